@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.20)
+project(z486xl VERSION 0.1.0 LANGUAGES C)
+
+option(Z486XL_WERROR "Treat warnings as errors" OFF)
+set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+if(CMAKE_C_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+    message(FATAL_ERROR "z486xl needs a little-endian host")
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+# A fused multiply-add would let the host change a result.
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -ffp-contract=off)
+if(Z486XL_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(Z486XL_SANITIZE)
+    add_compile_options(-fsanitize=${Z486XL_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${Z486XL_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PNG REQUIRED)
+
+add_library(libz486xl STATIC)
+set_target_properties(libz486xl PROPERTIES OUTPUT_NAME z486xl)
+target_include_directories(libz486xl PUBLIC include PRIVATE src)
+target_link_libraries(libz486xl PRIVATE ZLIB::ZLIB PNG::PNG)
+
+foreach(block base mem cpu chipset vga sst media trace machine debug app)
+    add_subdirectory(src/${block})
+endforeach()
+
+include(CTest)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

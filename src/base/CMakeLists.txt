@@ -1,0 +1,2 @@
+target_sources(libz486xl PRIVATE alloc.c counters.c error.c file.c log.c param.c picture.c
+                                 scheduler.c state.c)

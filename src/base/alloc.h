@@ -1,0 +1,12 @@
+/*
+ * Allocation that cannot fail: without memory the process ends. Check a size that comes from a
+ * file against its limit first.
+ */
+#pragma once
+
+#include <stddef.h>
+
+void *alloc_zeroed(size_t bytes) __attribute__((returns_nonnull));
+void *alloc_resize(void *block, size_t bytes) __attribute__((returns_nonnull));
+char *alloc_string(const char *text) __attribute__((returns_nonnull));
+char *alloc_printf(const char *format, ...) __attribute__((returns_nonnull, format(printf, 1, 2)));

@@ -1,0 +1,27 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool error_set(Error *error, const char *format, ...)
+{
+    /* Built apart, so that the old message can be one of the arguments. */
+    Error built;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(built.message, sizeof built.message, format, arguments);
+    va_end(arguments);
+
+    /* A file's name may hold anything, and the message must stay one line of text. */
+    for (char *c = built.message; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 0x7F)
+            *c = '?';
+    *error = built;
+    return false;
+}
+
+bool error_from_errno(Error *error, const char *path)
+{
+    return error_set(error, "%s: %s", path, strerror(errno));
+}

@@ -1,0 +1,76 @@
+/*
+ * The z486 as the machine sees it: a 486DX without CPUID, with its x87, its caches and the L2.
+ *
+ * The CPU leads. cpu_run() moves the scheduler along with it, so every pin below is called with
+ * the scheduler at the clock of the access and with all earlier events fired.
+ */
+#pragma once
+
+#include "base/counters.h"
+#include "base/log.h"
+#include "base/param.h"
+#include "base/scheduler.h"
+#include "mem/memory.h"
+#include "mem/memory_port.h"
+
+typedef enum { CPU_PROFILE_XL, CPU_PROFILE_2026_08 } CpuProfile;
+
+typedef struct CpuParams {
+    uint32_t bus_extra;
+} CpuParams;
+
+extern const Param cpu_params[];
+
+typedef struct CpuConfig {
+    Timing timing;
+    CpuProfile profile;
+    uint32_t mhz; /* 100 on the board */
+    CpuParams params;
+} CpuConfig;
+
+typedef struct CpuPins {
+    void *context;
+
+    /* Ports, 1, 2 or 4 bytes at once. A write arrives between instructions, as it completes. */
+    uint32_t (*port_read)(void *context, uint16_t port, unsigned size);
+    void (*port_write)(void *context, uint16_t port, unsigned size, uint32_t value);
+
+    /* The INTA cycles. Returns the vector. */
+    uint8_t (*acknowledge)(void *context);
+
+    /*
+     * One dword of the device window, offered from a clock on. Returns the clock in which a write
+     * was accepted or a read answered, or CLOCK_NEVER if that is not before `limit`; the same
+     * access is then offered again, with a later limit.
+     */
+    Clock (*window_write)(void *context, Clock offered, Clock limit, uint32_t offset, uint32_t data,
+                          unsigned lanes);
+    Clock (*window_read)(void *context, Clock offered, Clock limit, uint32_t offset,
+                         uint32_t *data);
+
+    MemoryPort ddr;
+} CpuPins;
+
+typedef struct Cpu Cpu;
+
+Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Scheduler *scheduler,
+                Log *log);
+void cpu_destroy(Cpu *cpu);
+
+/* Load the memory first. Under another configuration the caches start cold, and that is logged. */
+void cpu_serialize(Cpu *cpu, State *state);
+
+/*
+ * Runs until the scheduler stands at `until`, and returns true. With `stop_on_halt` it returns
+ * false at the clock at which the CPU has halted with interrupts off.
+ */
+bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt);
+
+/* These may be called from an event, from a port write, or between runs. */
+void cpu_set_interrupt(Cpu *cpu, bool level);
+void cpu_reset(Cpu *cpu);
+/* Port 8888's brake: the rate to run at, or 0 for the configured one. */
+void cpu_throttle(Cpu *cpu, uint32_t mhz);
+
+/* Puts "instructions", and the groups "cpu" and "l2". */
+void cpu_counters(Cpu *cpu, const Counters *counters);

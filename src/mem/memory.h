@@ -1,0 +1,60 @@
+/*
+ * The physical address map: RAM, the ROM area, the VGA's window and the Voodoo's.
+ *
+ * Follows the board, with one exception: the top 256 KiB of the address space shows the ROM
+ * itself, not the copy in RAM at FC0000, so that a reset still works once DOS has used that RAM.
+ */
+#pragma once
+
+#include "base/clock.h"
+#include "base/state.h"
+
+enum {
+    PAGE_BITS = 12,
+    PAGE_BYTES = 1 << PAGE_BITS,
+    MEMORY_VGA_START = 0xA0000,
+    MEMORY_ROM_START = 0xC0000,
+    MEMORY_ROM_BYTES = 0x40000,
+    MEMORY_WINDOW_BYTES = 1 << 24,
+};
+
+/* The VGA's memory. An access is 1 to 4 bytes within one dword, at an offset into its window. */
+typedef struct VgaPort {
+    void *context;
+    uint32_t (*read)(void *context, uint32_t offset, unsigned size);
+    void (*write)(void *context, uint32_t offset, unsigned size, uint32_t value);
+} VgaPort;
+
+/* The CPU listens, since it keeps decoded code and pointers into RAM. */
+typedef struct MemoryListener {
+    void *context;
+    void (*remapped)(void *context);
+    void (*dma_wrote)(void *context, uint32_t address, uint32_t size);
+} MemoryListener;
+
+typedef struct Memory {
+    uint8_t *ram; /* the ROM area too */
+    uint32_t ram_bytes;
+    uint32_t a20_mask;
+    uint32_t vga_base, vga_bytes;
+    bool vga_packed;
+    uint32_t window_base;
+    bool window_enabled;
+    VgaPort vga;
+    MemoryListener listener;
+} Memory;
+
+/* `rom` is the image of C0000-FFFFF. A20 starts enabled, and both windows closed. */
+void memory_init(Memory *memory, uint32_t ram_bytes, const uint8_t rom[MEMORY_ROM_BYTES],
+                 VgaPort vga);
+void memory_free(Memory *memory);
+void memory_serialize(Memory *memory, State *state);
+
+/* These cost nothing when they change nothing. */
+void memory_set_a20(Memory *memory, bool enabled);
+void memory_map_vga(Memory *memory, uint32_t base, uint32_t bytes, bool packed);
+void memory_map_window(Memory *memory, uint32_t base, bool enabled);
+
+/* ISA DMA, which A20 does not mask. */
+void memory_dma_read(Memory *memory, uint32_t address, uint8_t *data, uint32_t size);
+void memory_dma_write(Memory *memory, uint32_t address, const uint8_t *data, uint32_t size);

@@ -1,0 +1,26 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC support/test.c)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC libz486xl PkgConfig::CMOCKA ZLIB::ZLIB)
+
+# z486xl_test(NAME [SOURCE...] [LABEL label]) builds test_NAME.c into a cmocka program.
+# Tests labelled "unit", the default, are quick enough to run under the sanitizers.
+function(z486xl_test name)
+    cmake_parse_arguments(TEST "" LABEL "" ${ARGN})
+    if(NOT TEST_LABEL)
+        set(TEST_LABEL unit)
+    endif()
+    add_executable(test_${name} test_${name}.c ${TEST_UNPARSED_ARGUMENTS})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${TEST_LABEL} SKIP_REGULAR_EXPRESSION "skipped: ")
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()

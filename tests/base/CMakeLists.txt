@@ -1,0 +1,2 @@
+z486xl_test(scheduler)
+z486xl_test(state)

@@ -1,0 +1,108 @@
+#include "support/test.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+uint64_t random_next(Random *random)
+{
+    uint64_t z = random->state += UINT64_C(0x9E3779B97F4A7C15);
+    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return z ^ z >> 31;
+}
+
+uint32_t random_below(Random *random, uint32_t limit)
+{
+    return (uint32_t)(random_next(random) % limit);
+}
+
+static Path join(const char *folder, const char *name)
+{
+    Path path;
+    int length = snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    assert_in_range(length, 1, sizeof path.text - 1);
+    return path;
+}
+
+static Path scratch_folder;
+
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,
+                        UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+static void remove_scratch_folder(void)
+{
+    nftw(scratch_folder.text, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+Path scratch_path(const char *name)
+{
+    if (!scratch_folder.text[0]) {
+        const char *parent = getenv("TMPDIR");
+        scratch_folder = join(parent ? parent : P_tmpdir, "z486xl-XXXXXX");
+        assert_non_null(mkdtemp(scratch_folder.text));
+        atexit(remove_scratch_folder);
+    }
+    return join(scratch_folder.text, name);
+}
+
+void skip_because(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("skipped: ");
+    vprint_message(format, arguments);
+    print_message("\n");
+    va_end(arguments);
+    skip();
+}
+
+static Path outside_path(const char *variable, const char *fallback, const char *name)
+{
+    const char *folder = getenv(variable);
+    if (!folder)
+        folder = fallback;
+    Path path = join(folder ? folder : "", name);
+    if (!folder || access(path.text, R_OK) != 0)
+        skip_because("needs %s under $%s", name, variable);
+    return path;
+}
+
+Path software_path(const char *name)
+{
+    return outside_path("Z486XL_SOFTWARE", NULL, name);
+}
+
+Path goldens_path(const char *name)
+{
+    return outside_path("Z486XL_GOLDENS", SOURCE_DIR "/../shared", name);
+}
+
+void copy_through_state(SerializeFn *serialize, void *from, void *to)
+{
+    State *saver = state_create_saver();
+    serialize(from, saver);
+    Bytes saved = state_bytes(saver);
+    State *loader = state_create_loader(saved.data, saved.size);
+    serialize(to, loader);
+
+    Error error;
+    bool ok = state_ok(saver, &error) && state_ok(loader, &error);
+    state_destroy(loader);
+    state_destroy(saver);
+    if (!ok)
+        fail_msg("%s", error.message);
+}
+
+uint32_t crc_of_state(SerializeFn *serialize, void *block)
+{
+    State *hasher = state_create_hasher();
+    serialize(block, hasher);
+    uint32_t crc = state_crc(hasher);
+    state_destroy(hasher);
+    return crc;
+}
