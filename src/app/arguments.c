@@ -1,0 +1,131 @@
+#include "app/arguments.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+enum { MAX_GROUPS = 4, HELP_COLUMN = 26 };
+
+typedef struct Group {
+    const Option *table;
+    void *values;
+} Group;
+
+/* Ends with a NULL table. */
+typedef struct Groups {
+    Group list[MAX_GROUPS + 1];
+} Groups;
+
+static const Option output_options[] = {
+    {"headless", NULL, "No window, sound or pacing: as fast as the host goes",
+     OPTION_FIELD(FLAG, OutputOptions, headless)},
+    {"report", "FILE", "Write one JSON object at the end; - is standard output",
+     OPTION_FIELD(PATH, OutputOptions, report)},
+    {"screenshot", "FILE", "Write the last frame as PNG",
+     OPTION_FIELD(PATH, OutputOptions, screenshot)},
+    {0},
+};
+
+static Groups groups_of(const Command *command, Invocation *invocation)
+{
+    Groups groups = {0};
+    Group *next = groups.list;
+    if (command->takes & TAKES_PC)
+        *next++ = (Group){config_pc_options, &invocation->config};
+    if (command->takes & TAKES_COMMON)
+        *next++ = (Group){config_common_options, &invocation->config};
+    if (command->takes & TAKES_OUTPUT)
+        *next++ = (Group){output_options, &invocation->output};
+    *next = (Group){command->options, invocation->options};
+    return groups;
+}
+
+static const Option *find_option(const Groups *groups, const char *name, void **values)
+{
+    for (const Group *group = groups->list; group->table; group++) {
+        const Option *option = option_find(group->table, name);
+        *values = group->values;
+        if (option)
+            return option;
+    }
+    return NULL;
+}
+
+/* Takes `--name`, `--name=value` or `--name value`, and leaves `*word` on the last word used. */
+static bool parse_option(const Groups *groups, char ***word, Error *error)
+{
+    const char *text = **word, *equals = strchr(text, '=');
+    int length = (int)strcspn(text, "=");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", length, text);
+
+    void *values;
+    const Option *option = name[1] == '-' ? find_option(groups, name + 2, &values) : NULL;
+    if (!option)
+        return error_set(error, "there is no option %.*s here; --help lists them", length, text);
+    if (equals)
+        return option_set(option, values, equals + 1, error);
+    if (option->kind == OPTION_FLAG)
+        return option_set(option, values, "yes", error);
+
+    /* A forgotten value must not turn the next option into the name of a file to write. */
+    const char *value = (*word)[1];
+    if (!value || strncmp(value, "--", 2) == 0)
+        return error_set(error, "--%s needs a value: %s", option->name, option->argument);
+    ++*word;
+    return option_set(option, values, value, error);
+}
+
+static void log_to_stderr(UNUSED void *user, const char *line)
+{
+    fprintf(stderr, "z486xl: %s\n", line);
+}
+
+bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error)
+{
+    size_t word_count = 0;
+    while (words[word_count])
+        word_count++;
+    *invocation = (Invocation){.options = alloc_zeroed(command->options_size + 1),
+                               .operands = alloc_zeroed((word_count + 1) * sizeof *words)};
+    config_init(&invocation->config);
+    z486xl_config_set_log(&invocation->config, log_to_stderr, NULL);
+
+    Groups groups = groups_of(command, invocation);
+    bool options_ended = false;
+    for (char **word = words; *word; word++) {
+        if (options_ended || (*word)[0] != '-' || !(*word)[1])
+            invocation->operands[invocation->operand_count++] = *word;
+        else if (strcmp(*word, "--") == 0)
+            options_ended = true;
+        else if (!parse_option(&groups, &word, error))
+            return false;
+    }
+
+    if (invocation->operand_count < command->min_operands)
+        return error_set(error, "%s needs %s", command->name, command->operands);
+    if (invocation->operand_count > command->max_operands)
+        return error_set(error, "%s: one argument too many; --help shows the usage",
+                         invocation->operands[command->max_operands]);
+    return config_check(&invocation->config, error);
+}
+
+void arguments_free(Invocation *invocation)
+{
+    free(invocation->options);
+    free(invocation->operands);
+}
+
+void arguments_print_help(const Command *command)
+{
+    Invocation unused = {0};
+    Groups groups = groups_of(command, &unused);
+    for (const Group *group = groups.list; group->table; group++) {
+        putchar('\n');
+        for (const Option *option = group->table; option->name; option++) {
+            int width = printf("  --%s %s", option->name, option->argument ? option->argument : "");
+            printf("%*s %s\n", MAX(HELP_COLUMN - width, 0), "", option->help);
+        }
+    }
+}

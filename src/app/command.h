@@ -1,0 +1,42 @@
+/* The program's commands. Each is one Command in a file of its own, listed in main.c. */
+#pragma once
+
+#include "machine/config.h"
+
+typedef enum {
+    STATUS_DONE,
+    STATUS_MISMATCH, /* a comparison or a script's expectation failed */
+    STATUS_UNUSABLE, /* bad usage or an unusable file */
+} Status;
+
+/* Both files have been checked for being writable by the time a command runs. */
+typedef struct OutputOptions {
+    OptionPath report, screenshot;
+    bool headless;
+} OutputOptions;
+
+typedef struct Invocation {
+    Config config; /* checked, and logging to standard error */
+    OutputOptions output;
+    void *options; /* the command's own struct, zeroed and then filled in */
+    char **operands;
+    unsigned operand_count;
+} Invocation;
+
+/* The shared tables of options that a command takes. */
+typedef enum { TAKES_COMMON = 1, TAKES_PC = 2, TAKES_OUTPUT = 4 } Takes;
+
+typedef struct Command {
+    const char *name;     /* NULL for the one that boots the machine */
+    const char *operands; /* as --help shows them */
+    const char *summary;
+    unsigned min_operands, max_operands;
+    unsigned takes;
+    const Option *options; /* may be NULL */
+    size_t options_size;
+
+    /* If it fails and has set the error, main() prints that as the one line on standard error. */
+    Status (*run)(Invocation *invocation, Error *error);
+} Command;
+
+extern const Command params_command;

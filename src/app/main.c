@@ -1,0 +1,81 @@
+#include <stdio.h>
+
+#include "app/arguments.h"
+#include "app/report.h"
+
+/* The first runs when the command line names no other. */
+static const Command *const commands[] = {
+    &params_command,
+};
+
+static const Command *find_command(const char *word)
+{
+    for (size_t i = 0; word && i < COUNT_OF(commands); i++)
+        if (commands[i]->name && strcmp(commands[i]->name, word) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static bool has_word(char **words, const char *wanted)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, wanted) == 0)
+            return true;
+    return false;
+}
+
+static void print_usage(const Command *command)
+{
+    enum { SUMMARY_COLUMN = 26 };
+    int width = command->name ? printf("  z486xl %s %s", command->name, command->operands)
+                              : printf("  z486xl %s", command->operands);
+    printf("%*s %s\n", MAX(SUMMARY_COLUMN - width, 0), "", command->summary);
+}
+
+static void print_help(const Command *command)
+{
+    puts("Usage:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (!command->name || commands[i] == command)
+            print_usage(commands[i]);
+    if (!command->name)
+        puts("\nEach command has its own --help. The options for booting:");
+    arguments_print_help(command);
+}
+
+static Status run_command(const Command *command, char **words, Error *error)
+{
+    Invocation invocation;
+    Status status = STATUS_UNUSABLE;
+    if (arguments_parse(command, words, &invocation, error) &&
+        output_check(invocation.output.report, error) &&
+        output_check(invocation.output.screenshot, error))
+        status = command->run(&invocation, error);
+    arguments_free(&invocation);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    char **words = argv + (argc > 0);
+    const Command *command = find_command(*words);
+    if (command)
+        words++;
+    else
+        command = commands[0];
+
+    if (has_word(words, "--help") || has_word(words, "-h")) {
+        print_help(command);
+        return STATUS_DONE;
+    }
+    if (has_word(words, "--version")) {
+        puts("z486xl " Z486XL_VERSION);
+        return STATUS_DONE;
+    }
+
+    Error error = {0};
+    Status status = run_command(command, words, &error);
+    if (status != STATUS_DONE && error.message[0])
+        fprintf(stderr, "z486xl: %s\n", error.message);
+    return (int)status;
+}

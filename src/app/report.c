@@ -1,0 +1,84 @@
+#include "app/report.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+
+void report_put(json_t *report, const char *name, json_t *value)
+{
+    char *path = alloc_string(name), *key = path;
+    for (char *dot; (dot = strchr(key, '.')); key = dot + 1) {
+        *dot = 0;
+        if (!json_is_object(json_object_get(report, key)))
+            json_object_set_new(report, key, json_object());
+        report = json_object_get(report, key);
+    }
+    json_object_set_new(report, key, value);
+    free(path);
+}
+
+void report_put_number(json_t *report, const char *name, uint64_t value)
+{
+    report_put(report, name, json_integer((json_int_t)value));
+}
+
+void report_put_crc(json_t *report, const char *name, uint32_t crc)
+{
+    report_put(report, name, json_sprintf("%08x", crc));
+}
+
+static void put_counter(void *report, const char *name, uint64_t value)
+{
+    report_put_number(report, name, value);
+}
+
+Counters report_counters(json_t *report)
+{
+    return (Counters){put_counter, report};
+}
+
+bool report_write(const json_t *report, const char *path, Error *error)
+{
+    char *json = json_dumps(report, JSON_INDENT(2));
+    char *text = alloc_printf("%s\n", json);
+    bool ok = strcmp(path, "-") != 0 ? file_replace(path, text, strlen(text), error)
+                                     : (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
+                                           error_from_errno(error, "standard output");
+    free(text);
+    free(json);
+    return ok;
+}
+
+/* file_replace() writes a draft beside the file, so the folder must be writable too. */
+static bool folder_is_writable(const char *path)
+{
+    char *real = realpath(path, NULL);
+    char *copy = real ? real : alloc_string(path);
+    bool writable = access(dirname(copy), W_OK | X_OK) == 0;
+    free(copy);
+    return writable;
+}
+
+static bool is_writable(const char *path)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists ? S_ISDIR(status.st_mode) : path[strlen(path) - 1] == '/') {
+        errno = EISDIR;
+        return false;
+    }
+    if (!exists)
+        return errno == ENOENT && folder_is_writable(path);
+    return access(path, W_OK) == 0 && (!S_ISREG(status.st_mode) || folder_is_writable(path));
+}
+
+bool output_check(const char *path, Error *error)
+{
+    return !*path || strcmp(path, "-") == 0 || is_writable(path) || error_from_errno(error, path);
+}

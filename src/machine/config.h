@@ -1,0 +1,52 @@
+/* The configuration of a machine, or of a Voodoo alone. It is plain data: copy it freely. */
+#pragma once
+
+#include "cpu/cpu.h"
+#include "machine/option.h"
+#include "sst/sst.h"
+
+enum { BOARD_MHZ = 100 };
+
+typedef enum { RAM_16_MB, RAM_32_MB, RAM_64_MB, RAM_128_MB } RamSize;
+typedef enum { BOOT_AUTO, BOOT_A, BOOT_C } BootDrive;
+
+typedef struct Z486xlConfig {
+    Timing timing;
+    SstRules rules;
+    uint32_t threads; /* 0 for as many as the host has */
+    uint32_t sst_mhz, cpu_mhz;
+    CpuProfile cpu_profile;
+    RamSize ram;
+
+    OptionPath disk, floppy, cd, bios, vga_bios;
+    BootDrive boot;
+    bool no_write;
+
+    CpuParams cpu_params;
+    SstParams sst_params;
+
+    Z486xlLogFn *log;
+    void *log_user;
+} Config;
+
+/* The options that matter to a Voodoo alone, and those that need the PC around it. */
+extern const Option config_common_options[], config_pc_options[];
+
+/* Every block's parameters, and where they lie in a Config. Ends with a NULL table. */
+typedef struct ParamGroup {
+    const Param *table;
+    size_t offset;
+} ParamGroup;
+
+extern const ParamGroup config_param_groups[];
+
+/* The board as it is. */
+void config_init(Config *config);
+
+/* Whether the options agree with each other. */
+bool config_check(const Config *config, Error *error);
+
+uint32_t config_ram_bytes(const Config *config);
+CpuConfig config_for_cpu(const Config *config);
+SstConfig config_for_sst(const Config *config, SstSurroundings surroundings);
+Log config_log(const Config *config);

@@ -1,0 +1,53 @@
+/*
+ * Options as text. One table describes a struct's options, and serves the API, the command line,
+ * --help and the settings file alike. A table ends with a NULL name.
+ */
+#pragma once
+
+#include "base/clock.h"
+#include "base/error.h"
+
+enum { OPTION_PATH_BYTES = 4096 };
+
+/* Empty when the option was not given. */
+typedef char OptionPath[OPTION_PATH_BYTES];
+
+typedef struct OptionTime {
+    bool given;
+    Clock clocks;
+} OptionTime;
+
+typedef enum {
+    OPTION_FLAG,   /* bool; takes no argument on the command line, or =yes or =no */
+    OPTION_CHOICE, /* an enum: the word's place in `argument`, which reads "this|that" */
+    OPTION_NUMBER, /* uint32_t, from `min` to `max` */
+    OPTION_PATH,   /* OptionPath */
+    OPTION_TIME,   /* OptionTime */
+    OPTION_CUSTOM, /* `set` is called with the whole struct, each time the option is given */
+} OptionKind;
+
+typedef struct Option {
+    const char *name;     /* less the dashes */
+    const char *argument; /* as --help shows it; NULL for a flag */
+    const char *help;
+    OptionKind kind;
+    size_t offset;
+    uint32_t min, max;
+    bool (*set)(void *values, const char *text, Error *error);
+} Option;
+
+/* Ends a row: {"quiet", NULL, "Says less", OPTION_FIELD(FLAG, MyOptions, quiet)}. */
+#define OPTION_FIELD(type, owner, field) .kind = OPTION_##type, .offset = offsetof(owner, field)
+
+/* NULL if the table has no such name. Letter case is ignored. */
+const Option *option_find(const Option *table, const char *name);
+
+/* On failure the values are as they were. */
+bool option_set(const Option *option, void *values, const char *text, Error *error);
+
+/* A length of guest time, such as 20s, 1.5ms or 1000clk. It must be a whole number of clocks. */
+bool parse_time(const char *text, Clock *clocks, Error *error);
+
+/* A decimal number in a range. `what` names it in the message. */
+bool parse_number(const char *what, const char *text, uint32_t min, uint32_t max, uint32_t *number,
+                  Error *error);
