@@ -1,0 +1,128 @@
+#include "trace/input.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+
+enum { BUFFER_BYTES = 32 << 10 };
+
+static const char LFS_POINTER_START[] = "version https://git-lfs";
+
+/* Looks at the first bytes and puts them back, since a pipe cannot be rewound. */
+static bool check_start(Input *input, Error *error)
+{
+    uint8_t start[sizeof LFS_POINTER_START - 1];
+    size_t got;
+    if (!input_read(input, start, sizeof start, &got, error))
+        return false;
+    if (got == 0)
+        return error_set(error, "%s: the file is empty", input->path);
+    if (got == sizeof start && memcmp(start, LFS_POINTER_START, sizeof start) == 0)
+        return error_set(error, "%s: a Git LFS pointer, not the file itself; run `git lfs pull`",
+                         input->path);
+    while (got > 0)
+        gzungetc(start[--got], input->file);
+    return true;
+}
+
+bool input_open(Input *input, const char *path, Error *error)
+{
+    *input = (Input){.file = gzopen(path, "rbe")};
+    if (!input->file)
+        return error_from_errno(error, path);
+    input->path = alloc_string(path);
+    gzbuffer(input->file, BUFFER_BYTES);
+    if (check_start(input, error))
+        return true;
+    input_close(input);
+    return false;
+}
+
+void input_close(Input *input)
+{
+    if (input->file)
+        gzclose(input->file);
+    free(input->path);
+    *input = (Input){0};
+}
+
+bool input_ok(Input *input, Error *error)
+{
+    int code;
+    gzerror(input->file, &code);
+    switch (code) {
+    case Z_OK: return true;
+    case Z_ERRNO: return error_from_errno(error, input->path);
+    case Z_BUF_ERROR: return error_set(error, "%s: truncated gzip data", input->path);
+    default: return error_set(error, "%s: damaged gzip data", input->path);
+    }
+}
+
+bool input_read(Input *input, void *to, size_t size, size_t *got, Error *error)
+{
+    *got = gzfread(to, 1, size, input->file);
+    return *got == size || input_ok(input, error);
+}
+
+bool input_read_all(Input *input, void *to, size_t size, const char *what, Error *error)
+{
+    size_t got;
+    if (!input_read(input, to, size, &got, error))
+        return false;
+    return got == size || error_set(error, "%s: truncated: it ends inside %s", input->path, what);
+}
+
+size_t path_stem_length(const char *name, size_t length, const char *suffix)
+{
+    size_t tail = strlen(suffix);
+    return length > tail && strncasecmp(name + length - tail, suffix, tail) == 0 ? length - tail
+                                                                                 : length;
+}
+
+/* Lower is better: a plain file before a gzipped one, the exact spelling before another. */
+enum { MATCH_EXACT, MATCH_PLAIN, MATCH_GZIPPED, MATCH_NONE };
+
+static int match(const char *entry, const char *name)
+{
+    if (strcasecmp(entry, name) == 0)
+        return strcmp(entry, name) == 0 ? MATCH_EXACT : MATCH_PLAIN;
+    size_t stem = path_stem_length(entry, strlen(entry), ".gz");
+    return stem == strlen(name) && strncasecmp(entry, name, stem) == 0 ? MATCH_GZIPPED : MATCH_NONE;
+}
+
+char *input_find(const char *folder, const char *name)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return NULL;
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    char *found = NULL;
+    int best = MATCH_NONE;
+    for (struct dirent *entry; (entry = readdir(listing));) {
+        int rank = match(entry->d_name, name);
+        if (rank < best) {
+            best = rank;
+            free(found);
+            found = alloc_printf("%s%s%s", folder, slash, entry->d_name);
+        }
+    }
+    closedir(listing);
+    return found;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return alloc_string(".");
+    return alloc_printf("%.*s", (int)MAX(slash - path, 1), path);
+}

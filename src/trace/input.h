@@ -1,0 +1,35 @@
+/* Reading the files that come with traces. Any of them may be gzipped. */
+#pragma once
+
+#include <zlib.h>
+
+#include "base/error.h"
+
+typedef struct Input {
+    gzFile file;
+    char *path;
+} Input;
+
+/* Refuses an empty file, and a Git LFS pointer. */
+bool input_open(Input *input, const char *path, Error *error);
+void input_close(Input *input);
+
+/* `got` is less than `size` only at the end of the file. */
+bool input_read(Input *input, void *to, size_t size, size_t *got, Error *error);
+
+/* Fails, saying that the file ends inside `what`, unless all of it is there. */
+bool input_read_all(Input *input, void *to, size_t size, const char *what, Error *error);
+
+/* Whether reading has met no fault so far. */
+bool input_ok(Input *input, Error *error);
+
+/* The path of `name` or `name`.gz in a folder, in any letter case, or NULL. free() it. */
+char *input_find(const char *folder, const char *name);
+
+bool path_is_folder(const char *path);
+
+/* The folder that holds a file. free() it. */
+char *path_folder(const char *path);
+
+/* The length of `name` less `suffix`, in any letter case; its whole length if it ends otherwise. */
+size_t path_stem_length(const char *name, size_t length, const char *suffix);

@@ -1,0 +1,293 @@
+#include "trace/replay.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "trace/reader.h"
+
+enum { TMU_CRC_BYTES = 4 << 20 };
+
+/* One dword of the window. */
+typedef struct Access {
+    uint32_t offset, data;
+    uint8_t lanes;
+    bool is_read;
+} Access;
+
+struct Replay {
+    ReplayConfig config;
+    Sst *sst;
+
+    Clock now; /* the first clock in which the host can still act */
+    Access access;
+    uint32_t repetitions_left;
+    bool waiting; /* for a clock that is not busy, before it offers the access */
+    bool after_command, trace_ended, done;
+
+    uint64_t accesses, commands_sent, frames_sent;
+    uint32_t crc_reads, crc_status;
+
+    TraceReader reader;
+};
+
+typedef struct RecordForm {
+    uint32_t region, region_bytes; /* no bytes if the record is not an access */
+    bool is_read, is_half;
+} RecordForm;
+
+static const RecordForm record_forms[] = {
+    [RECORD_REGISTER_WRITE_32] = {WINDOW_REGISTERS, 4 << 20, false, false},
+    [RECORD_REGISTER_WRITE_16] = {WINDOW_REGISTERS, 4 << 20, false, true},
+    [RECORD_LFB_WRITE_32] = {WINDOW_LFB, 4 << 20, false, false},
+    [RECORD_LFB_WRITE_16] = {WINDOW_LFB, 4 << 20, false, true},
+    [RECORD_TEXTURE_WRITE] = {WINDOW_TEXTURE, 8 << 20, false, false},
+    [RECORD_REGISTER_READ_32] = {WINDOW_REGISTERS, 4 << 20, true, false},
+    [RECORD_REGISTER_READ_16] = {WINDOW_REGISTERS, 4 << 20, true, true},
+    [RECORD_LFB_READ_32] = {WINDOW_LFB, 4 << 20, true, false},
+    [RECORD_LFB_READ_16] = {WINDOW_LFB, 4 << 20, true, true},
+};
+
+Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error)
+{
+    Replay *replay = alloc_zeroed(sizeof *replay);
+    if (!trace_reader_open(&replay->reader, path, log, error)) {
+        free(replay);
+        return NULL;
+    }
+    replay->config = *config;
+    replay->config.sst.surroundings = SST_ON_BENCH;
+    replay->sst = sst_create(&replay->config.sst, log);
+    sst_set_init_enable(replay->sst, 0, 1);
+    return replay;
+}
+
+void replay_close(Replay *replay)
+{
+    if (!replay)
+        return;
+    sst_destroy(replay->sst);
+    trace_reader_close(&replay->reader);
+    free(replay);
+}
+
+static bool decode(const TraceRecord *record, Access *access)
+{
+    if (record->type >= COUNT_OF(record_forms) || !record_forms[record->type].region_bytes)
+        return false;
+    const RecordForm *form = &record_forms[record->type];
+    *access = (Access){.offset = form->region + (record->address & (form->region_bytes - 4)),
+                       .data = record->data,
+                       .lanes = LANES_ALL,
+                       .is_read = form->is_read};
+    if (form->is_half) {
+        bool high = bit(record->address, 1);
+        access->data = bits(record->data, 15, 0) << (high ? 16 : 0);
+        access->lanes = high ? LANES_HIGH : LANES_LOW;
+    }
+    return true;
+}
+
+static bool fetch(Replay *replay, Error *error)
+{
+    TraceReader *reader = &replay->reader;
+    for (;;) {
+        if (UNLIKELY(reader->next == reader->end)) {
+            if (!trace_reader_refill(reader, error))
+                return false;
+            if (reader->next == reader->end) {
+                replay->trace_ended = true;
+                return true;
+            }
+        }
+        const TraceRecord *record = reader->next++;
+        if (decode(record, &replay->access)) {
+            replay->repetitions_left = MAX(record->repetitions, 1);
+            return true;
+        }
+    }
+}
+
+static bool must_wait(const Replay *replay)
+{
+    const Access *access = &replay->access;
+    bool patient = replay->config.host == HOST_PATIENT;
+    if (access->offset >= WINDOW_LFB)
+        return patient;
+    /* The init registers skip the FIFO, so a driver waits before it writes one. */
+    uint32_t reg = host_register(access->offset);
+    return (!access->is_read && reg >= HOST_INIT_FIRST && reg <= HOST_INIT_LAST) ||
+           (patient && replay->after_command);
+}
+
+static void note_answer(Replay *replay, uint32_t data)
+{
+    const Access *access = &replay->access;
+    if (access->lanes != LANES_ALL)
+        data = access->lanes == LANES_HIGH ? bits(data, 31, 16) : bits(data, 15, 0);
+    uint32_t reg = host_register(access->offset);
+    bool timed = access->offset < WINDOW_LFB && (reg == HOST_STATUS || reg == HOST_V_RETRACE);
+    uint32_t *crc = timed ? &replay->crc_status : &replay->crc_reads;
+    *crc = (uint32_t)crc32_z(*crc, (const Bytef *)&data, sizeof data);
+}
+
+static void note_command(Replay *replay, uint32_t reg)
+{
+    replay->after_command = true;
+    if (++replay->commands_sent == replay->config.last_command)
+        replay->trace_ended = true;
+    if (reg == HOST_SWAPBUFFER_CMD && ++replay->frames_sent == replay->config.last_frame)
+        replay->trace_ended = true;
+}
+
+/* Returns the clock in which the access was accepted or answered. */
+static Clock offer(Replay *replay, Clock until)
+{
+    const Access *access = &replay->access;
+    uint32_t answer = 0;
+    Clock clock = access->is_read
+                      ? sst_read(replay->sst, replay->now, until, access->offset, &answer)
+                      : sst_write(replay->sst, replay->now, until, access->offset, access->data,
+                                  access->lanes);
+    if (clock == CLOCK_NEVER)
+        return clock;
+
+    replay->accesses++;
+    replay->repetitions_left--;
+    replay->after_command = false;
+    uint32_t reg = host_register(access->offset);
+    if (access->is_read)
+        note_answer(replay, answer);
+    else if (access->offset < WINDOW_LFB && host_register_is_command(reg))
+        note_command(replay, reg);
+    return clock;
+}
+
+static bool wait_until_idle(Replay *replay, Clock until)
+{
+    Clock idle = sst_run_until_idle(replay->sst, replay->now, until);
+    replay->now = MIN(idle, until);
+    return idle != CLOCK_NEVER;
+}
+
+bool replay_run(Replay *replay, Clock until, Error *error)
+{
+    while (replay->now < until && !replay->done) {
+        if (replay->trace_ended) {
+            replay->done = wait_until_idle(replay, until);
+            continue;
+        }
+        if (replay->repetitions_left == 0) {
+            if (!fetch(replay, error))
+                return false;
+            if (replay->trace_ended)
+                continue;
+            replay->waiting = must_wait(replay);
+        }
+        if (replay->waiting && !wait_until_idle(replay, until))
+            break;
+        Clock clock = offer(replay, until);
+        if (clock == CLOCK_NEVER) {
+            replay->waiting = false;
+            replay->now = until;
+            break;
+        }
+        replay->now = clock + 1;
+        replay->waiting = replay->repetitions_left > 0 && must_wait(replay);
+    }
+    sst_run(replay->sst, replay->now);
+    return true;
+}
+
+bool replay_done(const Replay *replay)
+{
+    return replay->done;
+}
+
+Clock replay_clock(const Replay *replay)
+{
+    return replay->now;
+}
+
+Sst *replay_sst(Replay *replay)
+{
+    return replay->sst;
+}
+
+void replay_serialize(Replay *replay, State *state)
+{
+    state_enter(state, "host");
+    uint64_t position = trace_reader_position(&replay->reader);
+    STATE_VALUE(state, "position", position);
+    STATE_FIELD(state, replay, now);
+    STATE_FIELD(state, replay, access.offset);
+    STATE_FIELD(state, replay, access.data);
+    STATE_FIELD(state, replay, access.lanes);
+    STATE_FIELD(state, replay, access.is_read);
+    STATE_FIELD(state, replay, repetitions_left);
+    STATE_FIELD(state, replay, waiting);
+    STATE_FIELD(state, replay, after_command);
+    STATE_FIELD(state, replay, trace_ended);
+    STATE_FIELD(state, replay, done);
+    STATE_FIELD(state, replay, accesses);
+    STATE_FIELD(state, replay, commands_sent);
+    STATE_FIELD(state, replay, frames_sent);
+    STATE_FIELD(state, replay, crc_reads);
+    STATE_FIELD(state, replay, crc_status);
+    if (state_loading(state)) {
+        Error error;
+        state_require(state, replay->access.offset < 2 * WINDOW_TEXTURE, "the offered address");
+        state_require(state, trace_reader_seek(&replay->reader, position, &error),
+                      "the place in the trace");
+    }
+    state_leave(state);
+
+    state_enter(state, "sst");
+    sst_serialize(replay->sst, state);
+    state_leave(state);
+}
+
+static uint32_t crc_of(const uint8_t *data, size_t size)
+{
+    return (uint32_t)crc32_z(0, data, size);
+}
+
+/* The three buffers lie at the start of the FBI's memory, so each byte is read only once. */
+static void put_memory_crcs(Sst *sst, size_t buffer_bytes, const Counters *counters)
+{
+    static const char *const buffers[] = {"crc_color0", "crc_color1", "crc_aux"};
+    const uint8_t *memory = sst_fbi_memory(sst);
+    uLong whole = 0;
+    size_t covered = 0;
+    for (size_t i = 0; i < COUNT_OF(buffers); i++, covered += buffer_bytes) {
+        uint32_t crc = crc_of(memory + covered, buffer_bytes);
+        counters_put(counters, crc, "%s", buffers[i]);
+        whole = crc32_combine(whole, crc, (z_off_t)buffer_bytes);
+    }
+    counters_put(counters, crc32_z(whole, memory + covered, SST_FBI_BYTES - covered),
+                 "crc_fbi_mem");
+    counters_put(counters, crc_of(sst_tmu_memory(sst), TMU_CRC_BYTES), "crc_tmu_mem");
+}
+
+void replay_counters(Replay *replay, const Counters *counters)
+{
+    const TraceReader *reader = &replay->reader;
+    if (reader->at_end)
+        counters_put(counters, reader->crc, "crc_trace");
+    bool timed = replay->config.sst.timing == TIMING_EXACT;
+    if (timed)
+        counters_put(counters, replay->now, "clocks");
+    counters_put(counters, replay->accesses, "accesses");
+
+    SstLayout layout = sst_layout(replay->sst);
+    counters_put(counters, layout.width, "width");
+    counters_put(counters, layout.height, "height");
+    counters_put(counters, layout.row_bytes, "row_bytes");
+    counters_put(counters, layout.buffer_bytes, "buffer_bytes");
+    counters_put(counters, layout.displayed, "displayed");
+    put_memory_crcs(replay->sst, layout.buffer_bytes, counters);
+    counters_put(counters, sst_crc_display(replay->sst), "crc_display");
+    counters_put(counters, replay->crc_reads, "crc_reads");
+    if (timed)
+        counters_put(counters, replay->crc_status, "crc_status");
+    sst_counters(replay->sst, counters);
+}

@@ -1,0 +1,36 @@
+/*
+ * Plays a trace on the Voodoo alone, as the test bench played it on zSST's RTL. The host here is
+ * the bench's, not a PC: it offers one access a clock and ignores the trace's times.
+ * docs/traces.md gives its rules. A replay can stop at any clock, and stopping changes nothing.
+ */
+#pragma once
+
+#include "sst/sst.h"
+
+/* The patient host waits wherever the eager one could race, so it does everything in order. */
+typedef enum { HOST_EAGER, HOST_PATIENT } ReplayHost;
+
+typedef struct ReplayConfig {
+    SstConfig sst; /* its surroundings are always the bench's */
+    ReplayHost host;
+    /* If not 0, the trace is taken to end with this swap or this command, counted from 1. */
+    uint64_t last_frame, last_command;
+} ReplayConfig;
+
+typedef struct Replay Replay;
+
+Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error);
+void replay_close(Replay *replay);
+
+/* Carries out every clock before `until`, or to the end. Fails if the trace turns out damaged. */
+bool replay_run(Replay *replay, Clock until, Error *error);
+bool replay_done(const Replay *replay);
+Clock replay_clock(const Replay *replay);
+
+/* The host's place in the trace, and the Voodoo. Load it into a replay of the same trace. */
+void replay_serialize(Replay *replay, State *state);
+
+Sst *replay_sst(Replay *replay);
+
+/* Puts the columns of a golden table, by their names. Those that begin with "crc_" are CRCs. */
+void replay_counters(Replay *replay, const Counters *counters);
