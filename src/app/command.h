@@ -39,4 +39,5 @@ typedef struct Command {
     Status (*run)(Invocation *invocation, Error *error);
 } Command;
 
+extern const Command replay_command;
 extern const Command params_command;
