@@ -1,10 +1,21 @@
-/* The VGA. The fields of the struct are still to come; the functions are fixed. */
+/*
+ * The VGA: an ET4000 as the board has it (vga.v and main_memory.sv of z486_MiSTer), and Bochs's VBE
+ * registers over the same packed memory, for the sake of the free video BIOS.
+ *
+ * The beam is worked out from the clock when a port is touched or one of a few events fires, and
+ * the rows that it has passed are drawn then. Pictures are a host cache: they are never saved and
+ * never reach the guest.
+ *
+ * Not modelled: the border, changes within a row, the CRTC's count-by-2 and count-by-4 modes and
+ * the ET4000's key (the board has none of the last three). docs/vga.md lists the departures.
+ */
 #pragma once
 
 #include "base/line.h"
 #include "base/log.h"
 #include "base/picture.h"
 #include "base/scheduler.h"
+#include "vga/registers.h"
 
 enum {
     VGA_PORT_FIRST = 0x3B0,
@@ -21,12 +32,54 @@ typedef struct VgaWindow {
     void *context;
 } VgaWindow;
 
+typedef struct VgaBeam {
+    Clock at;       /* when the rest held */
+    uint64_t phase; /* dots since the line's horizontal sync began, times CLOCK_HZ */
+    uint16_t line;
+    bool line_shown; /* the line's visible part has begun */
+    bool retrace, blank, interrupt;
+    uint8_t frames;         /* counts for blinking */
+    uint32_t start_address; /* latched as retrace begins */
+    uint8_t panning;        /* latched as the frame begins */
+} VgaBeam;
+
+typedef struct VgaCanvas {
+    unsigned width, height;
+    uint32_t *pixels;
+} VgaCanvas;
+
+typedef struct VgaPicture {
+    VgaCanvas front, back;
+    /* Frames to draw before both canvases show what the VGA holds. At 0, drawing is skipped. */
+    uint32_t stale_frames;
+    bool open; /* the back canvas is being filled */
+    unsigned columns, lines_per_row, rows_done;
+    /* The CRTC's counters, for the line last shown. */
+    uint32_t address;
+    unsigned row_scan;
+    bool repeating, split;
+    bool colours_valid;
+    uint32_t colours[VGA_DAC_ENTRIES]; /* by pixel value, through both palettes */
+} VgaPicture;
+
 typedef struct Vga {
+    VgaAccess access; /* decoded from the registers, as `mode` is */
+    uint32_t latches;
+    /* A cell holds one byte of each plane, plane 0 lowest. */
+    uint32_t *planes, *packed;
+    VgaRegisters registers;
+    VgaMode mode;
+    VgaBeam beam;
+    VgaPicture picture;
+
     Scheduler *scheduler;
+    Event wake;
+    Log *log;
+    Line irq;
+    VgaWindow window;
 } Vga;
 
-/* Starts with the window closed, and does not call `window`. The struct must not move afterwards.
- */
+/* Starts with the window closed, and does not call `window`. The struct must not move later. */
 void vga_init(Vga *vga, Scheduler *scheduler, Log *log, Line irq, VgaWindow window);
 void vga_free(Vga *vga);
 void vga_reset(Vga *vga);
@@ -46,9 +99,8 @@ uint32_t vga_memory_read(void *context, uint32_t offset, unsigned size);
 void vga_memory_write(void *context, uint32_t offset, unsigned size, uint32_t value);
 
 /* The last complete frame. It is never empty. */
-Frame vga_frame(Vga *vga);
+Frame vga_frame(const Vga *vga);
 
-/* The text screen as it is now: no rows in a graphics mode. A row is UTF-8, less trailing blanks.
- */
+/* The text screen as it is now: no rows in a graphics mode. A row is UTF-8, less final blanks. */
 unsigned vga_text_rows(const Vga *vga);
 void vga_text_row(const Vga *vga, unsigned row, char text[VGA_TEXT_ROW_BYTES]);
