@@ -1,12 +1,38 @@
 /*
- * The x87 as the CPU sees it. It never touches memory and never faults: the CPU fetches the
- * operand, makes sure that a result can be stored, and only then runs the instruction.
+ * The 486DX's x87, after Intel's i486 Programmer's Reference Manual: all 80 bits, in integer
+ * arithmetic. Its timing is the CPU's business, and the z486 RTL's shortcuts (53 bits, missing
+ * instructions) are not copied. docs/x87.md lists what we chose where the manual is silent.
+ *
+ * This is the x87 as the CPU sees it. It never touches memory and never faults: the CPU fetches
+ * the operand, makes sure that a result can be stored, and only then runs the instruction.
  */
 #pragma once
 
 #include "base/state.h"
 
-enum { X87_MAX_OPERAND_BYTES = 108, X87_STATUS_ERROR_SUMMARY = 1 << 7 };
+enum { X87_REGISTERS = 8, X87_MAX_OPERAND_BYTES = 108 };
+
+/* The status word. An exception's mask has the same place in the control word. */
+enum {
+    X87_INVALID = 1 << 0,
+    X87_DENORMAL = 1 << 1,
+    X87_ZERO_DIVIDE = 1 << 2,
+    X87_OVERFLOW = 1 << 3,
+    X87_UNDERFLOW = 1 << 4,
+    X87_PRECISION = 1 << 5,
+    X87_EXCEPTIONS = (1 << 6) - 1,
+    X87_STACK_FAULT = 1 << 6,
+    X87_STATUS_ERROR_SUMMARY = 1 << 7,
+    X87_C0 = 1 << 8,
+    X87_C1 = 1 << 9,
+    X87_C2 = 1 << 10,
+    X87_TOP_SHIFT = 11,
+    X87_C3 = 1 << 14,
+    X87_BUSY = 1 << 15,
+    X87_CONDITIONS = X87_C0 | X87_C1 | X87_C2 | X87_C3,
+};
+
+typedef enum { X87_TAG_VALID, X87_TAG_ZERO, X87_TAG_SPECIAL, X87_TAG_EMPTY } X87Tag;
 
 typedef struct Float80 {
     uint64_t significand;
@@ -21,11 +47,13 @@ typedef struct X87Pointers {
 } X87Pointers;
 
 typedef struct X87 {
-    Float80 registers[8];
+    /* By physical register. As structs, they would be copied in one load that stalls the host. */
+    uint64_t significands[X87_REGISTERS];
+    uint16_t sign_exponents[X87_REGISTERS];
+    uint8_t tags[X87_REGISTERS]; /* X87Tag: empty, or else always true to the value */
     uint16_t control;
     uint16_t status; /* without TOP */
     uint8_t top;
-    uint8_t occupied; /* one bit a register */
     X87Pointers last;
 } X87;
 
@@ -52,4 +80,20 @@ void x87_serialize(X87 *x87, State *state);
 static inline bool x87_exception_pending(const X87 *x87)
 {
     return x87->status & X87_STATUS_ERROR_SUMMARY;
+}
+
+static inline uint16_t x87_status_word(const X87 *x87)
+{
+    return (uint16_t)(x87->status | x87->top << X87_TOP_SHIFT);
+}
+
+/* The physical register that ST(i) names. */
+static inline unsigned x87_st(const X87 *x87, unsigned i)
+{
+    return (x87->top + i) % X87_REGISTERS;
+}
+
+static inline Float80 x87_register(const X87 *x87, unsigned physical)
+{
+    return (Float80){x87->significands[physical], x87->sign_exponents[physical]};
 }
