@@ -1,0 +1,3 @@
+z486xl_test(vga_memory card.c)
+z486xl_test(vga_picture card.c)
+z486xl_test(vga_timing card.c)
