@@ -78,3 +78,80 @@ uint32_t sst_crc_display(Sst *sst);
 
 /* Puts "swaps", "triangles", "commands" and the pixel counters, by their bare names. */
 void sst_counters(Sst *sst, const Counters *counters);
+
+/*
+ * The card's contents as SpinalVoodoo's state.bin holds them. Preloading is for a device that has
+ * not run yet: it takes no clocks and moves no counter. Commands are skipped, and memory past the
+ * end is dropped.
+ */
+typedef struct SstRegisterWrite {
+    uint32_t offset, data;
+} SstRegisterWrite;
+
+void sst_preload_register(Sst *sst, SstRegisterWrite write);
+void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
+                        size_t tmu_bytes);
+void sst_preload_displayed(Sst *sst, unsigned buffer);
+
+/* Lists writes that give a new device this idle one's registers and tables. Returns how many. */
+enum { SST_MAX_REGISTER_WRITES = 512 };
+size_t sst_list_registers(const Sst *sst, SstRegisterWrite writes[SST_MAX_REGISTER_WRITES]);
+
+typedef enum {
+    SST_PIXEL_PASSED,
+    SST_PIXEL_CHROMA,
+    SST_PIXEL_DEPTH,
+    SST_PIXEL_ALPHA,
+    SST_PIXEL_MASKED, /* by stipple, or an LFB write by clipping */
+} SstVerdict;
+
+/* Within a clock, events arrive in this order. Under fast timing there are none after LFB. */
+typedef enum {
+    SST_EVENT_END,     /* the FBI is idle again */
+    SST_EVENT_SHOW,    /* `value` is the buffer that is displayed from now on */
+    SST_EVENT_ANSWER,  /* `access`, and the data in `value` */
+    SST_EVENT_HOST,    /* `access` is accepted */
+    SST_EVENT_POP,     /* `access` leaves the FIFO */
+    SST_EVENT_COMMAND, /* `access` is accepted as a command; `value` is its register's address */
+    SST_EVENT_LFB,     /* `access` starts in the FBI */
+    SST_EVENT_ISSUE,   /* `x`, `y` */
+    SST_EVENT_TEXTURE_HIT,
+    SST_EVENT_TEXTURE_MISS,
+    SST_EVENT_TEXTURE_REPLAY,
+    SST_EVENT_COLOR_HIT,
+    SST_EVENT_COLOR_MISS,
+    SST_EVENT_COLOR_REPLAY,
+    SST_EVENT_AUX_HIT,
+    SST_EVENT_AUX_MISS,
+    SST_EVENT_AUX_REPLAY,
+    SST_EVENT_JOIN,
+    SST_EVENT_RETIRE, /* `x`, `y`, `verdict`, and `color` and `aux`, which are -1 unless written */
+    SST_EVENT_WRITE,  /* `tag`, `address`, and the byte strobes in `value` */
+    SST_EVENT_READ,   /* `tag`, `address`, and the beats in `value` */
+    SST_EVENT_BEAT,   /* `tag`, `address` */
+    SST_EVENT_KINDS
+} SstEventKind;
+
+typedef struct SstEvent {
+    Clock clock;
+    SstEventKind kind;
+    uint64_t access; /* reads and writes are numbered together, from 0 */
+    uint32_t value, tag, address;
+    int x, y, color, aux;
+    SstVerdict verdict;
+} SstEvent;
+
+/* Either function may be NULL. They change nothing in a run, and must not call the device. */
+typedef struct SstObserver {
+    void *user;
+    void (*event)(void *user, const SstEvent *event);
+    /* A triangle, fastfill or LFB write, known by its access, stores a pixel in the FBI's memory.
+     */
+    void (*store)(void *user, uint64_t access, uint32_t address, uint16_t value);
+} SstObserver;
+
+void sst_observe(Sst *sst, SstObserver observer);
+
+/* The event as a line of an event log: clock, name and values, between tabs, with no line end. */
+enum { SST_EVENT_TEXT_BYTES = 80 };
+void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES]);

@@ -1,0 +1,246 @@
+#include "sst/frontend/frontend.h"
+
+#include <zlib.h>
+
+#include "sst/device.h"
+
+enum { ENABLE_INIT_WRITES = 0, ENABLE_DAC_REMAP = 2, REGISTER_READ_CLK = 2 };
+
+static bool is_register(const Access *access)
+{
+    return access->offset < LFB_WINDOW;
+}
+
+static bool is_lfb(const Access *access)
+{
+    return access->offset >= LFB_WINDOW && access->offset < TEXTURE_WINDOW;
+}
+
+static bool is_register_that(const Access *access, unsigned trait)
+{
+    return is_register(access) && register_traits[access->reg] & trait;
+}
+
+static uint32_t fifo_level(const Frontend *frontend)
+{
+    return frontend->fifo_in - frontend->fifo_out;
+}
+
+static uint32_t status(const Sst *sst, Gates gates)
+{
+    uint32_t depth = sst->config.params.fifo, level = fifo_level(&sst->frontend);
+    uint32_t room = MIN(depth - MIN(level, depth), 63), memory_fifo_room = 0xFFFF;
+    bool retrace = video_line(&sst->video, sst->now) >= VIDEO_VISIBLE_LINES;
+    uint32_t busy = frontend_busy(&sst->frontend, gates) ? 7 : 0; /* FBI, TMU and either */
+    return room | retrace << 6 | busy << 7 | sst->video.displayed << 10 | memory_fifo_room << 12 |
+           gates.swap_pending << 28;
+}
+
+static uint32_t read_register(const Sst *sst, Gates gates, unsigned number)
+{
+    const Frontend *frontend = &sst->frontend;
+    bool remapped = bit(frontend->init_enable, ENABLE_DAC_REMAP);
+    if (number == REG_STATUS)
+        return status(sst, gates);
+    if (number == REG_V_RETRACE)
+        return video_line(&sst->video, sst->now);
+    if (number >= REG_PIXELS_IN && number <= REG_PIXELS_OUT)
+        return bits(sst->draw.counts[number - REG_PIXELS_IN], 23, 0);
+    if (number == REG_STIPPLE)
+        return sst->draw.stipple;
+    if (remapped && number == REG_FBI_INIT2)
+        return frontend->dac.latch;
+    if (remapped && number == REG_FBI_INIT3)
+        return 0;
+    return register_traits[number] & REG_IS_READABLE ? frontend->registers.word[number] : 0;
+}
+
+void frontend_write_register(Sst *sst, const Access *access)
+{
+    Frontend *frontend = &sst->frontend;
+    registers_write(&frontend->registers, access->reg, access->data, access->lanes);
+    if (access->reg < REG_STIPPLE)
+        return;
+    if (access->reg == REG_STIPPLE)
+        sst->draw.stipple = frontend->registers.word[REG_STIPPLE];
+    else if (access->reg == REG_CLUT_DATA)
+        video_write_gamma(&sst->video, &frontend->registers, access->data);
+    else if (access->reg == REG_DAC_DATA)
+        dac_command(&frontend->dac, access->data);
+    else if (register_traits[access->reg] & REG_IS_TABLE)
+        texel_tables_write(&sst->draw.tables, access->reg - REG_NCC_TABLE, access->data,
+                           access->lanes);
+}
+
+static bool command_can_start(const Sst *sst, Gates gates)
+{
+    bool in_order = sst->config.timing == TIMING_FAST;
+    return sst->frontend.has_command && gates.units_idle && gates.writes_idle &&
+           !(in_order && gates.swap_pending);
+}
+
+static bool head_can_leave(const Sst *sst, Gates gates, bool command_starts)
+{
+    const Frontend *frontend = &sst->frontend;
+    if (fifo_level(frontend) == 0)
+        return false;
+    const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
+    bool in_order = sst->config.timing == TIMING_FAST;
+    /* The RTL gives LFB and texture addresses this test too. */
+    if (register_traits[head->reg] & REG_IS_SYNC || (in_order && !is_register(head)))
+        return gates_idle(gates) && !frontend->has_command;
+    if (!is_register(head))
+        return gates.units_idle;
+    return !is_register_that(head, REG_IS_COMMAND) || !frontend->has_command || command_starts;
+}
+
+/* `lost` if an LFB write starts in the same clock: the FBI then takes only the write. */
+static void start_command(Sst *sst, bool lost)
+{
+    Frontend *frontend = &sst->frontend;
+    const Access *command = &frontend->command;
+    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_COMMAND, command->number, command->reg * 4u);
+    uint32_t clock = (uint32_t)sst->now;
+    frontend->command_clocks_crc =
+        (uint32_t)crc32_z(frontend->command_clocks_crc, (const Bytef *)&clock, sizeof clock);
+    frontend->commands++;
+    frontend->has_command = false;
+
+    if (command->reg == REG_SWAPBUFFER_CMD) {
+        video_request_swap(&sst->video, sst->now, command->data);
+    } else if (!lost) {
+        frontend->triangles += command->reg <= REG_FTRIANGLE_CMD;
+        device_start_command(sst, command, &frontend->command_registers);
+    }
+}
+
+/* `port_taken` if a direct write has the register file's one port in this clock. */
+static void pop(Sst *sst, bool port_taken)
+{
+    Frontend *frontend = &sst->frontend;
+    const Access *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
+    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_POP, head->number);
+    if (is_lfb(head)) {
+        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_LFB, head->number);
+        device_start_lfb_write(sst, head);
+    } else if (!is_register(head)) {
+        device_start_upload(sst, head);
+    } else if (!register_selected(head->reg, head->offset)) {
+        return;
+    } else if (is_register_that(head, REG_IS_COMMAND)) {
+        frontend->has_command = true;
+        frontend->command = *head;
+        frontend->command_registers = frontend->registers;
+    } else if (!port_taken || is_register_that(head, REG_IS_TABLE)) {
+        frontend_write_register(sst, head);
+    }
+}
+
+static bool goes_through_fifo(const Access *access)
+{
+    return !is_register(access) || is_register_that(access, REG_IS_QUEUED);
+}
+
+static bool can_accept(const Sst *sst, Gates gates, const Offer *offer, bool head_leaves)
+{
+    const Frontend *frontend = &sst->frontend;
+    const Access *access = &offer->access;
+    if (frontend->read.open && sst->now <= frontend->read.answered)
+        return false;
+    if (offer->is_write)
+        return !goes_through_fifo(access) || fifo_level(frontend) < sst->config.params.fifo ||
+               head_leaves;
+    bool waits = is_lfb(access) || (is_register(access) && access->reg != REG_STATUS);
+    return !waits || !frontend_busy(frontend, gates);
+}
+
+static void start_read(Sst *sst, Gates gates, const Access *access)
+{
+    PendingRead *read = &sst->frontend.read;
+    *read = (PendingRead){.open = true, .number = access->number, .offset = access->offset};
+    if (is_register(access)) {
+        read->data = read_register(sst, gates, access->reg);
+        read->answered = sst->now + REGISTER_READ_CLK;
+    } else if (is_lfb(access)) {
+        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_LFB, access->number);
+        read->answered = CLOCK_NEVER;
+        device_start_lfb_read(sst, access);
+    } else {
+        read->answered = sst->now + 1; /* texture space reads 0 */
+    }
+}
+
+/* Returns whether the access is a direct write that takes effect. */
+static bool accept(Sst *sst, Gates gates, Offer *offer)
+{
+    Frontend *frontend = &sst->frontend;
+    Access *access = &offer->access;
+    offer->accepted = true;
+    access->number = frontend->accesses++;
+    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_HOST, access->number);
+    frontend->read.open = false;
+    if (!offer->is_write)
+        start_read(sst, gates, access);
+    return offer->is_write && is_register_that(access, REG_IS_DIRECT) &&
+           bit(frontend->init_enable, ENABLE_INIT_WRITES) &&
+           register_selected(access->reg, access->offset);
+}
+
+bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
+{
+    Frontend *frontend = &sst->frontend;
+    bool answers = frontend->read.open && frontend->read.answered == sst->now;
+    bool command_starts = command_can_start(sst, gates);
+    bool head_leaves = head_can_leave(sst, gates, command_starts);
+    bool accepts = offer && can_accept(sst, gates, offer, head_leaves);
+
+    if (answers)
+        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_ANSWER, frontend->read.number,
+                    frontend->read.data);
+    bool direct = accepts && accept(sst, gates, offer);
+    if (command_starts)
+        start_command(sst, head_leaves && is_lfb(&frontend->fifo[frontend->fifo_out % MAX_FIFO]));
+    if (head_leaves)
+        pop(sst, direct && sst->config.timing == TIMING_EXACT);
+    if (direct)
+        frontend_write_register(sst, &offer->access);
+    else if (accepts && offer->is_write && goes_through_fifo(&offer->access))
+        frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = offer->access;
+    return answers || command_starts || head_leaves || accepts;
+}
+
+static void serialize_accesses(Access *accesses, size_t count, State *state, const char *name)
+{
+    state_enter(state, "%s", name);
+    STATE_COLUMN(state, accesses, count, number);
+    STATE_COLUMN(state, accesses, count, offset);
+    STATE_COLUMN(state, accesses, count, data);
+    STATE_COLUMN(state, accesses, count, lanes);
+    STATE_COLUMN(state, accesses, count, reg);
+    state_leave(state);
+}
+
+void frontend_serialize(Frontend *frontend, State *state)
+{
+    state_enter(state, "frontend");
+    STATE_FIELD(state, frontend, init_enable);
+    registers_serialize(&frontend->registers, state, "registers");
+    dac_serialize(&frontend->dac, state);
+    STATE_FIELD(state, frontend, accesses);
+    STATE_FIELD(state, frontend, read.open);
+    STATE_FIELD(state, frontend, read.answered);
+    STATE_FIELD(state, frontend, read.number);
+    STATE_FIELD(state, frontend, read.offset);
+    STATE_FIELD(state, frontend, read.data);
+    STATE_FIELD(state, frontend, fifo_in);
+    STATE_FIELD(state, frontend, fifo_out);
+    state_require(state, fifo_level(frontend) <= MAX_FIFO, "fifo_in");
+    serialize_accesses(frontend->fifo, MAX_FIFO, state, "fifo");
+    STATE_FIELD(state, frontend, has_command);
+    serialize_accesses(&frontend->command, 1, state, "command");
+    registers_serialize(&frontend->command_registers, state, "command_registers");
+    STATE_FIELD(state, frontend, commands);
+    STATE_FIELD(state, frontend, triangles);
+    STATE_FIELD(state, frontend, command_clocks_crc);
+    state_leave(state);
+}

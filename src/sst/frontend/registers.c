@@ -1,0 +1,107 @@
+#include "sst/frontend/registers.h"
+
+enum {
+    SETUP = REG_IS_QUEUED | REG_IN_FBI | REG_IN_TMU,
+    FBI_STATE = REG_IS_QUEUED | REG_IN_FBI | REG_IS_READABLE,
+    FBI_SYNC = REG_IS_QUEUED | REG_IN_FBI | REG_IS_SYNC,
+    INIT = REG_IS_DIRECT | REG_IN_FBI,
+};
+
+/* clang-format off */
+const uint8_t register_traits[REG_COUNT] = {
+    [REG_STATUS]                                = FBI_STATE,
+    [REG_VERTEX_AX ... REG_TRIANGLE_CMD - 1]    = SETUP,
+    [REG_TRIANGLE_CMD]                          = SETUP | REG_IS_COMMAND,
+    [REG_FVERTEX_AX ... REG_FTRIANGLE_CMD - 1]  = SETUP,
+    [REG_FTRIANGLE_CMD]                         = SETUP | REG_IS_COMMAND,
+    [REG_FBZ_COLOR_PATH]                        = SETUP | REG_IS_READABLE,
+    [REG_FOG_MODE ... REG_ALPHA_MODE]           = FBI_STATE,
+    [REG_FBZ_MODE ... REG_CLIP_LOW_HIGH]        = FBI_STATE | REG_IS_SYNC,
+    [REG_NOP_CMD]                               = SETUP | REG_IS_SYNC | REG_IS_COMMAND,
+    [REG_FASTFILL_CMD ... REG_SWAPBUFFER_CMD]   = FBI_SYNC | REG_IS_COMMAND,
+    [REG_FOG_COLOR ... REG_CHROMA_KEY]          = FBI_STATE | REG_IS_SYNC,
+    [REG_STIPPLE ... REG_COLOR1]                = FBI_STATE | REG_IS_SYNC,
+    [REG_PIXELS_IN ... REG_PIXELS_OUT]          = REG_IS_READABLE | REG_IS_SYNC,
+    [REG_FOG_TABLE ... REG_FOG_TABLE_LAST]      = FBI_SYNC,
+    [REG_FBI_INIT4]                             = INIT | REG_IS_READABLE,
+    [REG_V_RETRACE]                             = REG_IS_READABLE,
+    [REG_BACK_PORCH ... REG_FBI_INIT3]          = INIT | REG_IS_READABLE,
+    [REG_H_SYNC ... REG_MAX_RGB_DELTA]          = INIT,
+    [REG_TEXTURE_MODE ... REG_TREX_INIT1]       = REG_IS_QUEUED | REG_IN_TMU,
+    [REG_NCC_TABLE ... REG_NCC_TABLE_LAST]      = REG_IS_QUEUED | REG_IN_TMU | REG_IS_SYNC |
+                                                  REG_IS_TABLE,
+};
+/* clang-format on */
+
+typedef struct FixedFormat {
+    uint8_t width, fraction;
+} FixedFormat;
+
+static FixedFormat format_of(unsigned number)
+{
+    static const FixedFormat vertex = {16, 4};
+    static const FixedFormat parameters[PARAMETER_COUNT] = {
+        [PARAMETER_R] = {24, 12}, [PARAMETER_G] = {24, 12}, [PARAMETER_B] = {24, 12},
+        [PARAMETER_Z] = {32, 12}, [PARAMETER_A] = {24, 12}, [PARAMETER_S] = {32, 18},
+        [PARAMETER_T] = {32, 18}, [PARAMETER_W] = {32, 30},
+    };
+    return number < REG_START ? vertex : parameters[number % PARAMETER_COUNT];
+}
+
+unsigned registers_decode(const Registers *registers, uint32_t offset)
+{
+    unsigned number = bits(offset, 9, 2);
+    bool alternate = bit(offset, 21) && bit(registers->word[REG_FBI_INIT3], 0);
+    if (!alternate || number >= REG_FTRIANGLE_CMD || number % REG_FLOAT_ALIAS < REG_START)
+        return number;
+    /* The alternate order puts each parameter's start and two gradients side by side. */
+    unsigned place = number % REG_FLOAT_ALIAS - REG_START;
+    return number - place + place % 3 * PARAMETER_COUNT + place / 3;
+}
+
+int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits)
+{
+    enum { BIAS = 127, MANTISSA_BITS = 23, WIDEST_SHIFT = 39 };
+    bool negative = bit(ieee, 31);
+    int shift = (int)bits(ieee, 30, 23) - BIAS - MANTISSA_BITS + (int)fraction_bits;
+    if (shift > WIDEST_SHIFT)
+        return negative ? -(INT64_C(1) << 32) : (int64_t)UINT32_MAX;
+    int64_t mantissa = bits(ieee, 22, 0) | 1u << MANTISSA_BITS;
+    int64_t magnitude = shift >= 0 ? mantissa << shift : mantissa >> MIN(-shift, 63);
+    return negative ? -magnitude : magnitude;
+}
+
+static void write_fixed(Registers *registers, unsigned number, uint32_t data, unsigned lanes)
+{
+    uint32_t *word = &registers->word[number];
+    *word = merge_lanes(*word, (uint32_t)sign_extend(data, format_of(number).width), lanes);
+    if (number >= REG_START)
+        registers->wide[number - REG_START] = (int32_t)*word;
+}
+
+static void write_float(Registers *registers, unsigned number, uint32_t data)
+{
+    int64_t value = fixed_from_float(data, format_of(number).fraction);
+    registers->word[number + REG_FLOAT_ALIAS] = data;
+    write_fixed(registers, number, (uint32_t)value, ALL_LANES);
+    if (number >= REG_START && number % PARAMETER_COUNT >= PARAMETER_S)
+        registers->wide[number - REG_START] = value;
+}
+
+void registers_write(Registers *registers, unsigned number, uint32_t data, unsigned lanes)
+{
+    if (number >= REG_VERTEX_AX && number < REG_TRIANGLE_CMD)
+        write_fixed(registers, number, data, lanes);
+    else if (number >= REG_FVERTEX_AX && number < REG_FTRIANGLE_CMD)
+        write_float(registers, number - REG_FLOAT_ALIAS, data);
+    else
+        registers->word[number] = merge_lanes(registers->word[number], data, lanes);
+}
+
+void registers_serialize(Registers *registers, State *state, const char *name)
+{
+    state_enter(state, "%s", name);
+    STATE_ARRAY(state, registers, word);
+    STATE_ARRAY(state, registers, wide);
+    state_leave(state);
+}

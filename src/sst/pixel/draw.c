@@ -1,0 +1,87 @@
+#include "sst/pixel/draw.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+void draw_state_init(DrawState *state)
+{
+    state->memory = alloc_zeroed(FBI_ADDRESSES);
+    divide_tables_init(&state->divide);
+}
+
+void draw_state_free(DrawState *state)
+{
+    free(state->memory);
+}
+
+void draw_state_serialize(DrawState *draw_state, State *state)
+{
+    state_enter(state, "draw");
+    STATE_BUFFER(state, "memory", draw_state->memory, FBI_ADDRESSES);
+    texel_tables_serialize(&draw_state->tables, state);
+    STATE_ARRAY(state, draw_state, counts);
+    STATE_FIELD(state, draw_state, stipple);
+    STATE_FIELD(state, draw_state, leftovers.z);
+    STATE_FIELD(state, draw_state, leftovers.alpha);
+    STATE_FIELD(state, draw_state, leftovers.texel);
+    state_leave(state);
+}
+
+void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32_t command)
+{
+    triangle_setup(&draw->triangle, registers, command);
+    draw->surface = surface_decode(registers);
+    shade_mode_decode(&draw->shade, registers);
+    if (draw->shade.textured)
+        texture_mode_decode(&draw->texture, registers, &state->divide, &state->tables,
+                            state->memory + SST_FBI_BYTES);
+    draw->stale_texel = color_from_argb(draw_is_streamed(draw) ? state->leftovers.texel : 0);
+}
+
+void draw_nop(DrawState *state, uint32_t command)
+{
+    if (bit(command, 0))
+        memset(state->counts, 0, sizeof state->counts);
+}
+
+void draw_store_upload(DrawState *state, TextureUpload upload)
+{
+    uint8_t *word = state->memory + SST_FBI_BYTES + upload.address;
+    store_le32(word, merge_lanes(load_le32(word), upload.data, upload.lanes));
+}
+
+Leftovers draw_leftovers(const Draw *draw, int x, int y)
+{
+    Offset at = triangle_offset(&draw->triangle, x, y);
+    Leftovers leftovers = {
+        .z = triangle_at(&draw->triangle, PARAMETER_Z, at),
+        .alpha = (uint8_t)triangle_channel(&draw->triangle, PARAMETER_A, at),
+    };
+    if (draw->shade.textured) {
+        TexelFetch fetch = draw_locate_texels(draw, x, y);
+        leftovers.texel = color_to_argb(texture_sample(&draw->texture, &fetch));
+    }
+    return leftovers;
+}
+
+Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftovers *leftovers,
+                      const uint16_t stored[BUFFER_KINDS])
+{
+    if (pixel->clipped)
+        return (Shaded){.verdict = SST_PIXEL_MASKED};
+    if (!shade_depth_passes(mode, pixel->depth, stored[BUFFER_AUX]))
+        return (Shaded){.verdict = SST_PIXEL_DEPTH};
+    if (!shade_chroma_passes(mode, pixel->color))
+        return (Shaded){.verdict = SST_PIXEL_CHROMA};
+    Fragment fragment = {
+        .x = pixel->x,
+        .y = pixel->y,
+        .color = pixel->color,
+        .depth = pixel->depth,
+        .w_depth = pixel->w_depth,
+        .iterated_alpha = leftovers->alpha,
+        .z = leftovers->z,
+    };
+    return draw_fragment(mode, &fragment, stored);
+}

@@ -1,0 +1,131 @@
+#include "sst/pixel/lfb.h"
+
+typedef enum { NO_COLOR, RGB565, RGB555, RGB888 } ColorLayout;
+
+typedef struct Format {
+    ColorLayout color;
+    bool alpha, depth;
+    unsigned pixels; /* in a dword; 0 for a reserved format */
+} Format;
+
+static const Format formats[16] = {
+    [0] = {RGB565, .pixels = 2},
+    [1] = {RGB555, .pixels = 2},
+    [2] = {RGB555, .alpha = true, .pixels = 2},
+    [4] = {RGB888, .pixels = 1},
+    [5] = {RGB888, .alpha = true, .pixels = 1},
+    [12] = {RGB565, .depth = true, .pixels = 1},
+    [13] = {RGB555, .depth = true, .pixels = 1},
+    [14] = {RGB555, .alpha = true, .depth = true, .pixels = 1},
+    [15] = {NO_COLOR, .depth = true, .pixels = 2},
+};
+
+static uint32_t swap_halves(uint32_t data)
+{
+    return data << 16 | data >> 16;
+}
+
+static Color unpack(ColorLayout layout, uint32_t lfb_mode, uint32_t value)
+{
+    bool blue_first = bit(lfb_mode, 9), alpha_last = bit(lfb_mode, 10);
+    Color color;
+    if (layout == RGB888) {
+        color = color_from_argb(alpha_last ? value >> 8 | value << 24 : value);
+    } else if (layout == RGB555) {
+        uint32_t rgb = alpha_last ? bits(value, 15, 1) : bits(value, 14, 0);
+        color = color_from_argb(
+            rgb888_from_565(bits(rgb, 14, 5) << 6 | bit(rgb, 9) << 5 | bits(rgb, 4, 0)));
+        color.a = bit(value, alpha_last ? 0 : 15) ? 255 : 0;
+    } else {
+        color = color_from_argb(rgb888_from_565((uint16_t)value));
+    }
+    return blue_first ? (Color){color.b, color.g, color.r, color.a} : color;
+}
+
+/* Rows are 2048 bytes apart in the window. */
+static unsigned row_of(const Registers *registers, uint32_t offset, bool flipped)
+{
+    unsigned row = bits(offset, 20, 11);
+    return flipped ? bits(registers_height(registers) - 1 - row, 10, 0) : row;
+}
+
+static uint32_t address_of(const Registers *registers, unsigned buffer, unsigned x, unsigned row)
+{
+    return buffer * registers_buffer_bytes(registers) + row * registers_row_bytes(registers) +
+           2 * x;
+}
+
+static void place(LfbPixel *pixel, const Registers *registers, unsigned x, unsigned row)
+{
+    bool back = bits(registers->word[REG_LFB_MODE], 5, 4) == 1;
+    pixel->address[BUFFER_COLOR] = address_of(registers, back, x, row);
+    pixel->address[BUFFER_AUX] = address_of(registers, 2, x, row);
+    pixel->x = (int)bits(x, 9, 0);
+    pixel->y = (int)bits(row, 9, 0);
+    pixel->clipped = bit(registers->word[REG_FBZ_MODE], 0) &&
+                     !(span_has(span_from_clip(registers->word[REG_CLIP_LEFT_RIGHT]), pixel->x) &&
+                       span_has(span_from_clip(registers->word[REG_CLIP_LOW_HIGH]), pixel->y));
+}
+
+/* `value` and `lanes` are the pixel's own part of the dword. */
+static void convert(LfbPixel *pixel, const Registers *registers, const Format *format,
+                    uint32_t value, unsigned lanes)
+{
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE], za = registers->word[REG_ZA_COLOR];
+    bool paired = format->depth && format->color != NO_COLOR; /* depth is then the upper half */
+    bool stores_alpha = format->alpha && bit(registers->word[REG_FBZ_MODE], 18);
+
+    pixel->present = lanes != 0;
+    pixel->color = format->color == NO_COLOR ? color_from_argb(registers->word[REG_COLOR1])
+                                             : unpack(format->color, lfb_mode, value);
+    if (!format->alpha)
+        pixel->color.a = (int)bits(za, 31, 24);
+    pixel->depth = (uint16_t)(paired ? value >> 16 : format->depth ? value : za);
+    pixel->w_depth = bit(lfb_mode, 14) ? (uint16_t)za : pixel->depth;
+
+    pixel->writes[BUFFER_COLOR] = format->color != NO_COLOR && (paired ? bits(lanes, 1, 0) : lanes);
+    pixel->writes[BUFFER_AUX] =
+        (format->depth || stores_alpha) && (paired ? bits(lanes, 3, 2) : lanes);
+    pixel->value[BUFFER_COLOR] = rgb565_from_888(color_to_rgb(pixel->color));
+    pixel->value[BUFFER_AUX] = (uint16_t)(stores_alpha ? pixel->color.a : pixel->depth);
+}
+
+LfbWrite lfb_decode_write(const Registers *registers, uint32_t offset, uint32_t data,
+                          unsigned lanes)
+{
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE];
+    const Format *format = &formats[bits(lfb_mode, 3, 0)];
+    /* The lanes are not swapped along with the data. */
+    if (bit(lfb_mode, 12))
+        data = __builtin_bswap32(data);
+    if (bit(lfb_mode, 11) && format->color != RGB888)
+        data = swap_halves(data);
+    if (format->pixels == 1)
+        offset = bits(offset, 21, 1);
+
+    LfbWrite write = {.through_pipeline = bit(lfb_mode, 8)};
+    unsigned row = row_of(registers, offset, bit(lfb_mode, 13));
+    for (unsigned i = 0; i < format->pixels; i++) {
+        place(&write.pixels[i], registers, bits(offset, 10, 1) + i, row);
+        convert(&write.pixels[i], registers, format, data >> 16 * i,
+                format->pixels == 1 ? lanes : bits(lanes >> 2 * i, 1, 0));
+    }
+    return write;
+}
+
+uint32_t lfb_read_address(const Registers *registers, uint32_t offset)
+{
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE];
+    bool flipped = bit(lfb_mode, 8) ? bit(registers->word[REG_FBZ_MODE], 17) : bit(lfb_mode, 13);
+    return address_of(registers, bits(lfb_mode, 7, 6) % 3, bits(offset, 10, 1),
+                      row_of(registers, offset, flipped));
+}
+
+uint32_t lfb_read_data(const Registers *registers, uint32_t address, const uint8_t *beat)
+{
+    unsigned byte = address % 16;
+    uint32_t data = byte <= 12 ? load_le32(beat + byte) : load_le16(beat + byte);
+    if (bit(registers->word[REG_LFB_MODE], 15))
+        data = swap_halves(data);
+    return bit(registers->word[REG_LFB_MODE], 16) ? __builtin_bswap32(data) : data;
+}

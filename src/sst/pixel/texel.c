@@ -1,0 +1,92 @@
+#include "sst/pixel/texel.h"
+
+#include "sst/frontend/registers.h"
+
+void texel_tables_write(TexelTables *tables, unsigned word, uint32_t data, unsigned lanes)
+{
+    bool for_palette = word >= NCC_I && word < NCC_WORDS && bit(data, 31);
+    if (for_palette)
+        tables->palette[bits(data, 30, 24) * 2 + word % 2] = bits(data, 23, 0);
+    else
+        tables->ncc[word] = merge_lanes(tables->ncc[word], data, lanes);
+
+    for (unsigned table = 0; table < NCC_TABLES; table++) {
+        bool *ready = tables->lookup_ready[table];
+        ready[TEXEL_YIQ422] = ready[TEXEL_AYIQ8422] = ready[TEXEL_P8] = ready[TEXEL_AP88] = false;
+    }
+}
+
+void texel_tables_serialize(TexelTables *tables, State *state)
+{
+    STATE_ARRAY(state, tables, ncc);
+    STATE_ARRAY(state, tables, palette);
+    if (state_loading(state))
+        memset(tables->lookup_ready, 0, sizeof tables->lookup_ready);
+}
+
+/* Widens raw[high:low] to eight bits by repeating it. */
+static int widen(uint16_t raw, unsigned high, unsigned low)
+{
+    unsigned width = high - low + 1, value = bits(raw, high, low) << (8 - width);
+    for (; width < 8; width *= 2)
+        value |= value >> width;
+    return (int)value;
+}
+
+static Color from_yiq(const uint32_t *table, uint16_t raw, int alpha)
+{
+    unsigned step = bits(raw, 7, 4);
+    int y = (uint8_t)(table[step / 4] >> step % 4 * 8);
+    uint32_t i = table[NCC_I + bits(raw, 3, 2)], q = table[NCC_Q + bits(raw, 1, 0)];
+    return (Color){
+        clamp8(y + sign_extend(i >> 18, 9) + sign_extend(q >> 18, 9)),
+        clamp8(y + sign_extend(i >> 9, 9) + sign_extend(q >> 9, 9)),
+        clamp8(y + sign_extend(i, 9) + sign_extend(q, 9)),
+        alpha,
+    };
+}
+
+static Color with_alpha(Color color, int alpha)
+{
+    color.a = alpha;
+    return color;
+}
+
+Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_table, uint16_t raw)
+{
+    int low = (uint8_t)raw, alpha = format >= TEXEL_ARGB8332 ? raw >> 8 : 255;
+    switch (format) {
+    case TEXEL_RGB332:
+    case TEXEL_ARGB8332:
+        return (Color){widen(raw, 7, 5), widen(raw, 4, 2), widen(raw, 1, 0), alpha};
+    case TEXEL_YIQ422:
+    case TEXEL_AYIQ8422: return from_yiq(&tables->ncc[ncc_table * NCC_WORDS], raw, alpha);
+    case TEXEL_A8: return color_gray(low);
+    case TEXEL_I8:
+    case TEXEL_AI88: return with_alpha(color_gray(low), alpha);
+    case TEXEL_AI44: return with_alpha(color_gray(widen(raw, 3, 0)), widen(raw, 7, 4));
+    case TEXEL_P8:
+    case TEXEL_AP88: return with_alpha(color_from_argb(tables->palette[low]), alpha);
+    case TEXEL_RGB565: return with_alpha(color_from_argb(rgb888_from_565(raw)), 255);
+    case TEXEL_ARGB1555:
+        return (Color){widen(raw, 14, 10), widen(raw, 9, 5), widen(raw, 4, 0), widen(raw, 15, 15)};
+    case TEXEL_ARGB4444:
+        return (Color){widen(raw, 11, 8), widen(raw, 7, 4), widen(raw, 3, 0), widen(raw, 15, 12)};
+    default: return color_gray(0);
+    }
+}
+
+/* In every format, each bit of the result depends on only one of the two bytes. */
+const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigned ncc_table)
+{
+    TexelLookup *lookup = &tables->lookups[ncc_table][format];
+    if (tables->lookup_ready[ncc_table][format])
+        return lookup;
+    for (unsigned byte = 0; byte < 256; byte++) {
+        lookup->low[byte] = texel_widen(texel_decode(tables, format, ncc_table, byte));
+        lookup->high[byte] =
+            texel_widen(texel_decode(tables, format, ncc_table, byte << 8)) & ~lookup->low[0];
+    }
+    tables->lookup_ready[ncc_table][format] = true;
+    return lookup;
+}

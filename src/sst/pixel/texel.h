@@ -1,0 +1,63 @@
+/* Texel formats, and the NCC tables and palette that some go through (tmu/sst1_texel_decode.sv). */
+#pragma once
+
+#include "base/state.h"
+#include "sst/pixel/color.h"
+
+typedef enum {
+    TEXEL_RGB332 = 0,
+    TEXEL_YIQ422 = 1,
+    TEXEL_A8 = 2,
+    TEXEL_I8 = 3,
+    TEXEL_AI44 = 4,
+    TEXEL_P8 = 5,
+    TEXEL_ARGB8332 = 8, /* this and the following take two bytes */
+    TEXEL_AYIQ8422 = 9,
+    TEXEL_RGB565 = 10,
+    TEXEL_ARGB1555 = 11,
+    TEXEL_ARGB4444 = 12,
+    TEXEL_AI88 = 13,
+    TEXEL_AP88 = 14,
+    TEXEL_FORMATS = 16
+} TexelFormat;
+
+/* A table is four words of Y, four of I and four of Q. */
+enum { NCC_TABLES = 2, NCC_I = 4, NCC_Q = 8, NCC_WORDS = 12, PALETTE_ENTRIES = 256 };
+
+/* Alpha, red, green and blue, 16 bits apart, so that one multiplication weights all four. */
+typedef uint64_t WideTexel;
+
+/* One format decoded ahead: a texel is its low byte's entry ORed with its high byte's. */
+typedef struct TexelLookup {
+    WideTexel low[256], high[256];
+} TexelLookup;
+
+typedef struct TexelTables {
+    uint32_t ncc[NCC_TABLES * NCC_WORDS];
+    uint32_t palette[PALETTE_ENTRIES];
+
+    /* A host cache. */
+    TexelLookup lookups[NCC_TABLES][TEXEL_FORMATS];
+    bool lookup_ready[NCC_TABLES][TEXEL_FORMATS];
+} TexelTables;
+
+/* A write to the `word`th of the NCC registers, which are also the palette's port. */
+void texel_tables_write(TexelTables *tables, unsigned word, uint32_t data, unsigned lanes);
+void texel_tables_serialize(TexelTables *tables, State *state);
+
+Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_table, uint16_t raw);
+
+/* Valid until the tables are next written. */
+const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigned ncc_table);
+
+static inline WideTexel texel_widen(Color color)
+{
+    return (uint64_t)color.a << 48 | (uint64_t)color.r << 32 | (uint64_t)color.g << 16 |
+           (uint64_t)color.b;
+}
+
+static inline Color texel_narrow(WideTexel texel)
+{
+    return (Color){bits(texel, 39, 32), bits(texel, 23, 16), bits(texel, 7, 0),
+                   bits(texel, 55, 48)};
+}

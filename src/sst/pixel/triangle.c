@@ -1,0 +1,73 @@
+#include "sst/pixel/triangle.h"
+
+typedef struct Vertex {
+    int x, y; /* 12.4 */
+} Vertex;
+
+static Span box_side(int a, int b, int c)
+{
+    return (Span){(MIN(a, MIN(b, c)) + 7) >> 4, (MAX(a, MAX(b, c)) + 7) >> 4};
+}
+
+static Edge edge_between(Vertex from, Vertex to, int sign)
+{
+    int64_t run = (int64_t)sign * (to.x - from.x), rise = (int64_t)sign * (to.y - from.y);
+    return (Edge){
+        .at_origin = (8 - from.x) * rise - (8 - from.y) * run,
+        .per_x = 16 * rise,
+        .per_y = -16 * run,
+    };
+}
+
+void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command)
+{
+    Vertex v[3];
+    for (unsigned i = 0; i < 3; i++)
+        v[i] = (Vertex){(int16_t)registers->word[REG_VERTEX_AX + 2 * i],
+                        (int16_t)registers->word[REG_VERTEX_AX + 2 * i + 1]};
+    triangle->ax = v[0].x;
+    triangle->ay = v[0].y;
+    triangle->columns = triangle->clip_columns = box_side(v[0].x, v[1].x, v[2].x);
+    triangle->rows = triangle->clip_rows = box_side(v[0].y, v[1].y, v[2].y);
+    bool clipping = bit(registers->word[REG_FBZ_MODE], 0);
+    if (clipping) {
+        triangle->clip_columns = span_from_clip(registers->word[REG_CLIP_LEFT_RIGHT]);
+        triangle->clip_rows = span_from_clip(registers->word[REG_CLIP_LOW_HIGH]);
+    }
+    for (unsigned i = 0; i < 3; i++)
+        triangle->edges[i] = edge_between(v[i], v[(i + 1) % 3], bit(command, 31) ? 1 : -1);
+
+    for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
+        unsigned shift = i < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
+        triangle->planes[i] = (Plane){
+            .start = (uint64_t)registers->wide[i],
+            .per_x = (uint64_t)registers->wide[REG_DX - REG_START + i] << shift,
+            .per_y = (uint64_t)registers->wide[REG_DY - REG_START + i] << shift,
+        };
+    }
+}
+
+static int64_t divide_down(int64_t dividend, int64_t positive_divisor)
+{
+    return dividend / positive_divisor - (dividend % positive_divisor < 0);
+}
+
+Span triangle_row(const Triangle *triangle, int y)
+{
+    const Span none = {0, -1};
+    if (!span_has(triangle->clip_rows, y))
+        return none;
+    int64_t first = MAX(triangle->columns.first, triangle->clip_columns.first);
+    int64_t last = MIN(triangle->columns.last, triangle->clip_columns.last);
+    for (unsigned i = 0; i < 3; i++) {
+        const Edge *edge = &triangle->edges[i];
+        int64_t at_column_0 = edge->at_origin + y * edge->per_y;
+        if (edge->per_x > 0)
+            first = MAX(first, -divide_down(at_column_0, edge->per_x));
+        else if (edge->per_x < 0)
+            last = MIN(last, divide_down(at_column_0, -edge->per_x));
+        else if (at_column_0 < 0)
+            return none;
+    }
+    return first <= last ? (Span){(int)first, (int)last} : none;
+}

@@ -1,0 +1,62 @@
+/* The card's contents as a list of register writes and two memories: SpinalVoodoo's state.bin. */
+#include "sst/device.h"
+
+void sst_preload_register(Sst *sst, SstRegisterWrite write)
+{
+    unsigned number = registers_decode(&sst->frontend.registers, write.offset);
+    unsigned traits = register_traits[number];
+    if (traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) &&
+        register_selected(number, write.offset))
+        frontend_write_register(
+            sst, &(Access){.data = write.data, .lanes = ALL_LANES, .reg = (uint8_t)number});
+}
+
+void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
+                        size_t tmu_bytes)
+{
+    if (fbi_bytes)
+        memcpy(sst->draw.memory, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
+    if (tmu_bytes)
+        memcpy(sst->draw.memory + SST_FBI_BYTES, tmu, MIN(tmu_bytes, SST_TMU_BYTES));
+}
+
+void sst_preload_displayed(Sst *sst, unsigned buffer)
+{
+    sst->video.displayed = buffer != 0;
+}
+
+static bool holds_state(unsigned number)
+{
+    unsigned traits = register_traits[number];
+    bool is_port = number == REG_STATUS || number == REG_CLUT_DATA || number == REG_DAC_DATA ||
+                   (number >= REG_FVERTEX_AX && number < REG_FTRIANGLE_CMD);
+    return traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) && !is_port;
+}
+
+static SstRegisterWrite restoring_write(const Sst *sst, unsigned number)
+{
+    const Registers *registers = &sst->frontend.registers;
+    if (number == REG_STIPPLE)
+        return (SstRegisterWrite){4 * number, sst->draw.stipple};
+    if (register_traits[number] & REG_IS_TABLE)
+        return (SstRegisterWrite){4 * number, sst->draw.tables.ncc[number - REG_NCC_TABLE]};
+    if (number >= REG_START && number < REG_TRIANGLE_CMD &&
+        registers->wide[number - REG_START] != (int32_t)registers->word[number])
+        number += REG_FLOAT_ALIAS;
+    return (SstRegisterWrite){4 * number, registers->word[number]};
+}
+
+size_t sst_list_registers(const Sst *sst, SstRegisterWrite writes[SST_MAX_REGISTER_WRITES])
+{
+    size_t count = 0;
+    /* First, because fbiInit1 can lock the gamma table. */
+    for (uint32_t i = 0; i < GAMMA_ENTRIES; i++)
+        writes[count++] = (SstRegisterWrite){4 * REG_CLUT_DATA, i << 24 | sst->video.gamma[i]};
+    for (uint32_t i = 0; i < PALETTE_ENTRIES; i++)
+        writes[count++] = (SstRegisterWrite){4 * (REG_NCC_TABLE + NCC_I + i % 2),
+                                             1u << 31 | i / 2 << 24 | sst->draw.tables.palette[i]};
+    for (unsigned number = 0; number < REG_COUNT; number++)
+        if (holds_state(number))
+            writes[count++] = restoring_write(sst, number);
+    return count;
+}

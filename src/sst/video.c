@@ -1,0 +1,152 @@
+#include "sst/video.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "base/alloc.h"
+
+enum {
+    BOARD_LINE_HZ = 148500000 / 2200,
+    BENCH_LINE_CLK = 4,
+    MAX_BUFFER_BYTES = 512 * 4096,
+    MAX_PICTURE_SIDE = 1024,
+    INIT0_SHOWS_VOODOO = 0,
+    INIT1_VIDEO_RESET = 8,
+    INIT1_BLANK = 12,
+};
+
+void video_init(Video *video, SstSurroundings surroundings)
+{
+    bool bench = surroundings == SST_ON_BENCH;
+    *video = (Video){
+        .lines = bench ? 1 : BOARD_LINE_HZ,
+        .per_clocks = bench ? BENCH_LINE_CLK : CLOCK_HZ,
+        .swap_due = CLOCK_NEVER,
+        .shown = alloc_zeroed(MAX_BUFFER_BYTES),
+        .picture = alloc_zeroed(sizeof(uint32_t) * MAX_PICTURE_SIDE * MAX_PICTURE_SIDE),
+    };
+    for (unsigned i = 0; i < GAMMA_ENTRIES; i++)
+        video->gamma[i] = MIN(i * 8, 255) * 0x010101;
+}
+
+void video_free(Video *video)
+{
+    free(video->shown);
+    free(video->picture);
+}
+
+void video_serialize(Video *video, State *state)
+{
+    state_enter(state, "video");
+    video_shown_crc(video);
+    STATE_FIELD(state, video, displayed);
+    STATE_FIELD(state, video, swap_due);
+    STATE_FIELD(state, video, swaps);
+    STATE_ARRAY(state, video, gamma);
+    STATE_FIELD(state, video, shown_crc);
+    state_require(state, video->displayed <= 1, "displayed");
+    state_leave(state);
+}
+
+static uint64_t lines_by(const Video *video, Clock now)
+{
+    return scale_down(now, video->lines, video->per_clocks);
+}
+
+unsigned video_line(const Video *video, Clock now)
+{
+    return lines_by(video, now) % VIDEO_LINES;
+}
+
+void video_request_swap(Video *video, Clock now, uint32_t command)
+{
+    bool synchronised = bit(command, 0);
+    uint64_t retraces_to_skip = bits(command, 8, 1);
+    uint64_t retraces_begun =
+        (lines_by(video, now) + VIDEO_LINES - VIDEO_VISIBLE_LINES) / VIDEO_LINES;
+    uint64_t line = (retraces_begun + retraces_to_skip) * VIDEO_LINES + VIDEO_VISIBLE_LINES;
+    video->swap_due = synchronised ? scale_up(line, video->per_clocks, video->lines) : now + 1;
+}
+
+void video_complete_swap(Video *video, const Registers *registers, const uint8_t *memory)
+{
+    video->swap_due = CLOCK_NEVER;
+    video->displayed ^= 1;
+    video->swaps++;
+    video->shown_crc = 0;
+    video->shown_bytes = registers_buffer_bytes(registers);
+    memcpy(video->shown, memory + video->displayed * video->shown_bytes, video->shown_bytes);
+}
+
+uint32_t video_shown_crc(Video *video)
+{
+    if (video->shown_bytes)
+        video->shown_crc = (uint32_t)crc32_z(0, video->shown, video->shown_bytes);
+    video->shown_bytes = 0;
+    return video->shown_crc;
+}
+
+void video_write_gamma(Video *video, const Registers *registers, uint32_t data)
+{
+    unsigned index = bits(data, 29, 24);
+    if (index < GAMMA_ENTRIES && !bit(registers->word[REG_FBI_INIT1], INIT1_VIDEO_RESET))
+        video->gamma[index] = bits(data, 23, 0);
+}
+
+bool video_is_on(const Registers *registers)
+{
+    uint32_t init1 = registers->word[REG_FBI_INIT1];
+    return bit(registers->word[REG_FBI_INIT0], INIT0_SHOWS_VOODOO) &&
+           !bit(init1, INIT1_VIDEO_RESET) && !bit(init1, INIT1_BLANK) &&
+           bits(registers->word[REG_VIDEO_DIMENSIONS], 21, 0) != 0;
+}
+
+SstLayout video_layout(const Video *video, const Registers *registers)
+{
+    return (SstLayout){
+        .width = bits(registers->word[REG_VIDEO_DIMENSIONS], 9, 0) + 1,
+        .height = registers_height(registers),
+        .row_bytes = registers_row_bytes(registers),
+        .buffer_bytes = registers_buffer_bytes(registers),
+        .displayed = video->displayed,
+    };
+}
+
+/* The table has every eighth level, and those between are interpolated. */
+static uint32_t apply_gamma(const Video *video, uint32_t rgb, unsigned low_bit)
+{
+    unsigned level = bits(rgb, low_bit + 7, low_bit), step = level % 8;
+    uint32_t below = bits(video->gamma[level / 8], low_bit + 7, low_bit);
+    uint32_t above = bits(video->gamma[level / 8 + 1], low_bit + 7, low_bit);
+    return (below * (8 - step) + above * step) / 8 << low_bit;
+}
+
+/* What each value of one of a pixel's three fields adds to the picture's colour. */
+static void tabulate(uint32_t *table, unsigned count, unsigned field_bit, unsigned channel_bit,
+                     const Video *with_gamma)
+{
+    for (unsigned i = 0; i < count; i++) {
+        uint32_t rgb = rgb888_from_565((uint16_t)(i << field_bit));
+        table[i] = with_gamma ? apply_gamma(with_gamma, rgb, channel_bit) : rgb;
+    }
+}
+
+Frame video_frame(Video *video, const Registers *registers, const uint8_t *memory, bool gamma)
+{
+    uint32_t red[32], green[64], blue[32];
+    tabulate(red, COUNT_OF(red), 11, 16, gamma ? video : NULL);
+    tabulate(green, COUNT_OF(green), 5, 8, gamma ? video : NULL);
+    tabulate(blue, COUNT_OF(blue), 0, 0, gamma ? video : NULL);
+
+    SstLayout layout = video_layout(video, registers);
+    Frame frame = {layout.width, MAX(layout.height, 1), video->picture};
+    uint32_t *out = video->picture;
+    for (unsigned y = 0; y < frame.height; y++) {
+        const uint8_t *row = memory + layout.displayed * layout.buffer_bytes + y * layout.row_bytes;
+        for (unsigned x = 0; x < frame.width; x++) {
+            uint16_t pixel = load_le16(row + 2 * x);
+            *out++ = red[bits(pixel, 15, 11)] | green[bits(pixel, 10, 5)] | blue[bits(pixel, 4, 0)];
+        }
+    }
+    return frame;
+}
