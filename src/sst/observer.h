@@ -12,11 +12,12 @@ typedef struct Watch {
 void watch_hold(Watch *watch, const SstEvent *event);
 void watch_deliver(Watch *watch);
 
-/* The rest of the arguments initialise an SstEvent, and are not evaluated if nobody listens. */
+/* Takes the clock, the kind and other members of an SstEvent; evaluated only if somebody listens.
+ */
 #define WATCH_EVENT(watch, ...)                                                                    \
     do {                                                                                           \
         if (UNLIKELY((watch)->observer.event))                                                     \
-            watch_hold(watch, &(SstEvent){__VA_ARGS__});                                           \
+            watch_hold(watch, &(SstEvent){.clock = __VA_ARGS__});                                  \
     } while (0)
 
 static inline void watch_flush(Watch *watch)
