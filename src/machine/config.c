@@ -7,6 +7,7 @@
 enum { MIN_MHZ = 1, MAX_MHZ = 2000, MAX_THREADS = 64 };
 
 const ParamGroup config_param_groups[] = {
+    {sst_params, offsetof(Config, sst_params)},
     {0},
 };
 
