@@ -30,8 +30,8 @@ static double nanoseconds(const unsigned *codes, uint16_t control, float *operan
     X87 x87;
     x87_reset(&x87);
     run(&x87, MEMORY_FORM(0xD9, 5), &control);
-    run(&x87, 0xD9EB, NULL);
-    run(&x87, 0xD9EA, NULL);
+    run(&x87, FLD, &operands[0]);
+    run(&x87, FLD, &operands[1]);
     X87Form forms[MAX_STEPS];
     unsigned steps = 0;
     for (; steps < MAX_STEPS && codes[steps]; steps++)
