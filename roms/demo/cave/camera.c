@@ -3,7 +3,7 @@
 #include "cave/world.h"
 
 enum { CRUISE = CM(240), TOP_SPEED = CM(800), THRUST = CM(900), DRAG = CM(400) };
-enum { TURN_RATE = DEGREES(50), MOST_TURN = DEGREES(28), MOST_OFFSET = CHANNEL - CM(60) };
+enum { TURN_RATE = DEGREES(50), MOST_TURN = DEGREES(25), MOST_OFFSET = CHANNEL - CM(60) };
 enum { EYE_HEIGHT = CM(145), PITCH = DEGREES(3), LOOK_AHEAD = 12 * METRE, RADIAN = 10430 };
 
 static int32_t in_ms(int32_t per_second, int32_t ms)
@@ -18,7 +18,7 @@ static int32_t approach(int32_t value, int32_t goal, int32_t step)
 
 static void fly(Camera *camera)
 {
-    uint32_t phase = camera->z * 6 / (WORLD_LENGTH / TURN);
+    uint32_t phase = camera->z * 8 / (WORLD_LENGTH / TURN);
     camera->speed = CRUISE;
     camera->offset = scale(CM(80), sine(phase));
     camera->turn = -scale(DEGREES(7), sine(phase + DEGREES(-30)));

@@ -16,7 +16,7 @@ enum { RANGE = 128 * 8 * METRE / 7 / 4 };
 enum { MOST_BATCHES = 512, MOST_VERTICES = 8192, LONGEST_STEP_MS = 500, HINT_MS = 10000 };
 
 /* Exact in RGB565, since zSST does not dither a clear. */
-static const Colour fog_colour = {16, 44, 66};
+static const Colour fog_colour = {16, 52, 82};
 
 /* A mesh, transformed. */
 typedef struct Batch {
@@ -42,7 +42,8 @@ static Frame frame;
 static int fog_density(int32_t w)
 {
     int32_t distance = min(wide_multiply(w, NEAR) >> (8 + CLIP_BITS - METRE_BITS), RANGE);
-    return 255 * max(0, distance - 4 * METRE) / (RANGE - 4 * METRE);
+    int32_t share = distance * ONE / RANGE;
+    return scale(255, scale(share, ONE / 4 + share * 3 / 4));
 }
 
 static void transform_mesh(const Mesh *mesh, const View *view, bool reflected)

@@ -4,12 +4,12 @@
 
 enum { LAMP_REACH = 13 * METRE };
 
-/* Light has no upper limit. 256 shows a surface at about two thirds of its own colour. */
+/* Light has no upper limit. 256 shows a surface at about four fifths of its own colour. */
 typedef struct Light {
     int32_t r, g, b, fire;
 } Light;
 
-/* 256 for a surface that faces the lamp from about four metres. */
+/* 256 for a surface that faces the lamp from five metres. */
 static int32_t strength_of(const Lamp *lamp, Vector position, Vector normal)
 {
     Vector to_lamp = subtract(lamp->position, position);
@@ -21,8 +21,8 @@ static int32_t strength_of(const Lamp *lamp, Vector position, Vector normal)
         return 0;
 
     /* Some light wraps round to the far side, for what the other walls would throw back. */
-    int32_t facing = max(ONE / 16, (3 * (dot(normal, to_lamp) / distance) + ONE) / 4);
-    int32_t falloff = 2200 * METRE / (distance + 2 * METRE);
+    int32_t facing = max(ONE / 16, (5 * (dot(normal, to_lamp) / distance) + ONE) / 6);
+    int32_t falloff = 2700 * METRE / (distance + METRE);
     return scale(falloff * (LAMP_REACH - distance) / LAMP_REACH, facing);
 }
 
@@ -30,7 +30,7 @@ static Light light_at(const World *world, Vector position, Vector normal)
 {
     /* A cold light from above and one side keeps the shapes readable between the lamps. */
     int32_t sky = 256 + (normal.y + normal.x / 2 - normal.z / 2) / 128;
-    Light light = {14 * sky >> 8, 26 * sky >> 8, 44 * sky >> 8, 0};
+    Light light = {16 * sky >> 8, 32 * sky >> 8, 54 * sky >> 8, 0};
     for (const Lamp *lamp = world->lamps; lamp < &world->lamps[world->lamp_count]; lamp++) {
         int32_t strength = strength_of(lamp, position, normal);
         if (!strength)
@@ -44,11 +44,11 @@ static Light light_at(const World *world, Vector position, Vector normal)
     return light;
 }
 
-/* Bright light is squeezed rather than cut off, as film does it. */
-static uint8_t expose(int32_t light, int32_t colour)
+/* Bright light is squeezed rather than cut off. Squeezing by the brightest channel keeps the hue.
+ */
+static uint8_t expose(int32_t light, int32_t brightest, int32_t colour)
 {
-    light = light * colour >> 8;
-    return clamp(380 * light / (light + 240), 2, 253);
+    return clamp(400 * light / ((light + brightest) / 2 + 230) * colour >> 8, 2, 253);
 }
 
 static Point lit_point(const World *world, Material material, const Sample *sample, Vector normal)
@@ -60,8 +60,12 @@ static Point lit_point(const World *world, Material material, const Sample *samp
         return point;
 
     Light light = light_at(world, at, normal);
-    point.colour = (Colour){expose(light.r, sample->colour.r), expose(light.g, sample->colour.g),
-                            expose(light.b, sample->colour.b)};
+    if (material == MATERIAL_WATER) /* it has a glimmer of its own */
+        light = (Light){light.r + 20, light.g + 60, light.b + 70, light.fire};
+    int32_t brightest = max(light.r, max(light.g, light.b));
+    point.colour = (Colour){expose(light.r, brightest, sample->colour.r),
+                            expose(light.g, brightest, sample->colour.g),
+                            expose(light.b, brightest, sample->colour.b)};
     point.fire = min(point.colour.r * light.fire / (light.r + 1), 2 * point.colour.g);
     return point;
 }

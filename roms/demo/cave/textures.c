@@ -60,17 +60,19 @@ static int relief(int x, int y, int count)
 
 static int paint_rock(int x, int y)
 {
-    int warp = bumps(x, y, 16);
-    Cell slab = cell_at(x + warp / 20, y + bumps(x, y, 8) / 14 + warp / 40, 4, 8);
-    int face = 150 + slab.variety / 6 - slab.y / 5 + relief(x, y, 32) / 4 + noise_at(x, y) / 12;
-    return face + warp / 8 - max(0, 30 - slab.border) * (80 + slab.variety / 4) / 32;
+    int warp = bumps(x, y, 16), broad = bumps(x, y, 8);
+    Cell slab = cell_at(x + warp / 20, y + broad / 12 + warp / 40, 4, 8);
+    int face = 160 + slab.variety / 5 - slab.y / 3 + warp / 7 + noise_at(x, y) / 9;
+    int crack = max(0, 24 - slab.border) * max(0, 150 + broad) / 32;
+    return face + relief(x, y, 32) / 3 - crack;
 }
 
+/* Streaks where the water ran, and ledges where it stood. */
 static int paint_flowstone(int x, int y)
 {
-    int runs = noise_smooth(x * 32 + bumps(x, y, 8), y * 32 / 8, 4) / 4 +
-               noise_smooth(x * 16, bumps(x, y, 4) + 128, 16) / 5;
-    return 185 + runs + relief(x, y, 16) / 3 + noise_at(x, y) / 16;
+    int streaks = noise_smooth(x * 16, bumps(x, y, 4) + 128, 16);
+    int ledge = (y + streaks / 8 + bumps(x, y, 4) / 5) & 63;
+    return 160 + streaks / 4 + ledge + relief(x, y, 16) / 2 + noise_at(x, y) / 10;
 }
 
 /* Four courses of two blocks. */
@@ -79,7 +81,7 @@ static int paint_masonry(int x, int y)
     int course = y / 64, along = (x + course % 2 * 64) % 256;
     int u = along % 128, v = y % 64;
     int edge = min(min(u, 127 - u), min(v, 63 - v)) + bumps(x, y, 32) / 56;
-    int face = 175 + noise_at(along / 128, course) / 6 + relief(x, y, 32) / 6 + bumps(x, y, 8) / 7 +
+    int face = 190 + noise_at(along / 128, course) / 6 + relief(x, y, 32) / 6 + bumps(x, y, 8) / 7 +
                noise_at(x, y) / 16;
     if (edge < 2)
         return face / 3;
@@ -99,7 +101,7 @@ static int paint_water(int x, int y)
 {
     int wave = bumps(x, y, 8) + bumps(x + 77, y + 31, 16) / 2;
     int crest = max(0, 48 - abs(wave));
-    return 84 + wave / 8 + crest * crest / 36;
+    return 84 + wave / 6 + crest * crest / 22;
 }
 
 static int paint_glow(int x, int y)
@@ -137,8 +139,7 @@ void textures_paint(void)
 {
     /* Stone: brown in the cracks, pale on the ridges. */
     for (int i = 0; i < 256; i++)
-        palette[i] = (Colour){min(i * 9 / 8, 255), i * (230 + i / 8) / 245 * 15 / 16 + i / 32,
-                              i * (190 + i / 4) / 256};
+        palette[i] = (Colour){min(i * 9 / 8, 255), i, i * (190 + i / 4) / 256};
 
     paint(MATERIAL_ROCK, paint_rock, LARGE, TEXELS_PALETTE);
     paint(MATERIAL_FLOWSTONE, paint_flowstone, SMALL, TEXELS_PALETTE);

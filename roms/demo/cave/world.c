@@ -20,22 +20,24 @@ typedef struct Site {
 } Site;
 
 // clang-format off
-#define FLAME  {255, 128, 36}
+#define FLAME  {240, 112, 24}
 #define AZURE  {30, 190, 255}
 #define VIOLET {185, 70, 255}
 #define JADE   {40, 255, 150}
-#define DAY    {215, 235, 255}
+#define DAY    {170, 205, 255}
 
 static const Site sites[] = {
-    {10, SITE_GATE, MIDDLE, FLAME},     {17, SITE_CRYSTALS, LEFT, AZURE},
-    {22, SITE_CRYSTALS, RIGHT, AZURE},  {29, SITE_CRYSTALS, LEFT, VIOLET},
-    {36, SITE_BRAZIER, RIGHT, FLAME},   {44, SITE_SKYLIGHT, LEFT, DAY},
-    {51, SITE_CRYSTALS, RIGHT, JADE},   {59, SITE_GATE, MIDDLE, FLAME},
-    {67, SITE_CRYSTALS, RIGHT, VIOLET}, {72, SITE_CRYSTALS, LEFT, AZURE},
-    {80, SITE_BRAZIER, LEFT, FLAME},    {87, SITE_SKYLIGHT, RIGHT, DAY},
-    {94, SITE_CRYSTALS, LEFT, JADE},    {102, SITE_GATE, MIDDLE, FLAME},
-    {110, SITE_CRYSTALS, LEFT, VIOLET}, {117, SITE_BRAZIER, RIGHT, FLAME},
-    {124, SITE_CRYSTALS, RIGHT, AZURE}, {4, SITE_CRYSTALS, LEFT, AZURE},
+    {8, SITE_GATE, MIDDLE, FLAME},      {12, SITE_CRYSTALS, LEFT, AZURE},
+    {16, SITE_CRYSTALS, RIGHT, VIOLET}, {23, SITE_BRAZIER, LEFT, FLAME},
+    {29, SITE_SKYLIGHT, RIGHT, DAY},    {34, SITE_CRYSTALS, LEFT, JADE},
+    {41, SITE_GATE, MIDDLE, FLAME},     {47, SITE_CRYSTALS, RIGHT, VIOLET},
+    {51, SITE_CRYSTALS, LEFT, AZURE},   {57, SITE_BRAZIER, RIGHT, FLAME},
+    {63, SITE_SKYLIGHT, LEFT, DAY},     {69, SITE_CRYSTALS, RIGHT, AZURE},
+    {76, SITE_GATE, MIDDLE, FLAME},     {82, SITE_CRYSTALS, LEFT, VIOLET},
+    {88, SITE_BRAZIER, RIGHT, FLAME},   {93, SITE_CRYSTALS, LEFT, JADE},
+    {99, SITE_SKYLIGHT, RIGHT, DAY},    {106, SITE_GATE, MIDDLE, FLAME},
+    {112, SITE_CRYSTALS, RIGHT, AZURE}, {118, SITE_BRAZIER, LEFT, FLAME},
+    {123, SITE_CRYSTALS, LEFT, VIOLET}, {1, SITE_CRYSTALS, RIGHT, AZURE},
 };
 // clang-format on
 
@@ -48,17 +50,17 @@ static int32_t wave(int32_t z, int count, int32_t phase)
 int32_t river_middle(int32_t z)
 {
     z += WORLD_LENGTH; /* so that the division rounds the same way on both sides of 0 */
-    return scale(CM(380), wave(z, 2, DEGREES(20))) + scale(CM(100), wave(z, 5, DEGREES(150)));
+    return scale(CM(340), wave(z, 3, DEGREES(20))) + scale(CM(90), wave(z, 7, DEGREES(150)));
 }
 
 static int32_t half_width(int32_t z)
 {
-    return CM(700) + scale(CM(150), wave(z + WORLD_LENGTH, 3, DEGREES(-10)));
+    return CM(700) + scale(CM(130), wave(z + WORLD_LENGTH, 4, DEGREES(-10)));
 }
 
 static int32_t roof_height(int32_t z)
 {
-    return CM(740) + scale(CM(110), wave(z + WORLD_LENGTH, 3, DEGREES(10)));
+    return CM(740) + scale(CM(100), wave(z + WORLD_LENGTH, 4, DEGREES(10)));
 }
 
 static Vector beside_river(int32_t z, int32_t offset, int32_t height)
@@ -79,7 +81,7 @@ static Sample tunnel_surface(const void *first_ring, int row, int column)
     int32_t z = ring * RING_STEP, lap_z = lap_ring * RING_STEP;
 
     int rough = noise_at(lap_ring, column) - 128;
-    int32_t swell = ONE + 22 * noise_smooth(lap_ring * 128, column * 100, RINGS / 2) + 9 * rough;
+    int32_t swell = ONE + 22 * noise_smooth(lap_ring * 128, column * 100, RINGS / 2) + 13 * rough;
     Sample sample;
     sample.position = (Vector){
         river_middle(lap_z) + side * scale(half_width(lap_z) * outline[down].x / 100, swell),
@@ -91,10 +93,11 @@ static Sample tunnel_surface(const void *first_ring, int row, int column)
     sample.s = row * TEXTURE_SPAN / 2 + (side == LEFT ? down * TEXTURE_SPAN / 16 : 0);
     sample.t = down * TEXTURE_SPAN / 2;
 
-    /* Hollows are dark, and moss grows near the water. */
-    int shade = 205 - rough * 3 / 8;
+    /* Hollows are dark, so is the wet shore, and moss grows above it. */
+    int shade = down >= ARCH_SIDES / 2 ? 90 : 180 - rough * 75 / 128;
     bool mossy = down >= 6 && noise_at(lap_ring / 2, column) > 110;
-    sample.colour = mossy ? (Colour){shade / 2, shade, shade / 2} : (Colour){shade, shade, shade};
+    sample.colour =
+        mossy ? (Colour){shade * 5 / 8, shade, shade / 2} : (Colour){shade, shade, shade};
     return sample;
 }
 
@@ -106,7 +109,7 @@ static Sample river_surface(const void *first_ring, int row, int column)
                  left.z + (right.z - left.z) * column / RIVER_STRIPS};
     int32_t along = at.z - *(const int *)first_ring * RING_STEP;
     return (Sample){
-        at, at.x * (TEXTURE_SPAN / METRE) / 5, along * (TEXTURE_SPAN / 512) / 6, {170, 235, 255}};
+        at, at.x * (TEXTURE_SPAN / METRE) / 4, along * (TEXTURE_SPAN / METRE) / 4, {130, 225, 255}};
 }
 
 /* Something turned on a lathe. Heights and radii are in hundredths. */
@@ -121,8 +124,8 @@ typedef struct Profile {
 
 // clang-format off
 static const Profile pillar = {MATERIAL_FLOWSTONE, 6, 7, 22, {
-    {0, 125, 55}, {10, 72, 85}, {28, 44, 100}, {48, 30, 100}, {66, 46, 95}, {82, 88, 80},
-    {100, 200, 60}}};
+    {0, 130, 65}, {10, 84, 90}, {28, 56, 100}, {46, 42, 100}, {63, 60, 100}, {80, 110, 90},
+    {112, 270, 70}}};
 static const Profile stalagmite = {MATERIAL_FLOWSTONE, 5, 4, 20, {
     {0, 100, 55}, {25, 56, 85}, {70, 30, 100}, {100, 0, 100}}};
 static const Profile stalactite = {MATERIAL_FLOWSTONE, 4, 3, 20, {
@@ -191,7 +194,7 @@ static Sample gate_surface(const void *middle, int row, int column)
     at.x += scale(radius, cosine(angle));
     at.y += scale(radius, sine(angle)) + GATE_SPRING - drop;
     at.z += corners[corner].back * CM(55);
-    return (Sample){at, column * TEXTURE_SPAN / 2, -row * TEXTURE_SPAN / 2, {255, 245, 225}};
+    return (Sample){at, column * TEXTURE_SPAN / 2, -row * TEXTURE_SPAN / 2, {215, 205, 190}};
 }
 
 static void add_lamp(World *world, LampKind kind, Vector position, Colour colour)
@@ -207,7 +210,7 @@ static void light_site(World *world, const Site *site)
     switch (site->kind) {
     case SITE_GATE:
         for (int side = LEFT; side <= RIGHT; side += 2)
-            add_lamp(world, LAMP_FIRE, beside_river(z - CM(220), side * CM(290), FLAME_HEIGHT),
+            add_lamp(world, LAMP_FIRE, beside_river(z - CM(260), side * CM(235), FLAME_HEIGHT),
                      site->colour);
         break;
     case SITE_BRAZIER:
@@ -243,7 +246,7 @@ static void add_crystals(World *world, const Lamp *lamp)
 static bool is_near_site(int ring, Side side)
 {
     for (int i = 0; i < COUNT(sites); i++)
-        if (sites[i].side != -side && ring >= sites[i].ring - 3 && ring <= sites[i].ring + 1)
+        if (sites[i].side != -side && ring >= sites[i].ring - 2 && ring <= sites[i].ring + 1)
             return true;
     return false;
 }
@@ -295,6 +298,6 @@ void world_build(World *world)
             add_crystals(world, lamp);
         else if (lamp->kind == LAMP_FIRE)
             add_lathe(world, &brazier, (Vector){lamp->position.x, 0, lamp->position.z},
-                      (Vector){0, BRAZIER_HEIGHT, 0}, CM(48), (Colour){255, 245, 225});
+                      (Vector){0, BRAZIER_HEIGHT, 0}, CM(44), (Colour){170, 150, 135});
     }
 }

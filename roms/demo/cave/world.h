@@ -7,7 +7,7 @@
 #include "cave/textures.h"
 #include "gfx/fixed.h"
 
-enum { RING_STEP = CM(150), RINGS = 128, WORLD_LENGTH = RINGS * RING_STEP };
+enum { RING_STEP = CM(200), RINGS = 128, WORLD_LENGTH = RINGS * RING_STEP };
 enum { MOST_MESHES = 512, MOST_POINTS = 16384, MOST_LAMPS = 64 };
 
 /* Nothing stands within this distance of the river's middle. */
