@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(z486xl VERSION 0.1.0 LANGUAGES C)
 
 option(Z486XL_WERROR "Treat warnings as errors" OFF)
+option(Z486XL_WINDOW "Use SDL2 for the window, if it is found" ON)
+option(Z486XL_SETTINGS "Use inih for settings files, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -16,7 +16,9 @@ function(z486xl_test name)
     target_link_libraries(test_${name} PRIVATE test_support)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${TEST_LABEL} SKIP_REGULAR_EXPRESSION "skipped: ")
+    # CTest lets a skip outrank a failure, so match only cmocka's last line, which lists failures.
+    set_tests_properties(${name} PROPERTIES LABELS ${TEST_LABEL}
+                                            SKIP_REGULAR_EXPRESSION "SKIPPED TEST.S.\n$")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 
-enum { MAX_GROUPS = 4, HELP_COLUMN = 26 };
+enum { MAX_GROUPS = 5, HELP_COLUMN = 26 };
 
 typedef struct Group {
     const Option *table;
@@ -35,6 +35,8 @@ static Groups groups_of(const Command *command, Invocation *invocation)
         *next++ = (Group){config_pc_options, &invocation->config};
     if (command->takes & TAKES_COMMON)
         *next++ = (Group){config_common_options, &invocation->config};
+    if (command->takes & TAKES_PLAY)
+        *next++ = (Group){play_options, &invocation->play};
     if (command->takes & TAKES_OUTPUT)
         *next++ = (Group){output_options, &invocation->output};
     *next = (Group){command->options, invocation->options};
@@ -77,12 +79,7 @@ static bool parse_option(const Groups *groups, char ***word, Error *error)
     return option_set(option, values, value, error);
 }
 
-static void log_to_stderr(UNUSED void *user, const char *line)
-{
-    fprintf(stderr, "z486xl: %s\n", line);
-}
-
-bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error)
+static void start_blank(const Command *command, char **words, Invocation *invocation)
 {
     size_t word_count = 0;
     while (words[word_count])
@@ -90,8 +87,11 @@ bool arguments_parse(const Command *command, char **words, Invocation *invocatio
     *invocation = (Invocation){.options = alloc_zeroed(command->options_size + 1),
                                .operands = alloc_zeroed((word_count + 1) * sizeof *words)};
     config_init(&invocation->config);
-    z486xl_config_set_log(&invocation->config, log_to_stderr, NULL);
+    z486xl_config_set_log(&invocation->config, notes_add, &invocation->notes);
+}
 
+static bool apply_words(const Command *command, char **words, Invocation *invocation, Error *error)
+{
     Groups groups = groups_of(command, invocation);
     bool options_ended = false;
     for (char **word = words; *word; word++) {
@@ -108,11 +108,39 @@ bool arguments_parse(const Command *command, char **words, Invocation *invocatio
     if (invocation->operand_count > command->max_operands)
         return error_set(error, "%s: one argument too many; --help shows the usage",
                          invocation->operands[command->max_operands]);
-    return config_check(&invocation->config, error);
+    return true;
+}
+
+static bool apply_over_preset(const Command *command, char **words, Invocation *invocation,
+                              Error *error)
+{
+    Invocation given = *invocation;
+    start_blank(command, words, invocation);
+    bool ok = command->preset(&given, invocation, error);
+    Config *config = &invocation->config;
+    Timing preset_timing = config->timing;
+    ok = ok && apply_words(command, words, invocation, error);
+
+    /* Asking for exact timing drops the rates that a file chose for fast timing. */
+    if (preset_timing == TIMING_FAST && config->timing == TIMING_EXACT) {
+        config->cpu_mhz = given.config.cpu_mhz;
+        config->sst_mhz = given.config.sst_mhz;
+    }
+    arguments_free(&given);
+    return ok;
+}
+
+bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error)
+{
+    start_blank(command, words, invocation);
+    return apply_words(command, words, invocation, error) &&
+           (!command->preset || apply_over_preset(command, words, invocation, error)) &&
+           config_check(&invocation->config, error);
 }
 
 void arguments_free(Invocation *invocation)
 {
+    notes_drop(&invocation->notes);
     free(invocation->options);
     free(invocation->operands);
 }

@@ -1,6 +1,8 @@
 /* The program's commands. Each is one Command in a file of its own, listed in main.c. */
 #pragma once
 
+#include "app/notes.h"
+#include "app/play_options.h"
 #include "machine/config.h"
 
 typedef enum {
@@ -16,7 +18,9 @@ typedef struct OutputOptions {
 } OutputOptions;
 
 typedef struct Invocation {
-    Config config; /* checked, and logging to standard error */
+    Config config; /* checked, and logging to `notes` */
+    Notes notes;
+    PlayOptions play;
     OutputOptions output;
     void *options; /* the command's own struct, zeroed and then filled in */
     char **operands;
@@ -24,7 +28,7 @@ typedef struct Invocation {
 } Invocation;
 
 /* The shared tables of options that a command takes. */
-typedef enum { TAKES_COMMON = 1, TAKES_PC = 2, TAKES_OUTPUT = 4 } Takes;
+typedef enum { TAKES_COMMON = 1, TAKES_PC = 2, TAKES_PLAY = 4, TAKES_OUTPUT = 8 } Takes;
 
 typedef struct Command {
     const char *name;     /* NULL for the one that boots the machine */
@@ -35,9 +39,16 @@ typedef struct Command {
     const Option *options; /* may be NULL */
     size_t options_size;
 
+    /*
+     * May be NULL. Fills a blank invocation from files that `given` names. The command line is then
+     * applied once more, so that it has the last word.
+     */
+    bool (*preset)(const Invocation *given, Invocation *blank, Error *error);
+
     /* If it fails and has set the error, main() prints that as the one line on standard error. */
     Status (*run)(Invocation *invocation, Error *error);
 } Command;
 
+extern const Command boot_command;
 extern const Command replay_command;
 extern const Command params_command;

@@ -1,11 +1,7 @@
 #include "app/report.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
@@ -55,30 +51,7 @@ bool report_write(const json_t *report, const char *path, Error *error)
     return ok;
 }
 
-/* file_replace() writes a draft beside the file, so the folder must be writable too. */
-static bool folder_is_writable(const char *path)
-{
-    char *real = realpath(path, NULL);
-    char *copy = real ? real : alloc_string(path);
-    bool writable = access(dirname(copy), W_OK | X_OK) == 0;
-    free(copy);
-    return writable;
-}
-
-static bool is_writable(const char *path)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists ? S_ISDIR(status.st_mode) : path[strlen(path) - 1] == '/') {
-        errno = EISDIR;
-        return false;
-    }
-    if (!exists)
-        return errno == ENOENT && folder_is_writable(path);
-    return access(path, W_OK) == 0 && (!S_ISREG(status.st_mode) || folder_is_writable(path));
-}
-
 bool output_check(const char *path, Error *error)
 {
-    return !*path || strcmp(path, "-") == 0 || is_writable(path) || error_from_errno(error, path);
+    return !*path || strcmp(path, "-") == 0 || file_check_writable(path, error);
 }

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -66,4 +68,39 @@ bool file_replace(const char *path, const void *data, size_t size, Error *error)
     free(draft);
     free(linked);
     return ok;
+}
+
+/* file_replace() writes a draft beside the file, so the folder must be writable too. */
+static bool folder_is_writable(const char *path)
+{
+    char *real = realpath(path, NULL);
+    char *copy = real ? real : alloc_string(path);
+    bool writable = access(dirname(copy), W_OK | X_OK) == 0;
+    free(copy);
+    return writable;
+}
+
+static bool is_writable(const char *path)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists ? S_ISDIR(status.st_mode) : !*path || path[strlen(path) - 1] == '/') {
+        errno = EISDIR;
+        return false;
+    }
+    if (!exists)
+        return errno == ENOENT && folder_is_writable(path);
+    return access(path, W_OK) == 0 && (!S_ISREG(status.st_mode) || folder_is_writable(path));
+}
+
+bool file_check_writable(const char *path, Error *error)
+{
+    return is_writable(path) || error_from_errno(error, path);
+}
+
+bool file_same(const char *one, const char *other)
+{
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

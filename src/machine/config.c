@@ -1,12 +1,20 @@
 #include "machine/config.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
+#include <time.h>
 
 #include "base/alloc.h"
+#include "chipset/rtc.h"
 
 enum { MIN_MHZ = 1, MAX_MHZ = 2000, MAX_THREADS = 64 };
+enum { MAX_HEADS = 255, MAX_SECTORS = 63, FIRST_DOS_YEAR = 1980, LAST_DOS_YEAR = 2099 };
 
 const ParamGroup config_param_groups[] = {
+#ifdef HAVE_CPU
+    {cpu_params, offsetof(Config, cpu_params)},
+#endif
     {sst_params, offsetof(Config, sst_params)},
     {0},
 };
@@ -37,6 +45,46 @@ static bool set_param(void *config, const char *text, Error *error)
     return ok;
 }
 
+static bool set_geometry(void *values, const char *text, Error *error)
+{
+    char cylinders[8], heads[8], sectors[8], rest;
+    DiskGeometry geometry = {0};
+    if (sscanf(text, "%7[^/]/%7[^/]/%7s%c", cylinders, heads, sectors, &rest) != 3)
+        return error_set(error, "geometry must be cylinders/heads/sectors, not \"%s\"", text);
+    if (!parse_number("cylinders", cylinders, 1, UINT16_MAX, &geometry.cylinders, error) ||
+        !parse_number("heads", heads, 1, MAX_HEADS, &geometry.heads, error) ||
+        !parse_number("sectors", sectors, 1, MAX_SECTORS, &geometry.sectors, error))
+        return false;
+    ((Config *)values)->geometry = geometry;
+    return true;
+}
+
+static bool parse_date(const char *text, struct tm *date)
+{
+    if (strcasecmp(text, "now") == 0)
+        return localtime_r(&(time_t){time(NULL)}, date);
+    const char *rest = strptime(text, "%Y-%m-%d", date);
+    if (rest && (*rest == 'T' || *rest == ' '))
+        rest = strptime(rest + 1, "%H:%M:%S", date);
+    return rest && !*rest;
+}
+
+static bool set_date(void *values, const char *text, Error *error)
+{
+    struct tm date = {0};
+    bool parsed = parse_date(text, &date);
+    int day = date.tm_mday;
+    time_t seconds = timegm(&date); /* turns 30 February into a day of March */
+    int year = 1900 + date.tm_year;
+    if (!parsed || date.tm_mday != day || year < FIRST_DOS_YEAR || year > LAST_DOS_YEAR)
+        return error_set(error,
+                         "date must be now, or from %d to %d as in 1996-11-14 or "
+                         "1996-11-14T20:30:00, not \"%s\"",
+                         FIRST_DOS_YEAR, LAST_DOS_YEAR, text);
+    ((Config *)values)->start_time = seconds;
+    return true;
+}
+
 #define FIELD(type, field) OPTION_FIELD(type, Config, field)
 
 const Option config_common_options[] = {
@@ -49,7 +97,7 @@ const Option config_common_options[] = {
     {"sst-mhz", "N", "The Voodoo's clock rate (100); needs --timing fast", FIELD(NUMBER, sst_mhz),
      .min = MIN_MHZ, .max = MAX_MHZ},
     {"threads", "N", "Host threads that may draw; never changes a result", FIELD(NUMBER, threads),
-     .min = 1, .max = MAX_THREADS},
+     .min = 1, .max = MAX_THREADS, .unsaved = true},
     {0},
 };
 
@@ -60,6 +108,12 @@ const Option config_pc_options[] = {
     {"boot", "auto|a|c", "The boot drive; auto takes the floppy if there is one",
      FIELD(CHOICE, boot)},
     {"no-write", NULL, "Keep the guest's writes to media in memory", FIELD(FLAG, no_write)},
+    {"geometry", "C/H/S", "The hard disk's geometry, if the image misleads", .kind = OPTION_CUSTOM,
+     .set = set_geometry},
+    {"date", "DATE|now", "The date at power-on (2024-01-01, as on the board)",
+     .kind = OPTION_CUSTOM, .set = set_date},
+    {"no-gamma", NULL, "Leave out the Voodoo's gamma table, as the board does",
+     FIELD(FLAG, no_gamma), .unsaved = true},
     {"bios", "FILE", "The system BIOS", FIELD(PATH, bios)},
     {"vga-bios", "FILE", "The video BIOS, or none", FIELD(PATH, vga_bios)},
     {"ram-mb", "16|32|64|128", "Memory in MiB (16)", FIELD(CHOICE, ram)},
@@ -69,9 +123,15 @@ const Option config_pc_options[] = {
     {0},
 };
 
+const Option *config_find_option(const char *name)
+{
+    const Option *common = option_find(config_common_options, name);
+    return common ? common : option_find(config_pc_options, name);
+}
+
 void config_init(Config *config)
 {
-    *config = (Config){.cpu_mhz = BOARD_MHZ, .sst_mhz = BOARD_MHZ};
+    *config = (Config){.cpu_mhz = BOARD_MHZ, .sst_mhz = BOARD_MHZ, .start_time = RTC_BOARD_START};
     for (const ParamGroup *group = config_param_groups; group->table; group++)
         params_reset(group->table, group_values(config, group));
 }
@@ -83,6 +143,35 @@ bool config_check(const Config *config, Error *error)
     if (config->timing == TIMING_EXACT && config->sst_mhz != BOARD_MHZ)
         return error_set(error, "--sst-mhz needs --timing fast");
     return true;
+}
+
+bool config_check_output(const Config *config, const char *path, Error *error)
+{
+    for (const Option *option = config_pc_options; option->name; option++)
+        if (option->kind == OPTION_PATH && file_same(path, (const char *)config + option->offset))
+            return error_set(error, "%s: is the machine's %s, and will not be overwritten", path,
+                             option->name);
+    return file_check_writable(path, error);
+}
+
+void config_serialize(Config *config, State *state)
+{
+    state_enter(state, "config");
+    options_serialize(config_common_options, config, state);
+    options_serialize(config_pc_options, config, state);
+    DiskGeometry *geometry = &config->geometry;
+    STATE_FIELD(state, config, geometry.cylinders);
+    STATE_FIELD(state, config, geometry.heads);
+    STATE_FIELD(state, config, geometry.sectors);
+    bool whole = geometry->cylinders && geometry->heads && geometry->sectors;
+    state_require(state,
+                  whole ? geometry->cylinders <= UINT16_MAX && geometry->heads <= MAX_HEADS &&
+                              geometry->sectors <= MAX_SECTORS
+                        : !(geometry->cylinders | geometry->heads | geometry->sectors),
+                  "geometry");
+    for (const ParamGroup *group = config_param_groups; group->table; group++)
+        params_serialize(group->table, group_values(config, group), state);
+    state_leave(state);
 }
 
 uint32_t config_ram_bytes(const Config *config)
@@ -127,9 +216,7 @@ void z486xl_config_destroy(Z486xlConfig *config)
 bool z486xl_config_set(Z486xlConfig *config, const char *option, const char *value,
                        Z486xlError *error)
 {
-    const Option *found = option_find(config_common_options, option);
-    if (!found)
-        found = option_find(config_pc_options, option);
+    const Option *found = config_find_option(option);
     if (!found)
         return error_set(error, "there is no option \"%s\"", option);
     return option_set(found, config, value, error);

@@ -3,6 +3,7 @@
 
 #include "cpu/cpu.h"
 #include "machine/option.h"
+#include "media/disk.h"
 #include "sst/sst.h"
 
 enum { BOARD_MHZ = 100 };
@@ -21,6 +22,9 @@ typedef struct Z486xlConfig {
     OptionPath disk, floppy, cd, bios, vga_bios;
     BootDrive boot;
     bool no_write;
+    DiskGeometry geometry; /* all zero to take it from the image */
+    int64_t start_time;    /* of the real-time clock, in seconds since 1970 */
+    bool no_gamma;
 
     CpuParams cpu_params;
     SstParams sst_params;
@@ -31,6 +35,9 @@ typedef struct Z486xlConfig {
 
 /* The options that matter to a Voodoo alone, and those that need the PC around it. */
 extern const Option config_common_options[], config_pc_options[];
+
+/* In either table, or NULL. */
+const Option *config_find_option(const char *name);
 
 /* Every block's parameters, and where they lie in a Config. Ends with a NULL table. */
 typedef struct ParamGroup {
@@ -45,6 +52,11 @@ void config_init(Config *config);
 
 /* Whether the options agree with each other. */
 bool config_check(const Config *config, Error *error);
+
+/* Fails if the path leads to one of the machine's images or ROMs, or cannot be written. */
+bool config_check_output(const Config *config, const char *path, Error *error);
+
+void config_serialize(Config *config, State *state);
 
 uint32_t config_ram_bytes(const Config *config);
 CpuConfig config_for_cpu(const Config *config);

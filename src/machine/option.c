@@ -1,6 +1,7 @@
 #include "machine/option.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -129,4 +130,52 @@ bool option_set(const Option *option, void *values, const char *text, Error *err
     case OPTION_CUSTOM: break;
     }
     return option->set(values, text, error);
+}
+
+bool option_path_is_none(const char *path)
+{
+    return strcasecmp(path, "none") == 0;
+}
+
+static void serialize_path(const char *name, char *path, State *state)
+{
+    OptionPath stored = {0};
+    char *real = option_path_is_none(path) || state_loading(state) ? NULL : realpath(path, NULL);
+    snprintf(stored, sizeof stored, "%s", real ? real : path);
+    free(real);
+    STATE_BUFFER(state, name, stored, sizeof stored);
+    if (state_loading(state) && state_require(state, !stored[sizeof stored - 1], name))
+        memcpy(path, stored, sizeof stored);
+}
+
+static void serialize_number(const char *name, uint32_t *number, uint32_t min, uint32_t max,
+                             State *state)
+{
+    STATE_VALUE(state, name, *number);
+    state_require(state, *number >= min && *number <= max, name);
+}
+
+static uint32_t last_choice(const char *choices)
+{
+    uint32_t bars = 0;
+    for (; *choices; choices++)
+        bars += *choices == '|';
+    return bars;
+}
+
+void options_serialize(const Option *table, void *values, State *state)
+{
+    for (const Option *option = table; option->name; option++) {
+        void *field = (char *)values + option->offset;
+        if (option->unsaved)
+            continue;
+        if (option->kind == OPTION_FLAG)
+            STATE_VALUE(state, option->name, *(bool *)field);
+        else if (option->kind == OPTION_CHOICE)
+            serialize_number(option->name, field, 0, last_choice(option->argument), state);
+        else if (option->kind == OPTION_NUMBER)
+            serialize_number(option->name, field, option->min, option->max, state);
+        else if (option->kind == OPTION_PATH)
+            serialize_path(option->name, field, state);
+    }
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "base/error.h"
+#include "base/state.h"
 
 enum { OPTION_PATH_BYTES = 4096 };
 
@@ -19,7 +19,7 @@ typedef struct OptionTime {
 
 typedef enum {
     OPTION_FLAG,   /* bool; takes no argument on the command line, or =yes or =no */
-    OPTION_CHOICE, /* an enum: the word's place in `argument`, which reads "this|that" */
+    OPTION_CHOICE, /* an enum: the word's place in `argument`, "this|that"; add words last */
     OPTION_NUMBER, /* uint32_t, from `min` to `max` */
     OPTION_PATH,   /* OptionPath */
     OPTION_TIME,   /* OptionTime */
@@ -33,6 +33,7 @@ typedef struct Option {
     OptionKind kind;
     size_t offset;
     uint32_t min, max;
+    bool unsaved; /* it concerns the host, so a saved state leaves it out */
     bool (*set)(void *values, const char *text, Error *error);
 } Option;
 
@@ -44,6 +45,12 @@ const Option *option_find(const Option *table, const char *name);
 
 /* On failure the values are as they were. */
 bool option_set(const Option *option, void *values, const char *text, Error *error);
+
+/* The word "none" in place of a file. */
+bool option_path_is_none(const char *path);
+
+/* Covers flags, choices, numbers and paths, which are saved absolute. Loading checks each range. */
+void options_serialize(const Option *table, void *values, State *state);
 
 /* A length of guest time, such as 20s, 1.5ms or 1000clk. It must be a whole number of clocks. */
 bool parse_time(const char *text, Clock *clocks, Error *error);

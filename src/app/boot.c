@@ -1,0 +1,265 @@
+/* `z486xl [DISK]`: boots the machine, in a window or without. */
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "app/command.h"
+#include "app/report.h"
+#include "app/settings.h"
+#include "app/window.h"
+#include "debug/script.h"
+
+/* Short enough for Ctrl+C to feel immediate. */
+#define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
+
+typedef struct BootOptions {
+    OptionTime stop_after;
+    bool stop_on_halt;
+    OptionPath script, record, port_log, save_state, load_state, settings;
+} BootOptions;
+
+#define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)
+
+static const Option boot_options[] = {
+    {"stop-after", "TIME", "Stop after this much guest time: 20s, 500ms, 1000000clk",
+     FIELD(TIME, stop_after)},
+    {"stop-on-halt", NULL, "Stop when the CPU halts with interrupts off",
+     FIELD(FLAG, stop_on_halt)},
+    {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, script)},
+    {"record", "FILE", "Write all input as a script that repeats the run", FIELD(PATH, record)},
+    {"port-log", "FILE", "Log each byte written to ports 80, E9, 190 and 402",
+     FIELD(PATH, port_log)},
+    {"save-state", "FILE", "Save the machine at the end", FIELD(PATH, save_state)},
+    {"load-state", "FILE", "Start from a saved machine, with its options and media",
+     FIELD(PATH, load_state)},
+    {"settings", "FILE", "Read this settings file and no other, or none", FIELD(PATH, settings)},
+    {0},
+};
+
+typedef struct Boot {
+    Invocation *invocation;
+    BootOptions *options;
+    Session session;
+    Script *script;
+    Window *window;
+    FILE *port_log, *recording;
+} Boot;
+
+/* A signal handler has nowhere else to leave word. */
+static volatile sig_atomic_t interrupted;
+
+static void note_signal(UNUSED int number)
+{
+    interrupted = true;
+}
+
+/* The run then ends as any other does, outputs and all. A second Ctrl+C kills. */
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    action.sa_flags |= SA_RESETHAND;
+    sigaction(SIGINT, &action, NULL);
+}
+
+static Clock grant(void *context)
+{
+    Boot *boot = context;
+    if (interrupted)
+        session_stop(&boot->session, STOP_BREAK);
+    return boot->window ? window_grant(boot->window) : HEADLESS_SLICE_CLK;
+}
+
+static void log_port(void *file, Clock clock, uint16_t port, uint8_t value)
+{
+    fprintf(file, "%" PRIu64 "\t%02x\t%02x\n", clock, port, value);
+}
+
+/* Later sources win: the user's settings, the disk's, the saved state, the command line. */
+static bool preset(const Invocation *given, Invocation *blank, Error *error)
+{
+    const BootOptions *options = given->options;
+    const Config *config = &given->config;
+    if (given->operand_count && *config->disk)
+        return error_set(error, "%s: there is one hard disk, and --disk names another",
+                         given->operands[0]);
+    const char *image = given->operand_count ? given->operands[0]
+                        : *config->disk      ? config->disk
+                                             : config->floppy;
+    notes_hold(&blank->notes);
+    bool ok = !*options->settings
+                  ? settings_read_usual(image, &blank->config, &blank->play, error)
+                  : option_path_is_none(options->settings) ||
+                        settings_read(options->settings, &blank->config, &blank->play, error);
+    return ok && (!*options->load_state ||
+                  z486xl_config_from_state(&blank->config, options->load_state, error));
+}
+
+static bool check_outputs(const Boot *boot, Error *error)
+{
+    const OutputOptions *output = &boot->invocation->output;
+    const BootOptions *options = boot->options;
+    const char *paths[] = {output->report, output->screenshot, options->save_state,
+                           options->port_log, options->record};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const char *path = paths[i];
+        if (!*path || strcmp(path, "-") == 0)
+            continue;
+        if (file_same(path, options->script) ||
+            (path != options->save_state && file_same(path, options->load_state)))
+            return error_set(error, "%s: is an input of this run, and will not be overwritten",
+                             path);
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(path, paths[j]) == 0 && strncmp(path, "/dev/", strlen("/dev/")) != 0)
+                return error_set(error, "%s: is named for two outputs", path);
+        if (!config_check_output(&boot->invocation->config, path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool open_stream(const char *path, FILE **stream, Error *error)
+{
+    if (!*path)
+        return true;
+    *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+    return *stream || error_from_errno(error, path);
+}
+
+static bool flush_stream(const char *path, FILE *stream, Error *error)
+{
+    return !stream || (fflush(stream) == 0 && !ferror(stream)) || error_from_errno(error, path);
+}
+
+static void close_stream(FILE *stream)
+{
+    if (stream && stream != stdout)
+        fclose(stream);
+}
+
+/* Whatever can fail on bad input comes before the first file is written. */
+static bool start(Boot *boot, Error *error)
+{
+    Invocation *invocation = boot->invocation;
+    const BootOptions *options = boot->options;
+    Config *config = &invocation->config;
+    Session *session = &boot->session;
+
+    if (invocation->operand_count &&
+        !z486xl_config_set(config, "disk", invocation->operands[0], error))
+        return false;
+    if (!check_outputs(boot, error) ||
+        (*options->script && !(boot->script = script_open(options->script, error))))
+        return false;
+    session->machine = z486xl_machine_create(config, error);
+    if (!session->machine || (*options->load_state &&
+                              !z486xl_machine_load(session->machine, options->load_state, error)))
+        return false;
+    if (!invocation->output.headless &&
+        !(boot->window = window_open(session, &invocation->play, error)))
+        return false;
+    if (!open_stream(options->port_log, &boot->port_log, error) ||
+        !open_stream(options->record, &boot->recording, error))
+        return false;
+
+    if (boot->port_log)
+        session->machine->board->port_listener = (PortListener){boot->port_log, log_port};
+    session->recording = boot->recording;
+    /* Keys that were down in the saved state have no finger on them now, unless a script's. */
+    if (boot->window && *options->load_state && !boot->script)
+        session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
+    return true;
+}
+
+static Status run(Boot *boot, Error *error)
+{
+    Session *session = &boot->session;
+    Outcome outcome = boot->script ? script_run(boot->script, session, error) : OUTCOME_DONE;
+
+    /* After a script, only a user or a stop option is a reason to go on. */
+    bool has_end = boot->window || boot->options->stop_after.given || session->stop_on_halt;
+    if (outcome != OUTCOME_DONE || (boot->script && !has_end))
+        session_stop(session, STOP_QUIT);
+    session_run(session, CLOCK_NEVER);
+    session_end_recording(session);
+    return outcome == OUTCOME_DONE    ? STATUS_DONE
+           : outcome == OUTCOME_UNMET ? STATUS_MISMATCH
+                                      : STATUS_UNUSABLE;
+}
+
+static json_t *screen_rows(Machine *machine)
+{
+    json_t *rows = json_array();
+    const char *row = z486xl_machine_text(machine);
+    for (const char *end; (end = strchr(row, '\n')); row = end + 1)
+        json_array_append_new(rows, json_stringn(row, (size_t)(end - row)));
+    return rows;
+}
+
+static bool write_report(Session *session, const char *path, Error *error)
+{
+    Machine *machine = session->machine;
+    json_t *report = json_object();
+    report_put(report, "stop", json_string(session_stop_name(session)));
+    report_put(report, "display", json_string(machine_shows_voodoo(machine) ? "voodoo" : "vga"));
+    report_put_crc(report, "crc_state", z486xl_machine_crc_state(machine));
+    report_put_crc(report, "crc_display", sst_crc_display(machine->board->sst));
+    Counters counters = report_counters(report);
+    board_counters(machine->board, &counters);
+    report_put(report, "screen_text", screen_rows(machine));
+    bool ok = report_write(report, path, error);
+    json_decref(report);
+    return ok;
+}
+
+/* One that fails does not cost the user the others. */
+static bool write_outputs(Boot *boot, Error *error)
+{
+    const OutputOptions *output = &boot->invocation->output;
+    const BootOptions *options = boot->options;
+    Session *session = &boot->session;
+    bool ok = flush_stream(options->port_log, boot->port_log, error);
+    ok &= flush_stream(options->record, boot->recording, error);
+    ok &= !*options->save_state || session_save_state(session, options->save_state, error);
+    ok &= !*output->screenshot || session_screenshot(session, output->screenshot, error);
+    ok &= !*output->report || write_report(session, output->report, error);
+    return ok;
+}
+
+static Status boot_machine(Invocation *invocation, Error *error)
+{
+    BootOptions *options = invocation->options;
+    Boot boot = {.invocation = invocation, .options = options};
+    boot.session = (Session){
+        .host = {&boot, grant},
+        .limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER,
+        .stop_on_halt = options->stop_on_halt,
+        .output = stdout,
+    };
+    catch_signals();
+
+    Status status = STATUS_UNUSABLE;
+    if (start(&boot, error)) {
+        notes_release(&invocation->notes);
+        status = run(&boot, error);
+        if (!write_outputs(&boot, error))
+            status = STATUS_UNUSABLE;
+    }
+    window_close(boot.window);
+    close_stream(boot.port_log);
+    close_stream(boot.recording);
+    script_close(boot.script);
+    z486xl_machine_destroy(boot.session.machine);
+    return status;
+}
+
+const Command boot_command = {
+    .operands = "[DISK]",
+    .summary = "Boot a hard disk image; with no media, the built-in demo",
+    .max_operands = 1,
+    .takes = TAKES_COMMON | TAKES_PC | TAKES_PLAY | TAKES_OUTPUT,
+    .options = boot_options,
+    .options_size = sizeof(BootOptions),
+    .preset = preset,
+    .run = boot_machine,
+};

@@ -1,0 +1,154 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/window_internal.h"
+#include "base/alloc.h"
+
+static void report_failure(Window *window, const Error *error)
+{
+    log_line(&window->session->machine->log, "%s", error->message);
+    window_notify(window, "%s", error->message);
+}
+
+static void toggle_pause(Window *window)
+{
+    window->paused = !window->paused;
+    SDL_SetRelativeMouseMode(SDL_FALSE);
+}
+
+static void toggle_fast_forward(Window *window)
+{
+    window->fast_forward = !window->fast_forward;
+    window_notify(window, window->fast_forward ? "Fast-forward" : "Real time");
+}
+
+static void toggle_fullscreen(Window *window)
+{
+    display_toggle_fullscreen(window->display);
+}
+
+static void toggle_scaling(Window *window)
+{
+    bool sharp = display_toggle_scaling(window->display) == SCALING_SHARP;
+    window_notify(window, sharp ? "Sharp scaling" : "Smooth scaling");
+}
+
+static void toggle_gamma(Window *window)
+{
+    bool *off = &window->session->machine->config.no_gamma;
+    *off = !*off;
+    window_notify(window, *off ? "Gamma off, as on the board" : "Gamma on");
+}
+
+static void take_screenshot(Window *window)
+{
+    char path[32];
+    unsigned number = 0;
+    do
+        snprintf(path, sizeof path, "z486xl-%04u.png", ++number);
+    while (access(path, F_OK) == 0);
+
+    Error error;
+    Machine *machine = window->session->machine;
+    if (session_screenshot(window->session, path, &error))
+        window_notify(window, "Saved %s%s", path,
+                      machine_shows_voodoo(machine) && !machine->config.no_gamma ? ", with gamma"
+                                                                                 : "");
+    else
+        report_failure(window, &error);
+}
+
+static char *quick_state_path(const Window *window)
+{
+    const Config *config = &window->session->machine->config;
+    if (*window->options->quick_state)
+        return alloc_string(window->options->quick_state);
+    return alloc_printf("%s.state", *config->disk     ? config->disk
+                                    : *config->floppy ? config->floppy
+                                                      : "z486xl");
+}
+
+static void quick_save(Window *window)
+{
+    Error error;
+    char *path = quick_state_path(window);
+    if (session_save_state(window->session, path, &error))
+        window_notify(window, "Saved %s", path);
+    else
+        report_failure(window, &error);
+    free(path);
+}
+
+static void quick_load(Window *window)
+{
+    Error error;
+    char *path = quick_state_path(window);
+    if (session_load_state(window->session, path, &error)) {
+        session_input(window->session, (Input){.kind = INPUT_RELEASE_ALL});
+        bool stale = media_set_moved_on(&window->session->machine->board->media);
+        window_notify(window, "Loaded %s%s", path,
+                      stale ? "\nThe disk has changed since: writes are no longer kept" : "");
+    } else {
+        report_failure(window, &error);
+    }
+    free(path);
+}
+
+static void send_host_key(Window *window)
+{
+    session_input(window->session, (Input){INPUT_KEY, .usage = HOST_KEY, .down = true});
+    window->keys[HOST_KEY] = true;
+}
+
+static void reset(Window *window)
+{
+    session_input(window->session, (Input){.kind = INPUT_RESET});
+}
+
+static void quit(Window *window)
+{
+    session_stop(window->session, STOP_QUIT);
+}
+
+static const struct {
+    SDL_Keycode key;
+    const char *name, *help;
+    void (*run)(Window *window);
+} hotkeys[] = {
+    {SDLK_p, "P", "Pause", toggle_pause},
+    {SDLK_TAB, "Tab", "Fast-forward", toggle_fast_forward},
+    {SDLK_f, "F", "Full screen", toggle_fullscreen},
+    {SDLK_s, "S", "Screenshot", take_screenshot},
+    {SDLK_F5, "F5", "Quick save", quick_save},
+    {SDLK_F9, "F9", "Quick load", quick_load},
+    {SDLK_v, "V", "Sharp or smooth", toggle_scaling},
+    {SDLK_g, "G", "Gamma", toggle_gamma},
+    {SDLK_k, "K", "Press " HOST_KEY_NAME " in the guest", send_host_key},
+    {SDLK_r, "R", "Reset", reset},
+    {SDLK_q, "Q", "Quit", quit},
+};
+
+/* By the letter on the key; on a keyboard with no Latin letters, by its place on a US one. */
+static bool is_key(const SDL_Keysym *pressed, SDL_Keycode key)
+{
+    bool latin = pressed->sym < 0x80 || pressed->sym & SDLK_SCANCODE_MASK;
+    return latin ? pressed->sym == key : key == SDLK_a + (int)pressed->scancode - SDL_SCANCODE_A;
+}
+
+void hotkey_press(Window *window, const SDL_Keysym *key)
+{
+    for (size_t i = 0; i < COUNT_OF(hotkeys); i++)
+        if (is_key(key, hotkeys[i].key))
+            hotkeys[i].run(window);
+}
+
+char *hotkey_help(void)
+{
+    char *help = alloc_string(HOST_KEY_NAME " alone frees the mouse. With it:\n");
+    for (size_t i = 0; i < COUNT_OF(hotkeys); i++) {
+        char *before = help;
+        help = alloc_printf("%s\n%-5s%s", before, hotkeys[i].name, hotkeys[i].help);
+        free(before);
+    }
+    return help;
+}

@@ -1,0 +1,141 @@
+#include "app/settings.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+#ifdef HAVE_INIH
+#include <ini.h>
+
+enum { SETTINGS_VERSION = 1, MAX_SETTINGS_BYTES = 1 << 20 };
+
+typedef struct Reader {
+    const char *path;
+    Config *config;
+    PlayOptions *play;
+    const char *rest;
+    int line, failed_line;
+    Error error;
+} Reader;
+
+/* inih's own reader would cut a long line in two, and join an indented one to the one before. */
+static char *next_line(char *line, int room, void *context)
+{
+    Reader *reader = context;
+    const char *text = reader->rest + strspn(reader->rest, " \t");
+    if (!*text || reader->failed_line)
+        return NULL;
+    reader->line++;
+    size_t length = strcspn(text, "\r\n");
+    reader->rest = text + length + (strncmp(text + length, "\r\n", 2) == 0) + (text[length] != 0);
+    if (length >= (size_t)room && !strchr("#;", *text)) {
+        reader->failed_line = reader->line;
+        error_set(&reader->error, "longer than the limit of %d bytes", room - 1);
+        return NULL;
+    }
+    snprintf(line, (size_t)room, "%.*s", (int)length, text);
+    return line;
+}
+
+static char *full_value(const Reader *reader, const Option *option, const char *value)
+{
+    size_t length = strlen(value);
+    bool quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
+    char *bare = alloc_printf("%.*s", (int)length - 2 * quoted, value + quoted);
+    const char *slash = strrchr(reader->path, '/');
+    if (option->kind != OPTION_PATH || !slash || !*bare || *bare == '/' ||
+        option_path_is_none(bare))
+        return bare;
+    char *full = alloc_printf("%.*s/%s", (int)(slash - reader->path), reader->path, bare);
+    free(bare);
+    return full;
+}
+
+static bool apply(Reader *reader, const char *name, const char *value, Error *error)
+{
+    uint32_t version;
+    if (strcasecmp(name, "version") == 0)
+        return parse_number("this z486xl's settings version", value, 1, SETTINGS_VERSION, &version,
+                            error);
+
+    name += strspn(name, "-");
+    const Option *for_play = option_find(play_options, name);
+    const Option *option = for_play ? for_play : config_find_option(name);
+    if (!option)
+        return error_set(error, "\"%s\" is not an option of the machine or the window", name);
+    char *text = full_value(reader, option, value);
+    bool ok = option_set(option, for_play ? (void *)reader->play : reader->config, text, error);
+    free(text);
+    return ok;
+}
+
+static int take_setting(void *context, UNUSED const char *section, const char *name,
+                        const char *value)
+{
+    Reader *reader = context;
+    if (!apply(reader, name, value, &reader->error))
+        reader->failed_line = reader->line;
+    return true;
+}
+
+bool settings_read(const char *path, Config *config, PlayOptions *play, Error *error)
+{
+    Bytes file;
+    if (!file_read(path, MAX_SETTINGS_BYTES, &file, error))
+        return false;
+    Reader reader = {.path = path, .config = config, .play = play, .rest = (char *)file.data};
+    bool is_text = strlen(reader.rest) == file.size;
+    int malformed_line = is_text ? ini_parse_stream(next_line, &reader, take_setting, &reader) : 0;
+    free(file.data);
+    if (!is_text)
+        return error_set(error, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8",
+                         path);
+    if (malformed_line)
+        return error_set(error, "%s:%d: not of the form NAME = VALUE", path, malformed_line);
+    return !reader.failed_line ||
+           error_set(error, "%s:%d: %s", path, reader.failed_line, reader.error.message);
+}
+#else
+bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *play, Error *error)
+{
+    return error_set(error,
+                     "%s: built without inih, so settings cannot be read; use --settings "
+                     "none, or install libinih-dev and build again",
+                     path);
+}
+#endif
+
+/* Frees the path, which may be NULL. */
+static bool read_if_present(char *path, Config *config, PlayOptions *play, Error *error)
+{
+    bool present = path && access(path, F_OK) == 0;
+    bool ok = !present || settings_read(path, config, play, error);
+    Log log = config_log(config);
+    if (present && ok)
+        log_line(&log, "settings from %s", path);
+    free(path);
+    return ok;
+}
+
+static char *users_file(void)
+{
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (folder && *folder)
+        return alloc_printf("%s/z486xl/settings.ini", folder);
+    return home ? alloc_printf("%s/.config/z486xl/settings.ini", home) : NULL;
+}
+
+static char *file_beside(const char *image)
+{
+    const char *dot = strrchr(image, '.');
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - image) : strlen(image);
+    return *image ? alloc_printf("%.*s.ini", (int)stem, image) : NULL;
+}
+
+bool settings_read_usual(const char *image, Config *config, PlayOptions *play, Error *error)
+{
+    return read_if_present(users_file(), config, play, error) &&
+           read_if_present(file_beside(image), config, play, error);
+}

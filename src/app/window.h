@@ -1,0 +1,15 @@
+/* The window: shows a session, gives it the user's input, and holds it to real time. */
+#pragma once
+
+#include "app/play_options.h"
+#include "debug/session.h"
+
+typedef struct Window Window;
+
+/* Borrows the session. A build without SDL2 fails here, and says so. */
+Window *window_open(Session *session, const PlayOptions *options, Error *error);
+/* Takes NULL too. */
+void window_close(Window *window);
+
+/* As SessionHost.grant. It sleeps, though never for long, when the guest is ahead. */
+Clock window_grant(Window *window);

@@ -1,0 +1,37 @@
+/* What window.c, which routes events, shares with hotkeys.c. */
+#pragma once
+
+#include "app/display.h"
+#include "app/gamepad.h"
+#include "app/pacer.h"
+#include "app/window.h"
+
+/* Games hold Ctrl, Alt, Shift and End in any mix, so hotkeys have a key of their own to hold. */
+#define HOST_KEY      SDL_SCANCODE_F12
+#define HOST_KEY_NAME "F12"
+
+struct Window {
+    Session *session;
+    const PlayOptions *options;
+    Display *display;
+    Gamepad gamepad;
+    Pacer pacer;
+    Clock next_frame; /* in host time, as is `notice_until` */
+    bool paused, fast_forward, advised;
+
+    bool keys[SDL_NUM_SCANCODES]; /* those that the guest was told are down */
+    unsigned buttons;
+    bool focused, host_key_down, host_key_used;
+
+    char notice[sizeof(Error)];
+    Clock notice_until;
+};
+
+/* Shows a line over the picture for some seconds. */
+void window_notify(Window *window, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Does what the key does while the host key is held. */
+void hotkey_press(Window *window, const SDL_Keysym *key);
+
+/* The caller frees it. */
+char *hotkey_help(void);

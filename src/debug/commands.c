@@ -1,0 +1,206 @@
+#include "debug/commands.h"
+
+#define KEY_GAP_CLK     (10 * CLOCKS_PER_MS) /* after each press or release of `type` and `key` */
+#define TEXT_PERIOD_CLK (5 * CLOCKS_PER_MS)  /* between looks at the screen */
+
+enum { ALL_BUTTONS = MOUSE_LEFT | MOUSE_RIGHT | MOUSE_MIDDLE };
+
+static Outcome outcome_of(bool ok)
+{
+    return ok ? OUTCOME_DONE : OUTCOME_FAILED;
+}
+
+static Outcome run_wait(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    session_run(session, arguments[0].time);
+    return OUTCOME_DONE;
+}
+
+/* The machine drops a row's trailing blanks, but a prompt that ends in one is still on screen. */
+static bool screen_shows(Machine *machine, const char *text)
+{
+    const char *screen = z486xl_machine_text(machine);
+    size_t length = strlen(text), bare = length;
+    while (bare && text[bare - 1] == ' ')
+        bare--;
+    for (const char *at = screen; *at; at++)
+        if (strncmp(at, text, bare) == 0) {
+            size_t blanks = strspn(at + bare, " ");
+            if (bare + blanks >= length || at[bare + blanks] == '\n')
+                return true;
+        }
+    return false;
+}
+
+static Outcome run_wait_text(Session *session, const Argument *arguments, Error *error)
+{
+    const char *text = arguments[0].text;
+    Clock left = arguments[1].time;
+    while (!screen_shows(session->machine, text)) {
+        if (session->stop) {
+            error_set(error, "the run stopped (%s) before the screen showed \"%s\"",
+                      session_stop_name(session), text);
+            return OUTCOME_UNMET;
+        }
+        if (!left) {
+            error_set(error, "the screen did not show \"%s\" within %s", text, arguments[1].text);
+            return OUTCOME_UNMET;
+        }
+        Clock step = MIN(left, TEXT_PERIOD_CLK);
+        session_run(session, step);
+        left -= step;
+    }
+    return OUTCOME_DONE;
+}
+
+/* Keys go down in order, and come up in the opposite order. */
+static void move_keys(Session *session, const Chord *chord, bool down, Clock gap)
+{
+    for (unsigned i = 0; i < chord->count && !session->stop; i++) {
+        uint8_t usage = chord->usages[down ? i : chord->count - 1 - i];
+        session_input(session, (Input){INPUT_KEY, .usage = usage, .down = down});
+        session_run(session, gap);
+    }
+}
+
+static void press(Session *session, const Chord *chord, Clock hold)
+{
+    move_keys(session, chord, true, KEY_GAP_CLK);
+    session_run(session, MAX(hold, KEY_GAP_CLK) - KEY_GAP_CLK);
+    move_keys(session, chord, false, KEY_GAP_CLK);
+}
+
+static Outcome run_type(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    Chord chord;
+    for (const char *c = arguments[0].text; chord_for_character(*c, &chord); c++)
+        press(session, &chord, 0);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_key(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    press(session, &arguments[0].chord, arguments[1].time);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_key_down(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    move_keys(session, &arguments[0].chord, true, 0);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_key_up(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    move_keys(session, &arguments[0].chord, false, 0);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_mouse(Session *session, const Argument *arguments, UNUSED Error *error)
+{
+    session_input(session,
+                  (Input){INPUT_MOUSE, .x = arguments[0].integer, .y = arguments[1].integer,
+                          .buttons = (unsigned)arguments[2].integer});
+    return OUTCOME_DONE;
+}
+
+static Outcome run_release_all(Session *session, UNUSED const Argument *arguments,
+                               UNUSED Error *error)
+{
+    session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
+    return OUTCOME_DONE;
+}
+
+static Outcome run_reset(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+{
+    session_input(session, (Input){.kind = INPUT_RESET});
+    return OUTCOME_DONE;
+}
+
+static Outcome run_floppy(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_change_floppy(session, arguments[0].text, error));
+}
+
+static Outcome run_screenshot(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_screenshot(session, arguments[0].text, error));
+}
+
+static Outcome run_print_text(Session *session, UNUSED const Argument *arguments,
+                              UNUSED Error *error)
+{
+    fputs(z486xl_machine_text(session->machine), session->output);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_save_state(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_save_state(session, arguments[0].text, error));
+}
+
+static Outcome run_load_state(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_load_state(session, arguments[0].text, error));
+}
+
+static Outcome run_help(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+{
+    for (const DebugCommand *command = debug_commands; command->name; command++)
+        fprintf(session->output, "%-28s %s\n", debug_command_usage(command).text, command->help);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_quit(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+{
+    session_stop(session, STOP_QUIT);
+    return OUTCOME_DONE;
+}
+
+#define NEEDS(type, title)                                                                         \
+    {                                                                                              \
+        .kind = ARGUMENT_##type, .name = (title)                                                   \
+    }
+#define MAY_HAVE(type, title, text)                                                                \
+    {                                                                                              \
+        .kind = ARGUMENT_##type, .name = (title), .preset = (text)                                 \
+    }
+#define INTEGER(title, text, low, high)                                                            \
+    {                                                                                              \
+        ARGUMENT_INTEGER, title, text, low, high                                                   \
+    }
+
+const DebugCommand debug_commands[] = {
+    {"wait", "Let guest time pass", run_wait, .rules = {NEEDS(TIME, "TIME")}},
+    {"wait-text", "Run until the text screen shows TEXT; fail after TIME (60s)", run_wait_text,
+     .rules = {NEEDS(TEXT, "TEXT"), MAY_HAVE(TIME, "TIME", "60s")}, .expects = true},
+    {"type", "Type TEXT on a US keyboard", run_type, .rules = {NEEDS(TYPING, "TEXT")}},
+    {"key", "Press KEYS, such as ctrl+c, and hold them for TIME (100ms)", run_key,
+     .rules = {NEEDS(KEYS, "KEYS"), MAY_HAVE(TIME, "TIME", "100ms")}},
+    {"key-down", "Press KEYS and keep them down", run_key_down, .rules = {NEEDS(KEYS, "KEYS")}},
+    {"key-up", "Let go of KEYS", run_key_up, .rules = {NEEDS(KEYS, "KEYS")}},
+    {"mouse", "Move the mouse, with BUTTONS down: 1 left + 2 right + 4 middle", run_mouse,
+     .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
+               INTEGER("DOWN", NULL, INT16_MIN, INT16_MAX),
+               INTEGER("BUTTONS", "0", 0, ALL_BUTTONS)}},
+    {"release-all", "Let go of every key and button", .run = run_release_all},
+    {"reset", "Press the reset button", .run = run_reset},
+    {"floppy", "Put another image in drive A", run_floppy, .rules = {NEEDS(INPUT, "FILE")}},
+    {"screenshot", "Write the picture as PNG", run_screenshot, .rules = {NEEDS(OUTPUT, "FILE")}},
+    {"print-text", "Print the text screen", .run = run_print_text},
+    {"save-state", "Save the machine", run_save_state, .rules = {NEEDS(OUTPUT, "FILE")}},
+    {"load-state", "Load a saved machine", run_load_state, .rules = {NEEDS(INPUT, "FILE")}},
+    {"help", "List the commands", .run = run_help},
+    {"quit", "End the run", .run = run_quit},
+    {0},
+};
+
+Usage debug_command_usage(const DebugCommand *command)
+{
+    Usage usage;
+    int length = snprintf(usage.text, sizeof usage.text, "%s", command->name);
+    for (size_t i = 0; i < STATEMENT_MAX_ARGUMENTS && command->rules[i].kind; i++)
+        length += snprintf(usage.text + length, sizeof usage.text - (size_t)length,
+                           command->rules[i].preset ? " [%s]" : " %s", command->rules[i].name);
+    return usage;
+}

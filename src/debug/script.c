@@ -1,0 +1,122 @@
+#include "debug/script.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "debug/statement.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192, IDLE_MS = 10 };
+
+struct Script {
+    char *name;
+    Bytes file; /* no data for standard input */
+    size_t position;
+    unsigned line_number;
+    bool ended, after_cr;
+    char line[MAX_LINE_BYTES + 1];
+};
+
+/* The host is still called while we wait, so that its window lives and Ctrl+C works. */
+static int read_input_byte(Session *session)
+{
+    while (!session->stop) {
+        if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, IDLE_MS) > 0) {
+            uint8_t byte;
+            ssize_t count = read(STDIN_FILENO, &byte, 1);
+            if (count >= 0 || errno != EINTR)
+                return count == 1 ? byte : EOF;
+        }
+        session->host.grant(session->host.context);
+    }
+    return EOF;
+}
+
+static int read_byte(Script *script, Session *session)
+{
+    if (session && !script->file.data)
+        return read_input_byte(session);
+    return script->position < script->file.size ? script->file.data[script->position++] : EOF;
+}
+
+static bool read_line(Script *script, Session *session, Error *error)
+{
+    script->line_number++;
+    for (size_t length = 0;;) {
+        int byte = read_byte(script, session);
+        bool ends_crlf = byte == '\n' && script->after_cr;
+        script->after_cr = byte == '\r';
+        script->ended = byte == EOF;
+        if (script->ended && session && session->stop && !script->file.data)
+            length = 0; /* the rest of the line had not arrived */
+        script->line[length] = 0;
+        if (ends_crlf)
+            continue;
+        if (byte == EOF || byte == '\n' || byte == '\r')
+            return true;
+        if (byte == 0)
+            return error_set(error, "not UTF-8 text; if it is UTF-16, save it again as UTF-8");
+        if (length == MAX_LINE_BYTES)
+            return error_set(error, "longer than the limit of %d bytes", MAX_LINE_BYTES);
+        script->line[length++] = (char)byte;
+    }
+}
+
+/* Without a session the line is only checked. */
+static Outcome take_line(Script *script, Session *session, Error *error)
+{
+    if (!read_line(script, session, error))
+        return OUTCOME_FAILED;
+    const char *line = script->line;
+    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        line += strlen(BYTE_ORDER_MARK);
+
+    Statement statement;
+    Outcome outcome = statement_parse(line, &statement, error) ? OUTCOME_DONE : OUTCOME_FAILED;
+    if (outcome == OUTCOME_DONE && statement.command && session &&
+        (!session->stop || statement.command->expects)) {
+        outcome = statement.command->run(session, statement.arguments, error);
+        fflush(session->output);
+    }
+    statement_free(&statement);
+    return outcome;
+}
+
+Outcome script_run(Script *script, Session *session, Error *error)
+{
+    script->position = script->line_number = 0;
+    script->ended = script->after_cr = false;
+    while (!script->ended && !(session && session->stop == STOP_QUIT)) {
+        Outcome outcome = take_line(script, session, error);
+        if (outcome != OUTCOME_DONE) {
+            error_set(error, "%s:%u: %s", script->name, script->line_number, error->message);
+            return outcome;
+        }
+    }
+    return OUTCOME_DONE;
+}
+
+Script *script_open(const char *path, Error *error)
+{
+    Script *script = alloc_zeroed(sizeof *script);
+    bool from_input = strcmp(path, "-") == 0;
+    script->name = alloc_string(from_input ? "standard input" : path);
+    if (from_input || (file_read(path, MAX_SCRIPT_BYTES, &script->file, error) &&
+                       script_run(script, NULL, error) == OUTCOME_DONE))
+        return script;
+    script_close(script);
+    return NULL;
+}
+
+void script_close(Script *script)
+{
+    if (!script)
+        return;
+    free(script->name);
+    free(script->file.data);
+    free(script);
+}

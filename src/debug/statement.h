@@ -1,0 +1,13 @@
+/* One line of a script, parsed and checked against the table of commands. */
+#pragma once
+
+#include "debug/commands.h"
+
+typedef struct Statement {
+    const DebugCommand *command; /* NULL for a blank line or a comment */
+    Argument arguments[STATEMENT_MAX_ARGUMENTS];
+} Statement;
+
+/* Free the statement even on failure. */
+bool statement_parse(const char *line, Statement *statement, Error *error);
+void statement_free(Statement *statement);

@@ -1,0 +1,263 @@
+#include "machine/board.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+enum {
+    IRQ_TIMER = 0,
+    IRQ_KEYBOARD = 1,
+    IRQ_FLOPPY = 6,
+    IRQ_RTC = 8,
+    IRQ_VGA = 9,
+    IRQ_MOUSE = 12,
+    IRQ_IDE0 = 14,
+    IRQ_IDE1 = 15,
+    DMA_FLOPPY = 2,
+};
+
+/* Measured on the board for the renderer's reads; assumed for the PC's reads and writes. */
+enum { DDR_LATENCY_CLK = 28 };
+
+static void set_interrupt(void *context, UNUSED unsigned pin, bool level)
+{
+    cpu_set_interrupt(((Board *)context)->cpu, level);
+}
+
+static uint8_t acknowledge(void *context)
+{
+    return pic_acknowledge(&((Board *)context)->pic);
+}
+
+static void set_a20(void *memory, UNUSED unsigned pin, bool level)
+{
+    memory_set_a20(memory, level);
+}
+
+/* Only the CPU, as on an AT. The gate opens too, or the first fetch would miss the ROM. */
+static void set_cpu_reset(void *context, UNUSED unsigned pin, bool level)
+{
+    Board *board = context;
+    if (!level)
+        return;
+    board->kbc.a20 = true;
+    memory_set_a20(&board->memory, true);
+    cpu_reset(board->cpu);
+}
+
+static void dma_read_memory(void *memory, uint32_t address, uint8_t *data, uint32_t size)
+{
+    memory_dma_read(memory, address, data, size);
+}
+
+static void dma_write_memory(void *memory, uint32_t address, const uint8_t *data, uint32_t size)
+{
+    memory_dma_write(memory, address, data, size);
+}
+
+static void map_vga(void *memory, uint32_t base, uint32_t bytes, bool packed)
+{
+    memory_map_vga(memory, base, bytes, packed);
+}
+
+static void map_voodoo(void *context, uint32_t base, bool enabled)
+{
+    memory_map_window(&((Board *)context)->memory, base, enabled);
+}
+
+static void set_init_enable(void *context, uint32_t value)
+{
+    Board *board = context;
+    sst_set_init_enable(board->sst, board->scheduler.now, value);
+}
+
+static Clock write_voodoo(void *context, Clock offered, Clock limit, uint32_t offset, uint32_t data,
+                          unsigned lanes)
+{
+    return sst_write(((Board *)context)->sst, offered, limit, offset, data, lanes);
+}
+
+static Clock read_voodoo(void *context, Clock offered, Clock limit, uint32_t offset, uint32_t *data)
+{
+    return sst_read(((Board *)context)->sst, offered, limit, offset, data);
+}
+
+static uint32_t request_ddr(void *context, UNUSED Clock at, bool write, UNUSED unsigned beats)
+{
+    Board *board = context;
+    ++*(write ? &board->ddr_writes : &board->ddr_reads);
+    return DDR_LATENCY_CLK;
+}
+
+static void wire_cpu(Board *board)
+{
+    CpuConfig config = config_for_cpu(board->config);
+    CpuPins pins = {.context = board,
+                    .port_read = board_port_read,
+                    .port_write = board_port_write,
+                    .acknowledge = acknowledge,
+                    .window_write = write_voodoo,
+                    .window_read = read_voodoo,
+                    .ddr = {board, request_ddr, DDR_LATENCY_CLK}};
+    board->cpu = cpu_create(&config, &pins, &board->memory, &board->scheduler, board->log);
+}
+
+static void wire_voodoo(Board *board)
+{
+    SstConfig config = config_for_sst(board->config, SST_ON_BOARD);
+    board->sst = sst_create(&config, board->log);
+}
+
+static RtcConfig cmos_for(const Config *config, const MediaSet *media)
+{
+    return (RtcConfig){
+        .start_time = config->start_time,
+        .ram_bytes = config_ram_bytes(config),
+        .floppy_type = media->floppy ? floppy_cmos_type(media->floppy) : 0,
+        .disk_translation = media->disk ? disk_geometry(media->disk).translation : 0,
+        .has_disk = media->disk,
+        .boot_floppy = media->floppy && config->boot != BOOT_C,
+    };
+}
+
+/* Events that fall due together fire in this order. */
+static void wire_chipset(Board *board)
+{
+    Scheduler *scheduler = &board->scheduler;
+    Pic *pic = &board->pic;
+    Log *log = board->log;
+    RtcConfig cmos = cmos_for(board->config, &board->media);
+
+    pic_init(pic, (Line){set_interrupt, board, 0});
+    dma_init(&board->dma, (DmaMemory){&board->memory, dma_read_memory, dma_write_memory});
+    pit_init(&board->pit, scheduler, pic_irq(pic, IRQ_TIMER));
+    rtc_init(&board->rtc, scheduler, pic_irq(pic, IRQ_RTC), &cmos);
+    kbc_init(&board->kbc, scheduler, log,
+             (KbcLines){.keyboard_irq = pic_irq(pic, IRQ_KEYBOARD),
+                        .mouse_irq = pic_irq(pic, IRQ_MOUSE),
+                        .a20 = {set_a20, &board->memory, 0},
+                        .reset = {set_cpu_reset, board, 0}});
+    ide_init(&board->ide[0], "ide0", scheduler, log, pic_irq(pic, IRQ_IDE0));
+    ide_init(&board->ide[1], "ide1", scheduler, log, pic_irq(pic, IRQ_IDE1));
+    floppy_init(&board->floppy, scheduler, log, pic_irq(pic, IRQ_FLOPPY),
+                dma_connect(&board->dma, DMA_FLOPPY, floppy_dma_unmasked(&board->floppy)));
+    vga_init(&board->vga, scheduler, log, pic_irq(pic, IRQ_VGA),
+             (VgaWindow){map_vga, &board->memory});
+    pci_init(&board->pci, (PciVoodoo){board, map_voodoo, set_init_enable});
+    pci_reset(&board->pci);
+
+    if (board->media.disk)
+        ide_attach_disk(&board->ide[0], board->media.disk);
+    floppy_insert(&board->floppy, board->media.floppy);
+}
+
+Board *board_create(const Config *config, const Roms *roms, MediaSet media, Log *log)
+{
+    Board *board = alloc_zeroed(sizeof *board);
+    board->config = config;
+    board->log = log;
+    board->media = media;
+    board->rom_hashes = roms->hashes;
+    scheduler_init(&board->scheduler);
+    memory_init(&board->memory, config_ram_bytes(config), roms->image,
+                (VgaPort){&board->vga, vga_memory_read, vga_memory_write});
+    wire_cpu(board);
+    wire_voodoo(board);
+    wire_chipset(board);
+    return board;
+}
+
+void board_destroy(Board *board)
+{
+    cpu_destroy(board->cpu);
+    sst_destroy(board->sst);
+    vga_free(&board->vga);
+    memory_free(&board->memory);
+    media_set_close(&board->media);
+    free(board);
+}
+
+#define SECTION(name, serialize, block)                                                            \
+    (state_enter(state, name), serialize(block, state), state_leave(state))
+
+void board_serialize(Board *board, State *state)
+{
+    state_enter(state, "board");
+    STATE_FIELD(state, board, rom_hashes.bios);
+    STATE_FIELD(state, board, rom_hashes.vga_bios);
+    STATE_FIELD(state, board, speed_setting);
+    STATE_FIELD(state, board, ddr_reads);
+    STATE_FIELD(state, board, ddr_writes);
+    state_leave(state);
+
+    media_set_serialize(&board->media, state);
+    SECTION("memory", memory_serialize, &board->memory);
+    SECTION("pic", pic_serialize, &board->pic);
+    SECTION("pit", pit_serialize, &board->pit);
+    SECTION("dma", dma_serialize, &board->dma);
+    SECTION("rtc", rtc_serialize, &board->rtc);
+    SECTION("kbc", kbc_serialize, &board->kbc);
+    SECTION("ide0", ide_serialize, &board->ide[0]);
+    SECTION("ide1", ide_serialize, &board->ide[1]);
+    SECTION("floppy", floppy_serialize, &board->floppy);
+    SECTION("pci", pci_serialize, &board->pci);
+    SECTION("vga", vga_serialize, &board->vga);
+    SECTION("scheduler", scheduler_serialize, &board->scheduler);
+    SECTION("sst", sst_serialize, board->sst);
+    SECTION("cpu", cpu_serialize, board->cpu);
+}
+
+bool board_run(Board *board, Clock until, bool stop_on_halt)
+{
+    bool reached = cpu_run(board->cpu, MAX(until, board->scheduler.now), stop_on_halt);
+    sst_run(board->sst, board->scheduler.now);
+    return reached;
+}
+
+/* Memory and the CMOS keep their contents. The Voodoo starts over, and gives the monitor back. */
+static void press_reset(Board *board)
+{
+    cpu_reset(board->cpu);
+    cpu_throttle(board->cpu, 0);
+    board->speed_setting = 0;
+    sst_destroy(board->sst);
+    wire_voodoo(board);
+
+    pit_reset(&board->pit);
+    dma_reset(&board->dma);
+    rtc_reset(&board->rtc);
+    kbc_reset(&board->kbc);
+    ide_reset(&board->ide[0]);
+    ide_reset(&board->ide[1]);
+    floppy_reset(&board->floppy);
+    vga_reset(&board->vga);
+    pci_reset(&board->pci);
+    pic_reset(&board->pic);
+}
+
+void board_input(Board *board, const Input *input)
+{
+    switch (input->kind) {
+    case INPUT_KEY: kbc_key(&board->kbc, input->usage, input->down); break;
+    case INPUT_MOUSE: kbc_mouse(&board->kbc, input->x, input->y, input->buttons); break;
+    case INPUT_RELEASE_ALL: kbc_release_all(&board->kbc); break;
+    case INPUT_RESET: press_reset(board); break;
+    }
+}
+
+static void put_sst_counter(void *user, const char *name, uint64_t value)
+{
+    if (strcmp(name, "swaps") == 0 || strcmp(name, "triangles") == 0)
+        counters_put(user, value, "%s", name);
+    counters_put(user, value, "sst.%s", name);
+}
+
+void board_counters(Board *board, const Counters *counters)
+{
+    Counters outer = *counters;
+    counters_put(counters, board->scheduler.now, "clocks");
+    cpu_counters(board->cpu, counters);
+    counters_put(counters, board->ddr_reads, "ddr.pc.reads");
+    counters_put(counters, board->ddr_writes, "ddr.pc.writes");
+    sst_counters(board->sst, &(Counters){put_sst_counter, &outer});
+}

@@ -1,0 +1,107 @@
+#include "machine/machine.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+_Static_assert((int)Z486XL_MOUSE_LEFT == MOUSE_LEFT && (int)Z486XL_MOUSE_RIGHT == MOUSE_RIGHT &&
+                   (int)Z486XL_MOUSE_MIDDLE == MOUSE_MIDDLE,
+               "the API's buttons are the mouse's");
+
+Z486xlMachine *z486xl_machine_create(const Z486xlConfig *config, Z486xlError *error)
+{
+    Machine *machine = alloc_zeroed(sizeof *machine);
+    machine->config = *config;
+    machine->log = config_log(config);
+    MediaSet media;
+    if (!config_check(config, error) || !roms_load(&machine->roms, config, error) ||
+        !media_set_open(&media, config, &machine->log, error)) {
+        free(machine);
+        return NULL;
+    }
+    machine->board = board_create(&machine->config, &machine->roms, media, &machine->log);
+    return machine;
+}
+
+void z486xl_machine_destroy(Z486xlMachine *machine)
+{
+    if (!machine)
+        return;
+    board_destroy(machine->board);
+    free(machine->text);
+    free(machine);
+}
+
+uint64_t z486xl_machine_clock(const Z486xlMachine *machine)
+{
+    return machine->board->scheduler.now;
+}
+
+bool z486xl_machine_run(Z486xlMachine *machine, uint64_t until, bool stop_on_halt)
+{
+    return board_run(machine->board, until, stop_on_halt);
+}
+
+void z486xl_machine_key(Z486xlMachine *machine, uint8_t usage, bool down)
+{
+    board_input(machine->board, &(Input){INPUT_KEY, .usage = usage, .down = down});
+}
+
+void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned buttons)
+{
+    board_input(machine->board, &(Input){INPUT_MOUSE, .x = right, .y = down, .buttons = buttons});
+}
+
+bool machine_change_floppy(Machine *machine, const char *path, Error *error)
+{
+    Board *board = machine->board;
+    if (!board->media.floppy)
+        return error_set(error, "%s: there is no floppy drive; start with --floppy", path);
+    Disk *floppy = media_set_open_floppy(path, &machine->config, &machine->log, error);
+    if (!floppy)
+        return false;
+    floppy_insert(&board->floppy, floppy);
+    disk_close(board->media.floppy);
+    board->media.floppy = floppy;
+    return z486xl_config_set(&machine->config, "floppy", path, error);
+}
+
+bool machine_shows_voodoo(const Machine *machine)
+{
+    return sst_drives_display(machine->board->sst);
+}
+
+Z486xlFrame z486xl_machine_frame(Z486xlMachine *machine)
+{
+    Board *board = machine->board;
+    return machine_shows_voodoo(machine) ? sst_frame(board->sst, !machine->config.no_gamma)
+                                         : vga_frame(&board->vga);
+}
+
+const char *z486xl_machine_text(Z486xlMachine *machine)
+{
+    const Vga *vga = &machine->board->vga;
+    unsigned rows = machine_shows_voodoo(machine) ? 0 : vga_text_rows(vga);
+    char *end = machine->text = alloc_resize(machine->text, rows * VGA_TEXT_ROW_BYTES + 1);
+    for (unsigned row = 0; row < rows; row++) {
+        vga_text_row(vga, row, end);
+        end += strlen(end);
+        *end++ = '\n';
+    }
+    *end = 0;
+    return machine->text;
+}
+
+void z486xl_machine_counters(Z486xlMachine *machine, Z486xlCounterFn *counter, void *user)
+{
+    board_counters(machine->board, &(Counters){counter, user});
+}
+
+uint32_t z486xl_machine_crc_state(Z486xlMachine *machine)
+{
+    State *hasher = state_create_hasher();
+    board_serialize(machine->board, hasher);
+    uint32_t crc = state_crc(hasher);
+    state_destroy(hasher);
+    return crc;
+}

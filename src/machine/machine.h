@@ -1,0 +1,19 @@
+/* A machine is a board and what outlives it: loading a state puts a new board in the old's place.
+ */
+#pragma once
+
+#include "machine/board.h"
+#include "z486xl/machine.h"
+
+typedef struct Z486xlMachine {
+    Config config;
+    Log log;
+    Roms roms;
+    Board *board;
+    char *text; /* what z486xl_machine_text() last returned */
+} Machine;
+
+bool machine_shows_voodoo(const Machine *machine);
+
+/* At any clock. If it fails, the old floppy stays in the drive. */
+bool machine_change_floppy(Machine *machine, const char *path, Error *error);

@@ -1,0 +1,28 @@
+/* The images that are in a machine's drives. */
+#pragma once
+
+#include "machine/config.h"
+
+typedef struct MediaSet {
+    Disk *disk, *floppy; /* NULL where there is no drive */
+} MediaSet;
+
+/* With no media named, the hard disk is the demo disk. On failure nothing is left open. */
+bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *error);
+Disk *media_set_open_floppy(const char *path, const Config *config, Log *log, Error *error);
+
+/* The same images as they are on the host, for a board that is about to load a state. */
+MediaSet media_set_reopen(const MediaSet *media, Log *log);
+void media_set_close(MediaSet *media);
+
+void media_set_serialize(MediaSet *media, State *state);
+
+/* Whether a state about to be loaded was saved with the same drives. */
+bool media_set_fits(const MediaSet *media, State *state, Error *error);
+
+/* After a load: an image is no longer what it was when the state was saved. */
+bool media_set_moved_on(const MediaSet *media);
+
+/* roms/demo/demo.img, which the build turns into C. */
+extern const uint8_t demo_disk[];
+extern const size_t demo_disk_bytes;

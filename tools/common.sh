@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What tools/run, tools/test and .ci/run share.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PATH=$PATH:/usr/sbin:/sbin # for fsck.fat
+
+die() {
+    echo "$*" >&2
+    exit 2
+}
+
+is_present() {
+    case $1 in
+    command) command -v "$2" >/dev/null ;;
+    library) pkg-config --exists "$2" 2>/dev/null ;;
+    file) [[ -e $2 ]] ;;
+    esac
+}
+
+# need_packages GROUP...: installs what is missing from those groups of tools/packages.txt.
+need_packages() {
+    local group package kind name answer missing=() as_root=()
+    while read -r group package kind name; do
+        if [[ " $* " == *" $group "* ]] && ! is_present "$kind" "$name"; then
+            missing+=("$package")
+        fi
+    done <"$root/tools/packages.txt"
+    ((${#missing[@]})) || return 0
+
+    echo "Missing packages: ${missing[*]}" >&2
+    is_present command apt-get || die "There is no apt here: install their equivalents and try again."
+    if ((EUID != 0)); then
+        is_present command sudo || die "There is no sudo here: install them as root and try again."
+        if [[ -t 0 ]]; then
+            read -r -p "Install them with sudo apt-get? [y/N] " answer
+            [[ $answer == [Yy]* ]] || die "Nothing was installed."
+            as_root=(sudo)
+        elif [[ ${CI-} == true ]]; then
+            as_root=(sudo --non-interactive)
+        else
+            die "Install them with: sudo apt-get install ${missing[*]}"
+        fi
+    fi
+    {
+        "${as_root[@]}" apt-get update -qq &&
+            "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+                apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    } </dev/null >&2 || die "Could not install: ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE-OPTION...]: always afresh, so that newly installed libraries are found.
+configure() {
+    local folder=$root/$1 generator=()
+    shift
+    [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+}
+
+# build FOLDER [TARGET]: standard output is kept for results.
+build() {
+    cmake --build "$root/$1" --parallel "$(nproc)" --target "${2-all}" >&2
+}
+
+# run_tests FOLDER [CTEST-OPTION...]: ends with the tests that were skipped, and why.
+run_tests() {
+    local folder=$root/$1 status=0
+    shift
+    ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error \
+        --timeout 600 "$@" || status=$?
+    awk '/^\[ RUN +\] / { name = $NF }
+         sub(/^skipped: /, "") { if (!count++) print "\nSkipped:"; print "  " name ": " $0 }' \
+        "$folder/Testing/Temporary/LastTest.log"
+    return "$status"
+}
