@@ -125,7 +125,7 @@ typedef struct Profile {
 // clang-format off
 static const Profile pillar = {MATERIAL_FLOWSTONE, 6, 7, 22, {
     {0, 130, 65}, {10, 84, 90}, {28, 56, 100}, {46, 42, 100}, {63, 60, 100}, {80, 110, 90},
-    {112, 270, 70}}};
+    {108, 240, 70}}};
 static const Profile stalagmite = {MATERIAL_FLOWSTONE, 5, 4, 20, {
     {0, 100, 55}, {25, 56, 85}, {70, 30, 100}, {100, 0, 100}}};
 static const Profile stalactite = {MATERIAL_FLOWSTONE, 4, 3, 20, {

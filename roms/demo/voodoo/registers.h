@@ -49,41 +49,45 @@ enum { STATUS_BUSY = 1 << 9, STATUS_SWAPS_PENDING = 7 << 28 };
 enum { NOP_CLEAR_COUNTERS = 1 << 0, COUNTER_MASK = 0xFFFFFF };
 enum { SWAP_AT_RETRACE = 1 << 0 };
 
-enum { /* fbzColorPath */
-       PATH_RGB_FROM_TEXTURE = 1 << 0,
-       PATH_ALPHA_FROM_TEXTURE = 1 << 2,
-       PATH_TIMES_ITERATED_RGB = 1 << 10 | 1 << 13,
-       PATH_SUBPIXEL_CORRECTION = 1 << 26,
-       PATH_TEXTURE_ENABLE = 1 << 27,
+/* fbzColorPath */
+enum {
+    PATH_RGB_FROM_TEXTURE = 1 << 0,
+    PATH_ALPHA_FROM_TEXTURE = 1 << 2,
+    PATH_TIMES_ITERATED_RGB = 1 << 10 | 1 << 13,
+    PATH_SUBPIXEL_CORRECTION = 1 << 26,
+    PATH_TEXTURE_ENABLE = 1 << 27,
 };
 
 enum { FOG_FROM_TABLE = 1 << 0 };
 
-enum { /* alphaMode; the reference value of the test is left at 0 */
-       ALPHA_TEST_GREATER = 1 << 0 | 4 << 1,
-       ALPHA_BLEND = 1 << 4,
-       ALPHA_SOURCE_SHIFT = 8,
-       ALPHA_DESTINATION_SHIFT = 12,
+/* alphaMode; the reference value of the test is left at 0 */
+enum {
+    ALPHA_TEST_GREATER = 1 << 0 | 4 << 1,
+    ALPHA_BLEND = 1 << 4,
+    ALPHA_SOURCE_SHIFT = 8,
+    ALPHA_DESTINATION_SHIFT = 12,
 };
 enum { FACTOR_ALPHA = 1, FACTOR_ONE = 4, FACTOR_ONE_MINUS_ALPHA = 5 };
 
-enum { /* fbzMode */
-       FBZ_CLIP = 1 << 0,
-       FBZ_W_BUFFER = 1 << 3,
-       FBZ_DEPTH_TEST_LESS = 1 << 4 | 1 << 5,
-       FBZ_DITHER = 1 << 8,
-       FBZ_WRITE_RGB = 1 << 9,
-       FBZ_WRITE_DEPTH = 1 << 10,
-       FBZ_BACK_BUFFER = 1 << 14,
-       FBZ_DITHER_SUBTRACT = 1 << 19,
+/* fbzMode */
+enum {
+    FBZ_CLIP = 1 << 0,
+    FBZ_W_BUFFER = 1 << 3,
+    FBZ_DEPTH_TEST_LESS = 1 << 4 | 1 << 5,
+    FBZ_DITHER = 1 << 8,
+    FBZ_WRITE_RGB = 1 << 9,
+    FBZ_WRITE_DEPTH = 1 << 10,
+    FBZ_BACK_BUFFER = 1 << 14,
+    FBZ_DITHER_SUBTRACT = 1 << 19,
 };
 
-enum { /* textureMode */
-       TEX_PERSPECTIVE = 1 << 0,
-       TEX_BILINEAR = 1 << 1 | 1 << 2,
-       TEX_CLAMP = 1 << 6 | 1 << 7,
-       TEX_FORMAT_SHIFT = 8,
-       TEX_OWN_TEXEL_ONLY = 1 << 12 | 1 << 18 | 1 << 21 | 1 << 27,
+/* textureMode */
+enum {
+    TEX_PERSPECTIVE = 1 << 0,
+    TEX_BILINEAR = 1 << 1 | 1 << 2,
+    TEX_CLAMP = 1 << 6 | 1 << 7,
+    TEX_FORMAT_SHIFT = 8,
+    TEX_OWN_TEXEL_ONLY = 1 << 12 | 1 << 18 | 1 << 21 | 1 << 27,
 };
 #define TEX_SEQUENTIAL_DOWNLOAD 0x80000000u
 
