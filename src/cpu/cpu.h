@@ -26,6 +26,7 @@ typedef struct CpuConfig {
     CpuProfile profile;
     uint32_t mhz; /* 100 on the board */
     CpuParams params;
+    bool plain; /* for tests: no threaded handlers, no memo and no bulk REP */
 } CpuConfig;
 
 typedef struct CpuPins {

@@ -1,0 +1,1 @@
+target_sources(libz486xl PRIVATE memory.c)

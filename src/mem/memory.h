@@ -58,3 +58,34 @@ void memory_map_window(Memory *memory, uint32_t base, bool enabled);
 /* ISA DMA, which A20 does not mask. */
 void memory_dma_read(Memory *memory, uint32_t address, uint8_t *data, uint32_t size);
 void memory_dma_write(Memory *memory, uint32_t address, const uint8_t *data, uint32_t size);
+
+typedef enum {
+    REGION_RAM,
+    REGION_ROM,      /* reads like RAM; stores are dropped */
+    REGION_UNCACHED, /* the part of A0000-BFFFF that the VGA leaves alone */
+    REGION_VGA,
+    REGION_WINDOW,
+    REGION_VOID, /* reads all ones */
+} Region;
+
+/* Says what answers at an address, and moves an address in the ROM's alias down to the ROM. */
+static inline Region memory_region(const Memory *memory, uint32_t *address)
+{
+    if (*address >= 0u - MEMORY_ROM_BYTES)
+        *address += MEMORY_ROM_START + MEMORY_ROM_BYTES;
+    if (*address >= memory->ram_bytes)
+        return memory->window_enabled && *address - memory->window_base < MEMORY_WINDOW_BYTES
+                   ? REGION_WINDOW
+                   : REGION_VOID;
+    if (*address < MEMORY_VGA_START || *address >= MEMORY_ROM_START + MEMORY_ROM_BYTES)
+        return REGION_RAM;
+    if (*address >= MEMORY_ROM_START)
+        return REGION_ROM;
+    return *address - memory->vga_base < memory->vga_bytes ? REGION_VGA : REGION_UNCACHED;
+}
+
+/* Whether the region's bytes are those of Memory.ram. */
+static inline bool region_in_ram(Region region)
+{
+    return region <= REGION_UNCACHED;
+}

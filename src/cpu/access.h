@@ -1,0 +1,101 @@
+/* Memory as instructions see it: through a segment, paging and the address map. All may fault. */
+#pragma once
+
+#include "cpu/core.h"
+
+/* Values are 1, 2 or 4 bytes. */
+uint32_t read_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
+void write_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint32_t value,
+                  unsigned size);
+
+/* Raises now whatever writing the bytes would, so that an instruction need not stop half done. */
+void probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
+
+/* Longer operands. A write is all or nothing. */
+void read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes, unsigned size);
+void write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8_t *bytes,
+                 unsigned size);
+
+/* Descriptor tables and task state, which are reached with the supervisor's rights. */
+uint32_t read_system(Cpu *cpu, uint32_t linear, unsigned size);
+void write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size);
+
+/* A stack being worked on. ESP changes only at stack_commit(), when nothing can fault any more. */
+typedef struct Stack {
+    const Segment *segment;
+    uint32_t esp, mask;
+    bool user;
+    uint16_t fault_code;
+} Stack;
+
+static inline Stack current_stack(const Cpu *cpu)
+{
+    return (Stack){&cpu->segments[SS], cpu->esp, cpu->stack_mask, cpu->cpl == 3, 0};
+}
+
+static inline void stack_skip(Stack *stack, uint32_t bytes)
+{
+    stack->esp = add_within(stack->esp, bytes, stack->mask);
+}
+
+static inline void stack_commit(Cpu *cpu, const Stack *stack)
+{
+    cpu->esp = stack->esp;
+}
+
+void stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size);
+uint32_t stack_pop(Cpu *cpu, Stack *stack, unsigned size);
+
+/* Physical addresses whose region is known. */
+void write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size);
+
+static inline uint32_t read_vga(const Cpu *cpu, uint32_t address, unsigned size)
+{
+    const Memory *memory = cpu->memory;
+    return memory->vga.read(memory->vga.context, address - memory->vga_base, size);
+}
+
+/* Values of 1 to 4 bytes in the host's memory. */
+static ALWAYS_INLINE uint32_t load_value(const uint8_t *from, unsigned size)
+{
+    switch (size) {
+    case 1: return *from;
+    case 2: return load_le16(from);
+    case 3: return load_le16(from) | (uint32_t)from[2] << 16;
+    default: return load_le32(from);
+    }
+}
+
+static ALWAYS_INLINE void store_value(uint8_t *to, uint32_t value, unsigned size)
+{
+    switch (size) {
+    case 1: *to = (uint8_t)value; break;
+    case 2: store_le16(to, (uint16_t)value); break;
+    case 3: memcpy(to, &value, 3); break;
+    default: store_le32(to, value); break;
+    }
+}
+
+/* True, with the physical address, if the bytes lie in one page of plain RAM that allows this. */
+static ALWAYS_INLINE bool take_shortcut(const Shortcut *shortcuts, uint32_t linear, unsigned size,
+                                        bool write, uint32_t *physical)
+{
+    const Shortcut *shortcut = &shortcuts[(linear >> PAGE_BITS) % TLB_ENTRIES];
+    *physical = linear + shortcut->to_physical;
+    /* The tag is the first byte's and is held against the last, so a second page fails too. */
+    return (write ? shortcut->write_tag : shortcut->read_tag) ==
+           ((linear + size - 1) | PAGE_OFFSET);
+}
+
+static ALWAYS_INLINE bool within_segment(const Segment *segment, uint32_t offset, unsigned size,
+                                         bool write)
+{
+    return (uint64_t)offset + size <= (write ? segment->write_end : segment->read_end);
+}
+
+static ALWAYS_INLINE uint32_t effective_address(const Cpu *cpu, const Insn *insn)
+{
+    return (read_register(cpu, insn->base, 4) +
+            (read_register(cpu, insn->index, 4) << insn->scale) + insn->displacement) &
+           insn->address_mask;
+}

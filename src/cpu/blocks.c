@@ -1,0 +1,266 @@
+#include "cpu/blocks.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "cpu/access.h"
+#include "cpu/interrupt.h"
+#include "cpu/threaded/threaded.h"
+
+enum { ARENA_BYTES = 48 << 20, ARENA_ALIGNMENT = 64 };
+
+static size_t insns_end(unsigned count)
+{
+    return sizeof(Block) + (count + 1) * sizeof(Insn);
+}
+
+static size_t block_size(unsigned count)
+{
+    return insns_end(count) + timing_block_bytes(count);
+}
+
+static size_t stretch_count(uint32_t ram_bytes)
+{
+    return ram_bytes / BLOCK_MAX_BYTES;
+}
+
+void blocks_init(Blocks *blocks, uint32_t ram_bytes)
+{
+    memset(blocks->buckets, 0, sizeof blocks->buckets);
+    blocks->stretches = alloc_zeroed(stretch_count(ram_bytes) * sizeof(Block *));
+    /* Mostly never written, and so never backed by the host's memory. */
+    blocks->marks = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
+    blocks->arena = alloc_zeroed(ARENA_BYTES);
+    blocks->arena_used = 0;
+    blocks->loose = alloc_zeroed(block_size(1));
+}
+
+void blocks_free(Blocks *blocks)
+{
+    free(blocks->stretches);
+    free(blocks->marks);
+    free(blocks->arena);
+    free(blocks->loose);
+}
+
+/* Marks are left: a stale one costs a look at an empty stretch, and is then cleared. */
+static void drop_all(Cpu *cpu)
+{
+    Blocks *blocks = &cpu->blocks;
+    timing_forget_blocks(cpu);
+    for (unsigned i = 0; i < BLOCK_BUCKETS; i++) {
+        for (const Block *block = blocks->buckets[i]; block; block = block->next_in_bucket)
+            blocks->stretches[block_physical(block) / BLOCK_MAX_BYTES] = NULL;
+        blocks->buckets[i] = NULL;
+    }
+    blocks->arena_used = 0;
+}
+
+/* These need the exact clock, or have no useful bound on their time. */
+static bool stands_alone(const Insn *insn, unsigned mode)
+{
+    switch (insn->op) {
+    case OP_JMP_FAR:
+    case OP_CALL_FAR:
+    case OP_RETF: return mode & MODE_DESCRIPTORS;
+    case OP_ENTER: return insn->second_immediate != 0;
+    case OP_INT:
+    case OP_INT3:
+    case OP_INTO:
+    case OP_ICEBP:
+    case OP_IRET:
+    case OP_IN:
+    case OP_OUT:
+    case OP_INS:
+    case OP_OUTS:
+    case OP_HLT:
+    case OP_INVALID:
+    case OP_TOO_LONG: return true;
+    default: return insn_is_string(insn) && insn->repeat;
+    }
+}
+
+static bool never_falls_through(const Insn *insn)
+{
+    return insn->op == OP_JMP || insn->op == OP_CALL || insn->op == OP_RET ||
+           (insn->op >= OP_JMP_INDIRECT && insn->op <= OP_RETF);
+}
+
+static void append(Cpu *cpu, Block *block)
+{
+    Insn *insn = &block->insns[block->count];
+    insn->number = block->count++;
+    insn->offset = block->bytes;
+    block->bytes += insn->length;
+    thread_insn(insn, block_mode(block), cpu->config.plain);
+}
+
+static void finish(Cpu *cpu, Block *block, bool stepped)
+{
+    block->insns[block->count] = (Insn){.run = end_block, .offset = block->bytes};
+    timing_prepare(cpu, block, (uint8_t *)block + insns_end(block->count));
+    if (stepped)
+        block->worst_cycles = UINT32_MAX;
+}
+
+/* Returns NULL if even the first instruction runs out of the page. */
+static Block *build(Cpu *cpu, uint32_t physical)
+{
+    Blocks *blocks = &cpu->blocks;
+    if (blocks->arena_used + block_size(BLOCK_MAX_INSNS) > ARENA_BYTES)
+        drop_all(cpu);
+    Block *block = (Block *)(blocks->arena + blocks->arena_used);
+    *block = (Block){.key = block_key(physical, cpu->code_mode)};
+
+    unsigned room = MIN(PAGE_BYTES - physical % PAGE_BYTES, BLOCK_MAX_BYTES);
+    bool alone = false;
+    while (block->count < BLOCK_MAX_INSNS) {
+        Insn *insn = &block->insns[block->count];
+        if (!decode(insn, cpu->ram + physical + block->bytes, room - block->bytes, cpu->code_mode))
+            break;
+        if (stands_alone(insn, cpu->code_mode)) {
+            if (block->count)
+                break;
+            alone = true;
+        }
+        append(cpu, block);
+        if (alone || never_falls_through(insn))
+            break;
+    }
+    if (!block->count)
+        return NULL;
+    finish(cpu, block, alone);
+
+    size_t size = block->timing ? block_size(block->count) : insns_end(block->count);
+    blocks->arena_used += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    block->next_in_stretch = blocks->stretches[physical / BLOCK_MAX_BYTES];
+    blocks->stretches[physical / BLOCK_MAX_BYTES] = block;
+    memset(blocks->marks + physical, 1, block->bytes);
+    return block;
+}
+
+static uint8_t fetch_byte(Cpu *cpu, uint64_t eip)
+{
+    if (eip > cpu->segments[CS].limit)
+        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
+    Physical physical = translate_code(cpu, cpu->segments[CS].base + (uint32_t)eip);
+    if (physical.region == REGION_VGA)
+        return (uint8_t)read_vga(cpu, physical.address, 1);
+    return region_in_ram(physical.region) ? cpu->ram[physical.address] : 0xFF;
+}
+
+/* A byte at a time, so that only bytes that belong to the instruction can fault. */
+static Block *decode_loose(Cpu *cpu, uint32_t physical)
+{
+    Block *block = cpu->blocks.loose;
+    *block = (Block){.key = block_key(physical, cpu->code_mode)};
+    uint8_t bytes[MAX_INSN_BYTES];
+    unsigned count = 0;
+    do {
+        bytes[count] = fetch_byte(cpu, (uint64_t)cpu->eip + count);
+    } while (!decode(block->insns, bytes, ++count, cpu->code_mode));
+    append(cpu, block);
+    finish(cpu, block, true);
+    return block;
+}
+
+static Block *take_from_bucket(Blocks *blocks, uint64_t key)
+{
+    Block **link = &blocks->buckets[block_bucket((uint32_t)key)];
+    while (*link && (*link)->key != key)
+        link = &(*link)->next_in_bucket;
+    Block *block = *link;
+    if (block)
+        *link = block->next_in_bucket;
+    return block;
+}
+
+Block *blocks_find(Cpu *cpu)
+{
+    const Segment *cs = &cpu->segments[CS];
+    if (cpu->eip > cs->limit)
+        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
+    Physical physical = translate_code(cpu, cs->base + cpu->eip);
+    if (physical.region != REGION_RAM && physical.region != REGION_ROM)
+        return decode_loose(cpu, physical.address);
+
+    Block *block = take_from_bucket(&cpu->blocks, block_key(physical.address, cpu->code_mode));
+    if (!block)
+        block = build(cpu, physical.address);
+    if (block) {
+        /* The run loop looks only at the front of a bucket. */
+        Block **bucket = &cpu->blocks.buckets[block_bucket(physical.address)];
+        block->next_in_bucket = *bucket;
+        *bucket = block;
+    }
+    return block && block->bytes - 1u <= cs->limit - cpu->eip ? block
+                                                              : decode_loose(cpu, physical.address);
+}
+
+/*
+ * Doom and Quake write new constants into their inner loops many times a frame. If nothing else
+ * about an instruction has changed, it takes the new constants and its block lives on.
+ */
+static bool patch(Cpu *cpu, const Block *block, Insn *insn)
+{
+    Insn fresh;
+    const uint8_t *bytes = cpu->ram + block_physical(block) + insn->offset;
+    if (!decode(&fresh, bytes, insn->length, block_mode(block)) || fresh.op == OP_X87 ||
+        (fresh.op >= OP_JCC && fresh.op <= OP_IRET))
+        return false;
+    thread_insn(&fresh, block_mode(block), cpu->config.plain);
+    fresh.number = insn->number;
+    fresh.offset = insn->offset;
+    fresh.fixed_cycles = insn->fixed_cycles;
+
+    Insn patched;
+    memcpy(&patched, insn, sizeof patched);
+    patched.displacement = fresh.displacement;
+    patched.immediate = fresh.immediate;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): decode() clears the padding
+    if (memcmp(&patched, &fresh, sizeof fresh) != 0)
+        return false;
+    /* The instruction that is writing may still need its old constants. */
+    if (insn == cpu->insn)
+        return false;
+    insn->displacement = fresh.displacement;
+    insn->immediate = fresh.immediate;
+    return true;
+}
+
+static bool overlaps(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
+{
+    return a < b + b_size && b < a + a_size;
+}
+
+static bool patch_block(Cpu *cpu, Block *block, uint32_t address, uint32_t size)
+{
+    for (Insn *insn = block->insns; insn < block->insns + block->count; insn++)
+        if (overlaps(block_physical(block) + insn->offset, insn->length, address, size) &&
+            !patch(cpu, block, insn))
+            return false;
+    return true;
+}
+
+void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
+{
+    Blocks *blocks = &cpu->blocks;
+    bool still_code = false;
+    uint32_t first = MAX(address / BLOCK_MAX_BYTES, 1) - 1;
+    for (uint32_t stretch = first; stretch <= (address + size - 1) / BLOCK_MAX_BYTES; stretch++) {
+        for (Block **link = &blocks->stretches[stretch], *block; (block = *link);) {
+            bool hit = overlaps(block_physical(block), block->bytes, address, size);
+            if (hit && !patch_block(cpu, block, address, size)) {
+                /* Its memory stays until drop_all(), so a block may end itself this way. */
+                take_from_bucket(blocks, block->key);
+                *link = block->next_in_stretch;
+                cpu->leave = true;
+            } else {
+                still_code |= hit;
+                link = &block->next_in_stretch;
+            }
+        }
+    }
+    if (!still_code)
+        memset(blocks->marks + address, 0, size);
+}

@@ -1,0 +1,60 @@
+/*
+ * The cache of decoded code. A block is a run of instructions within one page, found by its
+ * physical address and mode. It goes on past conditional branches and ends at any other transfer.
+ *
+ * This is a host cache: what it holds, and where its blocks begin and end, never changes a result.
+ */
+#pragma once
+
+#include "cpu/insn.h"
+
+enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 128, BLOCK_BUCKETS = 1 << 16 };
+
+typedef struct BlockTiming BlockTiming;
+
+typedef struct Block {
+    uint64_t key;
+    uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
+    uint8_t bytes, count;
+    BlockTiming *timing; /* NULL with fast timing */
+    struct Block *next_in_bucket, *next_in_stretch;
+    Insn insns[]; /* and one more, whose handler ends the block */
+} Block;
+
+typedef struct Blocks {
+    Block *buckets[BLOCK_BUCKETS];
+    Block **stretches; /* the blocks that begin in each BLOCK_MAX_BYTES of RAM */
+    uint8_t *marks;    /* one for each byte of RAM: not 0 if a block may hold that byte */
+    uint8_t *arena;
+    size_t arena_used;
+    Block *loose; /* holds one instruction that cannot be cached */
+} Blocks;
+
+void blocks_init(Blocks *blocks, uint32_t ram_bytes);
+void blocks_free(Blocks *blocks);
+
+/* The block at CS:EIP, decoded if need be. Raises the faults of fetching its first instruction. */
+Block *blocks_find(Cpu *cpu);
+
+/* Marked bytes have just been written. */
+void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);
+
+static inline uint64_t block_key(uint32_t physical, unsigned mode)
+{
+    return (uint64_t)mode << 32 | physical;
+}
+
+static inline unsigned block_bucket(uint32_t physical)
+{
+    return (physical ^ physical >> 16) % BLOCK_BUCKETS;
+}
+
+static inline uint32_t block_physical(const Block *block)
+{
+    return (uint32_t)block->key;
+}
+
+static inline unsigned block_mode(const Block *block)
+{
+    return (unsigned)(block->key >> 32);
+}

@@ -1,0 +1,191 @@
+/* Building, resetting and saving the CPU. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "cpu/breakpoints.h"
+#include "cpu/segments.h"
+
+#define RESET_CS_BASE 0xFFFF0000u
+
+enum { RESET_CS = 0xF000, RESET_EIP = 0xFFF0, RESET_SIGNATURE = 0x0402 /* an early 486DX */ };
+enum { MAX_MHZ = 100000 };
+
+void cpu_mode_changed(Cpu *cpu)
+{
+    bool user = cpu->cpl == 3;
+    cpu->code_mode = (cpu->segments[CS].rights & RIGHTS_BIG ? MODE_CODE32 : 0) |
+                     (uses_descriptors(cpu) ? MODE_DESCRIPTORS : 0);
+    cpu->stack_mask = segment_mask(&cpu->segments[SS]);
+    cpu->data_shortcuts = cpu->paging.data_shortcuts[user];
+    cpu->code_shortcuts = cpu->paging.code_shortcuts[user];
+    cpu->careful = cpu->eflags & (FLAG_TF | FLAG_RF) || cpu->dr[7] & DR7_ENABLES ||
+                   (user && cpu->cr0 & CR0_AM && cpu->eflags & FLAG_AC);
+    cpu->leave = true;
+}
+
+void cpu_set_eflags(Cpu *cpu, uint32_t value, uint32_t mask)
+{
+    if (mask & FLAGS_ARITHMETIC)
+        flags_change(&cpu->flags, mask, value);
+    mask &= ~FLAGS_ARITHMETIC;
+    cpu->eflags = (cpu->eflags & ~mask) | (value & mask) | FLAG_ALWAYS;
+    cpu_mode_changed(cpu);
+}
+
+void cpu_reset(Cpu *cpu)
+{
+    memset(cpu->registers, 0, sizeof cpu->registers);
+    cpu->edx = RESET_SIGNATURE;
+    cpu->eip = RESET_EIP;
+    cpu->cpl = 0;
+    for (unsigned name = 0; name < SEGMENT_COUNT; name++) {
+        cpu->segments[name] = (Segment){.limit = UINT16_MAX, .rights = RIGHTS_PLAIN_DATA};
+        segment_derive(&cpu->segments[name]);
+    }
+    cpu->segments[CS].selector = RESET_CS;
+    cpu->segments[CS].base = RESET_CS_BASE;
+    cpu->ldtr = (Segment){.limit = UINT16_MAX, .rights = RIGHTS_PRESENT | TYPE_LDT};
+    cpu->tr = (Segment){.limit = UINT16_MAX, .rights = RIGHTS_PRESENT | TYPE_386 | TYPE_BUSY_TSS};
+    cpu->tables[TABLE_GDT] = cpu->tables[TABLE_IDT] = (DescriptorTable){.limit = UINT16_MAX};
+    cpu->cr0 = CR0_CD | CR0_NW | CR0_ET;
+    cpu->cr2 = cpu->cr3 = 0;
+    memset(cpu->dr, 0, sizeof cpu->dr);
+    cpu->dr[6] = DR6_ALWAYS;
+    cpu->dr[7] = DR7_ALWAYS;
+    x87_reset(&cpu->x87);
+
+    cpu->halted = cpu->shadowed = cpu->repeating = false;
+    cpu->debug_causes = 0;
+    paging_flush(cpu);
+    cpu_set_eflags(cpu, 0, FLAGS_ALL);
+    timing_reset(cpu);
+}
+
+static void on_remapped(void *cpu)
+{
+    paging_drop_shortcuts(cpu);
+}
+
+static void on_dma_wrote(void *context, uint32_t address, uint32_t size)
+{
+    Cpu *cpu = context;
+    if (memchr(cpu->blocks.marks + address, 1, size))
+        blocks_code_written(cpu, address, size);
+    timing_dma_wrote(cpu, address, size);
+}
+
+Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Scheduler *scheduler,
+                Log *log)
+{
+    Cpu *cpu = alloc_zeroed(sizeof *cpu);
+    cpu->config = *config;
+    cpu->pins = *pins;
+    cpu->memory = memory;
+    cpu->ram = memory->ram;
+    cpu->scheduler = scheduler;
+    cpu->log = log;
+    cpu->rate.mhz = config->mhz;
+    memory->listener = (MemoryListener){cpu, on_remapped, on_dma_wrote};
+    blocks_init(&cpu->blocks, memory->ram_bytes);
+    timing_init(cpu);
+    cpu_reset(cpu);
+    return cpu;
+}
+
+void cpu_destroy(Cpu *cpu)
+{
+    timing_free(cpu);
+    blocks_free(&cpu->blocks);
+    free(cpu);
+}
+
+void cpu_set_interrupt(Cpu *cpu, bool level)
+{
+    cpu->interrupt_line = level;
+}
+
+void cpu_throttle(Cpu *cpu, uint32_t mhz)
+{
+    uint32_t wanted = mhz ? mhz : cpu->config.mhz;
+    if (wanted != cpu->rate.mhz)
+        cpu->rate =
+            (Rate){.mhz = wanted, .origin_cycle = cpu->cycles, .origin_clock = cpu_clock(cpu)};
+    cpu->rate.throttle_mhz = mhz;
+}
+
+void cpu_counters(Cpu *cpu, const Counters *counters)
+{
+    counters_put(counters, cpu->instructions, "instructions");
+    timing_counters(cpu, counters);
+}
+
+static void serialize_segment(Segment *segment, const char *name, State *state)
+{
+    state_enter(state, "%s", name);
+    STATE_FIELD(state, segment, selector);
+    STATE_FIELD(state, segment, base);
+    STATE_FIELD(state, segment, limit);
+    STATE_FIELD(state, segment, rights);
+    segment_derive(segment);
+    state_leave(state);
+}
+
+static void serialize_registers(Cpu *cpu, State *state)
+{
+    static const char *const segment_names[SEGMENT_COUNT] = {"es", "cs", "ss", "ds", "fs", "gs"};
+    STATE_BUFFER(state, "registers", cpu->registers, NO_OPERAND / 4);
+    STATE_FIELD(state, cpu, eip);
+    uint32_t eflags = cpu_eflags(cpu);
+    STATE_VALUE(state, "eflags", eflags);
+    STATE_FIELD(state, cpu, cpl);
+    state_require(state, cpu->cpl <= 3, "cpl");
+    for (unsigned name = 0; name < SEGMENT_COUNT; name++)
+        serialize_segment(&cpu->segments[name], segment_names[name], state);
+    serialize_segment(&cpu->ldtr, "ldtr", state);
+    serialize_segment(&cpu->tr, "tr", state);
+    state_enter(state, "tables");
+    STATE_COLUMN(state, cpu->tables, COUNT_OF(cpu->tables), base);
+    STATE_COLUMN(state, cpu->tables, COUNT_OF(cpu->tables), limit);
+    state_leave(state);
+    STATE_FIELD(state, cpu, cr0);
+    STATE_FIELD(state, cpu, cr2);
+    STATE_FIELD(state, cpu, cr3);
+    STATE_ARRAY(state, cpu, dr);
+    STATE_ARRAY(state, cpu, test_registers);
+    cpu_set_eflags(cpu, eflags, FLAGS_ALL);
+}
+
+static void serialize_rate(Cpu *cpu, State *state)
+{
+    Rate *rate = &cpu->rate;
+    STATE_FIELD(state, cpu, cycles);
+    STATE_FIELD(state, rate, mhz);
+    STATE_FIELD(state, rate, throttle_mhz);
+    STATE_FIELD(state, rate, origin_cycle);
+    STATE_FIELD(state, rate, origin_clock);
+    if (state_require(state,
+                      rate->mhz >= 1 && rate->mhz <= MAX_MHZ && rate->throttle_mhz <= MAX_MHZ &&
+                          rate->origin_cycle <= cpu->cycles,
+                      "mhz"))
+        cpu_throttle(cpu, rate->throttle_mhz); /* the configured rate may be another */
+}
+
+void cpu_serialize(Cpu *cpu, State *state)
+{
+    serialize_registers(cpu, state);
+    state_enter(state, "x87");
+    x87_serialize(&cpu->x87, state);
+    state_leave(state);
+    paging_serialize(&cpu->paging, state);
+    devices_serialize(&cpu->devices, state);
+    STATE_FIELD(state, cpu, interrupt_line);
+    STATE_FIELD(state, cpu, halted);
+    STATE_FIELD(state, cpu, shadowed);
+    STATE_FIELD(state, cpu, repeating);
+    STATE_FIELD(state, cpu, debug_causes);
+    STATE_FIELD(state, cpu, instructions);
+    serialize_rate(cpu, state);
+    state_enter(state, "timing");
+    timing_serialize(cpu, state);
+    state_leave(state);
+}

@@ -1,0 +1,15 @@
+/* From bytes to an Insn. */
+#pragma once
+
+#include "cpu/insn.h"
+
+enum { MAX_INSN_BYTES = 15 };
+
+/* All that an instruction's meaning depends on, beside its bytes. */
+typedef enum { MODE_CODE32 = 1, MODE_DESCRIPTORS = 2 /* protected, and not V86 */ } CodeMode;
+
+/* Returns false if the instruction runs past the `available` bytes. Leaves Insn.run unset. */
+bool decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode);
+
+/* The name of an instruction that the 486 lacks and a later processor has, or NULL. */
+const char *later_opcode_name(const Insn *insn);

@@ -1,0 +1,47 @@
+/* The CPU's half of an x87 instruction. */
+#include "cpu/exec/exec.h"
+
+/* Without CR0.NE a PC would raise IRQ 13, which nothing on the board drives. */
+static void report_pending_exception(Cpu *cpu)
+{
+    if (x87_exception_pending(&cpu->x87) && cpu->cr0 & CR0_NE)
+        raise_fault(cpu, VECTOR_X87);
+}
+
+void exec_wait(Cpu *cpu, UNUSED const Insn *insn)
+{
+    if (cpu->cr0 & CR0_MP && cpu->cr0 & CR0_TS)
+        raise_fault(cpu, VECTOR_NO_X87);
+    report_pending_exception(cpu);
+}
+
+void exec_x87(Cpu *cpu, const Insn *insn)
+{
+    if (cpu->cr0 & (CR0_EM | CR0_TS))
+        raise_fault(cpu, VECTOR_NO_X87);
+    unsigned opcode = insn_x87_opcode(insn);
+    X87Form form = x87_decode(opcode, insn->size == 4, !uses_descriptors(cpu));
+    if (!form.run) {
+        exec_invalid(cpu, insn);
+        return;
+    }
+    if (form.waits)
+        report_pending_exception(cpu);
+
+    bool memory = insn->src == MEMORY;
+    uint32_t offset = effective_address(cpu, insn);
+    uint8_t operand[X87_MAX_OPERAND_BYTES] = {0};
+    if (form.load_bytes)
+        read_bytes(cpu, insn->segment, offset, operand, form.load_bytes);
+    if (memory && form.store_bytes)
+        probe_write(cpu, insn->segment, offset, form.store_bytes);
+    if (!form.control)
+        note_x87_instruction(cpu, insn, memory, offset);
+
+    if (!form.run(&cpu->x87, opcode, operand))
+        return;
+    if (form.to_ax)
+        write_register(cpu, EAX, load_le16(operand), 2);
+    else if (form.store_bytes)
+        write_bytes(cpu, insn->segment, offset, operand, form.store_bytes);
+}

@@ -1,0 +1,148 @@
+/*
+ * Strings and ports. With REP an instruction does one element and points EIP back at itself, so
+ * that interrupts, faults and stops fall between elements with no further care.
+ */
+#include "cpu/exec/exec.h"
+#include "cpu/task.h"
+
+static uint32_t read_at_si(Cpu *cpu, const Insn *insn)
+{
+    return read_memory(cpu, insn->segment, cpu->esi & insn->address_mask, insn->size);
+}
+
+static uint32_t read_at_di(Cpu *cpu, const Insn *insn)
+{
+    return read_memory(cpu, ES, cpu->edi & insn->address_mask, insn->size);
+}
+
+static void write_at_di(Cpu *cpu, const Insn *insn, uint32_t value)
+{
+    write_memory(cpu, ES, cpu->edi & insn->address_mask, value, insn->size);
+}
+
+static void advance(const Cpu *cpu, const Insn *insn, uint32_t *index)
+{
+    uint32_t step = insn->size;
+    *index = add_within(*index, cpu->eflags & FLAG_DF ? -step : step, insn->address_mask);
+}
+
+static ALWAYS_INLINE void run_element(Cpu *cpu, const Insn *insn, Executor *element)
+{
+    if (!insn->repeat) {
+        element(cpu, insn);
+        return;
+    }
+    bool more = cpu->ecx & insn->address_mask;
+    if (more) {
+        element(cpu, insn);
+        cpu->ecx = add_within(cpu->ecx, -1u, insn->address_mask);
+        more = cpu->ecx & insn->address_mask;
+        if (insn->op == OP_CMPS || insn->op == OP_SCAS)
+            more &= flag_zf(&cpu->flags) == (insn->repeat == REPEAT_WHILE_ZERO);
+    }
+    cpu->repeating = more;
+    if (more)
+        cpu->eip = cpu->restart_eip;
+}
+
+static void move_element(Cpu *cpu, const Insn *insn)
+{
+    write_at_di(cpu, insn, read_at_si(cpu, insn));
+    advance(cpu, insn, &cpu->esi);
+    advance(cpu, insn, &cpu->edi);
+}
+
+static void compare_element(Cpu *cpu, const Insn *insn)
+{
+    uint32_t a = read_at_si(cpu, insn);
+    alu_subtract(&cpu->flags, a, read_at_di(cpu, insn), false, insn->size);
+    advance(cpu, insn, &cpu->esi);
+    advance(cpu, insn, &cpu->edi);
+}
+
+static void store_element(Cpu *cpu, const Insn *insn)
+{
+    write_at_di(cpu, insn, cpu->eax);
+    advance(cpu, insn, &cpu->edi);
+}
+
+static void load_element(Cpu *cpu, const Insn *insn)
+{
+    write_register(cpu, EAX, read_at_si(cpu, insn), insn->size);
+    advance(cpu, insn, &cpu->esi);
+}
+
+static void scan_element(Cpu *cpu, const Insn *insn)
+{
+    uint32_t found = read_at_di(cpu, insn);
+    alu_subtract(&cpu->flags, read_register(cpu, EAX, insn->size), found, false, insn->size);
+    advance(cpu, insn, &cpu->edi);
+}
+
+static uint16_t permitted_port(Cpu *cpu, const Insn *insn)
+{
+    uint16_t port = (uint16_t)(insn->src == IMMEDIATE ? insn->immediate : cpu->edx);
+    check_port_permission(cpu, port, insn->size);
+    return port;
+}
+
+static void input_element(Cpu *cpu, const Insn *insn)
+{
+    uint16_t port = permitted_port(cpu, insn);
+    /* A port's data cannot be put back. */
+    probe_write(cpu, ES, cpu->edi & insn->address_mask, insn->size);
+    write_at_di(cpu, insn, port_read(cpu, port, insn->size));
+    advance(cpu, insn, &cpu->edi);
+}
+
+static void output_element(Cpu *cpu, const Insn *insn)
+{
+    uint16_t port = permitted_port(cpu, insn);
+    port_write(cpu, port, insn->size, read_at_si(cpu, insn));
+    advance(cpu, insn, &cpu->esi);
+}
+
+void exec_movs(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, move_element);
+}
+
+void exec_cmps(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, compare_element);
+}
+
+void exec_stos(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, store_element);
+}
+
+void exec_lods(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, load_element);
+}
+
+void exec_scas(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, scan_element);
+}
+
+void exec_ins(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, input_element);
+}
+
+void exec_outs(Cpu *cpu, const Insn *insn)
+{
+    run_element(cpu, insn, output_element);
+}
+
+void exec_in(Cpu *cpu, const Insn *insn)
+{
+    write_register(cpu, EAX, port_read(cpu, permitted_port(cpu, insn), insn->size), insn->size);
+}
+
+void exec_out(Cpu *cpu, const Insn *insn)
+{
+    port_write(cpu, permitted_port(cpu, insn), insn->size, read_register(cpu, EAX, insn->size));
+}

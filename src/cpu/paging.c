@@ -1,0 +1,138 @@
+#include "cpu/paging.h"
+
+#include "cpu/access.h"
+#include "cpu/interrupt.h"
+
+enum { FAULT_PROTECTION = 1 << 0, FAULT_WRITE = 1 << 1, FAULT_USER = 1 << 2 };
+
+/* Tables outside RAM read as all ones, as they would from an empty bus. */
+static uint32_t read_entry(const Cpu *cpu, uint32_t address)
+{
+    return address < cpu->memory->ram_bytes ? load_le32(cpu->ram + address) : UINT32_MAX;
+}
+
+static void mark_entry(Cpu *cpu, uint32_t address, uint32_t marks)
+{
+    uint32_t entry = read_entry(cpu, address);
+    if ((entry & marks) != marks && memory_region(cpu->memory, &address) == REGION_RAM)
+        write_ram(cpu, address, entry | marks, 1);
+}
+
+Walk paging_peek(const Cpu *cpu, uint32_t linear)
+{
+    uint32_t a20_mask = cpu->memory->a20_mask;
+    Walk walk = {.directory_entry_at = (page_of(cpu->cr3) + 4 * bits(linear, 31, 22)) & a20_mask};
+    walk.directory_entry = read_entry(cpu, walk.directory_entry_at);
+    if (walk.directory_entry & PAGE_PRESENT) {
+        walk.table_entry_at = (page_of(walk.directory_entry) + 4 * bits(linear, 21, 12)) & a20_mask;
+        walk.table_entry = read_entry(cpu, walk.table_entry_at);
+    }
+    return walk;
+}
+
+static bool permits(const Cpu *cpu, uint32_t frame, bool write, bool user)
+{
+    if (!(frame & PAGE_PRESENT) || (user && !(frame & PAGE_USER)))
+        return false;
+    return !write || frame & PAGE_WRITABLE || (!user && !(cpu->cr0 & CR0_WP));
+}
+
+static bool serves(const Cpu *cpu, uint32_t frame, bool write, bool user)
+{
+    return permits(cpu, frame, write, user) && (!write || frame & PAGE_DIRTY);
+}
+
+static uint32_t walk_tables(Cpu *cpu, uint32_t linear, bool write, bool user)
+{
+    Walk walk = paging_peek(cpu, linear);
+    uint32_t frame = walk.table_entry & (walk.directory_entry | ~(PAGE_WRITABLE | PAGE_USER));
+    if (!permits(cpu, frame, write, user)) {
+        cpu->cr2 = linear;
+        raise_fault_code(cpu, VECTOR_PAGE_FAULT,
+                         (frame & PAGE_PRESENT ? FAULT_PROTECTION : 0) | (write ? FAULT_WRITE : 0) |
+                             (user ? FAULT_USER : 0));
+    }
+    uint32_t marks = write ? PAGE_ACCESSED | PAGE_DIRTY : PAGE_ACCESSED;
+    mark_entry(cpu, walk.directory_entry_at, PAGE_ACCESSED);
+    mark_entry(cpu, walk.table_entry_at, marks);
+    return frame | marks;
+}
+
+/* `shortcuts` are the supervisor's and the user's that stand beside the entry. */
+static Physical translate(Cpu *cpu, TlbEntry *entry, Shortcut *const shortcuts[2], uint32_t linear,
+                          bool write, bool user)
+{
+    uint32_t frame = page_of(linear) | PAGE_PRESENT | PAGE_WRITABLE | PAGE_USER | PAGE_DIRTY;
+    if (cpu->cr0 & CR0_PG) {
+        if (entry->page != page_of(linear) || !serves(cpu, entry->frame, write, user)) {
+            *entry = (TlbEntry){page_of(linear), walk_tables(cpu, linear, write, user)};
+            *shortcuts[0] = *shortcuts[1] = (Shortcut){0};
+        }
+        frame = entry->frame;
+    }
+
+    Physical physical = {.address =
+                             (page_of(frame) | (linear & PAGE_OFFSET)) & cpu->memory->a20_mask};
+    physical.region = memory_region(cpu->memory, &physical.address);
+    if (physical.region == REGION_RAM || physical.region == REGION_ROM) {
+        bool writable = physical.region == REGION_RAM && serves(cpu, frame, true, user);
+        *shortcuts[user] = (Shortcut){.read_tag = linear | PAGE_OFFSET,
+                                      .write_tag = writable ? linear | PAGE_OFFSET : 0,
+                                      .to_physical = physical.address - linear};
+    }
+    return physical;
+}
+
+Physical translate_data(Cpu *cpu, uint32_t linear, bool write, bool user)
+{
+    Paging *paging = &cpu->paging;
+    unsigned i = (linear >> PAGE_BITS) % TLB_ENTRIES;
+    Shortcut *shortcuts[2] = {&paging->data_shortcuts[0][i], &paging->data_shortcuts[1][i]};
+    return translate(cpu, &paging->data[i], shortcuts, linear, write, user);
+}
+
+Physical translate_code(Cpu *cpu, uint32_t linear)
+{
+    Paging *paging = &cpu->paging;
+    unsigned i = (linear >> PAGE_BITS) % CODE_TLB_ENTRIES;
+    Shortcut *shortcuts[2] = {&paging->code_shortcuts[0][i], &paging->code_shortcuts[1][i]};
+    return translate(cpu, &paging->code[i], shortcuts, linear, false, cpu->cpl == 3);
+}
+
+void paging_flush(Cpu *cpu)
+{
+    memset(&cpu->paging, 0, sizeof cpu->paging);
+    report_fact(cpu, FACT_TLB_FLUSH, 0);
+    cpu->leave = true;
+}
+
+void paging_flush_page(Cpu *cpu, uint32_t linear)
+{
+    Paging *paging = &cpu->paging;
+    unsigned data = (linear >> PAGE_BITS) % TLB_ENTRIES, code = data % CODE_TLB_ENTRIES;
+    paging->data[data] = paging->code[code] = (TlbEntry){0};
+    for (unsigned user = 0; user < 2; user++)
+        paging->data_shortcuts[user][data] = paging->code_shortcuts[user][code] = (Shortcut){0};
+    report_fact(cpu, FACT_TLB_FLUSH_PAGE, linear);
+    cpu->leave = true;
+}
+
+void paging_drop_shortcuts(Cpu *cpu)
+{
+    memset(cpu->paging.data_shortcuts, 0, sizeof cpu->paging.data_shortcuts);
+    memset(cpu->paging.code_shortcuts, 0, sizeof cpu->paging.code_shortcuts);
+}
+
+static void serialize_tlb(State *state, const char *name, TlbEntry *entries, size_t count)
+{
+    state_enter(state, "%s", name);
+    STATE_COLUMN(state, entries, count, page);
+    STATE_COLUMN(state, entries, count, frame);
+    state_leave(state);
+}
+
+void paging_serialize(Paging *paging, State *state)
+{
+    serialize_tlb(state, "data_tlb", paging->data, TLB_ENTRIES);
+    serialize_tlb(state, "code_tlb", paging->code, CODE_TLB_ENTRIES);
+}

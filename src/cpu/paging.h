@@ -1,0 +1,66 @@
+/*
+ * Linear to physical addresses.
+ *
+ * The TLB here decides what a guest sees after it edits a page table, so it is saved. It is larger
+ * than the z486's, whose misses timing/ works out apart, and split so that the way in which
+ * instructions fall into blocks cannot disturb the data's entries. Beside each entry stand its
+ * shortcuts: host caches that answer the common question in one comparison.
+ */
+#pragma once
+
+#include "cpu/cpu.h"
+
+enum { TLB_ENTRIES = 512, CODE_TLB_ENTRIES = 128, PAGE_OFFSET = PAGE_BYTES - 1 };
+
+/* The bits of a page directory or page table entry. */
+enum {
+    PAGE_PRESENT = 1 << 0,
+    PAGE_WRITABLE = 1 << 1,
+    PAGE_USER = 1 << 2,
+    PAGE_ACCESSED = 1 << 5,
+    PAGE_DIRTY = 1 << 6,
+};
+
+typedef struct TlbEntry {
+    uint32_t page;
+    uint32_t frame; /* with the rights of both levels; 0 when empty */
+} TlbEntry;
+
+/* A page of plain RAM. A tag is the page's last linear address, or 0 if the access is not plain. */
+typedef struct Shortcut {
+    uint32_t read_tag, write_tag;
+    uint32_t to_physical; /* added to a linear address */
+    uint32_t padding;
+} Shortcut;
+
+typedef struct Paging {
+    TlbEntry data[TLB_ENTRIES], code[CODE_TLB_ENTRIES];
+    /* For the supervisor, then for the user. */
+    Shortcut data_shortcuts[2][TLB_ENTRIES], code_shortcuts[2][CODE_TLB_ENTRIES];
+} Paging;
+
+typedef struct Physical {
+    uint32_t address;
+    Region region;
+} Physical;
+
+/* These raise page faults. A20 is applied. */
+Physical translate_data(Cpu *cpu, uint32_t linear, bool write, bool user);
+Physical translate_code(Cpu *cpu, uint32_t linear);
+
+/* What the tables say now, with no fault and no change. */
+typedef struct Walk {
+    uint32_t directory_entry_at, table_entry_at;
+    uint32_t directory_entry, table_entry; /* the latter is 0 if the former is not present */
+} Walk;
+Walk paging_peek(const Cpu *cpu, uint32_t linear);
+
+void paging_flush(Cpu *cpu);
+void paging_flush_page(Cpu *cpu, uint32_t linear);
+void paging_drop_shortcuts(Cpu *cpu);
+void paging_serialize(Paging *paging, State *state);
+
+static inline uint32_t page_of(uint32_t address)
+{
+    return address & ~(uint32_t)PAGE_OFFSET;
+}

@@ -1,0 +1,184 @@
+/*
+ * The run loop. An instruction starts if the CPU is free before the deadline, and takes effect at
+ * once. A block runs in one go only if it is sure to end before then; nearer than that it is
+ * stepped. So neither blocks nor the slicing of a run can move an interrupt by a single clock.
+ */
+#include "cpu/breakpoints.h"
+#include "cpu/exec/exec.h"
+#include "cpu/threaded/threaded.h"
+#include "cpu/timing/fixed.h"
+
+static ALWAYS_INLINE Block *current_block(Cpu *cpu)
+{
+    const Segment *cs = &cpu->segments[CS];
+    uint32_t linear = cs->base + cpu->eip;
+    const Shortcut *shortcut = &cpu->code_shortcuts[(linear >> PAGE_BITS) % CODE_TLB_ENTRIES];
+    uint32_t physical = linear + shortcut->to_physical;
+    Block *block = cpu->blocks.buckets[block_bucket(physical)];
+    if (UNLIKELY(shortcut->read_tag != (linear | PAGE_OFFSET) || !block ||
+                 block->key != block_key(physical, cpu->code_mode) ||
+                 (uint64_t)cpu->eip + block->bytes - 1 > cs->limit)) {
+        cpu->insn = NULL;
+        cpu->restart_eip = cpu->eip;
+        block = blocks_find(cpu);
+    }
+    cpu->block = block;
+    cpu->block_eip = cpu->eip;
+    cpu->untimed = block->insns;
+    cpu->jumped = false;
+    return block;
+}
+
+static bool may_go_on(const Cpu *cpu)
+{
+    return !cpu->leave && cpu->cycles < cpu->cycle_limit;
+}
+
+static void step(Cpu *cpu, const Insn *insn)
+{
+    cpu->untimed = insn;
+    cpu->repeating = false;
+    execute(cpu, insn);
+    cpu->instructions += !cpu->repeating;
+    timing_step(cpu, insn);
+}
+
+static void repeat(Cpu *cpu, const Insn *insn)
+{
+    while (cpu->repeating && may_go_on(cpu)) {
+        if (cpu->config.timing == TIMING_FAST && !cpu->config.plain) {
+            uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
+            cpu->cycles += (uint64_t)insn->fixed_cycles * repeat_in_bulk(cpu, insn, room);
+        }
+        step(cpu, insn);
+    }
+}
+
+static NEVER_INLINE void step_block(Cpu *cpu, const Block *block)
+{
+    const Insn *insn = block->insns;
+    do
+        step(cpu, insn);
+    while (++insn < block->insns + block->count && !cpu->jumped && may_go_on(cpu));
+    /* A loose instruction is not watched for stores to itself, so it is fetched each time. */
+    if (block != cpu->blocks.loose)
+        repeat(cpu, block->insns);
+}
+
+static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing)
+{
+    do {
+        Block *block = current_block(cpu);
+        if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit)) {
+            step_block(cpu, block);
+            continue;
+        }
+        const Insn *last = block->insns->run(cpu, block->insns);
+        cpu->instructions += last->number + 1u;
+        if (timing == TIMING_FAST)
+            cpu->cycles += fixed_block_cycles(last, cpu->jumped);
+        else
+            timing_block(cpu, block, last);
+    } while (may_go_on(cpu));
+}
+
+/* One instruction, with everything that can stand in the way of a whole block. */
+static void step_carefully(Cpu *cpu)
+{
+    bool begun = cpu->repeating || cpu->devices.answered;
+    cpu->restart_eip = cpu->eip;
+    if (cpu->eflags & FLAG_RF)
+        cpu_set_eflags(cpu, 0, FLAG_RF);
+    else if (cpu->careful && !begun && !cpu->shadowed)
+        breakpoints_check_code(cpu);
+    if (cpu->eflags & FLAG_TF)
+        cpu->debug_causes |= DR6_STEPPED;
+    cpu->shadowed = false;
+    step(cpu, current_block(cpu)->insns);
+    devices_forget_answers(&cpu->devices);
+}
+
+static void finish_entering(Cpu *cpu)
+{
+    cpu->halted = cpu->repeating = cpu->shadowed = false;
+    timing_enter_handler(cpu);
+    cpu->entering = ENTERING_NOTHING;
+    devices_forget_answers(&cpu->devices);
+}
+
+static void take_interrupt(Cpu *cpu)
+{
+    cpu->restart_eip = cpu->eip;
+    enter_hardware_interrupt(cpu, cpu->pins.acknowledge(cpu->pins.context));
+    finish_entering(cpu);
+}
+
+/* Charges for the instructions before the abandoned one, and deals with what abandoned it. */
+static void recover(Cpu *cpu, Abandoned cause)
+{
+    cpu->eip = cpu->restart_eip;
+    cpu->jumped = false;
+    for (; cpu->insn && cpu->untimed < cpu->insn; cpu->untimed++) {
+        cpu->instructions++;
+        timing_step(cpu, cpu->untimed);
+    }
+    if (cause == ABANDONED_FOR_READ) {
+        cpu->devices.used = 0;
+        timing_drop_reports(cpu);
+        return;
+    }
+    cpu->instructions += cpu->insn && cpu->entering == ENTERING_NOTHING;
+    enter_exception(cpu);
+    finish_entering(cpu);
+}
+
+/* Does the next thing, which starts before the limit. */
+static void advance(Cpu *cpu)
+{
+    bool held = cpu->shadowed || cpu->devices.answered;
+    cpu->leave = false;
+    cpu->insn = NULL;
+    if (!held && cpu->debug_causes) {
+        cpu->restart_eip = cpu->eip;
+        raise_debug(cpu, cpu->debug_causes);
+    } else if (!held && cpu->interrupt_line && cpu->eflags & FLAG_IF) {
+        take_interrupt(cpu);
+    } else if (cpu->halted) {
+        timing_stall(cpu, cpu->cycle_limit, REASON_HALTED);
+    } else if (held || cpu->careful || cpu->repeating) {
+        step_carefully(cpu);
+        if (!cpu->careful && cpu->block != cpu->blocks.loose)
+            repeat(cpu, cpu->block->insns);
+    } else if (cpu->config.timing == TIMING_FAST) {
+        run_blocks(cpu, TIMING_FAST);
+    } else {
+        run_blocks(cpu, TIMING_EXACT);
+    }
+}
+
+/* Apart from cpu_run(), because a function that calls sigsetjmp() is compiled timidly. */
+static NEVER_INLINE bool run_until(Cpu *cpu, Clock until, bool stop_on_halt)
+{
+    Scheduler *scheduler = cpu->scheduler;
+    while ((!cpu->devices.queued || devices_drain(cpu, until)) && cpu_clock(cpu) < until) {
+        scheduler_advance(scheduler, cpu_clock(cpu));
+        if (stop_on_halt && cpu->halted && !(cpu->eflags & FLAG_IF))
+            return false;
+        /* A limit in the far future must not overflow when it is scaled or added to. */
+        Clock limit = MIN(MIN(until, scheduler->deadline), scheduler->now + CLOCK_HZ);
+        cpu->cycle_limit = cycle_of_clock(cpu, limit);
+        advance(cpu);
+    }
+    scheduler_advance(scheduler, until);
+    return true;
+}
+
+bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt)
+{
+    switch (sigsetjmp(cpu->abandon, 0)) {
+    case ABANDONED_BY_FAULT: recover(cpu, ABANDONED_BY_FAULT); break;
+    case ABANDONED_FOR_READ: recover(cpu, ABANDONED_FOR_READ); break;
+    default: break;
+    }
+    return run_until(cpu, until, stop_on_halt);
+}

@@ -1,0 +1,51 @@
+/* x87 instructions, whose operation is chosen at decoding and works on RAM in place. */
+#include "cpu/threaded/handler.h"
+
+static ALWAYS_INLINE bool x87_ready(const Cpu *cpu)
+{
+    return LIKELY(!(cpu->cr0 & (CR0_EM | CR0_TS)) && !x87_exception_pending(&cpu->x87));
+}
+
+static const Insn *on_registers(Cpu *cpu, const Insn *insn)
+{
+    if (!x87_ready(cpu))
+        return run_general(cpu, insn);
+    note_x87_instruction(cpu, insn, false, 0);
+    insn->x87(&cpu->x87, insn_x87_opcode(insn), NULL);
+    return next(cpu, insn);
+}
+
+static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
+{
+    uint32_t offset = effective_address(cpu, insn);
+    Place place;
+    if (!x87_ready(cpu) || !reach(cpu, insn->segment, offset, size, stores, &place))
+        return run_general(cpu, insn);
+    note_x87_instruction(cpu, insn, true, offset);
+    if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
+        for (unsigned done = 0; done < size; done += 4)
+            note(cpu, insn, stores ? REPORT_STORE : REPORT_LOAD,
+                 (Place){place.linear + done, place.physical + done}, MIN(size, 4));
+    return next(cpu, insn);
+}
+
+// clang-format off
+WIDE_HANDLERS(loading, on_memory, false) HANDLER(loading_8, on_memory, false, 8)
+WIDE_HANDLERS(storing, on_memory, true) HANDLER(storing_8, on_memory, true, 8)
+
+static Handler *const by_size[2][X87_MAX_OPERAND_BYTES + 1] = {
+    {[2] = loading_2, [4] = loading_4, [8] = loading_8},
+    {[2] = storing_2, [4] = storing_4, [8] = storing_8},
+};
+// clang-format on
+
+Handler *pick_x87_handler(Insn *insn, unsigned mode)
+{
+    X87Form form = x87_decode(insn_x87_opcode(insn), insn->size == 4, !(mode & MODE_DESCRIPTORS));
+    if (!form.run || form.control)
+        return NULL;
+    insn->x87 = form.run;
+    if (insn->src != MEMORY)
+        return on_registers;
+    return by_size[form.store_bytes != 0][form.load_bytes + form.store_bytes];
+}
