@@ -17,18 +17,28 @@ typedef enum { DISK_HARD, DISK_FLOPPY } DiskKind;
 /* How the BIOS is to show the drive's geometry to DOS, by the codes of CMOS byte 39. */
 typedef enum { DISK_UNTRANSLATED, DISK_TRANSLATE_LBA, DISK_TRANSLATE_LARGE } DiskTranslation;
 
+/* The drive as it describes itself. It may claim more than the image holds: see geometry.h. */
 typedef struct DiskGeometry {
     uint32_t cylinders, heads, sectors;
+    uint32_t capacity;
     DiskTranslation translation;
 } DiskGeometry;
+
+/* The geometry that DOS works in, which may have up to 255 heads. */
+typedef struct DiskShape {
+    uint32_t heads, sectors;
+} DiskShape;
 
 typedef struct DiskOptions {
     DiskKind kind;
     bool no_write;
-    DiskGeometry geometry; /* as DOS is to see it; all zero to take it from the image */
+    DiskShape shape; /* zero to take it from the image */
 } DiskOptions;
 
 typedef struct Disk Disk;
+
+/* Reads HEADS/SECTORS or CYLINDERS/HEADS/SECTORS; the image's size decides the cylinders. */
+bool disk_parse_shape(const char *text, DiskShape *shape, Error *error);
 
 /* The log must outlive the disk. A file that cannot be written is opened as with `no_write`. */
 Disk *disk_open(const char *path, const DiskOptions *options, Log *log, Error *error);

@@ -1,0 +1,137 @@
+#include "media/disk.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "media/geometry.h"
+#include "media/overlay.h"
+
+struct Disk {
+    Image *image;
+    DiskGeometry geometry;
+    Overlay overlay;
+    bool moved_on;
+    Log *log;
+};
+
+static Disk *create(Image *image, DiskGeometry geometry, Log *log)
+{
+    Disk *disk = alloc_zeroed(sizeof *disk);
+    *disk = (Disk){.image = image, .geometry = geometry, .log = log};
+    overlay_init(&disk->overlay, image->sectors);
+    return disk;
+}
+
+static Disk *take_image(Image *image, const DiskOptions *options, Log *log, Error *error)
+{
+    DiskGeometry geometry;
+    if (!image)
+        return NULL;
+    if (geometry_find(image, options, &geometry, log, error))
+        return create(image, geometry, log);
+    image_close(image);
+    return NULL;
+}
+
+Disk *disk_open(const char *path, const DiskOptions *options, Log *log, Error *error)
+{
+    Disk *disk = take_image(image_open(path, !options->no_write, error), options, log, error);
+    if (disk && !options->no_write && !disk->image->file.writable)
+        log_line(log, "%s: the file is read-only, so what the guest writes will not be kept", path);
+    return disk;
+}
+
+Disk *disk_open_memory(const char *name, const uint8_t *data, size_t size,
+                       const DiskOptions *options, Log *log, Error *error)
+{
+    return take_image(image_open_memory(name, data, size, error), options, log, error);
+}
+
+Disk *disk_reopen(const Disk *disk, Log *log)
+{
+    return create(image_share(disk->image), disk->geometry, log);
+}
+
+void disk_close(Disk *disk)
+{
+    if (!disk)
+        return;
+    overlay_free(&disk->overlay);
+    image_close(disk->image);
+    free(disk);
+}
+
+void disk_serialize(Disk *disk, State *state)
+{
+    uint64_t fingerprint = image_fingerprint(disk->image);
+    STATE_VALUE(state, "fingerprint", fingerprint);
+    state_enter(state, "overlay");
+    overlay_serialize(&disk->overlay, state);
+    state_leave(state);
+
+    Error ignored;
+    if (!state_loading(state) || !state_ok(state, &ignored))
+        return;
+    disk->moved_on = fingerprint != image_fingerprint(disk->image);
+    if (disk->moved_on)
+        log_line(disk->log,
+                 "%s has changed since the state was saved. DOS may remember its old "
+                 "contents, so what the guest writes from now on will not be kept",
+                 disk_name(disk));
+    else if (disk->overlay.count && disk->image->file.writable)
+        log_line(disk->log,
+                 "%s: the state holds writes that are not in the file, so what the "
+                 "guest writes from now on will not be kept",
+                 disk_name(disk));
+}
+
+bool disk_moved_on(const Disk *disk)
+{
+    return disk->moved_on;
+}
+
+const char *disk_name(const Disk *disk)
+{
+    return disk->image->name;
+}
+
+uint32_t disk_sectors(const Disk *disk)
+{
+    return disk->image->sectors;
+}
+
+DiskGeometry disk_geometry(const Disk *disk)
+{
+    return disk->geometry;
+}
+
+bool disk_read(Disk *disk, uint32_t lba, uint8_t data[DISK_SECTOR_BYTES])
+{
+    if (lba >= disk_sectors(disk))
+        return false;
+    const uint8_t *written = overlay_find(&disk->overlay, lba);
+    Error error;
+    if (written) {
+        memcpy(data, written, DISK_SECTOR_BYTES);
+    } else if (!image_read(disk->image, lba, data, &error)) {
+        log_once(disk->log, "cannot read %s", error.message);
+        return false;
+    }
+    return true;
+}
+
+bool disk_write(Disk *disk, uint32_t lba, const uint8_t data[DISK_SECTOR_BYTES])
+{
+    if (lba >= disk_sectors(disk))
+        return false;
+    /* After a load, the guest's idea of the disk may not be the file's. Writing would ruin it. */
+    bool in_memory = !disk->image->file.writable || disk->overlay.count || disk->moved_on;
+    Error error;
+    if (in_memory) {
+        overlay_put(&disk->overlay, lba, data);
+    } else if (!image_write(disk->image, lba, data, &error)) {
+        log_once(disk->log, "cannot write %s", error.message);
+        return false;
+    }
+    return true;
+}

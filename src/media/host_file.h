@@ -1,0 +1,29 @@
+/* An image file that is read and written in place. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct HostFile {
+    char *path;
+    int descriptor;
+    uint64_t size;
+    bool writable;
+} HostFile;
+
+/* Refuses an empty file. One that the user may only read is opened, but not `writable`. */
+bool host_file_open(HostFile *file, const char *path, bool write, Error *error);
+/* Does nothing to a zeroed one. */
+void host_file_close(HostFile *file);
+
+/* One writer or many readers, until the file is closed or its process ends. */
+bool host_file_lock(const HostFile *file, Error *error);
+
+bool host_file_read(const HostFile *file, uint64_t offset, void *data, size_t size, Error *error);
+bool host_file_write(const HostFile *file, uint64_t offset, const void *data, size_t size,
+                     Error *error);
+
+/* Skips what the host knows to be a hole. */
+uint64_t host_file_next_data(const HostFile *file, uint64_t offset);
+
+/* True if the file has this text at this offset. */
+bool host_file_has(const HostFile *file, uint64_t offset, const char *magic);

@@ -1,0 +1,20 @@
+/* Sectors that the guest has written, kept in memory over an image that stays as it is. */
+#pragma once
+
+#include "base/state.h"
+
+typedef struct Overlay {
+    uint32_t count, room;
+    uint32_t *lbas; /* in the order of their first writes */
+    uint8_t *data;
+    uint32_t disk_sectors;
+    uint32_t **pages; /* by LBA, in two levels: 1 more than the place in `lbas`, or 0 */
+} Overlay;
+
+void overlay_init(Overlay *overlay, uint32_t disk_sectors);
+void overlay_free(Overlay *overlay);
+void overlay_serialize(Overlay *overlay, State *state);
+
+/* NULL if the sector has not been written. */
+const uint8_t *overlay_find(const Overlay *overlay, uint32_t lba);
+void overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector);
