@@ -1,5 +1,9 @@
 /*
  * An 82077AA floppy controller in AT mode, with one drive. Ports 3F0-3F5 and 3F7.
+ *
+ * Follows Intel's data sheet, for disks that are images of ordinary sectors: no deleted data, no
+ * other sector sizes, and formatting only fills sectors. Data moves by DMA alone. Any data rate
+ * works, the motor needs no time, and a transfer seeks by itself, which the Bochs BIOS relies on.
  */
 #pragma once
 
@@ -9,7 +13,25 @@
 #include "base/scheduler.h"
 #include "media/disk.h"
 
+enum { FLOPPY_UNITS = 4, FLOPPY_MAX_COMMAND = 9, FLOPPY_MAX_RESULT = 10 };
+
 typedef struct Floppy {
+    uint8_t digital_output;
+    uint8_t specify[2], configure[2], perpendicular;
+    bool locked, interrupting;
+
+    uint8_t command[FLOPPY_MAX_COMMAND], command_length;
+    uint8_t result[FLOPPY_MAX_RESULT], result_length, result_position;
+    bool executing;
+    uint8_t sector[DISK_SECTOR_BYTES];
+    uint16_t sector_position; /* how much of it DMA has moved */
+    uint8_t formatted;        /* sectors, by this command */
+
+    uint8_t cylinders[FLOPPY_UNITS];
+    uint8_t pending_status[FLOPPY_UNITS]; /* ST0 for SENSE INTERRUPT, or 0 */
+    uint8_t seeking;                      /* a bit for each unit */
+    bool changed;
+
     Disk *disk;
     Scheduler *scheduler;
     Log *log;
@@ -31,5 +53,5 @@ Line floppy_dma_unmasked(Floppy *floppy);
 /* At any clock; NULL ejects. The disk is borrowed, and its owner serialises it. */
 void floppy_insert(Floppy *floppy, Disk *disk);
 
-/* The CMOS's code for a drive that takes this disk. */
+/* The CMOS's code for a drive that takes this disk, or for the usual drive if it is NULL. */
 uint8_t floppy_cmos_type(const Disk *disk);

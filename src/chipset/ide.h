@@ -1,7 +1,8 @@
 /*
  * One IDE channel with at most a master on it. Ports 1F0-1F7 and 3F6, or 170-177 and 376.
  *
- * Follows ATA-3: programmed I/O, CHS and 28-bit LBA. There is no DMA.
+ * Follows ATA-4: programmed I/O, CHS and 28-bit LBA. There is no DMA. The board serves its disk
+ * from software, with a latency that varies; ours is fixed, and stated in ide_drive.h.
  */
 #pragma once
 
@@ -10,8 +11,30 @@
 #include "base/scheduler.h"
 #include "media/disk.h"
 
-typedef struct Ide {
+enum { IDE_MAX_MULTIPLE = 16, IDE_BUFFER_BYTES = IDE_MAX_MULTIPLE * DISK_SECTOR_BYTES };
+
+/* The command set of the drive on a channel. */
+typedef struct IdeDrive IdeDrive;
+
+typedef struct AtaDisk {
     Disk *disk;
+    uint8_t heads, sectors; /* the geometry by which commands address it */
+    uint8_t multiple;       /* sectors in a block of READ and WRITE MULTIPLE */
+    uint32_t lba, left;     /* what the command has yet to move */
+} AtaDisk;
+
+typedef struct Ide {
+    uint8_t features, count, sector, cylinder_low, cylinder_high, drive_head;
+    uint8_t command, status, error, control;
+    bool interrupting;
+
+    /* While DRQ is set, the data port works from `position` to `end`. */
+    uint8_t buffer[IDE_BUFFER_BYTES];
+    uint16_t position, end;
+    bool to_drive;
+
+    const IdeDrive *drive; /* NULL on an empty channel */
+    AtaDisk ata;
     Scheduler *scheduler;
     Log *log;
     Event done;

@@ -15,6 +15,8 @@
 
 enum { KBC_RAM_BYTES = 32 };
 
+typedef enum { KBC_EMPTY, KBC_CONTROLLER, KBC_KEYBOARD, KBC_MOUSE } KbcSource;
+
 typedef struct KbcLines {
     Line keyboard_irq, mouse_irq;
     Line a20;
@@ -26,11 +28,11 @@ typedef struct Kbc {
     Mouse mouse;
     uint8_t ram[KBC_RAM_BYTES]; /* the first is the command byte */
     uint8_t output;
-    bool output_full, output_from_mouse;
+    KbcSource output_source;
     uint8_t displaced; /* a device's byte that the controller's own answer pushed aside */
-    bool has_displaced, displaced_from_mouse;
+    KbcSource displaced_source;
     uint8_t command; /* the one that awaits its argument, or 0 */
-    bool wrote_command, break_prefix, a20;
+    bool wrote_command, a20;
     Scheduler *scheduler;
     Log *log;
     Event wire, input;

@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "chipset/ps2_queue.h"
 
-enum { KEYBOARD_USAGES = 256 };
+enum { KEYBOARD_USAGES = 256, SET2_BREAK_PREFIX = 0xF0, SET1_BREAK_BIT = 0x80 };
 
 typedef struct Keyboard {
     Ps2Queue queue;
@@ -27,8 +27,8 @@ void keyboard_serialize(Keyboard *keyboard, State *state);
 
 void keyboard_receive(Keyboard *keyboard, uint8_t byte);
 void keyboard_key(Keyboard *keyboard, Clock now, uint8_t usage, bool down);
-/* Call it at `next_repeat`. */
-void keyboard_repeat(Keyboard *keyboard);
+/* Call it once `next_repeat` has come. */
+void keyboard_repeat(Keyboard *keyboard, Clock now);
 
 /* The 8042's translation of a byte of set 2, other than the break prefix, into set 1. */
 uint8_t keyboard_translate(uint8_t code);

@@ -19,7 +19,7 @@ enum { PIT_COUNTERS = 3 };
 typedef struct PitRun {
     uint64_t start;  /* the tick that loads `count`; never, if there is none */
     uint32_t count;  /* 1 to 65536 */
-    uint32_t offset; /* how far into its cycle the counter is at `start` */
+    uint64_t offset; /* how far into its cycle the counter is at `start` */
 } PitRun;
 
 typedef struct PitCounter {
