@@ -5,12 +5,8 @@
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
-#ifdef HAVE_BOARD
     &boot_command,
-#endif
-#ifdef HAVE_SST
     &replay_command,
-#endif
     &params_command,
 };
 

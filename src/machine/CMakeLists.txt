@@ -12,9 +12,3 @@ add_custom_command(OUTPUT demo_disk.c DEPENDS ${image} ${embed}
 add_library(demo_disk OBJECT demo_disk.c)
 target_include_directories(demo_disk PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_sources(libz486xl PRIVATE $<TARGET_OBJECTS:demo_disk>)
-
-# Until the blocks have sources.
-get_target_property(library_sources libz486xl SOURCES)
-if(library_sources MATCHES "/src/mem/")
-    target_compile_definitions(libz486xl PRIVATE HAVE_CPU)
-endif()

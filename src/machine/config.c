@@ -9,12 +9,10 @@
 #include "chipset/rtc.h"
 
 enum { MIN_MHZ = 1, MAX_MHZ = 2000, MAX_THREADS = 64 };
-enum { MAX_HEADS = 255, MAX_SECTORS = 63, FIRST_DOS_YEAR = 1980, LAST_DOS_YEAR = 2099 };
+enum { FIRST_DOS_YEAR = 1980, LAST_DOS_YEAR = 2099 };
 
 const ParamGroup config_param_groups[] = {
-#ifdef HAVE_CPU
     {cpu_params, offsetof(Config, cpu_params)},
-#endif
     {sst_params, offsetof(Config, sst_params)},
     {0},
 };
@@ -45,17 +43,12 @@ static bool set_param(void *config, const char *text, Error *error)
     return ok;
 }
 
-static bool set_geometry(void *values, const char *text, Error *error)
+static bool set_geometry(void *config, const char *text, Error *error)
 {
-    char cylinders[8], heads[8], sectors[8], rest;
-    DiskGeometry geometry = {0};
-    if (sscanf(text, "%7[^/]/%7[^/]/%7s%c", cylinders, heads, sectors, &rest) != 3)
-        return error_set(error, "geometry must be cylinders/heads/sectors, not \"%s\"", text);
-    if (!parse_number("cylinders", cylinders, 1, UINT16_MAX, &geometry.cylinders, error) ||
-        !parse_number("heads", heads, 1, MAX_HEADS, &geometry.heads, error) ||
-        !parse_number("sectors", sectors, 1, MAX_SECTORS, &geometry.sectors, error))
+    DiskShape shape;
+    if (!disk_parse_shape(text, &shape, error))
         return false;
-    ((Config *)values)->geometry = geometry;
+    ((Config *)config)->geometry = shape;
     return true;
 }
 
@@ -108,8 +101,8 @@ const Option config_pc_options[] = {
     {"boot", "auto|a|c", "The boot drive; auto takes the floppy if there is one",
      FIELD(CHOICE, boot)},
     {"no-write", NULL, "Keep the guest's writes to media in memory", FIELD(FLAG, no_write)},
-    {"geometry", "C/H/S", "The hard disk's geometry, if the image misleads", .kind = OPTION_CUSTOM,
-     .set = set_geometry},
+    {"geometry", "H/S", "The hard disk's heads and sectors, if the image misleads",
+     .kind = OPTION_CUSTOM, .set = set_geometry},
     {"date", "DATE|now", "The date at power-on (2024-01-01, as on the board)",
      .kind = OPTION_CUSTOM, .set = set_date},
     {"no-gamma", NULL, "Leave out the Voodoo's gamma table, as the board does",
@@ -159,16 +152,8 @@ void config_serialize(Config *config, State *state)
     state_enter(state, "config");
     options_serialize(config_common_options, config, state);
     options_serialize(config_pc_options, config, state);
-    DiskGeometry *geometry = &config->geometry;
-    STATE_FIELD(state, config, geometry.cylinders);
     STATE_FIELD(state, config, geometry.heads);
     STATE_FIELD(state, config, geometry.sectors);
-    bool whole = geometry->cylinders && geometry->heads && geometry->sectors;
-    state_require(state,
-                  whole ? geometry->cylinders <= UINT16_MAX && geometry->heads <= MAX_HEADS &&
-                              geometry->sectors <= MAX_SECTORS
-                        : !(geometry->cylinders | geometry->heads | geometry->sectors),
-                  "geometry");
     for (const ParamGroup *group = config_param_groups; group->table; group++)
         params_serialize(group->table, group_values(config, group), state);
     state_leave(state);

@@ -22,8 +22,8 @@ typedef struct Z486xlConfig {
     OptionPath disk, floppy, cd, bios, vga_bios;
     BootDrive boot;
     bool no_write;
-    DiskGeometry geometry; /* all zero to take it from the image */
-    int64_t start_time;    /* of the real-time clock, in seconds since 1970 */
+    DiskShape geometry; /* zero to take it from the image */
+    int64_t start_time; /* of the real-time clock, in seconds since 1970 */
     bool no_gamma;
 
     CpuParams cpu_params;
