@@ -43,14 +43,19 @@ static void retire_text(const SstEvent *event, char *text, size_t room)
                                                     (uint16_t)values[i]));
 }
 
-void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES])
+const char *sst_event_name(SstEventKind kind)
 {
     static const char *const names[SST_EVENT_KINDS] = {
         "end",     "show",  "answer",  "host",  "pop",   "cmd",     "lfb",  "issue",
         "thit",    "tmiss", "treplay", "chit",  "cmiss", "creplay", "ahit", "amiss",
         "areplay", "join",  "retire",  "write", "read",  "beat"};
-    int length =
-        snprintf(text, SST_EVENT_TEXT_BYTES, "%" PRIu64 "\t%s", event->clock, names[event->kind]);
+    return names[kind];
+}
+
+void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES])
+{
+    int length = snprintf(text, SST_EVENT_TEXT_BYTES, "%" PRIu64 "\t%s", event->clock,
+                          sst_event_name(event->kind));
     char *rest = text + length;
     size_t room = SST_EVENT_TEXT_BYTES - (size_t)length;
     switch (event->kind) {

@@ -152,6 +152,8 @@ typedef struct SstObserver {
 
 void sst_observe(Sst *sst, SstObserver observer);
 
+const char *sst_event_name(SstEventKind kind);
+
 /* The event as a line of an event log: clock, name and values, between tabs, with no line end. */
 enum { SST_EVENT_TEXT_BYTES = 80 };
 void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES]);

@@ -6,7 +6,7 @@
 
 #include "base/bits.h"
 
-enum { TRACE_MAGIC = 0x564F4F44, TRACE_VERSION = 1 };
+enum { TRACE_MAGIC = 0x564F4F44, TRACE_VERSION = 1, TRACE_MEMORY_MB = 4 };
 
 typedef struct TraceHeader {
     uint32_t magic, version;
@@ -50,22 +50,45 @@ enum {
     HOST_STATUS = 0x000,
     HOST_TRIANGLE_CMD = 0x080,
     HOST_FTRIANGLE_CMD = 0x100,
+    HOST_FBZ_MODE = 0x110,
     HOST_NOP_CMD = 0x120,
     HOST_FASTFILL_CMD = 0x124,
     HOST_SWAPBUFFER_CMD = 0x128,
     HOST_INIT_FIRST = 0x200,
     HOST_V_RETRACE = 0x204,
+    HOST_VIDEO_DIMENSIONS = 0x20C,
     HOST_INIT_LAST = 0x2FC,
+    HOST_NO_REGISTER = 0x400,
 };
 
-/* Drops the chip field and the wrap bits. */
-static inline uint32_t host_register(uint32_t address)
+/* The register at an offset in the window, less the chip field and the wrap bits. */
+static inline uint32_t host_register(uint32_t offset)
 {
-    return bits(address, 9, 2) << 2;
+    return offset < WINDOW_LFB ? bits(offset, 9, 2) << 2 : HOST_NO_REGISTER;
+}
+
+static inline bool host_register_is_triangle(uint32_t reg)
+{
+    return reg == HOST_TRIANGLE_CMD || reg == HOST_FTRIANGLE_CMD;
+}
+
+/* As host_register(), but none if the chip field keeps a write from reaching one of those listed
+ * above. */
+static inline uint32_t host_register_reached(uint32_t offset)
+{
+    uint32_t reg = host_register(offset);
+    bool in_tmu = host_register_is_triangle(reg) || reg == HOST_NOP_CMD;
+    bool reached = bits(offset, 13, 10) == 0 || bit(offset, 10) || (in_tmu && bit(offset, 11));
+    return reached ? reg : HOST_NO_REGISTER;
+}
+
+static inline bool host_register_is_init(uint32_t reg)
+{
+    return reg >= HOST_INIT_FIRST && reg <= HOST_INIT_LAST;
 }
 
 static inline bool host_register_is_command(uint32_t reg)
 {
-    return reg == HOST_TRIANGLE_CMD || reg == HOST_FTRIANGLE_CMD || reg == HOST_NOP_CMD ||
-           reg == HOST_FASTFILL_CMD || reg == HOST_SWAPBUFFER_CMD;
+    return host_register_is_triangle(reg) || reg == HOST_NOP_CMD || reg == HOST_FASTFILL_CMD ||
+           reg == HOST_SWAPBUFFER_CMD;
 }

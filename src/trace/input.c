@@ -12,7 +12,7 @@ enum { BUFFER_BYTES = 32 << 10 };
 static const char LFS_POINTER_START[] = "version https://git-lfs";
 
 /* Looks at the first bytes and puts them back, since a pipe cannot be rewound. */
-static bool check_start(Input *input, Error *error)
+static bool check_start(InputFile *input, Error *error)
 {
     uint8_t start[sizeof LFS_POINTER_START - 1];
     size_t got;
@@ -28,9 +28,9 @@ static bool check_start(Input *input, Error *error)
     return true;
 }
 
-bool input_open(Input *input, const char *path, Error *error)
+bool input_open(InputFile *input, const char *path, Error *error)
 {
-    *input = (Input){.file = gzopen(path, "rbe")};
+    *input = (InputFile){.file = gzopen(path, "rbe")};
     if (!input->file)
         return error_from_errno(error, path);
     input->path = alloc_string(path);
@@ -41,15 +41,15 @@ bool input_open(Input *input, const char *path, Error *error)
     return false;
 }
 
-void input_close(Input *input)
+void input_close(InputFile *input)
 {
     if (input->file)
         gzclose(input->file);
     free(input->path);
-    *input = (Input){0};
+    *input = (InputFile){0};
 }
 
-bool input_ok(Input *input, Error *error)
+bool input_ok(InputFile *input, Error *error)
 {
     int code;
     gzerror(input->file, &code);
@@ -61,18 +61,43 @@ bool input_ok(Input *input, Error *error)
     }
 }
 
-bool input_read(Input *input, void *to, size_t size, size_t *got, Error *error)
+bool input_read(InputFile *input, void *to, size_t size, size_t *got, Error *error)
 {
     *got = gzfread(to, 1, size, input->file);
     return *got == size || input_ok(input, error);
 }
 
-bool input_read_all(Input *input, void *to, size_t size, const char *what, Error *error)
+bool input_read_all(InputFile *input, void *to, size_t size, const char *what, Error *error)
 {
     size_t got;
     if (!input_read(input, to, size, &got, error))
         return false;
     return got == size || error_set(error, "%s: truncated: it ends inside %s", input->path, what);
+}
+
+bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
+{
+    *bytes = (Bytes){0};
+    InputFile input;
+    if (!input_open(&input, path, error))
+        return false;
+    /* Pages that are never touched cost nothing, so there is no need to grow by steps. */
+    uint8_t *data = alloc_zeroed(limit + 1);
+    size_t size;
+    bool ok =
+        input_read(&input, data, limit + 1, &size, error) &&
+        (size <= limit || error_set(error, "%s: larger than the limit of %zu bytes", path, limit));
+    input_close(&input);
+    if (ok)
+        *bytes = (Bytes){alloc_resize(data, size + 1), size};
+    else
+        free(data);
+    return ok;
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    return alloc_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
 
 size_t path_stem_length(const char *name, size_t length, const char *suffix)
@@ -98,7 +123,6 @@ char *input_find(const char *folder, const char *name)
     DIR *listing = opendir(folder);
     if (!listing)
         return NULL;
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     char *found = NULL;
     int best = MATCH_NONE;
     for (struct dirent *entry; (entry = readdir(listing));) {
@@ -106,7 +130,7 @@ char *input_find(const char *folder, const char *name)
         if (rank < best) {
             best = rank;
             free(found);
-            found = alloc_printf("%s%s%s", folder, slash, entry->d_name);
+            found = path_join(folder, entry->d_name);
         }
     }
     closedir(listing);
@@ -117,6 +141,18 @@ bool path_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_empty_folder(const char *path)
+{
+    DIR *listing = opendir(path);
+    if (!listing)
+        return false;
+    bool empty = true;
+    for (struct dirent *entry; empty && (entry = readdir(listing));)
+        empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
+    closedir(listing);
+    return empty;
 }
 
 char *path_folder(const char *path)

@@ -3,30 +3,37 @@
 
 #include <zlib.h>
 
-#include "base/error.h"
+#include "base/file.h"
 
-typedef struct Input {
+typedef struct InputFile {
     gzFile file;
     char *path;
-} Input;
+} InputFile;
 
 /* Refuses an empty file, and a Git LFS pointer. */
-bool input_open(Input *input, const char *path, Error *error);
-void input_close(Input *input);
+bool input_open(InputFile *input, const char *path, Error *error);
+void input_close(InputFile *input);
 
 /* `got` is less than `size` only at the end of the file. */
-bool input_read(Input *input, void *to, size_t size, size_t *got, Error *error);
+bool input_read(InputFile *input, void *to, size_t size, size_t *got, Error *error);
 
 /* Fails, saying that the file ends inside `what`, unless all of it is there. */
-bool input_read_all(Input *input, void *to, size_t size, const char *what, Error *error);
+bool input_read_all(InputFile *input, void *to, size_t size, const char *what, Error *error);
 
 /* Whether reading has met no fault so far. */
-bool input_ok(Input *input, Error *error);
+bool input_ok(InputFile *input, Error *error);
+
+/* The whole of a file, unzipped, and a zero byte after it. */
+bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error);
 
 /* The path of `name` or `name`.gz in a folder, in any letter case, or NULL. free() it. */
 char *input_find(const char *folder, const char *name);
 
+/* free() it. */
+char *path_join(const char *folder, const char *name);
+
 bool path_is_folder(const char *path);
+bool path_is_empty_folder(const char *path);
 
 /* The folder that holds a file. free() it. */
 char *path_folder(const char *path);

@@ -30,7 +30,7 @@ static bool read_header(TraceReader *reader, Error *error)
     return reader->records_read > 0 || error_set(error, "%s: the trace holds no records", path);
 }
 
-static bool open_input(Input *input, const char *path, Error *error)
+static bool open_input(InputFile *input, const char *path, Error *error)
 {
     if (!path_is_folder(path))
         return input_open(input, path, error);
@@ -45,7 +45,7 @@ static bool open_input(Input *input, const char *path, Error *error)
 
 bool trace_reader_open(TraceReader *reader, const char *path, Log *log, Error *error)
 {
-    reader->input = (Input){0};
+    reader->input = (InputFile){0};
     reader->log = log;
     if (open_input(&reader->input, path, error) && read_header(reader, error))
         return true;

@@ -8,7 +8,7 @@
 enum { TRACE_BATCH_RECORDS = 4096 };
 
 typedef struct TraceReader {
-    Input input;
+    InputFile input;
     Log *log;
     TraceHeader header;
     uint64_t records_read; /* up to the end of the batch */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "trace/card_state.h"
 #include "trace/reader.h"
 
 enum { TMU_CRC_BYTES = 4 << 20 };
@@ -17,6 +18,7 @@ typedef struct Access {
 struct Replay {
     ReplayConfig config;
     Sst *sst;
+    char *state_path;
 
     Clock now; /* the first clock in which the host can still act */
     Access access;
@@ -26,6 +28,7 @@ struct Replay {
 
     uint64_t accesses, commands_sent, frames_sent;
     uint32_t crc_reads, crc_status;
+    uint32_t fbz_mode, fbz_mode_at_swap;
 
     TraceReader reader;
 };
@@ -47,6 +50,20 @@ static const RecordForm record_forms[] = {
     [RECORD_LFB_READ_16] = {WINDOW_LFB, 4 << 20, true, true},
 };
 
+const char *replay_host_name(ReplayHost host)
+{
+    return host == HOST_PATIENT ? "patient" : "eager";
+}
+
+static bool load_card_state(Replay *replay, Error *error)
+{
+    char *folder = path_folder(replay->reader.input.path);
+    replay->state_path = input_find(folder, "state.bin");
+    free(folder);
+    return !replay->state_path ||
+           card_state_load(replay->state_path, replay->sst, &replay->fbz_mode, error);
+}
+
 Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error)
 {
     Replay *replay = alloc_zeroed(sizeof *replay);
@@ -58,7 +75,10 @@ Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Erro
     replay->config.sst.surroundings = SST_ON_BENCH;
     replay->sst = sst_create(&replay->config.sst, log);
     sst_set_init_enable(replay->sst, 0, 1);
-    return replay;
+    if (load_card_state(replay, error))
+        return replay;
+    replay_close(replay);
+    return NULL;
 }
 
 void replay_close(Replay *replay)
@@ -67,6 +87,7 @@ void replay_close(Replay *replay)
         return;
     sst_destroy(replay->sst);
     trace_reader_close(&replay->reader);
+    free(replay->state_path);
     free(replay);
 }
 
@@ -114,8 +135,7 @@ static bool must_wait(const Replay *replay)
     if (access->offset >= WINDOW_LFB)
         return patient;
     /* The init registers skip the FIFO, so a driver waits before it writes one. */
-    uint32_t reg = host_register(access->offset);
-    return (!access->is_read && reg >= HOST_INIT_FIRST && reg <= HOST_INIT_LAST) ||
+    return (!access->is_read && host_register_is_init(host_register(access->offset))) ||
            (patient && replay->after_command);
 }
 
@@ -125,17 +145,26 @@ static void note_answer(Replay *replay, uint32_t data)
     if (access->lanes != LANES_ALL)
         data = access->lanes == LANES_HIGH ? bits(data, 31, 16) : bits(data, 15, 0);
     uint32_t reg = host_register(access->offset);
-    bool timed = access->offset < WINDOW_LFB && (reg == HOST_STATUS || reg == HOST_V_RETRACE);
+    bool timed = reg == HOST_STATUS || reg == HOST_V_RETRACE;
     uint32_t *crc = timed ? &replay->crc_status : &replay->crc_reads;
     *crc = (uint32_t)crc32_z(*crc, (const Bytef *)&data, sizeof data);
 }
 
-static void note_command(Replay *replay, uint32_t reg)
+static void note_write(Replay *replay)
 {
-    replay->after_command = true;
+    const Access *access = &replay->access;
+    replay->after_command = host_register_is_command(host_register(access->offset));
+    uint32_t reg = host_register_reached(access->offset);
+    if (reg == HOST_FBZ_MODE && access->lanes & LANES_LOW)
+        replay->fbz_mode = access->data;
+    if (!host_register_is_command(reg))
+        return;
     if (++replay->commands_sent == replay->config.last_command)
         replay->trace_ended = true;
-    if (reg == HOST_SWAPBUFFER_CMD && ++replay->frames_sent == replay->config.last_frame)
+    if (reg != HOST_SWAPBUFFER_CMD)
+        return;
+    replay->fbz_mode_at_swap = replay->fbz_mode;
+    if (++replay->frames_sent == replay->config.last_frame)
         replay->trace_ended = true;
 }
 
@@ -154,11 +183,10 @@ static Clock offer(Replay *replay, Clock until)
     replay->accesses++;
     replay->repetitions_left--;
     replay->after_command = false;
-    uint32_t reg = host_register(access->offset);
     if (access->is_read)
         note_answer(replay, answer);
-    else if (access->offset < WINDOW_LFB && host_register_is_command(reg))
-        note_command(replay, reg);
+    else
+        note_write(replay);
     return clock;
 }
 
@@ -213,6 +241,23 @@ Sst *replay_sst(Replay *replay)
     return replay->sst;
 }
 
+const char *replay_trace_path(const Replay *replay)
+{
+    return replay->reader.input.path;
+}
+
+const char *replay_state_path(const Replay *replay)
+{
+    return replay->state_path;
+}
+
+ColorBuffer replay_last_drawn_buffer(const Replay *replay)
+{
+    bool swapped = replay->frames_sent > 0;
+    bool drew_back = bits(swapped ? replay->fbz_mode_at_swap : replay->fbz_mode, 15, 14) == 1;
+    return drew_back == swapped ? BUFFER_DISPLAYED : BUFFER_BACK;
+}
+
 void replay_serialize(Replay *replay, State *state)
 {
     state_enter(state, "host");
@@ -233,6 +278,8 @@ void replay_serialize(Replay *replay, State *state)
     STATE_FIELD(state, replay, frames_sent);
     STATE_FIELD(state, replay, crc_reads);
     STATE_FIELD(state, replay, crc_status);
+    STATE_FIELD(state, replay, fbz_mode);
+    STATE_FIELD(state, replay, fbz_mode_at_swap);
     if (state_loading(state)) {
         Error error;
         state_require(state, replay->access.offset < 2 * WINDOW_TEXTURE, "the offered address");

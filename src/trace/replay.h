@@ -6,9 +6,12 @@
 #pragma once
 
 #include "sst/sst.h"
+#include "trace/bitmap.h"
 
 /* The patient host waits wherever the eager one could race, so it does everything in order. */
 typedef enum { HOST_EAGER, HOST_PATIENT } ReplayHost;
+
+const char *replay_host_name(ReplayHost host);
 
 typedef struct ReplayConfig {
     SstConfig sst; /* its surroundings are always the bench's */
@@ -19,6 +22,7 @@ typedef struct ReplayConfig {
 
 typedef struct Replay Replay;
 
+/* Begins from the state.bin beside the trace, if there is one. */
 Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error);
 void replay_close(Replay *replay);
 
@@ -31,6 +35,17 @@ Clock replay_clock(const Replay *replay);
 void replay_serialize(Replay *replay, State *state);
 
 Sst *replay_sst(Replay *replay);
+
+const char *replay_trace_path(const Replay *replay);
+
+/* NULL if it began from an empty card. */
+const char *replay_state_path(const Replay *replay);
+
+/*
+ * Where the picture that SpinalVoodoo's own test compares now lies: the buffer that was being drawn
+ * to at the last swap, or, with no swap, at the end.
+ */
+ColorBuffer replay_last_drawn_buffer(const Replay *replay);
 
 /* Puts the columns of a golden table, by their names. Those that begin with "crc_" are CRCs. */
 void replay_counters(Replay *replay, const Counters *counters);

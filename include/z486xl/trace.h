@@ -1,0 +1,41 @@
+/*
+ * Replays of SpinalVoodoo traces on the Voodoo alone. Replays share nothing, so each may run on a
+ * thread of its own.
+ */
+#ifndef Z486XL_TRACE_H
+#define Z486XL_TRACE_H
+
+#include "z486xl/common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct Z486xlReplay Z486xlReplay;
+
+/* The eager host offers an access in every clock. The patient one waits out every race. */
+typedef enum { Z486XL_HOST_EAGER, Z486XL_HOST_PATIENT } Z486xlHost;
+
+/* `path` is a trace, gzipped or not, or a folder with a trace.bin. The configuration is copied. */
+Z486xlReplay *z486xl_replay_open(const char *path, const Z486xlConfig *config, Z486xlHost host,
+                                 Z486xlError *error);
+void z486xl_replay_close(Z486xlReplay *replay);
+
+/*
+ * Runs until the clock reads `until` (UINT64_MAX for no limit) or the replay is done. Fails if the
+ * trace turns out damaged. How a run is cut into calls never changes it.
+ */
+bool z486xl_replay_run(Z486xlReplay *replay, uint64_t until, Z486xlError *error);
+bool z486xl_replay_done(const Z486xlReplay *replay);
+
+/* The displayed buffer, with no gamma. */
+Z486xlFrame z486xl_replay_frame(Z486xlReplay *replay);
+
+/* The numbers of the report, by the report's names. */
+void z486xl_replay_counters(Z486xlReplay *replay, Z486xlCounterFn *counter, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

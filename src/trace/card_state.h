@@ -1,0 +1,13 @@
+/*
+ * SpinalVoodoo's state.bin, version 2: the card just before a trace's first record, as register
+ * writes and raw memory. docs/traces.md describes it.
+ */
+#pragma once
+
+#include "sst/sst.h"
+
+/* Loads into a Voodoo at clock 0, and gives the last value that the state wrote to fbzMode. */
+bool card_state_load(const char *path, Sst *sst, uint32_t *fbz_mode, Error *error);
+
+/* The Voodoo must be idle. */
+bool card_state_save(const char *path, Sst *sst, uint32_t frame_number, Error *error);

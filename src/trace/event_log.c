@@ -1,0 +1,298 @@
+#include "trace/event_log.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "trace/input.h"
+#include "trace/table.h"
+
+static const char *kind_name(LogKind kind)
+{
+    return kind == LOG_DONE ? "done" : sst_event_name(kind);
+}
+
+static LogKind find_kind(const char *name)
+{
+    LogKind kind = 0;
+    while (kind < LOG_KIND_COUNT && strcasecmp(kind_name(kind), name) != 0)
+        kind++;
+    return kind;
+}
+
+bool log_kinds_parse(const char *text, LogKinds *kinds, Error *error)
+{
+    char *list = alloc_string(text), *rest;
+    LogKinds found = 0;
+    bool ok = true;
+    for (char *name = strtok_r(list, ", ", &rest); name && ok; name = strtok_r(NULL, ", ", &rest)) {
+        if (strcasecmp(name, "all") == 0)
+            found |= LOG_ALL;
+        else if (strcasecmp(name, "brief") == 0)
+            found |= LOG_BRIEF;
+        else if (find_kind(name) < LOG_KIND_COUNT)
+            found |= 1u << find_kind(name);
+        else
+            ok = error_set(error, "there is no event \"%s\"; docs/traces.md lists them", name);
+    }
+    free(list);
+    if (ok && !found)
+        return error_set(error, "the list of events is empty");
+    *kinds = found;
+    return ok;
+}
+
+LogLine logged_event_text(const LoggedEvent *event, char separator)
+{
+    LogLine line;
+    char *end = stpcpy(line.text, kind_name(event->kind));
+    for (size_t i = 0; i < LOG_VALUES && event->values[i][0]; i++) {
+        *end++ = separator;
+        end = stpcpy(end, event->values[i]);
+    }
+    return line;
+}
+
+static bool parse_cells(const char *const *cells, size_t count, LoggedEvent *event, Error *error)
+{
+    if (count < 2 || count > 2 + LOG_VALUES || !column_parse("clock", cells[0], &event->clock) ||
+        event->clock == CLOCK_NEVER)
+        return error_set(error, "not a clock, an event and up to three values, parted by tabs");
+    event->kind = find_kind(cells[1]);
+    if (event->kind == LOG_KIND_COUNT)
+        return error_set(error, "there is no event \"%s\"", cells[1]);
+    for (size_t i = 0; i < LOG_VALUES; i++)
+        if (!memccpy(event->values[i], cells[2 + i], 0, LOG_VALUE_BYTES))
+            return error_set(error, "\"%s\" is too long for a value", cells[2 + i]);
+    return true;
+}
+
+LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error)
+{
+    const char *cells[2 + LOG_VALUES];
+    size_t count = split_cells(skip_byte_order_mark(line), cells, COUNT_OF(cells));
+    if (count == 0 || strcasecmp(cells[0], "clock") == 0)
+        return LINE_SKIPPED;
+    return parse_cells(cells, count, event, error) ? LINE_EVENT : LINE_BAD;
+}
+
+typedef struct FileSource {
+    EventSource source;
+    InputFile input;
+    uint64_t line_number;
+    LoggedEvent ahead;
+} FileSource;
+
+static bool read_ahead(FileSource *file, Error *error)
+{
+    char line[1024];
+    LoggedEvent *event = &file->ahead;
+    Clock before = event->clock;
+    while (gzgets(file->input.file, line, sizeof line)) {
+        file->line_number++;
+        LineKind kind = logged_event_parse(line, event, error);
+        if (kind == LINE_SKIPPED)
+            continue;
+        if (kind == LINE_EVENT && event->clock >= before)
+            return true;
+        if (kind == LINE_EVENT)
+            error_set(error, "clock %" PRIu64 " comes after a later one", event->clock);
+        /* Damaged gzip data is the better explanation of a bad line. */
+        return input_ok(&file->input, error) &&
+               error_set(error, "%s:%" PRIu64 ": %s", file->input.path, file->line_number,
+                         error->message);
+    }
+    event->clock = CLOCK_NEVER;
+    return input_ok(&file->input, error);
+}
+
+static bool next_from_file(EventSource *source, LoggedEvent *event, Error *error)
+{
+    FileSource *file = (FileSource *)source;
+    *event = file->ahead;
+    return event->clock == CLOCK_NEVER || read_ahead(file, error);
+}
+
+static void close_file(EventSource *source)
+{
+    input_close(&((FileSource *)source)->input);
+    free(source);
+}
+
+EventSource *event_source_from_file(const char *path, Error *error)
+{
+    FileSource *file = alloc_zeroed(sizeof *file);
+    if (!input_open(&file->input, path, error) || !read_ahead(file, error) ||
+        (file->ahead.clock == CLOCK_NEVER &&
+         !error_set(error, "%s: the log holds no events", path))) {
+        close_file(&file->source);
+        return NULL;
+    }
+    /* A full log begins with the host's first access. */
+    file->source = (EventSource){next_from_file, close_file,
+                                 bit(LOG_BRIEF, file->ahead.kind) ? LOG_BRIEF : LOG_ALL};
+    return &file->source;
+}
+
+/* Gathers a source's events clock by clock, each clock's in the log's order. */
+typedef struct Gatherer {
+    EventSource *source;
+    LogKinds kinds;
+    bool started;
+    bool command_open, lfb_open; /* what the next `end` will be the end of */
+    LoggedEvent ahead;
+} Gatherer;
+
+static bool gather_all(Gatherer *gatherer, ClockEvents *group, Error *error)
+{
+    EventSource *source = gatherer->source;
+    LoggedEvent *ahead = &gatherer->ahead;
+    if (!gatherer->started && !source->next(source, ahead, error))
+        return false;
+    gatherer->started = true;
+    group->clock = ahead->clock;
+    group->count = 0;
+    while (group->clock != CLOCK_NEVER && ahead->clock == group->clock &&
+           group->count < LOG_MAX_EVENTS_PER_CLOCK) {
+        size_t place = group->count++;
+        for (; place > 0 && group->events[place - 1].kind > ahead->kind; place--)
+            group->events[place] = group->events[place - 1];
+        group->events[place] = *ahead;
+        if (!source->next(source, ahead, error))
+            return false;
+    }
+    return true;
+}
+
+/* A log without the LFB accesses is without their ends too. */
+static bool is_wanted(Gatherer *gatherer, const LoggedEvent *event)
+{
+    bool wanted = bit(gatherer->kinds, event->kind);
+    if (event->kind == SST_EVENT_END) {
+        wanted &=
+            gatherer->command_open || !gatherer->lfb_open || bit(gatherer->kinds, SST_EVENT_LFB);
+        gatherer->command_open = gatherer->lfb_open = false;
+    }
+    gatherer->lfb_open |= event->kind == SST_EVENT_LFB;
+    gatherer->command_open |=
+        event->kind == SST_EVENT_COMMAND && strcasecmp(event->values[1], "swap") != 0;
+    return wanted;
+}
+
+static bool gather(Gatherer *gatherer, ClockEvents *group, Error *error)
+{
+    do {
+        if (!gather_all(gatherer, group, error))
+            return false;
+        size_t kept = 0;
+        for (size_t i = 0; i < group->count; i++)
+            if (is_wanted(gatherer, &group->events[i]))
+                group->events[kept++] = group->events[i];
+        group->count = kept;
+    } while (group->count == 0 && group->clock != CLOCK_NEVER);
+    return true;
+}
+
+static bool write_events(EventSource *source, gzFile file, const char *path, Error *error)
+{
+    Gatherer gatherer = {.source = source, .kinds = source->kinds};
+    ClockEvents group;
+    bool written = gzputs(file, "clock\tevent\ta\tb\tc\n") > 0;
+    do {
+        if (!gather(&gatherer, &group, error))
+            return false;
+        for (size_t i = 0; i < group.count && written; i++)
+            written = gzprintf(file, "%" PRIu64 "\t%s\n", group.clock,
+                               logged_event_text(&group.events[i], '\t').text) > 0;
+    } while (group.count > 0 && written);
+    return written || error_from_errno(error, path);
+}
+
+static bool write_and_close(EventSource *source, gzFile file, const char *path, Error *error)
+{
+    if (!file)
+        return error_from_errno(error, path);
+    bool ok = write_events(source, file, path, error);
+    return (gzclose(file) == Z_OK || error_from_errno(error, path)) && ok;
+}
+
+bool event_log_write(EventSource *source, const char *path, Error *error)
+{
+    const char *mode = path_stem_length(path, strlen(path), ".gz") < strlen(path) ? "wb3" : "wbT";
+    if (strcmp(path, "-") == 0)
+        return write_and_close(source, gzdopen(dup(STDOUT_FILENO), mode), "standard output", error);
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_and_close(source, gzopen(path, mode), path, error);
+
+    /* A log can outgrow memory, so it goes to a draft: a damaged trace leaves the old log whole. */
+    char *draft = alloc_printf("%s.%ld.tmp", path, (long)getpid());
+    bool ok = write_and_close(source, gzopen(draft, mode), path, error) &&
+              (rename(draft, path) == 0 || error_from_errno(error, path));
+    if (!ok)
+        remove(draft);
+    free(draft);
+    return ok;
+}
+
+/* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */
+static const char *significant(const char *value)
+{
+    if (strncasecmp(value, "0x", 2) == 0)
+        value += 2;
+    while (value[0] == '0' && value[1])
+        value++;
+    return value;
+}
+
+static bool groups_equal(const ClockEvents *a, const ClockEvents *b)
+{
+    if (a->clock != b->clock || a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++) {
+        const LoggedEvent *x = &a->events[i], *y = &b->events[i];
+        if (x->kind != y->kind)
+            return false;
+        for (size_t v = 0; v < LOG_VALUES; v++)
+            if (strcasecmp(significant(x->values[v]), significant(y->values[v])) != 0)
+                return false;
+    }
+    return true;
+}
+
+static void note_agreement(LogComparison *comparison, const ClockEvents *group)
+{
+    comparison->equal_events += group->count;
+    comparison->last_agreed.clock = group->clock;
+    comparison->last_agreed.count = group->count;
+    for (size_t i = 0; i < group->count; i++) {
+        comparison->last_agreed.events[i] = group->events[i];
+        if (group->events[i].kind == SST_EVENT_COMMAND) {
+            comparison->last_command = group->events[i];
+            comparison->equal_commands++;
+        }
+    }
+}
+
+bool event_logs_compare(EventSource *first, EventSource *second, LogKinds kinds,
+                        LogComparison *comparison, Error *error)
+{
+    *comparison = (LogComparison){.parted = CLOCK_NEVER, .last_command.clock = CLOCK_NEVER};
+    Gatherer gatherers[] = {{.source = first, .kinds = kinds}, {.source = second, .kinds = kinds}};
+    ClockEvents *sides = comparison->sides;
+    for (;;) {
+        if (!gather(&gatherers[0], &sides[0], error) || !gather(&gatherers[1], &sides[1], error))
+            return false;
+        if (sides[0].count == 0 && sides[1].count == 0)
+            return true;
+        if (!groups_equal(&sides[0], &sides[1])) {
+            comparison->parted = MIN(sides[0].clock, sides[1].clock);
+            return true;
+        }
+        note_agreement(comparison, &sides[0]);
+    }
+}

@@ -1,0 +1,108 @@
+#include "trace/golden.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+
+static const char PATIENT[] = "patient_";
+
+/* These describe the trace. They are not results. */
+static const char *const notes[] = {"trace", "kind", "timing_free", "same_as_86box_pct", NULL};
+
+/* No race can change these. */
+static const char *const race_free[] = {"crc_trace", "accesses",     "width", "height",
+                                        "row_bytes", "buffer_bytes", NULL};
+
+/* Only a race can change these. */
+static const char *const clock_free[] = {
+    "crc_color0", "crc_color1", "crc_aux",   "crc_tmu_mem", "crc_reads", "displayed", "swaps",
+    "pixelsIn",   "chromaFail", "zfuncFail", "afuncFail",   "pixelsOut", NULL};
+
+static void put_column(void *user, const char *name, uint64_t value)
+{
+    Results *results = user;
+    results->columns = alloc_resize(results->columns, (results->count + 1) * sizeof(Column));
+    results->columns[results->count++] = (Column){alloc_string(name), value};
+}
+
+Results results_of(Replay *replay)
+{
+    Results results = {0};
+    replay_counters(replay, &(Counters){put_column, &results});
+    return results;
+}
+
+void results_free(Results *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        free(results->columns[i].name);
+    free(results->columns);
+    *results = (Results){0};
+}
+
+const Column *results_find(const Results *results, const char *name)
+{
+    for (size_t i = 0; i < results->count; i++)
+        if (strcasecmp(results->columns[i].name, name) == 0)
+            return &results->columns[i];
+    return NULL;
+}
+
+void differences_add(Differences *differences, Difference difference)
+{
+    differences->list =
+        alloc_resize(differences->list, (differences->count + 1) * sizeof difference);
+    differences->list[differences->count++] = difference;
+}
+
+static bool is_listed(const char *const *list, const char *name)
+{
+    while (*list && strcasecmp(*list, name) != 0)
+        list++;
+    return *list != NULL;
+}
+
+bool golden_is_timing_free(const Table *golden, TableRow row)
+{
+    return strcasecmp(table_cell(golden, row, "timing_free"), "no") != 0;
+}
+
+/* The result that a column is compared with, or NULL if it lies outside the scope. */
+static const char *result_for(const char *column, GoldenScope scope, bool timing_free)
+{
+    bool patient = strncasecmp(column, PATIENT, strlen(PATIENT)) == 0;
+    if (scope == GOLDEN_EVERYTHING)
+        return patient || is_listed(notes, column) ? NULL : column;
+    if (patient)
+        return column + strlen(PATIENT);
+    return is_listed(race_free, column) || (timing_free && is_listed(clock_free, column)) ? column
+                                                                                          : NULL;
+}
+
+bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const Results *results,
+                    Differences *differences, Error *error)
+{
+    bool timing_free = golden_is_timing_free(golden, row);
+    for (size_t i = 0; i < table_column_count(golden); i++) {
+        const char *column = table_heading(golden)[i], *cell = table_cell(golden, row, column);
+        const char *name = result_for(column, scope, timing_free);
+        if (!name || !*cell)
+            continue;
+        const Column *ours = results_find(results, name);
+        uint64_t expected;
+        if (!column_parse(column, cell, &expected)) {
+            if (!ours)
+                continue; /* somebody's own remarks */
+            return error_set(error, "%s: %s of %s is \"%s\", which is not a number",
+                             table_path(golden), column, table_cell(golden, row, "trace"), cell);
+        }
+        differences->compared += strcasecmp(column, "crc_trace") != 0;
+        if (!ours || ours->value != expected)
+            differences_add(differences, (Difference){column, column_format(column, expected),
+                                                      ours ? column_format(column, ours->value)
+                                                           : (CellText){"missing"}});
+    }
+    return true;
+}

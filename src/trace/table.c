@@ -1,0 +1,203 @@
+#include "trace/table.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "trace/input.h"
+
+enum { MAX_TABLE_BYTES = 64 << 20, MAX_COLUMNS = 1024 };
+
+struct Table {
+    char *path;
+    Bytes text;
+    const char **cells; /* the heading, then the rows */
+    size_t columns, lines, key;
+};
+
+static char *clean_cell(char *cell)
+{
+    cell += strspn(cell, " ");
+    size_t length = strlen(cell);
+    while (length > 0 && isspace((unsigned char)cell[length - 1]))
+        cell[--length] = 0;
+    if (length < 2 || cell[0] != '"' || cell[length - 1] != '"')
+        return cell;
+    char *to = cell;
+    for (size_t i = 1; i < length - 1; i += cell[i] == '"' && cell[i + 1] == '"' ? 2 : 1)
+        *to++ = cell[i];
+    *to = 0;
+    return cell;
+}
+
+size_t split_cells(char *line, const char **cells, size_t room)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < room || line; i++) {
+        const char *cell = line ? clean_cell(strsep(&line, "\t")) : "";
+        if (i < room)
+            cells[i] = cell;
+        if (*cell)
+            count = i + 1;
+    }
+    return count;
+}
+
+char *skip_byte_order_mark(char *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
+static size_t find_column(TableRow heading, size_t count, const char *name)
+{
+    size_t column = 0;
+    while (column < count && strcasecmp(heading[column], name) != 0)
+        column++;
+    return column;
+}
+
+static void append_line(Table *table, const char **cells)
+{
+    size_t line_bytes = table->columns * sizeof *cells;
+    table->cells = alloc_resize(table->cells, (table->lines + 1) * line_bytes);
+    memcpy(table->cells + table->lines++ * table->columns, cells, line_bytes);
+}
+
+static bool take_line(Table *table, char *line, Error *error)
+{
+    const char *cells[MAX_COLUMNS];
+    size_t tabs = 0;
+    for (const char *c = line; *c; c++)
+        tabs += *c == '\t';
+    size_t count = split_cells(line, cells, MAX_COLUMNS);
+    if (count > MAX_COLUMNS)
+        return error_set(error, "more than the limit of %d columns", MAX_COLUMNS);
+    if (table->lines == 0) {
+        table->columns = count;
+        table->key = find_column(cells, count, "trace");
+        if (table->key < count)
+            append_line(table, cells);
+        return true;
+    }
+    if (count == 0)
+        return true;
+    /* Only the last cell may be left out, so that a file cut short does not pass for whole. */
+    if (count > table->columns || tabs + 2 < table->columns)
+        return error_set(error, "%zu cells under a heading of %zu", count, table->columns);
+    TableRow same = table_find(table, cells[table->key]);
+    if (same && strcmp(same[table->key], cells[table->key]) == 0)
+        return error_set(error, "a second row for %s", cells[table->key]);
+    append_line(table, cells);
+    return true;
+}
+
+static bool parse(Table *table, Error *error)
+{
+    char *rest = (char *)table->text.data;
+    if (strlen(rest) != table->text.size)
+        return error_set(error, "%s: not UTF-8 text", table->path);
+    rest = skip_byte_order_mark(rest);
+    const char *line_end = strchr(rest, '\n') ? "\n" : "\r";
+    for (size_t number = 1; rest; number++)
+        if (!take_line(table, strsep(&rest, line_end), error))
+            return error_set(error, "%s:%zu: %s", table->path, number, error->message);
+    return table->lines > 0 ||
+           error_set(error, "%s: no heading with a column \"trace\"; tabs must part the columns",
+                     table->path);
+}
+
+Table *table_read(const char *path, Error *error)
+{
+    Table *table = alloc_zeroed(sizeof *table);
+    table->path = alloc_string(path);
+    if (input_read_file(path, MAX_TABLE_BYTES, &table->text, error) && parse(table, error))
+        return table;
+    table_destroy(table);
+    return NULL;
+}
+
+void table_destroy(Table *table)
+{
+    if (!table)
+        return;
+    free(table->cells);
+    free(table->text.data);
+    free(table->path);
+    free(table);
+}
+
+const char *table_path(const Table *table)
+{
+    return table->path;
+}
+
+size_t table_column_count(const Table *table)
+{
+    return table->columns;
+}
+
+size_t table_row_count(const Table *table)
+{
+    return table ? table->lines - 1 : 0;
+}
+
+bool table_has_column(const Table *table, const char *column)
+{
+    return find_column(table->cells, table->columns, column) < table->columns;
+}
+
+TableRow table_heading(const Table *table)
+{
+    return table->cells;
+}
+
+TableRow table_row(const Table *table, size_t index)
+{
+    return table->cells + (index + 1) * table->columns;
+}
+
+TableRow table_find(const Table *table, const char *trace)
+{
+    TableRow found = NULL;
+    for (size_t i = 0; i < table_row_count(table); i++) {
+        TableRow row = table_row(table, i);
+        if (strcmp(row[table->key], trace) == 0)
+            return row;
+        if (!found && strcasecmp(row[table->key], trace) == 0)
+            found = row;
+    }
+    return found;
+}
+
+const char *table_cell(const Table *table, TableRow row, const char *column)
+{
+    if (!row)
+        return "";
+    size_t index = find_column(table->cells, table->columns, column);
+    return index == table->columns || strcmp(row[index], "-") == 0 ? "" : row[index];
+}
+
+bool column_is_crc(const char *column)
+{
+    return strcasestr(column, "crc_") != NULL;
+}
+
+bool column_parse(const char *column, const char *text, uint64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, column_is_crc(column) ? 16 : 10);
+    return isxdigit((unsigned char)*text) && !*end && errno == 0;
+}
+
+CellText column_format(const char *column, uint64_t value)
+{
+    CellText cell;
+    snprintf(cell.text, sizeof cell.text, column_is_crc(column) ? "%08" PRIx64 : "%" PRIu64, value);
+    return cell;
+}
