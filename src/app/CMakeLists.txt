@@ -6,6 +6,12 @@ target_include_directories(z486xl PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(z486xl PRIVATE Z486XL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(z486xl PRIVATE libz486xl PkgConfig::JANSSON)
 
+target_sources(z486xl PRIVATE replay_diff.c words.c regress/baseline.c regress/command.c
+                              regress/discover.c regress/html.c regress/json.c regress/judge.c
+                              regress/junit.c regress/summary.c regress/verdict.c)
+find_package(Threads REQUIRED)
+target_link_libraries(z486xl PRIVATE Threads::Threads)
+
 if(Z486XL_WINDOW)
     pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.14)
 endif()

@@ -7,6 +7,7 @@
 #include "app/report.h"
 #include "app/settings.h"
 #include "app/window.h"
+#include "app/words.h"
 #include "debug/script.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
@@ -15,8 +16,21 @@
 typedef struct BootOptions {
     OptionTime stop_after;
     bool stop_on_halt;
-    OptionPath script, record, port_log, save_state, load_state, settings;
+    OptionPath script, record, port_log, save_state, load_state, settings, capture;
+    uint32_t first_frame, last_frame;
 } BootOptions;
+
+static bool set_capture_frames(void *values, const char *text, Error *error)
+{
+    BootOptions *options = values;
+    options->last_frame = 0;
+    bool ok = strchr(text, '-')
+                  ? parse_number_pair(text, '-', &options->first_frame, &options->last_frame) &&
+                        options->first_frame <= options->last_frame
+                  : parse_number("", text, 1, UINT32_MAX, &options->first_frame, error);
+    return (ok && options->first_frame) ||
+           error_set(error, "capture-frames must be FIRST or FIRST-LAST, from 1, not \"%s\"", text);
+}
 
 #define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)
 
@@ -32,6 +46,10 @@ static const Option boot_options[] = {
     {"save-state", "FILE", "Save the machine at the end", FIELD(PATH, save_state)},
     {"load-state", "FILE", "Start from a saved machine, with its options and media",
      FIELD(PATH, load_state)},
+    {"capture", "DIR", "Record the Voodoo's accesses as a trace, in a new folder",
+     FIELD(PATH, capture)},
+    {"capture-frames", "N[-M]", "Capture from frame N, up to frame M", .kind = OPTION_CUSTOM,
+     .set = set_capture_frames},
     {"settings", "FILE", "Read this settings file and no other, or none", FIELD(PATH, settings)},
     {0},
 };
@@ -43,6 +61,7 @@ typedef struct Boot {
     Script *script;
     Window *window;
     FILE *port_log, *recording;
+    Capture *capture;
 } Boot;
 
 /* A signal handler has nowhere else to leave word. */
@@ -137,6 +156,21 @@ static void close_stream(FILE *stream)
         fclose(stream);
 }
 
+static bool start_capture(Boot *boot, Error *error)
+{
+    const BootOptions *options = boot->options;
+    if (!*options->capture)
+        return !options->first_frame || error_set(error, "--capture-frames needs --capture");
+    Board *board = boot->session.machine->board;
+    CaptureConfig config = {.sst = config_for_sst(board->config, SST_ON_BOARD),
+                            .first_frame = MAX(options->first_frame, 1),
+                            .last_frame = options->last_frame,
+                            .max_bytes = CAPTURE_MAX_BYTES};
+    boot->capture = board->capture = capture_open(options->capture, &config, board->sst,
+                                                  board->scheduler.now, board->log, error);
+    return boot->capture;
+}
+
 /* Whatever can fail on bad input comes before the first file is written. */
 static bool start(Boot *boot, Error *error)
 {
@@ -158,7 +192,7 @@ static bool start(Boot *boot, Error *error)
     if (!invocation->output.headless &&
         !(boot->window = window_open(session, &invocation->play, error)))
         return false;
-    if (!open_stream(options->port_log, &boot->port_log, error) ||
+    if (!start_capture(boot, error) || !open_stream(options->port_log, &boot->port_log, error) ||
         !open_stream(options->record, &boot->recording, error))
         return false;
 
@@ -250,6 +284,10 @@ static Status boot_machine(Invocation *invocation, Error *error)
     close_stream(boot.recording);
     script_close(boot.script);
     z486xl_machine_destroy(boot.session.machine);
+    /* The first failure is the one to tell. */
+    Error unsaid;
+    if (boot.capture && !capture_close(boot.capture, status == STATUS_UNUSABLE ? &unsaid : error))
+        status = STATUS_UNUSABLE;
     return status;
 }
 

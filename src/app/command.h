@@ -51,4 +51,6 @@ typedef struct Command {
 
 extern const Command boot_command;
 extern const Command replay_command;
+extern const Command regress_command;
+extern const Command diff_events_command;
 extern const Command params_command;

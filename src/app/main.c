@@ -7,6 +7,8 @@
 static const Command *const commands[] = {
     &boot_command,
     &replay_command,
+    &regress_command,
+    &diff_events_command,
     &params_command,
 };
 

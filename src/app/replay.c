@@ -1,14 +1,39 @@
 /* `z486xl replay`: one trace on the Voodoo alone. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include "trace/replay.h"
 #include "app/command.h"
 #include "app/report.h"
+#include "app/words.h"
+#include "trace/event_log.h"
+#include "trace/provenance.h"
+#include "trace/table.h"
 
 typedef struct ReplayOptions {
     ReplayHost host;
     OptionTime stop_after;
     uint32_t last_frame, last_command;
+    ColorBuffer buffer;
+    OptionPath events;
+    LogKinds events_only;
+    bool pixel_given;
+    uint32_t x, y;
 } ReplayOptions;
+
+static bool set_events_only(void *options, const char *text, Error *error)
+{
+    return log_kinds_parse(text, &((ReplayOptions *)options)->events_only, error);
+}
+
+static bool set_pixel(void *values, const char *text, Error *error)
+{
+    ReplayOptions *options = values;
+    options->pixel_given = true;
+    return (parse_number_pair(text, ',', &options->x, &options->y) &&
+            MAX(options->x, options->y) < BITMAP_MAX_SIDE) ||
+           error_set(error, "pixel must be X,Y within the picture, not \"%s\"", text);
+}
 
 #define FIELD(type, field) OPTION_FIELD(type, ReplayOptions, field)
 
@@ -20,46 +45,174 @@ static const Option replay_options[] = {
      .max = UINT32_MAX},
     {"last-command", "N", "End the trace with its Nth command", FIELD(NUMBER, last_command),
      .min = 1, .max = UINT32_MAX},
+    {"buffer", "displayed|back", "The buffer that --screenshot and --pixel look at (displayed)",
+     FIELD(CHOICE, buffer)},
+    {"pixel", "X,Y", "Say which triangle last wrote this pixel", .kind = OPTION_CUSTOM,
+     .set = set_pixel},
+    {"events", "FILE", "Write the event log; .gz zips it, - is standard output",
+     FIELD(PATH, events)},
+    {"events-only", "EVENT,...", "Log only these; brief is cmd,end,show,done",
+     .kind = OPTION_CUSTOM, .set = set_events_only},
     {0},
 };
 
+typedef struct Playback {
+    const ReplayOptions *options;
+    const OutputOptions *output;
+    Replay *replay;
+    Provenance *provenance;
+    json_t *report;
+    FILE *lines; /* standard output, unless a file has taken it */
+} Playback;
+
+static bool check_options(const Invocation *invocation, Error *error)
+{
+    const ReplayOptions *options = invocation->options;
+    if (options->events_only && !*options->events)
+        return error_set(error, "--events-only needs --events");
+    if (*options->events && invocation->config.timing != TIMING_EXACT)
+        return error_set(error, "--events needs --timing exact");
+    if (*options->events && options->pixel_given)
+        return error_set(error, "--events and --pixel need a run each");
+    if (*options->events && strcmp(options->events, invocation->output.report) == 0)
+        return error_set(error, "%s: is named for two outputs", options->events);
+    return output_check(options->events, error);
+}
+
+static bool check_inputs_are_safe(const Playback *playback, Error *error)
+{
+    const char *outputs[] = {playback->output->report, playback->output->screenshot,
+                             playback->options->events};
+    const char *state = replay_state_path(playback->replay);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (file_same(outputs[i], replay_trace_path(playback->replay)) ||
+            (state && file_same(outputs[i], state)))
+            return error_set(error, "%s: is an input of this run, and will not be overwritten",
+                             outputs[i]);
+    return true;
+}
+
+static bool play(Playback *playback, Error *error)
+{
+    const ReplayOptions *options = playback->options;
+    Clock until = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER;
+    if (options->pixel_given)
+        playback->provenance = provenance_create(replay_sst(playback->replay));
+    if (!*options->events)
+        return replay_run(playback->replay, until, error);
+    LogKinds kinds = options->events_only ? options->events_only : LOG_ALL;
+    EventSource *source = event_source_from_replay(playback->replay, kinds, until);
+    bool ok = event_log_write(source, options->events, error);
+    source->close(source);
+    return ok;
+}
+
 static void put_column(void *report, const char *name, uint64_t value)
 {
-    if (strncmp(name, "crc_", strlen("crc_")) == 0)
+    if (column_is_crc(name))
         report_put_crc(report, name, (uint32_t)value);
     else
         report_put_number(report, name, value);
 }
 
-static bool write_outputs(Replay *replay, const OutputOptions *output, Error *error)
+static json_int_t reported(const Playback *playback, const char *name)
 {
-    if (*output->screenshot) {
-        Frame frame = sst_frame(replay_sst(replay), false);
-        if (!picture_write_png(&frame, output->screenshot, error))
-            return false;
+    return json_integer_value(json_object_get(playback->report, name));
+}
+
+static void tell_results(Playback *playback)
+{
+    const char *state = replay_state_path(playback->replay);
+    char *state_name = state ? printable(state) : NULL;
+    replay_counters(playback->replay, &(Counters){put_column, playback->report});
+    if (state_name)
+        report_put(playback->report, "state", json_string(state_name));
+    if (!is_stdout(playback->output->report)) {
+        FILE *to = playback->lines;
+        fprintf(to, "frames %lld, commands %lld, triangles %lld, pixels written %lld",
+                reported(playback, "swaps"), reported(playback, "commands"),
+                reported(playback, "triangles"), reported(playback, "pixelsOut"));
+        if (json_object_get(playback->report, "clocks"))
+            fprintf(to, ", clocks %lld", reported(playback, "clocks"));
+        fprintf(to, "%s%s\n", state_name ? ", from " : "", state_name ? state_name : "");
     }
-    if (!*output->report)
-        return true;
-    json_t *report = json_object();
-    replay_counters(replay, &(Counters){put_column, report});
-    bool ok = report_write(report, output->report, error);
-    json_decref(report);
-    return ok;
+    free(state_name);
+}
+
+static void tell_pixel(Playback *playback)
+{
+    static const char *const sources[] = {"none", "triangle", "fastfill", "lfb"};
+    const ReplayOptions *options = playback->options;
+    PixelOrigin origin =
+        provenance_of(playback->provenance, options->buffer, options->x, options->y);
+    json_t *report = playback->report;
+    FILE *to = playback->lines;
+    report_put_number(report, "pixel.value", origin.value);
+    report_put(report, "pixel.source", json_string(sources[origin.source]));
+    fprintf(to, "pixel %" PRIu32 ",%" PRIu32 " is %04x, ", options->x, options->y, origin.value);
+    switch (origin.source) {
+    case SOURCE_NONE: fputs("and nothing in the trace wrote it\n", to); return;
+    case SOURCE_TRIANGLE:
+        report_put_number(report, "pixel.triangle", origin.triangle);
+        fprintf(to, "from triangle %" PRIu64 ":", origin.triangle);
+        break;
+    case SOURCE_FASTFILL: fputs("from a fastfill:", to); break;
+    case SOURCE_LFB: fputs("from an LFB write: after", to); break;
+    }
+    report_put_number(report, "pixel.command", origin.command);
+    report_put_number(report, "pixel.frame", origin.frame);
+    report_put_number(report, "pixel.access", origin.access);
+    fprintf(to, " command %" PRIu64 ", frame %" PRIu64 ", access %" PRIu64, origin.command,
+            origin.frame, origin.access);
+    if (json_object_get(report, "clocks")) {
+        report_put_number(report, "pixel.clock", origin.clock);
+        fprintf(to, ", begun at clock %" PRIu64, origin.clock);
+    }
+    fputc('\n', to);
+}
+
+static bool finish(Playback *playback, Error *error)
+{
+    const ReplayOptions *options = playback->options;
+    const OutputOptions *output = playback->output;
+    Bitmap image = bitmap_of_buffer(replay_sst(playback->replay), options->buffer);
+    bool ok = (options->x < image.width && options->y < image.height) ||
+              error_set(error, "pixel %" PRIu32 ",%" PRIu32 " is outside the %ux%u picture",
+                        options->x, options->y, image.width, image.height);
+    ok = ok && (!*output->screenshot || bitmap_write_png(&image, output->screenshot, error));
+    free(image.pixels);
+    if (!ok)
+        return false;
+    tell_results(playback);
+    if (playback->provenance)
+        tell_pixel(playback);
+    return !*output->report || report_write(playback->report, output->report, error);
 }
 
 static Status run_replay(Invocation *invocation, Error *error)
 {
     const ReplayOptions *options = invocation->options;
+    if (!check_options(invocation, error))
+        return STATUS_UNUSABLE;
     ReplayConfig config = {.sst = config_for_sst(&invocation->config, SST_ON_BENCH),
                            .host = options->host,
                            .last_frame = options->last_frame,
                            .last_command = options->last_command};
+    notes_hold(&invocation->notes);
     Log log = config_log(&invocation->config);
-    Replay *replay = replay_open(invocation->operands[0], &config, &log, error);
-    Clock until = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER;
-    bool ok = replay && replay_run(replay, until, error) &&
-              write_outputs(replay, &invocation->output, error);
-    replay_close(replay);
+    bool stdout_taken = is_stdout(options->events) || is_stdout(invocation->output.report);
+    Playback playback = {.options = options,
+                         .output = &invocation->output,
+                         .replay = replay_open(invocation->operands[0], &config, &log, error),
+                         .report = json_object(),
+                         .lines = stdout_taken ? stderr : stdout};
+    bool ok = playback.replay && check_inputs_are_safe(&playback, error) &&
+              play(&playback, error) && finish(&playback, error);
+    if (ok)
+        notes_release(&invocation->notes);
+    json_decref(playback.report);
+    provenance_destroy(playback.provenance);
+    replay_close(playback.replay);
     return ok ? STATUS_DONE : STATUS_UNUSABLE;
 }
 

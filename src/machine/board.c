@@ -71,15 +71,33 @@ static void set_init_enable(void *context, uint32_t value)
     sst_set_init_enable(board->sst, board->scheduler.now, value);
 }
 
+static Clock capture_if_done(Board *board, CapturedAccess access)
+{
+    access.init_enable = board->pci.init_enable;
+    if (access.clock != CLOCK_NEVER)
+        capture_access(board->capture, &access);
+    return access.clock;
+}
+
 static Clock write_voodoo(void *context, Clock offered, Clock limit, uint32_t offset, uint32_t data,
                           unsigned lanes)
 {
-    return sst_write(((Board *)context)->sst, offered, limit, offset, data, lanes);
+    Board *board = context;
+    Clock clock = sst_write(board->sst, offered, limit, offset, data, lanes);
+    if (LIKELY(!board->capture))
+        return clock;
+    return capture_if_done(
+        board, (CapturedAccess){.clock = clock, .offset = offset, .data = data, .lanes = lanes});
 }
 
 static Clock read_voodoo(void *context, Clock offered, Clock limit, uint32_t offset, uint32_t *data)
 {
-    return sst_read(((Board *)context)->sst, offered, limit, offset, data);
+    Board *board = context;
+    Clock clock = sst_read(board->sst, offered, limit, offset, data);
+    if (LIKELY(!board->capture))
+        return clock;
+    return capture_if_done(
+        board, (CapturedAccess){.clock = clock, .offset = offset, .data = *data, .is_read = true});
 }
 
 static uint32_t request_ddr(void *context, UNUSED Clock at, bool write, UNUSED unsigned beats)
@@ -106,6 +124,13 @@ static void wire_voodoo(Board *board)
 {
     SstConfig config = config_for_sst(board->config, SST_ON_BOARD);
     board->sst = sst_create(&config, board->log);
+}
+
+static void remove_voodoo(Board *board)
+{
+    if (board->capture)
+        capture_stop(board->capture, board->scheduler.now);
+    sst_destroy(board->sst);
 }
 
 static RtcConfig cmos_for(const Config *config, const MediaSet *media)
@@ -170,7 +195,7 @@ Board *board_create(const Config *config, const Roms *roms, MediaSet media, Log 
 void board_destroy(Board *board)
 {
     cpu_destroy(board->cpu);
-    sst_destroy(board->sst);
+    remove_voodoo(board);
     vga_free(&board->vga);
     memory_free(&board->memory);
     media_set_close(&board->media);
@@ -220,7 +245,7 @@ static void press_reset(Board *board)
     cpu_reset(board->cpu);
     cpu_throttle(board->cpu, 0);
     board->speed_setting = 0;
-    sst_destroy(board->sst);
+    remove_voodoo(board);
     wire_voodoo(board);
 
     pit_reset(&board->pit);

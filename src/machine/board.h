@@ -15,6 +15,7 @@
 #include "machine/input.h"
 #include "machine/media_set.h"
 #include "machine/roms.h"
+#include "trace/capture.h"
 #include "vga/vga.h"
 
 /* Hears each byte written to a POST or debug port, at the clock at which the write completes. */
@@ -46,6 +47,7 @@ typedef struct Board {
     const Config *config;
     Log *log;
     PortListener port_listener;
+    Capture *capture; /* borrowed, and stopped when this Voodoo goes; may be NULL */
 } Board;
 
 /* At power-on. It takes the media over, and borrows the configuration and the log. */

@@ -1,0 +1,102 @@
+/* `z486xl diff-events`: the first clock at which two event logs part. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/command.h"
+#include "base/alloc.h"
+#include "trace/event_log.h"
+
+typedef struct DiffOptions {
+    LogKinds only;
+} DiffOptions;
+
+static bool set_only(void *options, const char *text, Error *error)
+{
+    return log_kinds_parse(text, &((DiffOptions *)options)->only, error);
+}
+
+static const Option diff_options[] = {
+    {"only", "EVENT,...", "Compare only these events; brief is cmd,end,show,done",
+     .kind = OPTION_CUSTOM, .set = set_only},
+    {0},
+};
+
+static void print_event(const LoggedEvent *event)
+{
+    printf("  %10" PRIu64 "  %s\n", event->clock, logged_event_text(event, ' ').text);
+}
+
+static void print_events(const ClockEvents *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        print_event(&group->events[i]);
+}
+
+static void print_parting(const LogComparison *comparison, char *const paths[2])
+{
+    printf("The logs part at clock %" PRIu64 ", after %" PRIu64 " equal events.\n",
+           comparison->parted, comparison->equal_events);
+    if (comparison->last_command.clock != CLOCK_NEVER) {
+        printf("The last command before it, number %" PRIu64 ":\n", comparison->equal_commands);
+        print_event(&comparison->last_command);
+    }
+    if (comparison->last_agreed.count) {
+        puts("The last events in common:");
+        print_events(&comparison->last_agreed);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        const ClockEvents *side = &comparison->sides[i];
+        printf("%s %s\n", paths[i],
+               side->count == 0                    ? "has ended."
+               : side->clock == comparison->parted ? "has:"
+                                                   : "has nothing until:");
+        print_events(side);
+    }
+}
+
+static Status compare(EventSource *first, EventSource *second, const Invocation *invocation,
+                      Error *error)
+{
+    const DiffOptions *options = invocation->options;
+    LogKinds kinds = options->only ? options->only : LOG_ALL;
+    if (!options->only && first->kinds != second->kinds) {
+        kinds = LOG_BRIEF;
+        printf("%s is a brief log, so only cmd, end, show and done are compared.\n",
+               invocation->operands[first->kinds != LOG_BRIEF]);
+    }
+    LogComparison *comparison = alloc_zeroed(sizeof *comparison);
+    Status status = STATUS_UNUSABLE;
+    if (event_logs_compare(first, second, kinds, comparison, error))
+        status = comparison->parted == CLOCK_NEVER ? STATUS_DONE : STATUS_MISMATCH;
+    if (status == STATUS_DONE)
+        printf("The logs agree in all %" PRIu64 " events.\n", comparison->equal_events);
+    else if (status == STATUS_MISMATCH)
+        print_parting(comparison, invocation->operands);
+    free(comparison);
+    return status;
+}
+
+static Status run_diff(Invocation *invocation, Error *error)
+{
+    EventSource *first = event_source_from_file(invocation->operands[0], error);
+    if (!first)
+        return STATUS_UNUSABLE;
+    EventSource *second = event_source_from_file(invocation->operands[1], error);
+    Status status = second ? compare(first, second, invocation, error) : STATUS_UNUSABLE;
+    if (second)
+        second->close(second);
+    first->close(first);
+    return status;
+}
+
+const Command diff_events_command = {
+    .name = "diff-events",
+    .operands = "LOG LOG",
+    .summary = "Find the first clock at which two event logs part",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = diff_options,
+    .options_size = sizeof(DiffOptions),
+    .run = run_diff,
+};
