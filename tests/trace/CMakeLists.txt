@@ -1,0 +1,17 @@
+add_library(trace_test_support STATIC files.c)
+target_link_libraries(trace_test_support PUBLIC test_support)
+target_compile_definitions(trace_test_support PRIVATE PROGRAM="$<TARGET_FILE:z486xl>")
+add_dependencies(trace_test_support z486xl)
+
+function(trace_test name)
+    z486xl_test(${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE trace_test_support)
+endfunction()
+
+trace_test(trace_files)
+trace_test(replay)
+trace_test(capture)
+trace_test(event_log)
+trace_test(regress LABEL system)
+trace_test(goldens LABEL system)
+trace_test(goldens_outside LABEL system)

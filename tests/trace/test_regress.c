@@ -1,0 +1,116 @@
+/* `z486xl regress` as a nightly job meets it. Each test has a folder of its own. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "files.h"
+
+#define FRAME(name) TRACES "/frames/" name ".png"
+
+static void assert_file_contains(const char *name, const char *part)
+{
+    Bytes bytes = unzipped(scratch_path(name).text);
+    assert_contains((const char *)bytes.data, part);
+    free(bytes.data);
+}
+
+/* The RTL's frame of d05, with its first pixels one step off. */
+static void put_marred_frame(const char *name, unsigned pixels)
+{
+    Bitmap image;
+    Error error;
+    assert_ok(bitmap_read(FRAME("d05_gouraud"), ENCODING_PLAIN, &image, &error), error);
+    for (unsigned i = 0; i < pixels; i++)
+        image.pixels[i] ^= 1;
+    Path path = put_text(name, "");
+    assert_ok(strstr(name, ".bmp") ? bitmap_write_bmp(&image, path.text, &error)
+                                   : bitmap_write_png(&image, path.text, &error),
+              error);
+    free(image.pixels);
+}
+
+static void a_trace_with_no_reference_is_new_and_never_passes(UNUSED void **state)
+{
+    put_copy("loose/one.bin", TRACE("d05_gouraud"));
+    assert_outcome(run_program("regress loose --junit loose.xml"), 0, "1 trace: 0 pass, 1 new");
+    assert_file_contains("loose.xml", "<skipped message=\"no reference\"/>");
+    assert_int_not_equal(access(scratch_path("loose/baseline.tsv").text, F_OK), 0);
+
+    assert_outcome(run_program("regress loose --update"), 0, "wrote loose/baseline.tsv");
+    assert_outcome(run_program("regress loose/one.bin"), 0, "0 pass, 1 unchanged");
+    put_text("loose/baseline.tsv", "trace\tcrc_frame\tmismatches\none\t12345678\t-\n");
+    assert_outcome(run_program("regress loose"), 1, "the frame is not the baseline's");
+}
+
+static void only_a_rise_in_mismatches_fails(UNUSED void **state)
+{
+    put_copy("rise/game/trace.bin", TRACE("d05_gouraud"));
+    put_marred_frame("rise/game/frame.bmp", 10);
+    assert_outcome(run_program("regress rise"), 1, "game: 10 pixels differ, by up to 1");
+    assert_outcome(run_program("regress rise --tolerance 1"), 0, "1 pass");
+    assert_outcome(run_program("regress rise --update --reason 'edges <twice>'"), 0, "1 known");
+    assert_outcome(run_program("regress rise/game"), 0, "reason: edges <twice>");
+
+    put_marred_frame("rise/game/frame.bmp", 9);
+    assert_outcome(run_program("regress rise --timing fast"), 0, "the baseline has 10");
+    put_marred_frame("rise/game/frame.bmp", 11);
+    assert_outcome(run_program("regress rise --junit rise.xml --html rise.html"), 1, "1 fail");
+    assert_file_contains("rise.xml", "<failure message=\"11 pixels differ");
+    assert_file_contains("rise.html", "10 &rarr; 11");
+    assert_file_contains("rise.html", "alt=\"Expected\" src=\"data:image/png;base64,iVBORw0KGgo");
+}
+
+static void a_golden_that_differs_names_its_columns(UNUSED void **state)
+{
+    put_copy("gold/traces/nop.bin", TRACE("d01_nop"));
+    put_text("gold/golden.tsv", "trace\tclocks\tcrc_aux\tremark\nnop\t80\t6EBED2EE\tours\n");
+    assert_outcome(run_program("regress gold/traces"), 1,
+                   "nop: clocks is 85, expected 80; clocks +5 (+6.25%)");
+    assert_outcome(run_program("regress gold/traces --pixels-only"), 0, "pass      nop: clocks +5");
+    assert_outcome(run_program("regress gold/traces --update"), 0, "reason: none given");
+
+    put_text("gold/golden.tsv", "trace\tclocks\tcrc_aux\tp99\nnop\t80\t6ebed2ee\t1\n");
+    assert_outcome(run_program("regress gold/traces"), 1, "p99 is missing");
+    put_text("gold/golden.tsv", "trace\tclocks\nnop\t8.5E+01\n");
+    assert_outcome(run_program("regress gold/traces"), 2, "not a number");
+    assert_outcome(run_program("regress gold/traces --update --baseline gold/golden.tsv"), 2,
+                   "not a baseline");
+}
+
+static void shards_share_out_the_traces_and_one_baseline(UNUSED void **state)
+{
+    put_copy("shards/a.bin", TRACE("d01_nop"));
+    put_copy("shards/b.bin", TRACE("d02_registers"));
+    put_copy("shards/deeper/c.bin", TRACE("d03_fastfill"));
+    assert_outcome(run_program("regress shards --shard 1/2 --update"), 0, "2 traces");
+    assert_outcome(run_program("regress shards --shard 2/2 --update"), 0, "new       b");
+    assert_outcome(run_program("regress shards shards/a.bin --jobs 3"), 0,
+                   "3 traces: 0 pass, 3 unchanged");
+    assert_outcome(run_program("regress shards --shard 0/2"), 2, "I from 1 to N");
+}
+
+static void an_unusable_file_is_named_and_the_rest_still_run(UNUSED void **state)
+{
+    put_text("lfs/tomb/trace.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n");
+    put_copy("lfs/a<b>&\xFF.bin", TRACE("d05_gouraud"));
+    put_marred_frame("lfs/a<b>&\xFF.png", 0);
+    Outcome outcome = run_program("regress lfs --junit lfs.xml --html lfs.html --report lfs.json");
+    assert_outcome(outcome, 2, "z486xl: lfs/tomb/trace.bin: a Git LFS pointer");
+    assert_contains(outcome.text, "1 pass, 1 error");
+    assert_file_contains("lfs.xml", "name=\"a&#60;b&#62;&#38;?\"");
+    assert_file_contains("lfs.html", "<b>a&#60;b&#62;&#38;?</b>");
+    assert_file_contains("lfs.json", "\"trace\": \"a<b>&?\"");
+    assert_outcome(run_program("regress absent"), 2, "absent: No such file");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trace_with_no_reference_is_new_and_never_passes),
+        cmocka_unit_test(only_a_rise_in_mismatches_fails),
+        cmocka_unit_test(a_golden_that_differs_names_its_columns),
+        cmocka_unit_test(shards_share_out_the_traces_and_one_baseline),
+        cmocka_unit_test(an_unusable_file_is_named_and_the_rest_still_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
