@@ -1,0 +1,242 @@
+/* Boots the demo disk on the whole machine, and uses it as a person would. */
+#include "support/test.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "z486xl/machine.h"
+
+enum { MS = Z486XL_CLOCK_HZ / 1000, SCREEN_PIXELS = 640 * 480 };
+
+/* Codes on USB's keyboard page. */
+enum { KEY_1 = 0x1E, KEY_ENTER = 0x28, KEY_ESCAPE = 0x29, KEY_SPACE = 0x2C };
+enum { KEY_RIGHT = 0x4F, KEY_LEFT = 0x50, KEY_UP = 0x52 };
+
+typedef struct Counts {
+    uint64_t swaps, triangles, pixels;
+} Counts;
+
+static void note_counter(void *user, const char *name, uint64_t value)
+{
+    Counts *counts = user;
+    if (strcmp(name, "swaps") == 0)
+        counts->swaps = value;
+    else if (strcmp(name, "triangles") == 0)
+        counts->triangles = value;
+    else if (strcmp(name, "sst.pixelsIn") == 0)
+        counts->pixels = value;
+}
+
+static Counts counts_of(Z486xlMachine *machine)
+{
+    Counts counts = {0};
+    z486xl_machine_counters(machine, note_counter, &counts);
+    return counts;
+}
+
+static void run_ms(Z486xlMachine *machine, uint64_t ms)
+{
+    z486xl_machine_run(machine, z486xl_machine_clock(machine) + ms * MS, false);
+}
+
+static bool text_has(Z486xlMachine *machine, const char *text)
+{
+    return strstr(z486xl_machine_text(machine), text) != NULL;
+}
+
+static bool shows_voodoo(Z486xlMachine *machine)
+{
+    return z486xl_machine_frame(machine).height == 480;
+}
+
+static void tap(Z486xlMachine *machine, uint8_t key)
+{
+    z486xl_machine_key(machine, key, true);
+    z486xl_machine_key(machine, key, false);
+}
+
+/* The card counts each frame's pixels from 0, and keeps the count while it clears for the next. */
+static Counts run_to_swap(Z486xlMachine *machine)
+{
+    uint64_t swaps = counts_of(machine).swaps;
+    for (int ms = 0; ms < 3000; ms++) {
+        run_ms(machine, 1);
+        Counts counts = counts_of(machine);
+        if (counts.swaps != swaps)
+            return counts;
+    }
+    fail_msg("no swap for three seconds");
+    return (Counts){0};
+}
+
+static Z486xlMachine *boot_to_menu(const char *timing, const char *mhz)
+{
+    const char *options[][2] = {{"disk", SOURCE_DIR "/roms/demo/demo.img"},
+                                {"no-write", "yes"},
+                                {"timing", timing},
+                                {"cpu-mhz", mhz},
+                                {"sst-mhz", mhz}};
+    Z486xlError error;
+    Z486xlConfig *config = z486xl_config_create();
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        assert_true(z486xl_config_set(config, options[i][0], options[i][1], &error));
+    Z486xlMachine *machine = z486xl_machine_create(config, &error);
+    z486xl_config_destroy(config);
+    if (!machine)
+        fail_msg("%s", error.message);
+
+    for (int ms = 0; ms < 1000 && !text_has(machine, "Cave starts in 3 s"); ms += 10)
+        run_ms(machine, 10);
+    assert_true(text_has(machine, "Cave starts in 3 s"));
+    return machine;
+}
+
+/* Stops when the first frame has been swapped in. */
+static Z486xlMachine *boot_to_cave(const char *timing, const char *mhz)
+{
+    Z486xlMachine *machine = boot_to_menu(timing, mhz);
+    tap(machine, KEY_ENTER);
+    while (run_to_swap(machine).triangles == 0)
+        continue;
+    return machine;
+}
+
+static void expect_a_games_load(Z486xlMachine *machine, uint64_t ms)
+{
+    uint64_t end = z486xl_machine_clock(machine) + ms * MS;
+    for (Counts before = run_to_swap(machine); z486xl_machine_clock(machine) < end;) {
+        Counts after = run_to_swap(machine);
+        assert_in_range(after.triangles - before.triangles, 1000, 4000);
+        assert_in_range(after.pixels, SCREEN_PIXELS * 3 / 2, SCREEN_PIXELS * 5);
+        before = after;
+    }
+}
+
+/* How far apart two pictures are: the mean difference of green, over blocks of 16 x 16 pixels. */
+static int distance_between(Z486xlMachine *one, Z486xlMachine *other)
+{
+    Z486xlFrame a = z486xl_machine_frame(one), b = z486xl_machine_frame(other);
+    assert_int_equal(a.width * a.height, SCREEN_PIXELS);
+    assert_int_equal(b.width * b.height, SCREEN_PIXELS);
+    int blocks[480 / 16][640 / 16] = {0}, sum = 0;
+    for (int i = 0; i < SCREEN_PIXELS; i++)
+        blocks[i / 640 / 16][i % 640 / 16] +=
+            (uint8_t)(a.pixels[i] >> 8) - (uint8_t)(b.pixels[i] >> 8);
+    for (size_t row = 0; row < COUNT_OF(blocks); row++)
+        for (size_t column = 0; column < COUNT_OF(blocks[0]); column++)
+            sum += abs(blocks[row][column]);
+    return sum / SCREEN_PIXELS;
+}
+
+enum { SAME_VIEW = 5 };
+
+static void the_menu_starts_the_cave_after_three_seconds(UNUSED void **state)
+{
+    Z486xlMachine *machine = boot_to_menu("fast", "100");
+    assert_true(text_has(machine, "z486xl demo disk"));
+    assert_true(text_has(machine, "1  Cave"));
+    assert_true(text_has(machine, "3dfx Voodoo Graphics found at"));
+    run_ms(machine, 2900);
+    assert_true(text_has(machine, "Cave starts in 1 s"));
+    assert_false(shows_voodoo(machine));
+    run_ms(machine, 400);
+    assert_true(shows_voodoo(machine));
+    assert_true(counts_of(machine).triangles > 0);
+    z486xl_machine_destroy(machine);
+}
+
+static void another_key_stops_the_countdown(UNUSED void **state)
+{
+    Z486xlMachine *machine = boot_to_menu("fast", "100");
+    tap(machine, KEY_SPACE);
+    run_ms(machine, 4000);
+    assert_true(text_has(machine, "Choose a scene"));
+    assert_false(shows_voodoo(machine));
+    z486xl_machine_destroy(machine);
+}
+
+static void every_frame_has_a_games_load_in_both_timings(UNUSED void **state)
+{
+    const char *timings[] = {"fast", "exact"};
+    for (size_t i = 0; i < COUNT_OF(timings); i++) {
+        Z486xlMachine *machine = boot_to_cave(timings[i], "100");
+        expect_a_games_load(machine, 1000);
+        z486xl_machine_destroy(machine);
+    }
+}
+
+static void the_load_stays_with_the_helm_hard_over(UNUSED void **state)
+{
+    Z486xlMachine *machine = boot_to_cave("fast", "100");
+    z486xl_machine_key(machine, KEY_UP, true);
+    z486xl_machine_key(machine, KEY_RIGHT, true);
+    expect_a_games_load(machine, 2500);
+    z486xl_machine_destroy(machine);
+}
+
+static void motion_follows_the_timer_and_not_the_frame_rate(UNUSED void **state)
+{
+    Z486xlMachine *slow = boot_to_cave("fast", "100"), *quick = boot_to_cave("fast", "300");
+    run_ms(slow, 1500);
+    run_ms(quick, 1500);
+    assert_true(counts_of(quick).swaps > counts_of(slow).swaps * 3 / 2);
+    assert_in_range(distance_between(slow, quick), 0, SAME_VIEW);
+    run_ms(slow, 1500);
+    assert_in_range(distance_between(slow, quick), SAME_VIEW + 1, 255);
+    z486xl_machine_destroy(slow);
+    z486xl_machine_destroy(quick);
+}
+
+static void the_arrows_take_the_camera_over(UNUSED void **state)
+{
+    Z486xlMachine *stopped = boot_to_cave("fast", "100"), *turned = boot_to_cave("fast", "100");
+    tap(stopped, KEY_LEFT);
+    tap(turned, KEY_LEFT);
+
+    /* Left alone after one touch, the camera comes to rest instead of flying on. */
+    run_ms(stopped, 1000);
+    run_ms(turned, 2500);
+    assert_in_range(distance_between(stopped, turned), 0, SAME_VIEW);
+
+    z486xl_machine_key(turned, KEY_RIGHT, true);
+    run_ms(turned, 500);
+    assert_in_range(distance_between(stopped, turned), SAME_VIEW + 1, 255);
+    z486xl_machine_destroy(stopped);
+    z486xl_machine_destroy(turned);
+}
+
+static void escape_returns_to_the_menu_and_the_cave_starts_again(UNUSED void **state)
+{
+    Z486xlMachine *machine = boot_to_cave("fast", "100");
+    run_ms(machine, 500);
+    tap(machine, KEY_ESCAPE);
+    run_ms(machine, 300);
+    assert_false(shows_voodoo(machine));
+    assert_true(text_has(machine, "Choose a scene"));
+
+    /* One swap showed the empty screen at the start. */
+    char frames[32];
+    snprintf(frames, sizeof frames, " %u frames at ", (unsigned)counts_of(machine).swaps - 1);
+    assert_true(text_has(machine, frames));
+
+    tap(machine, KEY_1);
+    run_ms(machine, 300);
+    assert_true(shows_voodoo(machine));
+    expect_a_games_load(machine, 200);
+    z486xl_machine_destroy(machine);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_menu_starts_the_cave_after_three_seconds),
+        cmocka_unit_test(another_key_stops_the_countdown),
+        cmocka_unit_test(every_frame_has_a_games_load_in_both_timings),
+        cmocka_unit_test(the_load_stays_with_the_helm_hard_over),
+        cmocka_unit_test(motion_follows_the_timer_and_not_the_frame_rate),
+        cmocka_unit_test(the_arrows_take_the_camera_over),
+        cmocka_unit_test(escape_returns_to_the_menu_and_the_cave_starts_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
