@@ -129,9 +129,8 @@ static void tell_results(Playback *playback)
         report_put(playback->report, "state", json_string(state_name));
     if (!is_stdout(playback->output->report)) {
         FILE *to = playback->lines;
-        fprintf(to, "frames %lld, commands %lld, triangles %lld, pixels written %lld",
-                reported(playback, "swaps"), reported(playback, "commands"),
-                reported(playback, "triangles"), reported(playback, "pixelsOut"));
+        fprintf(to, "frames %lld, commands %lld, triangles %lld", reported(playback, "swaps"),
+                reported(playback, "commands"), reported(playback, "triangles"));
         if (json_object_get(playback->report, "clocks"))
             fprintf(to, ", clocks %lld", reported(playback, "clocks"));
         fprintf(to, "%s%s\n", state_name ? ", from " : "", state_name ? state_name : "");

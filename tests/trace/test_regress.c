@@ -68,6 +68,8 @@ static void a_golden_that_differs_names_its_columns(UNUSED void **state)
                    "nop: clocks is 85, expected 80; clocks +5 (+6.25%)");
     assert_outcome(run_program("regress gold/traces --pixels-only"), 0, "pass      nop: clocks +5");
     assert_outcome(run_program("regress gold/traces --update"), 0, "reason: none given");
+    assert_outcome(run_program("regress gold/traces --update --timing fast"), 0, "1 pass");
+    assert_outcome(run_program("regress gold/traces"), 0, "1 known");
 
     put_text("gold/golden.tsv", "trace\tclocks\tcrc_aux\tp99\nnop\t80\t6ebed2ee\t1\n");
     assert_outcome(run_program("regress gold/traces"), 1, "p99 is missing");

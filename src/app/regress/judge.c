@@ -140,12 +140,11 @@ static Reference find_reference(const Judge *judge)
     return found;
 }
 
+/* The first picture that differs is the one to show, since the RTL's own comes first. */
 static bool keep_picture(Judge *judge, PictureRole role, const Bitmap *image)
 {
     Bytes *png = &judge->test->pictures[role];
-    free(png->data);
-    *png = (Bytes){0};
-    return !*judge->options->html || !image || bitmap_encode_png(image, png, &judge->error);
+    return !*judge->options->html || png->data || bitmap_encode_png(image, png, &judge->error);
 }
 
 static void describe_mismatch(Judge *judge, const BitmapComparison *found, const Bitmap *expected,
@@ -243,9 +242,11 @@ static bool check_golden_frame(Judge *judge)
     Reference frame = {find_beside_golden(judge, "frames", ".png"), ENCODING_PLAIN};
     uint32_t mismatches = 0;
     bool ok = !frame.path || compare_picture(judge, &frame, 0, &mismatches);
-    if (mismatches)
+    if (mismatches) {
+        append(&judge->findings, " ", "in the golden frame");
         differences_add(&judge->test->differences,
                         (Difference){"frame", {"0"}, column_format("frame", mismatches)});
+    }
     free(frame.path);
     return ok;
 }
@@ -272,6 +273,7 @@ static bool check_golden(Judge *judge)
     if (!play(judge, host) || !golden_compare(test->golden, row, scope, &judge->results,
                                               &test->differences, &judge->error))
         return false;
+    test->is_partial = scope != GOLDEN_EVERYTHING;
     if (test->differences.compared)
         append(&test->against, ", ", "%s", table_path(test->golden));
     describe_differences(judge);
@@ -315,6 +317,7 @@ static bool check_actual(Judge *judge)
 {
     const char *folder = judge->options->actual;
     char *log = judge->options->pixels_only ? NULL : find_named(judge, folder, ".tsv");
+    judge->test->is_partial = judge->options->pixels_only;
     Reference picture = find_picture_under(judge, folder);
     /* A frame that comes with a log was drawn in the run that the log describes. */
     ReplayHost host = host_or(judge, log ? HOST_EAGER : HOST_PATIENT);
@@ -328,7 +331,7 @@ static bool check_actual(Judge *judge)
 
 static bool keep_own_frame(Judge *judge)
 {
-    if (!judge->replay || judge->test->pictures[PICTURE_ACTUAL].data)
+    if (!judge->replay)
         return true;
     Bitmap frame = bitmap_of_buffer(replay_sst(judge->replay), BUFFER_DISPLAYED);
     bool ok = keep_picture(judge, PICTURE_ACTUAL, &frame);

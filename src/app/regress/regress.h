@@ -57,6 +57,7 @@ typedef struct Case {
     Standing before, now;
     Figure expected_clocks; /* the golden's, or else the baseline's */
     Differences differences;
+    bool is_partial;               /* the columns that need clocks were not compared */
     Bytes pictures[PICTURE_COUNT]; /* PNGs, made only for --html */
     double seconds;
 } Case;

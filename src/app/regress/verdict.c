@@ -25,6 +25,17 @@ static bool is_worse(const Case *test)
     return test->now.mismatches.value > test->before.mismatches.value;
 }
 
+/* What a run could not check stays as the baseline has it. */
+static void list_columns(Case *test)
+{
+    char **columns = &test->now.columns;
+    if (test->is_partial && test->before.columns)
+        *columns = alloc_string(test->before.columns);
+    for (size_t i = 0; i < test->differences.count; i++)
+        if (!list_has(*columns, test->differences.list[i].column))
+            append(columns, ",", "%s", test->differences.list[i].column);
+}
+
 static void decide_by_references(const RegressOptions *options, Case *test)
 {
     const Standing *before = &test->before;
@@ -33,19 +44,18 @@ static void decide_by_references(const RegressOptions *options, Case *test)
         before->mismatches.value != now->mismatches.value)
         append(&test->detail, "; ", "the baseline has %" PRIu64 " mismatches",
                before->mismatches.value);
-    if (!now->mismatches.value && !now->columns) {
-        test->verdict = VERDICT_PASS;
-        if (before->columns && !options->update)
-            append(&test->detail, "; ", "the baseline lists columns that no longer differ");
-        return;
-    }
+    list_columns(test);
+    if (before->columns && !now->columns && !options->update)
+        append(&test->detail, "; ", "the baseline lists columns that no longer differ");
 
-    bool worse = is_worse(test);
-    test->verdict = worse && !options->update ? VERDICT_FAIL : VERDICT_KNOWN;
-    if (*options->reason && (worse || !before->reason))
+    bool worse = is_worse(test), differs = now->mismatches.value || test->differences.count;
+    if (differs && *options->reason && (worse || !before->reason))
         now->reason = printable(options->reason);
-    else if (before->reason)
+    else if (before->reason && (differs || now->columns))
         now->reason = alloc_string(before->reason);
+    test->verdict = !differs                    ? VERDICT_PASS
+                    : worse && !options->update ? VERDICT_FAIL
+                                                : VERDICT_KNOWN;
     if (test->verdict == VERDICT_KNOWN)
         append(&test->detail, "; ", "reason: %s", now->reason ? now->reason : "none given");
 }
@@ -82,8 +92,6 @@ void decide(const Run *run, Case *test, const char *findings)
     }
     if (!test->expected_clocks.known && before->host == now->host)
         test->expected_clocks = before->clocks;
-    for (size_t i = 0; i < test->differences.count; i++)
-        append(&now->columns, ",", "%s", test->differences.list[i].column);
 
     if (test->against)
         decide_by_references(run->options, test);
