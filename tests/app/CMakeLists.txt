@@ -1,0 +1,15 @@
+# For tests, here or elsewhere, that go through the program.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+add_library(test_program STATIC program.c)
+target_compile_definitions(test_program PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:z486xl>")
+target_link_libraries(test_program PUBLIC test_support PkgConfig::JANSSON)
+add_dependencies(test_program z486xl)
+
+z486xl_test(command_line)
+z486xl_test(scripts)
+z486xl_test(settings)
+foreach(name command_line scripts settings)
+    target_link_libraries(test_${name} PRIVATE test_program)
+endforeach()
+
+z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/pacer.c)
