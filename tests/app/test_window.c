@@ -1,0 +1,218 @@
+/* A real window, on an X server and a window manager of the test's own, worked by xdotool. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "app/program.h"
+#include "base/alloc.h"
+
+#define TITLE "xdotool getactivewindow getwindowname"
+#define SIZE  "xdotool getactivewindow getwindowgeometry"
+
+enum { SCREEN_WIDTH = 1024, SCREEN_HEIGHT = 600 };
+
+typedef struct Desktop {
+    pid_t server, manager, program;
+} Desktop;
+
+static int set_up(void **state)
+{
+    *state = alloc_zeroed(sizeof(Desktop));
+    write_echo_rom();
+    return 0;
+}
+
+static void end_process(pid_t *process)
+{
+    if (*process > 0 && kill(*process, SIGTERM) == 0)
+        shell_wait(*process);
+    *process = 0;
+}
+
+static int tear_down(void **state)
+{
+    Desktop *desktop = *state;
+    end_process(&desktop->program);
+    end_process(&desktop->manager);
+    end_process(&desktop->server);
+    free(desktop);
+    return 0;
+}
+
+static void need_window(void)
+{
+    if (strstr(shell("SDL_VIDEODRIVER=none " ECHO_MACHINE).err, "built without"))
+        skip_because("needs a build with SDL2");
+}
+
+static void start_desktop(Desktop *desktop)
+{
+    need_window();
+    if (shell("command -v Xvfb && command -v xdotool && command -v openbox").status != 0)
+        skip_because("needs Xvfb, xdotool and openbox");
+    assert_done(shell("rm -f server.out ready log"));
+    desktop->server = shell_start("server", "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24",
+                                  SCREEN_WIDTH, SCREEN_HEIGHT);
+    shell_until("test $(wc -l <server.out) = 1");
+    setenv("DISPLAY", shell("printf :%%s $(cat server.out)").out, true);
+    setenv("SDL_VIDEODRIVER", "x11", true);
+    setenv("SDL_RENDER_DRIVER", "software", true);
+    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);
+    desktop->manager = shell_start("manager", "env XDG_CACHE_HOME=cache openbox --sm-disable --startup 'touch ready'");
+    shell_until("test -e ready");
+}
+
+static void start_program(Desktop *desktop, const char *command)
+{
+    start_desktop(desktop);
+    desktop->program = shell_start("program", "%s", command);
+    shell_until(TITLE " | grep -E '^z486xl - [0-9]+%% speed - hold F12 for help$'");
+}
+
+static void hotkey(const char *key)
+{
+    assert_done(shell("xdotool keydown F12 key %s keyup F12", key));
+}
+
+static void await_exit(Desktop *desktop)
+{
+    shell_until("grep stop report");
+    assert_int_equal(shell_wait(desktop->program), 0);
+    desktop->program = 0;
+}
+
+/* The port log reaches its file at the end, which Esc brings. */
+static void assert_echoed(Desktop *desktop, const char *bytes)
+{
+    assert_done(shell("xdotool key Escape"));
+    await_exit(desktop);
+    assert_string_equal(shell("%s", ECHOED("log")).out, bytes);
+}
+
+#define ECHO_WINDOW ECHO_MACHINE " --timing fast --cpu-mhz 5 --stop-on-halt --port-log log --report report"
+
+static void keys_go_by_position_and_the_run_can_be_repeated_without_a_window(void **state)
+{
+    start_program(*state, ECHO_WINDOW " --record recording");
+    /* X's key codes for A, the 102nd key and the right Alt. */
+    assert_done(shell("xdotool key 38 94 108"));
+    hotkey("v");
+    hotkey("k");
+    assert_echoed(*state, "1e 9e 56 d6 e0 38 e0 b8 58 d8 01 81\n");
+    assert_done(shell("mv report first && " ECHO_WINDOW " --headless --script recording && "
+                      "grep crc_state first >want && grep crc_state report | cmp want -"));
+}
+
+static void losing_the_focus_lets_go_of_keys_and_mouse(void **state)
+{
+    start_program(*state, ECHO_WINDOW);
+    assert_done(shell("xdotool getactivewindow >id && xdotool mousemove --window $(cat id) 99 99 click 1"));
+    shell_until(TITLE " | grep 'F12 frees the mouse'");
+    assert_done(shell("xdotool keydown Control_L windowminimize --sync $(cat id)"));
+    shell_until("xdotool getwindowname $(cat id) | grep help");
+    assert_done(shell("xdotool keyup Control_L windowactivate --sync $(cat id)"));
+    assert_echoed(*state, "1d 9d 01 81\n");
+}
+
+static void the_mouse_is_the_guests_between_a_click_and_f12(void **state)
+{
+    start_program(*state, ECHO_WINDOW);
+    assert_done(shell("xdotool getactivewindow mousemove --window %%1 99 99 click 1"));
+    shell_until(TITLE " | grep 'F12 frees the mouse'");
+    assert_done(shell("xdotool mousemove_relative 5 0 sleep 0.3 mousedown 3 sleep 0.3 key F12"));
+    shell_until(TITLE " | grep help");
+    assert_done(shell("xdotool mouseup 3 mousemove_relative 7 7 sleep 0.3"));
+    assert_echoed(*state, "08 05 00 0a 00 00 08 00 00 01 81\n");
+}
+
+static void hotkeys_pause_save_load_and_quit(void **state)
+{
+    start_program(*state, ECHO_WINDOW " --quick-state quick");
+    hotkey("p");
+    shell_until(TITLE " | grep paused");
+    hotkey("F5");
+    hotkey("s");
+    shell_until("test -e quick -a -e z486xl-0001.png");
+    hotkey("p");
+    shell_until(TITLE " | grep speed");
+    assert_done(shell("sleep 0.2"));
+    hotkey("p");
+    hotkey("F9");
+    hotkey("q");
+    await_exit(*state);
+    assert_contains(shell("cat report").out, "\"stop\": \"quit\"");
+    assert_string_equal(shell("z486xl --load-state quick --headless --stop-after 0s --report - | grep -m1 clocks").out,
+                        shell("grep -m1 clocks report").out);
+}
+
+typedef struct Extent {
+    int left, right;
+} Extent;
+
+/* The columns that are not black, in Xvfb's XWD file, which ends with the screen's pixels. */
+static Extent lit_columns(void)
+{
+    Bytes file;
+    Error error;
+    assert_true(file_read(scratch_path("Xvfb_screen0").text, 1 << 24, &file, &error));
+    const uint8_t *pixels = file.data + file.size - sizeof(uint32_t) * SCREEN_WIDTH * SCREEN_HEIGHT;
+    Extent lit = {SCREEN_WIDTH, 0};
+    for (int i = 0; i < SCREEN_WIDTH * SCREEN_HEIGHT; i++)
+        if (bits(load_le32(pixels + sizeof(uint32_t) * i), 23, 0))
+            lit = (Extent){MIN(lit.left, i % SCREEN_WIDTH), MAX(lit.right, i % SCREEN_WIDTH + 1)};
+    free(file.data);
+    return lit;
+}
+
+static void the_cave_fills_a_wide_screen_at_4_to_3_and_the_window_keeps_its_size(void **state)
+{
+    need_bios();
+    start_program(*state, "z486xl --timing fast");
+    assert_done(shell("xdotool getactivewindow windowsize %%1 500 300"));
+    shell_until(SIZE " | grep 500x300");
+    hotkey("f");
+    shell_until(SIZE " | grep %dx%d", SCREEN_WIDTH, SCREEN_HEIGHT);
+
+    int bar = (SCREEN_WIDTH - SCREEN_HEIGHT * 4 / 3) / 2;
+    Extent lit = lit_columns();
+    for (int tries = 0; tries < 300 && (lit.left != bar || lit.right != SCREEN_WIDTH - bar); tries++) {
+        shell("sleep 0.2");
+        lit = lit_columns();
+    }
+    assert_int_equal(lit.left, bar);
+    assert_int_equal(lit.right, SCREEN_WIDTH - bar);
+
+    hotkey("f");
+    shell_until(SIZE " | grep 500x300");
+}
+
+static void a_script_gives_the_same_run_in_a_window(UNUSED void **state)
+{
+    need_window();
+    write_text("script", "type Hello\nmouse 1 2\nwait 7777clk\nquit\n");
+    const char *command = ECHO_MACHINE " --script script --report -";
+    Run windowed = shell("SDL_VIDEODRIVER=dummy %s", command);
+    assert_done(windowed);
+    assert_string_equal(windowed.out, shell("%s --headless", command).out);
+}
+
+static void without_a_display_it_points_to_headless(UNUSED void **state)
+{
+    Run run = shell("SDL_VIDEODRIVER=none " ECHO_MACHINE);
+    assert_refused(run, "window", "--headless");
+}
+
+#define WINDOW_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WINDOW_TEST(keys_go_by_position_and_the_run_can_be_repeated_without_a_window),
+        WINDOW_TEST(losing_the_focus_lets_go_of_keys_and_mouse),
+        WINDOW_TEST(the_mouse_is_the_guests_between_a_click_and_f12),
+        WINDOW_TEST(hotkeys_pause_save_load_and_quit),
+        WINDOW_TEST(the_cave_fills_a_wide_screen_at_4_to_3_and_the_window_keeps_its_size),
+        WINDOW_TEST(a_script_gives_the_same_run_in_a_window),
+        WINDOW_TEST(without_a_display_it_points_to_headless),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
