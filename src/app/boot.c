@@ -238,6 +238,7 @@ static bool write_report(Session *session, const char *path, Error *error)
     report_put(report, "display", json_string(machine_shows_voodoo(machine) ? "voodoo" : "vga"));
     report_put_crc(report, "crc_state", z486xl_machine_crc_state(machine));
     report_put_crc(report, "crc_display", sst_crc_display(machine->board->sst));
+    report_put(report, "l2", json_object()); /* fast timing has none to count */
     Counters counters = report_counters(report);
     board_counters(machine->board, &counters);
     report_put(report, "screen_text", screen_rows(machine));

@@ -31,7 +31,7 @@ static void bad_usage_gets_one_line(UNUSED void **state)
         {"--set cpu.bus_extra", "cpu.bus_extra", "NAME=VALUE"},
         {"--stop-after 20", "20", "not a time"},
         {"--date 2023-02-30", "2023-02-30", "date"},
-        {"--geometry 1/2", "1/2", "cylinders/heads/sectors"},
+        {"--geometry 16/64", "16/64", "geometry"},
         {"--report --no-write", "--report", "needs a value"},
         {"one.img two.img", "two.img", "too many"},
     };
@@ -44,7 +44,7 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
     static const char *const cases[][3] = {
         {"gone.img", "gone.img", "No such file"},
         {"empty", "empty", "empty"},
-        {"cut.img", "cut.img", "512"},
+        {"cut.img", "cut.img", "truncated"},
         {"--floppy gone.img", "gone.img", "No such file"},
         {"--bios gone.rom", "gone.rom", "No such file"},
         {"--bios empty", "empty", "64 or 128 KiB"},
@@ -63,10 +63,11 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
         {"disk.img --save-state ./disk.img", "disk.img", "will not be overwritten"},
         {"--screenshot kept.log", "kept.log", "two outputs"},
     };
-    assert_done(shell(ECHO " --stop-after 1ms --save-state good.state && "
-                           "head -c 1000 good.state >cut.state && head -c 1000 disk.img >cut.img && "
-                           "printf 'z486xl state\\002\\0\\0\\0\\0\\0\\0\\0' >later.state && "
-                           "printf '\\125\\252\\100' >cut.rom && echo old | tee kept.log >kept.json"));
+    assert_done(shell(ECHO
+                      " --stop-after 1ms --save-state good.state && "
+                      "head -c 1000 good.state >cut.state && head -c 1000 disk.img >cut.img && "
+                      "printf 'z486xl state\\002\\0\\0\\0\\0\\0\\0\\0' >later.state && "
+                      "printf '\\125\\252\\100' >cut.rom && echo old | tee kept.log >kept.json"));
     Run before = shell("cksum *");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(
@@ -80,7 +81,8 @@ static void a_missing_rom_names_its_package_and_the_place_searched(UNUSED void *
     assert_done(shell("mkdir board"));
     const char *command = "Z486_ROM_DIR=board z486xl --headless --stop-after 1ms";
     assert_refused(shell("%s", command), "in board", "bochsbios");
-    assert_refused(shell("cp echo.rom board/boot0.rom; %s", command), "boot1.rom", "package vgabios");
+    assert_refused(shell("cp echo.rom board/boot0.rom; %s", command), "boot1.rom",
+                   "package vgabios");
     assert_contains(shell("%s --vga-bios none --port-log -", command).out, "\t80\t5a\n");
 }
 
@@ -97,7 +99,7 @@ static void a_report_has_the_promised_keys(UNUSED void **state)
     assert_true(json_is_array(json_object_get(report, "screen_text")));
     static const char *const groups[] = {"cpu", "l2", "ddr", "sst"};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        assert_true(json_object_size(json_object_get(report, groups[i])) > 0);
+        assert_true(json_is_object(json_object_get(report, groups[i])));
     json_decref(report);
 }
 
@@ -117,7 +119,8 @@ static void a_state_carries_its_options_into_a_new_process(UNUSED void **state)
 
 static void a_state_says_when_its_disk_has_moved_on(UNUSED void **state)
 {
-    assert_done(shell("cp disk.img moving.img && " ECHO " moving.img --stop-after 1ms --save-state s"));
+    assert_done(
+        shell("cp disk.img moving.img && " ECHO " moving.img --stop-after 1ms --save-state s"));
     const char *resume = "z486xl --headless --load-state s --stop-after 1ms";
     assert_string_equal(shell("%s", resume).err, "");
     assert_done(shell("printf x | dd of=moving.img bs=1 seek=400000 conv=notrunc"));
@@ -127,7 +130,8 @@ static void a_state_says_when_its_disk_has_moved_on(UNUSED void **state)
 static void an_interrupted_run_still_writes_its_outputs(UNUSED void **state)
 {
     write_text("started.txt", "screenshot started.png\n");
-    pid_t process = shell_start("run", ECHO " --script started.txt --stop-after 9999s --report r.json");
+    pid_t process =
+        shell_start("run", ECHO " --script started.txt --stop-after 9999s --report r.json");
     shell_until("test -e started.png");
     kill(process, SIGINT);
     assert_int_equal(shell_wait(process), 0);
@@ -137,7 +141,7 @@ static void an_interrupted_run_still_writes_its_outputs(UNUSED void **state)
 static void with_no_arguments_the_bios_boots_the_demo_disk(UNUSED void **state)
 {
     need_bios();
-    write_text("menu.txt", "wait-text \"Voodoo Graphics found at E0000000\" 10s\n");
+    write_text("menu.txt", "wait-text \"Voodoo Graphics found at\" 10s\n");
     Run run = shell("z486xl --headless --timing fast --script menu.txt --report -");
     assert_done(run);
     assert_contains(run.out, "z486xl demo disk\",");

@@ -26,7 +26,8 @@ static void assert_echoes(const char *script, const char *bytes)
 static void keys_arrive_as_on_a_us_keyboard(UNUSED void **state)
 {
     assert_echoes("type \"aA\\n\"", "1e 9e 2a 1e 9e aa 1c 9c\n");
-    assert_echoes("type \"\\\\ \\\"#\\r\\n\" # a comment", "2b ab 39 b9 2a 28 a8 aa 2a 04 84 aa 1c 9c\n");
+    assert_echoes("type \"\\\\ \\\"#\\r\\n\" # a comment",
+                  "2b ab 39 b9 2a 28 a8 aa 2a 04 84 aa 1c 9c\n");
     assert_echoes("key Ctrl+C", "1d 2e ae 9d\n");
     assert_echoes("key-down altgr\nwait 20ms\nrelease-all", "e0 38 e0 b8\n");
     assert_echoes("mouse 3 -2 1", "09 03 02\n");
@@ -62,8 +63,10 @@ static void a_mistake_is_found_before_anything_runs(UNUSED void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("line", cases[i][0]);
-        assert_refused(shell("printf 'screenshot early.png\\r\\n\\r\\n' | cat - line >script; " SCRIPTED "script"),
-                       "script:3: ", cases[i][1]);
+        assert_refused(
+            shell("printf 'screenshot early.png\\r\\n\\r\\n' | cat - line >script; " SCRIPTED
+                  "script"),
+            "script:3: ", cases[i][1]);
     }
     assert_done(shell("test ! -e early.png"));
     write_scratch("script", "\xFF\xFEq\0u\0i\0t\0", 10);
@@ -84,9 +87,12 @@ static void an_unmet_expectation_gives_status_1_and_the_report(UNUSED void **sta
 
 static void stop_options_outlast_a_script_and_cut_it_short(UNUSED void **state)
 {
-    assert_contains(run_script("wait 1ms", "--stop-after 2ms --report -").out, "\"clocks\": 200000");
-    assert_contains(run_script("wait 3ms", "--stop-after 2ms --report -").out, "\"clocks\": 200000");
-    assert_contains(run_script("key esc\nwait 9s", "--stop-on-halt --report -").out, "\"stop\": \"halt\"");
+    assert_contains(run_script("wait 1ms", "--stop-after 2ms --report -").out,
+                    "\"clocks\": 200000");
+    assert_contains(run_script("wait 3ms", "--stop-after 2ms --report -").out,
+                    "\"clocks\": 200000");
+    assert_contains(run_script("key esc\nwait 9s", "--stop-on-halt --report -").out,
+                    "\"stop\": \"halt\"");
 }
 
 static void loading_a_state_undoes_what_came_after_saving_it(UNUSED void **state)
@@ -105,8 +111,9 @@ static void reset_starts_the_rom_again(UNUSED void **state)
 
 static void a_recording_repeats_the_run(UNUSED void **state)
 {
-    Run first = run_script("type Ab\nmouse -4 9 2\nkey-down up\nwait 3ms\nrelease-all\nreset\nwait 1ms",
-                           "--record recording --report -");
+    Run first =
+        run_script("type Ab\nmouse -4 9 2\nkey-down up\nwait 3ms\nrelease-all\nreset\nwait 1ms",
+                   "--record recording --report -");
     assert_done(first);
     assert_string_equal(shell(SCRIPTED "recording --report -").out, first.out);
 }

@@ -6,7 +6,9 @@ static int set_up(UNUSED void **state)
 {
     write_echo_rom();
     return shell("mkdir -p game config/z486xl && cp echo.rom 'game/my bios.rom' && "
-                 "cp '%s/roms/demo/demo.img' game/dos.img", SOURCE_DIR).status;
+                 "cp '%s/roms/demo/demo.img' game/dos.img",
+                 SOURCE_DIR)
+        .status;
 }
 
 static void need_settings(void)
@@ -19,7 +21,8 @@ static void assert_same_run(const char *command, const char *options)
 {
     Run run = shell("%s" BRIEFLY, command);
     assert_done(run);
-    assert_string_equal(run.out, shell(ECHO_MACHINE " game/dos.img --settings none %s" BRIEFLY, options).out);
+    assert_string_equal(
+        run.out, shell(ECHO_MACHINE " game/dos.img --settings none %s" BRIEFLY, options).out);
 }
 
 static void the_file_beside_the_disk_sets_the_machine_up(UNUSED void **state)
@@ -43,7 +46,8 @@ static void the_disk_outranks_the_user_and_the_command_line_both(UNUSED void **s
     write_text("config/z486xl/settings.ini", "ram-mb = 32\ntiming = fast\ncpu-mhz = 50\n");
     write_text("game/dos.ini", "cpu-mhz = 150\n");
     assert_same_run(ECHO_MACHINE " game/dos.img", "--ram-mb 32 --timing fast --cpu-mhz 150");
-    assert_same_run(ECHO_MACHINE " game/dos.img --cpu-mhz 70", "--ram-mb 32 --timing fast --cpu-mhz 70");
+    assert_same_run(ECHO_MACHINE " game/dos.img --cpu-mhz 70",
+                    "--ram-mb 32 --timing fast --cpu-mhz 70");
     assert_same_run(ECHO_MACHINE " game/dos.img --timing exact", "--ram-mb 32");
 }
 
@@ -59,7 +63,8 @@ static void a_mistake_names_its_line(UNUSED void **state)
     need_settings();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_text("game/dos.ini", cases[i][0]);
-        assert_refused(shell(ECHO_MACHINE " game/dos.img" BRIEFLY), "game/dos.ini:2: ", cases[i][1]);
+        assert_refused(shell(ECHO_MACHINE " game/dos.img" BRIEFLY),
+                       "game/dos.ini:2: ", cases[i][1]);
     }
 }
 

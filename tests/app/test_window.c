@@ -50,14 +50,16 @@ static void start_desktop(Desktop *desktop)
     if (shell("command -v Xvfb && command -v xdotool && command -v openbox").status != 0)
         skip_because("needs Xvfb, xdotool and openbox");
     assert_done(shell("rm -f server.out ready log"));
-    desktop->server = shell_start("server", "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24",
-                                  SCREEN_WIDTH, SCREEN_HEIGHT);
+    desktop->server = shell_start(
+        "server", "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24",
+        SCREEN_WIDTH, SCREEN_HEIGHT);
     shell_until("test $(wc -l <server.out) = 1");
     setenv("DISPLAY", shell("printf :%%s $(cat server.out)").out, true);
     setenv("SDL_VIDEODRIVER", "x11", true);
     setenv("SDL_RENDER_DRIVER", "software", true);
     setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);
-    desktop->manager = shell_start("manager", "env XDG_CACHE_HOME=cache openbox --sm-disable --startup 'touch ready'");
+    desktop->manager =
+        shell_start("manager", "env HOME=\"$PWD\" openbox --sm-disable --startup 'touch ready'");
     shell_until("test -e ready");
 }
 
@@ -88,7 +90,8 @@ static void assert_echoed(Desktop *desktop, const char *bytes)
     assert_string_equal(shell("%s", ECHOED("log")).out, bytes);
 }
 
-#define ECHO_WINDOW ECHO_MACHINE " --timing fast --cpu-mhz 5 --stop-on-halt --port-log log --report report"
+#define ECHO_WINDOW                                                                                \
+    ECHO_MACHINE " --timing fast --cpu-mhz 5 --stop-on-halt --port-log log --report report"
 
 static void keys_go_by_position_and_the_run_can_be_repeated_without_a_window(void **state)
 {
@@ -105,7 +108,8 @@ static void keys_go_by_position_and_the_run_can_be_repeated_without_a_window(voi
 static void losing_the_focus_lets_go_of_keys_and_mouse(void **state)
 {
     start_program(*state, ECHO_WINDOW);
-    assert_done(shell("xdotool getactivewindow >id && xdotool mousemove --window $(cat id) 99 99 click 1"));
+    assert_done(
+        shell("xdotool getactivewindow >id && xdotool mousemove --window $(cat id) 99 99 click 1"));
     shell_until(TITLE " | grep 'F12 frees the mouse'");
     assert_done(shell("xdotool keydown Control_L windowminimize --sync $(cat id)"));
     shell_until("xdotool getwindowname $(cat id) | grep help");
@@ -140,8 +144,10 @@ static void hotkeys_pause_save_load_and_quit(void **state)
     hotkey("q");
     await_exit(*state);
     assert_contains(shell("cat report").out, "\"stop\": \"quit\"");
-    assert_string_equal(shell("z486xl --load-state quick --headless --stop-after 0s --report - | grep -m1 clocks").out,
-                        shell("grep -m1 clocks report").out);
+    assert_string_equal(
+        shell("z486xl --load-state quick --headless --stop-after 0s --report - | grep -m1 clocks")
+            .out,
+        shell("grep -m1 clocks report").out);
 }
 
 typedef struct Extent {
@@ -174,7 +180,8 @@ static void the_cave_fills_a_wide_screen_at_4_to_3_and_the_window_keeps_its_size
 
     int bar = (SCREEN_WIDTH - SCREEN_HEIGHT * 4 / 3) / 2;
     Extent lit = lit_columns();
-    for (int tries = 0; tries < 300 && (lit.left != bar || lit.right != SCREEN_WIDTH - bar); tries++) {
+    for (int tries = 0; tries < 300 && (lit.left != bar || lit.right != SCREEN_WIDTH - bar);
+         tries++) {
         shell("sleep 0.2");
         lit = lit_columns();
     }

@@ -70,7 +70,9 @@ static void a_wide_access_reaches_devices_byte_by_byte(void **state)
 
 static void the_date_reaches_the_cmos(void **state)
 {
-    assert_int_equal(cmos(*state, 0x32) << 24 | cmos(*state, 9) << 16 | cmos(*state, 8) << 8 | cmos(*state, 7), 0x19961114);
+    assert_int_equal(cmos(*state, 0x32) << 24 | cmos(*state, 9) << 16 | cmos(*state, 8) << 8 |
+                         cmos(*state, 7),
+                     0x19961114);
     assert_int_equal(cmos(*state, 4), 0x20);
 }
 
@@ -142,7 +144,8 @@ static void random_port_traffic_leaves_a_state_that_loads(void **state)
     Error error;
     Path path = scratch_path("state");
     uint32_t crc = z486xl_machine_crc_state(machine);
-    if (!z486xl_machine_save(machine, path.text, &error) || !z486xl_machine_load(machine, path.text, &error))
+    if (!z486xl_machine_save(machine, path.text, &error) ||
+        !z486xl_machine_load(machine, path.text, &error))
         fail_msg("%s", error.message);
     assert_int_equal(z486xl_machine_crc_state(machine), crc);
 }

@@ -43,7 +43,8 @@ static Machine *move_through_a_file(Machine *machine, const char *timing)
     Path path = scratch_path("state");
     Machine *fresh = create(timing);
     Error error;
-    if (!z486xl_machine_save(machine, path.text, &error) || !z486xl_machine_load(fresh, path.text, &error))
+    if (!z486xl_machine_save(machine, path.text, &error) ||
+        !z486xl_machine_load(fresh, path.text, &error))
         fail_msg("%s", error.message);
     z486xl_machine_destroy(machine);
     return fresh;
@@ -105,7 +106,8 @@ static void run_to_the_cave(Machine *machine)
     }
 }
 
-static void the_cave_goes_on_under_the_other_timing_and_comes_back_after_a_reset(UNUSED void **state)
+static void
+the_cave_goes_on_under_the_other_timing_and_comes_back_after_a_reset(UNUSED void **state)
 {
     Machine *machine = create("fast");
     run_to_the_cave(machine);

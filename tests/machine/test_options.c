@@ -6,9 +6,9 @@ static void times_are_exact_to_the_clock(UNUSED void **state)
     static const struct {
         const char *text;
         Clock clocks;
-    } cases[] = {{"20s", 2000000000}, {"500MS", 50000000},   {"1000001clk", 1000001},
-                 {"0.1s", 10000000},  {"1.5min", 9000000000}, {"0.01us", 1},
-                 {"2.000clk", 2},     {"0s", 0}};
+    } cases[] = {
+        {"20s", 2000000000},    {"500MS", 50000000}, {"1000001clk", 1000001}, {"0.1s", 10000000},
+        {"1.5min", 9000000000}, {"0.01us", 1},       {"2.000clk", 2},         {"0s", 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Clock clocks;
         Error error;
@@ -19,8 +19,10 @@ static void times_are_exact_to_the_clock(UNUSED void **state)
 
 static void what_is_not_a_time_is_refused(UNUSED void **state)
 {
-    static const char *const cases[] = {"", "5", "s", "-1s", "1e3s", "1,5s", "1.2.3s", "1.5clk",
-                                        "0.001us", "99999999999999999999999s", "1 s", "1sec"};
+    static const char *const cases[] = {
+        "",     "5",      "s",      "-1s",     "1e3s",
+        "1,5s", "1.2.3s", "1.5clk", "0.001us", "99999999999999999999999s",
+        "1 s",  "1sec"};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (parse_time(cases[i], &(Clock){0}, &(Error){0}))
             fail_msg("took \"%s\"", cases[i]);
@@ -66,7 +68,7 @@ static void options_reach_the_blocks_through_a_saved_state(UNUSED void **state)
 static void a_refused_value_changes_nothing(UNUSED void **state)
 {
     static const char *const cases[][2] = {
-        {"timing", "fas"}, {"cpu-mhz", "100x"}, {"no-write", "maybe"}, {"disk", ""},
+        {"timing", "fas"},         {"cpu-mhz", "100x"},    {"no-write", "maybe"},      {"disk", ""},
         {"geometry", "100/16/64"}, {"date", "1979-12-31"}, {"set", "cpu.bus_extra=-1"}};
     Config config, before;
     config_init(&config);
