@@ -1,28 +1,81 @@
 /* The whole device (sst1_device.sv), for the files that make it up. Others use sst.h. */
 #pragma once
 
-#include "sst/frontend/frontend.h"
-#include "sst/observer.h"
-#include "sst/pixel/draw.h"
-#include "sst/video.h"
+#include "sst/fbi/fbi.h"
+#include "sst/scanout.h"
+
+#define FIRST_PIPELINE_STAGE SST_STAGE_WALKER
+
+/* The FBI's users of the memory port, in their order of priority. */
+typedef enum {
+    CLIENT_NONE,
+    CLIENT_COLOR_WRITE,
+    CLIENT_AUX_WRITE,
+    CLIENT_AUX_FILL,
+    CLIENT_COLOR_FILL,
+    CLIENT_SERIAL_READ,
+} FbiClient;
+
+typedef struct Arbiter {
+    FbiClient held; /* chosen, but not yet accepted by memory */
+    bool tmu_went_last;
+    uint32_t beats_copied; /* of the burst under way */
+    uint64_t serial_reads[BUFFER_KINDS], reads_done, beats, bytes_written;
+    uint64_t tmu_wait_clk, fbi_wait_clk;
+} Arbiter;
+
+typedef struct Stages {
+    SstReason last[SST_STAGES];
+    uint64_t clocks[SST_STAGES][SST_REASONS];
+    uint64_t resting_clk; /* in which the pipeline did not run: idle clocks of all its stages */
+    uint64_t busy_clk;
+} Stages;
 
 struct Sst {
     SstConfig config;
     Log *log;
-    Watch watch;
-
     Clock now; /* the first clock not carried out yet */
-    Frontend frontend;
-    Video video;
-    DrawState draw;
 
-    /* The FBI and the TMU take no work before this clock. */
+    /* The FBI and the TMU take no work before this clock. It is all that fast timing has of them.
+     */
     Clock busy_until;
     uint32_t spare_cycles; /* of fast timing, in hundredths: those short of a whole clock */
+    bool fbi_working;      /* its end has not been announced */
+
+    Stages stages;
+    Arbiter arbiter;
+    Scanout scanout;
+    Ddr ddr;
+    Video video;
+    Watch watch;
+    Tmu tmu;
+    Fbi fbi;
+    Frontend frontend;
+    DrawState draw;
 };
+
+/* Sizes the units by the configuration, with their caches cold. They must be idle. */
+void device_configure(Sst *sst);
 
 /* Work that the front end hands on in the present clock, with both units idle. */
 void device_start_command(Sst *sst, const Access *command, const Registers *registers);
 void device_start_lfb_write(Sst *sst, const Access *access);
 void device_start_lfb_read(Sst *sst, const Access *access);
 void device_start_upload(Sst *sst, const Access *access);
+
+/*
+ * Runs the FBI, the TMU and their memory port for at least one clock, and returns the first clock
+ * not carried out. That is `until`, or sooner; at the latest when a unit falls idle.
+ */
+Clock pipeline_run(Sst *sst, Clock from, Clock until);
+
+static inline bool pipeline_idle(const Sst *sst)
+{
+    return sst->fbi.phase == FBI_IDLE && tmu_idle(&sst->tmu);
+}
+
+static inline void device_run_scanout(Sst *sst, Clock until)
+{
+    if (UNLIKELY(sst->scanout.next < until))
+        scanout_run(&sst->scanout, &sst->ddr, &sst->video, &sst->frontend.registers, until);
+}

@@ -8,10 +8,17 @@
 
 enum { BOARD_MHZ = CLOCKS_PER_US, TAG_CLEARING_CLK = 64 };
 
-const Param sst_params[] = {
-    {"sst.fifo", offsetof(SstParams, fifo), 64, 1, MAX_FIFO, false, "Entries in the host FIFO"},
-    {0},
-};
+void device_configure(Sst *sst)
+{
+    const SstConfig *config = &sst->config;
+    sst->ddr.params = config->params.ddr;
+    fbi_configure(&sst->fbi, &config->params);
+    tmu_configure(&sst->tmu, &config->params);
+    if (config->timing == TIMING_EXACT && config->surroundings == SST_ON_BOARD)
+        scanout_start(&sst->scanout, &sst->video, sst->now);
+    else
+        scanout_stop(&sst->scanout);
+}
 
 Sst *sst_create(const SstConfig *config, Log *log)
 {
@@ -22,6 +29,8 @@ Sst *sst_create(const SstConfig *config, Log *log)
     dac_reset(&sst->frontend.dac);
     video_init(&sst->video, config->surroundings);
     draw_state_init(&sst->draw);
+    ddr_init(&sst->ddr, &config->params.ddr);
+    device_configure(sst);
     return sst;
 }
 
@@ -32,16 +41,6 @@ void sst_destroy(Sst *sst)
     video_free(&sst->video);
     draw_state_free(&sst->draw);
     free(sst);
-}
-
-void sst_serialize(Sst *sst, State *state)
-{
-    STATE_FIELD(state, sst, now);
-    frontend_serialize(&sst->frontend, state);
-    video_serialize(&sst->video, state);
-    draw_state_serialize(&sst->draw, state);
-    STATE_FIELD(state, sst, busy_until);
-    STATE_FIELD(state, sst, spare_cycles);
 }
 
 static FastJob job_for(Sst *sst, const Access *access, const Registers *registers)
@@ -59,32 +58,49 @@ static void charge(Sst *sst, uint64_t cycles)
 void device_start_command(Sst *sst, const Access *command, const Registers *registers)
 {
     FastJob job = job_for(sst, command, registers);
-    charge(sst, fast_command(&job));
+    sst->fbi_working = true;
+    if (sst->config.timing == TIMING_EXACT)
+        fbi_start_command(&sst->fbi, &sst->draw, command, registers);
+    else
+        charge(sst, fast_command(&job));
 }
 
 void device_start_lfb_write(Sst *sst, const Access *access)
 {
     FastJob job = job_for(sst, access, &sst->frontend.registers);
-    charge(sst, fast_lfb_write(&job));
+    sst->fbi_working = true;
+    if (sst->config.timing == TIMING_EXACT)
+        fbi_start_lfb_write(&sst->fbi, &sst->draw, access, job.registers);
+    else
+        charge(sst, fast_lfb_write(&job));
 }
 
 void device_start_lfb_read(Sst *sst, const Access *access)
 {
     FastJob job = job_for(sst, access, &sst->frontend.registers);
-    charge(sst, fast_lfb_read(&job, &sst->frontend.read.data));
-    sst->frontend.read.answered = sst->busy_until;
+    sst->fbi_working = true;
+    if (sst->config.timing == TIMING_EXACT) {
+        fbi_start_lfb_read(&sst->fbi, access, job.registers);
+    } else {
+        charge(sst, fast_lfb_read(&job, &sst->frontend.read.data));
+        sst->frontend.read.answered = sst->busy_until;
+    }
 }
 
 void device_start_upload(Sst *sst, const Access *access)
 {
-    FastJob job = job_for(sst, access, &sst->frontend.registers);
-    charge(sst, fast_upload(&job));
+    TextureUpload upload =
+        texture_upload(&sst->frontend.registers, access->offset, access->data, access->lanes);
+    if (sst->config.timing == TIMING_EXACT)
+        sst->tmu.upload = upload;
+    else
+        charge(sst, fast_upload(&sst->draw, upload));
 }
 
 static Gates gates_of(const Sst *sst)
 {
-    return (Gates){.units_idle = sst->now >= sst->busy_until,
-                   .writes_idle = true,
+    return (Gates){.units_idle = sst->now >= sst->busy_until && pipeline_idle(sst),
+                   .writes_idle = sst->now >= ddr_writes_idle(&sst->ddr),
                    .swap_pending = video_swap_pending(&sst->video)};
 }
 
@@ -93,17 +109,57 @@ static Clock sooner(Clock until, Clock now, Clock change)
     return change > now ? MIN(until, change) : until;
 }
 
-/* Carries out the present clock, and those before `limit` that can only repeat it. */
+/* The first clock in which a front end that has stood still might not, the pipeline aside. */
+static Clock next_change(const Sst *sst, Clock limit)
+{
+    Clock until = sooner(limit, sst->now, sst->busy_until);
+    until = sooner(until, sst->now, sst->frontend.read.answered);
+    until = sooner(until, sst->now, sst->video.swap_due);
+    return pipeline_idle(sst) ? sooner(until, sst->now, ddr_writes_idle(&sst->ddr)) : until;
+}
+
+static void rest_pipeline(Stages *stages, uint64_t clocks)
+{
+    stages->resting_clk += clocks;
+    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
+        stages->last[stage] = SST_IDLE;
+}
+
+static void announce_end(Sst *sst)
+{
+    if (sst->fbi_working && sst->fbi.phase == FBI_IDLE && sst->now >= sst->busy_until) {
+        sst->fbi_working = false;
+        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_END);
+    }
+}
+
+/* Carries out the present clock, and those before `limit` in which the front end only repeats it.
+ */
 static void step(Sst *sst, Offer *offer, Clock limit)
 {
-    Clock now = sst->now, until = now + 1;
-    bool swaps = now >= sst->video.swap_due;
-    if (!frontend_clock(sst, gates_of(sst), offer) && !swaps) {
-        until = sooner(limit, now, sst->busy_until);
-        until = sooner(until, now, sst->frontend.read.answered);
-        until = sooner(until, now, sst->video.swap_due);
-    }
+    Clock now = sst->now;
+    Gates gates = gates_of(sst);
+    bool busy = frontend_busy(&sst->frontend, gates), swaps = now >= sst->video.swap_due;
+    bool working = !pipeline_idle(sst);
+
+    /* An idle TMU may yet start a prefetch. That comes before any work that it is given now. */
+    bool prefetches = !working && sst->tmu.stirred;
+    if (prefetches)
+        pipeline_run(sst, now, now + 1);
+
+    bool moved = frontend_clock(sst, gates, offer);
+    Clock until = moved || swaps || prefetches ? now + 1 : next_change(sst, limit);
+    if (working)
+        until = pipeline_run(sst, now, until);
+    else if (!prefetches)
+        rest_pipeline(&sst->stages, until - now);
+
+    for (SstStage stage = 0; stage < FIRST_PIPELINE_STAGE; stage++)
+        sst->stages.clocks[stage][sst->stages.last[stage]] += until - now;
+    sst->stages.busy_clk += busy ? until - now : 0;
     sst->now = until;
+    device_run_scanout(sst, until);
+    announce_end(sst);
     if (swaps) {
         video_complete_swap(&sst->video, &sst->frontend.registers, sst->draw.memory);
         WATCH_EVENT(&sst->watch, until, SST_EVENT_SHOW, .value = sst->video.displayed);
@@ -201,13 +257,15 @@ uint32_t sst_crc_display(Sst *sst)
     return video_shown_crc(&sst->video);
 }
 
-void sst_counters(Sst *sst, const Counters *counters)
+static uint32_t request_for_pc(void *context, Clock at, bool write, unsigned beats)
 {
-    static const char *const names[PIXEL_COUNTS] = {"pixelsIn", "chromaFail", "zfuncFail",
-                                                    "afuncFail", "pixelsOut"};
-    counters_put(counters, sst->frontend.commands, "commands");
-    counters_put(counters, sst->frontend.triangles, "triangles");
-    counters_put(counters, sst->video.swaps, "swaps");
-    for (PixelCount count = 0; count < PIXEL_COUNTS; count++)
-        counters_put(counters, bits(sst->draw.counts[count], 23, 0), "%s", names[count]);
+    Sst *sst = context;
+    sst_run(sst, at);
+    device_run_scanout(sst, at + 1);
+    return ddr_pc_request(&sst->ddr, at, write, beats);
+}
+
+MemoryPort sst_memory_port(Sst *sst)
+{
+    return (MemoryPort){sst, request_for_pc, ddr_pc_worst_clk(&sst->config.params.ddr)};
 }

@@ -3,6 +3,11 @@
  *
  * It is never ticked from outside. Each call first brings it up to the clock that it names, and
  * how a stretch of time is cut into calls never changes the result.
+ *
+ * Exact timing is the RTL (nand2mario/zSST at ee5e0a9) clock for clock. Fast timing has the same
+ * front end and pixel arithmetic, but draws each command at once. See docs/voodoo.md.
+ *
+ * The device carries the model of the DDR, whose busiest port it drives, and lends the PC its port.
  */
 #pragma once
 
@@ -11,6 +16,8 @@
 #include "base/log.h"
 #include "base/param.h"
 #include "base/picture.h"
+#include "mem/ddr.h"
+#include "mem/memory_port.h"
 
 enum { SST_FBI_BYTES = 8 << 20, SST_TMU_BYTES = 8 << 20 };
 
@@ -20,9 +27,13 @@ typedef enum { SST_RULES_ZSST, SST_RULES_SST1 } SstRules;
 typedef enum { SST_ON_BOARD, SST_ON_BENCH } SstSurroundings;
 
 typedef struct SstParams {
-    uint32_t fifo;
+    uint32_t fifo, credits, rob, replay_queue;
+    uint32_t texture_cache_kib, texture_fills, prefetch_lines;
+    uint32_t read_cache_kib, read_fills;
+    DdrParams ddr;
 } SstParams;
 
+/* Both "sst.*" and "ddr.*". */
 extern const Param sst_params[];
 
 typedef struct SstConfig {
@@ -76,8 +87,63 @@ const uint8_t *sst_tmu_memory(Sst *sst);
 /* Of the displayed buffer as it was just after the last swap. */
 uint32_t sst_crc_display(Sst *sst);
 
-/* Puts "swaps", "triangles", "commands" and the pixel counters, by their bare names. */
+/* The PC's port on the DDR. A request first brings the Voodoo and scan-out up to its clock. */
+MemoryPort sst_memory_port(Sst *sst);
+
+/*
+ * Puts "swaps", "triangles", "commands" and the pixel counters, by their bare names. Exact timing
+ * adds "crc_cmd_clocks", the RTL's counters "p02_cycles" to "p77_aux_slots_max", and the clocks
+ * of each "stages.STAGE.REASON".
+ */
 void sst_counters(Sst *sst, const Counters *counters);
+
+/* Puts "ddr.PORT.reads" and so on, under exact timing. */
+void sst_ddr_counters(const Sst *sst, const Counters *counters);
+
+typedef enum {
+    SST_STAGE_HOST,
+    SST_STAGE_FIFO,
+    SST_STAGE_COMMAND,
+    SST_STAGE_WALKER, /* the FBI's controller, which also does fills and LFB accesses */
+    SST_STAGE_ISSUE,
+    SST_STAGE_TEXTURE_CACHE,
+    SST_STAGE_COLOR_CACHE,
+    SST_STAGE_AUX_CACHE,
+    SST_STAGE_JOIN,
+    SST_STAGE_RETIRE,
+    SST_STAGE_MEMORY,
+    SST_STAGES
+} SstStage;
+
+/* What a stage does in a clock. All but the first three are stalls. */
+typedef enum {
+    SST_IDLE,
+    SST_WORKING,
+    SST_LATENCY,
+    SST_FIFO_FULL,
+    SST_COMMAND_FULL,
+    SST_PIPELINE_BUSY,
+    SST_SWAP_PENDING,
+    SST_WRITE_DRAIN,
+    SST_NO_CREDIT,
+    SST_ISSUE_FULL,
+    SST_PIXEL_DRAIN,
+    SST_ROB_FULL,
+    SST_TEXTURE_UPLOAD,
+    SST_JOIN_WAIT,
+    SST_TEXTURE_MISS,
+    SST_COLOR_MISS,
+    SST_AUX_MISS,
+    SST_READS_FULL,
+    SST_WRITE_BACKPRESSURE,
+    SST_REASONS
+} SstReason;
+
+const char *sst_stage_name(SstStage stage);
+const char *sst_reason_name(SstReason reason);
+
+/* In the last clock carried out. Under fast timing, the stages from the walker on are idle. */
+SstReason sst_reason(const Sst *sst, SstStage stage);
 
 /*
  * The card's contents as SpinalVoodoo's state.bin holds them. Preloading is for a device that has
@@ -105,7 +171,7 @@ typedef enum {
     SST_PIXEL_MASKED, /* by stipple, or an LFB write by clipping */
 } SstVerdict;
 
-/* Within a clock, events arrive in this order. Under fast timing there are none after LFB. */
+/* Within a clock, events arrive in this order. Fast timing has only those up to LFB. */
 typedef enum {
     SST_EVENT_END,     /* the FBI is idle again */
     SST_EVENT_SHOW,    /* `value` is the buffer that is displayed from now on */

@@ -48,14 +48,19 @@ void video_serialize(Video *video, State *state)
     state_leave(state);
 }
 
-static uint64_t lines_by(const Video *video, Clock now)
+uint64_t video_lines_by(const Video *video, Clock now)
 {
     return scale_down(now, video->lines, video->per_clocks);
 }
 
+Clock video_line_start(const Video *video, uint64_t line)
+{
+    return scale_up(line, video->per_clocks, video->lines);
+}
+
 unsigned video_line(const Video *video, Clock now)
 {
-    return lines_by(video, now) % VIDEO_LINES;
+    return video_lines_by(video, now) % VIDEO_LINES;
 }
 
 void video_request_swap(Video *video, Clock now, uint32_t command)
@@ -63,9 +68,9 @@ void video_request_swap(Video *video, Clock now, uint32_t command)
     bool synchronised = bit(command, 0);
     uint64_t retraces_to_skip = bits(command, 8, 1);
     uint64_t retraces_begun =
-        (lines_by(video, now) + VIDEO_LINES - VIDEO_VISIBLE_LINES) / VIDEO_LINES;
+        (video_lines_by(video, now) + VIDEO_LINES - VIDEO_VISIBLE_LINES) / VIDEO_LINES;
     uint64_t line = (retraces_begun + retraces_to_skip) * VIDEO_LINES + VIDEO_VISIBLE_LINES;
-    video->swap_due = synchronised ? scale_up(line, video->per_clocks, video->lines) : now + 1;
+    video->swap_due = synchronised ? video_line_start(video, line) : now + 1;
 }
 
 void video_complete_swap(Video *video, const Registers *registers, const uint8_t *memory)

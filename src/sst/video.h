@@ -30,6 +30,9 @@ void video_init(Video *video, SstSurroundings surroundings);
 void video_free(Video *video);
 void video_serialize(Video *video, State *state);
 
+/* Lines are counted from power-on, but video_line() gives the one within the frame. */
+uint64_t video_lines_by(const Video *video, Clock now);
+Clock video_line_start(const Video *video, uint64_t line);
 unsigned video_line(const Video *video, Clock now);
 
 /* swapbufferCMD is accepted in clock `now`. */

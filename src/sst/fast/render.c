@@ -187,11 +187,8 @@ uint64_t fast_lfb_read(const FastJob *job, uint32_t *data)
     return LFB_READ_CYCLES;
 }
 
-uint64_t fast_upload(const FastJob *job)
+uint64_t fast_upload(DrawState *state, TextureUpload upload)
 {
-    const Access *access = job->access;
-    TextureUpload upload =
-        texture_upload(job->registers, access->offset, access->data, access->lanes);
-    draw_store_upload(job->state, upload);
+    draw_store_upload(state, upload);
     return upload.lanes ? UPLOAD_CYCLES : 1;
 }

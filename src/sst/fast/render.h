@@ -21,4 +21,4 @@ typedef struct FastJob {
 uint64_t fast_command(const FastJob *job);
 uint64_t fast_lfb_write(const FastJob *job);
 uint64_t fast_lfb_read(const FastJob *job, uint32_t *data);
-uint64_t fast_upload(const FastJob *job);
+uint64_t fast_upload(DrawState *state, TextureUpload upload);

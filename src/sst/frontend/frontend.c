@@ -72,26 +72,35 @@ void frontend_write_register(Sst *sst, const Access *access)
                            access->lanes);
 }
 
-static bool command_can_start(const Sst *sst, Gates gates)
+static SstReason pass_gates(Gates gates)
 {
-    bool in_order = sst->config.timing == TIMING_FAST;
-    return sst->frontend.has_command && gates.units_idle && gates.writes_idle &&
-           !(in_order && gates.swap_pending);
+    return !gates.units_idle    ? SST_PIPELINE_BUSY
+           : !gates.writes_idle ? SST_WRITE_DRAIN
+           : gates.swap_pending ? SST_SWAP_PENDING
+                                : SST_WORKING;
 }
 
-static bool head_can_leave(const Sst *sst, Gates gates, bool command_starts)
+static SstReason command_reason(const Sst *sst, Gates gates)
+{
+    bool in_order = sst->config.timing == TIMING_FAST;
+    gates.swap_pending &= in_order;
+    return sst->frontend.has_command ? pass_gates(gates) : SST_IDLE;
+}
+
+static SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
 {
     const Frontend *frontend = &sst->frontend;
     if (fifo_level(frontend) == 0)
-        return false;
+        return SST_IDLE;
     const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
     bool in_order = sst->config.timing == TIMING_FAST;
     /* The RTL gives LFB and texture addresses this test too. */
     if (register_traits[head->reg] & REG_IS_SYNC || (in_order && !is_register(head)))
-        return gates_idle(gates) && !frontend->has_command;
+        return gates_idle(gates) && frontend->has_command ? SST_COMMAND_FULL : pass_gates(gates);
     if (!is_register(head))
-        return gates.units_idle;
-    return !is_register_that(head, REG_IS_COMMAND) || !frontend->has_command || command_starts;
+        return gates.units_idle ? SST_WORKING : SST_PIPELINE_BUSY;
+    bool blocked = is_register_that(head, REG_IS_COMMAND) && frontend->has_command;
+    return blocked && !command_starts ? SST_COMMAND_FULL : SST_WORKING;
 }
 
 /* `lost` if an LFB write starts in the same clock: the FBI then takes only the write. */
@@ -141,17 +150,20 @@ static bool goes_through_fifo(const Access *access)
     return !is_register(access) || is_register_that(access, REG_IS_QUEUED);
 }
 
-static bool can_accept(const Sst *sst, Gates gates, const Offer *offer, bool head_leaves)
+static SstReason offer_reason(const Sst *sst, Gates gates, const Offer *offer, bool head_leaves)
 {
     const Frontend *frontend = &sst->frontend;
-    const Access *access = &offer->access;
     if (frontend->read.open && sst->now <= frontend->read.answered)
-        return false;
-    if (offer->is_write)
-        return !goes_through_fifo(access) || fifo_level(frontend) < sst->config.params.fifo ||
-               head_leaves;
+        return SST_LATENCY;
+    if (!offer)
+        return SST_IDLE;
+    const Access *access = &offer->access;
+    if (offer->is_write) {
+        bool has_room = fifo_level(frontend) < sst->config.params.fifo || head_leaves;
+        return has_room || !goes_through_fifo(access) ? SST_WORKING : SST_FIFO_FULL;
+    }
     bool waits = is_lfb(access) || (is_register(access) && access->reg != REG_STATUS);
-    return !waits || !frontend_busy(frontend, gates);
+    return waits && frontend_busy(frontend, gates) ? SST_PIPELINE_BUSY : SST_WORKING;
 }
 
 static void start_read(Sst *sst, Gates gates, const Access *access)
@@ -190,9 +202,13 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
 {
     Frontend *frontend = &sst->frontend;
     bool answers = frontend->read.open && frontend->read.answered == sst->now;
-    bool command_starts = command_can_start(sst, gates);
-    bool head_leaves = head_can_leave(sst, gates, command_starts);
-    bool accepts = offer && can_accept(sst, gates, offer, head_leaves);
+    SstReason *reasons = sst->stages.last;
+    reasons[SST_STAGE_COMMAND] = command_reason(sst, gates);
+    bool command_starts = reasons[SST_STAGE_COMMAND] == SST_WORKING;
+    reasons[SST_STAGE_FIFO] = fifo_reason(sst, gates, command_starts);
+    bool head_leaves = reasons[SST_STAGE_FIFO] == SST_WORKING;
+    reasons[SST_STAGE_HOST] = offer_reason(sst, gates, offer, head_leaves);
+    bool accepts = offer && reasons[SST_STAGE_HOST] == SST_WORKING;
 
     if (answers)
         WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_ANSWER, frontend->read.number,
@@ -209,7 +225,7 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
     return answers || command_starts || head_leaves || accepts;
 }
 
-static void serialize_accesses(Access *accesses, size_t count, State *state, const char *name)
+void accesses_serialize(Access *accesses, size_t count, State *state, const char *name)
 {
     state_enter(state, "%s", name);
     STATE_COLUMN(state, accesses, count, number);
@@ -235,9 +251,9 @@ void frontend_serialize(Frontend *frontend, State *state)
     STATE_FIELD(state, frontend, fifo_in);
     STATE_FIELD(state, frontend, fifo_out);
     state_require(state, fifo_level(frontend) <= MAX_FIFO, "fifo_in");
-    serialize_accesses(frontend->fifo, MAX_FIFO, state, "fifo");
+    accesses_serialize(frontend->fifo, MAX_FIFO, state, "fifo");
     STATE_FIELD(state, frontend, has_command);
-    serialize_accesses(&frontend->command, 1, state, "command");
+    accesses_serialize(&frontend->command, 1, state, "command");
     registers_serialize(&frontend->command_registers, state, "command_registers");
     STATE_FIELD(state, frontend, commands);
     STATE_FIELD(state, frontend, triangles);

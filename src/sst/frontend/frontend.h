@@ -58,9 +58,13 @@ typedef struct Gates {
     bool swap_pending;
 } Gates;
 
+void accesses_serialize(Access *accesses, size_t count, State *state, const char *name);
 void frontend_serialize(Frontend *frontend, State *state);
 
-/* Carries out the present clock. Returns false if it changed nothing. `offer` may be NULL. */
+/*
+ * Carries out the present clock, and notes its three stages' reasons. Returns false if it changed
+ * nothing. `offer` may be NULL.
+ */
 bool frontend_clock(Sst *sst, Gates gates, Offer *offer);
 
 /* What a write does once it reaches a register or table. */

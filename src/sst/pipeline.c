@@ -1,0 +1,104 @@
+/* Exact timing's clock: the order in which the FBI, the TMU and the memory port take it. */
+#include "sst/arbiter.h"
+#include "sst/fbi/stream.h"
+
+static ALWAYS_INLINE void begin(Tick *tick, Clock until)
+{
+    /* An observer gets the plain path, on which no clock is skipped. */
+    tick->wake = tick->watch ? tick->now + 1 : until;
+    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
+        tick->reasons[stage] = SST_IDLE;
+}
+
+static ALWAYS_INLINE void end(Sst *sst, Tick *tick)
+{
+    uint64_t clocks = tick->wake - tick->now;
+#pragma GCC unroll 16
+    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
+        sst->stages.clocks[stage][tick->reasons[stage]] += clocks;
+    tick->now = tick->wake;
+}
+
+static ALWAYS_INLINE Clock leave(Sst *sst, const Tick *tick)
+{
+#pragma GCC unroll 16
+    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
+        sst->stages.last[stage] = tick->reasons[stage];
+    return tick->now;
+}
+
+static FbiSurroundings surroundings_of(Sst *sst)
+{
+    return (FbiSurroundings){&sst->tmu, &sst->draw, &sst->frontend.read, sst->log,
+                             sst->video.displayed};
+}
+
+static ALWAYS_INLINE Clock run_stream(Sst *sst, Clock from, Clock until, Watch *watch)
+{
+    Fbi *fbi = &sst->fbi;
+    const FbiSurroundings around = surroundings_of(sst);
+    const StreamRoute route = stream_route(&fbi->draw.shade);
+    Tick tick = {.now = from, .watch = watch};
+    do {
+        begin(&tick, until);
+        SstReason readiness = tmu_readiness(&sst->tmu);
+        unsigned arrived = arbiter_receive(sst, &tick);
+        stream_join(fbi, &sst->tmu, &tick, route);
+        arbiter_send(sst, &tick);
+        tmu_clock(&sst->tmu, &tick);
+        stream_advance(fbi, &around, &tick, route, readiness);
+        arbiter_deliver(sst, &tick, arrived);
+        end(sst, &tick);
+    } while (tick.now < until && fbi_streaming(fbi));
+    return leave(sst, &tick);
+}
+
+static NEVER_INLINE Clock run_plain_stream(Sst *sst, Clock from, Clock until)
+{
+    return run_stream(sst, from, until, NULL);
+}
+
+static NEVER_INLINE Clock run_watched_stream(Sst *sst, Clock from, Clock until)
+{
+    return run_stream(sst, from, until, &sst->watch);
+}
+
+static unsigned need_met_by(unsigned tag)
+{
+    return tag == TAG_SERIAL_COLOR ? NEED_COLOR
+           : tag == TAG_SERIAL_AUX ? NEED_AUX
+           : tag == TAG_LFB_READ   ? NEED_LFB_BEAT
+                                   : 0;
+}
+
+/* Stops when the FBI starts streaming or falls idle. If it was idle, when the TMU is too. */
+static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
+{
+    Fbi *fbi = &sst->fbi;
+    const FbiSurroundings around = surroundings_of(sst);
+    bool tmu_alone = fbi->phase == FBI_IDLE;
+    Tick tick = {.now = from, .watch = watch};
+    do {
+        begin(&tick, until);
+        ClockStart start = {.combiners_empty = combiner_empty(&fbi->combiners[BUFFER_COLOR]) &&
+                                               combiner_empty(&fbi->combiners[BUFFER_AUX]),
+                            .tmu_readiness = tmu_readiness(&sst->tmu)};
+        unsigned arrived = arbiter_receive(sst, &tick);
+        start.arrived = need_met_by(arrived);
+        arbiter_send(sst, &tick);
+        tmu_clock(&sst->tmu, &tick);
+        fbi_serial_clock(fbi, &around, &tick, start);
+        arbiter_deliver(sst, &tick, arrived);
+        end(sst, &tick);
+    } while (tick.now < until && !fbi_streaming(fbi) &&
+             (tmu_alone ? !tmu_idle(&sst->tmu) : fbi->phase != FBI_IDLE));
+    return leave(sst, &tick);
+}
+
+Clock pipeline_run(Sst *sst, Clock from, Clock until)
+{
+    bool watched = sst->watch.observer.event || sst->watch.observer.store;
+    if (!fbi_streaming(&sst->fbi))
+        return run_serial(sst, from, until, watched ? &sst->watch : NULL);
+    return watched ? run_watched_stream(sst, from, until) : run_plain_stream(sst, from, until);
+}

@@ -1,0 +1,119 @@
+/* The saved state. What a guest can see comes first, and the timing of the pipeline after it. */
+#include "sst/arbiter.h"
+
+/* More than the slowest triangle takes. Only a damaged state gets there. */
+#define MAX_DRAIN_CLK (UINT64_C(1) << 33)
+
+static void serialize_stages(Stages *stages, State *state)
+{
+    state_enter(state, "stages");
+    for (SstStage stage = 0; stage < SST_STAGES; stage++) {
+        state_enter(state, "%s", sst_stage_name(stage));
+        STATE_VALUE(state, "last", stages->last[stage]);
+        state_require(state, stages->last[stage] < SST_REASONS, "last");
+        for (SstReason reason = 0; reason < SST_REASONS; reason++)
+            STATE_VALUE(state, sst_reason_name(reason), stages->clocks[stage][reason]);
+        state_leave(state);
+    }
+    STATE_FIELD(state, stages, resting_clk);
+    STATE_FIELD(state, stages, busy_clk);
+    state_leave(state);
+}
+
+static void serialize_arbiter(Arbiter *arbiter, State *state)
+{
+    state_enter(state, "arbiter");
+    STATE_FIELD(state, arbiter, held);
+    STATE_FIELD(state, arbiter, tmu_went_last);
+    STATE_FIELD(state, arbiter, beats_copied);
+    STATE_ARRAY(state, arbiter, serial_reads);
+    STATE_FIELD(state, arbiter, reads_done);
+    STATE_FIELD(state, arbiter, beats);
+    STATE_FIELD(state, arbiter, bytes_written);
+    STATE_FIELD(state, arbiter, tmu_wait_clk);
+    STATE_FIELD(state, arbiter, fbi_wait_clk);
+    state_require(state, arbiter->held <= CLIENT_SERIAL_READ, "held");
+    state_leave(state);
+}
+
+static bool read_fits(Sst *sst, const DdrRead *read)
+{
+    unsigned beats = arbiter_fills(sst, read->tag) ? LINE_BEATS : 1;
+    return read->beats == beats && read->address < FBI_ADDRESSES &&
+           read->address % (beats * DDR_BEAT_BYTES) == 0;
+}
+
+static void check_reads(Sst *sst, State *state)
+{
+    const Ddr *ddr = &sst->ddr;
+    for (unsigned i = 0; i < ddr->waiting_count; i++)
+        state_require(state, read_fits(sst, &ddr->waiting[i]), "ddr.waiting");
+    state_require(state,
+                  !ddr->burst.beats || (read_fits(sst, &ddr->burst) && ddr->burst.due < sst->now),
+                  "ddr.burst");
+}
+
+static void serialize_timing(Sst *sst, State *state)
+{
+    state_enter(state, "timing");
+    STATE_VALUE(state, "kind", sst->config.timing);
+    state_require(state, sst->config.timing <= TIMING_FAST, "kind");
+    params_serialize(sst_params, &sst->config.params, state);
+    if (state_loading(state))
+        device_configure(sst);
+
+    STATE_FIELD(state, sst, busy_until);
+    STATE_FIELD(state, sst, spare_cycles);
+    STATE_FIELD(state, sst, fbi_working);
+    serialize_stages(&sst->stages, state);
+    serialize_arbiter(&sst->arbiter, state);
+    scanout_serialize(&sst->scanout, state);
+    ddr_serialize(&sst->ddr, state);
+    tmu_serialize(&sst->tmu, state);
+    fbi_serialize(&sst->fbi, &sst->draw, state);
+    check_reads(sst, state);
+    state_require(state, sst->scanout.next >= sst->now, "scanout.next");
+    state_leave(state);
+}
+
+/*
+ * The units finish their work ahead of time, as they were configured when it began, and then stay
+ * busy until the clock at which they did so. The front end keeps what it holds.
+ */
+static void drain(Sst *sst, State *state)
+{
+    Stages stages = sst->stages;
+    SstObserver observer = sst->watch.observer;
+    sst->watch.observer = (SstObserver){0};
+    scanout_stop(&sst->scanout);
+
+    Clock clock = sst->now, limit = sst->now + MAX_DRAIN_CLK;
+    while (!pipeline_idle(sst) && clock < limit)
+        clock = pipeline_run(sst, clock, limit);
+    state_require(state, pipeline_idle(sst), "timing, which never comes to rest");
+    sst->busy_until = MAX(sst->busy_until, clock);
+
+    sst->stages = stages;
+    sst->watch.observer = observer;
+}
+
+void sst_serialize(Sst *sst, State *state)
+{
+    const SstConfig wanted = sst->config;
+    STATE_FIELD(state, sst, now);
+    frontend_serialize(&sst->frontend, state);
+    video_serialize(&sst->video, state);
+    draw_state_serialize(&sst->draw, state);
+    serialize_timing(sst, state);
+
+    Error error;
+    if (!state_ok(state, &error) ||
+        (sst->config.timing == wanted.timing &&
+         memcmp(&sst->config.params, &wanted.params, sizeof wanted.params) == 0))
+        return;
+    drain(sst, state);
+    sst->config = wanted;
+    device_configure(sst);
+    log_line(sst->log, "voodoo: the state was saved with other timing or parameters, so the "
+                       "pipeline has drained and its caches start cold");
+}

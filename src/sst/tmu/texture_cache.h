@@ -1,0 +1,113 @@
+/*
+ * The tags of the two-way texture cache, its line fills and its prefetch
+ * (tmu/sst1_texture_cache.sv). It keeps no texels: an upload empties its set and never overlaps a
+ * sample, so a line that hits always equals memory.
+ */
+#pragma once
+
+#include "sst/pixel/texture.h"
+#include "sst/stage.h"
+
+enum {
+    TEXTURE_WAYS = 2,
+    MAX_TEXTURE_CACHE_KIB = 128,
+    MAX_TEXTURE_SETS = MAX_TEXTURE_CACHE_KIB * 1024 / LINE_BYTES / TEXTURE_WAYS,
+    TEXTURE_LINES = TEXTURE_BYTES / LINE_BYTES,
+};
+
+typedef struct TextureCache {
+    uint32_t set_mask, fill_slots, prefetch_lines;
+    Fills fills;
+    uint32_t prefetch; /* a line, or TAG_EMPTY */
+    uint64_t prefetches;
+    uint32_t tags[MAX_TEXTURE_SETS][TEXTURE_WAYS];
+    bool victim[MAX_TEXTURE_SETS];
+} TextureCache;
+
+static inline bool texture_cache_holds(const TextureCache *cache, uint32_t line)
+{
+    const uint32_t *ways = cache->tags[line & cache->set_mask];
+    return (ways[0] == line) | (ways[1] == line);
+}
+
+/* A bit for each of a pixel's texels that is not there. */
+static ALWAYS_INLINE unsigned texture_cache_missing(const TextureCache *cache,
+                                                    const TexelFetch *fetch)
+{
+    unsigned held = texture_cache_holds(cache, fetch->address[0] / LINE_BYTES) |
+                    texture_cache_holds(cache, fetch->address[1] / LINE_BYTES) << 1 |
+                    texture_cache_holds(cache, fetch->address[2] / LINE_BYTES) << 2 |
+                    texture_cache_holds(cache, fetch->address[3] / LINE_BYTES) << 3;
+    return held ^ 0xF;
+}
+
+/* A set has one fill at a time. */
+static inline bool texture_cache_set_busy(const TextureCache *cache, uint32_t line)
+{
+    const uint32_t *ways = cache->tags[line & cache->set_mask];
+    return (ways[0] | ways[1]) & TAG_FILLING;
+}
+
+/* The first missing line that can be fetched now, or TAG_EMPTY. */
+static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache,
+                                                   const TexelFetch *fetch, unsigned missing)
+{
+    for (; missing; missing &= missing - 1) {
+        uint32_t line = fetch->address[__builtin_ctz(missing)] / LINE_BYTES;
+        if (!texture_cache_set_busy(cache, line))
+            return line;
+    }
+    return TAG_EMPTY;
+}
+
+/* Nothing pins a line, so this can evict one that a waiting pixel needs. */
+static inline void texture_cache_allocate(TextureCache *cache, Clock now, uint32_t line)
+{
+    unsigned set = line & cache->set_mask;
+    uint32_t *ways = cache->tags[set];
+    bool way = ways[0] != TAG_EMPTY && (ways[1] == TAG_EMPTY || cache->victim[set]);
+    ways[way] = line | TAG_FILLING;
+    cache->victim[set] = !way;
+    fills_start(&cache->fills, now, line);
+}
+
+static inline void texture_cache_demand(TextureCache *cache, Clock now, uint32_t line)
+{
+    texture_cache_allocate(cache, now, line);
+    cache->prefetch =
+        cache->prefetch_lines ? (line + cache->prefetch_lines) % TEXTURE_LINES : TAG_EMPTY;
+}
+
+/* For a clock without a demand. Returns whether the prefetch was started or dropped. */
+static inline bool texture_cache_prefetch(TextureCache *cache, Clock now)
+{
+    uint32_t line = cache->prefetch;
+    if (line == TAG_EMPTY)
+        return false;
+    const uint32_t *ways = cache->tags[line & cache->set_mask];
+    if ((ways[0] & ~TAG_FILLING) != line && (ways[1] & ~TAG_FILLING) != line) {
+        if (texture_cache_set_busy(cache, line) ||
+            !fills_have_room(&cache->fills, cache->fill_slots))
+            return false;
+        texture_cache_allocate(cache, now, line);
+        cache->prefetches++;
+    }
+    cache->prefetch = TAG_EMPTY;
+    return true;
+}
+
+static inline void texture_cache_filled(TextureCache *cache, unsigned slot)
+{
+    uint32_t *ways = cache->tags[fills_finish(&cache->fills, slot) & cache->set_mask];
+    ways[0] &= ~TAG_FILLING;
+    ways[1] &= ~TAG_FILLING;
+}
+
+/* An upload empties its set, whatever the tags. A fill under way reads memory after it. */
+static inline void texture_cache_invalidate(TextureCache *cache, uint32_t address)
+{
+    uint32_t *ways = cache->tags[address / LINE_BYTES & cache->set_mask];
+    for (unsigned way = 0; way < TEXTURE_WAYS; way++)
+        if (!(ways[way] & TAG_FILLING))
+            ways[way] = TAG_EMPTY;
+}
