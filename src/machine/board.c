@@ -16,9 +16,6 @@ enum {
     DMA_FLOPPY = 2,
 };
 
-/* Measured on the board for the renderer's reads; assumed for the PC's reads and writes. */
-enum { DDR_LATENCY_CLK = 28 };
-
 static void set_interrupt(void *context, UNUSED unsigned pin, bool level)
 {
     cpu_set_interrupt(((Board *)context)->cpu, level);
@@ -100,11 +97,9 @@ static Clock read_voodoo(void *context, Clock offered, Clock limit, uint32_t off
         board, (CapturedAccess){.clock = clock, .offset = offset, .data = *data, .is_read = true});
 }
 
-static uint32_t request_ddr(void *context, UNUSED Clock at, bool write, UNUSED unsigned beats)
+static uint32_t request_ddr(void *context, Clock at, bool write, unsigned beats)
 {
-    Board *board = context;
-    ++*(write ? &board->ddr_writes : &board->ddr_reads);
-    return DDR_LATENCY_CLK;
+    return sst_pc_request(((Board *)context)->sst, at, write, beats);
 }
 
 static void wire_cpu(Board *board)
@@ -116,7 +111,7 @@ static void wire_cpu(Board *board)
                     .acknowledge = acknowledge,
                     .window_write = write_voodoo,
                     .window_read = read_voodoo,
-                    .ddr = {board, request_ddr, DDR_LATENCY_CLK}};
+                    .ddr = {board, request_ddr, ddr_pc_worst_clk(&board->config->sst_params.ddr)}};
     board->cpu = cpu_create(&config, &pins, &board->memory, &board->scheduler, board->log);
 }
 
@@ -211,8 +206,6 @@ void board_serialize(Board *board, State *state)
     STATE_FIELD(state, board, rom_hashes.bios);
     STATE_FIELD(state, board, rom_hashes.vga_bios);
     STATE_FIELD(state, board, speed_setting);
-    STATE_FIELD(state, board, ddr_reads);
-    STATE_FIELD(state, board, ddr_writes);
     state_leave(state);
 
     media_set_serialize(&board->media, state);
@@ -282,7 +275,6 @@ void board_counters(Board *board, const Counters *counters)
     Counters outer = *counters;
     counters_put(counters, board->scheduler.now, "clocks");
     cpu_counters(board->cpu, counters);
-    counters_put(counters, board->ddr_reads, "ddr.pc.reads");
-    counters_put(counters, board->ddr_writes, "ddr.pc.writes");
+    sst_ddr_counters(board->sst, counters);
     sst_counters(board->sst, &(Counters){put_sst_counter, &outer});
 }

@@ -42,7 +42,6 @@ typedef struct Board {
 
     RomHashes rom_hashes;
     uint8_t speed_setting; /* port 8888 */
-    uint64_t ddr_reads, ddr_writes;
 
     const Config *config;
     Log *log;

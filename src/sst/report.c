@@ -215,6 +215,5 @@ void sst_counters(Sst *sst, const Counters *counters)
 
 void sst_ddr_counters(const Sst *sst, const Counters *counters)
 {
-    if (sst->config.timing == TIMING_EXACT)
-        ddr_counters(&sst->ddr, counters);
+    ddr_counters(&sst->ddr, counters);
 }

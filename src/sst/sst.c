@@ -257,15 +257,9 @@ uint32_t sst_crc_display(Sst *sst)
     return video_shown_crc(&sst->video);
 }
 
-static uint32_t request_for_pc(void *context, Clock at, bool write, unsigned beats)
+uint32_t sst_pc_request(Sst *sst, Clock at, bool write, unsigned beats)
 {
-    Sst *sst = context;
     sst_run(sst, at);
     device_run_scanout(sst, at + 1);
     return ddr_pc_request(&sst->ddr, at, write, beats);
-}
-
-MemoryPort sst_memory_port(Sst *sst)
-{
-    return (MemoryPort){sst, request_for_pc, ddr_pc_worst_clk(&sst->config.params.ddr)};
 }

@@ -17,7 +17,6 @@
 #include "base/param.h"
 #include "base/picture.h"
 #include "mem/ddr.h"
-#include "mem/memory_port.h"
 
 enum { SST_FBI_BYTES = 8 << 20, SST_TMU_BYTES = 8 << 20 };
 
@@ -87,8 +86,8 @@ const uint8_t *sst_tmu_memory(Sst *sst);
 /* Of the displayed buffer as it was just after the last swap. */
 uint32_t sst_crc_display(Sst *sst);
 
-/* The PC's port on the DDR. A request first brings the Voodoo and scan-out up to its clock. */
-MemoryPort sst_memory_port(Sst *sst);
+/* ddr_pc_request(), after bringing the Voodoo and scan-out up to that clock. */
+uint32_t sst_pc_request(Sst *sst, Clock at, bool write, unsigned beats);
 
 /*
  * Puts "swaps", "triangles", "commands" and the pixel counters, by their bare names. Exact timing
@@ -97,7 +96,7 @@ MemoryPort sst_memory_port(Sst *sst);
  */
 void sst_counters(Sst *sst, const Counters *counters);
 
-/* Puts "ddr.PORT.reads" and so on, under exact timing. */
+/* Puts "ddr.PORT.reads" and so on. Under fast timing the Voodoo and scan-out make no requests. */
 void sst_ddr_counters(const Sst *sst, const Counters *counters);
 
 typedef enum {
