@@ -44,6 +44,10 @@ foreach(block base mem cpu chipset vga sst media trace machine debug app)
     add_subdirectory(src/${block})
 endforeach()
 
+include(GNUInstallDirs)
+install(TARGETS z486xl libz486xl)
+install(DIRECTORY include/z486xl TYPE INCLUDE)
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)

@@ -122,6 +122,8 @@ static bool check_outputs(const Boot *boot, Error *error)
                            options->port_log, options->record};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const char *path = paths[i];
+        if (strcmp(path, "-") == 0 && (path == output->screenshot || path == options->save_state))
+            return error_set(error, "-: only text can go to standard output; name a file");
         if (!*path || strcmp(path, "-") == 0)
             continue;
         if (file_same(path, options->script) ||

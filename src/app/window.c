@@ -31,6 +31,11 @@ static bool start_sdl(Error *error)
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+#ifdef __linux__
+    /* Wayland cannot work without this folder, and its library complains aloud if it is tried. */
+    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY"))
+        SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm");
+#endif
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return error_set(error, "cannot open a window (%s); use --headless", SDL_GetError());
     /* SDL's last resort is a window that nobody can see. */

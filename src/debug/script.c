@@ -18,6 +18,7 @@ struct Script {
     size_t position;
     unsigned line_number;
     bool ended, after_cr;
+    bool wrote_files;
     char line[MAX_LINE_BYTES + 1];
 };
 
@@ -66,6 +67,21 @@ static bool read_line(Script *script, Session *session, Error *error)
     }
 }
 
+/* A file to read must be there from the start, unless an earlier line may have written it. */
+static bool check_files(Script *script, const Statement *statement, Error *error)
+{
+    for (size_t i = 0; statement->command && i < STATEMENT_MAX_ARGUMENTS; i++) {
+        ArgumentKind kind = statement->command->rules[i].kind;
+        const char *path = statement->arguments[i].text;
+        if (kind == ARGUMENT_OUTPUT && !file_check_writable(path, error))
+            return false;
+        if (kind == ARGUMENT_INPUT && !script->wrote_files && access(path, R_OK) != 0)
+            return error_from_errno(error, path);
+        script->wrote_files |= kind == ARGUMENT_OUTPUT;
+    }
+    return true;
+}
+
 /* Without a session the line is only checked. */
 static Outcome take_line(Script *script, Session *session, Error *error)
 {
@@ -76,9 +92,10 @@ static Outcome take_line(Script *script, Session *session, Error *error)
         line += strlen(BYTE_ORDER_MARK);
 
     Statement statement;
-    Outcome outcome = statement_parse(line, &statement, error) ? OUTCOME_DONE : OUTCOME_FAILED;
-    if (outcome == OUTCOME_DONE && statement.command && session &&
-        (!session->stop || statement.command->expects)) {
+    bool ok = statement_parse(line, &statement, error) &&
+              (session || check_files(script, &statement, error));
+    Outcome outcome = ok ? OUTCOME_DONE : OUTCOME_FAILED;
+    if (ok && statement.command && session && (!session->stop || statement.command->expects)) {
         outcome = statement.command->run(session, statement.arguments, error);
         fflush(session->output);
     }

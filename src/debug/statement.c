@@ -69,7 +69,6 @@ static bool parse_argument(const ArgumentRule *rule, Argument *argument, Error *
         return error_set(error, "%s is empty", rule->name);
     switch (rule->kind) {
     case ARGUMENT_TYPING: return check_typing(argument->text, error);
-    case ARGUMENT_OUTPUT: return file_check_writable(argument->text, error);
     case ARGUMENT_TIME: return parse_time(argument->text, &argument->time, error);
     case ARGUMENT_KEYS: return chord_parse(argument->text, &argument->chord, error);
     case ARGUMENT_INTEGER: return parse_integer(rule, argument, error);

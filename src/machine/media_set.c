@@ -11,6 +11,10 @@ bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *erro
     *media = (MediaSet){0};
     if (*config->cd)
         return error_set(error, "%s: this version has no CD drive", config->cd);
+    if (config->boot == BOOT_A && !*config->floppy)
+        return error_set(error, "--boot a needs --floppy");
+    if (config->boot == BOOT_C && *config->floppy && !*config->disk)
+        return error_set(error, "--boot c needs a hard disk beside --floppy");
     if (*config->floppy) {
         media->floppy = media_set_open_floppy(config->floppy, config, log, error);
         if (!media->floppy || !*config->disk)

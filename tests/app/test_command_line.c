@@ -33,6 +33,8 @@ static void bad_usage_gets_one_line(UNUSED void **state)
         {"--date 2023-02-30", "2023-02-30", "date"},
         {"--geometry 16/64", "16/64", "geometry"},
         {"--report --no-write", "--report", "needs a value"},
+        {"--boot a", "--boot a", "--floppy"},
+        {"--screenshot -", "-", "only text"},
         {"one.img two.img", "two.img", "too many"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -69,6 +69,8 @@ static void a_mistake_is_found_before_anything_runs(UNUSED void **state)
             "script:3: ", cases[i][1]);
     }
     assert_done(shell("test ! -e early.png"));
+    assert_refused(run_script("wait 1ms\nfloppy gone.img", "--report -"), "script:2: gone.img",
+                   "No such file");
     write_scratch("script", "\xFF\xFEq\0u\0i\0t\0", 10);
     assert_refused(shell(SCRIPTED "script"), "script:1: ", "UTF-16");
 }
@@ -109,6 +111,16 @@ static void reset_starts_the_rom_again(UNUSED void **state)
     assert_string_equal(run.out, "2\n");
 }
 
+static void a_floppy_that_cannot_be_read_leaves_the_old_one_in_the_drive(UNUSED void **state)
+{
+    assert_done(shell("for name in a b; do yes $name | head -c 737280 >$name.img; done; : >empty"));
+    Run run = run_script("floppy b.img\nfloppy empty\n", "--floppy a.img --save-state s");
+    assert_refused(run, "script:2: empty", "empty");
+    assert_done(
+        shell("rm a.img; z486xl --load-state s --headless --stop-after 1ms 2>&1 | cmp - empty"));
+    assert_refused(run_script("floppy b.img", ""), "b.img", "no floppy drive");
+}
+
 static void a_recording_repeats_the_run(UNUSED void **state)
 {
     Run first =
@@ -128,6 +140,7 @@ int main(void)
         cmocka_unit_test(stop_options_outlast_a_script_and_cut_it_short),
         cmocka_unit_test(loading_a_state_undoes_what_came_after_saving_it),
         cmocka_unit_test(reset_starts_the_rom_again),
+        cmocka_unit_test(a_floppy_that_cannot_be_read_leaves_the_old_one_in_the_drive),
         cmocka_unit_test(a_recording_repeats_the_run),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
