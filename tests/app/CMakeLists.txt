@@ -17,7 +17,7 @@ z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/pacer.c)
 
 pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2>=2.0.14)
 if(Z486XL_WINDOW AND SDL2_FOUND)
-    z486xl_test(gamepad ${PROJECT_SOURCE_DIR}/src/app/gamepad.c
+    z486xl_test(gamepad ../machine/looping_machine.c ${PROJECT_SOURCE_DIR}/src/app/gamepad.c
                         ${PROJECT_SOURCE_DIR}/src/app/play_options.c)
     target_link_libraries(test_gamepad PRIVATE PkgConfig::SDL2)
 endif()

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "app/gamepad.h"
-#include "support/test.h"
+#include "machine/looping_machine.h"
 
 typedef struct Bench {
     SDL_Joystick *device;
@@ -16,17 +16,7 @@ typedef struct Bench {
 
 static void open_bench(Bench *bench, const char *option, const char *value)
 {
-    static const uint8_t rom[1 << 16];
-    Path path = scratch_path("blank.rom");
-    Config config;
-    Error error;
-    config_init(&config);
-    assert_true(file_replace(path.text, rom, sizeof rom, &error) &&
-                z486xl_config_set(&config, "bios", path.text, &error) &&
-                z486xl_config_set(&config, "vga-bios", "none", &error) &&
-                z486xl_config_set(&config, option, value, &error));
-    *bench = (Bench){.session.machine = z486xl_machine_create(&config, &error)};
-    assert_non_null(bench->session.machine);
+    *bench = (Bench){.session.machine = looping_machine(option, value)};
     bench->session.recording = open_memstream(&bench->recorded, &bench->recorded_bytes);
 
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);

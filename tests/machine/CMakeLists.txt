@@ -1,3 +1,3 @@
 z486xl_test(options)
-z486xl_test(board)
+z486xl_test(board looping_machine.c)
 z486xl_test(determinism LABEL system)

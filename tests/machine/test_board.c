@@ -1,32 +1,8 @@
-#include <stdlib.h>
-
-#include "machine/machine.h"
-#include "support/test.h"
-
-/* A machine whose ROM only counts: a loop of `inc ax`, with interrupts off. */
-static Machine *create(const char *option, const char *value)
-{
-    static const uint8_t loop[] = {0x40, 0xEB, 0xFD};
-    uint8_t rom[1 << 16] = {0};
-    memcpy(rom + 0xFFF0, loop, sizeof loop);
-    Path path = scratch_path("loop.rom");
-    Config config;
-    Error error;
-    config_init(&config);
-    Machine *machine = NULL;
-    if (file_replace(path.text, rom, sizeof rom, &error) &&
-        z486xl_config_set(&config, "bios", path.text, &error) &&
-        z486xl_config_set(&config, "vga-bios", "none", &error) &&
-        z486xl_config_set(&config, option, value, &error))
-        machine = z486xl_machine_create(&config, &error);
-    if (!machine)
-        fail_msg("%s", error.message);
-    return machine;
-}
+#include "machine/looping_machine.h"
 
 static int set_up(void **state)
 {
-    *state = create("date", "1996-11-14T20:30:00");
+    *state = looping_machine("date", "1996-11-14T20:30:00");
     return 0;
 }
 
@@ -152,7 +128,7 @@ static void random_port_traffic_leaves_a_state_that_loads(void **state)
 
 static void a_failed_load_changes_nothing(void **state)
 {
-    Machine *machine = *state, *other = create("timing", "exact");
+    Machine *machine = *state, *other = looping_machine("timing", "exact");
     Path path = scratch_path("state");
     Error error;
     other->board->memory.a20_mask = 1;
