@@ -1,5 +1,6 @@
 #include "trace/event_log.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,6 +85,7 @@ typedef struct FileSource {
     EventSource source;
     InputFile input;
     uint64_t line_number;
+    bool began; /* until then, lines of words are taken for a simulator's banner */
     LoggedEvent ahead;
 } FileSource;
 
@@ -91,12 +93,14 @@ static bool read_ahead(FileSource *file, Error *error)
 {
     char line[1024];
     LoggedEvent *event = &file->ahead;
-    Clock before = event->clock;
+    Clock before = file->began ? event->clock : 0;
     while (gzgets(file->input.file, line, sizeof line)) {
         file->line_number++;
+        bool is_banner = !file->began && !isdigit((unsigned char)line[strspn(line, " \"")]);
         LineKind kind = logged_event_parse(line, event, error);
-        if (kind == LINE_SKIPPED)
+        if (kind == LINE_SKIPPED || (kind == LINE_BAD && is_banner))
             continue;
+        file->began = true;
         if (kind == LINE_EVENT && event->clock >= before)
             return true;
         if (kind == LINE_EVENT)

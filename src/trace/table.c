@@ -89,6 +89,8 @@ static bool take_line(Table *table, char *line, Error *error)
     /* Only the last cell may be left out, so that a file cut short does not pass for whole. */
     if (count > table->columns || tabs + 2 < table->columns)
         return error_set(error, "%zu cells under a heading of %zu", count, table->columns);
+    if (!*cells[table->key])
+        return error_set(error, "the row names no trace");
     TableRow same = table_find(table, cells[table->key]);
     if (same && strcmp(same[table->key], cells[table->key]) == 0)
         return error_set(error, "a second row for %s", cells[table->key]);

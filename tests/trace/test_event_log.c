@@ -23,10 +23,11 @@ static Outcome diff_with(const char *other, const char *options)
 
 static void logs_agree_whatever_their_spelling_and_order_within_a_clock(UNUSED void **state)
 {
-    assert_outcome(diff_with("64\tHOST\t0\t\t\r\n\r\n70\tcmd\t0\ttriangle\r\n70\tpop\t0\r\n"
-                             "75\twrite\t1\t0x64A0\tF\r\n80\tend\r\n81\tdone",
-                             ""),
-                   0, "agree in all 6 events");
+    assert_outcome(
+        diff_with("Our simulator\r\n64\tHOST\t0\t\t\r\n\r\n70\tcmd\t0\ttriangle\r\n70\tpop\t0\r\n"
+                  "75\twrite\t1\t0x64A0\tF\r\n80\tend\r\n81\tdone",
+                  ""),
+        0, "agree in all 6 events");
 }
 
 static void the_first_clock_at_which_logs_part_is_found(UNUSED void **state)

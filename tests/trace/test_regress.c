@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "files.h"
+#include "trace/writer.h"
 
 #define FRAME(name) TRACES "/frames/" name ".png"
 
@@ -60,6 +61,37 @@ static void only_a_rise_in_mismatches_fails(UNUSED void **state)
     assert_file_contains("rise.html", "alt=\"Expected\" src=\"data:image/png;base64,iVBORw0KGgo");
 }
 
+/* White and black come through the sRGB curve as they are. */
+static void put_plain_ref(const char *name, uint32_t color)
+{
+    Error error;
+    assert_ok(picture_write_png(&(Frame){1, 1, &color}, scratch_path(name).text, &error), error);
+}
+
+static void a_ref_png_shows_the_buffer_that_was_being_drawn_to(UNUSED void **state)
+{
+    enum { FBI_INIT2 = 0x218, COLOR1 = 0x148, WRITE_RGB = 1 << 9, TO_BACK = 1 << 14 };
+    put_text("ref/readme", "");
+    for (unsigned variant = 0; variant < 4; variant++) {
+        TraceWriter writer;
+        Error error;
+        remove(scratch_path("ref/fill.bin").text);
+        assert_ok(trace_writer_open(&writer, scratch_path("ref/fill.bin").text, &error), error);
+        const uint32_t writes[][2] = {{FBI_INIT2, 1 << 11},
+                                      {HOST_FBZ_MODE, WRITE_RGB | (variant & 1 ? TO_BACK : 0)},
+                                      {COLOR1, 0xFFFFFF},
+                                      {HOST_FASTFILL_CMD, 0},
+                                      {variant & 2 ? HOST_SWAPBUFFER_CMD : HOST_NOP_CMD, 0}};
+        for (size_t i = 0; i < COUNT_OF(writes); i++)
+            trace_writer_put(&writer, 0, RECORD_REGISTER_WRITE_32, writes[i][0], writes[i][1]);
+        assert_ok(trace_writer_close(&writer, writer.record_count, &error), error);
+        put_plain_ref("ref/fill_ref.png", 0xFFFFFF);
+        assert_outcome(run_program("regress ref"), 0, "1 pass");
+    }
+    put_plain_ref("ref/fill_ref.png", 0);
+    assert_outcome(run_program("regress ref"), 1, "1 pixel differs");
+}
+
 static void a_golden_that_differs_names_its_columns(UNUSED void **state)
 {
     put_copy("gold/traces/nop.bin", TRACE("d01_nop"));
@@ -77,6 +109,9 @@ static void a_golden_that_differs_names_its_columns(UNUSED void **state)
     assert_outcome(run_program("regress gold/traces"), 2, "not a number");
     assert_outcome(run_program("regress gold/traces --update --baseline gold/golden.tsv"), 2,
                    "not a baseline");
+    assert_outcome(run_program("regress gold/traces --html gold/golden.tsv"), 2, "is an input");
+    assert_outcome(run_program("regress gold/traces --golden '" TRACES "/golden.tsv'"), 2,
+                   "no row for any");
 }
 
 static void shards_share_out_the_traces_and_one_baseline(UNUSED void **state)
@@ -110,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_with_no_reference_is_new_and_never_passes),
         cmocka_unit_test(only_a_rise_in_mismatches_fails),
+        cmocka_unit_test(a_ref_png_shows_the_buffer_that_was_being_drawn_to),
         cmocka_unit_test(a_golden_that_differs_names_its_columns),
         cmocka_unit_test(shards_share_out_the_traces_and_one_baseline),
         cmocka_unit_test(an_unusable_file_is_named_and_the_rest_still_run),

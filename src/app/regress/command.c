@@ -181,6 +181,17 @@ static bool check_options(const RegressOptions *options, Error *error)
            output_check(options->report, error);
 }
 
+static bool check_not_an_input(const Run *run, const char *output, Error *error)
+{
+    bool is_input = file_same(output, run->baseline_path);
+    for (size_t i = 0; i < run->golden_count; i++)
+        is_input |= file_same(output, table_path(run->goldens[i]));
+    for (size_t i = 0; i < run->count; i++)
+        is_input |= file_same(output, run->cases[i].path);
+    return !is_input ||
+           error_set(error, "%s: is an input of this run, and will not be overwritten", output);
+}
+
 static Status status_of(const Run *run, Error *error)
 {
     for (size_t i = 0; i < run->count; i++)
@@ -239,6 +250,9 @@ static Status run_regress(Invocation *invocation, Error *error)
     bool ready = check_options(run.options, error) &&
                  discover(&run, invocation->operands, invocation->operand_count, error) &&
                  baseline_load(&run, error) &&
+                 check_not_an_input(&run, run.options->junit, error) &&
+                 check_not_an_input(&run, run.options->html, error) &&
+                 check_not_an_input(&run, run.options->report, error) &&
                  (!run.options->update || output_check(run.baseline_path, error));
     Status status = ready ? regress(&run, error) : STATUS_UNUSABLE;
     run_free(&run);

@@ -181,6 +181,7 @@ static bool find_golden(Run *run, Case *test, Error *error)
 static bool attach_goldens(Run *run, Error *error)
 {
     const Table *given = NULL;
+    bool any_row = false;
     if (*run->options->golden && !(given = load_golden(run, run->options->golden, error)))
         return false;
     for (Case *test = run->cases; test < run->cases + run->count; test++) {
@@ -188,8 +189,10 @@ static bool attach_goldens(Run *run, Error *error)
             test->golden = table_find(given, test->name) ? given : NULL;
         else if (!find_golden(run, test, error))
             return false;
+        any_row |= test->golden != NULL;
     }
-    return true;
+    return !given || any_row || run->options->shard_count ||
+           error_set(error, "%s: has no row for any of the traces", table_path(given));
 }
 
 /* Beside the traces: in the first folder named, or in the one that holds the first trace named. */
