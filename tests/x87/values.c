@@ -79,7 +79,8 @@ static uint64_t random_short_float(Random *random, Format format)
     int32_t bias = format_bias(format);
     int32_t exponents[] = {-bias,    1 - bias, bias,
                            bias + 1, 0,        (int32_t)random_below(random, 80) - 40};
-    Real x = {random_bits(random), 0, exponents[MIN(random_below(random, 10), 5)],
+    unsigned choice = random_below(random, 10);
+    Real x = {random_bits(random), 0, exponents[MIN(choice, COUNT_OF(exponents) - 1)],
               .negative = random_below(random, 2)};
     return short_float_join(format, x);
 }

@@ -198,6 +198,7 @@ static ALWAYS_INLINE Real real_quotient(Real a, Real b)
         return real_zero(negative);
     unsigned smaller = a.high < b.high;
     Uint128 dividend = (Uint128)a.high << 63 << smaller;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it cannot follow the callers' checks */
     uint64_t quotient = (uint64_t)(dividend / b.high);
     uint64_t rest = (uint64_t)dividend - quotient * b.high;
     return (Real){quotient, (uint64_t)(rest > b.high - rest) << 63 | (rest != 0),
