@@ -48,6 +48,12 @@ void exec_pop_segment(Cpu *cpu, const Insn *insn)
 void exec_pusha(Cpu *cpu, const Insn *insn)
 {
     Stack stack = current_stack(cpu);
+    /* The limit is checked before anything is stored. */
+    for (unsigned slot = 1; slot <= 8; slot++) {
+        uint32_t offset = (stack.esp - slot * insn->size) & stack.mask;
+        if (!within_segment(stack.segment, offset, insn->size, true))
+            probe_write(cpu, SS, offset, insn->size);
+    }
     for (Operand name = EAX; name <= EDI; name += 4)
         stack_push(cpu, &stack, read_register(cpu, name, insn->size), insn->size);
     stack_commit(cpu, &stack);
