@@ -50,7 +50,7 @@ enum {
     ALARM_ANY = 0xC0,
 
     UPDATE_WARNING = 244 * CLOCKS_PER_US,
-    MAX_SECONDS_AT_ONCE = 1 << 26, /* two years; it bounds the work after a damaged state */
+    MAX_SECONDS_AT_ONCE = 1 << 24, /* half a year; it bounds the work after a damaged state */
 };
 
 static uint8_t to_bcd(unsigned value)

@@ -1,6 +1,6 @@
 #include "media/geometry.h"
 
-#include <stdio.h>
+#include <ctype.h>
 #include <stdlib.h>
 
 enum {
@@ -44,14 +44,17 @@ static bool is_possible(DiskShape shape)
 
 bool disk_parse_shape(const char *text, DiskShape *shape, Error *error)
 {
-    char numbers[3][10], extra;
-    int count = sscanf(text, " %9[0-9]%*1[/,xX]%9[0-9]%*1[/,xX]%9[0-9] %c", numbers[0], numbers[1],
-                       numbers[2], &extra);
+    unsigned count = 0;
+    char *end = NULL;
     *shape = (DiskShape){0};
-    if (count == 3 || (count == 2 && text[strspn(text, " 0123456789/,xX")] == 0))
-        *shape = (DiskShape){strtoul(numbers[count - 2], NULL, 10),
-                             strtoul(numbers[count - 1], NULL, 10)};
-    return is_possible(*shape) ||
+    for (const char *at = text; isdigit((unsigned char)*at) && count < 3; at = end + 1) {
+        unsigned long number = strtoul(at, &end, 10);
+        *shape = (DiskShape){shape->sectors, MIN(number, UINT16_MAX)};
+        count++;
+        if (!*end || !strchr("/,xX", *end))
+            break;
+    }
+    return (count >= 2 && !*end && is_possible(*shape)) ||
            error_set(error,
                      "geometry \"%s\": give [CYLINDERS/]HEADS/SECTORS, with at most %d heads "
                      "and %d sectors",

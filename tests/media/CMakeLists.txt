@@ -1,0 +1,1 @@
+z486xl_test(disk files.c)
