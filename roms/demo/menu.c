@@ -94,7 +94,7 @@ static Key count_down(Menu *menu)
         uint32_t seconds = (COUNTDOWN_MS - passed + 999) / 1000;
         if (seconds != shown)
             print_row(PROMPT_ROW, INK_YELLOW,
-                      format("%s starts in %u s. Enter starts it now; other keys wait.",
+                      format("%s starts in %u s. Press Enter to start now, or Space to wait.",
                              scenes[menu->selected]->name, seconds)
                           .text);
         shown = seconds;

@@ -70,13 +70,20 @@ static Counts run_to_swap(Z486xlMachine *machine)
     return (Counts){0};
 }
 
-static Z486xlMachine *boot_to_menu(const char *timing, const char *mhz)
+typedef struct Setup {
+    const char *timing, *mhz, *geometry;
+} Setup;
+
+static const Setup fast = {"fast", "100", "16/63"}, exact = {"exact", "100", "16/63"};
+
+static Z486xlMachine *boot_to_menu(Setup setup)
 {
     const char *options[][2] = {{"disk", SOURCE_DIR "/roms/demo/demo.img"},
                                 {"no-write", "yes"},
-                                {"timing", timing},
-                                {"cpu-mhz", mhz},
-                                {"sst-mhz", mhz}};
+                                {"geometry", setup.geometry},
+                                {"timing", setup.timing},
+                                {"cpu-mhz", setup.mhz},
+                                {"sst-mhz", setup.mhz}};
     Z486xlError error;
     Z486xlConfig *config = z486xl_config_create();
     for (size_t i = 0; i < COUNT_OF(options); i++)
@@ -86,16 +93,16 @@ static Z486xlMachine *boot_to_menu(const char *timing, const char *mhz)
     if (!machine)
         fail_msg("%s", error.message);
 
-    for (int ms = 0; ms < 1000 && !text_has(machine, "Cave starts in 3 s"); ms += 10)
+    for (int ms = 0; ms < 500 && !text_has(machine, "Cave starts in 3 s"); ms += 10)
         run_ms(machine, 10);
     assert_true(text_has(machine, "Cave starts in 3 s"));
     return machine;
 }
 
 /* Stops when the first frame has been swapped in. */
-static Z486xlMachine *boot_to_cave(const char *timing, const char *mhz)
+static Z486xlMachine *boot_to_cave(Setup setup)
 {
-    Z486xlMachine *machine = boot_to_menu(timing, mhz);
+    Z486xlMachine *machine = boot_to_menu(setup);
     tap(machine, KEY_ENTER);
     while (run_to_swap(machine).triangles == 0)
         continue;
@@ -133,7 +140,7 @@ enum { SAME_VIEW = 5 };
 
 static void the_menu_starts_the_cave_after_three_seconds(UNUSED void **state)
 {
-    Z486xlMachine *machine = boot_to_menu("fast", "100");
+    Z486xlMachine *machine = boot_to_menu(fast);
     assert_true(text_has(machine, "z486xl demo disk"));
     assert_true(text_has(machine, "1  Cave"));
     assert_true(text_has(machine, "3dfx Voodoo Graphics found at"));
@@ -146,9 +153,16 @@ static void the_menu_starts_the_cave_after_three_seconds(UNUSED void **state)
     z486xl_machine_destroy(machine);
 }
 
+static void it_boots_as_a_disk_of_any_geometry(UNUSED void **state)
+{
+    const char *geometries[] = {"1/1", "4/17", "2/9"};
+    for (size_t i = 0; i < COUNT_OF(geometries); i++)
+        z486xl_machine_destroy(boot_to_menu((Setup){"fast", "100", geometries[i]}));
+}
+
 static void another_key_stops_the_countdown(UNUSED void **state)
 {
-    Z486xlMachine *machine = boot_to_menu("fast", "100");
+    Z486xlMachine *machine = boot_to_menu(fast);
     tap(machine, KEY_SPACE);
     run_ms(machine, 4000);
     assert_true(text_has(machine, "Choose a scene"));
@@ -158,9 +172,9 @@ static void another_key_stops_the_countdown(UNUSED void **state)
 
 static void every_frame_has_a_games_load_in_both_timings(UNUSED void **state)
 {
-    const char *timings[] = {"fast", "exact"};
+    const Setup timings[] = {fast, exact};
     for (size_t i = 0; i < COUNT_OF(timings); i++) {
-        Z486xlMachine *machine = boot_to_cave(timings[i], "100");
+        Z486xlMachine *machine = boot_to_cave(timings[i]);
         expect_a_games_load(machine, 1000);
         z486xl_machine_destroy(machine);
     }
@@ -168,7 +182,7 @@ static void every_frame_has_a_games_load_in_both_timings(UNUSED void **state)
 
 static void the_load_stays_with_the_helm_hard_over(UNUSED void **state)
 {
-    Z486xlMachine *machine = boot_to_cave("fast", "100");
+    Z486xlMachine *machine = boot_to_cave(fast);
     z486xl_machine_key(machine, KEY_UP, true);
     z486xl_machine_key(machine, KEY_RIGHT, true);
     expect_a_games_load(machine, 2500);
@@ -177,7 +191,8 @@ static void the_load_stays_with_the_helm_hard_over(UNUSED void **state)
 
 static void motion_follows_the_timer_and_not_the_frame_rate(UNUSED void **state)
 {
-    Z486xlMachine *slow = boot_to_cave("fast", "100"), *quick = boot_to_cave("fast", "300");
+    Z486xlMachine *slow = boot_to_cave(fast),
+                  *quick = boot_to_cave((Setup){"fast", "300", "16/63"});
     run_ms(slow, 1500);
     run_ms(quick, 1500);
     assert_true(counts_of(quick).swaps > counts_of(slow).swaps * 3 / 2);
@@ -190,7 +205,7 @@ static void motion_follows_the_timer_and_not_the_frame_rate(UNUSED void **state)
 
 static void the_arrows_take_the_camera_over(UNUSED void **state)
 {
-    Z486xlMachine *stopped = boot_to_cave("fast", "100"), *turned = boot_to_cave("fast", "100");
+    Z486xlMachine *stopped = boot_to_cave(fast), *turned = boot_to_cave(fast);
     tap(stopped, KEY_LEFT);
     tap(turned, KEY_LEFT);
 
@@ -208,7 +223,7 @@ static void the_arrows_take_the_camera_over(UNUSED void **state)
 
 static void escape_returns_to_the_menu_and_the_cave_starts_again(UNUSED void **state)
 {
-    Z486xlMachine *machine = boot_to_cave("fast", "100");
+    Z486xlMachine *machine = boot_to_cave(fast);
     run_ms(machine, 500);
     tap(machine, KEY_ESCAPE);
     run_ms(machine, 300);
@@ -231,6 +246,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_menu_starts_the_cave_after_three_seconds),
+        cmocka_unit_test(it_boots_as_a_disk_of_any_geometry),
         cmocka_unit_test(another_key_stops_the_countdown),
         cmocka_unit_test(every_frame_has_a_games_load_in_both_timings),
         cmocka_unit_test(the_load_stays_with_the_helm_hard_over),

@@ -3,7 +3,7 @@
 #include "cave/world.h"
 
 enum { CRUISE = CM(240), TOP_SPEED = CM(800), THRUST = CM(900), DRAG = CM(400) };
-enum { TURN_RATE = DEGREES(50), MOST_TURN = DEGREES(25), MOST_OFFSET = CHANNEL - CM(60) };
+enum { TURN_RATE = DEGREES(50), MOST_TURN = DEGREES(22), MOST_OFFSET = CHANNEL - CM(60) };
 enum { EYE_HEIGHT = CM(145), PITCH = DEGREES(3), LOOK_AHEAD = 12 * METRE, RADIAN = 10430 };
 
 static int32_t in_ms(int32_t per_second, int32_t ms)

@@ -30,6 +30,7 @@ uint32_t voodoo_find(void)
     if (!(pci_read(pci_device, PCI_BAR0) & ~PCI_BAR_FLAGS))
         pci_write(pci_device, PCI_BAR0, UNUSED_ADDRESS);
     pci_write(pci_device, PCI_COMMAND, PCI_COMMAND_MEMORY);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a BAR is an address
     sst = (volatile Registers *)(pci_read(pci_device, PCI_BAR0) & ~PCI_BAR_FLAGS);
     return (uint32_t)sst;
 }
@@ -174,7 +175,8 @@ void voodoo_load_texture(const Texture *texture)
     const uint8_t *texel = texture->texels;
     int smallest = texture->mipmapped ? SMALLEST_MIP : texture->size;
     for (int size = texture->size; size >= smallest; size /= 2) {
-        uint32_t level = (uint32_t)sst + TEXTURE_WINDOW + (level_of(size) << TEXTURE_LOD_SHIFT);
+        volatile uint8_t *level =
+            (volatile uint8_t *)sst + TEXTURE_WINDOW + (level_of(size) << TEXTURE_LOD_SHIFT);
         for (int t = 0; t < size; t++) {
             volatile uint32_t *row = (volatile uint32_t *)(level + (t << TEXTURE_ROW_SHIFT));
             for (int s = 0; s < size; s += 4, texel += 4)
