@@ -23,6 +23,10 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 # A fused multiply-add would let the host change a result.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -ffp-contract=off)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    # Inner loops join conditions with & on purpose, to spare the host a branch.
+    add_compile_options(-Wno-unknown-warning-option -Wno-bitwise-instead-of-logical)
+endif()
 if(Z486XL_WERROR)
     add_compile_options(-Werror)
 endif()
