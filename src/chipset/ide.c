@@ -69,7 +69,7 @@ void ide_finish(Ide *ide, uint8_t error)
     ide_interrupt(ide);
 }
 
-static void reset_drive(Ide *ide)
+void ide_reset_drive(Ide *ide)
 {
     ide->error = IDE_DIAGNOSTIC_PASSED;
     ide->count = ide->sector = 1;
@@ -81,7 +81,7 @@ void ide_common_command(Ide *ide)
 {
     switch (ide->command) {
     case IDE_DIAGNOSE:
-        reset_drive(ide);
+        ide_reset_drive(ide);
         ide_interrupt(ide);
         break;
     case IDE_CHECK_POWER:
@@ -223,7 +223,7 @@ static void write_control(Ide *ide, uint8_t value)
 {
     if ((value | ide->control) & CONTROL_RESET) {
         abandon_command(ide);
-        reset_drive(ide);
+        ide_reset_drive(ide);
     }
     if (value & CONTROL_RESET)
         ide->status = IDE_BSY;
@@ -274,7 +274,7 @@ void ide_attach(Ide *ide, const IdeDrive *drive)
 {
     ide->drive = drive;
     drive->power_on(ide);
-    reset_drive(ide);
+    ide_reset_drive(ide);
 }
 
 void ide_reset(Ide *ide)
@@ -284,7 +284,7 @@ void ide_reset(Ide *ide)
     abandon_command(ide);
     ide->control = 0;
     ide->drive->power_on(ide);
-    reset_drive(ide);
+    ide_reset_drive(ide);
 }
 
 /* An empty channel has no state. */

@@ -1,14 +1,15 @@
 /*
  * One IDE channel with at most a master on it. Ports 1F0-1F7 and 3F6, or 170-177 and 376.
  *
- * Follows ATA-4: programmed I/O, CHS and 28-bit LBA. There is no DMA. The board serves its disk
- * from software, with a latency that varies; ours is fixed, and stated in ide_drive.h.
+ * Follows ATA-4: programmed I/O, CHS, 28-bit LBA and packets. There is no DMA. The board serves
+ * its disk from software, with a latency that varies; ours is fixed, and stated in ide_drive.h.
  */
 #pragma once
 
 #include "base/line.h"
 #include "base/log.h"
 #include "base/scheduler.h"
+#include "chipset/cdrom.h"
 #include "media/disk.h"
 
 enum { IDE_MAX_MULTIPLE = 16, IDE_BUFFER_BYTES = IDE_MAX_MULTIPLE * DISK_SECTOR_BYTES };
@@ -23,6 +24,16 @@ typedef struct AtaDisk {
     uint32_t lba, left;     /* what the command has yet to move */
 } AtaDisk;
 
+typedef enum { ATAPI_IDLE, ATAPI_PACKET, ATAPI_PARAMETERS, ATAPI_ANSWER } AtapiPhase;
+
+typedef struct Atapi {
+    Cdrom *cdrom;
+    AtapiPhase phase;
+    uint8_t packet[CDROM_PACKET_BYTES];
+    uint16_t limit; /* the most that the host takes at once */
+    uint16_t size;  /* of what is in the buffer */
+} Atapi;
+
 typedef struct Ide {
     uint8_t features, count, sector, cylinder_low, cylinder_high, drive_head;
     uint8_t command, status, error, control;
@@ -35,6 +46,7 @@ typedef struct Ide {
 
     const IdeDrive *drive; /* NULL on an empty channel */
     AtaDisk ata;
+    Atapi atapi;
     Scheduler *scheduler;
     Log *log;
     Event done;
@@ -45,6 +57,8 @@ typedef struct Ide {
 void ide_init(Ide *ide, const char *name, Scheduler *scheduler, Log *log, Line irq);
 /* Before the machine runs. The disk is borrowed, and its owner serialises it. */
 void ide_attach_disk(Ide *ide, Disk *disk);
+/* Borrowed too, but the channel resets and serialises it. */
+void ide_attach_cdrom(Ide *ide, Cdrom *cdrom);
 void ide_reset(Ide *ide);
 void ide_serialize(Ide *ide, State *state);
 

@@ -8,8 +8,9 @@
  * the status straight after it and does not wait for BSY to clear.
  */
 enum {
-    IDE_COMMAND_CLOCKS = 20 * CLOCKS_PER_US, /* any command that moves no sector */
-    IDE_SECTOR_CLOCKS = 40 * CLOCKS_PER_US,  /* each sector that a disk reads */
+    IDE_COMMAND_CLOCKS = 20 * CLOCKS_PER_US,    /* any command that moves no sector */
+    IDE_SECTOR_CLOCKS = 40 * CLOCKS_PER_US,     /* each sector that a disk reads */
+    IDE_CD_SECTOR_CLOCKS = 250 * CLOCKS_PER_US, /* each sector of a CD; seeking takes no time */
 };
 
 enum {
@@ -54,6 +55,7 @@ struct IdeDrive {
 };
 
 void ide_attach(Ide *ide, const IdeDrive *drive);
+void ide_reset_drive(Ide *ide);
 
 void ide_work(Ide *ide, Clock clocks);
 void ide_open_buffer(Ide *ide, unsigned position, unsigned end, bool to_drive);

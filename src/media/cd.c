@@ -1,0 +1,253 @@
+#include "media/cd.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "media/cd_layout.h"
+
+enum {
+    VOLUME_DESCRIPTOR_SECTOR = 16,
+    VOLUME_SECTORS_OFFSET = 80,
+    RUN_OUT_SECTORS = 2,
+    MAX_SHEET_BYTES = 1 << 20,
+    MAX_IMAGE_SECTORS = 1 << 23, /* a DVD fits, though its times mean nothing */
+};
+
+static const uint8_t sync_pattern[CD_SYNC_BYTES] = {0x00, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
+                                                    0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x00};
+
+struct Cd {
+    CdLayout layout;
+    Log *log;
+    unsigned users;
+};
+
+void cd_store_msf(uint8_t msf[3], uint32_t sectors)
+{
+    msf[0] = MIN(sectors / CD_SECTORS_PER_SECOND / 60, UINT8_MAX);
+    msf[1] = sectors / CD_SECTORS_PER_SECOND % 60;
+    msf[2] = sectors % CD_SECTORS_PER_SECOND;
+}
+
+const CdToc *cd_toc(const Cd *cd)
+{
+    return &cd->layout.toc;
+}
+
+const CdTrack *cd_track_at(const Cd *cd, uint32_t lba)
+{
+    const CdToc *toc = cd_toc(cd);
+    unsigned i = 0;
+    while (i + 1 < toc->count && lba >= toc->tracks[i].end)
+        i++;
+    return &toc->tracks[i];
+}
+
+unsigned cd_data_offset(const CdTrack *track)
+{
+    return CD_SYNC_BYTES + CD_HEADER_BYTES + (track->mode == 2 ? CD_SUBHEADER_BYTES : 0);
+}
+
+static const CdExtent *extent_at(const Cd *cd, uint32_t lba)
+{
+    const CdExtent *extent = cd->layout.extents;
+    while (lba >= extent->lba + extent->sectors)
+        extent++;
+    return extent;
+}
+
+static uint64_t offset_of(const CdExtent *extent, uint32_t lba)
+{
+    return extent->offset + (uint64_t)(lba - extent->lba) * extent->sector_bytes;
+}
+
+static void make_header(uint8_t *raw, uint32_t lba, uint8_t mode)
+{
+    uint8_t *header = raw + CD_SYNC_BYTES;
+    memcpy(raw, sync_pattern, CD_SYNC_BYTES);
+    cd_store_msf(header, lba + CD_LEAD_IN_SECTORS);
+    for (int i = 0; i < 3; i++)
+        header[i] = header[i] / 10 << 4 | header[i] % 10;
+    header[3] = mode;
+}
+
+bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES])
+{
+    const CdTrack *track = cd_track_at(cd, lba);
+    const CdExtent *extent = extent_at(cd, lba);
+    const CdFile *file = extent->file;
+    memset(raw, 0, CD_RAW_BYTES);
+    if (track->mode)
+        make_header(raw, lba, track->mode);
+    if (!file || file->audio)
+        return true;
+
+    uint64_t offset = offset_of(extent, lba);
+    size_t size = extent->sector_bytes;
+    uint8_t *place = raw + (size == CD_DATA_BYTES ? cd_data_offset(track) : CD_RAW_BYTES - size);
+    Error error;
+    if (!host_file_read(&file->host, offset, place, MIN(size, file->host.size - offset), &error)) {
+        log_once(cd->log, "cannot read the CD: %s", error.message);
+        return false;
+    }
+    for (size_t i = 0; file->big_endian && !track->mode && i < CD_RAW_BYTES; i += 2)
+        store_le16(raw + i, raw[i] << 8 | raw[i + 1]);
+    return true;
+}
+
+/* Within one sector. */
+static void read_frames(Cd *cd, uint32_t lba, unsigned first, CdFrame *frames, size_t count)
+{
+    uint8_t raw[CD_RAW_BYTES];
+    memset(frames, 0, count * sizeof *frames);
+    if (lba >= cd_toc(cd)->lead_out || cd_track_at(cd, lba)->mode)
+        return;
+    const CdExtent *extent = extent_at(cd, lba);
+    if (extent->file && extent->file->audio)
+        audio_file_read(extent->file->audio, offset_of(extent, lba) / sizeof *frames + first,
+                        frames, count);
+    else if (cd_read_sector(cd, lba, raw))
+        memcpy(frames, raw + first * sizeof *frames, count * sizeof *frames);
+}
+
+void cd_read_audio(Cd *cd, uint64_t first, CdFrame *frames, size_t count)
+{
+    for (size_t done = 0, part; done < count; done += part) {
+        uint64_t frame = first + done;
+        part = MIN(count - done, CD_SECTOR_FRAMES - frame % CD_SECTOR_FRAMES);
+        read_frames(cd, frame / CD_SECTOR_FRAMES, frame % CD_SECTOR_FRAMES, frames + done, part);
+    }
+}
+
+/* Zeros if the disc does not start with a data track that is long enough to have one. */
+static void read_volume_descriptor(Cd *cd, uint8_t descriptor[CD_DATA_BYTES])
+{
+    const CdTrack *track = &cd_toc(cd)->tracks[0];
+    uint32_t lba = track->start + VOLUME_DESCRIPTOR_SECTOR;
+    uint8_t raw[CD_RAW_BYTES];
+    if (track->mode && lba < track->end && cd_read_sector(cd, lba, raw))
+        memcpy(descriptor, raw + cd_data_offset(track), CD_DATA_BYTES);
+    else
+        memset(descriptor, 0, CD_DATA_BYTES);
+}
+
+uint32_t cd_fingerprint(Cd *cd)
+{
+    uint8_t descriptor[CD_DATA_BYTES];
+    read_volume_descriptor(cd, descriptor);
+    uLong crc = crc32(0, descriptor, sizeof descriptor);
+    for (unsigned i = 0; i < cd_toc(cd)->count; i++) {
+        const CdTrack *track = &cd_toc(cd)->tracks[i];
+        const uint32_t fields[] = {track->mode, track->start, track->end};
+        crc = crc32(crc, (const uint8_t *)fields, sizeof fields);
+    }
+    return MAX(crc, 1);
+}
+
+/*
+ * A copy of a disc's data track may lack the run-out and the next track's pregap, which the volume
+ * counts. Raw copies come from discs whose volume may count whole audio tracks.
+ */
+static bool check_volume_size(Cd *cd, const char *path, Error *error)
+{
+    uint8_t descriptor[CD_DATA_BYTES];
+    read_volume_descriptor(cd, descriptor);
+    uint32_t needed = load_le32(descriptor + VOLUME_SECTORS_OFFSET), has = cd_toc(cd)->lead_out;
+    if (memcmp(descriptor, "\1CD001", 6) != 0 || needed <= has + RUN_OUT_SECTORS ||
+        needed - has - CD_LEAD_IN_SECTORS <= RUN_OUT_SECTORS)
+        return true;
+    if (cd->layout.extents[0].sector_bytes == CD_DATA_BYTES && cd_toc(cd)->count == 1)
+        return error_set(error, "%s: truncated: its volume needs %u sectors, and it has %u", path,
+                         needed, has);
+    log_line(cd->log, "%s: may be truncated: its volume counts %u sectors, and it has %u", path,
+             needed, has);
+    return true;
+}
+
+/* The file is one data track. */
+static bool open_track(Cd *cd, uint8_t mode, uint32_t sector_bytes, Error *error)
+{
+    CdLayout *layout = &cd->layout;
+    const HostFile *host = &layout->files[0].host;
+    uint64_t sectors = host->size / sector_bytes;
+    if (host->size % sector_bytes)
+        return error_set(error, "%s: truncated: it ends in the middle of a sector", host->path);
+    if (sectors > MAX_IMAGE_SECTORS)
+        return error_set(error, "%s: larger than any disc", host->path);
+    layout->toc = (CdToc){{{1, mode, 0, 0, sectors}}, 1, sectors};
+    layout->extents[layout->extent_count++] =
+        (CdExtent){0, sectors, layout->files, 0, sector_bytes};
+    return true;
+}
+
+static bool open_sheet(Cd *cd, const char *path, Error *error)
+{
+    Bytes text = {0};
+    bool small = cd->layout.files[0].host.size <= MAX_SHEET_BYTES;
+    host_file_close(&cd->layout.files[--cd->layout.file_count].host);
+    if (small && !file_read(path, MAX_SHEET_BYTES, &text, error))
+        return false;
+    /* Some tools leave zeros after the text. */
+    while (text.size && text.data[text.size - 1] == 0)
+        text.size--;
+    bool ok = text.size && !memchr(text.data, 0, text.size)
+                  ? cue_read(&cd->layout, path, (char *)text.data, cd->log, error)
+                  : error_set(error, "%s: truncated, or not an ISO image or a CUE sheet", path);
+    free(text.data);
+    return ok;
+}
+
+static bool open_by_content(Cd *cd, const char *path, Error *error)
+{
+    enum { DESCRIPTOR = VOLUME_DESCRIPTOR_SECTOR * CD_DATA_BYTES };
+    HostFile *file = &cd->layout.files[cd->layout.file_count++].host;
+    uint8_t head[CD_SYNC_BYTES + CD_HEADER_BYTES];
+    if (!host_file_open(file, path, false, error))
+        return false;
+    if (host_file_has(file, 0, "MComprHD"))
+        return error_set(error,
+                         "%s: a CHD file; convert it with `chdman extractcd -i \"%s\" -o disc.cue`",
+                         path, path);
+    if (host_file_has(file, DESCRIPTOR + 1, "CD001") ||
+        host_file_has(file, DESCRIPTOR + 9, "CDROM"))
+        return open_track(cd, 1, CD_DATA_BYTES, error);
+    if (host_file_read(file, 0, head, sizeof head, error) &&
+        memcmp(head, sync_pattern, CD_SYNC_BYTES) == 0) {
+        log_line(cd->log, "%s: taken as one data track; for music, give its CUE sheet instead",
+                 path);
+        return open_track(cd, head[sizeof head - 1] == 2 ? 2 : 1, CD_RAW_BYTES, error);
+    }
+    if (host_file_has(file, 0, "\xFF\xFE") || host_file_has(file, 0, "\xFE\xFF"))
+        return error_set(error, "%s: UTF-16 text; save the CUE sheet as UTF-8", path);
+    return open_sheet(cd, path, error);
+}
+
+Cd *cd_open(const char *path, Log *log, Error *error)
+{
+    Cd *cd = cd_share(alloc_zeroed(sizeof *cd));
+    cd->log = log;
+    if (open_by_content(cd, path, error) && check_volume_size(cd, path, error))
+        return cd;
+    cd_close(cd);
+    return NULL;
+}
+
+Cd *cd_share(Cd *cd)
+{
+    if (cd)
+        cd->users++;
+    return cd;
+}
+
+void cd_close(Cd *cd)
+{
+    if (!cd || --cd->users)
+        return;
+    for (unsigned i = 0; i < cd->layout.file_count; i++) {
+        audio_file_close(cd->layout.files[i].audio);
+        host_file_close(&cd->layout.files[i].host);
+    }
+    free(cd);
+}

@@ -1,0 +1,69 @@
+#include "media/find_file.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+/* `folder` is empty or ends in a slash. */
+static char *find_in_folder(const char *folder, const char *name, bool *ambiguous)
+{
+    char *path = alloc_printf("%s%s", folder, name);
+    if (access(path, F_OK) == 0)
+        return path;
+    unsigned matches = 0;
+    DIR *listing = opendir(*folder ? folder : ".");
+    for (struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (strcasecmp(entry->d_name, name) == 0) {
+            memcpy(path + strlen(folder), entry->d_name, strlen(name));
+            matches++;
+        }
+    }
+    if (listing)
+        closedir(listing);
+    if (matches == 1)
+        return path;
+    *ambiguous |= matches > 1;
+    free(path);
+    return NULL;
+}
+
+static char *follow(const char *folder, const char *name, bool *ambiguous)
+{
+    char *parts = alloc_string(name), *rest = parts;
+    char *path = alloc_string(*name == '/' ? "/" : folder);
+    while (path && rest) {
+        char *found = find_in_folder(path, strsep(&rest, "/\\"), ambiguous);
+        free(path);
+        path = found ? alloc_printf("%s%s", found, rest ? "/" : "") : NULL;
+        free(found);
+    }
+    free(parts);
+    return path;
+}
+
+static const char *last_part(const char *path, const char *separators)
+{
+    const char *last = path;
+    for (; *path; path++)
+        if (strchr(separators, *path))
+            last = path + 1;
+    return last;
+}
+
+char *find_file_beside(const char *neighbour, const char *name, Error *error)
+{
+    char *folder = alloc_printf("%.*s", (int)(last_part(neighbour, "/") - neighbour), neighbour);
+    bool ambiguous = false;
+    char *path = follow(folder, name, &ambiguous);
+    if (!path && !ambiguous)
+        path = follow(folder, last_part(name, "/\\:"), &ambiguous);
+    if (!path)
+        error_set(error, "%s%s: %s", folder, name,
+                  ambiguous ? "several files have this name, in different letter case"
+                            : "no such file");
+    free(folder);
+    return path;
+}

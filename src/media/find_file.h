@@ -1,0 +1,10 @@
+/* Files that are named as Windows would name them. */
+#pragma once
+
+#include "base/error.h"
+
+/*
+ * Finds `name`, which may have either kind of slash and any letter case, from the folder that
+ * holds `neighbour`; failing that, its last part alone. Returns a path to free(), or NULL.
+ */
+char *find_file_beside(const char *neighbour, const char *name, Error *error);
