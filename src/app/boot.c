@@ -232,6 +232,16 @@ static json_t *screen_rows(Machine *machine)
     return rows;
 }
 
+static json_t *cd_tracks(const CdToc *toc)
+{
+    json_t *tracks = json_array();
+    for (const CdTrack *track = toc->tracks; track < toc->tracks + toc->count; track++)
+        json_array_append_new(
+            tracks, json_pack("{s:s, s:i, s:i}", "type", track->mode ? "data" : "audio", "start",
+                              track->start, "sectors", track->end - track->start));
+    return tracks;
+}
+
 static bool write_report(Session *session, const char *path, Error *error)
 {
     Machine *machine = session->machine;
@@ -244,6 +254,8 @@ static bool write_report(Session *session, const char *path, Error *error)
     Counters counters = report_counters(report);
     board_counters(machine->board, &counters);
     report_put(report, "screen_text", screen_rows(machine));
+    if (machine->board->media.cd)
+        report_put(report, "cd_tracks", cd_tracks(cd_toc(machine->board->media.cd)));
     bool ok = report_write(report, path, error);
     json_decref(report);
     return ok;

@@ -28,19 +28,53 @@ void gamepad_rescan(Gamepad *pad)
             pad->controller = SDL_GameControllerOpen(i);
 }
 
+static bool is_held(const Gamepad *pad, PadButton button)
+{
+    return SDL_GameControllerGetButton(pad->controller, (SDL_GameControllerButton)button);
+}
+
 static bool is_pressed(const Gamepad *pad, PadButton button)
 {
     int tilt =
         axes[button].direction * SDL_GameControllerGetAxis(pad->controller, axes[button].axis);
     return tilt > (pad->pressed[button] ? RELEASE_AT : PRESS_AT) ||
-           (button <= PAD_RIGHT &&
-            SDL_GameControllerGetButton(pad->controller, (SDL_GameControllerButton)button));
+           (button <= PAD_RIGHT && is_held(pad, button));
+}
+
+static int tilt_of(const Gamepad *pad, PadButton towards_minimum, PadButton towards_maximum)
+{
+    if (is_held(pad, towards_minimum) != is_held(pad, towards_maximum))
+        return is_held(pad, towards_minimum) ? INT16_MIN : INT16_MAX;
+    return SDL_GameControllerGetAxis(pad->controller, axes[towards_minimum].axis);
+}
+
+static void poll_joystick(Gamepad *pad, Session *session, bool active)
+{
+    Input stick = {.kind = INPUT_JOYSTICK};
+    if (active && pad->controller) {
+        stick.x = tilt_of(pad, PAD_LEFT, PAD_RIGHT);
+        stick.y = tilt_of(pad, PAD_UP, PAD_DOWN);
+        for (PadButton button = PAD_A; button <= PAD_Y; button++)
+            stick.buttons |= is_held(pad, button) << button;
+    }
+    if (stick.x != pad->stick.x || stick.y != pad->stick.y || stick.buttons != pad->stick.buttons)
+        session_input(session, stick);
+    pad->stick = stick;
+}
+
+static bool is_part_of_joystick(PadButton button)
+{
+    return button <= PAD_Y || (button >= PAD_UP && button <= PAD_RIGHT);
 }
 
 void gamepad_poll(Gamepad *pad, const PlayOptions *options, Session *session, bool active)
 {
+    bool joystick = session->machine->config.joystick;
+    if (joystick)
+        poll_joystick(pad, session, active);
     for (PadButton button = 0; button < PAD_BUTTONS; button++) {
-        bool down = active && pad->controller && is_pressed(pad, button);
+        bool down = active && pad->controller && is_pressed(pad, button) &&
+                    !(joystick && is_part_of_joystick(button));
         if (down == pad->pressed[button])
             continue;
         pad->pressed[button] = down;

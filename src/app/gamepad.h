@@ -1,4 +1,5 @@
-/* The first game controller that is plugged in, as keys. Its left stick doubles the d-pad. */
+/* The first game controller that is plugged in, as keys, or as the joystick if the machine has one.
+ * Its left stick doubles the d-pad. */
 #pragma once
 
 #include <SDL.h>
@@ -9,6 +10,7 @@
 typedef struct Gamepad {
     SDL_GameController *controller;
     bool pressed[PAD_BUTTONS];
+    Input stick; /* what the joystick was last told */
 } Gamepad;
 
 /* Call it whenever a controller comes or goes. */

@@ -139,6 +139,22 @@ static void take_window_event(Window *window, const SDL_WindowEvent *event)
     }
 }
 
+/* With both drives, the file goes into the one that can read it. */
+static void take_dropped_file(Window *window, char *path)
+{
+    Session *session = window->session;
+    const MediaSet *media = &session->machine->board->media;
+    Error error, floppy_error;
+    bool floppy_first = media->has_floppy_drive && !media->has_cd_drive;
+    if (!floppy_first && session_change_cd(session, path, &error))
+        window_notify(window, "%s is in the CD drive", path);
+    else if (session_change_floppy(session, path, floppy_first ? &error : &floppy_error))
+        window_notify(window, "%s is in drive A", path);
+    else
+        window_notify(window, "%s", error.message);
+    SDL_free(path);
+}
+
 static void take_event(Window *window, const SDL_Event *event)
 {
     switch (event->type) {
@@ -153,6 +169,7 @@ static void take_event(Window *window, const SDL_Event *event)
         if (SDL_GetRelativeMouseMode())
             move_mouse(window, event->motion.xrel, event->motion.yrel, window->buttons);
         break;
+    case SDL_DROPFILE: take_dropped_file(window, event->drop.file); break;
     case SDL_CONTROLLERDEVICEADDED:
     case SDL_CONTROLLERDEVICEREMOVED: gamepad_rescan(&window->gamepad); break;
     default: break;

@@ -96,11 +96,23 @@ static Outcome run_key_up(Session *session, const Argument *arguments, UNUSED Er
     return OUTCOME_DONE;
 }
 
+static Input pointing(InputKind kind, const Argument *arguments)
+{
+    return (Input){kind, .x = arguments[0].integer, .y = arguments[1].integer,
+                   .buttons = (unsigned)arguments[2].integer};
+}
+
 static Outcome run_mouse(Session *session, const Argument *arguments, UNUSED Error *error)
 {
-    session_input(session,
-                  (Input){INPUT_MOUSE, .x = arguments[0].integer, .y = arguments[1].integer,
-                          .buttons = (unsigned)arguments[2].integer});
+    session_input(session, pointing(INPUT_MOUSE, arguments));
+    return OUTCOME_DONE;
+}
+
+static Outcome run_joystick(Session *session, const Argument *arguments, Error *error)
+{
+    if (!session->machine->config.joystick)
+        return outcome_of(error_set(error, "there is no joystick; start with --joystick"));
+    session_input(session, pointing(INPUT_JOYSTICK, arguments));
     return OUTCOME_DONE;
 }
 
@@ -120,6 +132,11 @@ static Outcome run_reset(Session *session, UNUSED const Argument *arguments, UNU
 static Outcome run_floppy(Session *session, const Argument *arguments, Error *error)
 {
     return outcome_of(session_change_floppy(session, arguments[0].text, error));
+}
+
+static Outcome run_cd(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_change_cd(session, arguments[0].text, error));
 }
 
 static Outcome run_screenshot(Session *session, const Argument *arguments, Error *error)
@@ -183,9 +200,15 @@ const DebugCommand debug_commands[] = {
      .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
                INTEGER("DOWN", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BUTTONS", "0", 0, ALL_BUTTONS)}},
+    {"joystick", "Hold the stick there, with BUTTONS down: 1 + 2 + 4 + 8", run_joystick,
+     .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
+               INTEGER("BACK", NULL, INT16_MIN, INT16_MAX),
+               INTEGER("BUTTONS", "0", 0, GAMEPORT_ALL_BUTTONS)}},
     {"release-all", "Let go of every key and button", .run = run_release_all},
     {"reset", "Press the reset button", .run = run_reset},
-    {"floppy", "Put another image in drive A", run_floppy, .rules = {NEEDS(INPUT, "FILE")}},
+    {"floppy", "Put another image in drive A, or none", run_floppy,
+     .rules = {NEEDS(INPUT, "FILE")}},
+    {"cd", "Put another disc in the CD drive, or none", run_cd, .rules = {NEEDS(INPUT, "FILE")}},
     {"screenshot", "Write the picture as PNG", run_screenshot, .rules = {NEEDS(OUTPUT, "FILE")}},
     {"print-text", "Print the text screen", .run = run_print_text},
     {"save-state", "Save the machine", run_save_state, .rules = {NEEDS(OUTPUT, "FILE")}},

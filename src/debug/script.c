@@ -75,7 +75,8 @@ static bool check_files(Script *script, const Statement *statement, Error *error
         const char *path = statement->arguments[i].text;
         if (kind == ARGUMENT_OUTPUT && !file_check_writable(path, error))
             return false;
-        if (kind == ARGUMENT_INPUT && !script->wrote_files && access(path, R_OK) != 0)
+        if (kind == ARGUMENT_INPUT && !script->wrote_files && !option_path_is_none(path) &&
+            access(path, R_OK) != 0)
             return error_from_errno(error, path);
         script->wrote_files |= kind == ARGUMENT_OUTPUT;
     }

@@ -54,6 +54,9 @@ static void record(Session *session, const Input *input)
     case INPUT_MOUSE:
         fprintf(script, "mouse %d %d %u\n", input->x, input->y, input->buttons);
         break;
+    case INPUT_JOYSTICK:
+        fprintf(script, "joystick %d %d %u\n", input->x, input->y, input->buttons);
+        break;
     case INPUT_RELEASE_ALL: fputs("release-all\n", script); break;
     case INPUT_RESET: fputs("reset\n", script); break;
     }
@@ -101,6 +104,11 @@ static bool took_in(Session *session, const char *path)
 bool session_load_state(Session *session, const char *path, Error *error)
 {
     return z486xl_machine_load(session->machine, path, error) && took_in(session, path);
+}
+
+bool session_change_cd(Session *session, const char *path, Error *error)
+{
+    return machine_change_cd(session->machine, path, error) && took_in(session, path);
 }
 
 bool session_change_floppy(Session *session, const char *path, Error *error)

@@ -48,3 +48,4 @@ bool session_save_state(Session *session, const char *path, Error *error);
 /* These end a recording, since the file may be another by the time that it is replayed. */
 bool session_load_state(Session *session, const char *path, Error *error);
 bool session_change_floppy(Session *session, const char *path, Error *error);
+bool session_change_cd(Session *session, const char *path, Error *error);

@@ -133,10 +133,10 @@ static RtcConfig cmos_for(const Config *config, const MediaSet *media)
     return (RtcConfig){
         .start_time = config->start_time,
         .ram_bytes = config_ram_bytes(config),
-        .floppy_type = media->floppy ? floppy_cmos_type(media->floppy) : 0,
+        .floppy_type = media->has_floppy_drive ? floppy_cmos_type(media->floppy) : 0,
         .disk_translation = media->disk ? disk_geometry(media->disk).translation : 0,
         .has_disk = media->disk,
-        .boot_floppy = media->floppy && config->boot != BOOT_C,
+        .boot_floppy = media->has_floppy_drive && config->boot != BOOT_C,
     };
 }
 
@@ -163,11 +163,15 @@ static void wire_chipset(Board *board)
                 dma_connect(&board->dma, DMA_FLOPPY, floppy_dma_unmasked(&board->floppy)));
     vga_init(&board->vga, scheduler, log, pic_irq(pic, IRQ_VGA),
              (VgaWindow){map_vga, &board->memory});
+    cdrom_init(&board->cdrom, scheduler, log, board->media.cd);
+    gameport_init(&board->gameport, scheduler);
     pci_init(&board->pci, (PciVoodoo){board, map_voodoo, set_init_enable});
     pci_reset(&board->pci);
 
     if (board->media.disk)
         ide_attach_disk(&board->ide[0], board->media.disk);
+    if (board->media.has_cd_drive)
+        ide_attach_cdrom(&board->ide[1], &board->cdrom);
     floppy_insert(&board->floppy, board->media.floppy);
 }
 
@@ -218,6 +222,7 @@ void board_serialize(Board *board, State *state)
     SECTION("ide0", ide_serialize, &board->ide[0]);
     SECTION("ide1", ide_serialize, &board->ide[1]);
     SECTION("floppy", floppy_serialize, &board->floppy);
+    SECTION("gameport", gameport_serialize, &board->gameport);
     SECTION("pci", pci_serialize, &board->pci);
     SECTION("vga", vga_serialize, &board->vga);
     SECTION("scheduler", scheduler_serialize, &board->scheduler);
@@ -258,7 +263,13 @@ void board_input(Board *board, const Input *input)
     switch (input->kind) {
     case INPUT_KEY: kbc_key(&board->kbc, input->usage, input->down); break;
     case INPUT_MOUSE: kbc_mouse(&board->kbc, input->x, input->y, input->buttons); break;
-    case INPUT_RELEASE_ALL: kbc_release_all(&board->kbc); break;
+    case INPUT_JOYSTICK:
+        gameport_move(&board->gameport, (Joystick){{input->x, input->y}, input->buttons});
+        break;
+    case INPUT_RELEASE_ALL:
+        kbc_release_all(&board->kbc);
+        gameport_move(&board->gameport, (Joystick){0});
+        break;
     case INPUT_RESET: press_reset(board); break;
     }
 }

@@ -6,6 +6,7 @@
 
 #include "chipset/dma.h"
 #include "chipset/floppy.h"
+#include "chipset/gameport.h"
 #include "chipset/ide.h"
 #include "chipset/kbc.h"
 #include "chipset/pci.h"
@@ -36,7 +37,9 @@ typedef struct Board {
     Rtc rtc;
     Kbc kbc;
     Ide ide[2];
+    Cdrom cdrom; /* on the second channel, if there is a CD drive */
     Floppy floppy;
+    Gameport gameport;
     Pci pci;
     MediaSet media;
 

@@ -96,13 +96,15 @@ const Option config_common_options[] = {
 
 const Option config_pc_options[] = {
     {"disk", "FILE", "The hard disk's image; the same as DISK", FIELD(PATH, disk)},
-    {"floppy", "FILE", "A floppy image for drive A", FIELD(PATH, floppy)},
-    {"cd", "FILE", "A CD image", FIELD(PATH, cd)},
+    {"floppy", "FILE", "A floppy image for drive A, or none for an empty drive",
+     FIELD(PATH, floppy)},
+    {"cd", "FILE", "An ISO image or a CUE sheet, or none for an empty drive", FIELD(PATH, cd)},
     {"boot", "auto|a|c", "The boot drive; auto takes the floppy if there is one",
      FIELD(CHOICE, boot)},
     {"no-write", NULL, "Keep the guest's writes to media in memory", FIELD(FLAG, no_write)},
     {"geometry", "H/S", "The hard disk's heads and sectors, if the image misleads",
      .kind = OPTION_CUSTOM, .set = set_geometry},
+    {"joystick", NULL, "Plug a joystick into the game port", FIELD(FLAG, joystick)},
     {"date", "DATE|now", "The date at power-on (2024-01-01, as on the board)",
      .kind = OPTION_CUSTOM, .set = set_date},
     {"no-gamma", NULL, "Leave out the Voodoo's gamma table, as the board does",

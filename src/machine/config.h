@@ -22,6 +22,7 @@ typedef struct Z486xlConfig {
     OptionPath disk, floppy, cd, bios, vga_bios;
     BootDrive boot;
     bool no_write;
+    bool joystick;
     DiskShape geometry; /* zero to take it from the image */
     int64_t start_time; /* of the real-time clock, in seconds since 1970 */
     bool no_gamma;

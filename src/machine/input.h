@@ -8,6 +8,7 @@
 typedef enum {
     INPUT_KEY,
     INPUT_MOUSE,
+    INPUT_JOYSTICK,    /* where the stick now is, in 16 bits */
     INPUT_RELEASE_ALL, /* lets go of every key and button */
     INPUT_RESET,       /* the reset button */
 } InputKind;

@@ -55,15 +55,32 @@ void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned 
 bool machine_change_floppy(Machine *machine, const char *path, Error *error)
 {
     Board *board = machine->board;
-    if (!board->media.floppy)
+    if (!board->media.has_floppy_drive)
         return error_set(error, "%s: there is no floppy drive; start with --floppy", path);
-    Disk *floppy = media_set_open_floppy(path, &machine->config, &machine->log, error);
-    if (!floppy)
+    /* Our own lock would refuse the image that is already in the drive. */
+    Disk *old = board->media.floppy, *floppy = old;
+    if (!(old && file_same(path, disk_name(old))) &&
+        !media_open_floppy(&floppy, path, &machine->config, &machine->log, error))
         return false;
     floppy_insert(&board->floppy, floppy);
-    disk_close(board->media.floppy);
     board->media.floppy = floppy;
+    if (old != floppy)
+        disk_close(old);
     return z486xl_config_set(&machine->config, "floppy", path, error);
+}
+
+bool machine_change_cd(Machine *machine, const char *path, Error *error)
+{
+    Board *board = machine->board;
+    Cd *cd;
+    if (!board->media.has_cd_drive)
+        return error_set(error, "%s: there is no CD drive; start with --cd", path);
+    if (!media_open_cd(&cd, path, &machine->log, error))
+        return false;
+    cdrom_insert(&board->cdrom, cd);
+    cd_close(board->media.cd);
+    board->media.cd = cd;
+    return z486xl_config_set(&machine->config, "cd", path, error);
 }
 
 bool machine_shows_voodoo(const Machine *machine)

@@ -15,5 +15,6 @@ typedef struct Z486xlMachine {
 
 bool machine_shows_voodoo(const Machine *machine);
 
-/* At any clock. If it fails, the old floppy stays in the drive. */
+/* At any clock. "none" ejects. If they fail, what was in the drive stays there. */
 bool machine_change_floppy(Machine *machine, const char *path, Error *error);
+bool machine_change_cd(Machine *machine, const char *path, Error *error);

@@ -1,51 +1,66 @@
 #include "machine/media_set.h"
 
-Disk *media_set_open_floppy(const char *path, const Config *config, Log *log, Error *error)
+bool media_open_floppy(Disk **floppy, const char *path, const Config *config, Log *log,
+                       Error *error)
 {
-    return disk_open(path, &(DiskOptions){.kind = DISK_FLOPPY, .no_write = config->no_write}, log,
-                     error);
+    DiskOptions options = {.kind = DISK_FLOPPY, .no_write = config->no_write};
+    *floppy = option_path_is_none(path) ? NULL : disk_open(path, &options, log, error);
+    return *floppy || option_path_is_none(path);
 }
 
-bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *error)
+bool media_open_cd(Cd **cd, const char *path, Log *log, Error *error)
 {
-    *media = (MediaSet){0};
-    if (*config->cd)
-        return error_set(error, "%s: this version has no CD drive", config->cd);
-    if (config->boot == BOOT_A && !*config->floppy)
-        return error_set(error, "--boot a needs --floppy");
-    if (config->boot == BOOT_C && *config->floppy && !*config->disk)
-        return error_set(error, "--boot c needs a hard disk beside --floppy");
-    if (*config->floppy) {
-        media->floppy = media_set_open_floppy(config->floppy, config, log, error);
-        if (!media->floppy || !*config->disk)
-            return media->floppy;
-    }
+    *cd = option_path_is_none(path) ? NULL : cd_open(path, log, error);
+    return *cd || option_path_is_none(path);
+}
+
+static bool open_disk(MediaSet *media, const Config *config, Log *log, Error *error)
+{
+    if (media->has_floppy_drive && !*config->disk)
+        return true;
     DiskOptions options = {DISK_HARD, config->no_write, config->geometry};
     media->disk = *config->disk ? disk_open(config->disk, &options, log, error)
                                 : disk_open_memory("the demo disk", demo_disk, demo_disk_bytes,
                                                    &options, log, error);
-    if (!media->disk)
-        media_set_close(media);
     return media->disk;
+}
+
+bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *error)
+{
+    *media = (MediaSet){.has_floppy_drive = *config->floppy, .has_cd_drive = *config->cd};
+    if (config->boot == BOOT_A && !*config->floppy)
+        return error_set(error, "--boot a needs --floppy");
+    if (config->boot == BOOT_C && *config->floppy && !*config->disk)
+        return error_set(error, "--boot c needs a hard disk beside --floppy");
+    if ((!*config->floppy ||
+         media_open_floppy(&media->floppy, config->floppy, config, log, error)) &&
+        (!*config->cd || media_open_cd(&media->cd, config->cd, log, error)) &&
+        open_disk(media, config, log, error))
+        return true;
+    media_set_close(media);
+    return false;
 }
 
 MediaSet media_set_reopen(const MediaSet *media, Log *log)
 {
-    return (MediaSet){.disk = media->disk ? disk_reopen(media->disk, log) : NULL,
-                      .floppy = media->floppy ? disk_reopen(media->floppy, log) : NULL};
+    MediaSet copy = *media;
+    copy.disk = media->disk ? disk_reopen(media->disk, log) : NULL;
+    copy.floppy = media->floppy ? disk_reopen(media->floppy, log) : NULL;
+    copy.cd = cd_share(media->cd);
+    return copy;
 }
 
 void media_set_close(MediaSet *media)
 {
     disk_close(media->disk);
     disk_close(media->floppy);
+    cd_close(media->cd);
     *media = (MediaSet){0};
 }
 
 /* Returns whether the state has the drive. */
-static bool serialize_presence(const Disk *disk, const char *name, State *state)
+static bool serialize_presence(bool present, const char *name, State *state)
 {
-    bool present = disk;
     state_enter(state, "attached");
     STATE_VALUE(state, name, present);
     state_leave(state);
@@ -66,18 +81,21 @@ void media_set_serialize(MediaSet *media, State *state)
 {
     serialize_drive(media->disk, "disk", state);
     serialize_drive(media->floppy, "floppy", state);
+    serialize_presence(media->has_cd_drive, "CD drive", state);
 }
 
-static bool drive_fits(const Disk *disk, const char *name, State *state, Error *error)
+static bool drive_fits(bool present, const char *name, State *state, Error *error)
 {
-    return serialize_presence(disk, name, state) == (disk != NULL) ||
-           error_set(error, "saved %s a %s, unlike this machine", disk ? "without" : "with", name);
+    return serialize_presence(present, name, state) == present ||
+           error_set(error, "saved %s a %s, unlike this machine", present ? "without" : "with",
+                     name);
 }
 
 bool media_set_fits(const MediaSet *media, State *state, Error *error)
 {
     return drive_fits(media->disk, "disk", state, error) &&
-           drive_fits(media->floppy, "floppy", state, error);
+           drive_fits(media->floppy, "floppy", state, error) &&
+           drive_fits(media->has_cd_drive, "CD drive", state, error);
 }
 
 bool media_set_moved_on(const MediaSet *media)

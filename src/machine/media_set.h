@@ -2,14 +2,21 @@
 #pragma once
 
 #include "machine/config.h"
+#include "media/cd.h"
 
 typedef struct MediaSet {
-    Disk *disk, *floppy; /* NULL where there is no drive */
+    Disk *disk, *floppy; /* NULL where there is no drive, or it is empty */
+    Cd *cd;
+    bool has_floppy_drive, has_cd_drive;
 } MediaSet;
 
 /* With no media named, the hard disk is the demo disk. On failure nothing is left open. */
 bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *error);
-Disk *media_set_open_floppy(const char *path, const Config *config, Log *log, Error *error);
+
+/* For "none" these succeed, and give NULL. */
+bool media_open_floppy(Disk **floppy, const char *path, const Config *config, Log *log,
+                       Error *error);
+bool media_open_cd(Cd **cd, const char *path, Log *log, Error *error);
 
 /* The same images as they are on the host, for a board that is about to load a state. */
 MediaSet media_set_reopen(const MediaSet *media, Log *log);

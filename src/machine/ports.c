@@ -21,7 +21,21 @@ enum {
     SPEED_KEY = 0xA1,
 };
 
-typedef enum { NOBODY, DMA, PIC, PIT, KBC, RTC, IDE0, IDE1, FLOPPY, VGA, DEBUG_TEXT, SPEED } Device;
+typedef enum {
+    NOBODY,
+    DMA,
+    PIC,
+    PIT,
+    KBC,
+    RTC,
+    IDE0,
+    IDE1,
+    FLOPPY,
+    GAMEPORT,
+    VGA,
+    DEBUG_TEXT,
+    SPEED
+} Device;
 
 static Device decode(uint16_t port)
 {
@@ -41,6 +55,7 @@ static Device decode(uint16_t port)
     case 0x3F6: return IDE0;
     case 0x170 ... 0x177:
     case 0x376: return IDE1;
+    case 0x201: return GAMEPORT;
     case 0x3F0 ... 0x3F5:
     case 0x3F7: return FLOPPY;
     case VGA_PORT_FIRST ... VGA_PORT_LAST: return VGA;
@@ -72,6 +87,7 @@ static uint8_t read_byte(Board *board, uint16_t port)
     case IDE0: return ide_read(&board->ide[0], port);
     case IDE1: return ide_read(&board->ide[1], port);
     case FLOPPY: return floppy_read(&board->floppy, port);
+    case GAMEPORT: return board->config->joystick ? gameport_read(&board->gameport) : OPEN_BUS;
     case VGA: return vga_port_read(&board->vga, port);
     case DEBUG_TEXT: return DEBUG_TEXT_PRESENT;
     case SPEED:
@@ -101,6 +117,7 @@ static void write_byte(Board *board, uint16_t port, uint8_t value)
     case IDE0: ide_write(&board->ide[0], port, value); break;
     case IDE1: ide_write(&board->ide[1], port, value); break;
     case FLOPPY: floppy_write(&board->floppy, port, value); break;
+    case GAMEPORT: gameport_write(&board->gameport); break;
     case VGA: vga_port_write(&board->vga, port, value); break;
     case SPEED: write_speed(board, port, value); break;
     case DEBUG_TEXT:
