@@ -26,7 +26,10 @@ static void keep_event(void *user, const SstEvent *event)
         live->room = MAX(2 * live->room, SLICE_CLK);
         live->queue = alloc_resize(live->queue, live->room * sizeof *event);
     }
-    live->queue[live->count++] = *event;
+    SstEvent *kept = &live->queue[live->count++];
+    *kept = *event;
+    if (event->kind == SST_EVENT_ANSWER)
+        kept->value = replay_answer_wanted(live->replay, event->value);
 }
 
 static bool next_from_replay(EventSource *source, LoggedEvent *event, Error *error)

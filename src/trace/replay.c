@@ -139,12 +139,18 @@ static bool must_wait(const Replay *replay)
            (patient && replay->after_command);
 }
 
-static void note_answer(Replay *replay, uint32_t data)
+uint32_t replay_answer_wanted(const Replay *replay, uint32_t dword)
 {
-    const Access *access = &replay->access;
-    if (access->lanes != LANES_ALL)
-        data = access->lanes == LANES_HIGH ? bits(data, 31, 16) : bits(data, 15, 0);
-    uint32_t reg = host_register(access->offset);
+    unsigned lanes = replay->access.lanes;
+    return lanes == LANES_ALL    ? dword
+           : lanes == LANES_HIGH ? bits(dword, 31, 16)
+                                 : bits(dword, 15, 0);
+}
+
+static void note_answer(Replay *replay, uint32_t dword)
+{
+    uint32_t data = replay_answer_wanted(replay, dword);
+    uint32_t reg = host_register(replay->access.offset);
     bool timed = reg == HOST_STATUS || reg == HOST_V_RETRACE;
     uint32_t *crc = timed ? &replay->crc_status : &replay->crc_reads;
     *crc = (uint32_t)crc32_z(*crc, (const Bytef *)&data, sizeof data);

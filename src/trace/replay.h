@@ -36,6 +36,9 @@ void replay_serialize(Replay *replay, State *state);
 
 Sst *replay_sst(Replay *replay);
 
+/* For an observer: the part of an answer that the read under way asked for. */
+uint32_t replay_answer_wanted(const Replay *replay, uint32_t dword);
+
 const char *replay_trace_path(const Replay *replay);
 
 /* NULL if it began from an empty card. */

@@ -1,7 +1,5 @@
 add_library(trace_test_support STATIC files.c)
-target_link_libraries(trace_test_support PUBLIC test_support)
-target_compile_definitions(trace_test_support PRIVATE PROGRAM="$<TARGET_FILE:z486xl>")
-add_dependencies(trace_test_support z486xl)
+target_link_libraries(trace_test_support PUBLIC test_program)
 
 function(trace_test name)
     z486xl_test(${name} ${ARGN})

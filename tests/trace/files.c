@@ -1,21 +1,12 @@
 #include "files.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
-#include "base/alloc.h"
 #include "machine/config.h"
 #include "trace/input.h"
 
 static Log quiet;
-
-void assert_contains(const char *text, const char *part)
-{
-    if (!strstr(text, part))
-        fail_msg("\"%s\" is not in:\n%s", part, text);
-}
 
 Bytes unzipped(const char *path)
 {
@@ -32,8 +23,7 @@ Path put_file(const char *name, const void *data, size_t size)
         *slash = 0;
         mkdir(path.text, ACCESSPERMS);
     }
-    Error error;
-    assert_ok(file_replace(path.text, data, size, &error), error);
+    write_scratch(name, data, size);
     return path;
 }
 
@@ -106,30 +96,9 @@ void assert_same_results(Replay *a, Replay *b)
     results_free(&second);
 }
 
-Outcome run_program(const char *arguments, ...)
+void assert_outcome(Run run, int status, const char *part)
 {
-    char words[2048];
-    va_list list;
-    va_start(list, arguments);
-    vsnprintf(words, sizeof words, arguments, list);
-    va_end(list);
-
-    char *command = alloc_printf("cd '%s' && '" PROGRAM "' %s 2>&1", scratch_path(".").text, words);
-    FILE *pipe = popen(command, "r");
-    free(command);
-    assert_non_null(pipe);
-    Outcome outcome = {0};
-    assert_in_range(fread(outcome.text, 1, sizeof outcome.text - 1, pipe), 0,
-                    sizeof outcome.text - 2);
-    int status = pclose(pipe);
-    assert_true(WIFEXITED(status));
-    outcome.status = WEXITSTATUS(status);
-    return outcome;
-}
-
-void assert_outcome(Outcome outcome, int status, const char *part)
-{
-    if (outcome.status != status)
-        fail_msg("status %d, not %d:\n%s", outcome.status, status, outcome.text);
-    assert_contains(outcome.text, part);
+    if (run.status != status || !(strstr(run.out, part) || strstr(run.err, part)))
+        fail_msg("status %d, where %d and \"%s\" were expected: %s%s", run.status, status, part,
+                 run.err, run.out);
 }

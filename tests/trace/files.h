@@ -1,7 +1,7 @@
 /* What the tests of traces share: files to play, and ways to play them. */
 #pragma once
 
-#include "support/test.h"
+#include "app/program.h"
 #include "trace/golden.h"
 
 #define TRACES      SOURCE_DIR "/traces"
@@ -12,8 +12,6 @@
         if (!(call))                                                                               \
             fail_msg("%s", (error).message);                                                       \
     } while (0)
-
-void assert_contains(const char *text, const char *part);
 
 Bytes unzipped(const char *path);
 
@@ -34,13 +32,7 @@ Error refusal(const char *path);
 uint64_t column_of(Replay *replay, const char *name);
 void assert_same_results(Replay *a, Replay *b);
 
-typedef struct Outcome {
-    int status;
-    char text[1 << 15]; /* standard output and standard error */
-} Outcome;
+#define run_program(...) shell("z486xl " __VA_ARGS__)
 
-/* Runs z486xl in the scratch folder. The arguments are a printf format, and go through a shell. */
-Outcome run_program(const char *arguments, ...) PRINTF_LIKE(1, 2);
-
-/* Fails unless the program ended with that status and said `part`. */
-void assert_outcome(Outcome outcome, int status, const char *part);
+/* Fails unless the program ended with that status, and said `part` on either stream. */
+void assert_outcome(Run run, int status, const char *part);

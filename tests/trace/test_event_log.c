@@ -14,7 +14,7 @@ static const char LOG[] = "clock\tevent\ta\tb\tc\n"
                           "80\tend\n"
                           "81\tdone\n";
 
-static Outcome diff_with(const char *other, const char *options)
+static Run diff_with(const char *other, const char *options)
 {
     put_text("a.tsv", LOG);
     put_text("b.tsv", other);
@@ -34,9 +34,9 @@ static void the_first_clock_at_which_logs_part_is_found(UNUSED void **state)
 {
     static const char late[] = "64\thost\t0\n70\tpop\t0\n70\tcmd\t0\ttriangle\n"
                                "76\twrite\t01\t0064a0\t000f\n80\tend\n81\tdone\n";
-    Outcome outcome = diff_with(late, "");
+    Run outcome = diff_with(late, "");
     assert_outcome(outcome, 1, "part at clock 75, after 3 equal events");
-    assert_contains(outcome.text, "b.tsv has nothing until:");
+    assert_contains(outcome.out, "b.tsv has nothing until:");
     assert_outcome(diff_with(late, "--only brief,host"), 0, "agree in all 4 events");
     assert_outcome(diff_with("64\thost\t0\n", ""), 1, "b.tsv has ended");
 }
@@ -61,6 +61,23 @@ static void a_damaged_log_is_refused_with_its_line(UNUSED void **state)
     assert_outcome(diff_with("64\thost\t0\n60\tpop\t0\n", ""), 2, "b.tsv:2: clock 60 comes after");
     assert_outcome(diff_with("64\tghost\n", ""), 2, "no event \"ghost\"");
     assert_outcome(diff_with("clock\tevent\n", ""), 2, "holds no events");
+}
+
+static void assert_log_is(const char *arguments, const char *golden)
+{
+    assert_outcome(run_program("replay %s --events ours.tsv.gz", arguments), 0, "");
+    Bytes ours = unzipped(scratch_path("ours.tsv.gz").text), theirs = unzipped(golden);
+    assert_int_equal(ours.size, theirs.size);
+    assert_memory_equal(ours.data, theirs.data, ours.size);
+    free(ours.data);
+    free(theirs.data);
+}
+
+static void a_replays_log_is_the_rtls_byte_for_byte(UNUSED void **state)
+{
+    assert_log_is("'" TRACE("d20_lfb_read") "'", EVENTS("d20_lfb_read"));
+    assert_log_is("'" TRACE("d25_texture_tables") "'", EVENTS("d25_texture_tables"));
+    assert_log_is("'" TRACE("formats") "' --events-only brief", EVENTS("formats"));
 }
 
 static void a_damaged_trace_leaves_the_old_log_whole(UNUSED void **state)
@@ -124,6 +141,7 @@ int main(void)
         cmocka_unit_test(a_brief_log_has_no_end_for_an_lfb_access),
         cmocka_unit_test(a_pixels_last_writer_is_the_command_that_gave_it_its_value),
         cmocka_unit_test(a_damaged_log_is_refused_with_its_line),
+        cmocka_unit_test(a_replays_log_is_the_rtls_byte_for_byte),
         cmocka_unit_test(a_damaged_trace_leaves_the_old_log_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

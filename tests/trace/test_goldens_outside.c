@@ -17,6 +17,11 @@ static void assert_all_pass(const char *options, const char *folder)
                    0, summary);
 }
 
+static void exact_timing_equals_the_rtl_in_every_column(UNUSED void **state)
+{
+    assert_all_pass("--golden", "sst/golden.tsv");
+}
+
 static void the_patient_host_draws_what_the_rtl_draws_for_it(UNUSED void **state)
 {
     assert_all_pass("--host patient --golden", "sst/golden.tsv");
@@ -27,11 +32,18 @@ static void fast_timing_draws_as_the_patient_host(UNUSED void **state)
     assert_all_pass("--timing fast --golden", "sst/golden.tsv");
 }
 
+static void every_event_falls_in_the_rtls_clock(UNUSED void **state)
+{
+    assert_all_pass("--actual", "sst/events");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exact_timing_equals_the_rtl_in_every_column),
         cmocka_unit_test(the_patient_host_draws_what_the_rtl_draws_for_it),
         cmocka_unit_test(fast_timing_draws_as_the_patient_host),
+        cmocka_unit_test(every_event_falls_in_the_rtls_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,6 +114,23 @@ static void a_golden_that_differs_names_its_columns(UNUSED void **state)
                    "no row for any");
 }
 
+static void a_simulators_frames_and_logs_are_checked_against_ours(UNUSED void **state)
+{
+    put_copy("sim/traces/fill.bin", TRACE("d03_fastfill"));
+    put_copy("sim/traces/shade.bin", TRACE("d05_gouraud"));
+    put_text("sim/out/notes.txt", "nothing yet");
+    assert_outcome(run_program("regress sim/traces --actual sim/out"), 2, "no frame or log");
+
+    put_copy("sim/out/fill.tsv", TRACES "/events/d03_fastfill.tsv.gz");
+    put_marred_frame("sim/out/shade.png", 0);
+    assert_outcome(run_program("regress sim/traces --actual sim/out --update"), 0, "2 pass");
+    put_text("sim/out/fill.tsv", "clock\tevent\n63\thost\t0\n");
+    assert_outcome(run_program("regress sim/traces --actual sim/out"), 1, "part at clock 63");
+    remove(scratch_path("sim/out/shade.png").text);
+    assert_outcome(run_program("regress sim/traces/shade.bin --actual sim/out"), 1,
+                   "though the baseline has a row");
+}
+
 static void shards_share_out_the_traces_and_one_baseline(UNUSED void **state)
 {
     put_copy("shards/a.bin", TRACE("d01_nop"));
@@ -131,9 +148,9 @@ static void an_unusable_file_is_named_and_the_rest_still_run(UNUSED void **state
     put_text("lfs/tomb/trace.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n");
     put_copy("lfs/a<b>&\xFF.bin", TRACE("d05_gouraud"));
     put_marred_frame("lfs/a<b>&\xFF.png", 0);
-    Outcome outcome = run_program("regress lfs --junit lfs.xml --html lfs.html --report lfs.json");
+    Run outcome = run_program("regress lfs --junit lfs.xml --html lfs.html --report lfs.json");
     assert_outcome(outcome, 2, "z486xl: lfs/tomb/trace.bin: a Git LFS pointer");
-    assert_contains(outcome.text, "1 pass, 1 error");
+    assert_contains(outcome.out, "1 pass, 1 error");
     assert_file_contains("lfs.xml", "name=\"a&#60;b&#62;&#38;?\"");
     assert_file_contains("lfs.html", "<b>a&#60;b&#62;&#38;?</b>");
     assert_file_contains("lfs.json", "\"trace\": \"a<b>&?\"");
@@ -147,6 +164,7 @@ int main(void)
         cmocka_unit_test(only_a_rise_in_mismatches_fails),
         cmocka_unit_test(a_ref_png_shows_the_buffer_that_was_being_drawn_to),
         cmocka_unit_test(a_golden_that_differs_names_its_columns),
+        cmocka_unit_test(a_simulators_frames_and_logs_are_checked_against_ours),
         cmocka_unit_test(shards_share_out_the_traces_and_one_baseline),
         cmocka_unit_test(an_unusable_file_is_named_and_the_rest_still_run),
     };

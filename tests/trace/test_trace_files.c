@@ -5,7 +5,7 @@
 #include "files.h"
 #include "trace/reader.h"
 
-static void assert_refused(Path path, const char *cause)
+static void assert_unplayable(Path path, const char *cause)
 {
     Error error = refusal(path.text);
     assert_contains(error.message, path.text);
@@ -43,27 +43,29 @@ static void a_trace_is_named_after_its_file_or_its_folder(UNUSED void **state)
 
 static void an_unusable_trace_is_refused_with_its_name_and_the_cause(UNUSED void **state)
 {
-    assert_refused(scratch_path("absent.bin"), "No such file");
-    assert_refused(put_text("empty.bin", ""), "empty");
-    assert_refused(put_text("lfs.bin", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
-    assert_refused(put_text("text.bin", "a shopping list"), "not a SpinalVoodoo trace");
+    assert_unplayable(scratch_path("absent.bin"), "No such file");
+    assert_unplayable(put_text("empty.bin", ""), "empty");
+    assert_unplayable(put_text("lfs.bin", "version https://git-lfs.github.com/spec/v1\n"),
+                      "Git LFS");
+    assert_unplayable(put_text("text.bin", "a shopping list"), "not a SpinalVoodoo trace");
     put_text("hollow/readme", "nothing here");
-    assert_refused(scratch_path("hollow"), "no trace.bin");
+    assert_unplayable(scratch_path("hollow"), "no trace.bin");
 
     Bytes trace = unzipped(TRACE("d05_gouraud"));
-    assert_refused(put_file("cut.bin", trace.data, 30), "inside the header");
-    assert_refused(put_file("cut.bin", trace.data, sizeof(TraceHeader)), "truncated");
-    assert_refused(put_file("cut.bin", trace.data, trace.size - sizeof(TraceRecord)), "truncated");
-    assert_refused(put_file("cut.bin", trace.data, trace.size - 1), "truncated");
+    assert_unplayable(put_file("cut.bin", trace.data, 30), "inside the header");
+    assert_unplayable(put_file("cut.bin", trace.data, sizeof(TraceHeader)), "truncated");
+    assert_unplayable(put_file("cut.bin", trace.data, trace.size - sizeof(TraceRecord)),
+                      "truncated");
+    assert_unplayable(put_file("cut.bin", trace.data, trace.size - 1), "truncated");
     store_le32(trace.data + offsetof(TraceHeader, version), 2);
-    assert_refused(put_file("later.bin", trace.data, trace.size), "version 2");
+    assert_unplayable(put_file("later.bin", trace.data, trace.size), "version 2");
     free(trace.data);
 
     Error error;
     assert_ok(file_read(TRACE("d05_gouraud"), 1 << 20, &trace, &error), error);
-    assert_refused(put_file("cut.bin.gz", trace.data, trace.size - 4), "truncated gzip");
+    assert_unplayable(put_file("cut.bin.gz", trace.data, trace.size - 4), "truncated gzip");
     trace.data[trace.size - 6] ^= 1;
-    assert_refused(put_file("bent.bin.gz", trace.data, trace.size), "damaged gzip");
+    assert_unplayable(put_file("bent.bin.gz", trace.data, trace.size), "damaged gzip");
     free(trace.data);
 }
 
