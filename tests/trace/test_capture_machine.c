@@ -26,7 +26,7 @@ static Run captured(const char *timing, const char *name, const char *options)
 static void assert_captures_replay(const char *timing)
 {
     need_bios();
-    put_text("cave.txt", "wait-text \"Enter starts it\" 5s\nkey enter\nwait 1500ms\n");
+    put_text("cave.txt", "wait 500ms\nkey enter\nwait 1100ms\n");
     Run alone = run_program(RUN " --script cave.txt --save-state cave.state", timing);
     Run watched = captured(timing, "boot", "--script cave.txt");
     assert_string_equal(entry(&watched, "crc_state").text, entry(&alone, "crc_state").text);
@@ -50,8 +50,7 @@ static void captures_of_a_fast_run_replay_to_its_frames(UNUSED void **state)
 static void a_reset_ends_the_capture(UNUSED void **state)
 {
     need_bios();
-    put_text("reset.txt",
-             "wait-text \"Enter starts it\" 5s\nkey enter\nwait 1500ms\nreset\nwait 100ms\n");
+    put_text("reset.txt", "wait 500ms\nkey enter\nwait 1100ms\nreset\nwait 100ms\n");
     assert_outcome(run_program(RUN " --script reset.txt --capture reset", "fast"), 0,
                    "\"swaps\": 0");
     assert_outcome(run_program("regress reset --timing fast"), 0, "1 trace: 1 pass");
