@@ -5,5 +5,7 @@ target_sources(
             exec/arithmetic.c exec/bits.c exec/branch.c exec/decimal.c exec/escape.c exec/exec.c
             exec/flag_control.c exec/move.c exec/stack.c exec/string.c exec/system.c
             threaded/data.c threaded/escape.c threaded/flow.c threaded/threaded.c
-            timing/timing.c)
+            timing/bus.c timing/caches.c timing/fetch.c timing/issue.c timing/memo.c
+            timing/microcode.c timing/pipeline.c timing/port.c timing/profile.c timing/shape.c
+            timing/timing.c timing/x87_timing.c)
 add_subdirectory(x87)

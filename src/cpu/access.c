@@ -62,11 +62,10 @@ static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size
         parts.second = locate(cpu, linear + parts.first_size, write, user);
     if (UNLIKELY(cpu->careful))
         breakpoints_check_data(cpu, linear, size, write);
-    report(cpu, (Report){.linear = linear,
-                         .physical = parts.first.address,
-                         .kind = write ? REPORT_STORE : REPORT_LOAD,
-                         .region = (uint8_t)parts.first.region,
-                         .size = (uint8_t)size});
+    AccessList *list = write ? &cpu->reports.stores : &cpu->reports.loads;
+    if (list->end && list->end < list->entries + MAX_REPORTED)
+        *list->end++ = (Access){linear, parts.first.address, current_insn_number(cpu),
+                                (uint8_t)size, (uint8_t)parts.first.region};
     return parts;
 }
 

@@ -9,19 +9,14 @@
 
 enum { ARENA_BYTES = 48 << 20, ARENA_ALIGNMENT = 64 };
 
-static size_t insns_end(unsigned count)
+static size_t block_size(unsigned count)
 {
     return sizeof(Block) + (count + 1) * sizeof(Insn);
 }
 
-static size_t block_size(unsigned count)
-{
-    return insns_end(count) + timing_block_bytes(count);
-}
-
 static size_t stretch_count(uint32_t ram_bytes)
 {
-    return ram_bytes / BLOCK_MAX_BYTES;
+    return ram_bytes / STRETCH_BYTES;
 }
 
 void blocks_init(Blocks *blocks, uint32_t ram_bytes)
@@ -44,19 +39,19 @@ void blocks_free(Blocks *blocks)
 }
 
 /* Marks are left: a stale one costs a look at an empty stretch, and is then cleared. */
-static void drop_all(Cpu *cpu)
+void blocks_drop_all(Cpu *cpu)
 {
     Blocks *blocks = &cpu->blocks;
-    timing_forget_blocks(cpu);
+    memo_clear(&cpu->timing.memo);
     for (unsigned i = 0; i < BLOCK_BUCKETS; i++) {
         for (const Block *block = blocks->buckets[i]; block; block = block->next_in_bucket)
-            blocks->stretches[block_physical(block) / BLOCK_MAX_BYTES] = NULL;
+            blocks->stretches[block_physical(block) / STRETCH_BYTES] = NULL;
         blocks->buckets[i] = NULL;
     }
     blocks->arena_used = 0;
 }
 
-/* These need the exact clock, or have no useful bound on their time. */
+/* These need the exact clock, have no useful bound on their time, or change the paging. */
 static bool stands_alone(const Insn *insn, unsigned mode)
 {
     switch (insn->op) {
@@ -74,6 +69,8 @@ static bool stands_alone(const Insn *insn, unsigned mode)
     case OP_INS:
     case OP_OUTS:
     case OP_HLT:
+    case OP_MOV_TO_CR:
+    case OP_INVLPG:
     case OP_INVALID:
     case OP_TOO_LONG: return true;
     default: return insn_is_string(insn) && insn->repeat;
@@ -83,7 +80,7 @@ static bool stands_alone(const Insn *insn, unsigned mode)
 static bool never_falls_through(const Insn *insn)
 {
     return insn->op == OP_JMP || insn->op == OP_CALL || insn->op == OP_RET ||
-           (insn->op >= OP_JMP_INDIRECT && insn->op <= OP_RETF);
+           (insn->op >= OP_JMP_INDIRECT && insn->op <= OP_IRET && insn->op != OP_INTO);
 }
 
 static void append(Cpu *cpu, Block *block)
@@ -95,10 +92,28 @@ static void append(Cpu *cpu, Block *block)
     thread_insn(insn, block_mode(block), cpu->config.plain);
 }
 
+/* The z486 stops fetching once it has decoded a jump, so timing needs to see that far ahead. */
+static unsigned look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD])
+{
+    uint32_t start = block_physical(block), end = start + block->bytes;
+    uint32_t page_end = MIN(page_of(start) + (uint64_t)PAGE_BYTES, cpu->memory->ram_bytes);
+    Insn insn = block->insns[block->count - 1];
+    memset(ahead, 0, LOOK_AHEAD * sizeof *ahead);
+    for (unsigned i = 0; i < LOOK_AHEAD && cpu->config.timing == TIMING_EXACT; i++) {
+        if (never_falls_through(&insn) || start >= page_end || end >= page_end ||
+            !decode(&insn, cpu->ram + end, page_end - end, block_mode(block)))
+            break;
+        ahead[i] = shape_of(&insn, cpu->timing.profile);
+        end += insn.length;
+    }
+    return end - start;
+}
+
 static void finish(Cpu *cpu, Block *block, bool stepped)
 {
     block->insns[block->count] = (Insn){.run = end_block, .offset = block->bytes};
-    timing_prepare(cpu, block, (uint8_t *)block + insns_end(block->count));
+    block->watched_bytes = (uint8_t)look_ahead(cpu, block, block->ahead);
+    timing_prepare(cpu, block);
     if (stepped)
         block->worst_cycles = UINT32_MAX;
 }
@@ -108,7 +123,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
 {
     Blocks *blocks = &cpu->blocks;
     if (blocks->arena_used + block_size(BLOCK_MAX_INSNS) > ARENA_BYTES)
-        drop_all(cpu);
+        blocks_drop_all(cpu);
     Block *block = (Block *)(blocks->arena + blocks->arena_used);
     *block = (Block){.key = block_key(physical, cpu->code_mode)};
 
@@ -131,11 +146,11 @@ static Block *build(Cpu *cpu, uint32_t physical)
         return NULL;
     finish(cpu, block, alone);
 
-    size_t size = block->timing ? block_size(block->count) : insns_end(block->count);
+    size_t size = block_size(block->count);
     blocks->arena_used += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
-    block->next_in_stretch = blocks->stretches[physical / BLOCK_MAX_BYTES];
-    blocks->stretches[physical / BLOCK_MAX_BYTES] = block;
-    memset(blocks->marks + physical, 1, block->bytes);
+    block->next_in_stretch = blocks->stretches[physical / STRETCH_BYTES];
+    blocks->stretches[physical / STRETCH_BYTES] = block;
+    memset(blocks->marks + physical, 1, block->watched_bytes);
     return block;
 }
 
@@ -239,19 +254,21 @@ static bool patch_block(Cpu *cpu, Block *block, uint32_t address, uint32_t size)
         if (overlaps(block_physical(block) + insn->offset, insn->length, address, size) &&
             !patch(cpu, block, insn))
             return false;
-    return true;
+    Shape ahead[LOOK_AHEAD];
+    return look_ahead(cpu, block, ahead) == block->watched_bytes &&
+           memcmp(ahead, block->ahead, sizeof ahead) == 0;
 }
 
 void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
 {
     Blocks *blocks = &cpu->blocks;
     bool still_code = false;
-    uint32_t first = MAX(address / BLOCK_MAX_BYTES, 1) - 1;
-    for (uint32_t stretch = first; stretch <= (address + size - 1) / BLOCK_MAX_BYTES; stretch++) {
+    uint32_t first = MAX(address / STRETCH_BYTES, 1) - 1;
+    for (uint32_t stretch = first; stretch <= (address + size - 1) / STRETCH_BYTES; stretch++) {
         for (Block **link = &blocks->stretches[stretch], *block; (block = *link);) {
-            bool hit = overlaps(block_physical(block), block->bytes, address, size);
+            bool hit = overlaps(block_physical(block), block->watched_bytes, address, size);
             if (hit && !patch_block(cpu, block, address, size)) {
-                /* Its memory stays until drop_all(), so a block may end itself this way. */
+                /* Its memory stays until blocks_drop_all(), so a block may end itself this way. */
                 take_from_bucket(blocks, block->key);
                 *link = block->next_in_stretch;
                 cpu->leave = true;

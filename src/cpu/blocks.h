@@ -6,24 +6,27 @@
  */
 #pragma once
 
-#include "cpu/insn.h"
+#include "cpu/decode.h"
+#include "cpu/timing/shape.h"
 
-enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 128, BLOCK_BUCKETS = 1 << 16 };
+enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 98, BLOCK_BUCKETS = 1 << 16 };
 
-typedef struct BlockTiming BlockTiming;
+/* A block and the instructions that the decoder sees after it fit in a stretch. */
+enum { STRETCH_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
 
 typedef struct Block {
     uint64_t key;
     uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
     uint8_t bytes, count;
-    BlockTiming *timing; /* NULL with fast timing */
+    uint8_t watched_bytes;   /* its own, and those of the instructions ahead */
+    Shape ahead[LOOK_AHEAD]; /* for exact timing; a length of 0 ends them */
     struct Block *next_in_bucket, *next_in_stretch;
     Insn insns[]; /* and one more, whose handler ends the block */
 } Block;
 
 typedef struct Blocks {
     Block *buckets[BLOCK_BUCKETS];
-    Block **stretches; /* the blocks that begin in each BLOCK_MAX_BYTES of RAM */
+    Block **stretches; /* the blocks that begin in each STRETCH_BYTES of RAM */
     uint8_t *marks;    /* one for each byte of RAM: not 0 if a block may hold that byte */
     uint8_t *arena;
     size_t arena_used;
@@ -35,6 +38,9 @@ void blocks_free(Blocks *blocks);
 
 /* The block at CS:EIP, decoded if need be. Raises the faults of fetching its first instruction. */
 Block *blocks_find(Cpu *cpu);
+
+/* Only between blocks. */
+void blocks_drop_all(Cpu *cpu);
 
 /* Marked bytes have just been written. */
 void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);

@@ -98,7 +98,6 @@ struct Cpu {
     bool jumped;
     bool leave; /* end the block after this instruction, and look at the world outside */
     uint64_t cycle_limit;
-    Report *next_report; /* NULL with fast timing */
     Entering entering;
     Exception exception, raised;
     sigjmp_buf abandon;
@@ -114,7 +113,7 @@ struct Cpu {
     Blocks blocks;
     Paging paging;
     Devices devices;
-    Report reports[MAX_REPORTS];
+    Reports reports;
 };
 
 /* To be called after a change to CS, SS, CPL, CR0, DR7 or a system flag. */
@@ -169,17 +168,19 @@ static inline uint32_t add_within(uint32_t value, uint32_t delta, uint32_t mask)
     return (value & ~mask) | ((value + delta) & mask);
 }
 
-static inline void report(Cpu *cpu, Report entry)
+static inline uint8_t current_insn_number(const Cpu *cpu)
 {
-    if (cpu->next_report && cpu->next_report < cpu->reports + MAX_REPORTS) {
-        entry.insn = cpu->insn ? cpu->insn->number : 0;
-        *cpu->next_report++ = entry;
-    }
+    return cpu->insn ? cpu->insn->number : 0;
 }
 
-static inline void report_fact(Cpu *cpu, ReportKind fact, uint32_t value)
+static inline void report_fact(Cpu *cpu, unsigned fact)
 {
-    report(cpu, (Report){.kind = (uint8_t)fact, .linear = value});
+    cpu->reports.facts[current_insn_number(cpu)] |= (uint16_t)fact;
+}
+
+static inline void report_count(Cpu *cpu, unsigned count)
+{
+    report_fact(cpu, count & FACT_COUNT);
 }
 
 static inline Clock clock_of_cycle(const Cpu *cpu, uint64_t cycle)

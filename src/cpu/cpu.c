@@ -14,7 +14,9 @@ void cpu_mode_changed(Cpu *cpu)
 {
     bool user = cpu->cpl == 3;
     cpu->code_mode = (cpu->segments[CS].rights & RIGHTS_BIG ? MODE_CODE32 : 0) |
-                     (uses_descriptors(cpu) ? MODE_DESCRIPTORS : 0);
+                     (uses_descriptors(cpu) ? MODE_DESCRIPTORS : 0) |
+                     (in_protected_mode(cpu) ? MODE_PROTECTED : 0) |
+                     (cpu->cr0 & CR0_PG ? MODE_PAGED : 0);
     cpu->stack_mask = segment_mask(&cpu->segments[SS]);
     cpu->data_shortcuts = cpu->paging.data_shortcuts[user];
     cpu->code_shortcuts = cpu->paging.code_shortcuts[user];
@@ -71,7 +73,8 @@ static void on_dma_wrote(void *context, uint32_t address, uint32_t size)
     Cpu *cpu = context;
     if (memchr(cpu->blocks.marks + address, 1, size))
         blocks_code_written(cpu, address, size);
-    timing_dma_wrote(cpu, address, size);
+    if (cpu->config.timing == TIMING_EXACT)
+        caches_dma_wrote(&cpu->timing.caches, address, size);
 }
 
 Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Scheduler *scheduler,

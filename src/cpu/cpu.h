@@ -16,7 +16,8 @@
 typedef enum { CPU_PROFILE_XL, CPU_PROFILE_2026_08 } CpuProfile;
 
 typedef struct CpuParams {
-    uint32_t bus_extra;
+    uint32_t l1_code_kib, l1_data_kib, tlb_entries, store_queue;
+    uint32_t l2_kib, l2_hit, l2_miss, bus_extra;
 } CpuParams;
 
 extern const Param cpu_params[];

@@ -5,8 +5,13 @@
 
 enum { MAX_INSN_BYTES = 15 };
 
-/* All that an instruction's meaning depends on, beside its bytes. */
-typedef enum { MODE_CODE32 = 1, MODE_DESCRIPTORS = 2 /* protected, and not V86 */ } CodeMode;
+/* All that an instruction's meaning and cost depend on, beside its bytes. */
+typedef enum {
+    MODE_CODE32 = 1 << 0,
+    MODE_DESCRIPTORS = 1 << 1, /* protected, and not V86 */
+    MODE_PROTECTED = 1 << 2,   /* V86 too */
+    MODE_PAGED = 1 << 3,
+} CodeMode;
 
 /* Returns false if the instruction runs past the `available` bytes. Leaves Insn.run unset. */
 bool decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode);

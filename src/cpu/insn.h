@@ -97,13 +97,13 @@ struct Insn {
     uint8_t opcode, modrm;
     uint8_t length;
     uint8_t prefixes; /* the count, with any 0F */
-    uint8_t displacement_bytes, immediate_bytes;
+    uint8_t displacement_bytes : 4, immediate_bytes : 4;
     uint8_t repeat : 2;
     bool locked : 1, escaped : 1, has_modrm : 1, has_sib : 1;
 
     /* Its place in its block. */
     uint8_t number, offset;
-    uint16_t fixed_cycles; /* what fast timing charges for the block up to and including it */
+    uint32_t fixed_cycles; /* what fast timing charges for the block up to and including it */
 };
 
 static inline bool is_register(Operand operand)

@@ -72,7 +72,7 @@ static void enter_through_gate(Cpu *cpu, const Descriptor *descriptor, const Exc
     complete_transfer(cpu, &code, ring, gate.offset, &stack);
 
     if (from_v86) {
-        report_fact(cpu, FACT_V86_CHANGE, 0);
+        report_fact(cpu, FACT_V86);
         for (size_t i = 0; i < COUNT_OF(v86_order); i++)
             cpu->segments[v86_order[i]] = (Segment){.limit = UINT16_MAX};
     }
@@ -177,7 +177,7 @@ static void return_to_v86(Cpu *cpu, Stack *stack, uint16_t cs, uint32_t eip, uin
     cpu->cpl = 3;
     instruction_committed(cpu, (uint16_t)eip);
     cpu_set_eflags(cpu, eflags, FLAGS_ALL);
-    report_fact(cpu, FACT_V86_CHANGE, 0);
+    report_fact(cpu, FACT_V86);
 }
 
 void return_from_interrupt(Cpu *cpu, unsigned size)

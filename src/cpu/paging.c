@@ -52,6 +52,8 @@ static uint32_t walk_tables(Cpu *cpu, uint32_t linear, bool write, bool user)
                          (frame & PAGE_PRESENT ? FAULT_PROTECTION : 0) | (write ? FAULT_WRITE : 0) |
                              (user ? FAULT_USER : 0));
     }
+    if (write && !(frame & PAGE_DIRTY))
+        report_fact(cpu, FACT_DIRTIED_PAGE);
     uint32_t marks = write ? PAGE_ACCESSED | PAGE_DIRTY : PAGE_ACCESSED;
     mark_entry(cpu, walk.directory_entry_at, PAGE_ACCESSED);
     mark_entry(cpu, walk.table_entry_at, marks);
@@ -102,7 +104,7 @@ Physical translate_code(Cpu *cpu, uint32_t linear)
 void paging_flush(Cpu *cpu)
 {
     memset(&cpu->paging, 0, sizeof cpu->paging);
-    report_fact(cpu, FACT_TLB_FLUSH, 0);
+    tags_clear(&cpu->timing.caches.tlb);
     cpu->leave = true;
 }
 
@@ -113,7 +115,7 @@ void paging_flush_page(Cpu *cpu, uint32_t linear)
     paging->data[data] = paging->code[code] = (TlbEntry){0};
     for (unsigned user = 0; user < 2; user++)
         paging->data_shortcuts[user][data] = paging->code_shortcuts[user][code] = (Shortcut){0};
-    report_fact(cpu, FACT_TLB_FLUSH_PAGE, linear);
+    tags_drop(&cpu->timing.caches.tlb, linear >> PAGE_BITS);
     cpu->leave = true;
 }
 

@@ -4,29 +4,38 @@
  */
 #pragma once
 
-#include <stdint.h>
+#include "cpu/blocks.h"
 
-/* A block of the greediest instructions, or a chain of faults through task gates, fits. */
-enum { MAX_REPORTS = 2048 };
+/* A block of the greediest instructions fits. */
+enum { MAX_REPORTED = 1024 };
 
-typedef enum {
-    REPORT_LOAD,
-    REPORT_STORE,
-    FACT_COUNT, /* bits scanned, places rotated, frames copied, or the byte that SETcc stored */
-    FACT_NULL_SELECTOR,
-    FACT_RING_CHANGE,
-    FACT_V86_CHANGE,
-    FACT_TASK_SWITCH,
-    FACT_IO_BITMAP,
-    FACT_TLB_FLUSH,
-    FACT_TLB_FLUSH_PAGE,
-} ReportKind;
-
-typedef struct Report {
-    uint32_t linear; /* or a fact's value */
-    uint32_t physical;
-    uint8_t kind;
-    uint8_t region;
-    uint8_t size;
+typedef struct Access {
+    uint32_t linear, physical;
     uint8_t insn; /* its number in its block */
-} Report;
+    uint8_t size;
+    uint8_t region; /* ROM may be given as RAM for a load */
+} Access;
+
+enum {
+    FACT_COUNT = 0x7F, /* bits scanned, places rotated, words copied, the byte that SETcc stored */
+    FACT_WIDE_PORT = 1 << 7, /* the IDE's data port, the one that is not served a byte at a time */
+    FACT_NO_ELEMENTS = 1 << 8,
+    FACT_NULL_SELECTOR = 1 << 9,
+    FACT_CALL_GATE = 1 << 10,
+    FACT_RING_CHANGE = 1 << 11,
+    FACT_V86 = 1 << 12, /* entered or left */
+    FACT_TASK_SWITCH = 1 << 13,
+    FACT_IO_BITMAP = 1 << 14,
+    FACT_DIRTIED_PAGE = 1 << 15,
+};
+
+typedef struct AccessList {
+    Access *end; /* NULL when nobody wants to know */
+    const Access *unread;
+    Access entries[MAX_REPORTED + 1];
+} AccessList;
+
+typedef struct Reports {
+    uint16_t facts[BLOCK_MAX_INSNS];
+    AccessList loads, stores;
+} Reports;

@@ -40,7 +40,7 @@ static void step(Cpu *cpu, const Insn *insn)
     cpu->repeating = false;
     execute(cpu, insn);
     cpu->instructions += !cpu->repeating;
-    timing_step(cpu, insn);
+    timing_charge(cpu, insn, insn);
 }
 
 static void repeat(Cpu *cpu, const Insn *insn)
@@ -78,7 +78,7 @@ static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing)
         if (timing == TIMING_FAST)
             cpu->cycles += fixed_block_cycles(last, cpu->jumped);
         else
-            timing_block(cpu, block, last);
+            timing_charge(cpu, block->insns, last);
     } while (may_go_on(cpu));
 }
 
@@ -118,9 +118,10 @@ static void recover(Cpu *cpu, Abandoned cause)
 {
     cpu->eip = cpu->restart_eip;
     cpu->jumped = false;
-    for (; cpu->insn && cpu->untimed < cpu->insn; cpu->untimed++) {
-        cpu->instructions++;
-        timing_step(cpu, cpu->untimed);
+    if (cpu->insn && cpu->untimed < cpu->insn) {
+        cpu->instructions += (uint64_t)(cpu->insn - cpu->untimed);
+        timing_charge_before(cpu, cpu->untimed, cpu->insn);
+        cpu->untimed = cpu->insn;
     }
     if (cause == ABANDONED_FOR_READ) {
         cpu->devices.used = 0;
@@ -138,6 +139,8 @@ static void advance(Cpu *cpu)
     bool held = cpu->shadowed || cpu->devices.answered;
     cpu->leave = false;
     cpu->insn = NULL;
+    if (UNLIKELY(cpu->timing.memo.full))
+        blocks_drop_all(cpu);
     if (!held && cpu->debug_causes) {
         cpu->restart_eip = cpu->eip;
         raise_debug(cpu, cpu->debug_causes);

@@ -89,7 +89,7 @@ Segment fetch_stack_segment(Cpu *cpu, uint16_t selector, unsigned ring, unsigned
 Segment fetch_data_segment(Cpu *cpu, uint16_t selector, unsigned vector)
 {
     if (is_null(selector)) {
-        report_fact(cpu, FACT_NULL_SELECTOR, 0);
+        report_fact(cpu, FACT_NULL_SELECTOR);
         /* Back in real mode it must be usable again, and a load there sets no limit. */
         return (Segment){.selector = selector, .limit = UINT16_MAX};
     }

@@ -128,7 +128,7 @@ void switch_task(Cpu *cpu, uint16_t selector, TaskSwitch reason)
     cpu->tr = *tss;
     cpu->cr0 |= CR0_TS;
     cpu->dr[7] &= ~DR7_LOCAL_ENABLES;
-    report_fact(cpu, FACT_TASK_SWITCH, 0);
+    report_fact(cpu, FACT_TASK_SWITCH);
     load_image(cpu, &image);
 }
 
@@ -142,5 +142,5 @@ void check_port_permission(Cpu *cpu, uint16_t port, unsigned size)
     require(cpu, offset < tss->limit, VECTOR_PROTECTION, 0);
     uint32_t denied = read_system(cpu, tss->base + offset, 2) >> port % 8;
     require(cpu, bits(denied, size - 1, 0) == 0, VECTOR_PROTECTION, 0);
-    report_fact(cpu, FACT_IO_BITMAP, 0);
+    report_fact(cpu, FACT_IO_BITMAP);
 }

@@ -18,7 +18,7 @@ void complete_transfer(Cpu *cpu, Descriptor *code, unsigned ring, uint32_t eip, 
     require(cpu, eip <= code->segment.limit, VECTOR_PROTECTION, 0);
     set_descriptor_rights(cpu, code, code->segment.rights | RIGHTS_ACCESSED);
     if (ring != cpu->cpl)
-        report_fact(cpu, FACT_RING_CHANGE, 0);
+        report_fact(cpu, FACT_RING_CHANGE);
     if (stack) {
         cpu->segments[SS] = *stack->segment;
         stack_commit(cpu, stack);
@@ -69,7 +69,7 @@ static void call_through_gate(Cpu *cpu, const Gate *gate)
             uint32_t offset = (cpu->esp + i * gate->size) & cpu->stack_mask;
             stack_push(cpu, &stack, read_memory(cpu, SS, offset, gate->size), gate->size);
         }
-        report_fact(cpu, FACT_COUNT, gate->parameters);
+        report_count(cpu, gate->parameters);
     }
     push_far(cpu, &stack, cpu->segments[CS].selector, cpu->eip, gate->size);
     complete_transfer(cpu, &code, ring, gate->offset, &stack);
@@ -94,6 +94,8 @@ static void transfer_to_system(Cpu *cpu, const Descriptor *descriptor, bool call
     require(cpu, is_present(target), VECTOR_NOT_PRESENT, target->selector);
 
     Gate gate = gate_of(descriptor);
+    if (call_gate)
+        report_fact(cpu, FACT_CALL_GATE);
     if (!call_gate)
         switch_task(cpu, task ? target->selector : gate.selector, call ? TASK_CALL : TASK_JUMP);
     else if (call)

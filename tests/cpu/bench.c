@@ -127,6 +127,7 @@ void bench_load(Bench *bench, const void *code, size_t size)
     cpu_reset(cpu);
     load_segment(cpu, CS, 0);
     cpu->eip = cpu->esp = BENCH_CODE;
+    timing_reset(cpu);
 }
 
 void bench_go_flat(Bench *bench)

@@ -6,7 +6,7 @@ void exec_shift(Cpu *cpu, const Insn *insn)
     uint32_t value = read_dst(cpu, insn, true);
     unsigned count = read_src(cpu, insn) & SHIFT_COUNT_MASK;
     if (insn->variant == SHIFT_RCL || insn->variant == SHIFT_RCR)
-        report_fact(cpu, FACT_COUNT, count);
+        report_count(cpu, count);
     write_dst(cpu, insn,
               count ? alu_shift(&cpu->flags, insn->variant, value, count, insn->size) : value);
 }
@@ -56,7 +56,7 @@ static void scan(Cpu *cpu, const Insn *insn, bool forward)
     if (value == 0)
         return;
     unsigned found = (unsigned)(forward ? __builtin_ctz(value) : 31 - __builtin_clz(value));
-    report_fact(cpu, FACT_COUNT, forward ? found + 1 : 8u * insn->size - found);
+    report_count(cpu, forward ? found + 1 : 8u * insn->size - found);
     write_dst(cpu, insn, found);
 }
 
@@ -73,6 +73,6 @@ void exec_bsr(Cpu *cpu, const Insn *insn)
 void exec_setcc(Cpu *cpu, const Insn *insn)
 {
     bool holds = flags_condition(&cpu->flags, insn->variant);
-    report_fact(cpu, FACT_COUNT, holds);
+    report_count(cpu, holds);
     write_dst(cpu, insn, holds);
 }

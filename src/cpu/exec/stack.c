@@ -83,7 +83,7 @@ void exec_enter(Cpu *cpu, const Insn *insn)
         stack_push(cpu, &stack, frame, size);
     stack_skip(&stack, -insn->immediate);
     probe_write(cpu, SS, stack.esp & stack.mask, size);
-    report_fact(cpu, FACT_COUNT, level);
+    report_count(cpu, level);
     write_register(cpu, EBP, frame, size);
     stack_commit(cpu, &stack);
 }

@@ -5,6 +5,8 @@
 #include "cpu/exec/exec.h"
 #include "cpu/task.h"
 
+enum { PORT_IDE0_DATA = 0x1F0, PORT_IDE1_DATA = 0x170 };
+
 static uint32_t read_at_si(Cpu *cpu, const Insn *insn)
 {
     return read_memory(cpu, insn->segment, cpu->esi & insn->address_mask, insn->size);
@@ -39,6 +41,8 @@ static ALWAYS_INLINE void run_element(Cpu *cpu, const Insn *insn, Executor *elem
         more = cpu->ecx & insn->address_mask;
         if (insn->op == OP_CMPS || insn->op == OP_SCAS)
             more &= flag_zf(&cpu->flags) == (insn->repeat == REPEAT_WHILE_ZERO);
+    } else {
+        report_fact(cpu, FACT_NO_ELEMENTS);
     }
     cpu->repeating = more;
     if (more)
@@ -83,6 +87,8 @@ static uint16_t permitted_port(Cpu *cpu, const Insn *insn)
 {
     uint16_t port = (uint16_t)(insn->src == IMMEDIATE ? insn->immediate : cpu->edx);
     check_port_permission(cpu, port, insn->size);
+    if (port == PORT_IDE0_DATA || port == PORT_IDE1_DATA)
+        report_fact(cpu, FACT_WIDE_PORT);
     return port;
 }
 

@@ -24,8 +24,8 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool stor
     note_x87_instruction(cpu, insn, true, offset);
     if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
-            note(cpu, insn, stores ? REPORT_STORE : REPORT_LOAD,
-                 (Place){place.linear + done, place.physical + done}, MIN(size, 4));
+            report(stores ? &cpu->reports.stores : &cpu->reports.loads, insn,
+                   (Place){place.linear + done, place.physical + done}, MIN(size, 4));
     return next(cpu, insn);
 }
 

@@ -40,25 +40,24 @@ static ALWAYS_INLINE bool reach_operand(const Cpu *cpu, const Insn *insn, unsign
     return reach(cpu, insn->segment, effective_address(cpu, insn), size, write, place);
 }
 
-/* As report(), less the check for room: a block of these cannot fill the list. */
-static ALWAYS_INLINE void note(Cpu *cpu, const Insn *insn, ReportKind kind, Place place,
-                               unsigned size)
+/* There is always room: a block cannot fill a list. */
+static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, unsigned size)
 {
-    if (cpu->next_report)
-        *cpu->next_report++ = (Report){place.linear, place.physical, (uint8_t)kind,
-                                       REGION_RAM,   (uint8_t)size,  insn->number};
+    if (list->end)
+        *list->end++ =
+            (Access){place.linear, place.physical, insn->number, (uint8_t)size, REGION_RAM};
 }
 
 static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsigned size)
 {
-    note(cpu, insn, REPORT_LOAD, place, size);
+    report(&cpu->reports.loads, insn, place, size);
     return load_value(cpu->ram + place.physical, size);
 }
 
 static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
                                 unsigned size)
 {
-    note(cpu, insn, REPORT_STORE, place, size);
+    report(&cpu->reports.stores, insn, place, size);
     store_value(cpu->ram + place.physical, value, size);
 }
 

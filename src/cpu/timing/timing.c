@@ -1,103 +1,259 @@
-#include "cpu/core.h"
-#include "cpu/timing/fixed.h"
+#include "cpu/timing/timing.h"
 
-const Param cpu_params[] = {
-    {"cpu.bus_extra", offsetof(CpuParams, bus_extra), 0, 0, 200, false,
-     "clocks added to each line fill"},
-    {0},
+#include "cpu/timing/fixed.h"
+#include "cpu/timing/x87_timing.h"
+
+/* Raised whenever the saved timing state changes its meaning. An older one then starts cold. */
+enum { MODEL_VERSION = 1 };
+
+enum {
+    END_OF_LIST = UINT8_MAX,
+    FIXED_HANDLER_CYCLES = 59, /* an INT in protected mode */
+    WINDOW_READ_OFFER_CLK = 2, /* its step, then the bus's register */
+    IDLE_CHUNK_CLK = 64,
 };
 
-void timing_init(UNUSED Cpu *cpu)
+static bool is_exact(const Cpu *cpu)
 {
-}
-void timing_free(UNUSED Cpu *cpu)
-{
-}
-void timing_reset(UNUSED Cpu *cpu)
-{
-}
-void timing_forget_blocks(UNUSED Cpu *cpu)
-{
-}
-void timing_drop_reports(UNUSED Cpu *cpu)
-{
-}
-void timing_dma_wrote(UNUSED Cpu *cpu, UNUSED uint32_t address, UNUSED uint32_t size)
-{
+    return cpu->config.timing == TIMING_EXACT;
 }
 
-void timing_serialize(Cpu *cpu, State *state)
+void timing_drop_reports(Cpu *cpu)
 {
-    STATE_ARRAY(state, &cpu->timing, spent);
+    Reports *reports = &cpu->reports;
+    reports->loads.unread = reports->loads.end = is_exact(cpu) ? reports->loads.entries : NULL;
+    reports->stores.unread = reports->stores.end = is_exact(cpu) ? reports->stores.entries : NULL;
+    memset(reports->facts, 0, sizeof reports->facts);
 }
 
-void timing_counters(Cpu *cpu, const Counters *counters)
+static void close_reports(Cpu *cpu)
 {
-    counters_put(counters, cpu->timing.spent[REASON_HALTED], "cpu.clocks.halted");
+    cpu->reports.loads.end->insn = cpu->reports.stores.end->insn = END_OF_LIST;
 }
 
-size_t timing_block_bytes(UNUSED unsigned count)
+void timing_init(Cpu *cpu)
 {
-    return 0;
+    CpuTiming *timing = &cpu->timing;
+    timing->profile = profile_of(cpu->config.profile);
+    caches_init(&timing->caches, &cpu->config.params, timing->profile->has_l2);
+    memo_init(&timing->memo);
+    timing_drop_reports(cpu);
 }
 
-static unsigned cost_of(const Insn *insn)
+void timing_free(Cpu *cpu)
 {
-    switch (insn->op) {
-    case OP_MUL:
-    case OP_IMUL:
-    case OP_IMUL_SHORT:
-    case OP_IN:
-    case OP_OUT:
-    case OP_INS:
-    case OP_OUTS: return 15;
-    case OP_DIV:
-    case OP_IDIV:
-    case OP_INT:
-    case OP_IRET: return 39;
-    case OP_X87: return 20;
-    default: return insn_is_string(insn) ? 5 : insn_has_memory(insn) ? 3 : 1;
+    caches_free(&cpu->timing.caches);
+    memo_free(&cpu->timing.memo);
+}
+
+void timing_reset(Cpu *cpu)
+{
+    pipeline_start(memo_edit(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
+}
+
+/* Fast timing takes every chain, but pays for the L1's second clock after a store. */
+static unsigned fixed_cycles(const Insn *insn, const Profile *profile, unsigned mode)
+{
+    if (insn->op == OP_X87 || insn->op == OP_WAIT)
+        return x87_timing_cost(insn).typical;
+    Circumstances typical = {.mode = mode, .resumed = true, .repeating = true};
+    Script script = microcode_of(insn, &typical);
+    ScriptSize size = script_size(&script);
+    bool stores = size.accesses && insn->src != MEMORY && insn->op != OP_POP;
+    return size.steps - (shape_of(insn, profile).hardwired && !stores);
+}
+
+/* What a block can take if every access misses everything, and every branch asks for a line. */
+static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
+{
+    enum { DECODE_AND_RETRY_CLK = 8, ACCESS_CLK = 8, WALK_CLK = 20, JOBS_A_WALK = 4 };
+    const CpuParams *params = &cpu->config.params;
+    unsigned steps = block->bytes, accesses = 0, lookups = block->bytes / LINE_BYTES + 4;
+    bool uses_x87 = false;
+    for (const Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
+        Circumstances longest = {.mode = block_mode(block), .facts = 32, .flags_unsettled = true};
+        Script script = microcode_of(insn, &longest);
+        ScriptSize size = script_size(&script);
+        if (insn->op == OP_X87 || insn->op == OP_WAIT) {
+            X87Cost cost = x87_timing_cost(insn);
+            size = (ScriptSize){cost.worst, cost.accesses};
+            uses_x87 = true;
+        }
+        steps += size.steps + DECODE_AND_RETRY_CLK;
+        accesses += size.accesses * (insn->size == 1 ? 1 : 2);
+        lookups += insn->op == OP_JCC ? 1 : insn->op == OP_CLI || insn->op == OP_LOOP ? 3 : 0;
     }
+    /* The access that the block before left unfinished counts too. */
+    lookups += accesses + 2;
+    bool paged = block_mode(block) & MODE_PAGED;
+    unsigned jobs = lookups * (paged ? 1 + JOBS_A_WALK : 1) + params->store_queue + 1;
+    return steps + lookups * (ACCESS_CLK + (paged ? WALK_CLK : 0)) +
+           jobs * bus_worst_job(params, cpu->pins.ddr.worst_clk) + (uses_x87 ? X87_LONGEST_CLK : 0);
 }
 
-void timing_prepare(UNUSED Cpu *cpu, Block *block, UNUSED void *room)
+void timing_prepare(const Cpu *cpu, Block *block)
 {
+    if (is_exact(cpu)) {
+        block->worst_cycles = worst_cycles(cpu, block);
+        return;
+    }
     unsigned total = 0;
-    for (unsigned i = 0; i < block->count; i++)
-        block->insns[i].fixed_cycles = (uint16_t)(total += cost_of(&block->insns[i]));
+    for (Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
+        total += fixed_cycles(insn, cpu->timing.profile, block_mode(block));
+        insn->fixed_cycles = total;
+    }
     block->worst_cycles = total + FIXED_JUMP_CYCLES;
 }
 
-void timing_block(Cpu *cpu, UNUSED Block *block, const Insn *last)
+static ALWAYS_INLINE void charge(Cpu *cpu, const Insn *first, const Insn *last, bool repeating)
 {
-    cpu->cycles += fixed_block_cycles(last, cpu->jumped);
+    if (!is_exact(cpu)) {
+        cpu->cycles +=
+            fixed_block_cycles(last, cpu->jumped) - (first->number ? first[-1].fixed_cycles : 0);
+        return;
+    }
+    close_reports(cpu);
+    uint32_t next_linear = cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0;
+    cpu->cycles += memo_time(cpu, (Stretch){cpu->block, next_linear, first->number, last->number,
+                                            cpu->jumped, repeating});
 }
 
-void timing_step(Cpu *cpu, const Insn *insn)
+void timing_charge(Cpu *cpu, const Insn *first, const Insn *last)
 {
-    cpu->cycles +=
-        fixed_block_cycles(insn, cpu->jumped) - (insn->number ? insn[-1].fixed_cycles : 0);
+    charge(cpu, first, last, cpu->repeating);
+    if (is_exact(cpu))
+        timing_drop_reports(cpu);
+}
+
+void timing_charge_before(Cpu *cpu, const Insn *first, const Insn *abandoned)
+{
+    charge(cpu, first, abandoned - 1, false);
 }
 
 void timing_enter_handler(Cpu *cpu)
 {
-    cpu->cycles += 59;
+    if (!is_exact(cpu)) {
+        cpu->cycles += FIXED_HANDLER_CYCLES;
+        return;
+    }
+    close_reports(cpu);
+    cpu->cycles += memo_time_handler_entry(cpu);
+    timing_drop_reports(cpu);
 }
 
+/* The memory path goes on working for a while. Once a chunk changes nothing, no more will. */
 void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
 {
-    if (until > cpu->cycles) {
-        cpu->timing.spent[reason] += until - cpu->cycles;
+    Memo *memo = &cpu->timing.memo;
+    while (is_exact(cpu) && cpu->cycles < until) {
+        Pipeline before = memo->moment->pipeline;
+        uint32_t clocks = (uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK);
+        cpu->cycles += memo_time(cpu, (Stretch){.next_linear = clocks, .first = (uint8_t)reason});
+        if (memcmp(&before, &memo->moment->pipeline, sizeof before) == 0)
+            break;
+    }
+    if (cpu->cycles < until) {
+        memo->totals[reason] += until - cpu->cycles;
         cpu->cycles = until;
     }
 }
 
-uint64_t timing_window_offer(const Cpu *cpu, UNUSED bool read)
+uint64_t timing_window_offer(const Cpu *cpu, bool read)
 {
-    return cpu->cycles;
+    return cpu->cycles + (read ? WINDOW_READ_OFFER_CLK : 0);
 }
 
+/* A read's instruction has yet to run, and its steps stand for the last clocks of the wait. */
 void timing_window_done(Cpu *cpu, bool read, uint64_t cycle)
 {
-    timing_stall(cpu, cycle + 1, read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO);
+    timing_stall(cpu, cycle - read, read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO);
+}
+
+/* Fast timing tells only its stalls apart. */
+static void total_up(Cpu *cpu)
+{
+    uint64_t *totals = cpu->timing.memo.totals, counted = 0;
+    memo_total(&cpu->timing.memo);
+    if (is_exact(cpu))
+        return;
+    for (unsigned reason = 0; reason < REASON_COUNT; reason++)
+        counted += totals[reason];
+    totals[REASON_EXECUTING] += cpu->cycles - counted;
+}
+
+/*
+ * A run stops while the CPU is still busy with its last instruction, or waits for the window.
+ * Gives the clocks by reason that have been charged but are yet to come, or the reverse.
+ */
+static void find_unspent(const Cpu *cpu, int64_t unspent[REASON_COUNT])
+{
+    int64_t ahead = (int64_t)(cpu->cycles - cycle_of_clock(cpu, cpu->scheduler->now));
+    memset(unspent, 0, REASON_COUNT * sizeof *unspent);
+    if (ahead < 0) {
+        bool read = cpu->devices.queue[0].kind == DEVICE_WINDOW_READ;
+        unspent[read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO] = ahead;
+        return;
+    }
+    for (unsigned reason = REASON_COUNT; is_exact(cpu) && reason-- > REASON_EXECUTING + 1;)
+        ahead -= unspent[reason] = MIN(ahead, cpu->timing.memo.latest[reason]);
+    unspent[REASON_EXECUTING] = ahead;
+}
+
+#define REASON_KEY(name, key) #key,
+#define EVENT_KEY(name, key)  key,
+static const char *const tally_keys[TALLY_COUNT] = {REASONS(REASON_KEY) EVENTS(EVENT_KEY)};
+
+void timing_counters(Cpu *cpu, const Counters *counters)
+{
+    const uint64_t *totals = cpu->timing.memo.totals;
+    int64_t unspent[REASON_COUNT];
+    total_up(cpu);
+    find_unspent(cpu, unspent);
+    for (unsigned i = 0; i < REASON_COUNT; i++)
+        counters_put(counters, totals[i] - (uint64_t)unspent[i], "cpu.clocks.%s", tally_keys[i]);
+    for (unsigned i = REASON_COUNT; i < TALLY_COUNT && is_exact(cpu); i++)
+        counters_put(counters, totals[i], "%s", tally_keys[i]);
+}
+
+/* Returns whether the state was saved under this very model. */
+static bool serialize_model(const Cpu *cpu, State *state)
+{
+    CpuConfig saved = cpu->config;
+    uint32_t version = MODEL_VERSION;
+    STATE_VALUE(state, "version", version);
+    STATE_FIELD(state, &saved, timing);
+    STATE_FIELD(state, &saved, profile);
+    params_serialize(cpu_params, &saved.params, state);
+    return version == MODEL_VERSION && saved.timing == cpu->config.timing &&
+           saved.profile == cpu->config.profile &&
+           memcmp(&saved.params, &cpu->config.params, sizeof saved.params) == 0;
+}
+
+void timing_serialize(Cpu *cpu, State *state)
+{
+    Memo *memo = &cpu->timing.memo;
+    int64_t unspent[REASON_COUNT] = {0};
+    if (!state_loading(state)) {
+        total_up(cpu);
+        find_unspent(cpu, unspent);
+    }
+    for (unsigned i = 0; i < TALLY_COUNT; i++)
+        STATE_VALUE(state, tally_keys[i], memo->totals[i]);
+    STATE_BUFFER(state, "unspent", unspent, REASON_COUNT);
+    if (state_loading(state)) {
+        for (unsigned i = 0; i < REASON_COUNT; i++)
+            memo->unrecorded[i] = (uint32_t)MAX(unspent[i], 0);
+        memo->latest = memo->unrecorded;
+        timing_reset(cpu);
+    }
+
+    bool same_model = serialize_model(cpu, state);
+    if (!is_exact(cpu))
+        return;
+    if (!same_model) {
+        log_line(cpu->log, "cpu: the state was saved under other timing, so the caches start cold");
+        return;
+    }
+    caches_serialize(&cpu->timing.caches, state);
+    pipeline_serialize(state_loading(state) ? memo_edit(memo) : &memo->moment->pipeline, state);
 }

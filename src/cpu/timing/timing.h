@@ -1,29 +1,42 @@
-/* How long instructions take. The rest of the CPU tells this what ran, and learns the clock. */
+/*
+ * How long instructions take. The rest of the CPU says what has run, and Cpu.cycles moves on.
+ *
+ * Exact timing is the model of pipeline.h, through the memo of memo.h. Fast timing charges each
+ * instruction the length of its microcode.
+ */
 #pragma once
 
-#include "cpu/blocks.h"
-
-typedef enum { REASON_HALTED, REASON_VOODOO_FIFO, REASON_VOODOO_READ, REASON_COUNT } Reason;
+#include "cpu/timing/memo.h"
 
 typedef struct CpuTiming {
-    uint64_t spent[REASON_COUNT];
+    const Profile *profile;
+    Caches caches;
+    Memo memo;
 } CpuTiming;
 
 void timing_init(Cpu *cpu);
 void timing_free(Cpu *cpu);
+
+/* CS:EIP has been set from outside the instruction stream. */
 void timing_reset(Cpu *cpu);
 void timing_serialize(Cpu *cpu, State *state);
 void timing_counters(Cpu *cpu, const Counters *counters);
 
-size_t timing_block_bytes(unsigned count);
-void timing_prepare(Cpu *cpu, Block *block, void *room);
-void timing_forget_blocks(Cpu *cpu);
+/* Fills in a new block's fixed and worst costs. */
+void timing_prepare(const Cpu *cpu, Block *block);
 
-void timing_block(Cpu *cpu, Block *block, const Insn *last);
-void timing_step(Cpu *cpu, const Insn *insn);
-void timing_enter_handler(Cpu *cpu);
+/* Instructions of the current block have run, and their reports are used up. */
+void timing_charge(Cpu *cpu, const Insn *first, const Insn *last);
+
+/* The same for those before an abandoned one, whose reports are kept. */
+void timing_charge_before(Cpu *cpu, const Insn *first, const Insn *abandoned);
 void timing_drop_reports(Cpu *cpu);
+
+/* Charges for the way into a handler, with the instruction that faulted, if one did. */
+void timing_enter_handler(Cpu *cpu);
+
 void timing_stall(Cpu *cpu, uint64_t until, Reason reason);
+
+/* The cycle from which the queued access to the window is offered, and that in which it ended. */
 uint64_t timing_window_offer(const Cpu *cpu, bool read);
 void timing_window_done(Cpu *cpu, bool read, uint64_t cycle);
-void timing_dma_wrote(Cpu *cpu, uint32_t address, uint32_t size);

@@ -1,0 +1,68 @@
+/*
+ * The memo of the pipeline. Its course through a block follows from its state at the start and the
+ * caches' answers, so each course is recorded once, as its questions and how it ended. The next
+ * time only the questions are put. If an answer differs, the pipeline runs with the answers so far,
+ * and what it does becomes one more branch of the record.
+ *
+ * This is a host cache: it never changes a result.
+ */
+#pragma once
+
+#include "cpu/timing/pipeline.h"
+
+typedef struct Course Course;
+
+/* A state of the pipeline between instructions. Equal states are one Moment. */
+typedef struct Moment {
+    Course *courses; /* that begin here, the last used first */
+    struct Moment *next_in_bucket;
+    Pipeline pipeline;
+} Moment;
+
+/* What was timed: instructions of a block, or with no block, idle clocks. */
+typedef struct Stretch {
+    const Block *block;
+    uint32_t next_linear; /* or the clocks */
+    uint8_t first, last;  /* or the reason */
+    bool jumped, repeating;
+} Stretch;
+
+typedef struct Ending {
+    Moment *moment;
+    uint32_t clocks;
+    uint64_t uses; /* not yet in Memo.totals */
+    struct Ending *next;
+    uint32_t tally[TALLY_COUNT];
+} Ending;
+
+enum { MEMO_BUCKETS = 1 << 16 };
+
+typedef struct Memo {
+    Moment *moment;         /* the present one */
+    const uint32_t *latest; /* the tally of what was timed last */
+    bool full;
+    uint8_t *arena;
+    size_t arena_used;
+    Ending *endings;
+    uint64_t totals[TALLY_COUNT];
+    uint32_t unrecorded[TALLY_COUNT];
+    Moment spare; /* the present one, when it is not in the arena */
+    Moment *buckets[MEMO_BUCKETS];
+    Asked asked[MAX_QUESTIONS];
+} Memo;
+
+void memo_init(Memo *memo);
+void memo_free(Memo *memo);
+
+/* Forgets every course, and keeps the present state and the totals. */
+void memo_clear(Memo *memo);
+
+/* Brings Memo.totals up to date. */
+void memo_total(Memo *memo);
+
+/* The present state, to be changed. */
+Pipeline *memo_edit(Memo *memo);
+
+/* Both return the clocks taken. */
+uint32_t memo_time(Cpu *cpu, Stretch stretch);
+uint32_t memo_time_handler_entry(Cpu *cpu);

@@ -1,0 +1,29 @@
+/* What the z486's decoder and its chaining logic see of an instruction. */
+#pragma once
+
+#include "cpu/insn.h"
+#include "cpu/timing/profile.h"
+
+/* The decoder holds this many instructions beyond the one that is executing. */
+enum { LOOK_AHEAD = 2 };
+
+/* A result that reaches the register file a clock after its instruction's last step. */
+typedef enum { LATE_NEVER, LATE_LOAD, LATE_SHIFT } Late;
+
+/* Sets of registers have a bit each; AL, AH and EAX are one. */
+typedef struct Shape {
+    uint8_t length, prefixes;
+    uint8_t structure_bytes;     /* up to the end of the opcode and the ModRM byte */
+    uint8_t first_literal_bytes; /* up to the end of what D2 can take in one clock */
+    bool has_sib, second_d2_clock;
+    bool stops_fetch; /* a relative JMP or CALL */
+
+    /* The rest is only for hardwired instructions, which alone can chain. */
+    bool hardwired;
+    uint8_t address_registers, data_registers, result;
+    bool uses_stack, reads_carry, writes_flags, has_immediate;
+    bool early_load;
+    uint8_t late;
+} Shape;
+
+Shape shape_of(const Insn *insn, const Profile *profile);
