@@ -109,7 +109,7 @@ static ALWAYS_INLINE bool arbiter_read(Sst *sst, Tick *tick, unsigned tag, uint3
                                        unsigned beats)
 {
     if (!ddr_can_read(&sst->ddr)) {
-        tick->reasons[SST_STAGE_MEMORY] = SST_READS_FULL;
+        tick_note(tick, SST_STAGE_MEMORY, SST_READS_FULL);
         return false;
     }
     ddr_read(&sst->ddr, tick->now, address, tag, beats);
@@ -121,7 +121,7 @@ static ALWAYS_INLINE bool arbiter_write(Sst *sst, Tick *tick, unsigned tag, uint
                                         uint32_t strobes)
 {
     if (!ddr_can_write(&sst->ddr, tick->now)) {
-        tick->reasons[SST_STAGE_MEMORY] = SST_WRITE_BACKPRESSURE;
+        tick_note(tick, SST_STAGE_MEMORY, SST_WRITE_BACKPRESSURE);
         return false;
     }
     const DdrRead *burst = &sst->ddr.burst;

@@ -4,8 +4,6 @@
 #include "sst/fbi/fbi.h"
 #include "sst/scanout.h"
 
-#define FIRST_PIPELINE_STAGE SST_STAGE_WALKER
-
 /* The FBI's users of the memory port, in their order of priority. */
 typedef enum {
     CLIENT_NONE,
@@ -24,13 +22,6 @@ typedef struct Arbiter {
     uint64_t tmu_wait_clk, fbi_wait_clk;
 } Arbiter;
 
-typedef struct Stages {
-    SstReason last[SST_STAGES];
-    uint64_t clocks[SST_STAGES][SST_REASONS];
-    uint64_t resting_clk; /* in which the pipeline did not run: idle clocks of all its stages */
-    uint64_t busy_clk;
-} Stages;
-
 struct Sst {
     SstConfig config;
     Log *log;
@@ -42,7 +33,6 @@ struct Sst {
     uint32_t spare_cycles; /* of fast timing, in hundredths: those short of a whole clock */
     bool fbi_working;      /* its end has not been announced */
 
-    Stages stages;
     Arbiter arbiter;
     Scanout scanout;
     Ddr ddr;
@@ -51,6 +41,7 @@ struct Sst {
     Tmu tmu;
     Fbi fbi;
     Frontend frontend;
+    Stages stages;
     DrawState draw;
 };
 

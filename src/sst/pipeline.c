@@ -1,29 +1,24 @@
 /* Exact timing's clock: the order in which the FBI, the TMU and the memory port take it. */
 #include "sst/arbiter.h"
+#include "sst/fbi/fill.h"
 #include "sst/fbi/stream.h"
 
 static ALWAYS_INLINE void begin(Tick *tick, Clock until)
 {
     /* An observer gets the plain path, on which no clock is skipped. */
     tick->wake = tick->watch ? tick->now + 1 : until;
-    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
-        tick->reasons[stage] = SST_IDLE;
+    tick->reasons = 0;
 }
 
 static ALWAYS_INLINE void end(Sst *sst, Tick *tick)
 {
-    uint64_t clocks = tick->wake - tick->now;
-#pragma GCC unroll 16
-    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
-        sst->stages.clocks[stage][tick->reasons[stage]] += clocks;
+    stages_count_pipeline(&sst->stages, tick->reasons, tick->wake - tick->now);
     tick->now = tick->wake;
 }
 
 static ALWAYS_INLINE Clock leave(Sst *sst, const Tick *tick)
 {
-#pragma GCC unroll 16
-    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
-        sst->stages.last[stage] = tick->reasons[stage];
+    sst->stages.pipeline = tick->reasons;
     return tick->now;
 }
 
@@ -63,6 +58,22 @@ static NEVER_INLINE Clock run_watched_stream(Sst *sst, Clock from, Clock until)
     return run_stream(sst, from, until, &sst->watch);
 }
 
+static NEVER_INLINE Clock run_fill(Sst *sst, Clock from, Clock until, Watch *watch)
+{
+    const FbiSurroundings around = surroundings_of(sst);
+    Tick tick = {.now = from, .watch = watch};
+    do {
+        begin(&tick, until);
+        unsigned arrived = arbiter_receive(sst, &tick);
+        arbiter_send(sst, &tick);
+        tmu_clock(&sst->tmu, &tick); /* it may have a prefetch or an upload to finish */
+        fill_clock(&sst->fbi, &around, &tick);
+        arbiter_deliver(sst, &tick, arrived);
+        end(sst, &tick);
+    } while (tick.now < until && sst->fbi.phase == FBI_FILL);
+    return leave(sst, &tick);
+}
+
 static unsigned need_met_by(unsigned tag)
 {
     return tag == TAG_SERIAL_COLOR ? NEED_COLOR
@@ -98,6 +109,8 @@ static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
 Clock pipeline_run(Sst *sst, Clock from, Clock until)
 {
     bool watched = sst->watch.observer.event || sst->watch.observer.store;
+    if (sst->fbi.phase == FBI_FILL)
+        return run_fill(sst, from, until, watched ? &sst->watch : NULL);
     if (!fbi_streaming(&sst->fbi))
         return run_serial(sst, from, until, watched ? &sst->watch : NULL);
     return watched ? run_watched_stream(sst, from, until) : run_plain_stream(sst, from, until);

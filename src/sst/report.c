@@ -1,80 +1,5 @@
-/* The counters, under the names of the RTL's (sst1_perf_counters.sv), and the stages' reasons. */
+/* The counters, under the names of the RTL's (sst1_perf_counters.sv). */
 #include "sst/device.h"
-
-#define MAY(reason) (1u << SST_##reason)
-
-typedef struct StageInfo {
-    const char *name;
-    uint32_t reasons; /* beside idle and working */
-} StageInfo;
-
-static const StageInfo stage_info[SST_STAGES] = {
-    [SST_STAGE_HOST] = {"host", MAY(LATENCY) | MAY(FIFO_FULL) | MAY(PIPELINE_BUSY)},
-    [SST_STAGE_FIFO] = {"fifo", MAY(COMMAND_FULL) | MAY(PIPELINE_BUSY) | MAY(SWAP_PENDING) |
-                                    MAY(WRITE_DRAIN)},
-    [SST_STAGE_COMMAND] = {"command", MAY(PIPELINE_BUSY) | MAY(SWAP_PENDING) | MAY(WRITE_DRAIN)},
-    [SST_STAGE_WALKER] = {"walker", MAY(LATENCY) | MAY(WRITE_DRAIN) | MAY(NO_CREDIT) |
-                                        MAY(ISSUE_FULL) | MAY(PIXEL_DRAIN) | MAY(TEXTURE_UPLOAD) |
-                                        MAY(TEXTURE_MISS) | MAY(COLOR_MISS) | MAY(AUX_MISS) |
-                                        MAY(WRITE_BACKPRESSURE)},
-    [SST_STAGE_ISSUE] = {"issue", MAY(ROB_FULL) | MAY(TEXTURE_UPLOAD) | MAY(JOIN_WAIT)},
-    [SST_STAGE_TEXTURE_CACHE] = {"texture_cache", MAY(TEXTURE_MISS)},
-    [SST_STAGE_COLOR_CACHE] = {"color_cache", MAY(COLOR_MISS) | MAY(JOIN_WAIT)},
-    [SST_STAGE_AUX_CACHE] = {"aux_cache", MAY(AUX_MISS) | MAY(JOIN_WAIT)},
-    [SST_STAGE_JOIN] = {"join", MAY(LATENCY) | MAY(TEXTURE_MISS) | MAY(COLOR_MISS) | MAY(AUX_MISS)},
-    [SST_STAGE_RETIRE] = {"retire", MAY(LATENCY) | MAY(WRITE_BACKPRESSURE)},
-    [SST_STAGE_MEMORY] = {"memory", MAY(READS_FULL) | MAY(WRITE_BACKPRESSURE)},
-};
-
-const char *sst_stage_name(SstStage stage)
-{
-    return stage_info[stage].name;
-}
-
-const char *sst_reason_name(SstReason reason)
-{
-    static const char *const names[SST_REASONS] = {
-        [SST_IDLE] = "idle",
-        [SST_WORKING] = "working",
-        [SST_LATENCY] = "latency",
-        [SST_FIFO_FULL] = "fifo_full",
-        [SST_COMMAND_FULL] = "command_full",
-        [SST_PIPELINE_BUSY] = "pipeline_busy",
-        [SST_SWAP_PENDING] = "swap_pending",
-        [SST_WRITE_DRAIN] = "write_drain",
-        [SST_NO_CREDIT] = "no_credit",
-        [SST_ISSUE_FULL] = "issue_full",
-        [SST_PIXEL_DRAIN] = "pixel_drain",
-        [SST_ROB_FULL] = "rob_full",
-        [SST_TEXTURE_UPLOAD] = "texture_upload",
-        [SST_JOIN_WAIT] = "join_wait",
-        [SST_TEXTURE_MISS] = "texture_miss",
-        [SST_COLOR_MISS] = "color_miss",
-        [SST_AUX_MISS] = "aux_miss",
-        [SST_READS_FULL] = "reads_full",
-        [SST_WRITE_BACKPRESSURE] = "write_backpressure",
-    };
-    return names[reason];
-}
-
-SstReason sst_reason(const Sst *sst, SstStage stage)
-{
-    return sst->stages.last[stage];
-}
-
-static void put_stages(const Stages *stages, const Counters *counters)
-{
-    for (SstStage stage = 0; stage < SST_STAGES; stage++) {
-        for (SstReason reason = 0; reason < SST_REASONS; reason++) {
-            uint64_t clocks = stages->clocks[stage][reason];
-            if (reason == SST_IDLE && stage >= FIRST_PIPELINE_STAGE)
-                clocks += stages->resting_clk;
-            if (reason <= SST_WORKING || bit(stage_info[stage].reasons, reason))
-                counters_put(counters, clocks, "stages.%s.%s", sst_stage_name(stage),
-                             sst_reason_name(reason));
-        }
-    }
-}
 
 /* The RTL numbers its counters from 2, in the order in which they are put here. */
 typedef struct Bank {
@@ -210,7 +135,7 @@ void sst_counters(Sst *sst, const Counters *counters)
     put_read_cache(&bank, "aux_", &sst->fbi.caches[BUFFER_AUX]);
     put_memory(&bank, sst);
     put_levels(&bank, sst);
-    put_stages(&sst->stages, counters);
+    stages_counters(&sst->stages, counters);
 }
 
 void sst_ddr_counters(const Sst *sst, const Counters *counters)

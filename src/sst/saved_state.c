@@ -4,22 +4,6 @@
 /* More than the slowest triangle takes. Only a damaged state gets there. */
 #define MAX_DRAIN_CLK (UINT64_C(1) << 33)
 
-static void serialize_stages(Stages *stages, State *state)
-{
-    state_enter(state, "stages");
-    for (SstStage stage = 0; stage < SST_STAGES; stage++) {
-        state_enter(state, "%s", sst_stage_name(stage));
-        STATE_VALUE(state, "last", stages->last[stage]);
-        state_require(state, stages->last[stage] < SST_REASONS, "last");
-        for (SstReason reason = 0; reason < SST_REASONS; reason++)
-            STATE_VALUE(state, sst_reason_name(reason), stages->clocks[stage][reason]);
-        state_leave(state);
-    }
-    STATE_FIELD(state, stages, resting_clk);
-    STATE_FIELD(state, stages, busy_clk);
-    state_leave(state);
-}
-
 static void serialize_arbiter(Arbiter *arbiter, State *state)
 {
     state_enter(state, "arbiter");
@@ -65,7 +49,7 @@ static void serialize_timing(Sst *sst, State *state)
     STATE_FIELD(state, sst, busy_until);
     STATE_FIELD(state, sst, spare_cycles);
     STATE_FIELD(state, sst, fbi_working);
-    serialize_stages(&sst->stages, state);
+    stages_serialize(&sst->stages, state);
     serialize_arbiter(&sst->arbiter, state);
     scanout_serialize(&sst->scanout, state);
     ddr_serialize(&sst->ddr, state);

@@ -120,9 +120,8 @@ static Clock next_change(const Sst *sst, Clock limit)
 
 static void rest_pipeline(Stages *stages, uint64_t clocks)
 {
-    stages->resting_clk += clocks;
-    for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
-        stages->last[stage] = SST_IDLE;
+    stages->pipeline = 0;
+    stages_count_pipeline(stages, stages->pipeline, clocks);
 }
 
 static void announce_end(Sst *sst)
@@ -154,9 +153,7 @@ static void step(Sst *sst, Offer *offer, Clock limit)
     else if (!prefetches)
         rest_pipeline(&sst->stages, until - now);
 
-    for (SstStage stage = 0; stage < FIRST_PIPELINE_STAGE; stage++)
-        sst->stages.clocks[stage][sst->stages.last[stage]] += until - now;
-    sst->stages.busy_clk += busy ? until - now : 0;
+    stages_count_front(&sst->stages, busy, until - now);
     sst->now = until;
     device_run_scanout(sst, until);
     announce_end(sst);
@@ -225,6 +222,11 @@ void sst_set_init_enable(Sst *sst, Clock now, uint32_t value)
 void sst_observe(Sst *sst, SstObserver observer)
 {
     sst->watch.observer = observer;
+}
+
+SstReason sst_reason(const Sst *sst, SstStage stage)
+{
+    return stages_last(&sst->stages, stage);
 }
 
 bool sst_drives_display(const Sst *sst)

@@ -1,7 +1,7 @@
 /*
  * The FBI's timing (fbi/sst1_fbi.sv). It does one command or LFB access at a time. Triangles that
- * write take the streamed path of stream.h, at up to a pixel a clock. Everything else goes through
- * the controller in serial.c, a step a clock.
+ * write take the streamed path of stream.h, at up to a pixel a clock. Fastfills are in fill.h. The rest
+ * goes through the controller in serial.c, a step a clock.
  */
 #pragma once
 
@@ -112,7 +112,7 @@ void fbi_start_lfb_write(Fbi *fbi, DrawState *state, const Access *access,
                          const Registers *registers);
 void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers);
 
-/* One clock of any phase but the two streamed ones. */
+/* One clock of any phase but FBI_FILL and the two streamed ones. */
 void fbi_serial_clock(Fbi *fbi, const FbiSurroundings *around, Tick *tick, ClockStart start);
 
 static inline bool fbi_streaming(const Fbi *fbi)
@@ -144,4 +144,23 @@ static ALWAYS_INLINE Pixel fbi_cover(const Fbi *fbi, const FbiSurroundings *arou
                     surface_address(surface, BUFFER_AUX, around->displayed, fbi->x, fbi->y)},
         .shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED,
     };
+}
+
+static inline bool kept_has(const KeptLine *kept, uint32_t address)
+{
+    return kept->valid && kept->address == beat_address(address);
+}
+
+/* For all but streamed pixels. Returns false if the combiner refuses. */
+static ALWAYS_INLINE bool fbi_write_pixel(Fbi *fbi, const Tick *tick, BufferKind kind, uint32_t address,
+                        uint16_t value)
+{
+    if (!combiner_put(&fbi->combiners[kind], address, value))
+        return false;
+    KeptLine *kept = &fbi->serial.kept[kind];
+    if (kept_has(kept, address))
+        store_le16(kept->bytes + address % DDR_BEAT_BYTES, value);
+    if (tick->watch)
+        watch_store(tick->watch, fbi->access.number, address, value);
+    return true;
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sst/pixel/surface.h"
-#include "sst/stage.h"
+#include "sst/tick.h"
 
 enum {
     MAX_READ_CACHE_KIB = 64,
@@ -88,10 +88,10 @@ static ALWAYS_INLINE void read_cache_clock(ReadCache *cache, Tick *tick, BufferK
     if (any_waiting) {
         uint32_t head = cache->waiting[queue_head(&cache->waits)];
         if (!read_cache_can_answer(cache, head)) {
-            tick->reasons[stage] = kind == BUFFER_AUX ? SST_AUX_MISS : SST_COLOR_MISS;
+            tick_note(tick, stage, kind == BUFFER_AUX ? SST_AUX_MISS : SST_COLOR_MISS);
             fill = read_cache_can_fill(cache, head) ? head : TAG_EMPTY;
         } else if (cache->has_answer) {
-            tick->reasons[stage] = SST_JOIN_WAIT;
+            tick_note(tick, stage, SST_JOIN_WAIT);
         } else {
             read_cache_answer(cache, head);
             queue_pop(&cache->waits, tick->now);

@@ -1,5 +1,5 @@
 /*
- * The FBI's controller, for all work but streaming: fills, LFB accesses, and the serial pixel
+ * The FBI's controller, for all work but streaming and filling: LFB accesses and the serial pixel
  * path, which passes the read caches by. Each function is one phase's clock, and returns what the
  * controller did in it.
  */
@@ -13,24 +13,6 @@ static bool is_lfb(const Fbi *fbi)
 static const LfbPixel *lfb_pixel(const Fbi *fbi)
 {
     return &fbi->lfb.pixels[fbi->serial.step % 2];
-}
-
-static bool kept_has(const KeptLine *kept, uint32_t address)
-{
-    return kept->valid && kept->address == beat_address(address);
-}
-
-static bool write_pixel(Fbi *fbi, const Tick *tick, BufferKind kind, uint32_t address,
-                        uint16_t value)
-{
-    if (!combiner_put(&fbi->combiners[kind], address, value))
-        return false;
-    KeptLine *kept = &fbi->serial.kept[kind];
-    if (kept_has(kept, address))
-        store_le16(kept->bytes + address % DDR_BEAT_BYTES, value);
-    if (tick->watch)
-        watch_store(tick->watch, fbi->access.number, address, value);
-    return true;
 }
 
 static SstReason setup(Fbi *fbi)
@@ -179,7 +161,7 @@ static SstReason await_shading(Fbi *fbi, DrawState *state, Tick *tick)
 static SstReason write_shaded(Fbi *fbi, const Tick *tick, BufferKind kind)
 {
     const Pixel *pixel = &fbi->serial.pixel;
-    if (!write_pixel(fbi, tick, kind, pixel->address[kind], pixel->shaded.value[kind]))
+    if (!fbi_write_pixel(fbi, tick, kind, pixel->address[kind], pixel->shaded.value[kind]))
         return SST_WRITE_BACKPRESSURE;
     fbi->phase = kind == BUFFER_COLOR && fbi->draw.shade.writes_aux ? FBI_WRITE_AUX : FBI_FINISH;
     return SST_WORKING;
@@ -200,7 +182,7 @@ static SstReason write_lfb(Fbi *fbi, const Tick *tick)
     const LfbPixel *pixel = lfb_pixel(fbi);
     BufferKind kind = fbi->serial.step < 2 ? BUFFER_COLOR : BUFFER_AUX;
     if (pixel->writes[kind] &&
-        !write_pixel(fbi, tick, kind, pixel->address[kind], pixel->value[kind]))
+        !fbi_write_pixel(fbi, tick, kind, pixel->address[kind], pixel->value[kind]))
         return SST_WRITE_BACKPRESSURE;
     if (++fbi->serial.step >= 4)
         fbi->phase = FBI_FLUSH;
@@ -215,28 +197,6 @@ static SstReason read_lfb(Fbi *fbi, PendingRead *read, const Tick *tick, ClockSt
                                fbi->serial.lfb_beat);
     read->answered = tick->now + 2;
     fbi->phase = FBI_LFB_ANSWER;
-    return SST_WORKING;
-}
-
-/* A pixel takes a clock for its colour, written or not, and another if its aux is written. */
-static SstReason fill(Fbi *fbi, const FbiSurroundings *around, const Tick *tick)
-{
-    const Fill *area = &fbi->fill;
-    BufferKind kind = fbi->serial.step ? BUFFER_AUX : BUFFER_COLOR;
-    uint32_t address =
-        fill_address(area, &fbi->draw.surface, kind, around->displayed, fbi->y) + 2 * fbi->x;
-    if (area->writes[kind] && !write_pixel(fbi, tick, kind, address, area->value[kind]))
-        return SST_WRITE_BACKPRESSURE;
-
-    fbi->serial.step = kind == BUFFER_COLOR && area->writes[BUFFER_AUX];
-    if (fbi->serial.step)
-        return SST_WORKING;
-    around->state->counts[COUNT_OUT]++;
-    if (++fbi->x >= span_length(area->columns)) {
-        fbi->x = 0;
-        if (++fbi->y >= (int)area->rows)
-            fbi->phase = FBI_FLUSH;
-    }
     return SST_WORKING;
 }
 
@@ -270,7 +230,6 @@ static SstReason carry_out(Fbi *fbi, const FbiSurroundings *around, Tick *tick, 
     case FBI_LFB_WRITE: return write_lfb(fbi, tick);
     case FBI_LFB_READ: return read_lfb(fbi, around->read, tick, start);
     case FBI_LFB_ANSWER: return go_idle(fbi);
-    case FBI_FILL: return fill(fbi, around, tick);
     case FBI_FLUSH: return flush(fbi, tick, start);
     default: return SST_IDLE;
     }
@@ -279,7 +238,7 @@ static SstReason carry_out(Fbi *fbi, const FbiSurroundings *around, Tick *tick, 
 void fbi_serial_clock(Fbi *fbi, const FbiSurroundings *around, Tick *tick, ClockStart start)
 {
     SstReason reason = carry_out(fbi, around, tick, start);
-    tick->reasons[SST_STAGE_WALKER] = reason;
+    tick_note(tick, SST_STAGE_WALKER, reason);
     if (reason == SST_WORKING)
         tick_changed(tick);
 }

@@ -56,7 +56,7 @@ static ALWAYS_INLINE void stream_join(Fbi *fbi, Tmu *tmu, Tick *tick, StreamRout
         reason = SST_AUX_MISS;
     if (reason == SST_WORKING && route.reads[BUFFER_COLOR] && !fbi->caches[BUFFER_COLOR].has_answer)
         reason = SST_COLOR_MISS;
-    tick->reasons[SST_STAGE_JOIN] = reason;
+    tick_note(tick, SST_STAGE_JOIN, reason);
     if (reason != SST_WORKING)
         return;
 
@@ -97,7 +97,7 @@ static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick, 
         return;
     const Pixel *pixel = &fbi->pixels[queue_head(&fbi->credits)];
     if (!tick_reached(tick, pixel->retires)) {
-        tick->reasons[SST_STAGE_RETIRE] = SST_LATENCY;
+        tick_note(tick, SST_STAGE_RETIRE, SST_LATENCY);
         return;
     }
     tick_worked(tick, SST_STAGE_RETIRE);
@@ -106,7 +106,7 @@ static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick, 
         bool color_taken = !route.writes[BUFFER_COLOR] || stream_write(fbi, pixel, BUFFER_COLOR);
         bool aux_taken = !route.writes[BUFFER_AUX] || stream_write(fbi, pixel, BUFFER_AUX);
         if (!color_taken || !aux_taken) {
-            tick->reasons[SST_STAGE_RETIRE] = SST_WRITE_BACKPRESSURE;
+            tick_note(tick, SST_STAGE_RETIRE, SST_WRITE_BACKPRESSURE);
             return;
         }
     }
@@ -134,7 +134,7 @@ static ALWAYS_INLINE const Pixel *stream_dispatch(Fbi *fbi, Tmu *tmu, Tick *tick
     if (reason == SST_WORKING && (stream_cache_refuses(fbi, pixel, route, BUFFER_COLOR) ||
                                   stream_cache_refuses(fbi, pixel, route, BUFFER_AUX)))
         reason = SST_JOIN_WAIT;
-    tick->reasons[SST_STAGE_ISSUE] = reason;
+    tick_note(tick, SST_STAGE_ISSUE, reason);
     if (reason != SST_WORKING)
         return NULL;
 
@@ -157,7 +157,7 @@ static ALWAYS_INLINE void stream_walk(Fbi *fbi, const FbiSurroundings *around, T
                                       uint32_t in_flight)
 {
     if (fbi->phase == FBI_STREAM_DRAIN) {
-        tick->reasons[SST_STAGE_WALKER] = SST_PIXEL_DRAIN;
+        tick_note(tick, SST_STAGE_WALKER, SST_PIXEL_DRAIN);
         if (in_flight == 0) {
             fbi->phase = FBI_FLUSH;
             tick_changed(tick);
@@ -166,7 +166,7 @@ static ALWAYS_INLINE void stream_walk(Fbi *fbi, const FbiSurroundings *around, T
     }
     bool covered = span_has(fbi->span, fbi->x);
     if (fbi->issuing || (covered && in_flight >= fbi->credit_limit)) {
-        tick->reasons[SST_STAGE_WALKER] = fbi->issuing ? SST_ISSUE_FULL : SST_NO_CREDIT;
+        tick_note(tick, SST_STAGE_WALKER, fbi->issuing ? SST_ISSUE_FULL : SST_NO_CREDIT);
         return;
     }
     tick_worked(tick, SST_STAGE_WALKER);

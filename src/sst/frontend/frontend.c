@@ -202,7 +202,7 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
 {
     Frontend *frontend = &sst->frontend;
     bool answers = frontend->read.open && frontend->read.answered == sst->now;
-    SstReason *reasons = sst->stages.last;
+    SstReason *reasons = sst->stages.front;
     reasons[SST_STAGE_COMMAND] = command_reason(sst, gates);
     bool command_starts = reasons[SST_STAGE_COMMAND] == SST_WORKING;
     reasons[SST_STAGE_FIFO] = fifo_reason(sst, gates, command_starts);

@@ -56,7 +56,7 @@ Leftovers draw_leftovers(const Draw *draw, int x, int y)
     Offset at = triangle_offset(&draw->triangle, x, y);
     Leftovers leftovers = {
         .z = triangle_at(&draw->triangle, PARAMETER_Z, at),
-        .alpha = (uint8_t)triangle_channel(&draw->triangle, PARAMETER_A, at),
+        .alpha = (uint8_t)triangle_color(&draw->triangle, at)[ALPHA],
     };
     if (draw->shade.textured) {
         TexelFetch fetch = draw_locate_texels(draw, x, y);

@@ -112,20 +112,20 @@ static ALWAYS_INLINE Shaded draw_fragment(const ShadeMode *mode, const Fragment 
                                           const uint16_t stored[BUFFER_KINDS])
 {
     Color color = fragment->color;
-    if (!shade_alpha_passes(mode, color.a))
+    if (!shade_alpha_passes(mode, color[ALPHA]))
         return (Shaded){.verdict = SST_PIXEL_ALPHA};
     if (mode->fog != FOG_OFF)
         color = shade_fog(
             mode, color,
             shade_fog_factor(mode, fragment->w_depth, fragment->z, fragment->iterated_alpha));
-    int dither = shade_dither_level(mode, fragment->x, fragment->y);
+    Color dither = shade_dither_level(mode, fragment->x, fragment->y);
     if (mode->blended)
         color =
             shade_blend(mode, color, fragment->color,
                         shade_destination(mode, stored[BUFFER_COLOR], stored[BUFFER_AUX], dither));
     return (Shaded){SST_PIXEL_PASSED,
                     {shade_pack(mode, color, dither),
-                     (uint16_t)(mode->alpha_planes ? color.a : fragment->depth)}};
+                     (uint16_t)(mode->alpha_planes ? color[ALPHA] : fragment->depth)}};
 }
 
 /*
@@ -150,16 +150,13 @@ static ALWAYS_INLINE Shaded draw_pixel(const Draw *draw, int x, int y, const Tex
         TexelFetch fetch = located ? *located : draw_locate_texels(draw, x, y);
         texel = texture_sample(&draw->texture, &fetch);
     }
-    Color iterated = {
-        triangle_channel(triangle, PARAMETER_R, at), triangle_channel(triangle, PARAMETER_G, at),
-        triangle_channel(triangle, PARAMETER_B, at), triangle_channel(triangle, PARAMETER_A, at)};
-    Color other = shade_other(mode, mode->other_color, iterated, texel);
+    Color iterated = triangle_color(triangle, at);
+    Color other = shade_other(mode, iterated, texel);
     if (!shade_chroma_passes(mode, other))
         return (Shaded){.verdict = SST_PIXEL_CHROMA};
-    other.a = shade_other(mode, mode->other_alpha, iterated, texel).a;
 
     fragment.color =
         shade_combine(mode, other, shade_local(mode, iterated, texel, fragment.z), texel);
-    fragment.iterated_alpha = iterated.a;
+    fragment.iterated_alpha = iterated[ALPHA];
     return draw_fragment(mode, &fragment, stored);
 }

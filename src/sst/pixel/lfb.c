@@ -35,11 +35,11 @@ static Color unpack(ColorLayout layout, uint32_t lfb_mode, uint32_t value)
         uint32_t rgb = alpha_last ? bits(value, 15, 1) : bits(value, 14, 0);
         color = color_from_argb(
             rgb888_from_565(bits(rgb, 14, 5) << 6 | bit(rgb, 9) << 5 | bits(rgb, 4, 0)));
-        color.a = bit(value, alpha_last ? 0 : 15) ? 255 : 0;
+        color[ALPHA] = bit(value, alpha_last ? 0 : 15) ? 255 : 0;
     } else {
         color = color_from_argb(rgb888_from_565((uint16_t)value));
     }
-    return blue_first ? (Color){color.b, color.g, color.r, color.a} : color;
+    return blue_first ? color_of(color[BLUE], color[GREEN], color[RED], color[ALPHA]) : color;
 }
 
 /* Rows are 2048 bytes apart in the window. */
@@ -79,15 +79,15 @@ static void convert(LfbPixel *pixel, const Registers *registers, const Format *f
     pixel->color = format->color == NO_COLOR ? color_from_argb(registers->word[REG_COLOR1])
                                              : unpack(format->color, lfb_mode, value);
     if (!format->alpha)
-        pixel->color.a = (int)bits(za, 31, 24);
+        pixel->color[ALPHA] = (uint16_t)bits(za, 31, 24);
     pixel->depth = (uint16_t)(paired ? value >> 16 : format->depth ? value : za);
     pixel->w_depth = bit(lfb_mode, 14) ? (uint16_t)za : pixel->depth;
 
     pixel->writes[BUFFER_COLOR] = format->color != NO_COLOR && (paired ? bits(lanes, 1, 0) : lanes);
     pixel->writes[BUFFER_AUX] =
         (format->depth || stores_alpha) && (paired ? bits(lanes, 3, 2) : lanes);
-    pixel->value[BUFFER_COLOR] = rgb565_from_888(color_to_rgb(pixel->color));
-    pixel->value[BUFFER_AUX] = (uint16_t)(stores_alpha ? pixel->color.a : pixel->depth);
+    pixel->value[BUFFER_COLOR] = rgb565_from_888(color_to_argb(pixel->color));
+    pixel->value[BUFFER_AUX] = (uint16_t)(stores_alpha ? pixel->color[ALPHA] : pixel->depth);
 }
 
 LfbWrite lfb_decode_write(const Registers *registers, uint32_t offset, uint32_t data,

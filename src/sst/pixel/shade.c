@@ -1,26 +1,50 @@
 #include "sst/pixel/shade.h"
 
-static const uint8_t dither_4x4[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
-static const uint8_t dither_2x2[16] = {2, 10, 2, 10, 14, 6, 14, 6, 2, 10, 2, 10, 14, 6, 14, 6};
+enum { OTHER_ITERATED, OTHER_TEXTURE, OTHER_COLOR1 };
+enum { LOCAL_ITERATED, LOCAL_COLOR0, LOCAL_Z };
+
+/* The next four values are the complements of these. */
+enum { BLEND_ZERO, BLEND_SOURCE_ALPHA, BLEND_OPPOSITE, BLEND_DESTINATION_ALPHA };
+enum { BLEND_COMPLEMENT = 4, BLEND_FIRST_RESERVED = 8, BLEND_SPECIAL = 15 };
+
+#define GRAY(level)      {level, level, level, level}
+#define ROW(a, b, c, d) GRAY(a), GRAY(b), GRAY(c), GRAY(d)
+
+static const Color dither_4x4[16] = {ROW(0, 8, 2, 10), ROW(12, 4, 14, 6), ROW(3, 11, 1, 9),
+                                     ROW(15, 7, 13, 5)};
+static const Color dither_2x2[16] = {ROW(2, 10, 2, 10), ROW(14, 6, 14, 6), ROW(2, 10, 2, 10),
+                                     ROW(14, 6, 14, 6)};
+
+static Color selects(unsigned rgb, unsigned alpha, unsigned source)
+{
+    return color_mask(rgb == source, alpha == source);
+}
 
 static void decode_color_path(ShadeMode *mode, const Registers *registers)
 {
     uint32_t path = registers->word[REG_FBZ_COLOR_PATH];
-    mode->other_color = bits(path, 1, 0);
-    mode->other_alpha = bits(path, 3, 2);
-    mode->local_color = bit(path, 4);
-    mode->local_alpha = bits(path, 6, 5);
-    mode->local_by_texture_alpha = bit(path, 7);
-    mode->color_unit = combine_unit_decode(bits(path, 16, 8));
-    mode->alpha_unit = combine_unit_decode(bits(path, 25, 17));
-    mode->textured = bit(path, 27);
-    mode->color0 = color_from_argb(registers->word[REG_COLOR0]);
-    mode->color1 = color_from_argb(registers->word[REG_COLOR1]);
+    unsigned rgb = bits(path, 1, 0), alpha = bits(path, 3, 2);
+    mode->other_iterated = selects(rgb, alpha, OTHER_ITERATED);
+    mode->other_texture = selects(rgb, alpha, OTHER_TEXTURE);
+    mode->other_constant =
+        selects(rgb, alpha, OTHER_COLOR1) & color_from_argb(registers->word[REG_COLOR1]);
 
-    /* Asked for both addends, the colour unit adds neither and the alpha unit its only one. */
-    if (mode->color_unit.add_color && mode->color_unit.add_alpha)
-        mode->color_unit.add_color = mode->color_unit.add_alpha = false;
-    mode->alpha_unit.add_alpha |= mode->alpha_unit.add_color;
+    bool texture_chooses = bit(path, 7);
+    alpha = bits(path, 6, 5);
+    mode->local_alpha_is_z = alpha == LOCAL_Z;
+    for (unsigned choice = 0; choice < 2; choice++) {
+        rgb = texture_chooses ? choice : bit(path, 4);
+        mode->local_iterated[choice] = selects(rgb, alpha, LOCAL_ITERATED);
+        mode->local_constant[choice] =
+            selects(rgb, alpha, LOCAL_COLOR0) & color_from_argb(registers->word[REG_COLOR0]);
+    }
+
+    /* Asked for both addends, the FBI's colour unit adds neither. */
+    uint32_t rgb_unit = bits(path, 16, 8);
+    if (bit(rgb_unit, COMBINE_ADD_LOCAL) && bit(rgb_unit, COMBINE_ADD_LOCAL_ALPHA))
+        rgb_unit ^= 1 << COMBINE_ADD_LOCAL | 1 << COMBINE_ADD_LOCAL_ALPHA;
+    mode->combine = combine_unit_decode(rgb_unit, bits(path, 25, 17));
+    mode->textured = bit(path, 27);
 }
 
 static void decode_fbz_mode(ShadeMode *mode, const Registers *registers)
@@ -43,23 +67,33 @@ static void decode_fbz_mode(ShadeMode *mode, const Registers *registers)
     mode->dither_subtracted = bit(fbz, 19) && mode->dithered;
     mode->compare_constant_depth = bit(fbz, 20);
     mode->constant_depth = za_depth;
-    mode->chroma_key = bits(registers->word[REG_CHROMA_KEY], 23, 0);
+    mode->chroma_key = color_from_argb(registers->word[REG_CHROMA_KEY]);
 }
 
-static BlendFactor blend_factor(unsigned field, BlendFactor if_reserved)
+static BlendFactor blend_factor(unsigned rgb, unsigned alpha, unsigned if_reserved)
 {
-    return field <= BLEND_ONE_MINUS_DESTINATION_ALPHA || field == BLEND_SPECIAL ? field
-                                                                                : if_reserved;
+    Color special = selects(rgb, alpha, BLEND_SPECIAL);
+    rgb = rgb < BLEND_FIRST_RESERVED ? rgb : rgb == BLEND_SPECIAL ? BLEND_ZERO : if_reserved;
+    alpha = alpha < BLEND_FIRST_RESERVED ? alpha : alpha == BLEND_SPECIAL ? BLEND_ZERO : if_reserved;
+    Color complement = color_mask(rgb & BLEND_COMPLEMENT, alpha & BLEND_COMPLEMENT);
+    rgb %= BLEND_COMPLEMENT;
+    alpha %= BLEND_COMPLEMENT;
+    return (BlendFactor){
+        .source_alpha = selects(rgb, alpha, BLEND_SOURCE_ALPHA),
+        .opposite = selects(rgb, alpha, BLEND_OPPOSITE),
+        .destination_alpha = selects(rgb, alpha, BLEND_DESTINATION_ALPHA),
+        .special = special,
+        .complement = complement,
+    };
 }
 
 static void decode_alpha_mode(ShadeMode *mode, uint32_t alpha)
 {
     mode->alpha_compare = bit(alpha, 0) ? bits(alpha, 3, 1) : COMPARE_ALWAYS;
     mode->blended = bit(alpha, 4);
-    mode->source_color = blend_factor(bits(alpha, 11, 8), BLEND_ONE);
-    mode->destination_color = blend_factor(bits(alpha, 15, 12), BLEND_ZERO);
-    mode->source_alpha = blend_factor(bits(alpha, 19, 16), BLEND_ONE);
-    mode->destination_alpha = blend_factor(bits(alpha, 23, 20), BLEND_ZERO);
+    mode->source_factor =
+        blend_factor(bits(alpha, 11, 8), bits(alpha, 19, 16), BLEND_ZERO | BLEND_COMPLEMENT);
+    mode->destination_factor = blend_factor(bits(alpha, 15, 12), bits(alpha, 23, 20), BLEND_ZERO);
     mode->alpha_reference = (int)bits(alpha, 31, 24);
 }
 
@@ -73,7 +107,7 @@ static void decode_fog(ShadeMode *mode, const Registers *registers)
                               : FOG_BY_TABLE;
     bool without_color = bit(fog, 1) && mode->fog != FOG_CONSTANT;
     mode->fog_color = color_from_argb(without_color ? 0 : registers->word[REG_FOG_COLOR]);
-    mode->fog_keeps_pixel = bit(fog, 2) ? 0 : 255;
+    mode->fog_keeps_pixel = color_gray(bit(fog, 2) ? 0 : 255);
     memcpy(mode->fog_table, &registers->word[REG_FOG_TABLE], sizeof mode->fog_table);
 }
 
@@ -87,6 +121,5 @@ void shade_mode_decode(ShadeMode *mode, const Registers *registers)
     mode->reads_color = mode->blended;
     mode->reads_aux |= mode->blended && mode->alpha_planes;
     mode->needs_w_depth = mode->w_buffer || mode->fog == FOG_BY_TABLE;
-    mode->needs_alpha = mode->blended || mode->alpha_planes || mode->alpha_masked ||
-                        mode->alpha_compare != COMPARE_ALWAYS;
+    mode->alpha_tested = mode->alpha_masked || mode->alpha_compare != COMPARE_ALWAYS;
 }

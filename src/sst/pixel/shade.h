@@ -10,54 +10,44 @@
 /* A comparison is the set of outcomes that pass it. */
 enum { COMPARE_LESS = 1, COMPARE_EQUAL = 2, COMPARE_GREATER = 4, COMPARE_ALWAYS = 7 };
 
-enum { OTHER_ITERATED, OTHER_TEXTURE, OTHER_COLOR1 };
-enum { LOCAL_ITERATED, LOCAL_COLOR0, LOCAL_Z };
-enum { SCALE_LOCAL = 1, SCALE_OTHER_ALPHA, SCALE_LOCAL_ALPHA, SCALE_TEXTURE_ALPHA };
-
 typedef enum { FOG_OFF, FOG_CONSTANT, FOG_BY_Z, FOG_BY_ALPHA, FOG_BY_TABLE } FogSource;
 
-typedef enum {
-    BLEND_ZERO,
-    BLEND_SOURCE_ALPHA,
-    BLEND_COLOR, /* of the other side */
-    BLEND_DESTINATION_ALPHA,
-    BLEND_ONE,
-    BLEND_ONE_MINUS_SOURCE_ALPHA,
-    BLEND_ONE_MINUS_COLOR,
-    BLEND_ONE_MINUS_DESTINATION_ALPHA,
-    BLEND_SPECIAL = 15, /* alpha saturation for the source, colour before fog for the destination */
+/* One side's blending factor, as masks that select its source. */
+typedef struct BlendFactor {
+    Color source_alpha, opposite, destination_alpha;
+    Color special; /* alpha saturation for the source, colour before fog for the destination */
+    Color complement;
 } BlendFactor;
 
 enum { FOG_ENTRIES = 64 };
 
 typedef struct ShadeMode {
     bool textured, reads_color, reads_aux, writes_color, writes_aux;
-    bool needs_alpha, needs_w_depth;
+    bool needs_w_depth;
 
     bool stippled, stipple_is_pattern;
     bool w_buffer, compare_constant_depth;
     int depth_bias, constant_depth;
     unsigned depth_compare;
 
-    unsigned other_color, other_alpha, local_color, local_alpha;
-    bool local_by_texture_alpha;
-    Color color0, color1;
-    bool chroma_keyed;
-    uint32_t chroma_key;
-    CombineUnit color_unit, alpha_unit;
+    /* Masks select the combine units' inputs. The constants are masked already. */
+    Color other_iterated, other_texture, other_constant;
+    Color local_iterated[2], local_constant[2]; /* by the top bit of the texture's alpha */
+    bool local_alpha_is_z, chroma_keyed;
+    Color chroma_key;
+    CombineUnit combine;
 
-    bool alpha_masked;
+    bool alpha_tested, alpha_masked;
     unsigned alpha_compare;
     int alpha_reference;
 
     FogSource fog;
-    int fog_keeps_pixel; /* a mask */
-    Color fog_color;
+    Color fog_keeps_pixel, fog_color;
     uint16_t fog_table[FOG_ENTRIES]; /* factor in the high byte, slope in the low one */
 
     bool blended, alpha_planes, dithered, dither_subtracted;
-    BlendFactor source_color, destination_color, source_alpha, destination_alpha;
-    const uint8_t *dither; /* 4 x 4 */
+    BlendFactor source_factor, destination_factor;
+    const Color *dither; /* 4 x 4 */
 } ShadeMode;
 
 void shade_mode_decode(ShadeMode *mode, const Registers *registers);
@@ -102,68 +92,40 @@ static inline int shade_z_byte(int64_t z)
 }
 
 /* F0 */
-static ALWAYS_INLINE Color shade_other(const ShadeMode *mode, unsigned source, Color iterated,
-                                       Color texel)
+static ALWAYS_INLINE Color shade_other(const ShadeMode *mode, Color iterated, Color texel)
 {
-    return source == OTHER_TEXTURE    ? texel
-           : source == OTHER_ITERATED ? iterated
-           : source == OTHER_COLOR1   ? mode->color1
-                                      : color_gray(0);
+    return (iterated & mode->other_iterated) | (texel & mode->other_texture) | mode->other_constant;
 }
 
-/* F0. The result's alpha is the alpha unit's local input. */
+/* F0 */
 static ALWAYS_INLINE Color shade_local(const ShadeMode *mode, Color iterated, Color texel,
                                        int64_t z)
 {
-    unsigned source = mode->local_by_texture_alpha ? bit(texel.a, 7) : mode->local_color;
-    Color local = source == LOCAL_COLOR0 ? mode->color0 : iterated;
-    local.a = mode->local_alpha == LOCAL_ITERATED ? iterated.a
-              : mode->local_alpha == LOCAL_COLOR0 ? mode->color0.a
-              : mode->local_alpha == LOCAL_Z      ? shade_z_byte(z)
-                                                  : 0;
-    return local;
+    unsigned choice = texel[ALPHA] >> 7;
+    Color local = (iterated & mode->local_iterated[choice]) | mode->local_constant[choice];
+    return UNLIKELY(mode->local_alpha_is_z) ? color_with_alpha(local, shade_z_byte(z)) : local;
 }
 
 /* F0 */
 static inline bool shade_chroma_passes(const ShadeMode *mode, Color other)
 {
-    return !mode->chroma_keyed || color_to_rgb(other) != mode->chroma_key;
-}
-
-static ALWAYS_INLINE Color combine_scale(unsigned source, Color other, Color local, Color texel)
-{
-    return source == SCALE_LOCAL           ? local
-           : source == SCALE_OTHER_ALPHA   ? color_gray(other.a)
-           : source == SCALE_LOCAL_ALPHA   ? color_gray(local.a)
-           : source == SCALE_TEXTURE_ALPHA ? color_gray(texel.a)
-                                           : color_gray(0);
+    return !mode->chroma_keyed || (uint64_t)((other ^ mode->chroma_key) & color_mask(true, false));
 }
 
 /* F1 */
 static ALWAYS_INLINE Color shade_combine(const ShadeMode *mode, Color other, Color local,
                                          Color texel)
 {
-    const CombineUnit *unit = &mode->color_unit;
-    Color scale = combine_scale(unit->factor, other, local, texel);
-    Color addend = unit->add_color ? local : color_gray(unit->add_alpha ? local.a : 0);
-    Color result = {
-        .r = combine_channel(unit, other.r, local.r, scale.r, addend.r),
-        .g = combine_channel(unit, other.g, local.g, scale.g, addend.g),
-        .b = combine_channel(unit, other.b, local.b, scale.b, addend.b),
-    };
-    unit = &mode->alpha_unit;
-    if (mode->needs_alpha)
-        result.a = combine_channel(unit, other.a, local.a,
-                                   combine_scale(unit->factor, other, local, texel).a,
-                                   unit->add_alpha ? local.a : 0);
-    return result;
+    const CombineUnit *unit = &mode->combine;
+    return combine(unit, other, local,
+                   color_alpha_everywhere(texel) & unit->factor[FACTOR_TEXTURE_ALPHA_OR_DETAIL]);
 }
 
 /* F2a */
 static inline bool shade_alpha_passes(const ShadeMode *mode, int alpha)
 {
-    return !mode->needs_alpha || ((!mode->alpha_masked || bit(alpha, 0)) &&
-                                  shade_compare(mode->alpha_compare, alpha, mode->alpha_reference));
+    return !mode->alpha_tested || ((!mode->alpha_masked || bit(alpha, 0)) &&
+                                   shade_compare(mode->alpha_compare, alpha, mode->alpha_reference));
 }
 
 /* F2a */
@@ -182,96 +144,64 @@ static ALWAYS_INLINE int shade_fog_factor(const ShadeMode *mode, int w_depth, in
     return (int)(bits(entry, 15, 8) + (bits(entry, 7, 0) * bits(w_depth, 9, 2) >> 10) + 1);
 }
 
-static inline int fog_channel(const ShadeMode *mode, int pixel, int fog, int factor)
-{
-    if (mode->fog == FOG_CONSTANT)
-        return clamp8(pixel + fog);
-    pixel &= mode->fog_keeps_pixel;
-    return clamp8(pixel + ((fog - pixel) * factor >> 8));
-}
-
-/* F2b */
+/* F2b. Alpha passes through. */
 static ALWAYS_INLINE Color shade_fog(const ShadeMode *mode, Color color, int factor)
 {
-    return (Color){fog_channel(mode, color.r, mode->fog_color.r, factor),
-                   fog_channel(mode, color.g, mode->fog_color.g, factor),
-                   fog_channel(mode, color.b, mode->fog_color.b, factor), color.a};
+    Color pixel = color & mode->fog_keeps_pixel, fog = mode->fog_color, fogged;
+    if (mode->fog == FOG_CONSTANT)
+        fogged = color_clamp(color + fog);
+    else if (LIKELY(factor <= 256))
+        fogged = color_mix(pixel, fog, color_gray(factor));
+    else
+        fogged = color_clamp(color_mix(pixel, fog, color_gray(factor - 256)) + fog - pixel);
+    return (fogged & color_mask(true, false)) | (color & color_mask(false, true));
 }
 
-static inline int shade_dither_level(const ShadeMode *mode, int x, int y)
+/* 0 to 15, in every channel. */
+static inline Color shade_dither_level(const ShadeMode *mode, int x, int y)
 {
     return mode->dither[(y & 3) * 4 + (x & 3)];
 }
 
 /* F3: the stored pixel, less the dither that it was probably stored with. */
 static ALWAYS_INLINE Color shade_destination(const ShadeMode *mode, uint16_t color, uint16_t aux,
-                                             int dither)
+                                             Color dither)
 {
     Color stored = color_from_argb(rgb888_from_565(color));
-    stored.a = mode->alpha_planes ? (uint8_t)aux : 255;
     if (mode->dither_subtracted) {
-        stored.r = clamp8(stored.r + ((10 - dither) >> 1));
-        stored.g = clamp8(stored.g + ((12 - dither) >> 2));
-        stored.b = clamp8(stored.b + ((10 - dither) >> 1));
+        Color quarters = color_of(20, 12, 20, 0) - dither * color_of(2, 1, 2, 0);
+        stored = color_clamp(stored + (Color)((SignedColor)quarters >> 2));
     }
-    return stored;
+    return color_with_alpha(stored, mode->alpha_planes ? (uint8_t)aux : 255);
 }
 
-static ALWAYS_INLINE Color blend_scale(BlendFactor factor, int source_alpha, int destination_alpha,
-                                       Color opposite, Color special)
+/* value * factor / 255 */
+static ALWAYS_INLINE Color blend_term(const BlendFactor *factor, Color value, Color source,
+                                      Color stored, Color opposite, Color special)
 {
-    switch (factor) {
-    case BLEND_ZERO: return color_gray(0);
-    case BLEND_SOURCE_ALPHA: return color_gray(source_alpha);
-    case BLEND_COLOR: return opposite;
-    case BLEND_DESTINATION_ALPHA: return color_gray(destination_alpha);
-    case BLEND_ONE: return color_gray(255);
-    case BLEND_ONE_MINUS_SOURCE_ALPHA: return color_gray(255 - source_alpha);
-    case BLEND_ONE_MINUS_COLOR:
-        return (Color){255 - opposite.r, 255 - opposite.g, 255 - opposite.b, 255 - opposite.a};
-    case BLEND_ONE_MINUS_DESTINATION_ALPHA: return color_gray(255 - destination_alpha);
-    default: return special;
-    }
-}
-
-static inline int divide_by_255(int product)
-{
+    Color scale = (color_alpha_everywhere(source) & factor->source_alpha) |
+                  (color_alpha_everywhere(stored) & factor->destination_alpha) |
+                  (opposite & factor->opposite) | (special & factor->special);
+    Color product = value * (scale ^ factor->complement);
     return (product + 1 + (product >> 8)) >> 8;
-}
-
-static inline int blend_channel(int source, int source_scale, int stored, int stored_scale)
-{
-    int sum = divide_by_255(source * source_scale) + divide_by_255(stored * stored_scale);
-    return MIN(sum, 255);
 }
 
 /* F3 */
 static ALWAYS_INLINE Color shade_blend(const ShadeMode *mode, Color source, Color before_fog,
                                        Color stored)
 {
-    Color saturation = color_gray(MIN(source.a, 255 - stored.a));
-    Color own = blend_scale(mode->source_color, source.a, stored.a, stored, saturation);
-    Color old = blend_scale(mode->destination_color, source.a, stored.a, source, before_fog);
-    Color result = {
-        .r = blend_channel(source.r, own.r, stored.r, old.r),
-        .g = blend_channel(source.g, own.g, stored.g, old.g),
-        .b = blend_channel(source.b, own.b, stored.b, old.b),
-    };
-    if (mode->alpha_planes) {
-        own = blend_scale(mode->source_alpha, source.a, stored.a, stored, saturation);
-        old = blend_scale(mode->destination_alpha, source.a, stored.a, source, before_fog);
-        result.a = blend_channel(source.a, own.a, stored.a, old.a);
-    }
-    return result;
+    Color saturation = color_gray(MIN(source[ALPHA], 255 - stored[ALPHA]));
+    return color_clamp(
+        blend_term(&mode->source_factor, source, source, stored, stored, saturation) +
+        blend_term(&mode->destination_factor, stored, source, stored, source, before_fog));
 }
 
-/* F4 */
-static ALWAYS_INLINE uint16_t shade_pack(const ShadeMode *mode, Color color, int dither)
+/* F4. Dithering first shrinks each channel's range a little, so that the sum cannot overflow. */
+static ALWAYS_INLINE uint16_t shade_pack(const ShadeMode *mode, Color color, Color dither)
 {
-    if (!mode->dithered)
-        return rgb565_from_888(color_to_rgb(color));
-    int r = (2 * color.r - (color.r >> 4) + (color.r >> 7) + dither) >> 4;
-    int g = (4 * color.g - (color.g >> 4) + (color.g >> 6) + dither) >> 4;
-    int b = (2 * color.b - (color.b >> 4) + (color.b >> 7) + dither) >> 4;
-    return (uint16_t)(r << 11 | g << 5 | b);
+    Color sixteenths = color * color_of(2, 4, 2, 0); /* of a step of 5, 6 and 5 bits */
+    if (mode->dithered)
+        sixteenths += (sixteenths >> 8) - (color >> 4) + dither;
+    uint64_t fields = (uint64_t)((sixteenths >> 4) * color_of(1 << 11, 1 << 5, 1, 0));
+    return (uint16_t)(fields | fields >> 16 | fields >> 32);
 }

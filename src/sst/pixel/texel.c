@@ -38,18 +38,11 @@ static Color from_yiq(const uint32_t *table, uint16_t raw, int alpha)
     unsigned step = bits(raw, 7, 4);
     int y = (uint8_t)(table[step / 4] >> step % 4 * 8);
     uint32_t i = table[NCC_I + bits(raw, 3, 2)], q = table[NCC_Q + bits(raw, 1, 0)];
-    return (Color){
+    return color_of(
         clamp8(y + sign_extend(i >> 18, 9) + sign_extend(q >> 18, 9)),
         clamp8(y + sign_extend(i >> 9, 9) + sign_extend(q >> 9, 9)),
         clamp8(y + sign_extend(i, 9) + sign_extend(q, 9)),
-        alpha,
-    };
-}
-
-static Color with_alpha(Color color, int alpha)
-{
-    color.a = alpha;
-    return color;
+        alpha);
 }
 
 Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_table, uint16_t raw)
@@ -58,20 +51,20 @@ Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_t
     switch (format) {
     case TEXEL_RGB332:
     case TEXEL_ARGB8332:
-        return (Color){widen(raw, 7, 5), widen(raw, 4, 2), widen(raw, 1, 0), alpha};
+        return color_of(widen(raw, 7, 5), widen(raw, 4, 2), widen(raw, 1, 0), alpha);
     case TEXEL_YIQ422:
     case TEXEL_AYIQ8422: return from_yiq(&tables->ncc[ncc_table * NCC_WORDS], raw, alpha);
     case TEXEL_A8: return color_gray(low);
     case TEXEL_I8:
-    case TEXEL_AI88: return with_alpha(color_gray(low), alpha);
-    case TEXEL_AI44: return with_alpha(color_gray(widen(raw, 3, 0)), widen(raw, 7, 4));
+    case TEXEL_AI88: return color_with_alpha(color_gray(low), alpha);
+    case TEXEL_AI44: return color_with_alpha(color_gray(widen(raw, 3, 0)), widen(raw, 7, 4));
     case TEXEL_P8:
-    case TEXEL_AP88: return with_alpha(color_from_argb(tables->palette[low]), alpha);
-    case TEXEL_RGB565: return with_alpha(color_from_argb(rgb888_from_565(raw)), 255);
+    case TEXEL_AP88: return color_with_alpha(color_from_argb(tables->palette[low]), alpha);
+    case TEXEL_RGB565: return color_with_alpha(color_from_argb(rgb888_from_565(raw)), 255);
     case TEXEL_ARGB1555:
-        return (Color){widen(raw, 14, 10), widen(raw, 9, 5), widen(raw, 4, 0), widen(raw, 15, 15)};
+        return color_of(widen(raw, 14, 10), widen(raw, 9, 5), widen(raw, 4, 0), widen(raw, 15, 15));
     case TEXEL_ARGB4444:
-        return (Color){widen(raw, 11, 8), widen(raw, 7, 4), widen(raw, 3, 0), widen(raw, 15, 12)};
+        return color_of(widen(raw, 11, 8), widen(raw, 7, 4), widen(raw, 3, 0), widen(raw, 15, 12));
     default: return color_gray(0);
     }
 }
@@ -83,9 +76,9 @@ const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigne
     if (tables->lookup_ready[ncc_table][format])
         return lookup;
     for (unsigned byte = 0; byte < 256; byte++) {
-        lookup->low[byte] = texel_widen(texel_decode(tables, format, ncc_table, byte));
+        lookup->low[byte] = texel_decode(tables, format, ncc_table, byte);
         lookup->high[byte] =
-            texel_widen(texel_decode(tables, format, ncc_table, byte << 8)) & ~lookup->low[0];
+            texel_decode(tables, format, ncc_table, byte << 8) & ~lookup->low[0];
     }
     tables->lookup_ready[ncc_table][format] = true;
     return lookup;

@@ -24,12 +24,9 @@ typedef enum {
 /* A table is four words of Y, four of I and four of Q. */
 enum { NCC_TABLES = 2, NCC_I = 4, NCC_Q = 8, NCC_WORDS = 12, PALETTE_ENTRIES = 256 };
 
-/* Alpha, red, green and blue, 16 bits apart, so that one multiplication weights all four. */
-typedef uint64_t WideTexel;
-
 /* One format decoded ahead: a texel is its low byte's entry ORed with its high byte's. */
 typedef struct TexelLookup {
-    WideTexel low[256], high[256];
+    Color low[256], high[256];
 } TexelLookup;
 
 typedef struct TexelTables {
@@ -49,15 +46,3 @@ Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_t
 
 /* Valid until the tables are next written. */
 const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigned ncc_table);
-
-static inline WideTexel texel_widen(Color color)
-{
-    return (uint64_t)color.a << 48 | (uint64_t)color.r << 32 | (uint64_t)color.g << 16 |
-           (uint64_t)color.b;
-}
-
-static inline Color texel_narrow(WideTexel texel)
-{
-    return (Color){bits(texel, 39, 32), bits(texel, 23, 16), bits(texel, 7, 0),
-                   bits(texel, 55, 48)};
-}

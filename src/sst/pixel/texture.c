@@ -1,7 +1,5 @@
 #include "sst/pixel/texture.h"
 
-enum { FACTOR_LOCAL = 1, FACTOR_LOCAL_ALPHA = 3, FACTOR_DETAIL = 4, FACTOR_LOD_FRACTION = 5 };
-
 /* floor(256 log2(1 + index / 256)). Each squaring doubles the logarithm and shows one more bit. */
 static uint8_t log2_fraction(unsigned index)
 {
@@ -101,14 +99,11 @@ static void decode_lod(TextureMode *mode, const Registers *registers)
 static void decode_combine(TextureMode *mode, const Registers *registers)
 {
     uint32_t texture_mode = registers->word[REG_TEXTURE_MODE];
-    CombineUnit color = combine_unit_decode(bits(texture_mode, 20, 12));
-    CombineUnit alpha = combine_unit_decode(bits(texture_mode, 29, 21));
-    alpha.add_alpha |= alpha.add_color;
-    mode->color_unit = color;
-    mode->alpha_unit = alpha;
+    CombineUnit unit = combine_unit_decode(bits(texture_mode, 20, 12), bits(texture_mode, 29, 21));
+    mode->combine = unit;
     mode->trilinear = bit(texture_mode, 30);
-    mode->combine_is_identity = color.add_color && !color.subtract_local && !color.invert &&
-                                alpha.add_alpha && !alpha.subtract_local && !alpha.invert;
+    Color adds_itself = unit.add_local | (unit.add_local_alpha & color_mask(false, true));
+    mode->combine_is_identity = (uint64_t)((adds_itself ^ 255) | unit.subtract_local | unit.invert) == 0;
 
     uint32_t detail = registers->word[REG_T_DETAIL];
     mode->detail_max = (int)bits(detail, 7, 0);
@@ -139,37 +134,17 @@ void texture_mode_decode(TextureMode *mode, const Registers *registers, const Di
     decode_combine(mode, registers);
 }
 
-static int combine_factor(const TextureMode *mode, unsigned source, int local, int alpha, int lod)
-{
-    switch (source) {
-    case FACTOR_LOCAL: return local;
-    case FACTOR_LOCAL_ALPHA: return alpha;
-    case FACTOR_DETAIL:
-        return clamp_to(sign_extend((mode->detail_bias - (lod >> 8)) * mode->detail_scale, 13),
-                        mode->detail_max);
-    case FACTOR_LOD_FRACTION: return lod & 0xFF;
-    default: return 0;
-    }
-}
-
-static int combine_one(const TextureMode *mode, const CombineUnit *unit, int local, int alpha,
-                       int lod)
-{
-    /* The two passes of a trilinear map weight odd and even levels in opposite senses. */
-    int odd_level = mode->trilinear && bit(lod, 8) ? 255 : 0;
-    int factor = combine_factor(mode, unit->factor, local, alpha, lod) ^ odd_level;
-    int addend = unit->add_color ? local : unit->add_alpha ? alpha : 0;
-    return combine_channel(unit, 0, local, factor, addend);
-}
-
 Color texture_combine(const TextureMode *mode, Color texel, int lod)
 {
-    return (Color){
-        combine_one(mode, &mode->color_unit, texel.r, texel.a, lod),
-        combine_one(mode, &mode->color_unit, texel.g, texel.a, lod),
-        combine_one(mode, &mode->color_unit, texel.b, texel.a, lod),
-        combine_one(mode, &mode->alpha_unit, texel.a, texel.a, lod),
-    };
+    const CombineUnit *unit = &mode->combine;
+    int detail = clamp_to(sign_extend((mode->detail_bias - (lod >> 8)) * mode->detail_scale, 13),
+                          mode->detail_max);
+    Color factor = (color_gray(detail) & unit->factor[FACTOR_TEXTURE_ALPHA_OR_DETAIL]) |
+                   (color_gray(lod) & unit->factor[FACTOR_LOD_FRACTION]);
+    /* The two passes of a trilinear map weight odd and even levels in opposite senses. */
+    if (mode->trilinear && bit(lod, 8))
+        factor ^= 255;
+    return combine(unit, color_gray(0), texel, factor);
 }
 
 /* tmu/sst1_texture_layout.sv */

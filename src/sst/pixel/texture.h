@@ -37,7 +37,7 @@ typedef struct TextureMode {
     Mip mips[MIP_LEVELS]; /* what each level reads; a split map has only every other one */
 
     bool combine_is_identity, trilinear;
-    CombineUnit color_unit, alpha_unit;
+    CombineUnit combine;
     int detail_bias, detail_scale, detail_max;
 } TextureMode;
 
@@ -148,7 +148,7 @@ static ALWAYS_INLINE TexelFetch texture_address(const TextureMode *mode, Texture
     };
 }
 
-static ALWAYS_INLINE WideTexel texture_texel(const TextureMode *mode, uint32_t address)
+static ALWAYS_INLINE Color texture_texel(const TextureMode *mode, uint32_t address)
 {
     const uint8_t *raw = mode->memory + address;
     return mode->texels->low[raw[0]] | mode->texels->high[raw[1]];
@@ -156,14 +156,14 @@ static ALWAYS_INLINE WideTexel texture_texel(const TextureMode *mode, uint32_t a
 
 static ALWAYS_INLINE Color texture_filter(const TextureMode *mode, const TexelFetch *fetch)
 {
-    WideTexel first = texture_texel(mode, fetch->address[0]);
-    if (!mode->bilinear[false] && !mode->bilinear[true])
-        return texel_narrow(first);
-    unsigned s = fetch->s_fraction, t = fetch->t_fraction;
-    WideTexel upper = first * (16 - s) + texture_texel(mode, fetch->address[1]) * s;
-    WideTexel lower = texture_texel(mode, fetch->address[2]) * (16 - s) +
-                      texture_texel(mode, fetch->address[3]) * s;
-    return texel_narrow((upper * (16 - t) + lower * t) >> 8);
+    Color first = texture_texel(mode, fetch->address[0]);
+    if (!(mode->bilinear[false] | mode->bilinear[true]))
+        return first;
+    Color s = color_gray(fetch->s_fraction), t = color_gray(fetch->t_fraction);
+    Color upper = first * (16 - s) + texture_texel(mode, fetch->address[1]) * s;
+    Color lower = texture_texel(mode, fetch->address[2]) * (16 - s) +
+                  texture_texel(mode, fetch->address[3]) * s;
+    return (upper * (16 - t) + lower * t) >> 8;
 }
 
 static ALWAYS_INLINE Color texture_sample(const TextureMode *mode, const TexelFetch *fetch)

@@ -71,7 +71,13 @@ static ALWAYS_INLINE int64_t triangle_at(const Triangle *triangle, Parameter par
     return (int64_t)(plane->start + (uint64_t)(sum >> shift));
 }
 
-static ALWAYS_INLINE int triangle_channel(const Triangle *triangle, Parameter parameter, Offset at)
+static ALWAYS_INLINE Color triangle_color(const Triangle *triangle, Offset at)
 {
-    return clamp8(triangle_at(triangle, parameter, at) >> 12);
+    int64_t red = triangle_at(triangle, PARAMETER_R, at) >> 12;
+    int64_t green = triangle_at(triangle, PARAMETER_G, at) >> 12;
+    int64_t blue = triangle_at(triangle, PARAMETER_B, at) >> 12;
+    int64_t alpha = triangle_at(triangle, PARAMETER_A, at) >> 12;
+    if (LIKELY((uint64_t)(red | green | blue | alpha) <= 255))
+        return color_of((int)red, (int)green, (int)blue, (int)alpha);
+    return color_of(clamp8(red), clamp8(green), clamp8(blue), clamp8(alpha));
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "sst/pixel/texture.h"
-#include "sst/stage.h"
+#include "sst/tick.h"
 
 enum {
     TEXTURE_WAYS = 2,
@@ -22,42 +22,40 @@ typedef struct TextureCache {
     uint64_t prefetches;
     uint32_t tags[MAX_TEXTURE_SETS][TEXTURE_WAYS];
     bool victim[MAX_TEXTURE_SETS];
+
+    /* What the tags say, in the form that is quickest to probe. A set has one fill at a time. */
+    bool filling[MAX_TEXTURE_SETS];
+    bool holds[TEXTURE_LINES];
 } TextureCache;
 
-static inline bool texture_cache_holds(const TextureCache *cache, uint32_t line)
+static ALWAYS_INLINE bool texture_cache_hits(const TextureCache *cache, const TexelFetch *fetch)
 {
-    const uint32_t *ways = cache->tags[line & cache->set_mask];
-    return (ways[0] == line) | (ways[1] == line);
-}
-
-/* A bit for each of a pixel's texels that is not there. */
-static ALWAYS_INLINE unsigned texture_cache_missing(const TextureCache *cache,
-                                                    const TexelFetch *fetch)
-{
-    unsigned held = texture_cache_holds(cache, fetch->address[0] / LINE_BYTES) |
-                    texture_cache_holds(cache, fetch->address[1] / LINE_BYTES) << 1 |
-                    texture_cache_holds(cache, fetch->address[2] / LINE_BYTES) << 2 |
-                    texture_cache_holds(cache, fetch->address[3] / LINE_BYTES) << 3;
-    return held ^ 0xF;
-}
-
-/* A set has one fill at a time. */
-static inline bool texture_cache_set_busy(const TextureCache *cache, uint32_t line)
-{
-    const uint32_t *ways = cache->tags[line & cache->set_mask];
-    return (ways[0] | ways[1]) & TAG_FILLING;
+    return cache->holds[fetch->address[0] / LINE_BYTES] &
+           cache->holds[fetch->address[1] / LINE_BYTES] &
+           cache->holds[fetch->address[2] / LINE_BYTES] &
+           cache->holds[fetch->address[3] / LINE_BYTES];
 }
 
 /* The first missing line that can be fetched now, or TAG_EMPTY. */
 static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache,
-                                                   const TexelFetch *fetch, unsigned missing)
+                                                   const TexelFetch *fetch)
 {
-    for (; missing; missing &= missing - 1) {
-        uint32_t line = fetch->address[__builtin_ctz(missing)] / LINE_BYTES;
-        if (!texture_cache_set_busy(cache, line))
+    if (!fills_have_room(&cache->fills, cache->fill_slots))
+        return TAG_EMPTY;
+#pragma GCC unroll 4
+    for (unsigned texel = 0; texel < COUNT_OF(fetch->address); texel++) {
+        uint32_t line = fetch->address[texel] / LINE_BYTES;
+        if (!cache->holds[line] & !cache->filling[line & cache->set_mask])
             return line;
     }
     return TAG_EMPTY;
+}
+
+static inline void texture_cache_evict(TextureCache *cache, uint32_t *way)
+{
+    if (*way < TEXTURE_LINES)
+        cache->holds[*way] = false;
+    *way = TAG_EMPTY;
 }
 
 /* Nothing pins a line, so this can evict one that a waiting pixel needs. */
@@ -66,7 +64,9 @@ static inline void texture_cache_allocate(TextureCache *cache, Clock now, uint32
     unsigned set = line & cache->set_mask;
     uint32_t *ways = cache->tags[set];
     bool way = ways[0] != TAG_EMPTY && (ways[1] == TAG_EMPTY || cache->victim[set]);
+    texture_cache_evict(cache, &ways[way]);
     ways[way] = line | TAG_FILLING;
+    cache->filling[set] = true;
     cache->victim[set] = !way;
     fills_start(&cache->fills, now, line);
 }
@@ -86,7 +86,7 @@ static inline bool texture_cache_prefetch(TextureCache *cache, Clock now)
         return false;
     const uint32_t *ways = cache->tags[line & cache->set_mask];
     if ((ways[0] & ~TAG_FILLING) != line && (ways[1] & ~TAG_FILLING) != line) {
-        if (texture_cache_set_busy(cache, line) ||
+        if (cache->filling[line & cache->set_mask] ||
             !fills_have_room(&cache->fills, cache->fill_slots))
             return false;
         texture_cache_allocate(cache, now, line);
@@ -98,7 +98,10 @@ static inline bool texture_cache_prefetch(TextureCache *cache, Clock now)
 
 static inline void texture_cache_filled(TextureCache *cache, unsigned slot)
 {
-    uint32_t *ways = cache->tags[fills_finish(&cache->fills, slot) & cache->set_mask];
+    uint32_t line = fills_finish(&cache->fills, slot);
+    uint32_t *ways = cache->tags[line & cache->set_mask];
+    cache->holds[line] = true;
+    cache->filling[line & cache->set_mask] = false;
     ways[0] &= ~TAG_FILLING;
     ways[1] &= ~TAG_FILLING;
 }
@@ -109,5 +112,5 @@ static inline void texture_cache_invalidate(TextureCache *cache, uint32_t addres
     uint32_t *ways = cache->tags[address / LINE_BYTES & cache->set_mask];
     for (unsigned way = 0; way < TEXTURE_WAYS; way++)
         if (!(ways[way] & TAG_FILLING))
-            ways[way] = TAG_EMPTY;
+            texture_cache_evict(cache, &ways[way]);
 }

@@ -1,5 +1,17 @@
 #include "sst/tmu/tmu.h"
 
+static void index_tags(TextureCache *cache)
+{
+    memset(cache->holds, 0, sizeof cache->holds);
+    for (unsigned set = 0; set < MAX_TEXTURE_SETS; set++) {
+        const uint32_t *ways = cache->tags[set];
+        cache->filling[set] = (ways[0] | ways[1]) & TAG_FILLING;
+        for (unsigned way = 0; way < TEXTURE_WAYS; way++)
+            if (ways[way] < TEXTURE_LINES)
+                cache->holds[ways[way]] = true;
+    }
+}
+
 void tmu_configure(Tmu *tmu, const SstParams *params)
 {
     tmu->rob_slots = params->rob;
@@ -14,6 +26,7 @@ void tmu_configure(Tmu *tmu, const SstParams *params)
         cache->tags[set][0] = cache->tags[set][1] = TAG_EMPTY;
         cache->victim[set] = false;
     }
+    index_tags(cache);
 }
 
 static void serialize_cache(TextureCache *cache, State *state)
@@ -25,6 +38,8 @@ static void serialize_cache(TextureCache *cache, State *state)
     state_values(state, "tags", cache->tags, sizeof(uint32_t), MAX_TEXTURE_SETS * TEXTURE_WAYS,
                  sizeof(uint32_t), false);
     STATE_ARRAY(state, cache, victim);
+    if (state_loading(state))
+        index_tags(cache);
     state_require(state, cache->prefetch < TEXTURE_LINES || cache->prefetch == TAG_EMPTY,
                   "prefetch");
     state_leave(state);

@@ -86,7 +86,7 @@ typedef struct TmuClaims {
 static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
 {
     RobSlot *first = &tmu->slots[tmu->replay[queue_head(&tmu->replays)]], *served = NULL;
-    unsigned missing = texture_cache_missing(&tmu->cache, &first->fetch);
+    bool missing = !texture_cache_hits(&tmu->cache, &first->fetch);
     bool already_served = first->done != CLOCK_NEVER;
     if (already_served || !missing) {
         served = already_served ? NULL : first;
@@ -94,7 +94,7 @@ static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
         tmu->stirred = true;
     } else if (queue_level(&tmu->replays) >= 2) {
         RobSlot *second = &tmu->slots[tmu->replay[(tmu->replays.out + 1) % MAX_TOKENS]];
-        if (second->done == CLOCK_NEVER && !texture_cache_missing(&tmu->cache, &second->fetch))
+        if (second->done == CLOCK_NEVER && texture_cache_hits(&tmu->cache, &second->fetch))
             served = second;
     }
     if (served) {
@@ -103,15 +103,15 @@ static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
         tick_worked(tick, SST_STAGE_TEXTURE_CACHE);
         TICK_EVENT(tick, SST_EVENT_TEXTURE_REPLAY);
     }
-    return (TmuClaims){served != NULL, texture_cache_wanted(&tmu->cache, &first->fetch, missing)};
+    return (TmuClaims){served != NULL, missing ? texture_cache_wanted(&tmu->cache, &first->fetch) : TAG_EMPTY};
 }
 
 static ALWAYS_INLINE void tmu_look_up(Tmu *tmu, Tick *tick, TmuClaims *claims, bool queue_full)
 {
     RobSlot *slot = &tmu->slots[tmu->lookups % MAX_TOKENS];
-    unsigned missing = texture_cache_missing(&tmu->cache, &slot->fetch);
+    bool missing = !texture_cache_hits(&tmu->cache, &slot->fetch);
     if (missing && claims->fill == TAG_EMPTY)
-        claims->fill = texture_cache_wanted(&tmu->cache, &slot->fetch, missing);
+        claims->fill = texture_cache_wanted(&tmu->cache, &slot->fetch);
     if (missing ? queue_full : claims->read)
         return;
     if (missing) {
@@ -131,7 +131,7 @@ static ALWAYS_INLINE void tmu_clock(Tmu *tmu, Tick *tick)
     uint32_t waiting = queue_level(&tmu->replays);
     bool retry = tmu->stirred;
     tmu->stirred = false;
-    tick->reasons[SST_STAGE_TEXTURE_CACHE] = waiting ? SST_TEXTURE_MISS : SST_IDLE;
+    tick_note(tick, SST_STAGE_TEXTURE_CACHE, waiting ? SST_TEXTURE_MISS : SST_IDLE);
 
     TmuClaims claims = {false, TAG_EMPTY};
     if (retry && waiting)
@@ -140,7 +140,7 @@ static ALWAYS_INLINE void tmu_clock(Tmu *tmu, Tick *tick)
         tick_reached(tick, tmu->slots[tmu->lookups % MAX_TOKENS].looks_up))
         tmu_look_up(tmu, tick, &claims, waiting >= tmu->replay_slots);
 
-    if (claims.fill != TAG_EMPTY && fills_have_room(&cache->fills, cache->fill_slots)) {
+    if (claims.fill != TAG_EMPTY) {
         texture_cache_demand(cache, tick->now, claims.fill);
         tmu->stirred = true;
     } else if (retry && texture_cache_prefetch(cache, tick->now)) {

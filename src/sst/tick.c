@@ -1,4 +1,4 @@
-#include "sst/stage.h"
+#include "sst/tick.h"
 
 void queue_serialize(Queue *queue, State *state, const char *name)
 {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "sst/observer.h"
+#include "sst/stages.h"
 
 enum {
     MAX_TOKENS = 256, /* in any one queue */
@@ -23,7 +24,7 @@ enum { TAG_EMPTY = 1 << 29, TAG_FILLING = 1 << 30 /* with the number */ };
 typedef struct Tick {
     Clock now;
     Clock wake; /* the clocks before this one can only repeat it, and are skipped */
-    SstReason reasons[SST_STAGES];
+    ReasonSet reasons;
     Watch *watch; /* NULL if nobody observes; the loop is compiled once for each case */
 } Tick;
 
@@ -39,9 +40,15 @@ static ALWAYS_INLINE void tick_changed(Tick *tick)
     tick->wake = tick->now + 1;
 }
 
+static ALWAYS_INLINE void tick_note(Tick *tick, SstStage stage, SstReason reason)
+{
+    tick->reasons &= ~((ReasonSet)UINT8_MAX << reason_shift(stage));
+    tick->reasons |= (ReasonSet)reason << reason_shift(stage);
+}
+
 static ALWAYS_INLINE void tick_worked(Tick *tick, SstStage stage)
 {
-    tick->reasons[stage] = SST_WORKING;
+    tick_note(tick, stage, SST_WORKING);
     tick_changed(tick);
 }
 
