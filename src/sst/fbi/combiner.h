@@ -32,7 +32,7 @@ static inline unsigned beat_pixel(uint32_t address)
 
 static inline bool line_has(const PixelLine *line, uint32_t address)
 {
-    return (line->address == beat_address(address)) & bit(line->present, beat_pixel(address));
+    return line->address == beat_address(address) && bit(line->present, beat_pixel(address));
 }
 
 static inline void line_store(const PixelLine *line, uint8_t *memory)

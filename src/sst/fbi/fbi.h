@@ -1,7 +1,7 @@
 /*
  * The FBI's timing (fbi/sst1_fbi.sv). It does one command or LFB access at a time. Triangles that
- * write take the streamed path of stream.h, at up to a pixel a clock. Fastfills are in fill.h. The rest
- * goes through the controller in serial.c, a step a clock.
+ * write take the streamed path of stream.h, at up to a pixel a clock. Fastfills are in fill.h. The
+ * rest goes through the controller in serial.c, a step a clock.
  */
 #pragma once
 
@@ -152,8 +152,8 @@ static inline bool kept_has(const KeptLine *kept, uint32_t address)
 }
 
 /* For all but streamed pixels. Returns false if the combiner refuses. */
-static ALWAYS_INLINE bool fbi_write_pixel(Fbi *fbi, const Tick *tick, BufferKind kind, uint32_t address,
-                        uint16_t value)
+static ALWAYS_INLINE bool fbi_write_pixel(Fbi *fbi, const Tick *tick, BufferKind kind,
+                                          uint32_t address, uint16_t value)
 {
     if (!combiner_put(&fbi->combiners[kind], address, value))
         return false;

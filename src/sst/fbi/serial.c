@@ -110,8 +110,7 @@ static SstReason fetch_texel(Fbi *fbi, Tmu *tmu, Tick *tick, SstReason tmu_readi
     if (serial->unasked & NEED_TEXEL) {
         if (tmu_readiness != SST_WORKING)
             return SST_TEXTURE_UPLOAD;
-        tmu_sample(tmu, tick->now,
-                   draw_locate_texels(&fbi->draw, serial->pixel.x, serial->pixel.y));
+        draw_locate(tmu_sample(tmu, tick->now), &fbi->draw, serial->pixel.x, serial->pixel.y);
         serial->unasked &= ~NEED_TEXEL;
         return SST_WORKING;
     }

@@ -35,7 +35,7 @@ static ALWAYS_INLINE void stream_shade(Fbi *fbi, Tick *tick, const TexelFetch *f
 {
     Pixel *pixel = &fbi->pixels[fbi->shaded++ % MAX_TOKENS];
     if (LIKELY(pixel->shaded.verdict != SST_PIXEL_MASKED))
-        pixel->shaded = draw_pixel(&fbi->draw, pixel->x, pixel->y, fetch, stored);
+        draw_shade(&pixel->shaded, &fbi->draw, pixel->x, pixel->y, fetch, stored);
     pixel->retires = tick->now + PIXEL_PIPELINE_CLK;
 }
 
@@ -139,7 +139,7 @@ static ALWAYS_INLINE const Pixel *stream_dispatch(Fbi *fbi, Tmu *tmu, Tick *tick
         return NULL;
 
     if (route.textured)
-        tmu_sample(tmu, tick->now, draw_locate_texels(&fbi->draw, pixel->x, pixel->y));
+        draw_locate(tmu_sample(tmu, tick->now), &fbi->draw, pixel->x, pixel->y);
     if (route_joins(route))
         queue_push(&fbi->joins, tick->now);
     else

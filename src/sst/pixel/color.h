@@ -46,7 +46,8 @@ static inline Color color_from_argb(uint32_t argb)
 
 static inline uint32_t color_to_argb(Color color)
 {
-    return (uint32_t)color[ALPHA] << 24 | (uint32_t)(color[RED] << 16 | color[GREEN] << 8 | color[BLUE]);
+    return (uint32_t)color[ALPHA] << 24 |
+           (uint32_t)(color[RED] << 16 | color[GREEN] << 8 | color[BLUE]);
 }
 
 /* Takes the channels as signed. */
@@ -73,7 +74,8 @@ static inline int clamp8(int64_t value)
     return clamp_to(value, 255);
 }
 
-/* What a combine unit can scale by. The fourth differs between the chips; the fifth is the TMU's. */
+/* What a combine unit can scale by. The fourth differs between the chips; the fifth is the TMU's.
+ */
 typedef enum {
     FACTOR_LOCAL = 1,
     FACTOR_OTHER_ALPHA,
@@ -120,6 +122,7 @@ static ALWAYS_INLINE Color combine(const CombineUnit *unit, Color other, Color l
     Color share = (factor ^ own_factor ^ unit->complement_factor) + 1;
     Color subtracted = local & unit->subtract_local;
     Color added = (local & unit->add_local) | (local_alpha & unit->add_local_alpha);
-    return color_clamp(color_mix(subtracted, other & unit->keep_other, share) - subtracted + added) ^
+    return color_clamp(color_mix(subtracted, other & unit->keep_other, share) - subtracted +
+                       added) ^
            unit->invert;
 }

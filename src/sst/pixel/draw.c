@@ -51,6 +51,17 @@ void draw_store_upload(DrawState *state, TextureUpload upload)
     store_le32(word, merge_lanes(load_le32(word), upload.data, upload.lanes));
 }
 
+void draw_locate(TexelFetch *fetch, const Draw *draw, int x, int y)
+{
+    *fetch = draw_locate_texels(draw, x, y);
+}
+
+void draw_shade(Shaded *shaded, const Draw *draw, int x, int y, const TexelFetch *located,
+                const uint16_t stored[BUFFER_KINDS])
+{
+    *shaded = draw_pixel(draw, x, y, located, stored);
+}
+
 Leftovers draw_leftovers(const Draw *draw, int x, int y)
 {
     Offset at = triangle_offset(&draw->triangle, x, y);

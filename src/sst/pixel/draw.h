@@ -69,6 +69,11 @@ void draw_nop(DrawState *state, uint32_t command);
 void draw_store_upload(DrawState *state, TextureUpload upload);
 Leftovers draw_leftovers(const Draw *draw, int x, int y);
 
+/* draw_locate_texels() and draw_pixel(), for callers that are better off without them inlined. */
+void draw_locate(TexelFetch *fetch, const Draw *draw, int x, int y);
+void draw_shade(Shaded *shaded, const Draw *draw, int x, int y, const TexelFetch *located,
+                const uint16_t stored[BUFFER_KINDS]);
+
 /* `stored` is what the buffers hold at the pixel, where the mode reads them. */
 Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftovers *leftovers,
                       const uint16_t stored[BUFFER_KINDS]);

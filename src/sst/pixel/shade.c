@@ -7,7 +7,10 @@ enum { LOCAL_ITERATED, LOCAL_COLOR0, LOCAL_Z };
 enum { BLEND_ZERO, BLEND_SOURCE_ALPHA, BLEND_OPPOSITE, BLEND_DESTINATION_ALPHA };
 enum { BLEND_COMPLEMENT = 4, BLEND_FIRST_RESERVED = 8, BLEND_SPECIAL = 15 };
 
-#define GRAY(level)      {level, level, level, level}
+#define GRAY(level)                                                                                \
+    {                                                                                              \
+        level, level, level, level                                                                 \
+    }
 #define ROW(a, b, c, d) GRAY(a), GRAY(b), GRAY(c), GRAY(d)
 
 static const Color dither_4x4[16] = {ROW(0, 8, 2, 10), ROW(12, 4, 14, 6), ROW(3, 11, 1, 9),
@@ -74,7 +77,9 @@ static BlendFactor blend_factor(unsigned rgb, unsigned alpha, unsigned if_reserv
 {
     Color special = selects(rgb, alpha, BLEND_SPECIAL);
     rgb = rgb < BLEND_FIRST_RESERVED ? rgb : rgb == BLEND_SPECIAL ? BLEND_ZERO : if_reserved;
-    alpha = alpha < BLEND_FIRST_RESERVED ? alpha : alpha == BLEND_SPECIAL ? BLEND_ZERO : if_reserved;
+    alpha = alpha < BLEND_FIRST_RESERVED ? alpha
+            : alpha == BLEND_SPECIAL     ? BLEND_ZERO
+                                         : if_reserved;
     Color complement = color_mask(rgb & BLEND_COMPLEMENT, alpha & BLEND_COMPLEMENT);
     rgb %= BLEND_COMPLEMENT;
     alpha %= BLEND_COMPLEMENT;

@@ -124,8 +124,9 @@ static ALWAYS_INLINE Color shade_combine(const ShadeMode *mode, Color other, Col
 /* F2a */
 static inline bool shade_alpha_passes(const ShadeMode *mode, int alpha)
 {
-    return !mode->alpha_tested || ((!mode->alpha_masked || bit(alpha, 0)) &&
-                                   shade_compare(mode->alpha_compare, alpha, mode->alpha_reference));
+    return !mode->alpha_tested ||
+           ((!mode->alpha_masked || bit(alpha, 0)) &&
+            shade_compare(mode->alpha_compare, alpha, mode->alpha_reference));
 }
 
 /* F2a */

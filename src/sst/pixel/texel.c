@@ -38,11 +38,9 @@ static Color from_yiq(const uint32_t *table, uint16_t raw, int alpha)
     unsigned step = bits(raw, 7, 4);
     int y = (uint8_t)(table[step / 4] >> step % 4 * 8);
     uint32_t i = table[NCC_I + bits(raw, 3, 2)], q = table[NCC_Q + bits(raw, 1, 0)];
-    return color_of(
-        clamp8(y + sign_extend(i >> 18, 9) + sign_extend(q >> 18, 9)),
-        clamp8(y + sign_extend(i >> 9, 9) + sign_extend(q >> 9, 9)),
-        clamp8(y + sign_extend(i, 9) + sign_extend(q, 9)),
-        alpha);
+    return color_of(clamp8(y + sign_extend(i >> 18, 9) + sign_extend(q >> 18, 9)),
+                    clamp8(y + sign_extend(i >> 9, 9) + sign_extend(q >> 9, 9)),
+                    clamp8(y + sign_extend(i, 9) + sign_extend(q, 9)), alpha);
 }
 
 Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_table, uint16_t raw)
@@ -77,8 +75,7 @@ const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigne
         return lookup;
     for (unsigned byte = 0; byte < 256; byte++) {
         lookup->low[byte] = texel_decode(tables, format, ncc_table, byte);
-        lookup->high[byte] =
-            texel_decode(tables, format, ncc_table, byte << 8) & ~lookup->low[0];
+        lookup->high[byte] = texel_decode(tables, format, ncc_table, byte << 8) & ~lookup->low[0];
     }
     tables->lookup_ready[ncc_table][format] = true;
     return lookup;

@@ -103,7 +103,8 @@ static void decode_combine(TextureMode *mode, const Registers *registers)
     mode->combine = unit;
     mode->trilinear = bit(texture_mode, 30);
     Color adds_itself = unit.add_local | (unit.add_local_alpha & color_mask(false, true));
-    mode->combine_is_identity = (uint64_t)((adds_itself ^ 255) | unit.subtract_local | unit.invert) == 0;
+    mode->combine_is_identity =
+        (uint64_t)((adds_itself ^ 255) | unit.subtract_local | unit.invert) == 0;
 
     uint32_t detail = registers->word[REG_T_DETAIL];
     mode->detail_max = (int)bits(detail, 7, 0);

@@ -52,9 +52,13 @@ static inline SstReason tmu_readiness(const Tmu *tmu)
                                                       : SST_WORKING;
 }
 
-static ALWAYS_INLINE void tmu_sample(Tmu *tmu, Clock now, TexelFetch fetch)
+/* Returns the token, for the caller to fill in. */
+static ALWAYS_INLINE TexelFetch *tmu_sample(Tmu *tmu, Clock now)
 {
-    tmu->slots[queue_push(&tmu->rob, now)] = (RobSlot){fetch, now + TMU_FRONT_CLK, CLOCK_NEVER};
+    RobSlot *slot = &tmu->slots[queue_push(&tmu->rob, now)];
+    slot->looks_up = now + TMU_FRONT_CLK;
+    slot->done = CLOCK_NEVER;
+    return &slot->fetch;
 }
 
 /* SST_WORKING if the oldest sample's result is there. */
@@ -103,7 +107,8 @@ static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
         tick_worked(tick, SST_STAGE_TEXTURE_CACHE);
         TICK_EVENT(tick, SST_EVENT_TEXTURE_REPLAY);
     }
-    return (TmuClaims){served != NULL, missing ? texture_cache_wanted(&tmu->cache, &first->fetch) : TAG_EMPTY};
+    return (TmuClaims){served != NULL,
+                       missing ? texture_cache_wanted(&tmu->cache, &first->fetch) : TAG_EMPTY};
 }
 
 static ALWAYS_INLINE void tmu_look_up(Tmu *tmu, Tick *tick, TmuClaims *claims, bool queue_full)

@@ -1,0 +1,6 @@
+z486xl_test(ddr)
+z486xl_test(sst_pixel)
+target_link_libraries(test_sst_pixel PRIVATE m)
+z486xl_test(sst_device host.c)
+z486xl_test(sst_pipeline host.c scene.c)
+z486xl_test(sst_state host.c scene.c)

@@ -1,0 +1,113 @@
+#include "host.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "base/alloc.h"
+
+SstConfig config_of(Timing timing, SstSurroundings surroundings)
+{
+    SstConfig config = {.timing = timing, .surroundings = surroundings, .mhz = 100};
+    params_reset(sst_params, &config.params);
+    return config;
+}
+
+void set_param(SstConfig *config, const char *name, const char *value)
+{
+    Error error;
+    const Param *param = param_find(sst_params, name);
+    assert_non_null(param);
+    assert_true(param_set(param, &config->params, value, &error));
+}
+
+static void count_line(void *host, UNUSED const char *line)
+{
+    ((Host *)host)->lines_logged++;
+}
+
+Host *host_create(SstConfig config)
+{
+    Host *host = alloc_zeroed(sizeof *host);
+    host->log = (Log){.sink = count_line, .user = host};
+    host->sst = sst_create(&config, &host->log);
+    return host;
+}
+
+Host *host_with_screen(SstConfig config)
+{
+    Host *host = host_create(config);
+    sst_set_init_enable(host->sst, 0, 1);
+    host_write(host, REG_FBI_INIT0, 1);
+    host_write(host, REG_FBI_INIT1, ROW_BYTES / 128 << 4);
+    host_write(host, REG_FBI_INIT2, BUFFER_BYTES / 4096 << 11);
+    host_write(host, REG_VIDEO_DIMENSIONS, SCREEN_HEIGHT << 16 | (SCREEN_WIDTH - 1));
+    host_write(host, REG_CLIP_LEFT_RIGHT, SCREEN_WIDTH);
+    host_write(host, REG_CLIP_LOW_HIGH, SCREEN_HEIGHT);
+    host_wait(host);
+    return host;
+}
+
+void host_destroy(Host *host)
+{
+    sst_destroy(host->sst);
+    free(host);
+}
+
+void host_serialize(void *block, State *state)
+{
+    Host *host = block;
+    state_enter(state, "host");
+    STATE_FIELD(state, host, now);
+    STATE_FIELD(state, host, next);
+    STATE_FIELD(state, host, offering);
+    STATE_FIELD(state, host, reads_crc);
+    state_leave(state);
+    sst_serialize(host->sst, state);
+}
+
+void host_write(Host *host, unsigned reg, uint32_t data)
+{
+    host->now = sst_write(host->sst, host->now, CLOCK_NEVER, 4 * reg, data, ALL_LANES) + 1;
+}
+
+uint32_t host_read(Host *host, unsigned reg)
+{
+    uint32_t data = 0;
+    host->now = sst_read(host->sst, host->now, CLOCK_NEVER, 4 * reg, &data) + 1;
+    return data;
+}
+
+void host_wait(Host *host)
+{
+    host->now = sst_run_until_idle(host->sst, host->now, CLOCK_NEVER);
+    assert_true(host->now != CLOCK_NEVER);
+}
+
+typedef struct Wanted {
+    const char *name;
+    bool found;
+    uint64_t value;
+} Wanted;
+
+static void pick(void *user, const char *name, uint64_t value)
+{
+    Wanted *wanted = user;
+    if (strcmp(name, wanted->name) == 0)
+        *wanted = (Wanted){wanted->name, true, value};
+}
+
+uint64_t host_counter(Host *host, const char *name)
+{
+    Wanted wanted = {.name = name};
+    sst_counters(host->sst, &(Counters){pick, &wanted});
+    sst_ddr_counters(host->sst, &(Counters){pick, &wanted});
+    if (!wanted.found)
+        fail_msg("no counter %s", name);
+    return wanted.value;
+}
+
+uint32_t host_memory_crc(Host *host)
+{
+    uLong crc = crc32_z(0, sst_fbi_memory(host->sst), 3 * BUFFER_BYTES);
+    return (uint32_t)crc32_z(crc, sst_tmu_memory(host->sst), 256 << 10);
+}
