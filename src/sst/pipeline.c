@@ -28,34 +28,44 @@ static FbiSurroundings surroundings_of(Sst *sst)
                              sst->video.displayed};
 }
 
-static ALWAYS_INLINE Clock run_stream(Sst *sst, Clock from, Clock until, Watch *watch)
+static ALWAYS_INLINE Clock run_stream(Sst *sst, Clock from, Clock until, StreamRoute route,
+                                      Watch *watch)
 {
     Fbi *fbi = &sst->fbi;
     const FbiSurroundings around = surroundings_of(sst);
-    const StreamRoute route = stream_route(&fbi->draw.shade);
     Tick tick = {.now = from, .watch = watch};
     do {
         begin(&tick, until);
-        SstReason readiness = tmu_readiness(&sst->tmu);
+        bool rob_has_room = tmu_has_room(&sst->tmu);
         unsigned arrived = arbiter_receive(sst, &tick);
         stream_join(fbi, &sst->tmu, &tick, route);
         arbiter_send(sst, &tick);
         tmu_clock(&sst->tmu, &tick);
-        stream_advance(fbi, &around, &tick, route, readiness);
+        stream_advance(fbi, &around, &tick, route, rob_has_room);
         arbiter_deliver(sst, &tick, arrived);
         end(sst, &tick);
     } while (tick.now < until && fbi_streaming(fbi));
     return leave(sst, &tick);
 }
 
+/* The loop is compiled once for each route, which leaves out the units that it does not use. */
 static NEVER_INLINE Clock run_plain_stream(Sst *sst, Clock from, Clock until)
 {
-    return run_stream(sst, from, until, NULL);
+    switch (stream_route(&sst->fbi.draw.shade)) {
+    case 0: return run_stream(sst, from, until, 0, NULL);
+    case 1: return run_stream(sst, from, until, 1, NULL);
+    case 2: return run_stream(sst, from, until, 2, NULL);
+    case 3: return run_stream(sst, from, until, 3, NULL);
+    case 4: return run_stream(sst, from, until, 4, NULL);
+    case 5: return run_stream(sst, from, until, 5, NULL);
+    case 6: return run_stream(sst, from, until, 6, NULL);
+    default: return run_stream(sst, from, until, 7, NULL);
+    }
 }
 
 static NEVER_INLINE Clock run_watched_stream(Sst *sst, Clock from, Clock until)
 {
-    return run_stream(sst, from, until, &sst->watch);
+    return run_stream(sst, from, until, stream_route(&sst->fbi.draw.shade), &sst->watch);
 }
 
 static NEVER_INLINE Clock run_fill(Sst *sst, Clock from, Clock until, Watch *watch)
@@ -92,8 +102,7 @@ static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
     do {
         begin(&tick, until);
         ClockStart start = {.combiners_empty = combiner_empty(&fbi->combiners[BUFFER_COLOR]) &&
-                                               combiner_empty(&fbi->combiners[BUFFER_AUX]),
-                            .tmu_readiness = tmu_readiness(&sst->tmu)};
+                                               combiner_empty(&fbi->combiners[BUFFER_AUX])};
         unsigned arrived = arbiter_receive(sst, &tick);
         start.arrived = need_met_by(arrived);
         arbiter_send(sst, &tick);

@@ -13,10 +13,9 @@ static const StageInfo stage_info[SST_STAGES] = {
                                     MAY(WRITE_DRAIN)},
     [SST_STAGE_COMMAND] = {"command", MAY(PIPELINE_BUSY) | MAY(SWAP_PENDING) | MAY(WRITE_DRAIN)},
     [SST_STAGE_WALKER] = {"walker", MAY(LATENCY) | MAY(WRITE_DRAIN) | MAY(NO_CREDIT) |
-                                        MAY(ISSUE_FULL) | MAY(PIXEL_DRAIN) | MAY(TEXTURE_UPLOAD) |
-                                        MAY(TEXTURE_MISS) | MAY(COLOR_MISS) | MAY(AUX_MISS) |
-                                        MAY(WRITE_BACKPRESSURE)},
-    [SST_STAGE_ISSUE] = {"issue", MAY(ROB_FULL) | MAY(TEXTURE_UPLOAD) | MAY(JOIN_WAIT)},
+                                        MAY(ISSUE_FULL) | MAY(PIXEL_DRAIN) | MAY(TEXTURE_MISS) |
+                                        MAY(COLOR_MISS) | MAY(AUX_MISS) | MAY(WRITE_BACKPRESSURE)},
+    [SST_STAGE_ISSUE] = {"issue", MAY(ROB_FULL) | MAY(JOIN_WAIT)},
     [SST_STAGE_TEXTURE_CACHE] = {"texture_cache", MAY(TEXTURE_MISS)},
     [SST_STAGE_COLOR_CACHE] = {"color_cache", MAY(COLOR_MISS) | MAY(JOIN_WAIT)},
     [SST_STAGE_AUX_CACHE] = {"aux_cache", MAY(AUX_MISS) | MAY(JOIN_WAIT)},
@@ -45,7 +44,6 @@ const char *sst_reason_name(SstReason reason)
         [SST_ISSUE_FULL] = "issue_full",
         [SST_PIXEL_DRAIN] = "pixel_drain",
         [SST_ROB_FULL] = "rob_full",
-        [SST_TEXTURE_UPLOAD] = "texture_upload",
         [SST_JOIN_WAIT] = "join_wait",
         [SST_TEXTURE_MISS] = "texture_miss",
         [SST_COLOR_MISS] = "color_miss",

@@ -25,7 +25,7 @@ typedef struct Tick {
     Clock now;
     Clock wake; /* the clocks before this one can only repeat it, and are skipped */
     ReasonSet reasons;
-    Watch *watch; /* NULL if nobody observes; the loop is compiled once for each case */
+    Watch *watch; /* NULL if nobody observes */
 } Tick;
 
 /* Takes the kind and other members of an SstEvent. */

@@ -37,15 +37,15 @@ static ALWAYS_INLINE void draw_span(const FastJob *job, const Draw *restrict dra
         uint32_t offset = surface_offset(&draw->surface, x, y);
         uint32_t color = (color_base + offset) % FBI_ADDRESSES;
         uint32_t aux = (aux_base + offset) % FBI_ADDRESSES;
-        uint16_t stored[BUFFER_KINDS] = {mode->reads_color ? draw_load(memory, color) : 0,
-                                         mode->reads_aux ? draw_load(memory, aux) : 0};
+        uint16_t stored[BUFFER_KINDS] = {mode->reads[BUFFER_COLOR] ? draw_load(memory, color) : 0,
+                                         mode->reads[BUFFER_AUX] ? draw_load(memory, aux) : 0};
         Shaded pixel = draw_pixel(draw, x, y, NULL, stored);
         verdicts[pixel.verdict]++;
         if (pixel.verdict != SST_PIXEL_PASSED)
             continue;
-        if (mode->writes_color)
+        if (mode->writes[BUFFER_COLOR])
             store(job, memory, color, pixel.value[BUFFER_COLOR], watched);
-        if (mode->writes_aux)
+        if (mode->writes[BUFFER_AUX])
             store(job, memory, aux, pixel.value[BUFFER_AUX], watched);
     }
 
@@ -79,7 +79,7 @@ static uint64_t row_cycles(const Draw *draw, Span span)
 
 static uint64_t first_pixel_cycles(const ShadeMode *mode)
 {
-    bool reads = mode->textured || mode->reads_color || mode->reads_aux;
+    bool reads = mode->textured || mode->reads[BUFFER_COLOR] || mode->reads[BUFFER_AUX];
     return (reads ? MEMORY_READ_CYCLES : 0) + (mode->textured ? TEXTURE_CYCLES : 0);
 }
 
@@ -155,7 +155,7 @@ static void shade_lfb_pixel(const FastJob *job, const ShadeMode *mode, const Lfb
     Shaded shaded = draw_lfb_pixel(mode, pixel, &state->leftovers, stored);
     draw_count(state->counts, shaded.verdict, 1);
     if (shaded.verdict == SST_PIXEL_PASSED)
-        store_lfb_pixel(job, pixel, (bool[]){mode->writes_color, mode->writes_aux}, shaded.value);
+        store_lfb_pixel(job, pixel, mode->writes, shaded.value);
 }
 
 uint64_t fast_lfb_write(const FastJob *job)

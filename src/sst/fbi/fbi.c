@@ -182,6 +182,8 @@ void fbi_serialize(Fbi *fbi, DrawState *draw_state, State *state)
         decode_work(fbi, draw_state);
     const Span coordinates = {-MAX_COORDINATE, MAX_COORDINATE};
     state_require(state, phase_fits_work(fbi), "phase");
+    state_require(state, fbi->draw.shade.textured || !(fbi->serial.awaited & NEED_TEXEL),
+                  "serial.awaited");
     state_require(state, span_has(coordinates, fbi->x) && span_has(coordinates, fbi->y), "x");
     state_require(state, fbi->shaded - fbi->credits.out <= queue_level(&fbi->credits), "shaded");
     state_leave(state);

@@ -94,10 +94,9 @@ typedef struct FbiSurroundings {
     unsigned displayed;
 } FbiSurroundings;
 
-/* What the controller must know of a clock that memory and the TMU have begun. */
+/* What the controller must know of a clock in which memory has had its turn. */
 typedef struct ClockStart {
     bool combiners_empty;
-    SstReason tmu_readiness;
     unsigned arrived; /* the NEED_ bit of a beat that arrives */
 } ClockStart;
 

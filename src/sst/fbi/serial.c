@@ -37,16 +37,11 @@ static void next_candidate(Fbi *fbi)
         fbi->phase = FBI_FLUSH;
 }
 
-static bool reads(const ShadeMode *mode, BufferKind kind)
-{
-    return kind == BUFFER_AUX ? mode->reads_aux : mode->reads_color;
-}
-
 static void start_pixel(Fbi *fbi, const FbiSurroundings *around, Pixel pixel, unsigned needs)
 {
     Serial *serial = &fbi->serial;
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        if (!reads(&fbi->draw.shade, kind) || kept_has(&serial->kept[kind], pixel.address[kind]))
+        if (!fbi->draw.shade.reads[kind] || kept_has(&serial->kept[kind], pixel.address[kind]))
             continue;
         if (pixel.address[kind] < SST_FBI_BYTES)
             needs |= 1u << kind;
@@ -104,12 +99,10 @@ static void shade(Fbi *fbi, DrawState *state)
                     : draw_pixel(&fbi->draw, pixel->x, pixel->y, NULL, stored);
 }
 
-static SstReason fetch_texel(Fbi *fbi, Tmu *tmu, Tick *tick, SstReason tmu_readiness)
+static SstReason fetch_texel(Fbi *fbi, Tmu *tmu, Tick *tick)
 {
     Serial *serial = &fbi->serial;
     if (serial->unasked & NEED_TEXEL) {
-        if (tmu_readiness != SST_WORKING)
-            return SST_TEXTURE_UPLOAD;
         draw_locate(tmu_sample(tmu, tick->now), &fbi->draw, serial->pixel.x, serial->pixel.y);
         serial->unasked &= ~NEED_TEXEL;
         return SST_WORKING;
@@ -133,8 +126,8 @@ static SstReason fetch(Fbi *fbi, const FbiSurroundings *around, Tick *tick, Cloc
     }
     serial->awaited &= ~start.arrived;
     SstReason reason = serial->awaited & NEED_AUX ? SST_AUX_MISS : SST_COLOR_MISS;
-    if (serial->awaited & NEED_TEXEL && fbi->draw.shade.textured && !is_lfb(fbi))
-        reason = fetch_texel(fbi, around->tmu, tick, start.tmu_readiness);
+    if (serial->awaited & NEED_TEXEL)
+        reason = fetch_texel(fbi, around->tmu, tick);
     if (serial->awaited)
         return reason;
 
@@ -151,9 +144,9 @@ static SstReason await_shading(Fbi *fbi, DrawState *state, Tick *tick)
         return SST_LATENCY;
     draw_count(state->counts, pixel->shaded.verdict, 1);
     bool passed = pixel->shaded.verdict == SST_PIXEL_PASSED;
-    fbi->phase = passed && fbi->draw.shade.writes_color ? FBI_WRITE_COLOR
-                 : passed && fbi->draw.shade.writes_aux ? FBI_WRITE_AUX
-                                                        : FBI_FINISH;
+    fbi->phase = passed && fbi->draw.shade.writes[BUFFER_COLOR] ? FBI_WRITE_COLOR
+                 : passed && fbi->draw.shade.writes[BUFFER_AUX] ? FBI_WRITE_AUX
+                                                                : FBI_FINISH;
     return SST_WORKING;
 }
 
@@ -162,7 +155,8 @@ static SstReason write_shaded(Fbi *fbi, const Tick *tick, BufferKind kind)
     const Pixel *pixel = &fbi->serial.pixel;
     if (!fbi_write_pixel(fbi, tick, kind, pixel->address[kind], pixel->shaded.value[kind]))
         return SST_WRITE_BACKPRESSURE;
-    fbi->phase = kind == BUFFER_COLOR && fbi->draw.shade.writes_aux ? FBI_WRITE_AUX : FBI_FINISH;
+    fbi->phase =
+        kind == BUFFER_COLOR && fbi->draw.shade.writes[BUFFER_AUX] ? FBI_WRITE_AUX : FBI_FINISH;
     return SST_WORKING;
 }
 

@@ -12,21 +12,14 @@
 
 #include "sst/fbi/fbi.h"
 
-/* Which parts a triangle uses. */
-typedef struct StreamRoute {
-    bool textured, reads[BUFFER_KINDS], writes[BUFFER_KINDS];
-} StreamRoute;
+/* The units that a triangle's pixels go through. The first two bits are BufferKinds. */
+typedef unsigned StreamRoute;
+enum { VIA_COLOR_CACHE = 1, VIA_AUX_CACHE = 2, VIA_TMU = 4 };
 
 static inline StreamRoute stream_route(const ShadeMode *mode)
 {
-    return (StreamRoute){mode->textured,
-                         {mode->reads_color, mode->reads_aux},
-                         {mode->writes_color, mode->writes_aux}};
-}
-
-static ALWAYS_INLINE bool route_joins(StreamRoute route)
-{
-    return route.textured || route.reads[BUFFER_COLOR] || route.reads[BUFFER_AUX];
+    return (mode->reads[BUFFER_COLOR] ? VIA_COLOR_CACHE : 0) |
+           (mode->reads[BUFFER_AUX] ? VIA_AUX_CACHE : 0) | (mode->textured ? VIA_TMU : 0);
 }
 
 /* F0 to F4 never stall, so the oldest unshaded pixel is worked out as it enters them. */
@@ -51,19 +44,19 @@ static ALWAYS_INLINE void stream_join(Fbi *fbi, Tmu *tmu, Tick *tick, StreamRout
 {
     if (queue_empty(&fbi->joins))
         return;
-    SstReason reason = route.textured ? tmu_result(tmu, tick) : SST_WORKING;
-    if (reason == SST_WORKING && route.reads[BUFFER_AUX] && !fbi->caches[BUFFER_AUX].has_answer)
+    SstReason reason = route & VIA_TMU ? tmu_result(tmu, tick) : SST_WORKING;
+    if (reason == SST_WORKING && route & VIA_AUX_CACHE && !fbi->caches[BUFFER_AUX].has_answer)
         reason = SST_AUX_MISS;
-    if (reason == SST_WORKING && route.reads[BUFFER_COLOR] && !fbi->caches[BUFFER_COLOR].has_answer)
+    if (reason == SST_WORKING && route & VIA_COLOR_CACHE && !fbi->caches[BUFFER_COLOR].has_answer)
         reason = SST_COLOR_MISS;
     tick_note(tick, SST_STAGE_JOIN, reason);
     if (reason != SST_WORKING)
         return;
 
-    uint16_t stored[BUFFER_KINDS] = {
-        route.reads[BUFFER_COLOR] ? stream_take_read(fbi, BUFFER_COLOR) : 0,
-        route.reads[BUFFER_AUX] ? stream_take_read(fbi, BUFFER_AUX) : 0};
-    stream_shade(fbi, tick, route.textured ? tmu_take_result(tmu, tick->now) : NULL, stored);
+    uint16_t stored[BUFFER_KINDS] = {route & VIA_COLOR_CACHE ? stream_take_read(fbi, BUFFER_COLOR)
+                                                             : 0,
+                                     route & VIA_AUX_CACHE ? stream_take_read(fbi, BUFFER_AUX) : 0};
+    stream_shade(fbi, tick, route & VIA_TMU ? tmu_take_result(tmu, tick->now) : NULL, stored);
     queue_pop(&fbi->joins, tick->now);
     tick_changed(tick);
     TICK_EVENT(tick, SST_EVENT_JOIN);
@@ -71,16 +64,17 @@ static ALWAYS_INLINE void stream_join(Fbi *fbi, Tmu *tmu, Tick *tick, StreamRout
 
 static ALWAYS_INLINE bool stream_write(Fbi *fbi, const Pixel *pixel, BufferKind kind)
 {
+    if (!fbi->draw.shade.writes[kind])
+        return true;
     fbi->serial.kept[kind].valid = false;
     return combiner_put(&fbi->combiners[kind], pixel->address[kind], pixel->shaded.value[kind]);
 }
 
-static inline void stream_report_retired(const Fbi *fbi, const Pixel *pixel, Tick *tick,
-                                         StreamRoute route)
+static inline void stream_report_retired(const Fbi *fbi, const Pixel *pixel, Tick *tick)
 {
     int written[BUFFER_KINDS] = {-1, -1};
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        if (pixel->shaded.verdict == SST_PIXEL_PASSED && route.writes[kind]) {
+        if (pixel->shaded.verdict == SST_PIXEL_PASSED && fbi->draw.shade.writes[kind]) {
             written[kind] = pixel->shaded.value[kind];
             watch_store(tick->watch, fbi->access.number, pixel->address[kind],
                         pixel->shaded.value[kind]);
@@ -91,7 +85,7 @@ static inline void stream_report_retired(const Fbi *fbi, const Pixel *pixel, Tic
                .aux = written[BUFFER_AUX]);
 }
 
-static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick, StreamRoute route)
+static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick)
 {
     if (fbi->shaded == fbi->credits.out)
         return;
@@ -103,8 +97,8 @@ static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick, 
     tick_worked(tick, SST_STAGE_RETIRE);
     if (pixel->shaded.verdict == SST_PIXEL_PASSED) {
         /* While one combiner refuses the pixel, the other takes it again in every clock. */
-        bool color_taken = !route.writes[BUFFER_COLOR] || stream_write(fbi, pixel, BUFFER_COLOR);
-        bool aux_taken = !route.writes[BUFFER_AUX] || stream_write(fbi, pixel, BUFFER_AUX);
+        bool color_taken = stream_write(fbi, pixel, BUFFER_COLOR);
+        bool aux_taken = stream_write(fbi, pixel, BUFFER_AUX);
         if (!color_taken || !aux_taken) {
             tick_note(tick, SST_STAGE_RETIRE, SST_WRITE_BACKPRESSURE);
             return;
@@ -114,23 +108,23 @@ static ALWAYS_INLINE void stream_retire(Fbi *fbi, DrawState *state, Tick *tick, 
     draw_count(state->counts, pixel->shaded.verdict, 1);
     queue_pop(&fbi->credits, tick->now);
     if (tick->watch)
-        stream_report_retired(fbi, pixel, tick, route);
+        stream_report_retired(fbi, pixel, tick);
 }
 
 static ALWAYS_INLINE bool stream_cache_refuses(const Fbi *fbi, const Pixel *pixel,
                                                StreamRoute route, BufferKind kind)
 {
-    return route.reads[kind] && !read_cache_accepts(&fbi->caches[kind], pixel->address[kind]);
+    return bit(route, kind) && !read_cache_accepts(&fbi->caches[kind], pixel->address[kind]);
 }
 
 /* Hands the issued pixel to all its units in one clock, or to none. Returns it if it went. */
 static ALWAYS_INLINE const Pixel *stream_dispatch(Fbi *fbi, Tmu *tmu, Tick *tick, StreamRoute route,
-                                                  SstReason tmu_readiness)
+                                                  bool rob_has_room)
 {
     if (!fbi->issuing)
         return NULL;
     const Pixel *pixel = &fbi->pixels[(fbi->credits.in - 1) % MAX_TOKENS];
-    SstReason reason = route.textured ? tmu_readiness : SST_WORKING;
+    SstReason reason = route & VIA_TMU && !rob_has_room ? SST_ROB_FULL : SST_WORKING;
     if (reason == SST_WORKING && (stream_cache_refuses(fbi, pixel, route, BUFFER_COLOR) ||
                                   stream_cache_refuses(fbi, pixel, route, BUFFER_AUX)))
         reason = SST_JOIN_WAIT;
@@ -138,9 +132,9 @@ static ALWAYS_INLINE const Pixel *stream_dispatch(Fbi *fbi, Tmu *tmu, Tick *tick
     if (reason != SST_WORKING)
         return NULL;
 
-    if (route.textured)
+    if (route & VIA_TMU)
         draw_locate(tmu_sample(tmu, tick->now), &fbi->draw, pixel->x, pixel->y);
-    if (route_joins(route))
+    if (route)
         queue_push(&fbi->joins, tick->now);
     else
         stream_shade(fbi, tick, NULL, (uint16_t[BUFFER_KINDS]){0});
@@ -185,15 +179,15 @@ static ALWAYS_INLINE void stream_walk(Fbi *fbi, const FbiSurroundings *around, T
 
 /* All that follows memory's turn in a clock. */
 static ALWAYS_INLINE void stream_advance(Fbi *fbi, const FbiSurroundings *around, Tick *tick,
-                                         StreamRoute route, SstReason tmu_readiness)
+                                         StreamRoute route, bool rob_has_room)
 {
     uint32_t in_flight = queue_level(&fbi->credits);
-    stream_retire(fbi, around->state, tick, route);
-    const Pixel *sent = stream_dispatch(fbi, around->tmu, tick, route, tmu_readiness);
-    if (route.reads[BUFFER_COLOR])
+    stream_retire(fbi, around->state, tick);
+    const Pixel *sent = stream_dispatch(fbi, around->tmu, tick, route, rob_has_room);
+    if (route & VIA_COLOR_CACHE)
         read_cache_clock(&fbi->caches[BUFFER_COLOR], tick, BUFFER_COLOR,
                          sent ? &sent->address[BUFFER_COLOR] : NULL);
-    if (route.reads[BUFFER_AUX])
+    if (route & VIA_AUX_CACHE)
         read_cache_clock(&fbi->caches[BUFFER_AUX], tick, BUFFER_AUX,
                          sent ? &sent->address[BUFFER_AUX] : NULL);
     stream_walk(fbi, around, tick, in_flight);

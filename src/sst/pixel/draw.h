@@ -81,7 +81,7 @@ Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftov
 /* With a write mask set the FBI streams a pixel a clock. Otherwise it takes them one by one. */
 static inline bool draw_is_streamed(const Draw *draw)
 {
-    return draw->shade.writes_color || draw->shade.writes_aux;
+    return draw->shade.writes[BUFFER_COLOR] || draw->shade.writes[BUFFER_AUX];
 }
 
 static inline void draw_count(uint32_t counts[PIXEL_COUNTS], SstVerdict verdict, uint32_t pixels)

@@ -57,11 +57,11 @@ static void decode_fbz_mode(ShadeMode *mode, const Registers *registers)
     mode->chroma_keyed = bit(fbz, 1);
     mode->stippled = bit(fbz, 2);
     mode->w_buffer = bit(fbz, 3);
-    mode->reads_aux = bit(fbz, 4);
+    mode->reads[BUFFER_AUX] = bit(fbz, 4);
     mode->depth_compare = bit(fbz, 4) ? bits(fbz, 7, 5) : COMPARE_ALWAYS;
     mode->dithered = bit(fbz, 8);
-    mode->writes_color = bit(fbz, 9);
-    mode->writes_aux = bit(fbz, 10);
+    mode->writes[BUFFER_COLOR] = bit(fbz, 9);
+    mode->writes[BUFFER_AUX] = bit(fbz, 10);
     mode->dither = bit(fbz, 11) ? dither_2x2 : dither_4x4;
     mode->stipple_is_pattern = bit(fbz, 12);
     mode->alpha_masked = bit(fbz, 13);
@@ -123,8 +123,8 @@ void shade_mode_decode(ShadeMode *mode, const Registers *registers)
     decode_alpha_mode(mode, registers->word[REG_ALPHA_MODE]);
     decode_fog(mode, registers);
 
-    mode->reads_color = mode->blended;
-    mode->reads_aux |= mode->blended && mode->alpha_planes;
+    mode->reads[BUFFER_COLOR] = mode->blended;
+    mode->reads[BUFFER_AUX] |= mode->blended && mode->alpha_planes;
     mode->needs_w_depth = mode->w_buffer || mode->fog == FOG_BY_TABLE;
     mode->alpha_tested = mode->alpha_masked || mode->alpha_compare != COMPARE_ALWAYS;
 }

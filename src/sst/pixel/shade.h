@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "sst/frontend/registers.h"
-#include "sst/pixel/triangle.h"
+#include "sst/pixel/surface.h"
 
 /* A comparison is the set of outcomes that pass it. */
 enum { COMPARE_LESS = 1, COMPARE_EQUAL = 2, COMPARE_GREATER = 4, COMPARE_ALWAYS = 7 };
@@ -22,7 +21,7 @@ typedef struct BlendFactor {
 enum { FOG_ENTRIES = 64 };
 
 typedef struct ShadeMode {
-    bool textured, reads_color, reads_aux, writes_color, writes_aux;
+    bool textured, reads[BUFFER_KINDS], writes[BUFFER_KINDS];
     bool needs_w_depth;
 
     bool stippled, stipple_is_pattern;

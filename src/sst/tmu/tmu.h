@@ -44,12 +44,13 @@ static inline bool tmu_idle(const Tmu *tmu)
            !tmu->upload.lanes;
 }
 
-/* SST_WORKING if a sample can be taken. Ask before anything else happens in the clock. */
-static inline SstReason tmu_readiness(const Tmu *tmu)
+/*
+ * Ask at the start of a clock: a result that leaves in it does not make room. The RTL also waits
+ * for an upload, but one that starts together with a triangle is gone before the first sample.
+ */
+static inline bool tmu_has_room(const Tmu *tmu)
 {
-    return tmu->upload.lanes                          ? SST_TEXTURE_UPLOAD
-           : queue_level(&tmu->rob) >= tmu->rob_slots ? SST_ROB_FULL
-                                                      : SST_WORKING;
+    return queue_level(&tmu->rob) < tmu->rob_slots;
 }
 
 /* Returns the token, for the caller to fill in. */
