@@ -58,9 +58,9 @@ void device_start_upload(Sst *sst, const Access *access);
  * Runs the FBI, the TMU and their memory port for at least one clock, and returns the first clock
  * not carried out. That is `until`, or sooner; at the latest when a unit falls idle.
  */
-Clock pipeline_run(Sst *sst, Clock from, Clock until);
+Clock device_run_units(Sst *sst, Clock from, Clock until);
 
-static inline bool pipeline_idle(const Sst *sst)
+static inline bool device_units_idle(const Sst *sst)
 {
     return sst->fbi.phase == FBI_IDLE && tmu_idle(&sst->tmu);
 }

@@ -115,7 +115,7 @@ static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
     return leave(sst, &tick);
 }
 
-Clock pipeline_run(Sst *sst, Clock from, Clock until)
+Clock device_run_units(Sst *sst, Clock from, Clock until)
 {
     bool watched = sst->watch.observer.event || sst->watch.observer.store;
     if (sst->fbi.phase == FBI_FILL)

@@ -72,9 +72,9 @@ static void drain(Sst *sst, State *state)
     scanout_stop(&sst->scanout);
 
     Clock clock = sst->now, limit = sst->now + MAX_DRAIN_CLK;
-    while (!pipeline_idle(sst) && clock < limit)
-        clock = pipeline_run(sst, clock, limit);
-    state_require(state, pipeline_idle(sst), "timing, which never comes to rest");
+    while (!device_units_idle(sst) && clock < limit)
+        clock = device_run_units(sst, clock, limit);
+    state_require(state, device_units_idle(sst), "timing, which never comes to rest");
     sst->busy_until = MAX(sst->busy_until, clock);
 
     sst->stages = stages;

@@ -99,7 +99,7 @@ void device_start_upload(Sst *sst, const Access *access)
 
 static Gates gates_of(const Sst *sst)
 {
-    return (Gates){.units_idle = sst->now >= sst->busy_until && pipeline_idle(sst),
+    return (Gates){.units_idle = sst->now >= sst->busy_until && device_units_idle(sst),
                    .writes_idle = sst->now >= ddr_writes_idle(&sst->ddr),
                    .swap_pending = video_swap_pending(&sst->video)};
 }
@@ -115,7 +115,7 @@ static Clock next_change(const Sst *sst, Clock limit)
     Clock until = sooner(limit, sst->now, sst->busy_until);
     until = sooner(until, sst->now, sst->frontend.read.answered);
     until = sooner(until, sst->now, sst->video.swap_due);
-    return pipeline_idle(sst) ? sooner(until, sst->now, ddr_writes_idle(&sst->ddr)) : until;
+    return device_units_idle(sst) ? sooner(until, sst->now, ddr_writes_idle(&sst->ddr)) : until;
 }
 
 static void rest_pipeline(Stages *stages, uint64_t clocks)
@@ -139,17 +139,17 @@ static void step(Sst *sst, Offer *offer, Clock limit)
     Clock now = sst->now;
     Gates gates = gates_of(sst);
     bool busy = frontend_busy(&sst->frontend, gates), swaps = now >= sst->video.swap_due;
-    bool working = !pipeline_idle(sst);
+    bool working = !device_units_idle(sst);
 
     /* An idle TMU may yet start a prefetch. That comes before any work that it is given now. */
     bool prefetches = !working && sst->tmu.stirred;
     if (prefetches)
-        pipeline_run(sst, now, now + 1);
+        device_run_units(sst, now, now + 1);
 
     bool moved = frontend_clock(sst, gates, offer);
     Clock until = moved || swaps || prefetches ? now + 1 : next_change(sst, limit);
     if (working)
-        until = pipeline_run(sst, now, until);
+        until = device_run_units(sst, now, until);
     else if (!prefetches)
         rest_pipeline(&sst->stages, until - now);
 
