@@ -129,8 +129,6 @@ static void flush(Run *run)
 
 static void want_target(Fetcher *fetcher, uint32_t target)
 {
-    if (fetcher->target_valid && fetcher->target_line == line_of(target))
-        return;
     fetch_forget_target(fetcher);
     fetcher->target_line = line_of(target);
     fetcher->target_wanted = true;
@@ -160,12 +158,14 @@ void fetch_advance(Run *run)
 {
     Pipeline *pipeline = &run->pipeline;
     Fetcher *fetcher = &pipeline->fetcher;
+    /* A line that arrives in this very clock is asked for again. */
+    bool buffered = fetcher->target_valid && fetcher->target_line == line_of(run->target);
     if (fetcher->stage == FETCH_ARRIVING && run->now >= pipeline->at.fetch)
         receive_line(run);
     bool idle = fetcher->stage == FETCH_IDLE;
     if (run->flushing)
         flush(run);
-    else if (run->issuing && run->targeting)
+    else if (run->issuing && run->targeting && !buffered)
         want_target(fetcher, run->target);
     if (idle)
         request_next(run);

@@ -48,24 +48,23 @@ static Decoding next_decoding(const Run *run)
                        pipeline->at.decoded, pipeline->at.issued, pipeline->at.issued_before);
 }
 
-static bool holds_jump(const Shape *shape, Decoding decoding, Tick now)
-{
-    return shape->stops_fetch && now >= (decoding.whole ? decoding.decoded + 1 : decoding.ready);
-}
-
+/* The decoder holds two instructions, and takes a third in the clock in which the first issues. */
 bool jump_is_decoded(const Run *run)
 {
-    const Shape *first = &run->upcoming[run->next_upcoming], *second = first + 1;
-    if (!first->length || !(first->stops_fetch || second->stops_fetch))
-        return false;
     const Pipeline *pipeline = &run->pipeline;
-    Decoding decoding = next_decoding(run);
-    return holds_jump(first, decoding, run->now) ||
-           (second->stops_fetch &&
-            holds_jump(second,
-                       decoding_of(pipeline, second, pipeline->fetcher.next_insn + first->length,
-                                   decoding.decoded, TICK_NEVER, pipeline->at.issued),
-                       run->now));
+    uint32_t linear = pipeline->fetcher.next_insn;
+    Tick decoded = pipeline->at.decoded;
+    Tick issues[] = {pipeline->at.issued_before, pipeline->at.issued,
+                     run->issuing ? run->now : TICK_NEVER, TICK_NEVER};
+    const Shape *shape = &run->upcoming[run->next_upcoming];
+    for (unsigned i = 0; shape < run->upcoming + COUNT_OF(run->upcoming) && shape->length; i++) {
+        Decoding decoding = decoding_of(pipeline, shape, linear, decoded, issues[i + 1], issues[i]);
+        if (shape->stops_fetch)
+            return run->now >= (decoding.whole ? decoding.decoded : decoding.ready);
+        decoded = decoding.decoded;
+        linear += shape++->length;
+    }
+    return false;
 }
 
 void complete_issue(Run *run)
@@ -204,13 +203,15 @@ static void run_slot(Run *run, Reason reason)
 
 static bool needs_address(const Lead *lead, const Shape *next)
 {
-    return next->address_registers & lead->not_address || (next->uses_stack && lead->not_stack);
+    return next->address_registers & lead->result || (next->uses_stack && lead->moves_stack);
 }
 
 static bool needs_data(const Lead *lead, const Shape *next)
 {
-    uint8_t awaited = next->has_immediate ? lead->not_immediate : lead->not_data;
-    return next->data_registers & awaited || (next->reads_carry && lead->writes_flags);
+    bool awaits = next->data_registers & lead->result && lead->result_is_late &&
+                  !(next->has_immediate && lead->starts_early);
+    return awaits || next->watched_registers & lead->late ||
+           (next->reads_carry && lead->writes_flags);
 }
 
 /* Returns REASON_EXECUTING if the next instruction chains, or else why it does not. */
@@ -296,8 +297,6 @@ static void take_the_lead(Run *run, const Insn *insn, const Shape *shape, bool m
     uint8_t late = run->late_at_decision, own_late = shape->late ? shape->result : 0;
     if (profile->early_shifts && !one_step)
         late &= ~run->shifts_at_decision;
-    /* Inferred: the ALU's result from an early load comes too late to be read at once. */
-    uint8_t own_data = shape->early_load && insn->op == OP_ALU ? shape->result : own_late;
     bool pushes = shape->uses_stack && one_step;
     *lead = (Lead){
         .kind = !may_chain ? LEAD_NONE
@@ -305,10 +304,12 @@ static void take_the_lead(Run *run, const Insn *insn, const Shape *shape, bool m
                            : LEAD_MORE_STEPS,
         .slot = lead->slot,
         .long_slot = shape->early_load && run->steps == 1 && !run->retried,
-        .not_address = late | shape->result,
-        .not_stack = (late | (pushes ? 0 : shape->result)) & STACK_POINTER,
-        .not_data = late | own_data,
-        .not_immediate = late | (shift && profile->early_shifts ? 0 : own_data),
+        .result = shape->result,
+        .late = late,
+        .moves_stack = shape->result & STACK_POINTER && !pushes,
+        /* Inferred for an ALU operation on an early load. */
+        .result_is_late = shape->late || (shape->early_load && insn->op == OP_ALU),
+        .starts_early = shift && profile->early_shifts,
         .writes_flags = shape->writes_flags,
         .flags_in_last_step = shape->writes_flags && lead->slot != STEP_WAIT,
         .is_shift = shift,
@@ -389,7 +390,7 @@ static void begin_instruction(Run *run, const Block *block, const Insn *insn)
     run->pipeline.fetcher.paged = block_mode(block) & MODE_PAGED;
 }
 
-void pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit)
+void cpu_pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit)
 {
     for (const Insn *insn = first; insn <= last; insn++) {
         begin_instruction(run, block, insn);
@@ -398,7 +399,7 @@ void pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *l
     }
 }
 
-void pipeline_enter_handler(Run *run, Exit exit)
+void cpu_pipeline_enter_handler(Run *run, Exit exit)
 {
     const Cpu *cpu = run->cpu;
     if (cpu->insn) {

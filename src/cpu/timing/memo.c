@@ -147,10 +147,10 @@ static NEVER_INLINE uint32_t explore(Cpu *cpu, Stretch stretch, Node *fork, unsi
     begin_run(&run, cpu, answered);
     const Block *block = stretch.block;
     if (block)
-        pipeline_run(&run, block, &block->insns[stretch.first], &block->insns[stretch.last],
-                     (Exit){stretch.jumped, stretch.repeating, stretch.next_linear});
+        cpu_pipeline_run(&run, block, &block->insns[stretch.first], &block->insns[stretch.last],
+                         (Exit){stretch.jumped, stretch.repeating, stretch.next_linear});
     else
-        pipeline_idle(&run, stretch.next_linear, stretch.first);
+        cpu_pipeline_idle(&run, stretch.next_linear, stretch.first);
 
     if (!end_run(cpu, &run) || start == &memo->spare || block == cpu->blocks.loose ||
         run.asked_count > MAX_QUESTIONS)
@@ -222,7 +222,7 @@ uint32_t memo_time_handler_entry(Cpu *cpu)
 {
     Run run;
     begin_run(&run, cpu, 0);
-    pipeline_enter_handler(&run, (Exit){.next_linear = cpu->segments[CS].base + cpu->eip});
+    cpu_pipeline_enter_handler(&run, (Exit){.next_linear = cpu->segments[CS].base + cpu->eip});
     end_run(cpu, &run);
     return run.elapsed;
 }

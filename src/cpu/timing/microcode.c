@@ -302,7 +302,7 @@ static const char *simple_steps(const Insn *insn, const Circumstances *now)
     case OP_UNARY: return alu_steps(insn, now->early_load);
     case OP_MOV: return insn->dst == MEMORY ? "W|d" : memory ? "Ld|." : ".|.";
     case OP_BIT: return bit_steps(insn);
-    case OP_SETCC: return memory ? (set ? "3.W|d" : "..W|d") : set ? "4.|." : "3.|.";
+    case OP_SETCC: return memory ? (set ? "3.W|d" : "..W|d") : "3.|.";
     case OP_PUSHF: return descriptors ? "3.W|d" : "5.W|d";
     case OP_POPF: return descriptors ? "Ld..|." : "..Rd..|.";
     case OP_MOV_TO_CR: return insn->variant == 0 ? "9.|." : "4.|d";

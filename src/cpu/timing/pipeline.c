@@ -72,10 +72,10 @@ void end_instruction(Run *run)
     run->elapsed += (uint32_t)now;
     run->now = 0;
     if (now >= WEDGED_CLK)
-        pipeline_start(&run->pipeline, run->pipeline.fetcher.next_insn);
+        cpu_pipeline_start(&run->pipeline, run->pipeline.fetcher.next_insn);
 }
 
-void pipeline_idle(Run *run, unsigned clocks, Reason reason)
+void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason)
 {
     run->pipeline.lead = (Lead){.in_repeat = run->pipeline.lead.in_repeat};
     run->reason = reason;
@@ -84,7 +84,7 @@ void pipeline_idle(Run *run, unsigned clocks, Reason reason)
     end_instruction(run);
 }
 
-void pipeline_start(Pipeline *pipeline, uint32_t linear)
+void cpu_pipeline_start(Pipeline *pipeline, uint32_t linear)
 {
     memset(pipeline, 0, sizeof *pipeline);
 #define SET_PAST(name) pipeline->at.name = -1;
@@ -163,10 +163,11 @@ static void serialize_lead(Lead *lead, State *state)
     STATE_FIELD(state, lead, kind);
     STATE_FIELD(state, lead, slot);
     STATE_FIELD(state, lead, long_slot);
-    STATE_FIELD(state, lead, not_address);
-    STATE_FIELD(state, lead, not_stack);
-    STATE_FIELD(state, lead, not_data);
-    STATE_FIELD(state, lead, not_immediate);
+    STATE_FIELD(state, lead, result);
+    STATE_FIELD(state, lead, moves_stack);
+    STATE_FIELD(state, lead, result_is_late);
+    STATE_FIELD(state, lead, late);
+    STATE_FIELD(state, lead, starts_early);
     STATE_FIELD(state, lead, writes_flags);
     STATE_FIELD(state, lead, flags_in_last_step);
     STATE_FIELD(state, lead, is_shift);
@@ -177,7 +178,7 @@ static void serialize_lead(Lead *lead, State *state)
     state_leave(state);
 }
 
-void pipeline_serialize(Pipeline *pipeline, State *state)
+void cpu_pipeline_serialize(Pipeline *pipeline, State *state)
 {
     serialize_times(&pipeline->at, state);
     serialize_fetcher(&pipeline->fetcher, state);

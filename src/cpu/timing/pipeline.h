@@ -91,7 +91,7 @@ typedef struct Bus {
     uint8_t stores[MAX_STORE_QUEUE], store_count; /* jobs, oldest first */
     uint8_t data_request;                         /* CLIENT_STORE or CLIENT_FILL */
     uint8_t holder;
-    uint8_t unused;
+    uint8_t unused[3];
 } Bus;
 
 typedef enum { LEAD_NONE, LEAD_ONE_STEP, LEAD_MORE_STEPS } LeadKind;
@@ -101,14 +101,15 @@ typedef struct Lead {
     uint8_t kind;
     uint8_t slot; /* its delay slot's step, unless that has run */
     bool long_slot;
-    uint8_t not_address;   /* registers that the next may not use as an address, */
-    uint8_t not_stack;     /* as its stack pointer, */
-    uint8_t not_data;      /* as data, */
-    uint8_t not_immediate; /* or as data beside an immediate */
+    uint8_t result; /* the register that it writes, as a set */
+    uint8_t late;   /* earlier results still on their way when chaining was decided */
+    bool moves_stack, result_is_late;
+    bool starts_early; /* an ALU operation with an immediate need not wait for the result */
     bool writes_flags, flags_in_last_step, is_shift;
     uint8_t late_now, late_before; /* late results of this step and of the one before */
     uint8_t late_shifts;
     bool in_repeat;
+    uint8_t unused;
 } Lead;
 
 /* There is no padding, so states can be compared and hashed as bytes. */
@@ -158,17 +159,17 @@ typedef struct Exit {
 } Exit;
 
 /* pipeline.c */
-void pipeline_start(Pipeline *pipeline, uint32_t linear);
-void pipeline_serialize(Pipeline *pipeline, State *state);
+void cpu_pipeline_start(Pipeline *pipeline, uint32_t linear);
+void cpu_pipeline_serialize(Pipeline *pipeline, State *state);
 uint32_t ask(Run *run, Question question, uint32_t argument);
 void end_clock(Run *run);
 void end_instruction(Run *run);
 bool keeps_waiting(Run *run);
-void pipeline_idle(Run *run, unsigned clocks, Reason reason);
+void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason);
 
 /* issue.c */
-void pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit);
-void pipeline_enter_handler(Run *run, Exit exit);
+void cpu_pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit);
+void cpu_pipeline_enter_handler(Run *run, Exit exit);
 void run_steps(Run *run, const char *steps);
 void complete_issue(Run *run);
 bool jump_is_decoded(const Run *run);

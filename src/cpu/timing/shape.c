@@ -86,6 +86,21 @@ static void describe_dependences(Shape *shape, const Insn *insn)
     }
 }
 
+/* The hazard logic reads every ModRM byte as an address, even one that names a register. */
+static uint8_t watched_registers(const Shape *shape, const Insn *insn)
+{
+    static const Operand pairs16[8][2] = {{EBX, ESI}, {EBX, EDI}, {EBP, ESI}, {EBP, EDI},
+                                          {ESI, ESI}, {EDI, EDI}, {EBP, EBP}, {EBX, EBX}};
+    unsigned rm = insn->modrm & 7;
+    uint8_t watched =
+        shape->address_registers | shape->data_registers | (shape->uses_stack ? set_of(ESP) : 0);
+    if (!insn->has_modrm || insn_has_memory(insn))
+        return watched;
+    if (insn->address_mask == UINT16_MAX)
+        return watched | set_of(pairs16[rm][0]) | set_of(pairs16[rm][1]);
+    return watched | set_of((Operand)(4 * rm));
+}
+
 static bool can_load_early(const Insn *insn)
 {
     if (!insn->has_modrm || !insn_has_memory(insn) || insn->locked)
@@ -117,8 +132,10 @@ Shape shape_of(const Insn *insn, const Profile *profile)
     };
     if (insn->op == OP_TOO_LONG)
         return (Shape){insn->length, 0, 1, insn->length, .has_sib = false};
-    if (shape.hardwired)
+    if (shape.hardwired) {
         describe_dependences(&shape, insn);
+        shape.watched_registers = watched_registers(&shape, insn);
+    }
     if (profile->early_loads && shape.late == LATE_LOAD)
         shape.late = LATE_NEVER;
     return shape;

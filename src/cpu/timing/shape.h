@@ -21,6 +21,7 @@ typedef struct Shape {
     /* The rest is only for hardwired instructions, which alone can chain. */
     bool hardwired;
     uint8_t address_registers, data_registers, result;
+    uint8_t watched_registers; /* against results that are still on their way */
     bool uses_stack, reads_carry, writes_flags, has_immediate;
     bool early_load;
     uint8_t late;

@@ -48,7 +48,7 @@ void timing_free(Cpu *cpu)
 
 void timing_reset(Cpu *cpu)
 {
-    pipeline_start(memo_edit(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
+    cpu_pipeline_start(memo_edit(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
 }
 
 /* Fast timing takes every chain, but pays for the L1's second clock after a store. */
@@ -255,5 +255,5 @@ void timing_serialize(Cpu *cpu, State *state)
         return;
     }
     caches_serialize(&cpu->timing.caches, state);
-    pipeline_serialize(state_loading(state) ? memo_edit(memo) : &memo->moment->pipeline, state);
+    cpu_pipeline_serialize(state_loading(state) ? memo_edit(memo) : &memo->moment->pipeline, state);
 }
