@@ -6,11 +6,13 @@
 #include "base/alloc.h"
 
 enum { FORMAT_MPEG = 0x230000 }; /* SF_FORMAT_MPEG, which headers before 1.1 lack */
+enum { SKIP_FRAMES = 8192 };
 
 struct Decoder {
     SNDFILE *file;
     int channels;
     sf_count_t position;
+    sf_count_t seek_limit; /* in an MP3 file, a seek past what has been decoded is only a guess */
 };
 
 Decoder *decoder_open(const HostFile *file, SoundLength *length, Error *error)
@@ -21,10 +23,11 @@ Decoder *decoder_open(const HostFile *file, SoundLength *length, Error *error)
         error_set(error, "%s cannot decode it", sf_version_string());
         return NULL;
     }
-    if ((info.format & SF_FORMAT_TYPEMASK) != FORMAT_MPEG)
+    bool mp3 = (info.format & SF_FORMAT_TYPEMASK) == FORMAT_MPEG;
+    if (!mp3)
         *length = (SoundLength){info.frames, info.samplerate};
     Decoder *decoder = alloc_zeroed(sizeof *decoder);
-    *decoder = (Decoder){opened, info.channels, 0};
+    *decoder = (Decoder){opened, info.channels, 0, mp3 ? 0 : SF_COUNT_MAX};
     return decoder;
 }
 
@@ -42,18 +45,29 @@ static int16_t to_sample(float value)
     return (int16_t)(scaled > INT16_MIN ? MIN(scaled, INT16_MAX) : INT16_MIN);
 }
 
-void decoder_read(Decoder *decoder, uint64_t first, CdFrame *frames, size_t count)
+/* Returns false at the end of the file. `frames` may be NULL. */
+static bool decode(Decoder *decoder, CdFrame *frames, sf_count_t count)
 {
-    if (decoder->position != (sf_count_t)first)
-        decoder->position = sf_seek(decoder->file, (sf_count_t)first, SEEK_SET);
-    if (decoder->position != (sf_count_t)first)
-        return;
     float *values = alloc_zeroed(count * decoder->channels * sizeof *values);
-    sf_count_t decoded = sf_readf_float(decoder->file, values, (sf_count_t)count);
-    for (sf_count_t i = 0; i < decoded; i++) {
+    sf_count_t decoded = sf_readf_float(decoder->file, values, count);
+    for (sf_count_t i = 0; frames && i < decoded; i++) {
         const float *frame = values + i * decoder->channels;
         frames[i] = (CdFrame){to_sample(frame[0]), to_sample(frame[decoder->channels > 1])};
     }
-    decoder->position += decoded;
     free(values);
+    decoder->position += decoded;
+    decoder->seek_limit = MAX(decoder->seek_limit, decoder->position);
+    return decoded == count;
+}
+
+void decoder_read(Decoder *decoder, uint64_t first, CdFrame *frames, size_t count)
+{
+    sf_count_t wanted = (sf_count_t)first, nearest = MIN(wanted, decoder->seek_limit);
+    if (decoder->position != nearest)
+        decoder->position = sf_seek(decoder->file, nearest, SEEK_SET);
+    bool good = decoder->position == nearest;
+    while (good && decoder->position < wanted)
+        good = decode(decoder, NULL, MIN(wanted - decoder->position, SKIP_FRAMES));
+    if (good)
+        decode(decoder, frames, (sf_count_t)count);
 }
