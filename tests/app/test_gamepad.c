@@ -68,6 +68,20 @@ static void buttons_and_sticks_press_keys(UNUSED void **state)
     close_bench(&bench);
 }
 
+static void with_a_joystick_the_stick_and_four_buttons_work_that(UNUSED void **state)
+{
+    Bench bench;
+    open_bench(&bench, "joystick", "yes");
+    SDL_JoystickSetVirtualAxis(bench.device, SDL_CONTROLLER_AXIS_LEFTY, -20000);
+    SDL_JoystickSetVirtualButton(bench.device, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, SDL_PRESSED);
+    SDL_JoystickSetVirtualButton(bench.device, SDL_CONTROLLER_BUTTON_X, SDL_PRESSED);
+    SDL_JoystickSetVirtualButton(bench.device, SDL_CONTROLLER_BUTTON_START, SDL_PRESSED);
+    assert_gives(&bench, true, "joystick 32767 -20000 4\nkey-down enter\n");
+    assert_int_equal(board_port_read(bench.session.machine->board, 0x201, 1), 0xBC);
+    assert_gives(&bench, false, "joystick 0 0 0\nkey-up enter\n");
+    close_bench(&bench);
+}
+
 static void no_key_sticks_without_the_focus_or_the_controller(UNUSED void **state)
 {
     Bench bench;
@@ -86,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(buttons_and_sticks_press_keys),
+        cmocka_unit_test(with_a_joystick_the_stick_and_four_buttons_work_that),
         cmocka_unit_test(no_key_sticks_without_the_focus_or_the_controller),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

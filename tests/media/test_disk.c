@@ -12,7 +12,7 @@ static HeardLog heard;
 
 static Path blank(uint32_t sectors)
 {
-    Path path = write_scratch("disk.img", "", 0);
+    Path path = make_file("disk.img", "", 0);
     assert_int_equal(truncate(path.text, (off_t)sectors * SECTOR), 0);
     return path;
 }
@@ -109,9 +109,9 @@ static void unusable_files_are_refused_by_name_and_cause(UNUSED void **unused)
     expect_refusal(scratch_path("."), hard, "directory");
     expect_refusal(scratch_path("."), (DiskOptions){.no_write = true}, "directory");
     expect_refusal(blank(0), hard, "empty");
-    expect_refusal(write_scratch("short.img", "abc", 3), hard, "truncated");
-    expect_refusal(write_scratch("a.qcow2", "QFI\xFB", 4), hard, "qemu-img convert");
-    expect_refusal(write_scratch("a.zip", "PK\3\4", 4), floppy, "unpack");
+    expect_refusal(make_file("short.img", "abc", 3), hard, "truncated");
+    expect_refusal(make_file("a.qcow2", "QFI\xFB", 4), hard, "qemu-img convert");
+    expect_refusal(make_file("a.zip", "PK\3\4", 4), floppy, "unpack");
     expect_refusal(blank(2000), floppy, "truncated");
     expect_refusal(blank(1 << 28), hard, "128 GiB");
     Path path = scratch_path("pipe");
@@ -220,7 +220,7 @@ static void an_overlay_travels_in_the_state_and_never_reaches_the_file(UNUSED vo
     assert_true(first_byte(disk, 61) == 301 % 256 && first_byte(disk, 6100) == 100);
     fill(disk, 5, 5);
     disk_close(disk);
-    assert_true(shell("cmp -n %d disk.img /dev/zero", 20000 * SECTOR));
+    assert_done(shell("cmp -n %d disk.img /dev/zero", 20000 * SECTOR));
     state_destroy(loader);
     state_destroy(saver);
 }
@@ -257,7 +257,7 @@ static void a_state_notices_that_its_disk_has_moved_on(UNUSED void **unused)
 static Path make_vhd(const char *subformat)
 {
     need_program("qemu-img");
-    assert_true(shell("qemu-img create -f vpc -o subformat=%s disk.vhd 20M", subformat));
+    assert_done(shell("qemu-img create -f vpc -o subformat=%s disk.vhd 20M", subformat));
     return scratch_path("disk.vhd");
 }
 
@@ -265,7 +265,7 @@ static void random_writes_to_a_vhd_agree_with_qemu(UNUSED void **unused)
 {
     for (int dynamic = 0; dynamic < 2; dynamic++) {
         Path vhd_path = make_vhd(dynamic ? "dynamic" : "fixed");
-        assert_true(shell("qemu-img convert -f vpc -O raw disk.vhd raw.vhd"));
+        assert_done(shell("qemu-img convert -f vpc -O raw disk.vhd raw.vhd"));
         Path raw_path = scratch_path("raw.vhd");
         Random random = {4};
         for (int session = 0; session < 3; session++) {
@@ -282,9 +282,9 @@ static void random_writes_to_a_vhd_agree_with_qemu(UNUSED void **unused)
             assert_int_equal(crc_of_state(serialize, vhd), crc_of_state(serialize, raw));
             disk_close(vhd);
             disk_close(raw);
-            assert_true(shell("qemu-img compare -f vpc -F raw disk.vhd raw.vhd"));
+            assert_done(shell("qemu-img compare -f vpc -F raw disk.vhd raw.vhd"));
         }
-        assert_true(shell("qemu-img convert -f raw -O vpc raw.vhd disk.vhd"));
+        assert_done(shell("qemu-img convert -f raw -O vpc raw.vhd disk.vhd"));
         Disk *vhd = must_open(&vhd_path, (DiskOptions){0}),
              *raw = must_open(&raw_path, (DiskOptions){0});
         assert_int_equal(crc_of_state(serialize, vhd), crc_of_state(serialize, raw));
