@@ -7,6 +7,7 @@
 #include "cpu/decode.h"
 #include "cpu/devices.h"
 #include "cpu/flags.h"
+#include "cpu/observer.h"
 #include "cpu/paging.h"
 #include "cpu/report.h"
 #include "cpu/timing/timing.h"
@@ -108,6 +109,7 @@ struct Cpu {
     Log *log;
     CpuConfig config;
     CpuPins pins;
+    Observation observation;
 
     CpuTiming timing;
     Blocks blocks;
@@ -118,6 +120,11 @@ struct Cpu {
 
 /* To be called after a change to CS, SS, CPL, CR0, DR7 or a system flag. */
 void cpu_mode_changed(Cpu *cpu);
+
+static inline bool is_observed(const Cpu *cpu)
+{
+    return UNLIKELY(cpu->observation.observer.step != NULL);
+}
 
 static inline uint32_t cpu_eflags(const Cpu *cpu)
 {

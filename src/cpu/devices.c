@@ -12,16 +12,26 @@ static void enqueue(Cpu *cpu, DeviceAccess access)
     cpu->leave = true;
 }
 
+static void note_port(Cpu *cpu, uint16_t port, unsigned size, bool written)
+{
+    CpuStep *step = &cpu->observation.step;
+    step->port = port;
+    step->port_bytes = (uint8_t)size;
+    step->port_written = written;
+}
+
 /* An instruction that reads a port is alone in its block, so the CPU's clock is its own. */
 uint32_t port_read(Cpu *cpu, uint16_t port, unsigned size)
 {
     scheduler_advance(cpu->scheduler, cpu_clock(cpu));
     cpu->leave = true;
+    note_port(cpu, port, size, false);
     return cpu->pins.port_read(cpu->pins.context, port, size) & size_mask(size);
 }
 
 void port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value)
 {
+    note_port(cpu, port, size, true);
     enqueue(cpu, (DeviceAccess){port, value, DEVICE_PORT_WRITE, (uint8_t)size});
 }
 

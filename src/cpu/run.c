@@ -38,15 +38,20 @@ static void step(Cpu *cpu, const Insn *insn)
 {
     cpu->untimed = insn;
     cpu->repeating = false;
+    if (is_observed(cpu))
+        observe_place(cpu, insn);
     execute(cpu, insn);
     cpu->instructions += !cpu->repeating;
-    timing_charge(cpu, insn, insn);
+    if (is_observed(cpu))
+        observe_insn(cpu, insn);
+    else
+        timing_charge(cpu, insn, insn);
 }
 
 static void repeat(Cpu *cpu, const Insn *insn)
 {
     while (cpu->repeating && may_go_on(cpu)) {
-        if (cpu->config.timing == TIMING_FAST && !cpu->config.plain) {
+        if (cpu->config.timing == TIMING_FAST && !cpu->config.plain && !is_observed(cpu)) {
             uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
             cpu->cycles += (uint64_t)insn->fixed_cycles * repeat_in_bulk(cpu, insn, room);
         }
@@ -98,10 +103,13 @@ static void step_carefully(Cpu *cpu)
     devices_forget_answers(&cpu->devices);
 }
 
-static void finish_entering(Cpu *cpu)
+static void finish_entering(Cpu *cpu, uint8_t vector)
 {
     cpu->halted = cpu->repeating = cpu->shadowed = false;
-    timing_enter_handler(cpu);
+    if (is_observed(cpu))
+        observe_handler(cpu, vector);
+    else
+        timing_enter_handler(cpu);
     cpu->entering = ENTERING_NOTHING;
     devices_forget_answers(&cpu->devices);
 }
@@ -109,8 +117,9 @@ static void finish_entering(Cpu *cpu)
 static void take_interrupt(Cpu *cpu)
 {
     cpu->restart_eip = cpu->eip;
-    enter_hardware_interrupt(cpu, cpu->pins.acknowledge(cpu->pins.context));
-    finish_entering(cpu);
+    uint8_t vector = cpu->pins.acknowledge(cpu->pins.context);
+    enter_hardware_interrupt(cpu, vector);
+    finish_entering(cpu, vector);
 }
 
 /* Charges for the instructions before the abandoned one, and deals with what abandoned it. */
@@ -130,7 +139,7 @@ static void recover(Cpu *cpu, Abandoned cause)
     }
     cpu->instructions += cpu->insn && cpu->entering == ENTERING_NOTHING;
     enter_exception(cpu);
-    finish_entering(cpu);
+    finish_entering(cpu, cpu->exception.vector);
 }
 
 /* Does the next thing, which starts before the limit. */
@@ -139,6 +148,8 @@ static void advance(Cpu *cpu)
     bool held = cpu->shadowed || cpu->devices.answered;
     cpu->leave = false;
     cpu->insn = NULL;
+    if (is_observed(cpu) && (!cpu->halted || cpu->interrupt_line))
+        observe_place(cpu, NULL);
     if (UNLIKELY(cpu->timing.memo.full))
         blocks_drop_all(cpu);
     if (!held && cpu->debug_causes) {
@@ -152,6 +163,8 @@ static void advance(Cpu *cpu)
         step_carefully(cpu);
         if (!cpu->careful && cpu->block != cpu->blocks.loose)
             repeat(cpu, cpu->block->insns);
+    } else if (is_observed(cpu)) {
+        step_block(cpu, current_block(cpu));
     } else if (cpu->config.timing == TIMING_FAST) {
         run_blocks(cpu, TIMING_FAST);
     } else {

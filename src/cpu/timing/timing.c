@@ -145,6 +145,7 @@ void timing_enter_handler(Cpu *cpu)
 void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
 {
     Memo *memo = &cpu->timing.memo;
+    uint64_t first_cycle = cpu->cycles;
     while (is_exact(cpu) && cpu->cycles < until) {
         Pipeline before = memo->moment->pipeline;
         uint32_t clocks = (uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK);
@@ -156,6 +157,8 @@ void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
         memo->totals[reason] += until - cpu->cycles;
         cpu->cycles = until;
     }
+    if (is_observed(cpu))
+        observe_wait(cpu, first_cycle, reason);
 }
 
 uint64_t timing_window_offer(const Cpu *cpu, bool read)

@@ -1,0 +1,71 @@
+/*
+ * Tells a debugger or a profiler what the CPU does with each of its clocks. While somebody
+ * listens, instructions run one at a time; the run is the same, only slower. Otherwise this costs
+ * one test for each batch of blocks.
+ */
+#pragma once
+
+#include "cpu/report.h"
+#include "cpu/timing/tally.h"
+
+typedef enum {
+    CPU_STEP_INSN,    /* an instruction, or one element of a REP */
+    CPU_STEP_HANDLER, /* the way into an interrupt's handler, or a fault and the way into its */
+    CPU_STEP_WAIT,    /* the same instruction waits on: halted, or for the Voodoo */
+} CpuStepKind;
+
+enum { CPU_NO_PORT = -1, CPU_NO_VECTOR = -1 };
+
+/*
+ * Steps follow each other without a gap: each begins `clocks` after the one before. A step is told
+ * as it begins, with its effect already taken; only a wait for the Voodoo is told when it is over.
+ * How a halt is cut into steps depends on how the run is cut.
+ */
+typedef struct CpuStep {
+    CpuStepKind kind;
+    Clock clock;
+    uint32_t clocks;
+    /* Cycles by Reason, which are clocks at 100 MHz; then, under exact timing, the events. */
+    uint32_t tally[TALLY_COUNT];
+
+    /* The instruction's place. For an interrupt, where it will return to. */
+    uint16_t cs;
+    uint32_t eip, linear;
+    bool code32;
+
+    uint8_t op;      /* an Operation, for CPU_STEP_INSN */
+    uint8_t length;  /* of the instruction; 0 for a handler */
+    bool unfinished; /* more elements of the REP follow */
+    int vector;      /* of the handler, or of an INT */
+    int port;        /* that it reads or writes */
+    uint8_t port_bytes;
+    bool port_written;
+
+    /* Under exact timing. They are valid during the call only. */
+    const Access *loads, *stores;
+    unsigned load_count, store_count;
+} CpuStep;
+
+/* It changes nothing in a run, and must not run the CPU. A loaded state has no observer. */
+typedef struct CpuObserver {
+    void *user;
+    void (*step)(void *user, const CpuStep *step); /* NULL to stop */
+} CpuObserver;
+
+/* Between runs. */
+void cpu_observe(Cpu *cpu, CpuObserver observer);
+
+/* As in reports: "l2_miss". */
+const char *cpu_reason_name(Reason reason);
+
+/* The rest is for the CPU's own files, which call it only while somebody listens. */
+typedef struct Observation {
+    CpuObserver observer;
+    CpuStep step;
+} Observation;
+
+void observe_place(Cpu *cpu, const Insn *insn);
+/* These two charge for what has run, in place of timing_charge() and timing_enter_handler(). */
+void observe_insn(Cpu *cpu, const Insn *insn);
+void observe_handler(Cpu *cpu, uint8_t vector);
+void observe_wait(Cpu *cpu, uint64_t first_cycle, Reason reason);
