@@ -8,6 +8,7 @@
 #include "app/settings.h"
 #include "app/window.h"
 #include "app/words.h"
+#include "debug/recording.h"
 #include "debug/script.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
@@ -16,7 +17,7 @@
 typedef struct BootOptions {
     OptionTime stop_after;
     bool stop_on_halt;
-    OptionPath script, record, port_log, save_state, load_state, settings, capture;
+    OptionPath script, record, play, port_log, save_state, load_state, settings, capture;
     uint32_t first_frame, last_frame;
 } BootOptions;
 
@@ -41,6 +42,8 @@ static const Option boot_options[] = {
      FIELD(FLAG, stop_on_halt)},
     {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, script)},
     {"record", "FILE", "Write all input as a script that repeats the run", FIELD(PATH, record)},
+    {"play", "FILE", "Give a recording's input at its clocks, and stop at its end",
+     FIELD(PATH, play)},
     {"port-log", "FILE", "Log each byte written to ports 80, E9, 190 and 402",
      FIELD(PATH, port_log)},
     {"save-state", "FILE", "Save the machine at the end", FIELD(PATH, save_state)},
@@ -126,7 +129,7 @@ static bool check_outputs(const Boot *boot, Error *error)
             return error_set(error, "-: only text can go to standard output; name a file");
         if (!*path || strcmp(path, "-") == 0)
             continue;
-        if (file_same(path, options->script) ||
+        if (file_same(path, options->script) || file_same(path, options->play) ||
             (path != options->save_state && file_same(path, options->load_state)))
             return error_set(error, "%s: is an input of this run, and will not be overwritten",
                              path);
@@ -173,6 +176,21 @@ static bool start_capture(Boot *boot, Error *error)
     return boot->capture;
 }
 
+static bool start_playing(Boot *boot, Error *error)
+{
+    const BootOptions *options = boot->options;
+    Session *session = &boot->session;
+    Clock length;
+    if (*options->record)
+        return error_set(error, "--record cannot be given with --play");
+    if (!recording_read(options->play, z486xl_machine_clock(session->machine), &session->inputs,
+                        &length, error))
+        return false;
+    if (!options->stop_after.given)
+        session->limit = length;
+    return true;
+}
+
 /* Whatever can fail on bad input comes before the first file is written. */
 static bool start(Boot *boot, Error *error)
 {
@@ -191,6 +209,8 @@ static bool start(Boot *boot, Error *error)
     if (!session->machine || (*options->load_state &&
                               !z486xl_machine_load(session->machine, options->load_state, error)))
         return false;
+    if (*options->play && !start_playing(boot, error))
+        return false;
     if (!invocation->output.headless &&
         !(boot->window = window_open(session, &invocation->play, error)))
         return false;
@@ -200,9 +220,10 @@ static bool start(Boot *boot, Error *error)
 
     if (boot->port_log)
         session->machine->board->port_listener = (PortListener){boot->port_log, log_port};
-    session->recording = boot->recording;
+    if (boot->recording)
+        session_start_recording(session, boot->recording);
     /* Keys that were down in the saved state have no finger on them now, unless a script's. */
-    if (boot->window && *options->load_state && !boot->script)
+    if (boot->window && *options->load_state && !boot->script && !*options->play)
         session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
     return true;
 }
@@ -213,7 +234,7 @@ static Status run(Boot *boot, Error *error)
     Outcome outcome = boot->script ? script_run(boot->script, session, error) : OUTCOME_DONE;
 
     /* After a script, only a user or a stop option is a reason to go on. */
-    bool has_end = boot->window || boot->options->stop_after.given || session->stop_on_halt;
+    bool has_end = boot->window || session->limit != CLOCK_NEVER || session->stop_on_halt;
     if (outcome != OUTCOME_DONE || (boot->script && !has_end))
         session_stop(session, STOP_QUIT);
     session_run(session, CLOCK_NEVER);
@@ -298,6 +319,7 @@ static Status boot_machine(Invocation *invocation, Error *error)
     close_stream(boot.port_log);
     close_stream(boot.recording);
     script_close(boot.script);
+    input_log_free(&boot.session.inputs);
     z486xl_machine_destroy(boot.session.machine);
     /* The first failure is the one to tell. */
     Error unsaid;

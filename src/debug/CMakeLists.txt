@@ -1,1 +1,1 @@
-target_sources(libz486xl PRIVATE commands.c keys.c script.c session.c statement.c)
+target_sources(libz486xl PRIVATE commands.c input_log.c keys.c recording.c script.c session.c statement.c)

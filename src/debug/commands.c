@@ -54,20 +54,29 @@ static Outcome run_wait_text(Session *session, const Argument *arguments, Error 
 }
 
 /* Keys go down in order, and come up in the opposite order. */
-static void move_keys(Session *session, const Chord *chord, bool down, Clock gap)
+static unsigned chord_inputs(const Chord *chord, bool down, Input inputs[CHORD_MAX_KEYS])
 {
-    for (unsigned i = 0; i < chord->count && !session->stop; i++) {
-        uint8_t usage = chord->usages[down ? i : chord->count - 1 - i];
-        session_input(session, (Input){INPUT_KEY, .usage = usage, .down = down});
-        session_run(session, gap);
+    for (unsigned i = 0; i < chord->count; i++)
+        inputs[i] = (Input){INPUT_KEY, .usage = chord->usages[down ? i : chord->count - 1 - i],
+                            .down = down};
+    return chord->count;
+}
+
+static void move_keys(Session *session, const Chord *chord, bool down)
+{
+    Input inputs[CHORD_MAX_KEYS];
+    unsigned count = chord_inputs(chord, down, inputs);
+    for (unsigned i = 0; i < count && !session->stop; i++) {
+        session_input(session, inputs[i]);
+        session_run(session, KEY_GAP_CLK);
     }
 }
 
 static void press(Session *session, const Chord *chord, Clock hold)
 {
-    move_keys(session, chord, true, KEY_GAP_CLK);
+    move_keys(session, chord, true);
     session_run(session, MAX(hold, KEY_GAP_CLK) - KEY_GAP_CLK);
-    move_keys(session, chord, false, KEY_GAP_CLK);
+    move_keys(session, chord, false);
 }
 
 static Outcome run_type(Session *session, const Argument *arguments, UNUSED Error *error)
@@ -84,49 +93,43 @@ static Outcome run_key(Session *session, const Argument *arguments, UNUSED Error
     return OUTCOME_DONE;
 }
 
-static Outcome run_key_down(Session *session, const Argument *arguments, UNUSED Error *error)
+static unsigned keys_down(const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    move_keys(session, &arguments[0].chord, true, 0);
-    return OUTCOME_DONE;
+    return chord_inputs(&arguments[0].chord, true, inputs);
 }
 
-static Outcome run_key_up(Session *session, const Argument *arguments, UNUSED Error *error)
+static unsigned keys_up(const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    move_keys(session, &arguments[0].chord, false, 0);
-    return OUTCOME_DONE;
+    return chord_inputs(&arguments[0].chord, false, inputs);
 }
 
-static Input pointing(InputKind kind, const Argument *arguments)
+static unsigned pointing(InputKind kind, const Argument *arguments, Input *input)
 {
-    return (Input){kind, .x = arguments[0].integer, .y = arguments[1].integer,
-                   .buttons = (unsigned)arguments[2].integer};
+    *input = (Input){kind, .x = arguments[0].integer, .y = arguments[1].integer,
+                     .buttons = (unsigned)arguments[2].integer};
+    return 1;
 }
 
-static Outcome run_mouse(Session *session, const Argument *arguments, UNUSED Error *error)
+static unsigned mouse(const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    session_input(session, pointing(INPUT_MOUSE, arguments));
-    return OUTCOME_DONE;
+    return pointing(INPUT_MOUSE, arguments, inputs);
 }
 
-static Outcome run_joystick(Session *session, const Argument *arguments, Error *error)
+static unsigned joystick(const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    if (!session->machine->config.joystick)
-        return outcome_of(error_set(error, "there is no joystick; start with --joystick"));
-    session_input(session, pointing(INPUT_JOYSTICK, arguments));
-    return OUTCOME_DONE;
+    return pointing(INPUT_JOYSTICK, arguments, inputs);
 }
 
-static Outcome run_release_all(Session *session, UNUSED const Argument *arguments,
-                               UNUSED Error *error)
+static unsigned release_all(UNUSED const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
-    return OUTCOME_DONE;
+    *inputs = (Input){.kind = INPUT_RELEASE_ALL};
+    return 1;
 }
 
-static Outcome run_reset(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+static unsigned reset(UNUSED const Argument *arguments, Input inputs[CHORD_MAX_KEYS])
 {
-    session_input(session, (Input){.kind = INPUT_RESET});
-    return OUTCOME_DONE;
+    *inputs = (Input){.kind = INPUT_RESET};
+    return 1;
 }
 
 static Outcome run_floppy(Session *session, const Argument *arguments, Error *error)
@@ -194,18 +197,19 @@ const DebugCommand debug_commands[] = {
     {"type", "Type TEXT on a US keyboard", run_type, .rules = {NEEDS(TYPING, "TEXT")}},
     {"key", "Press KEYS, such as ctrl+c, and hold them for TIME (100ms)", run_key,
      .rules = {NEEDS(KEYS, "KEYS"), MAY_HAVE(TIME, "TIME", "100ms")}},
-    {"key-down", "Press KEYS and keep them down", run_key_down, .rules = {NEEDS(KEYS, "KEYS")}},
-    {"key-up", "Let go of KEYS", run_key_up, .rules = {NEEDS(KEYS, "KEYS")}},
-    {"mouse", "Move the mouse, with BUTTONS down: 1 left + 2 right + 4 middle", run_mouse,
+    {"key-down", "Press KEYS and keep them down", .inputs = keys_down,
+     .rules = {NEEDS(KEYS, "KEYS")}},
+    {"key-up", "Let go of KEYS", .inputs = keys_up, .rules = {NEEDS(KEYS, "KEYS")}},
+    {"mouse", "Move the mouse, with BUTTONS down: 1 left + 2 right + 4 middle", .inputs = mouse,
      .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
                INTEGER("DOWN", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BUTTONS", "0", 0, ALL_BUTTONS)}},
-    {"joystick", "Hold the stick there, with BUTTONS down: 1 + 2 + 4 + 8", run_joystick,
+    {"joystick", "Hold the stick there, with BUTTONS down: 1 + 2 + 4 + 8", .inputs = joystick,
      .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BACK", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BUTTONS", "0", 0, GAMEPORT_ALL_BUTTONS)}},
-    {"release-all", "Let go of every key and button", .run = run_release_all},
-    {"reset", "Press the reset button", .run = run_reset},
+    {"release-all", "Let go of every key and button", .inputs = release_all},
+    {"reset", "Press the reset button", .inputs = reset},
     {"floppy", "Put another image in drive A, or none", run_floppy,
      .rules = {NEEDS(INPUT, "FILE")}},
     {"cd", "Put another disc in the CD drive, or none", run_cd, .rules = {NEEDS(INPUT, "FILE")}},

@@ -39,6 +39,8 @@ typedef struct DebugCommand {
     Outcome (*run)(Session *session, const Argument *arguments, Error *error);
     ArgumentRule rules[STATEMENT_MAX_ARGUMENTS];
     bool expects; /* it can be unmet, so a run that stops early does not pass it by */
+    /* In place of `run`, for one that only gives input and takes no time. Returns how many. */
+    unsigned (*inputs)(const Argument *arguments, Input inputs[CHORD_MAX_KEYS]);
 } DebugCommand;
 
 /* Ends with a NULL name. */

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "debug/statement.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -19,6 +18,8 @@ struct Script {
     unsigned line_number;
     bool ended, after_cr;
     bool wrote_files;
+    ScriptLineFn *check; /* gets each line when there is no session to run it */
+    void *check_user;
     char line[MAX_LINE_BYTES + 1];
 };
 
@@ -68,8 +69,10 @@ static bool read_line(Script *script, Session *session, Error *error)
 }
 
 /* A file to read must be there from the start, unless an earlier line may have written it. */
-static bool check_files(Script *script, const Statement *statement, Error *error)
+static bool check_files(void *user, UNUSED const char *line, const Statement *statement,
+                        Error *error)
 {
+    Script *script = user;
     for (size_t i = 0; statement->command && i < STATEMENT_MAX_ARGUMENTS; i++) {
         ArgumentKind kind = statement->command->rules[i].kind;
         const char *path = statement->arguments[i].text;
@@ -94,10 +97,10 @@ static Outcome take_line(Script *script, Session *session, Error *error)
 
     Statement statement;
     bool ok = statement_parse(line, &statement, error) &&
-              (session || check_files(script, &statement, error));
+              (session || script->check(script->check_user, line, &statement, error));
     Outcome outcome = ok ? OUTCOME_DONE : OUTCOME_FAILED;
     if (ok && statement.command && session && (!session->stop || statement.command->expects)) {
-        outcome = statement.command->run(session, statement.arguments, error);
+        outcome = statement_run(&statement, session, error);
         fflush(session->output);
     }
     statement_free(&statement);
@@ -118,13 +121,29 @@ Outcome script_run(Script *script, Session *session, Error *error)
     return OUTCOME_DONE;
 }
 
+static bool check_file(Script *script, ScriptLineFn *check, void *user, Error *error)
+{
+    script->check = check;
+    script->check_user = user;
+    return file_read(script->name, MAX_SCRIPT_BYTES, &script->file, error) &&
+           script_run(script, NULL, error) == OUTCOME_DONE;
+}
+
+bool script_read(const char *path, ScriptLineFn *take, void *user, Error *error)
+{
+    Script *script = alloc_zeroed(sizeof *script);
+    script->name = alloc_string(path);
+    bool ok = check_file(script, take, user, error);
+    script_close(script);
+    return ok;
+}
+
 Script *script_open(const char *path, Error *error)
 {
     Script *script = alloc_zeroed(sizeof *script);
     bool from_input = strcmp(path, "-") == 0;
     script->name = alloc_string(from_input ? "standard input" : path);
-    if (from_input || (file_read(path, MAX_SCRIPT_BYTES, &script->file, error) &&
-                       script_run(script, NULL, error) == OUTCOME_DONE))
+    if (from_input || check_file(script, check_files, script, error))
         return script;
     script_close(script);
     return NULL;

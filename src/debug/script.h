@@ -1,7 +1,7 @@
 /* A file of commands, one a line. Any line ends and a UTF-8 byte-order mark are accepted. */
 #pragma once
 
-#include "debug/commands.h"
+#include "debug/statement.h"
 
 typedef struct Script Script;
 
@@ -15,3 +15,7 @@ void script_close(Script *script);
 
 /* Runs to the end, `quit` or the first failure. After another stop, only expectations run. */
 Outcome script_run(Script *script, Session *session, Error *error);
+
+/* Parses a file without running it. An error that `take` sets gets the file's name and line. */
+typedef bool ScriptLineFn(void *user, const char *line, const Statement *statement, Error *error);
+bool script_read(const char *path, ScriptLineFn *take, void *user, Error *error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "debug/keys.h"
+#include "debug/recording.h"
 
 bool session_run(Session *session, Clock clocks)
 {
@@ -14,7 +15,7 @@ bool session_run(Session *session, Clock clocks)
             continue;
         Clock from = z486xl_machine_clock(session->machine);
         Clock until = from + MIN(granted, end - session->elapsed);
-        if (!z486xl_machine_run(session->machine, until, session->stop_on_halt))
+        if (!input_log_run(&session->inputs, session->machine, until, session->stop_on_halt))
             session_stop(session, STOP_HALT);
         session->elapsed += z486xl_machine_clock(session->machine) - from;
     }
@@ -71,6 +72,13 @@ void session_input(Session *session, Input input)
     board_input(session->machine->board, &input);
 }
 
+void session_start_recording(Session *session, FILE *stream)
+{
+    session->recording = stream;
+    session->recorded = session->elapsed;
+    recording_write_heading(stream, z486xl_machine_clock(session->machine));
+}
+
 void session_end_recording(Session *session)
 {
     if (!session->recording)
@@ -103,7 +111,10 @@ static bool took_in(Session *session, const char *path)
 
 bool session_load_state(Session *session, const char *path, Error *error)
 {
-    return z486xl_machine_load(session->machine, path, error) && took_in(session, path);
+    if (!z486xl_machine_load(session->machine, path, error))
+        return false;
+    input_log_free(&session->inputs);
+    return took_in(session, path);
 }
 
 bool session_change_cd(Session *session, const char *path, Error *error)

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "machine/machine.h"
+#include "debug/input_log.h"
 
 typedef enum { STOP_NONE, STOP_TIME, STOP_HALT, STOP_QUIT, STOP_BREAK } Stop;
 
@@ -25,6 +25,8 @@ typedef struct Session {
     bool stop_on_halt;
     Stop stop;
 
+    InputLog inputs; /* given as their clocks come; its owner frees it */
+
     FILE *output;    /* for what commands print */
     FILE *recording; /* gets all input as a script; may be NULL */
     Clock recorded;  /* how far its waits reach */
@@ -39,6 +41,8 @@ const char *session_stop_name(const Session *session);
 
 void session_input(Session *session, Input input);
 
+/* From now on, all input is written to the stream. */
+void session_start_recording(Session *session, FILE *stream);
 /* Closes the script with `quit`. The stream stays its owner's. */
 void session_end_recording(Session *session);
 

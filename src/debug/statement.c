@@ -126,3 +126,19 @@ void statement_free(Statement *statement)
     for (size_t i = 0; i < STATEMENT_MAX_ARGUMENTS; i++)
         free(statement->arguments[i].text);
 }
+
+Outcome statement_run(const Statement *statement, Session *session, Error *error)
+{
+    const DebugCommand *command = statement->command;
+    if (command->run)
+        return command->run(session, statement->arguments, error);
+    Input inputs[CHORD_MAX_KEYS];
+    unsigned count = command->inputs(statement->arguments, inputs);
+    if (inputs->kind == INPUT_JOYSTICK && !session->machine->config.joystick) {
+        error_set(error, "there is no joystick; start with --joystick");
+        return OUTCOME_FAILED;
+    }
+    for (unsigned i = 0; i < count; i++)
+        session_input(session, inputs[i]);
+    return OUTCOME_DONE;
+}

@@ -11,3 +11,6 @@ typedef struct Statement {
 /* Free the statement even on failure. */
 bool statement_parse(const char *line, Statement *statement, Error *error);
 void statement_free(Statement *statement);
+
+/* The error is set unless the outcome is OUTCOME_DONE. */
+Outcome statement_run(const Statement *statement, Session *session, Error *error);

@@ -1,0 +1,5 @@
+z486xl_test(cpu_observer)
+z486xl_test(recording)
+foreach(name cpu_observer recording)
+    target_link_libraries(test_${name} PRIVATE test_program)
+endforeach()
