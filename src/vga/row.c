@@ -230,7 +230,7 @@ void vga_draw_row(Vga *vga, unsigned line, uint32_t *pixels)
     /* With nine dots, 8 means no panning and 0 means one dot. */
     bool panned = vga->beam.panning < 8 && !(vga->picture.split && mode->split_stops_panning);
     unsigned hidden = panned ? vga->beam.panning + (mode->column_pixels == 9) : 0;
-    uint8_t values[MAX_DOTS];
+    uint8_t values[MAX_DOTS] = {0};
     if (mode->format == VGA_TEXT)
         text_values(vga, values);
     else
