@@ -5,10 +5,14 @@ set(Z486XL_ROM_FOLDER ${PROJECT_SOURCE_DIR}/roms CACHE PATH "Where to look first
 set_source_files_properties(roms.c TARGET_DIRECTORY libz486xl PROPERTIES
                             COMPILE_DEFINITIONS Z486XL_ROM_FOLDER="${Z486XL_ROM_FOLDER}")
 
-set(image ${PROJECT_SOURCE_DIR}/roms/demo/demo.img)
-set(embed ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
-add_custom_command(OUTPUT demo_disk.c DEPENDS ${image} ${embed}
-                   COMMAND ${CMAKE_COMMAND} -DINPUT=${image} -DOUTPUT=demo_disk.c -P ${embed})
-add_library(demo_disk OBJECT demo_disk.c)
-target_include_directories(demo_disk PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_sources(libz486xl PRIVATE $<TARGET_OBJECTS:demo_disk>)
+function(embed name file)
+    set(image ${PROJECT_SOURCE_DIR}/roms/${file})
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+    add_custom_command(OUTPUT ${name}.c DEPENDS ${image} ${script}
+                       COMMAND ${CMAKE_COMMAND} -DINPUT=${image} -DNAME=${name} -P ${script})
+    add_library(${name} OBJECT ${name}.c)
+    target_sources(libz486xl PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+embed(demo_disk demo/demo.img)
+embed(vesa_rom vesa/vesa.bin)

@@ -1,10 +1,11 @@
-# cmake -DINPUT=FILE -DOUTPUT=FILE.c -P embed.cmake: turns the demo disk into C.
+# cmake -DINPUT=FILE -DNAME=ARRAY -P embed.cmake: turns guest code into ARRAY.c.
 file(READ ${INPUT} hex HEX)
 string(REGEX REPLACE "(................................)" "\\1\n" lines "${hex}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${lines}")
-file(WRITE ${OUTPUT} "#include \"machine/media_set.h\"
+file(WRITE ${NAME}.c "#include <stddef.h>
+#include <stdint.h>
 
-const uint8_t demo_disk[] = {
+const uint8_t ${NAME}[] = {
 ${bytes}};
-const size_t demo_disk_bytes = sizeof demo_disk;
+const size_t ${NAME}_bytes = sizeof ${NAME};
 ")

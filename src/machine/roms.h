@@ -12,4 +12,8 @@ typedef struct Roms {
     RomHashes hashes;
 } Roms;
 
+/* roms/vesa/vesa.bin */
+extern const uint8_t vesa_rom[];
+extern const size_t vesa_rom_bytes;
+
 bool roms_load(Roms *roms, const Config *config, Error *error);
