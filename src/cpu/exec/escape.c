@@ -38,6 +38,7 @@ void exec_x87(Cpu *cpu, const Insn *insn)
     if (!form.control)
         note_x87_instruction(cpu, insn, memory, offset);
 
+    report_x87_effort(cpu, insn, operand);
     if (!form.run(&cpu->x87, opcode, operand))
         return;
     if (form.to_ax)

@@ -7,6 +7,7 @@
 #include "cpu/access.h"
 #include "cpu/alu.h"
 #include "cpu/interrupt.h"
+#include "cpu/timing/x87_work.h"
 
 typedef void Executor(Cpu *cpu, const Insn *insn);
 
@@ -91,4 +92,12 @@ static ALWAYS_INLINE void note_x87_instruction(Cpu *cpu, const Insn *insn, bool 
         last->dp = offset;
         last->ds = cpu->segments[insn->segment].selector;
     }
+}
+
+/* Before the instruction runs, and only if its cost is wanted. */
+static ALWAYS_INLINE void report_x87_effort(Cpu *cpu, const Insn *insn, const uint8_t *operand)
+{
+    if (cpu->reports.loads.end)
+        cpu->reports.facts[insn->number] |=
+            (uint16_t)x87_effort_facts(&cpu->x87, insn_x87_opcode(insn), operand);
 }

@@ -11,6 +11,7 @@ static const Insn *on_registers(Cpu *cpu, const Insn *insn)
     if (!x87_ready(cpu))
         return run_general(cpu, insn);
     note_x87_instruction(cpu, insn, false, 0);
+    report_x87_effort(cpu, insn, NULL);
     insn->x87(&cpu->x87, insn_x87_opcode(insn), NULL);
     return next(cpu, insn);
 }
@@ -22,6 +23,7 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool stor
     if (!x87_ready(cpu) || !reach(cpu, insn->segment, offset, size, stores, &place))
         return run_general(cpu, insn);
     note_x87_instruction(cpu, insn, true, offset);
+    report_x87_effort(cpu, insn, cpu->ram + place.physical);
     if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
             report(stores ? &cpu->reports.stores : &cpu->reports.loads, insn,

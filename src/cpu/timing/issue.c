@@ -79,7 +79,7 @@ void complete_issue(Run *run)
 }
 
 /* Ends the present clock, and goes on to the first in which the step can run. */
-static void reach_step(Run *run, char step)
+void reach_step(Run *run, char step)
 {
     end_clock(run);
     while (port_stalls(run, step) && keeps_waiting(run)) {
@@ -356,7 +356,7 @@ static void run_instruction(Run *run, const Insn *insn, unsigned mode, const Exi
     aim(run, insn, exit);
 
     if (insn->op == OP_X87 || insn->op == OP_WAIT) {
-        x87_timing_run(run, insn);
+        x87_timing_run(run, insn, mode);
     } else {
         if (microcode_needs_facts(insn, mode))
             now.facts = ask(run, ASK_FACTS, insn->number);

@@ -35,7 +35,11 @@ enum { TICK_NEVER = 1 << 28 };
     X(complete) X(grace) \
     X(l1_open) X(fill_wanted) X(enqueue) \
     X(bus_accept) X(bus_read_end) X(memory_open) \
-    X(x87_free) X(x87_started)
+    X(x87_free)       /* it can take a command */ \
+    X(x87_quiet)      /* it drops PEREQ */ \
+    X(x87_dequeued)   /* it takes the 32-bit float that waits */ \
+    X(x87_decoding)   /* it shows BUSY: in this clock, and for its last two computations */ \
+    X(x87_busy_from) X(x87_busy_until) X(x87_earlier_from) X(x87_earlier_until)
 
 #define TIME_FIELD(name) Tick name;
 typedef struct Times { PAST_TIMES(TIME_FIELD) FUTURE_TIMES(TIME_FIELD) } Times;
@@ -69,7 +73,7 @@ typedef struct Fetcher {
 typedef enum { PORT_IDLE, PORT_PRESENTING, PORT_WAITING } PortStage;
 
 /* After the four of WalkStep. */
-enum { PHASE_ACCESS = WALK_MARK_TABLE + 1, PHASE_CHECK, PHASE_FETCH };
+enum { PHASE_ACCESS = WALK_MARK_TABLE + 1, PHASE_CHECK, PHASE_X87, PHASE_FETCH };
 
 typedef struct Port {
     uint16_t outcome; /* of what is being presented */
@@ -170,6 +174,7 @@ void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason);
 /* issue.c */
 void cpu_pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit);
 void cpu_pipeline_enter_handler(Run *run, Exit exit);
+void reach_step(Run *run, char step);
 void run_steps(Run *run, const char *steps);
 void complete_issue(Run *run);
 bool jump_is_decoded(const Run *run);
@@ -187,6 +192,7 @@ bool port_serving(const Port *port);
 bool port_stalls(const Run *run, char step);
 Reason port_reason(const Run *run);
 void port_begin(Run *run, char step, uint32_t outcome);
+void port_begin_x87(Run *run, Tick complete);
 void port_begin_fetch_walk(Run *run);
 void port_advance(Run *run, bool l1_open);
 

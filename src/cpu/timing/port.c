@@ -40,6 +40,8 @@ Reason port_reason(const Run *run)
     const Port *port = &pipeline->port;
     if (port->phase < PHASE_ACCESS || port->for_fetch)
         return REASON_TLB;
+    if (port->phase == PHASE_X87)
+        return REASON_X87;
     switch (outcome_job(port->outcome)) {
     case JOB_PORT: return REASON_IO;
     case JOB_WINDOW: return pipeline->bus.store_count ? REASON_STORE_QUEUE : REASON_VOODOO_FIFO;
@@ -102,6 +104,13 @@ void port_begin(Run *run, char step, uint32_t outcome)
         if (early && store)
             pipeline->at.grace = run->now + 1;
     }
+}
+
+/* The x87 has its own bridge, so this needs neither the L1 nor the bus. */
+void port_begin_x87(Run *run, Tick complete)
+{
+    run->pipeline.port = (Port){.stage = PORT_WAITING, .phase = PHASE_X87, .just_began = true};
+    run->pipeline.at.complete = complete;
 }
 
 void port_begin_fetch_walk(Run *run)

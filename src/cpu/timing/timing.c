@@ -55,7 +55,7 @@ void timing_reset(Cpu *cpu)
 static unsigned fixed_cycles(const Insn *insn, const Profile *profile, unsigned mode)
 {
     if (insn->op == OP_X87 || insn->op == OP_WAIT)
-        return x87_timing_cost(insn).typical;
+        return x87_timing_cost(insn, mode).typical;
     Circumstances typical = {.mode = mode, .resumed = true, .repeating = true};
     Script script = microcode_of(insn, &typical);
     ScriptSize size = script_size(&script);
@@ -75,7 +75,7 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
         Script script = microcode_of(insn, &longest);
         ScriptSize size = script_size(&script);
         if (insn->op == OP_X87 || insn->op == OP_WAIT) {
-            X87Cost cost = x87_timing_cost(insn);
+            X87Cost cost = x87_timing_cost(insn, block_mode(block));
             size = (ScriptSize){cost.worst, cost.accesses};
             uses_x87 = true;
         }
