@@ -26,7 +26,7 @@ static bool has_word(char **words, const char *wanted)
 
 static void print_usage(const Command *command)
 {
-    enum { SUMMARY_COLUMN = 26 };
+    enum { SUMMARY_COLUMN = 29 };
     int width = command->name ? printf("  z486xl %s %s", command->name, command->operands)
                               : printf("  z486xl %s", command->operands);
     printf("%*s %s\n", MAX(SUMMARY_COLUMN - width, 0), "", command->summary);

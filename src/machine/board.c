@@ -226,6 +226,7 @@ void board_serialize(Board *board, State *state)
     SECTION("pci", pci_serialize, &board->pci);
     SECTION("vga", vga_serialize, &board->vga);
     SECTION("scheduler", scheduler_serialize, &board->scheduler);
+    state_require(state, board->scheduler.now < LONGEST_TIME, "scheduler.now");
     SECTION("sst", sst_serialize, board->sst);
     SECTION("cpu", cpu_serialize, board->cpu);
 }

@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* About 1,400 years, which leaves a sum of two times far from overflow. */
-#define LONGEST_TIME (UINT64_C(1) << 62)
-
 const Option *option_find(const Option *table, const char *name)
 {
     for (const Option *option = table; option->name; option++)

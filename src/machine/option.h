@@ -7,6 +7,9 @@
 #include "base/clock.h"
 #include "base/state.h"
 
+/* About 1,400 years, which leaves a sum of two times far from overflow. */
+#define LONGEST_TIME (UINT64_C(1) << 62)
+
 enum { OPTION_PATH_BYTES = 4096 };
 
 /* Empty when the option was not given. */

@@ -13,8 +13,10 @@ static Machine *create(const char *timing)
     config_init(&config);
     assert_true(z486xl_config_set(&config, "timing", timing, &error));
     Machine *machine = z486xl_machine_create(&config, &error);
+    if (!machine && strstr(error.message, "install the package"))
+        skip_because("needs the packages bochsbios and vgabios");
     if (!machine)
-        skip_because("%s", error.message);
+        fail_msg("%s", error.message);
     return machine;
 }
 
