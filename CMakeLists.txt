@@ -3,6 +3,7 @@ project(z486xl VERSION 0.1.0 LANGUAGES C)
 
 option(Z486XL_WERROR "Treat warnings as errors" OFF)
 option(Z486XL_WINDOW "Use SDL2 for the window, if it is found" ON)
+option(Z486XL_FM "Use libadplug for FM music, if it is found" ON)
 option(Z486XL_SETTINGS "Use inih for settings files, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -44,7 +45,7 @@ set_target_properties(libz486xl PROPERTIES OUTPUT_NAME z486xl)
 target_include_directories(libz486xl PUBLIC include PRIVATE src)
 target_link_libraries(libz486xl PRIVATE ZLIB::ZLIB PNG::PNG)
 
-foreach(block base mem cpu chipset vga sst media trace machine debug app)
+foreach(block base mem cpu chipset vga sound sst media trace machine debug app)
     add_subdirectory(src/${block})
 endforeach()
 

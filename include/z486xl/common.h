@@ -13,6 +13,9 @@ extern "C" {
 /* All times are counts of the board's clock. */
 #define Z486XL_CLOCK_HZ 100000000u
 
+/* Sound comes in frames of a left and a right sample, at this rate. */
+#define Z486XL_SOUND_HZ 48000u
+
 /* Filled in by a function that returns false or NULL: one line with the file and the cause. */
 typedef struct Z486xlError {
     char message[1024];
@@ -29,6 +32,9 @@ typedef void Z486xlCounterFn(void *user, const char *name, uint64_t value);
 
 /* Receives one line about something odd that the guest or a file did. */
 typedef void Z486xlLogFn(void *user, const char *line);
+
+/* Receives the next frames of sound. */
+typedef void Z486xlSoundFn(void *user, const int16_t *samples, size_t frames);
 
 /* Options, by the names that they have on the command line less the dashes. */
 typedef struct Z486xlConfig Z486xlConfig;

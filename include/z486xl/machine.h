@@ -34,6 +34,13 @@ void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned 
 /* What the monitor shows: the VGA or the Voodoo. */
 Z486xlFrame z486xl_machine_frame(Z486xlMachine *machine);
 
+/*
+ * From now on the machine's sound goes to `sound`, which must not call the machine. It arrives
+ * during runs, a few milliseconds late, and the rest when this is next called: with NULL, to stop.
+ * Listening never changes a run.
+ */
+void z486xl_machine_listen(Z486xlMachine *machine, Z486xlSoundFn *sound, void *user);
+
 /* The text screen in UTF-8, each row ended by \n; empty in a graphics mode. Owned as a frame is. */
 const char *z486xl_machine_text(Z486xlMachine *machine);
 

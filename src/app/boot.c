@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "app/audio.h"
 #include "app/command.h"
 #include "app/report.h"
 #include "app/settings.h"
@@ -17,7 +18,7 @@
 typedef struct BootOptions {
     OptionTime stop_after;
     bool stop_on_halt;
-    OptionPath script, record, play, port_log, save_state, load_state, settings, capture;
+    OptionPath script, record, play, wav, port_log, save_state, load_state, settings, capture;
     uint32_t first_frame, last_frame;
 } BootOptions;
 
@@ -44,6 +45,7 @@ static const Option boot_options[] = {
     {"record", "FILE", "Write all input as a script that repeats the run", FIELD(PATH, record)},
     {"play", "FILE", "Give a recording's input at its clocks, and stop at its end",
      FIELD(PATH, play)},
+    {"wav", "FILE", "Record the sound", FIELD(PATH, wav)},
     {"port-log", "FILE", "Log each byte written to ports 80, E9, 190 and 402",
      FIELD(PATH, port_log)},
     {"save-state", "FILE", "Save the machine at the end", FIELD(PATH, save_state)},
@@ -63,6 +65,7 @@ typedef struct Boot {
     Session session;
     Script *script;
     Window *window;
+    Audio *audio;
     FILE *port_log, *recording;
     Capture *capture;
 } Boot;
@@ -121,11 +124,12 @@ static bool check_outputs(const Boot *boot, Error *error)
 {
     const OutputOptions *output = &boot->invocation->output;
     const BootOptions *options = boot->options;
-    const char *paths[] = {output->report, output->screenshot, options->save_state,
-                           options->port_log, options->record};
+    const char *paths[] = {output->report,    output->screenshot, options->save_state,
+                           options->port_log, options->record,    options->wav};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const char *path = paths[i];
-        if (strcmp(path, "-") == 0 && (path == output->screenshot || path == options->save_state))
+        if (strcmp(path, "-") == 0 &&
+            (path == output->screenshot || path == options->save_state || path == options->wav))
             return error_set(error, "-: only text can go to standard output; name a file");
         if (!*path || strcmp(path, "-") == 0)
             continue;
@@ -217,6 +221,10 @@ static bool start(Boot *boot, Error *error)
     if (!start_capture(boot, error) || !open_stream(options->port_log, &boot->port_log, error) ||
         !open_stream(options->record, &boot->recording, error))
         return false;
+    boot->audio =
+        audio_open(session->machine, boot->window && !invocation->play.mute, options->wav, error);
+    if (!boot->audio)
+        return false;
 
     if (boot->port_log)
         session->machine->board->port_listener = (PortListener){boot->port_log, log_port};
@@ -290,6 +298,7 @@ static bool write_outputs(Boot *boot, Error *error)
     Session *session = &boot->session;
     bool ok = flush_stream(options->port_log, boot->port_log, error);
     ok &= flush_stream(options->record, boot->recording, error);
+    ok &= audio_close(boot->audio, error);
     ok &= !*options->save_state || session_save_state(session, options->save_state, error);
     ok &= !*output->screenshot || session_screenshot(session, output->screenshot, error);
     ok &= !*output->report || write_report(session, output->report, error);

@@ -1,4 +1,5 @@
-/* The window of a build without SDL2. */
+/* The window and the sound device of a build without SDL2. */
+#include "app/playback.h"
 #include "app/window.h"
 
 Window *window_open(UNUSED Session *session, UNUSED const PlayOptions *options, Error *error)
@@ -15,4 +16,17 @@ void window_close(UNUSED Window *window)
 Clock window_grant(UNUSED Window *window)
 {
     return 0;
+}
+
+Playback *playback_open(UNUSED Log *log)
+{
+    return NULL;
+}
+
+void playback_close(UNUSED Playback *playback)
+{
+}
+
+void playback_write(UNUSED Playback *playback, UNUSED const int16_t *samples, UNUSED size_t frames)
+{
 }

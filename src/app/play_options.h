@@ -29,7 +29,7 @@ typedef enum {
 } PadButton;
 
 typedef struct PlayOptions {
-    bool fullscreen;
+    bool fullscreen, mute;
     Scaling scaling;
     OptionPath quick_state;
     bool pad_changed[PAD_BUTTONS];

@@ -13,7 +13,9 @@ enum {
     IRQ_MOUSE = 12,
     IRQ_IDE0 = 14,
     IRQ_IDE1 = 15,
+    DMA_SOUND_8 = 1,
     DMA_FLOPPY = 2,
+    DMA_SOUND_16 = 5,
 };
 
 static void set_interrupt(void *context, UNUSED unsigned pin, bool level)
@@ -175,6 +177,36 @@ static void wire_chipset(Board *board)
     floppy_insert(&board->floppy, board->media.floppy);
 }
 
+static Clock speaker_high_clocks(void *context, Clock from, Clock to)
+{
+    return pit_speaker_high_clocks(&((Board *)context)->pit, from, to);
+}
+
+static bool cd_frames(void *context, Clock from, Clock to, CdFrame *frames)
+{
+    const CdPlayer *player = &((Board *)context)->cdrom.player;
+    if (player->disc)
+        cd_player_listen(player, from, to, frames);
+    return player->disc;
+}
+
+static void wire_sound(Board *board)
+{
+    Sound *sound = &board->sound;
+    SoundPins pins = {
+        .irqs = {[MIXER_IRQ_5] = pic_irq(&board->pic, 5),
+                 [MIXER_IRQ_7] = pic_irq(&board->pic, 7),
+                 [MIXER_IRQ_10] = pic_irq(&board->pic, 10)},
+        .bytes = dma_connect(&board->dma, DMA_SOUND_8, sound_dma_unmasked(sound)),
+        .words = dma_connect(&board->dma, DMA_SOUND_16, sound_dma_unmasked(sound)),
+        .inputs = {board, speaker_high_clocks, cd_frames},
+    };
+    sound_init(sound, &board->scheduler, board->log, &pins);
+    board->dma.listener = (DmaListener){sound, sound_dma_accessing};
+    board->pit.speaker = (PitSpeakerListener){sound, sound_render};
+    board->cdrom.player.listener = (CdListener){sound, sound_render};
+}
+
 Board *board_create(const Config *config, const Roms *roms, MediaSet media, Log *log)
 {
     Board *board = alloc_zeroed(sizeof *board);
@@ -188,6 +220,7 @@ Board *board_create(const Config *config, const Roms *roms, MediaSet media, Log 
     wire_cpu(board);
     wire_voodoo(board);
     wire_chipset(board);
+    wire_sound(board);
     return board;
 }
 
@@ -225,6 +258,7 @@ void board_serialize(Board *board, State *state)
     SECTION("gameport", gameport_serialize, &board->gameport);
     SECTION("pci", pci_serialize, &board->pci);
     SECTION("vga", vga_serialize, &board->vga);
+    SECTION("sound", sound_serialize, &board->sound);
     SECTION("scheduler", scheduler_serialize, &board->scheduler);
     state_require(state, board->scheduler.now < LONGEST_TIME, "scheduler.now");
     SECTION("sst", sst_serialize, board->sst);
@@ -235,6 +269,7 @@ bool board_run(Board *board, Clock until, bool stop_on_halt)
 {
     bool reached = cpu_run(board->cpu, MAX(until, board->scheduler.now), stop_on_halt);
     sst_run(board->sst, board->scheduler.now);
+    sound_render(&board->sound);
     return reached;
 }
 
@@ -247,6 +282,7 @@ static void press_reset(Board *board)
     remove_voodoo(board);
     wire_voodoo(board);
 
+    sound_reset(&board->sound);
     pit_reset(&board->pit);
     dma_reset(&board->dma);
     rtc_reset(&board->rtc);

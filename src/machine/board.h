@@ -16,6 +16,7 @@
 #include "machine/input.h"
 #include "machine/media_set.h"
 #include "machine/roms.h"
+#include "sound/sound.h"
 #include "trace/capture.h"
 #include "vga/vga.h"
 
@@ -41,6 +42,7 @@ typedef struct Board {
     Floppy floppy;
     Gameport gameport;
     Pci pci;
+    Sound sound;
     MediaSet media;
 
     RomHashes rom_hashes;

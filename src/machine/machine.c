@@ -28,6 +28,7 @@ void z486xl_machine_destroy(Z486xlMachine *machine)
     if (!machine)
         return;
     board_destroy(machine->board);
+    renderer_destroy(machine->renderer);
     free(machine->text);
     free(machine);
 }
@@ -93,6 +94,15 @@ Z486xlFrame z486xl_machine_frame(Z486xlMachine *machine)
     Board *board = machine->board;
     return machine_shows_voodoo(machine) ? sst_frame(board->sst, !machine->config.no_gamma)
                                          : vga_frame(&board->vga);
+}
+
+void z486xl_machine_listen(Z486xlMachine *machine, Z486xlSoundFn *sound, void *user)
+{
+    if (machine->renderer)
+        renderer_finish(machine->renderer);
+    renderer_destroy(machine->renderer);
+    machine->renderer = sound ? renderer_create(sound, user, &machine->log) : NULL;
+    sound_connect(&machine->board->sound, machine->renderer);
 }
 
 const char *z486xl_machine_text(Z486xlMachine *machine)

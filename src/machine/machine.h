@@ -10,7 +10,8 @@ typedef struct Z486xlMachine {
     Log log;
     Roms roms;
     Board *board;
-    char *text; /* what z486xl_machine_text() last returned */
+    Renderer *renderer; /* NULL while nobody listens */
+    char *text;         /* what z486xl_machine_text() last returned */
 } Machine;
 
 bool machine_shows_voodoo(const Machine *machine);

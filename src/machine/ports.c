@@ -32,6 +32,7 @@ typedef enum {
     IDE1,
     FLOPPY,
     GAMEPORT,
+    SOUND,
     VGA,
     DEBUG_TEXT,
     SPEED
@@ -56,6 +57,9 @@ static Device decode(uint16_t port)
     case 0x170 ... 0x177:
     case 0x376: return IDE1;
     case 0x201: return GAMEPORT;
+    case SOUND_PORT_SB_FIRST ... SOUND_PORT_SB_LAST:
+    case SOUND_PORT_MPU_FIRST ... SOUND_PORT_MPU_LAST:
+    case SOUND_PORT_FM_FIRST ... SOUND_PORT_FM_LAST: return SOUND;
     case 0x3F0 ... 0x3F5:
     case 0x3F7: return FLOPPY;
     case VGA_PORT_FIRST ... VGA_PORT_LAST: return VGA;
@@ -87,6 +91,7 @@ static uint8_t read_byte(Board *board, uint16_t port)
     case IDE0: return ide_read(&board->ide[0], port);
     case IDE1: return ide_read(&board->ide[1], port);
     case FLOPPY: return floppy_read(&board->floppy, port);
+    case SOUND: return sound_read(&board->sound, port);
     case GAMEPORT: return board->config->joystick ? gameport_read(&board->gameport) : OPEN_BUS;
     case VGA: return vga_port_read(&board->vga, port);
     case DEBUG_TEXT: return DEBUG_TEXT_PRESENT;
@@ -117,6 +122,7 @@ static void write_byte(Board *board, uint16_t port, uint8_t value)
     case IDE0: ide_write(&board->ide[0], port, value); break;
     case IDE1: ide_write(&board->ide[1], port, value); break;
     case FLOPPY: floppy_write(&board->floppy, port, value); break;
+    case SOUND: sound_write(&board->sound, port, value); break;
     case GAMEPORT: gameport_write(&board->gameport); break;
     case VGA: vga_port_write(&board->vga, port, value); break;
     case SPEED: write_speed(board, port, value); break;

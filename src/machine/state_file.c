@@ -120,6 +120,7 @@ static bool load_board(void *target, State *state, Error *error)
     if (memcmp(&board->rom_hashes, &machine->roms.hashes, sizeof(RomHashes)) != 0)
         log_line(&machine->log, "the state was saved with other ROMs, and runs on with those");
     board->port_listener = machine->board->port_listener;
+    sound_connect(&board->sound, machine->renderer);
     board_destroy(machine->board);
     machine->board = board;
     return true;

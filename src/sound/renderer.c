@@ -1,0 +1,183 @@
+#include "sound/renderer.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "sound/dsp.h"
+#include "sound/steps.h"
+#include "sound/synth.h"
+
+#define SPAN_CLK (10 * CLOCKS_PER_MS) /* the most that is rendered before frames are taken */
+
+enum {
+    BLOCK_FRAMES = 96, /* what the sink gets at a time */
+
+    /* The board's OPL3 takes 494 clocks of 24.576 MHz for a sample (opl3_pkg.sv). */
+    FM_SAMPLES = 768,
+    FM_PER_CLOCKS = 494 * 3125,
+
+    SPEAKER_LEVEL = 2048,
+    SPEAKER_CELL_CLK = 500, /* its pulses are averaged over this, so their widths are kept */
+};
+
+_Static_assert((DSP_LATEST_CLK + 2 * SPAN_CLK + STEP_TAPS * STEP_LONGEST_PERIOD_CLK) *
+                           Z486XL_SOUND_HZ / CLOCK_HZ +
+                       BLOCK_FRAMES <
+                   STEPS_RING_FRAMES,
+               "the ring holds every step that is not yet taken");
+
+struct Renderer {
+    Z486xlSoundFn *sink;
+    void *user;
+    RendererInputs inputs;
+    Clock connected; /* the board's clock when it was connected, */
+    Clock earlier;   /* and how long we had run by then */
+    Clock now;
+
+    Gains gains;
+    Stereo levels[SOURCES], heard[SOURCES]; /* before and after the gain */
+    Clock speaker_high;                     /* so far in this cell */
+    Synth *synth;
+    Steps steps;
+};
+
+Renderer *renderer_create(Z486xlSoundFn *sink, void *user, Log *log)
+{
+    Renderer *renderer = alloc_zeroed(sizeof *renderer);
+    renderer->sink = sink;
+    renderer->user = user;
+    renderer->synth = synth_create(log);
+    steps_init(&renderer->steps);
+    return renderer;
+}
+
+void renderer_destroy(Renderer *renderer)
+{
+    if (renderer)
+        synth_destroy(renderer->synth);
+    free(renderer);
+}
+
+/* A DSP that was just loaded may still owe samples from before the connection. */
+static Clock time_of(const Renderer *renderer, Clock clock)
+{
+    return renderer->earlier + MAX(clock, renderer->connected) - renderer->connected;
+}
+
+void renderer_connect(Renderer *renderer, Clock now, RendererInputs inputs)
+{
+    renderer->earlier = time_of(renderer, renderer->now);
+    renderer->connected = renderer->now = now;
+    renderer->inputs = inputs;
+    renderer->speaker_high = 0;
+}
+
+static void set_level(Renderer *renderer, Source source, Clock clock, Stereo level, Clock period)
+{
+    Stereo change, *heard = &renderer->heard[source];
+    for (unsigned side = 0; side < SIDES; side++) {
+        int64_t scaled = (int64_t)level.side[side] * renderer->gains.of[source].side[side];
+        change.side[side] = (int32_t)(scaled >> GAIN_BITS) - heard->side[side];
+        heard->side[side] += change.side[side];
+    }
+    renderer->levels[source] = level;
+    if (change.side[LEFT] || change.side[RIGHT])
+        steps_add(&renderer->steps, time_of(renderer, clock), change, period);
+}
+
+static void render_fm(Renderer *renderer, Clock from, Clock to)
+{
+    uint64_t sample = scale_down(from, FM_SAMPLES, FM_PER_CLOCKS);
+    uint64_t last = scale_down(to, FM_SAMPLES, FM_PER_CLOCKS);
+    for (Stereo level; sample++ < last && synth_sample(renderer->synth, &level);)
+        set_level(renderer, SOURCE_FM, scale_up(sample, FM_PER_CLOCKS, FM_SAMPLES), level, 0);
+}
+
+static void render_cd(Renderer *renderer, Clock from, Clock to)
+{
+    CdFrame frames[SPAN_CLK * CD_FRAME_HZ / CLOCK_HZ + 1];
+    if (!renderer->inputs.cd_frames(renderer->inputs.context, from, to, frames)) {
+        set_level(renderer, SOURCE_CD, from, (Stereo){{0}}, 0);
+        return;
+    }
+    uint64_t number = scale_down(from, CD_FRAME_HZ, CLOCK_HZ);
+    uint64_t last = scale_down(to, CD_FRAME_HZ, CLOCK_HZ);
+    for (const CdFrame *frame = frames; number++ < last; frame++)
+        set_level(renderer, SOURCE_CD, scale_up(number, CLOCK_HZ, CD_FRAME_HZ),
+                  (Stereo){{frame->left, frame->right}}, CLOCK_HZ / CD_FRAME_HZ);
+}
+
+static void render_speaker(Renderer *renderer, Clock from, Clock to)
+{
+    const RendererInputs *inputs = &renderer->inputs;
+    if (!renderer->speaker_high && !renderer->levels[SOURCE_SPEAKER].side[LEFT] &&
+        !inputs->speaker_high_clocks(inputs->context, from, to))
+        return;
+    while (from < to) {
+        Clock cell_end = from - from % SPEAKER_CELL_CLK + SPEAKER_CELL_CLK;
+        renderer->speaker_high +=
+            inputs->speaker_high_clocks(inputs->context, from, MIN(cell_end, to));
+        if (cell_end <= to) {
+            int32_t level = (int32_t)(renderer->speaker_high * SPEAKER_LEVEL / SPEAKER_CELL_CLK);
+            set_level(renderer, SOURCE_SPEAKER, cell_end, (Stereo){{level, level}}, 0);
+            renderer->speaker_high = 0;
+        }
+        from = cell_end;
+    }
+}
+
+/* Passes on the frames before this time, unless they are fewer than `fewest`. */
+static void deliver(Renderer *renderer, Clock time, size_t fewest)
+{
+    Steps *steps = &renderer->steps;
+    for (uint64_t end = steps_frame_at(time); steps->taken + fewest <= end;) {
+        int16_t samples[BLOCK_FRAMES * SIDES];
+        size_t frames = MIN(end - steps->taken, BLOCK_FRAMES);
+        steps_take(steps, samples, frames);
+        renderer->sink(renderer->user, samples, frames);
+    }
+}
+
+void renderer_advance(Renderer *renderer, Clock now)
+{
+    while (renderer->now < now) {
+        Clock from = renderer->now, to = from + MIN(now - from, SPAN_CLK);
+        render_fm(renderer, from, to);
+        render_cd(renderer, from, to);
+        render_speaker(renderer, from, to);
+        renderer->now = to;
+        deliver(renderer, MAX(time_of(renderer, to), DSP_LATEST_CLK) - DSP_LATEST_CLK,
+                BLOCK_FRAMES);
+    }
+}
+
+void renderer_finish(Renderer *renderer)
+{
+    deliver(renderer, time_of(renderer, renderer->now), 1);
+}
+
+void renderer_set_gains(Renderer *renderer, const Gains *gains)
+{
+    renderer->gains = *gains;
+    for (Source source = 0; source < SOURCES; source++)
+        set_level(renderer, source, renderer->now, renderer->levels[source], 0);
+}
+
+void renderer_restore_fm(Renderer *renderer, const Opl *opl)
+{
+    synth_restore(renderer->synth, opl->registers);
+    set_level(renderer, SOURCE_FM, renderer->now, (Stereo){{0}}, 0);
+}
+
+void renderer_write_fm(Renderer *renderer, uint16_t address, uint8_t value)
+{
+    synth_write(renderer->synth, address, value);
+}
+
+void renderer_dsp_sample(void *context, Clock clock, Stereo level, Clock period)
+{
+    Renderer *renderer = context;
+    if (clock > renderer->now + SPAN_CLK)
+        renderer_advance(renderer, clock);
+    set_level(renderer, SOURCE_DSP, clock, level, period);
+}

@@ -1,0 +1,155 @@
+#include "sound/sound.h"
+
+typedef enum { MIXER_INDEX, MIXER_DATA, FM, MPU, DSP } Part;
+
+static Part decode(uint16_t port)
+{
+    switch (port) {
+    case SOUND_PORT_SB_FIRST ... SOUND_PORT_SB_FIRST + 3:
+    case SOUND_PORT_SB_FIRST + 8 ... SOUND_PORT_SB_FIRST + 9:
+    case SOUND_PORT_FM_FIRST ... SOUND_PORT_FM_LAST: return FM;
+    case SOUND_PORT_SB_FIRST + 4: return MIXER_INDEX;
+    case SOUND_PORT_SB_FIRST + 5: return MIXER_DATA;
+    case SOUND_PORT_MPU_FIRST ... SOUND_PORT_MPU_LAST: return MPU;
+    default: return DSP;
+    }
+}
+
+static void set_irq(void *context, UNUSED unsigned pin, bool level)
+{
+    Sound *sound = context;
+    line_set(&sound->pins.irqs[sound->mixer.irq], level);
+}
+
+static void set_dsp_switches(Sound *sound)
+{
+    const Mixer *mixer = &sound->mixer;
+    sound->dsp.switches = (DspSwitches){mixer->pro, mixer_pro_stereo(mixer), mixer->word_channel};
+}
+
+void sound_render(void *context)
+{
+    Sound *sound = context;
+    if (sound->renderer)
+        renderer_advance(sound->renderer, sound->scheduler->now);
+}
+
+static void render_gains(Sound *sound)
+{
+    if (!sound->renderer)
+        return;
+    sound_render(sound);
+    Gains gains = mixer_gains(&sound->mixer);
+    renderer_set_gains(sound->renderer, &gains);
+}
+
+static void write_mixer(Sound *sound, uint8_t value)
+{
+    Dsp *dsp = &sound->dsp;
+    MixerIrq irq = sound->mixer.irq;
+    dsp_catch_up(dsp);
+    mixer_write(&sound->mixer, value);
+    if (sound->mixer.irq != irq) {
+        line_set(&sound->pins.irqs[irq], false);
+        set_irq(sound, 0, dsp->irqs);
+    }
+    /* The Pro's first sample then goes to the right. */
+    if (sound->mixer.index == MIXER_PRO_OUTPUT)
+        dsp->pro_left_next = false;
+    set_dsp_switches(sound);
+    dsp_retry(dsp);
+    render_gains(sound);
+}
+
+static void write_fm(Sound *sound, uint16_t port, uint8_t value)
+{
+    if (opl_write(&sound->opl, sound->scheduler->now, port, value) && sound->renderer) {
+        sound_render(sound);
+        renderer_write_fm(sound->renderer, sound->opl.address, value);
+    }
+}
+
+uint8_t sound_read(Sound *sound, uint16_t port)
+{
+    switch (decode(port)) {
+    case MIXER_DATA: return mixer_read(&sound->mixer, sound->dsp.irqs);
+    case FM: return opl_read(&sound->opl, sound->scheduler->now, port);
+    case MPU: return mpu_read(&sound->mpu, sound->scheduler->now, port);
+    default: return dsp_read(&sound->dsp, port - SOUND_PORT_SB_FIRST);
+    }
+}
+
+void sound_write(Sound *sound, uint16_t port, uint8_t value)
+{
+    switch (decode(port)) {
+    case MIXER_INDEX: sound->mixer.index = value; break;
+    case MIXER_DATA: write_mixer(sound, value); break;
+    case FM: write_fm(sound, port, value); break;
+    case MPU: mpu_write(&sound->mpu, sound->scheduler->now, port); break;
+    case DSP: dsp_write(&sound->dsp, port - SOUND_PORT_SB_FIRST, value); break;
+    }
+}
+
+static void set_unmasked(void *context, UNUSED unsigned pin, bool level)
+{
+    if (level)
+        dsp_retry(&((Sound *)context)->dsp);
+}
+
+Line sound_dma_unmasked(Sound *sound)
+{
+    return (Line){set_unmasked, sound, 0};
+}
+
+void sound_dma_accessing(void *context)
+{
+    dsp_catch_up(&((Sound *)context)->dsp);
+}
+
+void sound_connect(Sound *sound, Renderer *renderer)
+{
+    Clock now = sound->scheduler->now;
+    sound->renderer = renderer;
+    sound->dsp.listener = (DspListener){renderer, renderer ? renderer_dsp_sample : NULL};
+    if (!renderer)
+        return;
+    renderer_connect(renderer, now, sound->pins.inputs);
+    renderer_restore_fm(renderer, &sound->opl);
+    renderer_dsp_sample(renderer, now, dsp_level(&sound->dsp), 0);
+    render_gains(sound);
+}
+
+void sound_init(Sound *sound, Scheduler *scheduler, Log *log, const SoundPins *pins)
+{
+    *sound = (Sound){.scheduler = scheduler, .pins = *pins};
+    dsp_init(&sound->dsp, scheduler, log, (DspPins){{set_irq, sound, 0}, pins->bytes, pins->words});
+    sound_reset(sound);
+}
+
+void sound_reset(Sound *sound)
+{
+    dsp_reset(&sound->dsp);
+    sound_render(sound);
+    mixer_reset(&sound->mixer);
+    set_dsp_switches(sound);
+    sound->opl = (Opl){0};
+    sound->mpu = (Mpu){0};
+    sound_connect(sound, sound->renderer);
+}
+
+void sound_serialize(Sound *sound, State *state)
+{
+    state_enter(state, "dsp");
+    dsp_serialize(&sound->dsp, state);
+    state_leave(state);
+    state_enter(state, "mixer");
+    mixer_serialize(&sound->mixer, state);
+    state_leave(state);
+    state_enter(state, "opl");
+    opl_serialize(&sound->opl, state);
+    state_leave(state);
+    state_enter(state, "mpu");
+    mpu_serialize(&sound->mpu, state);
+    state_leave(state);
+    set_dsp_switches(sound);
+}

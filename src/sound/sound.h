@@ -1,0 +1,54 @@
+/*
+ * The board's sound card, after its sound.v: a Sound Blaster 16 at 220 with an OPL3, which is also
+ * at 388, and an MPU-401 at 330. It behaves the same whether or not a renderer listens.
+ */
+#pragma once
+
+#include "sound/dsp.h"
+#include "sound/mixer.h"
+#include "sound/mpu.h"
+#include "sound/opl.h"
+#include "sound/renderer.h"
+
+enum {
+    SOUND_PORT_SB_FIRST = 0x220,
+    SOUND_PORT_SB_LAST = 0x22F,
+    SOUND_PORT_MPU_FIRST = 0x330,
+    SOUND_PORT_MPU_LAST = 0x331,
+    SOUND_PORT_FM_FIRST = 0x388,
+    SOUND_PORT_FM_LAST = 0x38B,
+};
+
+typedef struct SoundPins {
+    Line irqs[MIXER_IRQS];
+    DmaChannel bytes, words;
+    RendererInputs inputs;
+} SoundPins;
+
+typedef struct Sound {
+    Dsp dsp;
+    Mixer mixer;
+    Opl opl;
+    Mpu mpu;
+
+    Scheduler *scheduler;
+    SoundPins pins;
+    Renderer *renderer; /* borrowed; NULL while nobody listens */
+} Sound;
+
+void sound_init(Sound *sound, Scheduler *scheduler, Log *log, const SoundPins *pins);
+void sound_reset(Sound *sound);
+void sound_serialize(Sound *sound, State *state);
+
+uint8_t sound_read(Sound *sound, uint16_t port);
+void sound_write(Sound *sound, uint16_t port, uint8_t value);
+
+/* For dma_connect(), on both channels. */
+Line sound_dma_unmasked(Sound *sound);
+/* For a DmaListener. The context is the Sound. */
+void sound_dma_accessing(void *context);
+
+/* From now on this renderer listens, or with NULL none does. */
+void sound_connect(Sound *sound, Renderer *renderer);
+/* Brings the renderer up to now: after a run, and before the speaker or the CD changes. */
+void sound_render(void *context);

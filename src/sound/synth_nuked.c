@@ -1,0 +1,78 @@
+#include "sound/synth.h"
+
+#include <adplug/nukedopl.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+enum {
+    NOMINAL_HZ = 49716, /* only for the library's resampler, which is not used */
+    REG_FOUR_OPERATORS = 0x104,
+    REG_OPL3_MODE = 0x105,
+    REG_KEYS_FIRST = 0xB0,
+    REG_KEYS_LAST = 0xBD,
+    ENVELOPE_OFF = 0x1F8,
+    /* Long enough for the library's queue of writes to drain. */
+    AWAKE_SAMPLES = 2 * OPL_WRITEBUF_SIZE * OPL_WRITEBUF_DELAY,
+};
+
+struct Synth {
+    opl3_chip chip;
+    unsigned awake; /* samples until we look whether it has fallen silent */
+};
+
+Synth *synth_create(UNUSED Log *log)
+{
+    return alloc_zeroed(sizeof(Synth));
+}
+
+void synth_destroy(Synth *synth)
+{
+    free(synth);
+}
+
+static bool is_sounding(const opl3_chip *chip)
+{
+    for (size_t i = 0; i < COUNT_OF(chip->slot); i++)
+        if (chip->slot[i].key || chip->slot[i].eg_rout < ENVELOPE_OFF)
+            return true;
+    return false;
+}
+
+static bool holds_keys(unsigned address)
+{
+    return (uint8_t)address >= REG_KEYS_FIRST && (uint8_t)address <= REG_KEYS_LAST;
+}
+
+/* The modes decide what the other registers mean, and a key starts what they describe. */
+void synth_restore(Synth *synth, const uint8_t registers[OPL_REGISTERS])
+{
+    opl3_chip *chip = &synth->chip;
+    OPL3_Reset(chip, NOMINAL_HZ);
+    OPL3_WriteReg(chip, REG_OPL3_MODE, registers[REG_OPL3_MODE]);
+    OPL3_WriteReg(chip, REG_FOUR_OPERATORS, registers[REG_FOUR_OPERATORS]);
+    for (int keys = false; keys <= true; keys++)
+        for (unsigned address = 0; address < OPL_REGISTERS; address++)
+            if (holds_keys(address) == keys && registers[address])
+                OPL3_WriteReg(chip, address, registers[address]);
+    synth->awake = is_sounding(chip) ? AWAKE_SAMPLES : 0;
+}
+
+/* Queued, so that a key that is let go and struck within one sample is heard to be. */
+void synth_write(Synth *synth, uint16_t address, uint8_t value)
+{
+    OPL3_WriteRegBuffered(&synth->chip, address, value);
+    synth->awake = AWAKE_SAMPLES;
+}
+
+bool synth_sample(Synth *synth, Stereo *sample)
+{
+    if (!synth->awake)
+        return false;
+    int16_t sides[SIDES];
+    OPL3_Generate(&synth->chip, sides);
+    if (!--synth->awake && is_sounding(&synth->chip))
+        synth->awake = AWAKE_SAMPLES;
+    *sample = synth->awake ? (Stereo){{sides[LEFT], sides[RIGHT]}} : (Stereo){{0}};
+    return true;
+}
