@@ -10,7 +10,7 @@
 
 enum { MAX_PATH = 192, MAX_DEPTH = 8, MAX_RECORDS = 1 << 16, NAME_HEAD = 2, VALUES_HEAD = 5 };
 
-typedef enum { SAVER, HASHER, LOADER } Role;
+typedef enum { SAVER, HASHER, STREAM, VISITOR, LOADER } Role;
 
 typedef struct Record {
     const uint8_t *name, *values;
@@ -26,6 +26,9 @@ struct State {
     Bytes saved;
     size_t saved_room;
     uint32_t crc;
+    StateStreamFn *take;
+    StateVisitFn *visit;
+    void *user;
 
     Record *records;
     size_t record_count, next_record;
@@ -48,6 +51,22 @@ State *state_create_saver(void)
 State *state_create_hasher(void)
 {
     return create(HASHER);
+}
+
+State *state_create_stream(StateStreamFn *take, void *user)
+{
+    State *state = create(STREAM);
+    state->take = take;
+    state->user = user;
+    return state;
+}
+
+State *state_create_visitor(StateVisitFn *visit, void *user)
+{
+    State *state = create(VISITOR);
+    state->visit = visit;
+    state->user = user;
+    return state;
 }
 
 /* Returns the record's length, or 0 if it runs past the end. */
@@ -148,6 +167,10 @@ static void put(State *state, const void *data, size_t size)
         state->crc = (uint32_t)crc32_z(state->crc, data, size);
         return;
     }
+    if (state->role == STREAM) {
+        state->take(state->user, data, size);
+        return;
+    }
     if (state->saved.size + size > state->saved_room) {
         state->saved_room = 2 * (state->saved.size + size);
         state->saved.data = alloc_resize(state->saved.data, state->saved_room);
@@ -207,6 +230,10 @@ void state_values(State *state, const char *name, void *first, size_t width, siz
     assert(width == 1 || width == 2 || width == 4 || width == 8);
     size_t end = state->section_ends[state->depth];
     snprintf(state->path + end, MAX_PATH - end, "%s", name);
+    if (state->role == VISITOR) {
+        state->visit(state->user, &(StateField){state->path, first, width, count, stride});
+        return;
+    }
     if (state->role != LOADER) {
         save(state, first, width, count, stride);
         return;

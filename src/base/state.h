@@ -17,6 +17,19 @@ typedef struct State State;
 State *state_create_saver(void);
 /* Keeps only the CRC-32 of what a saver would hold. */
 State *state_create_hasher(void);
+/* Hands on what a saver would hold, piece by piece. An array with no gaps is one piece. */
+typedef void StateStreamFn(void *user, const uint8_t *data, size_t size);
+State *state_create_stream(StateStreamFn *take, void *user);
+
+/* Hands on each field, with its sections in its name. */
+typedef struct StateField {
+    const char *name;
+    const uint8_t *first;
+    size_t width, count, stride;
+} StateField;
+typedef void StateVisitFn(void *user, const StateField *field);
+State *state_create_visitor(StateVisitFn *visit, void *user);
+
 /* Borrows the data. If it is malformed, the state has failed from the start. */
 State *state_create_loader(const uint8_t *data, size_t size);
 void state_destroy(State *state);

@@ -23,6 +23,16 @@ Z486xlMachine *z486xl_machine_create(const Z486xlConfig *config, Z486xlError *er
     return machine;
 }
 
+Machine *machine_create_twin(const Machine *machine)
+{
+    Machine *twin = alloc_zeroed(sizeof *twin);
+    twin->config = machine->config;
+    twin->roms = machine->roms;
+    twin->board = board_create(&twin->config, &twin->roms,
+                               media_set_reopen(&machine->board->media, &twin->log), &twin->log);
+    return twin;
+}
+
 void z486xl_machine_destroy(Z486xlMachine *machine)
 {
     if (!machine)

@@ -16,6 +16,15 @@ typedef struct Z486xlMachine {
 
 bool machine_shows_voodoo(const Machine *machine);
 
+/* Whether the file begins as a saved state does. */
+bool machine_is_state_file(const char *path);
+
+/* One with the same configuration and images, at power-on, that logs nothing. */
+Machine *machine_create_twin(const Machine *machine);
+
+/* As z486xl_machine_load(), from the fields that board_serialize() gave. */
+bool machine_load_fields(Machine *machine, State *state, Error *error);
+
 /* At any clock. "none" ejects. If they fail, what was in the drive stays there. */
 bool machine_change_floppy(Machine *machine, const char *path, Error *error);
 bool machine_change_cd(Machine *machine, const char *path, Error *error);

@@ -1,5 +1,6 @@
 /* Saved states as files. docs/states.md gives the format. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -49,6 +50,17 @@ static bool unpack(Bytes file, Bytes *records, Error *error)
             return true;
     }
     return error_set(error, "the saved state is truncated or damaged");
+}
+
+bool machine_is_state_file(const char *path)
+{
+    char start[VERSION_AT];
+    FILE *file = fopen(path, "rb");
+    bool is_state =
+        file && fread(start, sizeof start, 1, file) && !memcmp(start, MAGIC, sizeof start);
+    if (file)
+        fclose(file);
+    return is_state;
 }
 
 /* Hands the file's fields to `use`. Every message names the file. */
@@ -124,6 +136,11 @@ static bool load_board(void *target, State *state, Error *error)
     board_destroy(machine->board);
     machine->board = board;
     return true;
+}
+
+bool machine_load_fields(Machine *machine, State *state, Error *error)
+{
+    return load_board(machine, state, error);
 }
 
 bool z486xl_machine_load(Z486xlMachine *machine, const char *path, Z486xlError *error)

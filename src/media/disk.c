@@ -11,6 +11,7 @@ struct Disk {
     DiskGeometry geometry;
     Overlay overlay;
     bool moved_on;
+    bool held, owes_file; /* the overlay is only on its way to the file */
     Log *log;
 };
 
@@ -49,7 +50,11 @@ Disk *disk_open_memory(const char *name, const uint8_t *data, size_t size,
 
 Disk *disk_reopen(const Disk *disk, Log *log)
 {
-    return create(image_share(disk->image), disk->geometry, log);
+    Disk *copy = create(image_share(disk->image), disk->geometry, log);
+    copy->held = disk->held;
+    copy->owes_file = disk->owes_file;
+    copy->moved_on = disk->held && disk->moved_on;
+    return copy;
 }
 
 void disk_close(Disk *disk)
@@ -70,7 +75,7 @@ void disk_serialize(Disk *disk, State *state)
     state_leave(state);
 
     Error ignored;
-    if (!state_loading(state) || !state_ok(state, &ignored))
+    if (!state_loading(state) || disk->held || !state_ok(state, &ignored))
         return;
     disk->moved_on = fingerprint != image_fingerprint(disk->image);
     if (disk->moved_on)
@@ -88,6 +93,38 @@ void disk_serialize(Disk *disk, State *state)
 bool disk_moved_on(const Disk *disk)
 {
     return disk->moved_on;
+}
+
+/* After a load, the guest's idea of the disk may not be the file's. Writing would ruin it. */
+static bool writes_to_file(const Disk *disk)
+{
+    return disk->image->file.writable && !disk->overlay.count && !disk->moved_on;
+}
+
+void disk_hold(Disk *disk)
+{
+    if (!disk || disk->held)
+        return;
+    disk->owes_file = writes_to_file(disk);
+    disk->held = true;
+}
+
+bool disk_release(Disk *disk, Error *error)
+{
+    if (!disk)
+        return true;
+    Overlay *overlay = &disk->overlay;
+    bool owed = disk->owes_file;
+    disk->held = disk->owes_file = false;
+    if (!owed)
+        return true;
+    for (size_t i = 0; i < overlay->count; i++)
+        if (!image_write(disk->image, overlay->lbas[i], overlay->data + i * DISK_SECTOR_BYTES,
+                         error))
+            return false;
+    overlay_free(overlay);
+    overlay_init(overlay, disk_sectors(disk));
+    return true;
 }
 
 const char *disk_name(const Disk *disk)
@@ -124,10 +161,8 @@ bool disk_write(Disk *disk, uint32_t lba, const uint8_t data[DISK_SECTOR_BYTES])
 {
     if (lba >= disk_sectors(disk))
         return false;
-    /* After a load, the guest's idea of the disk may not be the file's. Writing would ruin it. */
-    bool in_memory = !disk->image->file.writable || disk->overlay.count || disk->moved_on;
     Error error;
-    if (in_memory) {
+    if (disk->held || !writes_to_file(disk)) {
         overlay_put(&disk->overlay, lba, data);
     } else if (!image_write(disk->image, lba, data, &error)) {
         log_once(disk->log, "cannot write %s", error.message);

@@ -55,6 +55,14 @@ void disk_serialize(Disk *disk, State *state);
 /* After a load, which logs it too: the image is no longer what it was when the state was saved. */
 bool disk_moved_on(const Disk *disk);
 
+/*
+ * While a disk is held, writes stay in the overlay, so that a debugger can go back past them: the
+ * file does not change. Releasing it makes those that would have gone to the file. A disk that is
+ * reopened is held too, and may only load states saved since. Both take NULL.
+ */
+void disk_hold(Disk *disk);
+bool disk_release(Disk *disk, Error *error);
+
 const char *disk_name(const Disk *disk);
 uint32_t disk_sectors(const Disk *disk);
 DiskGeometry disk_geometry(const Disk *disk);

@@ -174,7 +174,7 @@ typedef enum {
     SST_EVENT_END,     /* the FBI is idle again */
     SST_EVENT_SHOW,    /* `value` is the buffer that is displayed from now on */
     SST_EVENT_ANSWER,  /* `access`, and the data in `value` */
-    SST_EVENT_HOST,    /* `access` is accepted */
+    SST_EVENT_HOST,    /* `access` is accepted; if it writes a register, see below */
     SST_EVENT_POP,     /* `access` leaves the FIFO */
     SST_EVENT_COMMAND, /* `access` is accepted as a command; `value` is its register's address */
     SST_EVENT_LFB,     /* `access` starts in the FBI */
@@ -203,6 +203,7 @@ typedef struct SstEvent {
     uint32_t value, tag, address;
     int x, y, color, aux;
     SstVerdict verdict;
+    bool writes_register; /* then `address` is the register's, and `value` the data */
 } SstEvent;
 
 /* Either function may be NULL. They change nothing in a run, and must not call the device. */

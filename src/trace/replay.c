@@ -242,6 +242,17 @@ Clock replay_clock(const Replay *replay)
     return replay->now;
 }
 
+void replay_renew_sst(Replay *replay)
+{
+    sst_destroy(replay->sst);
+    replay->sst = sst_create(&replay->config.sst, replay->reader.log);
+}
+
+Replay *replay_open_twin(const Replay *replay, Log *log, Error *error)
+{
+    return replay_open(replay_trace_path(replay), &replay->config, log, error);
+}
+
 Sst *replay_sst(Replay *replay)
 {
     return replay->sst;

@@ -34,6 +34,12 @@ Clock replay_clock(const Replay *replay);
 /* The host's place in the trace, and the Voodoo. Load it into a replay of the same trace. */
 void replay_serialize(Replay *replay, State *state);
 
+/* Puts in a Voodoo fresh from power-on, which is what a state must be loaded into. */
+void replay_renew_sst(Replay *replay);
+
+/* Another replay of the same trace, at its start. */
+Replay *replay_open_twin(const Replay *replay, Log *log, Error *error);
+
 Sst *replay_sst(Replay *replay);
 
 /* For an observer: the part of an answer that the read under way asked for. */

@@ -189,7 +189,9 @@ static bool accept(Sst *sst, Gates gates, Offer *offer)
     Access *access = &offer->access;
     offer->accepted = true;
     access->number = frontend->accesses++;
-    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_HOST, access->number);
+    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_HOST, access->number, access->data,
+                .address = access->reg * 4u,
+                .writes_register = offer->is_write && is_register(access));
     frontend->read.open = false;
     if (!offer->is_write)
         start_read(sst, gates, access);

@@ -1,0 +1,20 @@
+/* Text for a person at a terminal. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/bits.h"
+
+/* Prints a label, and beside it a paragraph that is wrapped to 80 columns. */
+void prose(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* A few words that can be returned and passed on without being freed. They are cut if too long. */
+typedef struct Phrase {
+    char text[256];
+} Phrase;
+
+Phrase phrase(const char *format, ...) PRINTF_LIKE(1, 2);
+void phrase_add(Phrase *phrase, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* "1 clock", "2 clocks". */
+Phrase phrase_count(uint64_t count, const char *noun);
