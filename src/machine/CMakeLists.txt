@@ -15,4 +15,4 @@ function(embed name file)
 endfunction()
 
 embed(demo_disk demo/demo.img)
-embed(vesa_rom vesa/vesa.bin)
+embed(shim_rom shim/shim.bin)

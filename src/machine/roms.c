@@ -104,21 +104,21 @@ static bool load(Roms *roms, const RomKind *kind, const char *given, uint32_t *h
 }
 
 /*
- * A video BIOS that outgrows the board's 32 KiB is not an ET4000's. Its VESA functions were made
- * for another adapter, so our option ROM follows it and fits them to this one.
+ * With a video BIOS that outgrows the board's 32 KiB, these are not the board's ROMs. Our option
+ * ROM then follows it, and mends the free ones' faults.
  */
-static void add_vesa_rom(uint8_t *image)
+static void add_shim_rom(uint8_t *image)
 {
     size_t stated = (size_t)image[2] * OPTION_ROM_BLOCK_BYTES;
     if (load_le16(image) != OPTION_ROM_SIGNATURE || stated <= BOARD_VGA_BIOS_BYTES)
         return;
     uint8_t *rom = image + scale_up(stated, 1, OPTION_ROM_ALIGNMENT) * OPTION_ROM_ALIGNMENT;
-    if (rom + vesa_rom_bytes > image + SLOT_BYTES)
+    if (rom + shim_rom_bytes > image + SLOT_BYTES)
         return;
-    memcpy(rom, vesa_rom, vesa_rom_bytes);
+    memcpy(rom, shim_rom, shim_rom_bytes);
     /* The bytes of an option ROM add up to zero. */
-    for (size_t i = 0; i < vesa_rom_bytes; i++)
-        rom[vesa_rom_bytes - 1] -= vesa_rom[i];
+    for (size_t i = 0; i < shim_rom_bytes; i++)
+        rom[shim_rom_bytes - 1] -= shim_rom[i];
 }
 
 bool roms_load(Roms *roms, const Config *config, Error *error)
@@ -129,6 +129,6 @@ bool roms_load(Roms *roms, const Config *config, Error *error)
     bool ok = load(roms, &system_bios, config->bios, &roms->hashes.bios, error) &&
               (option_path_is_none(config->vga_bios) ||
                load(roms, &video_bios, config->vga_bios, &roms->hashes.vga_bios, error));
-    add_vesa_rom(roms->image);
+    add_shim_rom(roms->image);
     return ok;
 }

@@ -12,8 +12,8 @@ typedef struct Roms {
     RomHashes hashes;
 } Roms;
 
-/* roms/vesa/vesa.bin */
-extern const uint8_t vesa_rom[];
-extern const size_t vesa_rom_bytes;
+/* roms/shim/shim.bin */
+extern const uint8_t shim_rom[];
+extern const size_t shim_rom_bytes;
 
 bool roms_load(Roms *roms, const Config *config, Error *error);

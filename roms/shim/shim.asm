@@ -1,19 +1,24 @@
-; An option ROM that stands in front of the free video BIOS's VESA functions, and mends three
-; things in them (vgabios 0.8a):
-;   - Functions 0 and 1 build their answers on the caller's stack, which overruns CWSDPMI's. We lend
-;     them 1 KiB, taken from the top of conventional memory.
-;   - Every mode claims a linear frame buffer, which this VGA lacks.
-;   - Function 9 has the bytes of a palette entry in the wrong order.
-; Build it with `nasm -o vesa.bin vesa.asm`. The machine fills in the checksum.
+; An option ROM that stands in front of the free BIOS images, and mends what breaks DOS programs.
+;
+; In vgabios 0.8a:
+;   - VESA functions 0 and 1 build their answers on the caller's stack, which overruns CWSDPMI's. We
+;     lend them 1 KiB, taken from the top of conventional memory.
+;   - Every VESA mode claims a linear frame buffer, which this VGA lacks.
+;   - VESA function 9 has the bytes of a palette entry in the wrong order.
+; In the Bochs BIOS 2.7:
+;   - INT 13h loses the upper half of EBX, which DOS/4GW hands straight back to its program.
+;
+; Build it with `nasm -o shim.bin shim.asm`. The machine fills in the checksum.
         cpu     386
         org     0
 
 INT10_VECTOR    equ     0x10 * 4
+INT13_VECTOR    equ     0x13 * 4
 MEMORY_KIB      equ     0x413
-; The vector of INT 6Dh is where VGA cards keep their BIOS's own entry point.
-BIOS_VECTOR     equ     0x6D * 4
-; A word of the BIOS data area's reserved part holds the segment of our stack.
-STACK_SEGMENT   equ     0x4E0
+; Our variables, in a reserved part of the BIOS data area.
+VIDEO_BIOS      equ     0x4E0
+DISK_BIOS       equ     0x4E4
+STACK_SEGMENT   equ     0x4E8
 STACK_BYTES     equ     1024
 
 SUCCESS         equ     0x004F
@@ -24,6 +29,29 @@ LINEAR_ADDRESS  equ     40              ; in a mode's description
 DAC_READ_INDEX  equ     0x3C7
 DAC_WRITE_INDEX equ     0x3C8
 DAC_DATA        equ     0x3C9
+
+; Jumps through a far pointer in segment 0, with every register as it is.
+%macro jump_through 1
+        push    eax                     ; room for the address
+        push    ds
+        push    bp
+        push    0
+        pop     ds
+        mov     bp, sp
+        push    dword [%1]
+        pop     dword [bp + 4]
+        pop     bp
+        pop     ds
+        retf
+%endmacro
+
+; Points a vector at our handler, and keeps the old one.
+%macro hook 3
+        mov     eax, [%1]
+        mov     [%3], eax
+        mov     word [%1], %2
+        mov     [%1 + 2], cs
+%endmacro
 
         dw      0xAA55
         db      1                       ; blocks of 512 bytes
@@ -38,13 +66,28 @@ install:
         dec     word [MEMORY_KIB]
         imul    ax, [MEMORY_KIB], 1024 / 16
         mov     [STACK_SEGMENT], ax
-        mov     eax, [INT10_VECTOR]
-        mov     [BIOS_VECTOR], eax
-        mov     word [INT10_VECTOR], int10
-        mov     [INT10_VECTOR + 2], cs
+        hook    INT10_VECTOR, int10, VIDEO_BIOS
+        hook    INT13_VECTOR, int13, DISK_BIOS
         pop     ds
         popad
         retf
+
+int13:  push    eax
+        push    ebx
+        pushf
+        push    cs
+        push    .back
+        jump_through DISK_BIOS
+.back:  push    bp
+        mov     bp, sp
+        mov     [bp + 2], bx
+        mov     [bp + 6], ax
+        rcr     byte [bp + 14], 1       ; the carry goes into the caller's flags
+        rol     byte [bp + 14], 1
+        pop     bp
+        pop     ebx
+        pop     eax
+        iret
 
 int10:  cmp     ax, 0x4F00
         je      describe_card
@@ -59,19 +102,8 @@ int10:  cmp     ax, 0x4F00
 fail:   mov     ax, FAILURE
         iret
 
-; Jumps to the video BIOS with every register as it is. Not by INT, which a V86 monitor would trap.
 to_bios:
-        push    eax                     ; room for the address
-        push    ds
-        push    bp
-        push    0
-        pop     ds
-        mov     bp, sp
-        push    dword [BIOS_VECTOR]
-        pop     dword [bp + 4]
-        pop     bp
-        pop     ds
-        retf
+        jump_through VIDEO_BIOS
 
 describe_card:
         call    bios_on_our_stack
@@ -99,7 +131,7 @@ bios_on_our_stack:
         push    dx
         push    si
         pushf
-        call    far [BIOS_VECTOR]
+        call    far [VIDEO_BIOS]
         pop     si
         pop     dx
         mov     ss, dx
