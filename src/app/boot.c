@@ -218,6 +218,8 @@ static bool start(Boot *boot, Error *error)
     if (!invocation->output.headless &&
         !(boot->window = window_open(session, &invocation->play, error)))
         return false;
+    if (boot->window && session->machine->config.no_write)
+        log_line(&session->machine->log, "--no-write: what the guest writes will not be kept");
     if (!start_capture(boot, error) || !open_stream(options->port_log, &boot->port_log, error) ||
         !open_stream(options->record, &boot->recording, error))
         return false;

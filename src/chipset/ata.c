@@ -194,6 +194,8 @@ static void resume(Ide *ide)
     case SET_GEOMETRY: set_geometry(ide); break;
     case SET_MULTIPLE: set_multiple(ide); break;
     case IDE_IDENTIFY: identify(ide); break;
+    /* Every CD driver asks this of every drive, so it is not worth a line in the log. */
+    case IDE_IDENTIFY_PACKET: ide_finish(ide, IDE_ERROR_ABORTED); break;
     default: ide_common_command(ide); break;
     }
 }

@@ -1,7 +1,7 @@
 /* The packet protocol, which carries a CD-ROM drive's commands over an IDE channel. */
 #include "chipset/ide_drive.h"
 
-enum { DEVICE_RESET = 0x08, READ_SECTORS = 0x20, PACKET = 0xA0, IDENTIFY_PACKET_DEVICE = 0xA1 };
+enum { DEVICE_RESET = 0x08, READ_SECTORS = 0x20, PACKET = 0xA0 };
 
 enum {
     SIGNATURE = 0xEB14,
@@ -93,7 +93,7 @@ static void answer(Ide *ide, size_t size)
 
 static void plain_command(Ide *ide)
 {
-    if (ide->command == IDENTIFY_PACKET_DEVICE) {
+    if (ide->command == IDE_IDENTIFY_PACKET) {
         ide_identify(ide, CONFIGURATION, "z486xl CD-ROM");
     } else if (ide->command == IDE_IDENTIFY || ide->command == READ_SECTORS ||
                ide->command == PACKET) {

@@ -34,6 +34,7 @@ enum {
 /* Commands that every kind of drive takes. */
 enum {
     IDE_DIAGNOSE = 0x90,
+    IDE_IDENTIFY_PACKET = 0xA1,
     IDE_STANDBY_NOW = 0xE0,
     IDE_IDLE_NOW = 0xE1,
     IDE_STANDBY = 0xE2,
@@ -62,7 +63,7 @@ void ide_open_buffer(Ide *ide, unsigned position, unsigned end, bool to_drive);
 void ide_interrupt(Ide *ide);
 /* Ends the command with an interrupt. `error` is 0 for success. */
 void ide_finish(Ide *ide, uint8_t error);
-/* Carries out one of the commands above, but for IDENTIFY, or aborts an unknown one. */
+/* Carries out one of the commands above, but for those that identify, or aborts an unknown one. */
 void ide_common_command(Ide *ide);
 
 /* Starts the answer to an IDENTIFY command in the buffer, with what every drive says. */

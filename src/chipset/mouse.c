@@ -1,7 +1,5 @@
 #include "chipset/mouse.h"
 
-#include <stdlib.h>
-
 enum {
     SCALE_1_TO_1 = 0xE6,
     SCALE_2_TO_1 = 0xE7,
@@ -32,14 +30,14 @@ static int32_t clamp(int64_t value, int32_t limit)
 
 static int take_step(int32_t *unreported, bool scaled)
 {
-    static const int8_t slow_steps[] = {0, 1, 1, 3, 6, 9};
+    static const uint8_t slow_steps[] = {0, 1, 1, 3, 6, 9};
     int step = clamp(*unreported, MAX_PACKET_STEP);
     *unreported -= step;
     if (!scaled)
         return step;
-    if (abs(step) >= (int)sizeof slow_steps)
-        return 2 * step;
-    return step < 0 ? -slow_steps[-step] : slow_steps[step];
+    unsigned size = step < 0 ? -step : step;
+    int scaled_size = size < sizeof slow_steps ? slow_steps[size] : 2 * size;
+    return step < 0 ? -scaled_size : scaled_size;
 }
 
 static void send_packet(Mouse *mouse, bool scaled)

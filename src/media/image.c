@@ -20,8 +20,7 @@ static bool refuse_other_formats(const HostFile *file, Error *error)
         {"VDI", "\x7F\x10\xDA\xBE", 64},
     };
     static const char *const archives[] = {"PK\x03\x04", "\x1F\x8B\x08", "7z\xBC\xAF", "Rar!",
-                                           "\xFD"
-                                           "7zXZ"};
+                                           "\3757zXZ"};
     enum { ISO_MAGIC_OFFSET = 16 * 2048 + 1, BOOT_SIGNATURE_OFFSET = 510 };
 
     for (size_t i = 0; i < COUNT_OF(formats); i++)
