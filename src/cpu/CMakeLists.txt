@@ -7,5 +7,5 @@ target_sources(
             threaded/data.c threaded/escape.c threaded/flow.c threaded/threaded.c
             timing/bus.c timing/caches.c timing/fetch.c timing/issue.c timing/memo.c
             timing/microcode.c timing/pipeline.c timing/port.c timing/profile.c timing/shape.c
-            timing/timing.c timing/x87_timing.c timing/x87_work.c)
+            timing/tags.c timing/timing.c timing/x87_timing.c timing/x87_work.c)
 add_subdirectory(x87)

@@ -53,6 +53,24 @@ static ALWAYS_INLINE Physical locate(Cpu *cpu, uint32_t linear, bool write, bool
     return translate_data(cpu, linear, write, user);
 }
 
+static ALWAYS_INLINE void report_access(Cpu *cpu, uint32_t linear, Physical at, unsigned size,
+                                        bool write)
+{
+    Reports *reports = &cpu->reports;
+    AccessList *list = write ? &reports->stores : &reports->loads;
+    if (!list->end || list->end == list->entries + MAX_REPORTED)
+        return;
+    *list->end++ =
+        (Access){.linear = linear,
+                 .physical = at.address,
+                 .insn = current_insn_number(cpu),
+                 .region = (uint8_t)(at.region == REGION_ROM && !write ? REGION_RAM : at.region),
+                 .quirks = (uint8_t)((crosses_dword(linear, size) ? QUIRK_CROSSES : 0) |
+                                     (write && reports->dirtied_page ? QUIRK_DIRTIES_PAGE : 0)),
+                 .size = (uint8_t)size};
+    reports->dirtied_page &= !write;
+}
+
 static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size, bool write,
                                         bool user)
 {
@@ -62,10 +80,7 @@ static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size
         parts.second = locate(cpu, linear + parts.first_size, write, user);
     if (UNLIKELY(cpu->careful))
         breakpoints_check_data(cpu, linear, size, write);
-    AccessList *list = write ? &cpu->reports.stores : &cpu->reports.loads;
-    if (list->end && list->end < list->entries + MAX_REPORTED)
-        *list->end++ = (Access){linear, parts.first.address, current_insn_number(cpu),
-                                (uint8_t)size, (uint8_t)parts.first.region};
+    report_access(cpu, linear, parts.first, size, write);
     return parts;
 }
 

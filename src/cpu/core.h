@@ -183,6 +183,7 @@ static inline uint8_t current_insn_number(const Cpu *cpu)
 static inline void report_fact(Cpu *cpu, unsigned fact)
 {
     cpu->reports.facts[current_insn_number(cpu)] |= (uint16_t)fact;
+    cpu->reports.any_facts = true;
 }
 
 static inline void report_count(Cpu *cpu, unsigned count)

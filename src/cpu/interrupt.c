@@ -84,6 +84,7 @@ static void enter_handler(Cpu *cpu, const Exception *cause, bool check_privilege
 {
     /* A single step does not follow the program into a handler. */
     cpu->debug_causes = 0;
+    cpu->reports.dirtied_page = false;
     if (!in_protected_mode(cpu)) {
         enter_real_mode_handler(cpu, cause->vector);
         return;

@@ -53,7 +53,7 @@ static uint32_t walk_tables(Cpu *cpu, uint32_t linear, bool write, bool user)
                              (user ? FAULT_USER : 0));
     }
     if (write && !(frame & PAGE_DIRTY))
-        report_fact(cpu, FACT_DIRTIED_PAGE);
+        cpu->reports.dirtied_page = true;
     uint32_t marks = write ? PAGE_ACCESSED | PAGE_DIRTY : PAGE_ACCESSED;
     mark_entry(cpu, walk.directory_entry_at, PAGE_ACCESSED);
     mark_entry(cpu, walk.table_entry_at, marks);

@@ -9,12 +9,19 @@
 /* A block of the greediest instructions fits. */
 enum { MAX_REPORTED = 1024 };
 
+enum { QUIRK_CROSSES = 1 << 0, QUIRK_DIRTIES_PAGE = 1 << 1 };
+
 typedef struct Access {
     uint32_t linear, physical;
-    uint8_t insn; /* its number in its block */
-    uint8_t size;
-    uint8_t region; /* ROM may be given as RAM for a load */
+    uint8_t insn;   /* its number in its block */
+    uint8_t region; /* for a load, ROM counts as RAM */
+    uint8_t quirks, size;
 } Access;
+
+static inline bool crosses_dword(uint32_t address, unsigned size)
+{
+    return address % 4 + size > 4;
+}
 
 enum {
     FACT_COUNT = 0x7F, /* bits scanned, places rotated, words copied, the byte that SETcc stored */
@@ -26,7 +33,6 @@ enum {
     FACT_V86 = 1 << 12, /* entered or left */
     FACT_TASK_SWITCH = 1 << 13,
     FACT_IO_BITMAP = 1 << 14,
-    FACT_DIRTIED_PAGE = 1 << 15,
 };
 
 typedef struct AccessList {
@@ -37,5 +43,7 @@ typedef struct AccessList {
 
 typedef struct Reports {
     uint16_t facts[BLOCK_MAX_INSNS];
+    bool any_facts;
+    bool dirtied_page; /* for the store that is about to be reported */
     AccessList loads, stores;
 } Reports;

@@ -105,11 +105,11 @@ static void step_carefully(Cpu *cpu)
 
 static void finish_entering(Cpu *cpu, uint8_t vector)
 {
-    cpu->halted = cpu->repeating = cpu->shadowed = false;
     if (is_observed(cpu))
         observe_handler(cpu, vector);
     else
         timing_enter_handler(cpu);
+    cpu->halted = cpu->repeating = cpu->shadowed = false;
     cpu->entering = ENTERING_NOTHING;
     devices_forget_answers(&cpu->devices);
 }

@@ -1,4 +1,7 @@
 add_library(cpu_bench STATIC bench.c)
 target_link_libraries(cpu_bench PUBLIC test_support)
-z486xl_test(pusha)
-target_link_libraries(test_pusha PRIVATE cpu_bench)
+
+foreach(name exceptions memory_path pusha shortcuts)
+    z486xl_test(${name})
+    target_link_libraries(test_${name} PRIVATE cpu_bench)
+endforeach()

@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 enum {
-    BENCH_RAM_BYTES = 2 << 20,
+    BENCH_RAM_BYTES = 4 << 20,
     BENCH_ROM_BYTES = 0x10000,
     BENCH_CODE = 0x1000,
     BENCH_MAX_MARKERS = 1024,

@@ -5,6 +5,7 @@ void execute(Cpu *cpu, const Insn *insn)
 #define EXECUTOR_ENTRY(name, function) exec_##function,
     static Executor *const executors[OP_COUNT] = {OPERATIONS(EXECUTOR_ENTRY)};
     cpu->insn = insn;
+    cpu->reports.dirtied_page = false;
     cpu->restart_eip = cpu->block_eip + insn->offset;
     cpu->eip = cpu->restart_eip + insn->length;
     executors[insn->op](cpu, insn);

@@ -58,8 +58,8 @@ static void move_element(Cpu *cpu, const Insn *insn)
 
 static void compare_element(Cpu *cpu, const Insn *insn)
 {
-    uint32_t a = read_at_si(cpu, insn);
-    alu_subtract(&cpu->flags, a, read_at_di(cpu, insn), false, insn->size);
+    uint32_t b = read_at_di(cpu, insn);
+    alu_subtract(&cpu->flags, read_at_si(cpu, insn), b, false, insn->size);
     advance(cpu, insn, &cpu->esi);
     advance(cpu, insn, &cpu->edi);
 }

@@ -44,8 +44,11 @@ static ALWAYS_INLINE bool reach_operand(const Cpu *cpu, const Insn *insn, unsign
 static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, unsigned size)
 {
     if (list->end)
-        *list->end++ =
-            (Access){place.linear, place.physical, insn->number, (uint8_t)size, REGION_RAM};
+        *list->end++ = (Access){.linear = place.linear,
+                                .physical = place.physical,
+                                .insn = insn->number,
+                                .quirks = crosses_dword(place.linear, size) ? QUIRK_CROSSES : 0,
+                                .size = (uint8_t)size};
 }
 
 static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsigned size)

@@ -1,51 +1,23 @@
 #include "cpu/timing/caches.h"
 
-#include <stdlib.h>
-
-#include "base/alloc.h"
-#include "cpu/timing/lookup.h"
+#include "cpu/core.h"
 
 enum { KIB = 1024 };
 
 /* Clocks to a plane read's data, less its size and its place in the dword (main_memory.sv). */
 enum { PLANE_READ_CLK = 5 };
 
-static void tags_init(Tags *tags, uint32_t slots)
-{
-    *tags = (Tags){alloc_zeroed(slots * sizeof *tags->keys), alloc_zeroed(slots / WAYS),
-                   slots / WAYS - 1};
-}
-
-static void tags_free(Tags *tags)
-{
-    free(tags->keys);
-    free(tags->trees);
-}
-
-static void tags_serialize(Tags *tags, const char *name, State *state)
-{
-    state_enter(state, "%s", name);
-    STATE_BUFFER(state, "keys", tags->keys, tags_slots(tags));
-    STATE_BUFFER(state, "trees", tags->trees, tags_slots(tags) / WAYS);
-    state_leave(state);
-}
-
 void caches_init(Caches *caches, const CpuParams *params, bool has_l2)
 {
-    *caches = (Caches){.has_l2 = has_l2};
+    caches->has_l2 = has_l2;
     tags_init(&caches->code, params->l1_code_kib * KIB / LINE_BYTES);
     tags_init(&caches->data, params->l1_data_kib * KIB / LINE_BYTES);
     tags_init(&caches->tlb, params->tlb_entries);
-    caches->tlb_frames = alloc_zeroed(params->tlb_entries * sizeof *caches->tlb_frames);
     l2_init(&caches->l2, params->l2_kib * KIB);
 }
 
 void caches_free(Caches *caches)
 {
-    tags_free(&caches->code);
-    tags_free(&caches->data);
-    tags_free(&caches->tlb);
-    free(caches->tlb_frames);
     l2_free(&caches->l2);
 }
 
@@ -59,10 +31,7 @@ void caches_serialize(Caches *caches, State *state)
     l2_serialize(&caches->l2, state);
     state_leave(state);
 
-    /* A shortcut reports ROM as RAM, and whether one was taken is the host's affair. */
     Access *current = &caches->current;
-    if (current->region == REGION_ROM && !caches->current_is_store)
-        current->region = REGION_RAM;
     state_enter(state, "current");
     STATE_FIELD(state, current, linear);
     STATE_FIELD(state, current, physical);
@@ -70,7 +39,6 @@ void caches_serialize(Caches *caches, State *state)
     STATE_FIELD(state, current, region);
     state_require(state, current->size <= 4, "size");
     state_leave(state);
-    STATE_FIELD(state, caches, current_is_store);
     STATE_FIELD(state, caches, last_stored_dword);
 }
 
@@ -79,8 +47,7 @@ void caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size)
 {
     for (uint32_t line = address >> LINE_BITS; line <= (address + size - 1) >> LINE_BITS; line++) {
         tags_drop(&caches->code, line);
-        memset(caches->data.keys + (line & caches->data.set_mask) * WAYS, 0,
-               WAYS * sizeof(uint32_t));
+        tags_drop_set(&caches->data, line);
         if (caches->has_l2)
             l2_access(&caches->l2, line << LINE_BITS, true);
     }
@@ -91,7 +58,7 @@ static bool is_rom(uint32_t physical)
     return physical - MEMORY_ROM_START < MEMORY_ROM_BYTES || physical >= 0u - MEMORY_ROM_BYTES;
 }
 
-uint32_t caches_miss(Caches *caches, Tags *l1, uint32_t physical)
+static uint32_t miss(Caches *caches, Tags *l1, uint32_t physical)
 {
     tags_fill(l1, physical >> LINE_BITS);
     Job job = !caches->has_l2    ? JOB_L2_HIT
@@ -100,7 +67,7 @@ uint32_t caches_miss(Caches *caches, Tags *l1, uint32_t physical)
     return OUTCOME_L1_MISS | outcome_of_job(job, 0);
 }
 
-uint32_t caches_device(const Cpu *cpu, const Access *access, bool store)
+static uint32_t device_outcome(const Cpu *cpu, const Access *access, bool store)
 {
     unsigned lane = access->physical % 4, size = MIN(access->size, 4 - lane);
     switch (access->region) {
@@ -115,6 +82,67 @@ uint32_t caches_device(const Cpu *cpu, const Access *access, bool store)
     }
 }
 
+static uint32_t load_from_l1(Caches *caches, uint32_t physical)
+{
+    if (tags_use(&caches->data, physical >> LINE_BITS) != NO_SLOT)
+        return 0;
+    return miss(caches, &caches->data, physical) | outcome_of_job(0, physical % LINE_BYTES / 4);
+}
+
+static uint32_t store_to_l1(Caches *caches, uint32_t physical)
+{
+    tags_use(&caches->data, physical >> LINE_BITS);
+    bool hit_code = tags_drop(&caches->code, physical >> LINE_BITS);
+    return caches_write_through(caches, physical) | (hit_code ? OUTCOME_HIT_CODE : 0);
+}
+
+static uint32_t access_current(Cpu *cpu, uint32_t argument, bool store)
+{
+    Caches *caches = &cpu->timing.caches;
+    const Access *access = &caches->current;
+    uint32_t outcome = crosses_dword(access->linear, access->size) ? OUTCOME_CROSSES : 0;
+    if (argument & ARGUMENT_ACCESS_PAGED) {
+        if ((access->linear ^ argument) < PAGE_BYTES)
+            outcome |= OUTCOME_CODE_PAGE;
+        if (tags_use(&caches->tlb, access->linear >> PAGE_BITS) == NO_SLOT)
+            return outcome | OUTCOME_TLB_MISS;
+    }
+    if (access->region != REGION_RAM || (store && is_rom(access->physical)))
+        return outcome | device_outcome(cpu, access, store);
+    return outcome |
+           (store ? store_to_l1(caches, access->physical) : load_from_l1(caches, access->physical));
+}
+
+/* Where the microcode makes more accesses than the instruction did, the last is made again. */
+static uint32_t access_next(Cpu *cpu, uint32_t argument, bool store)
+{
+    AccessList *list = store ? &cpu->reports.stores : &cpu->reports.loads;
+    unsigned insn = argument & ARGUMENT_INSN;
+    while (list->unread->insn < insn)
+        list->unread++;
+    if (list->unread->insn == insn) {
+        cpu->timing.caches.current = *list->unread++;
+        /* Marking a page as dirty takes a walk. */
+        if (cpu->timing.caches.current.quirks & QUIRK_DIRTIES_PAGE)
+            return OUTCOME_TLB_MISS;
+    }
+    return access_current(cpu, argument, store);
+}
+
+static uint32_t fetch(Caches *caches, uint32_t argument)
+{
+    uint32_t physical = argument;
+    if (argument & ARGUMENT_PAGED) {
+        int slot = tags_use(&caches->tlb, argument >> PAGE_BITS);
+        if (slot == NO_SLOT)
+            return OUTCOME_TLB_MISS;
+        physical = caches->tlb_frames[slot] | (argument & PAGE_OFFSET);
+    }
+    return tags_use(&caches->code, physical >> LINE_BITS) == NO_SLOT
+               ? miss(caches, &caches->code, physical)
+               : 0;
+}
+
 static uint32_t walk_step(Cpu *cpu, uint32_t argument)
 {
     Caches *caches = &cpu->timing.caches;
@@ -122,16 +150,16 @@ static uint32_t walk_step(Cpu *cpu, uint32_t argument)
     Walk walk = paging_peek(cpu, linear);
     switch ((WalkStep)(argument & ARGUMENT_WALK_STEP)) {
     case WALK_READ_DIRECTORY:
-        return lookup_l1_load(caches, walk.directory_entry_at) |
+        return load_from_l1(caches, walk.directory_entry_at) |
                (walk.directory_entry & PAGE_PRESENT ? 0 : OUTCOME_ABSENT);
     case WALK_READ_TABLE:
-        return lookup_l1_load(caches, walk.table_entry_at) |
+        return load_from_l1(caches, walk.table_entry_at) |
                (walk.table_entry & PAGE_PRESENT ? 0 : OUTCOME_ABSENT);
-    case WALK_MARK_DIRECTORY: return lookup_l1_store(caches, walk.directory_entry_at);
+    case WALK_MARK_DIRECTORY: return store_to_l1(caches, walk.directory_entry_at);
     default:
         caches->tlb_frames[tags_fill(&caches->tlb, linear >> PAGE_BITS)] =
             page_of(walk.table_entry);
-        return lookup_l1_store(caches, walk.table_entry_at);
+        return store_to_l1(caches, walk.table_entry_at);
     }
 }
 
@@ -142,7 +170,7 @@ static uint32_t second_half(Cpu *cpu, uint32_t argument)
     access->linear += first;
     access->physical += first;
     access->size -= (uint8_t)first;
-    return lookup_current(cpu, argument, cpu->timing.caches.current_is_store);
+    return access_current(cpu, argument, argument & ARGUMENT_STORE);
 }
 
 static uint32_t ddr_latency(Cpu *cpu, uint32_t argument, bool write)
@@ -156,18 +184,14 @@ uint32_t caches_answer(Cpu *cpu, Question question, uint32_t argument)
 {
     Caches *caches = &cpu->timing.caches;
     switch (question) {
-    case ASK_LOAD: return lookup_next(cpu, argument, false);
-    case ASK_STORE: return lookup_next(cpu, argument, true);
-    case ASK_FETCH: return lookup_fetch(cpu, argument);
+    case ASK_LOAD: return access_next(cpu, argument, false);
+    case ASK_STORE: return access_next(cpu, argument, true);
+    case ASK_FETCH: return fetch(caches, argument);
     case ASK_WALK: return walk_step(cpu, argument);
-    case ASK_AGAIN: return lookup_current(cpu, 0, caches->current_is_store);
+    case ASK_AGAIN: return access_current(cpu, 0, argument & ARGUMENT_STORE);
     case ASK_SECOND_HALF: return second_half(cpu, argument);
-    case ASK_WRITE_BACK:
-        caches->current_is_store = true;
-        if (is_rom(caches->current.physical))
-            caches->current.region = REGION_ROM;
-        return lookup_current(cpu, argument, true);
-    case ASK_FACTS: return cpu->reports.facts[argument] & ~(uint32_t)FACT_DIRTIED_PAGE;
+    case ASK_WRITE_BACK: return access_current(cpu, argument, true);
+    case ASK_FACTS: return cpu->reports.facts[argument];
     case ASK_STORED_LINE: return caches->current.linear & -(uint32_t)LINE_BYTES;
     case ASK_DDR_READ: return ddr_latency(cpu, argument, false);
     case ASK_DDR_WRITE: return ddr_latency(cpu, argument, true);

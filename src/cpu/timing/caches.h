@@ -28,7 +28,12 @@ typedef enum {
     ASK_NOTHING, /* ends a memo */
 } Question;
 
-enum { ARGUMENT_INSN = 0xFF, ARGUMENT_PAGED = 1 << 3, ARGUMENT_ACCESS_PAGED = 1 << 8 };
+enum {
+    ARGUMENT_INSN = 0xFF,
+    ARGUMENT_PAGED = 1 << 3,
+    ARGUMENT_ACCESS_PAGED = 1 << 8,
+    ARGUMENT_STORE = 1 << 9
+};
 enum { ARGUMENT_WALK_STEP = 3, ARGUMENT_FOR_FETCH = 1 << 2 };
 
 typedef enum {
@@ -69,11 +74,10 @@ enum {
 
 typedef struct Caches {
     Tags code, data, tlb;
-    uint32_t *tlb_frames;
+    uint32_t tlb_frames[MAX_SLOTS];
     L2 l2;
     bool has_l2;
-    Access current;
-    bool current_is_store;
+    Access current; /* the last that was asked for */
     uint32_t last_stored_dword;
 } Caches;
 
@@ -102,4 +106,13 @@ static inline Job outcome_job(uint32_t outcome)
 static inline unsigned outcome_detail(uint32_t outcome)
 {
     return outcome >> OUTCOME_DETAIL_SHIFT;
+}
+
+/* The L2 is asked now, though the store reaches it later and a load may pass it. */
+static ALWAYS_INLINE uint32_t caches_write_through(Caches *caches, uint32_t physical)
+{
+    uint32_t outcome = caches->last_stored_dword == physical / 4 ? OUTCOME_SAME_DWORD : 0;
+    caches->last_stored_dword = physical / 4;
+    return caches->has_l2 ? outcome | outcome_of_job((Job)l2_access(&caches->l2, physical, true), 0)
+                          : outcome;
 }

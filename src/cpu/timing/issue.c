@@ -410,7 +410,8 @@ void cpu_pipeline_enter_handler(Run *run, Exit exit)
         run_slot(run, REASON_EXECUTING);
     }
     run->target = exit.next_linear;
-    Circumstances now = {.mode = cpu->code_mode, .facts = ask(run, ASK_FACTS, run->insn)};
+    Circumstances now = {
+        .mode = cpu->code_mode, .facts = ask(run, ASK_FACTS, run->insn), .halted = cpu->halted};
     Script script = microcode_of_entry(cpu->insn, cpu->entering, &cpu->exception, &now);
     run_script(run, &script);
     finish_microcode(run, false);

@@ -187,6 +187,16 @@ static NEVER_INLINE Course *bring_to_front(Moment *moment, Stretch stretch)
     return NULL;
 }
 
+static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, const Node *node)
+{
+    uint32_t answer = 0;
+    bool quick = node->question == ASK_FETCH ? try_fetch(&cpu->timing.caches, node->argument)
+                 : node->question == ASK_LOAD
+                     ? try_load(cpu, node->argument, &answer)
+                     : node->question == ASK_STORE && try_store(cpu, node->argument, &answer);
+    return LIKELY(quick) ? answer : caches_answer(cpu, node->question, node->argument);
+}
+
 uint32_t memo_time(Cpu *cpu, Stretch stretch)
 {
     Memo *memo = &cpu->timing.memo;
@@ -199,13 +209,9 @@ uint32_t memo_time(Cpu *cpu, Stretch stretch)
 
     Node *node = course->nodes;
     for (Asked *asked = memo->asked; node->question != ASK_NOTHING; node++, asked++) {
-        uint32_t answer = node->question == ASK_FETCH  ? lookup_fetch(cpu, node->argument)
-                          : node->question == ASK_LOAD ? lookup_next(cpu, node->argument, false)
-                          : node->question == ASK_STORE
-                              ? lookup_next(cpu, node->argument, true)
-                              : caches_answer(cpu, node->question, node->argument);
+        uint32_t answer = answer_of(cpu, node);
         asked->answer = answer;
-        while (node->answer != answer) {
+        while (UNLIKELY(node->answer != answer)) {
             if (UNLIKELY(!node->link))
                 return explore(cpu, stretch, node, (unsigned)(asked - memo->asked) + 1);
             node = (Node *)(memo->arena + node->link);

@@ -38,9 +38,9 @@ static const Forms forms[OP_COUNT] = {
     [OP_LEA] = {NULL, ".|."},         [OP_BOUND] = {NULL, "LdRd5.|."},
     [OP_LOAD_TABLE] = {NULL, "..RdQ..d..|."}, [OP_STORE_TABLE] = {NULL, "d3.dWdW|d"},
     [OP_NOP] = {"..|."},   [OP_CBW] = {"..|."},   [OP_CWD] = {".|."},    [OP_BSWAP] = {".|d"},
-    [OP_LAHF] = {".|."},   [OP_SAHF] = {"..|."},  [OP_CMC] = {"..|."},   [OP_SALC] = {"3.|."},
+    [OP_LAHF] = {".|."},   [OP_SAHF] = {"..|."},  [OP_CMC] = {"..|."},   [OP_SALC] = {"..|."},
     [OP_SET_CARRY] = {"..|."}, [OP_SET_DIRECTION] = {"..|."},
-    [OP_CLI] = {"3.Jd..|."},   [OP_STI] = {"..|."},   [OP_HLT] = {"4.|."},
+    [OP_CLI] = {"3.Jd..|."},   [OP_STI] = {"3.Jd..|."}, [OP_HLT] = {"3.|d"},
     [OP_DAA] = {"3.|."},   [OP_DAS] = {"3.|."},   [OP_AAA] = {"3.|."},   [OP_AAS] = {"3.|."},
     [OP_AAM] = {"4.8d4.|."},   [OP_AAD] = {"3.3d7.|."},   [OP_XLAT] = {"dRd|."},
     [OP_PUSH_SEGMENT] = {"W|d"}, [OP_LEAVE] = {"dRd|."},  [OP_RET] = {"Ld.Jd.|."},
@@ -48,6 +48,7 @@ static const Forms forms[OP_COUNT] = {
     [OP_MOVS] = {"dRdWd.|."},  [OP_CMPS] = {"dRdR.d3.|."}, [OP_SCAS] = {"dRd3.|."},
     [OP_LODS] = {"dRd.|."},    [OP_STOS] = {"dWd|."},
     [OP_CLTS] = {"4.|."},      [OP_MOV_FROM_CR] = {"5.|."},
+    [OP_MOV_FROM_DR] = {"13.|."}, [OP_MOV_TO_DR] = {"15.|."},
     [OP_LLDT] = {"..d3." DESCRIPTOR "d3.|.", "Ldd3." DESCRIPTOR "d3.|."},
     [OP_LTR] = {"..d3." DESCRIPTOR "d3.|.", "Ldd3." DESCRIPTOR "d3.|."},
     [OP_LAR] = {".dd..RdR.dR.d.|.", "Ldd..RdR.dR.d.|."},
@@ -57,8 +58,7 @@ static const Forms forms[OP_COUNT] = {
     /* Assumed, from their nearest relatives. */
     [OP_XADD] = {"3.|.", "Ld..W|d"},  [OP_CMPXCHG] = {"5.|.", "Ld3.W|d"},
     [OP_INVD] = {"4.|."},             [OP_INVLPG] = {NULL, "4.|d"},
-    [OP_MOV_FROM_DR] = {"9.|."},      [OP_MOV_TO_DR] = {"9.|."},
-    [OP_MOV_FROM_TR] = {"9.|."},      [OP_MOV_TO_TR] = {"9.|."},
+    [OP_MOV_FROM_TR] = {"13.|."},     [OP_MOV_TO_TR] = {"15.|."},
 };
 
 /* One element of a REP. */
@@ -305,7 +305,7 @@ static const char *simple_steps(const Insn *insn, const Circumstances *now)
     case OP_SETCC: return memory ? (set ? "3.W|d" : "..W|d") : "3.|.";
     case OP_PUSHF: return descriptors ? "3.W|d" : "5.W|d";
     case OP_POPF: return descriptors ? "Ld..|." : "..Rd..|.";
-    case OP_MOV_TO_CR: return insn->variant == 0 ? "9.|." : "4.|d";
+    case OP_MOV_TO_CR: return insn->variant == 0 ? "9.|." : insn->variant == 2 ? "3.|." : "4.|d";
     case OP_JCC: return jcc_steps(insn, now);
     case OP_JMP: return insn->size == 4 ? "dj|." : "dJd.|.";
     case OP_CALL: return insn->size == 4 ? "Wj|." : "WdJd.|.";
@@ -361,16 +361,18 @@ Script microcode_of(const Insn *insn, const Circumstances *now)
 /* What an instruction does before it faults. Other faults are assumed to cost what a HLT's does. */
 static void add_until_fault(Script *script, const Insn *insn, unsigned vector)
 {
-    if (vector == VECTOR_DIVIDE && (insn->op == OP_DIV || insn->op == OP_IDIV))
+    if (vector == VECTOR_DIVIDE && (insn->op == OP_DIV || insn->op == OP_IDIV)) {
         add_divide(script, insn);
-    else if (vector == VECTOR_PAGE_FAULT)
-        add(script, "Ld3.d.d6.");
-    else if (vector == VECTOR_INVALID_OPCODE)
         add(script, "..");
-    else if (insn->op == OP_MOV_TO_SEGMENT || insn->op == OP_POP_SEGMENT)
+    } else if (vector == VECTOR_PAGE_FAULT) {
+        add(script, "Ld14.d.d6."); /* with the walk that failed */
+    } else if (vector == VECTOR_INVALID_OPCODE) {
+        add(script, "..");
+    } else if (insn->op == OP_MOV_TO_SEGMENT || insn->op == OP_POP_SEGMENT) {
         add(script, "d.d.RdR..d22.");
-    else
+    } else {
         add(script, insn->op == OP_CLI || insn->op == OP_STI ? "31." : "7.");
+    }
 }
 
 Script microcode_of_entry(const Insn *insn, Entering entering, const Exception *exception,
@@ -378,12 +380,14 @@ Script microcode_of_entry(const Insn *insn, Entering entering, const Exception *
 {
     Script script = {0};
     if (entering == ENTERING_INTERRUPT) {
-        add(&script, "..dAd..dAd4.");
+        add(&script, now->halted ? "6.dAd..Ad8." : "3.dAd..Ad8.");
         add_handler_entry(&script, now, "dRdRd5.d6.d.", false);
         return script;
     }
     if (insn)
         add_until_fault(&script, insn, exception->vector);
+    else
+        add(&script, "4.");
     add(&script, now->facts & FACT_V86 ? "d21." : now->mode & MODE_PROTECTED ? "d19." : "d20.");
     add_handler_entry(&script, now, "dRdRd5.d6.d.", exception->has_code);
     return script;

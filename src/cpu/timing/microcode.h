@@ -37,7 +37,7 @@ typedef struct Script {
 /* What a script depends on, beside the instruction. */
 typedef struct Circumstances {
     unsigned mode, facts;
-    bool jumped;
+    bool jumped, halted;
     bool resumed, repeating; /* an element of a REP that is not its first, or not its last */
     bool early_load;
     bool flags_unsettled, after_shift; /* as a Jcc issues */

@@ -47,9 +47,12 @@ bool keeps_waiting(Run *run)
     return false;
 }
 
-static Tick past(Tick time, Tick now)
+/* A long stall after the chaining decision is cut out, so that what came before keeps its order. */
+static Tick past(Tick time, Tick decided, Tick now)
 {
-    return MAX(time - now, -HORIZON_CLK);
+    if (time > decided)
+        return MAX(time - now, 1 - HORIZON_CLK);
+    return MAX(decided - now, -HORIZON_CLK) + MAX(time - decided, -HORIZON_CLK);
 }
 
 static Tick future(Tick time, Tick now)
@@ -61,8 +64,8 @@ static Tick future(Tick time, Tick now)
 void end_instruction(Run *run)
 {
     Times *at = &run->pipeline.at;
-    Tick now = run->now;
-#define SHIFT_PAST(name)   at->name = past(at->name, now);
+    Tick now = run->now, decided = at->decided;
+#define SHIFT_PAST(name)   at->name = past(at->name, decided, now);
 #define SHIFT_FUTURE(name) at->name = future(at->name, now);
     PAST_TIMES(SHIFT_PAST)
     FUTURE_TIMES(SHIFT_FUTURE)
@@ -98,7 +101,7 @@ static void serialize_times(Times *at, State *state)
 {
 #define SERIALIZE_TIME(name)                                                                       \
     STATE_FIELD(state, at, name);                                                                  \
-    state_require(state, at->name >= -HORIZON_CLK && at->name <= TICK_NEVER, #name);
+    state_require(state, at->name >= -2 * HORIZON_CLK && at->name <= TICK_NEVER, #name);
     state_enter(state, "at");
     PAST_TIMES(SERIALIZE_TIME)
     FUTURE_TIMES(SERIALIZE_TIME)

@@ -133,7 +133,8 @@ static void finish_walk(Run *run, bool present_in_memory)
         port->phase = PHASE_FETCH;
         return;
     }
-    uint32_t outcome = present_in_memory ? ask(run, ASK_AGAIN, 0) : OUTCOME_DROPPED;
+    uint32_t outcome =
+        present_in_memory ? ask(run, ASK_AGAIN, port->store ? ARGUMENT_STORE : 0) : OUTCOME_DROPPED;
     port->second_half_due = outcome & OUTCOME_CROSSES;
     present(run, PHASE_ACCESS, outcome, run->now + after_walk_step_clk[WALK_MARK_TABLE]);
     port->releases = !port->second_half_due;
@@ -143,7 +144,9 @@ static void begin_second_half(Run *run)
 {
     Pipeline *pipeline = &run->pipeline;
     pipeline->port.second_half_due = false;
-    uint32_t outcome = ask(run, ASK_SECOND_HALF, access_argument(0, 0, pipeline->fetcher.paged));
+    uint32_t outcome = ask(run, ASK_SECOND_HALF,
+                           access_argument(0, 0, pipeline->fetcher.paged) |
+                               (pipeline->port.store ? ARGUMENT_STORE : 0));
     if (outcome & OUTCOME_TLB_MISS) {
         present_walk_step(run, WALK_READ_DIRECTORY, TO_SECOND_WALK_CLK);
     } else {

@@ -3,65 +3,55 @@
 
 #include "base/state.h"
 
-enum { WAYS = 4, NO_SLOT = -1 };
+enum { WAYS = 4, MAX_SLOTS = 16384, HINTS = 4096, NO_SLOT = -1 };
 
+/* A key is the number of a line or of a page. A slot is set * WAYS + way. */
 typedef struct Tags {
-    uint32_t *keys; /* by set, then way; inverted, so that 0 is empty */
-    uint8_t *trees; /* bit 0 picks the older pair, bits 1 and 2 the older way in each */
     uint32_t set_mask;
+    uint32_t keys[MAX_SLOTS]; /* inverted, so that 0 is empty */
+    /* The tree: the slot used last in each set, and in each half of a set. */
+    uint16_t newest_in_set[MAX_SLOTS / WAYS], newest_in_pair[MAX_SLOTS / 2];
+    uint16_t hints[HINTS]; /* a host cache: where a key was last found */
 } Tags;
 
-/* A key is the number of a line or of a page. Returns set * WAYS + way. */
-static ALWAYS_INLINE int tags_find(const Tags *tags, uint32_t key)
+void tags_init(Tags *tags, uint32_t slots);
+void tags_clear(Tags *tags);
+void tags_serialize(Tags *tags, const char *name, State *state);
+
+/* These return a slot or NO_SLOT. A use or a fill makes the slot the newest. */
+int tags_use(Tags *tags, uint32_t key);
+int tags_fill(Tags *tags, uint32_t key);
+
+/* Returns whether the key was there. */
+bool tags_drop(Tags *tags, uint32_t key);
+void tags_drop_set(Tags *tags, uint32_t key);
+
+static inline unsigned tags_slots(const Tags *tags)
 {
-    unsigned first = (key & tags->set_mask) * WAYS;
-    const uint32_t *keys = tags->keys + first;
-    unsigned way = (keys[1] == ~key) + 2 * (keys[2] == ~key) + 3 * (keys[3] == ~key);
-    return keys[way % WAYS] == ~key ? (int)(first + way % WAYS) : NO_SLOT;
+    return (tags->set_mask + 1) * WAYS;
 }
 
-static ALWAYS_INLINE void tags_touch(Tags *tags, int slot)
+static ALWAYS_INLINE void tags_touch(Tags *tags, size_t slot)
 {
-    static const uint8_t kept[WAYS] = {4, 4, 2, 2}, pointed_away[WAYS] = {3, 1, 4, 0};
-    uint8_t *tree = &tags->trees[(unsigned)slot / WAYS];
-    *tree = (*tree & kept[(unsigned)slot % WAYS]) | pointed_away[(unsigned)slot % WAYS];
+    tags->newest_in_set[slot / WAYS] = tags->newest_in_pair[slot / 2] = (uint16_t)slot;
 }
 
-static ALWAYS_INLINE int tags_use(Tags *tags, uint32_t key)
+/* As tags_use(), but it may fail for a key that is there. */
+static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, size_t *slot)
 {
-    int slot = tags_find(tags, key);
-    if (LIKELY(slot != NO_SLOT))
-        tags_touch(tags, slot);
-    return slot;
+    *slot = tags->hints[key % HINTS];
+    if (UNLIKELY(tags->keys[*slot] != ~key))
+        return false;
+    tags_touch(tags, *slot);
+    return true;
 }
 
-/* The victim is the tree's choice even if another way is empty, as in the RTL. */
-static inline int tags_fill(Tags *tags, uint32_t key)
+static ALWAYS_INLINE bool tags_hold(const Tags *tags, uint32_t key)
 {
-    unsigned set = key & tags->set_mask, tree = tags->trees[set];
-    int slot = tags_find(tags, key);
-    if (slot == NO_SLOT)
-        slot = (int)(set * WAYS + (bit(tree, 0) ? 2u + bit(tree, 2) : bit(tree, 1)));
-    tags->keys[slot] = ~key;
-    tags_touch(tags, slot);
-    return slot;
-}
-
-static ALWAYS_INLINE bool tags_drop(Tags *tags, uint32_t key)
-{
-    int slot = tags_find(tags, key);
-    if (UNLIKELY(slot != NO_SLOT))
-        tags->keys[slot] = 0;
-    return slot != NO_SLOT;
-}
-
-static inline size_t tags_slots(const Tags *tags)
-{
-    return ((size_t)tags->set_mask + 1) * WAYS;
-}
-
-static inline void tags_clear(Tags *tags)
-{
-    memset(tags->keys, 0, tags_slots(tags) * sizeof *tags->keys);
-    memset(tags->trees, 0, tags_slots(tags) / WAYS);
+    typedef uint32_t Ways __attribute__((vector_size(WAYS * sizeof(uint32_t))));
+    typedef uint64_t Halves __attribute__((vector_size(sizeof(Ways))));
+    Ways keys;
+    memcpy(&keys, &tags->keys[(key & tags->set_mask) * WAYS], sizeof keys);
+    Halves equal = (Halves)(keys == ~key);
+    return equal[0] | equal[1];
 }

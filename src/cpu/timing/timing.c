@@ -18,12 +18,20 @@ static bool is_exact(const Cpu *cpu)
     return cpu->config.timing == TIMING_EXACT;
 }
 
+static ALWAYS_INLINE void open_reports(Reports *reports)
+{
+    reports->loads.unread = reports->loads.end = reports->loads.entries;
+    reports->stores.unread = reports->stores.end = reports->stores.entries;
+    if (reports->any_facts)
+        memset(reports->facts, 0, sizeof reports->facts);
+    reports->any_facts = false;
+}
+
 void timing_drop_reports(Cpu *cpu)
 {
-    Reports *reports = &cpu->reports;
-    reports->loads.unread = reports->loads.end = is_exact(cpu) ? reports->loads.entries : NULL;
-    reports->stores.unread = reports->stores.end = is_exact(cpu) ? reports->stores.entries : NULL;
-    memset(reports->facts, 0, sizeof reports->facts);
+    cpu->reports.dirtied_page = false;
+    if (is_exact(cpu))
+        open_reports(&cpu->reports);
 }
 
 static void close_reports(Cpu *cpu)
@@ -66,7 +74,13 @@ static unsigned fixed_cycles(const Insn *insn, const Profile *profile, unsigned 
 /* What a block can take if every access misses everything, and every branch asks for a line. */
 static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
 {
-    enum { DECODE_AND_RETRY_CLK = 8, ACCESS_CLK = 8, WALK_CLK = 20, JOBS_A_WALK = 4 };
+    enum {
+        DECODE_AND_RETRY_CLK = 8,
+        ACCESS_CLK = 8,
+        WALK_CLK = 20,
+        JOBS_A_WALK = 4,
+        REFETCH_LINES = 3
+    };
     const CpuParams *params = &cpu->config.params;
     unsigned steps = block->bytes, accesses = 0, lookups = block->bytes / LINE_BYTES + 4;
     bool uses_x87 = false;
@@ -81,7 +95,9 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
         }
         steps += size.steps + DECODE_AND_RETRY_CLK;
         accesses += size.accesses * (insn->size == 1 ? 1 : 2);
-        lookups += insn->op == OP_JCC ? 1 : insn->op == OP_CLI || insn->op == OP_LOOP ? 3 : 0;
+        lookups += insn->op == OP_JCC;
+        if (insn->op == OP_CLI || insn->op == OP_STI || insn->op == OP_LOOP)
+            lookups += REFETCH_LINES;
     }
     /* The access that the block before left unfinished counts too. */
     lookups += accesses + 2;
@@ -122,7 +138,7 @@ void timing_charge(Cpu *cpu, const Insn *first, const Insn *last)
 {
     charge(cpu, first, last, cpu->repeating);
     if (is_exact(cpu))
-        timing_drop_reports(cpu);
+        open_reports(&cpu->reports);
 }
 
 void timing_charge_before(Cpu *cpu, const Insn *first, const Insn *abandoned)

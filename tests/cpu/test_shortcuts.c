@@ -1,0 +1,258 @@
+/*
+ * Threaded handlers, bulk REP, the memo, the shape of blocks, slicing and saving are all the
+ * host's affair. Random programs must end in the same state, clock included, with and without.
+ */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "cpu/bench.h"
+#include "cpu/segments.h"
+
+enum { PROGRAMS = 24, RUN_CLOCKS = 400000, BODY_BYTES = 256, TIMER_CLOCKS = 30011 };
+
+/* The tables and the handler are in ROM, where no program can wreck them. */
+enum {
+    ROM = 0xF0000,
+    DIRECTORY = 0x0000,
+    TABLE = 0x1000,
+    IDT = 0x2000,
+    GDT = 0x2800,
+    HANDLER = 0x3000,
+    SPARE_BODY = 0x4000,
+};
+
+#define LE32(value) (value) & 0xFF, (value) >> 8 & 0xFF, (value) >> 16 & 0xFF, (value) >> 24
+
+/* Every fault and interrupt mends the program and starts it again, with the registers it left. */
+static const uint8_t handler32[] = {
+    0xBC,       LE32(0x9000),           /* mov esp, 9000h */
+    0x60,       0xFC,                   /* pusha; cld */
+    0xBE,       LE32(ROM + SPARE_BODY), /* mov esi, spare */
+    0xBF,       LE32(BENCH_CODE),       /* mov edi, code */
+    0xB9,       LE32(BODY_BYTES / 4),   /* mov ecx, dwords */
+    0xF3,       0xA5,                   /* rep movsd */
+    0x61,       0x40,                   /* popa; inc eax */
+    0x81,       0xE1,
+    LE32(0x3F),                   /* and ecx, 3Fh */
+    0x68,       LE32(BENCH_CODE), /* push code */
+    0xFB,       0xC3,             /* sti; ret */
+};
+static const uint8_t handler16[] = {
+    0xBC,
+    0x00,
+    0x90, /* mov sp, 9000h */
+    0x60,
+    0xFC, /* pusha; cld */
+    0x6A,
+    0x00,
+    0x07, /* push 0; pop es */
+    0xBE,
+    0x00,
+    SPARE_BODY >> 8, /* mov si, spare */
+    0xBF,
+    0x00,
+    BENCH_CODE >> 8, /* mov di, code */
+    0xB9,
+    BODY_BYTES / 2,
+    0x00, /* mov cx, words */
+    0xF3,
+    0x2E,
+    0xA5, /* rep cs movsw */
+    0x61,
+    0x40, /* popa; inc ax */
+    0x83,
+    0xE1,
+    0x3F, /* and cx, 3Fh */
+    0xFB,
+    0xEA,
+    0x00,
+    BENCH_CODE >> 8,
+    0x00,
+    0x00 /* sti; jmp 0:code */
+};
+
+/* What would only stop the program, or take it away from its loop, is left out. */
+static bool keeps_the_loop(const Insn *insn, bool flat)
+{
+    if (insn->dst == ESP || insn->op == OP_INVALID || insn->op == OP_TOO_LONG)
+        return false;
+    if (insn->op == OP_MOV_TO_SEGMENT || insn->op == OP_POP_SEGMENT || insn->op == OP_LOAD_POINTER)
+        return !flat && insn->variant != SS;
+    if (insn->op == OP_JCC || insn->op == OP_JMP || insn->op == OP_CALL || insn->op == OP_LOOP)
+        return insn->immediate < 24 && (insn->size == 4) == flat;
+    bool transfers = insn->op >= OP_RET && insn->op <= OP_IRET;
+    bool rare = insn->op == OP_CLI || insn->op == OP_POPF || insn->op == OP_ENTER ||
+                insn->op == OP_LEAVE || insn->op == OP_BOUND || insn->op >= OP_HLT;
+    return !transfers && !rare && (flat || insn->address_mask == UINT16_MAX);
+}
+
+static void write_body(Random *random, uint8_t *body, bool flat)
+{
+    static const uint8_t openings[] = {0x0F, 0x66, 0xF3, 0x8B, 0x89, 0xD8};
+    memset(body, 0x90, BODY_BYTES);
+    unsigned end = BODY_BYTES - 2 * MAX_INSN_BYTES;
+    for (unsigned at = 0; at < end;) {
+        uint8_t bytes[16];
+        store_le64(bytes, random_next(random));
+        store_le64(bytes + 8, random_next(random));
+        if (random_below(random, 3) == 0)
+            bytes[0] = openings[random_below(random, sizeof openings)];
+        Insn insn;
+        decode(&insn, bytes, sizeof bytes, flat ? MODE_CODE32 | MODE_DESCRIPTORS : 0);
+        if (keeps_the_loop(&insn, flat)) {
+            memcpy(body + at, bytes, insn.length);
+            at += insn.length;
+        }
+    }
+    /* A store into the loop itself, then back to its start. */
+    uint8_t patched = (uint8_t)random_below(random, end);
+    const uint8_t close32[] = {0xFE, 0x05, patched, BENCH_CODE >> 8,
+                               0,    0,    0xE9,    LE32(0u - BODY_BYTES)};
+    const uint8_t close16[] = {0x2E, 0xFE, 0x06, patched, BENCH_CODE >> 8, 0xE9, 0x00, 0xFF};
+    size_t size = flat ? sizeof close32 : sizeof close16;
+    memcpy(body + BODY_BYTES - size, flat ? close32 : close16, size);
+}
+
+/* Every 4 MiB shows the same pages: the first megabyte, then RAM, the window and holes mixed. */
+static void write_tables(Random *random, uint8_t *rom, bool flat)
+{
+    const uint32_t rights = PAGE_PRESENT | PAGE_WRITABLE | PAGE_ACCESSED | PAGE_DIRTY;
+    for (uint32_t page = 0; page < PAGE_BYTES / 4; page++) {
+        unsigned kind = random_below(random, 32);
+        uint32_t frame =
+            page < 256  ? page * PAGE_BYTES | rights
+            : kind == 0 ? 0
+            : kind < 3  ? BENCH_WINDOW | rights
+                        : random_below(random, BENCH_RAM_BYTES / PAGE_BYTES) * PAGE_BYTES | rights;
+        store_le32(rom + DIRECTORY + 4 * page, (ROM + TABLE) | rights);
+        store_le32(rom + TABLE + 4 * page, frame);
+    }
+    for (unsigned vector = 0; vector < 256; vector++) {
+        if (flat)
+            store_le64(rom + IDT + 8 * vector, UINT64_C(0x000F8E0000080000) | HANDLER);
+        else
+            store_le32(rom + IDT + 4 * vector, (uint32_t)ROM << 12 | HANDLER);
+    }
+    store_le64(rom + GDT + 8, UINT64_C(0x00CF9B000000FFFF));
+    memcpy(rom + HANDLER, flat ? handler32 : handler16, flat ? sizeof handler32 : sizeof handler16);
+}
+
+static Bench *start(CpuConfig config, uint64_t seed)
+{
+    Random random = {seed};
+    bool flat = seed % 3;
+    uint8_t *rom = alloc_zeroed(BENCH_ROM_BYTES);
+    write_tables(&random, rom, flat);
+    write_body(&random, rom + SPARE_BODY, flat);
+    Bench *bench = bench_create(config, rom);
+    for (uint32_t at = 0x10000; at < 0x80000; at += 8)
+        store_le64(bench->memory.ram + at, random_next(&random));
+    bench_load(bench, rom + SPARE_BODY, BODY_BYTES);
+    free(rom);
+
+    Cpu *cpu = bench->cpu;
+    cpu->tables[TABLE_IDT] = (DescriptorTable){ROM + IDT, UINT16_MAX};
+    cpu->tables[TABLE_GDT] = (DescriptorTable){ROM + GDT, 15};
+    for (unsigned i = 0; i < 8; i++)
+        cpu->registers[i] = (uint32_t)random_next(&random);
+    cpu->esp = 0x9000;
+    cpu->ecx %= 64;
+    if (flat) {
+        cpu->cr3 = ROM + DIRECTORY;
+        cpu->cr0 |= CR0_PG;
+        bench_go_flat(bench);
+    }
+    cpu_set_eflags(cpu, FLAG_IF, FLAG_IF);
+    bench->window_delay = seed % 7;
+    bench_start_timer(bench, TIMER_CLOCKS);
+    return bench;
+}
+
+static uint32_t run_whole(CpuConfig config, uint64_t seed, uint64_t *instructions)
+{
+    Bench *bench = start(config, seed);
+    cpu_run(bench->cpu, RUN_CLOCKS, false);
+    uint32_t crc = crc_of_state(bench_serialize, bench);
+    *instructions += bench->cpu->instructions;
+    bench_destroy(bench);
+    return crc;
+}
+
+static void add_clocks(void *sum, const char *name, uint64_t value)
+{
+    if (strncmp(name, "cpu.clocks.", strlen("cpu.clocks.")) == 0) {
+        assert_true(value <= UINT32_MAX);
+        *(uint64_t *)sum += value;
+    }
+}
+
+static uint32_t run_in_pieces(CpuConfig config, uint64_t seed)
+{
+    Random random = {~seed};
+    Bench *bench = start(config, seed);
+    while (bench->scheduler.now < RUN_CLOCKS) {
+        Clock until =
+            bench->scheduler.now + 1 + random_below(&random, 4u << random_below(&random, 15));
+        cpu_run(bench->cpu, MIN(until, RUN_CLOCKS), false);
+        uint64_t by_reason = 0;
+        cpu_counters(bench->cpu, &(Counters){add_clocks, &by_reason});
+        assert_int_equal(by_reason, cycle_of_clock(bench->cpu, bench->scheduler.now));
+
+        if (random_below(&random, 16) == 0) {
+            Bench *loaded = bench_create(config, NULL);
+            loaded->window_delay = bench->window_delay;
+            copy_through_state(bench_serialize, bench, loaded);
+            bench_destroy(bench);
+            bench = loaded;
+        }
+    }
+    uint32_t crc = crc_of_state(bench_serialize, bench);
+    bench_destroy(bench);
+    return crc;
+}
+
+static void check(CpuConfig config, uint64_t first_seed)
+{
+    CpuConfig plain = config;
+    plain.plain = true;
+    uint64_t instructions = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + PROGRAMS; seed++) {
+        uint32_t expected = run_whole(plain, seed, &instructions);
+        if (run_whole(config, seed, &instructions) != expected)
+            fail_msg("program %d ends otherwise with the shortcuts", (int)seed);
+        if (run_in_pieces(config, seed) != expected)
+            fail_msg("program %d ends otherwise in pieces", (int)seed);
+    }
+    /* The programs must have done more than fault. */
+    assert_true(instructions > (uint64_t)PROGRAMS * RUN_CLOCKS / 50);
+}
+
+static void nothing_changes_under_exact_timing(UNUSED void **unused)
+{
+    check(bench_config(TIMING_EXACT), 0);
+}
+
+static void nothing_changes_under_the_measured_profile(UNUSED void **unused)
+{
+    CpuConfig config = bench_config(TIMING_EXACT);
+    config.profile = CPU_PROFILE_2026_08;
+    config.params.l1_code_kib = config.params.l1_data_kib = 1;
+    check(config, 1000);
+}
+
+static void nothing_changes_under_fast_timing_at_another_rate(UNUSED void **unused)
+{
+    CpuConfig config = bench_config(TIMING_FAST);
+    config.mhz = 133;
+    check(config, 2000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_changes_under_exact_timing),
+        cmocka_unit_test(nothing_changes_under_the_measured_profile),
+        cmocka_unit_test(nothing_changes_under_fast_timing_at_another_rate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
