@@ -180,10 +180,15 @@ static inline uint8_t current_insn_number(const Cpu *cpu)
     return cpu->insn ? cpu->insn->number : 0;
 }
 
+static inline void report_fact_of(Cpu *cpu, unsigned insn, unsigned fact)
+{
+    cpu->reports.facts[insn] |= (uint16_t)fact;
+    cpu->reports.any_facts = true;
+}
+
 static inline void report_fact(Cpu *cpu, unsigned fact)
 {
-    cpu->reports.facts[current_insn_number(cpu)] |= (uint16_t)fact;
-    cpu->reports.any_facts = true;
+    report_fact_of(cpu, current_insn_number(cpu), fact);
 }
 
 static inline void report_count(Cpu *cpu, unsigned count)

@@ -98,6 +98,6 @@ static ALWAYS_INLINE void note_x87_instruction(Cpu *cpu, const Insn *insn, bool 
 static ALWAYS_INLINE void report_x87_effort(Cpu *cpu, const Insn *insn, const uint8_t *operand)
 {
     if (cpu->reports.loads.end)
-        cpu->reports.facts[insn->number] |=
-            (uint16_t)x87_effort_facts(&cpu->x87, insn_x87_opcode(insn), operand);
+        report_fact_of(cpu, insn->number,
+                       x87_effort_facts(&cpu->x87, insn_x87_opcode(insn), operand));
 }
