@@ -130,19 +130,20 @@ static inline bool fbi_next_row(Fbi *fbi)
     return true;
 }
 
-/* The token of the walker's candidate. Its buffer follows the one displayed in this clock. */
-static ALWAYS_INLINE Pixel fbi_cover(const Fbi *fbi, const FbiSurroundings *around)
+/* Makes the walker's candidate a token. Its buffer follows the one displayed in this clock. */
+static ALWAYS_INLINE void fbi_cover(const Fbi *fbi, const FbiSurroundings *around, Pixel *pixel)
 {
-    const Surface *surface = &fbi->draw.surface;
-    bool shown = shade_stipple(&fbi->draw.shade, &around->state->stipple, fbi->x, fbi->y);
+    int x = fbi->x, y = fbi->y;
+    bool shown = shade_stipple(&fbi->draw.shade, &around->state->stipple, x, y);
     around->state->counts[COUNT_IN]++;
-    return (Pixel){
-        .x = (int16_t)fbi->x,
-        .y = (int16_t)fbi->y,
-        .address = {surface_address(surface, BUFFER_COLOR, around->displayed, fbi->x, fbi->y),
-                    surface_address(surface, BUFFER_AUX, around->displayed, fbi->x, fbi->y)},
-        .shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED,
-    };
+    pixel->x = (int16_t)x;
+    pixel->y = (int16_t)y;
+    pixel->shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED;
+#pragma GCC unroll 2
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        pixel->address[kind] = surface_address(&fbi->draw.surface, kind, around->displayed, x, y);
+        __builtin_prefetch(around->state->memory + pixel->address[kind]); /* the host's cache */
+    }
 }
 
 static inline bool kept_has(const KeptLine *kept, uint32_t address)

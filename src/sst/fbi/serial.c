@@ -37,28 +37,30 @@ static void next_candidate(Fbi *fbi)
         fbi->phase = FBI_FLUSH;
 }
 
-static void start_pixel(Fbi *fbi, const FbiSurroundings *around, Pixel pixel, unsigned needs)
+static void start_pixel(Fbi *fbi, const FbiSurroundings *around, unsigned needs)
 {
     Serial *serial = &fbi->serial;
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        if (!fbi->draw.shade.reads[kind] || kept_has(&serial->kept[kind], pixel.address[kind]))
+        uint32_t address = serial->pixel.address[kind];
+        if (!fbi->draw.shade.reads[kind] || kept_has(&serial->kept[kind], address))
             continue;
-        if (pixel.address[kind] < SST_FBI_BYTES)
+        if (address < SST_FBI_BYTES)
             needs |= 1u << kind;
         else
             log_once(around->log, "voodoo: a pixel lies past the frame buffer; zSST would hang");
     }
-    serial->pixel = pixel;
     serial->unasked = serial->awaited = needs;
     fbi->phase = FBI_FETCH;
 }
 
 static SstReason test(Fbi *fbi, const FbiSurroundings *around)
 {
-    if (span_has(fbi->span, fbi->x))
-        start_pixel(fbi, around, fbi_cover(fbi, around), fbi->draw.shade.textured ? NEED_TEXEL : 0);
-    else
+    if (span_has(fbi->span, fbi->x)) {
+        fbi_cover(fbi, around, &fbi->serial.pixel);
+        start_pixel(fbi, around, fbi->draw.shade.textured ? NEED_TEXEL : 0);
+    } else {
         next_candidate(fbi);
+    }
     return SST_WORKING;
 }
 
@@ -75,9 +77,10 @@ static SstReason start_lfb_pixel(Fbi *fbi, const FbiSurroundings *around)
         return SST_WORKING;
     }
     bool shown = shade_stipple(&fbi->draw.shade, &around->state->stipple, source->x, source->y);
-    Pixel pixel = {.address = {source->address[BUFFER_COLOR], source->address[BUFFER_AUX]},
-                   .shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED};
-    start_pixel(fbi, around, pixel, 0);
+    fbi->serial.pixel =
+        (Pixel){.address = {source->address[BUFFER_COLOR], source->address[BUFFER_AUX]},
+                .shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED};
+    start_pixel(fbi, around, 0);
     return SST_WORKING;
 }
 

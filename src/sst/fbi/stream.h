@@ -166,7 +166,7 @@ static ALWAYS_INLINE void stream_walk(Fbi *fbi, const FbiSurroundings *around, T
     tick_worked(tick, SST_STAGE_WALKER);
     fbi->candidates++;
     if (covered) {
-        fbi->pixels[queue_push(&fbi->credits, tick->now)] = fbi_cover(fbi, around);
+        fbi_cover(fbi, around, &fbi->pixels[queue_push(&fbi->credits, tick->now)]);
         fbi->issuing = true;
         TICK_EVENT(tick, SST_EVENT_ISSUE, .x = fbi->x, .y = fbi->y);
     }

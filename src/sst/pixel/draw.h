@@ -152,8 +152,10 @@ static ALWAYS_INLINE Shaded draw_pixel(const Draw *draw, int x, int y, const Tex
 
     Color texel = draw->stale_texel;
     if (mode->textured) {
-        TexelFetch fetch = located ? *located : draw_locate_texels(draw, x, y);
-        texel = texture_sample(&draw->texture, &fetch);
+        TexelFetch here;
+        if (!located)
+            here = draw_locate_texels(draw, x, y);
+        texel = texture_sample(&draw->texture, located ? located : &here);
     }
     Color iterated = triangle_color(triangle, at);
     Color other = shade_other(mode, iterated, texel);

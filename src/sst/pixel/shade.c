@@ -35,6 +35,7 @@ static void decode_color_path(ShadeMode *mode, const Registers *registers)
     bool texture_chooses = bit(path, 7);
     alpha = bits(path, 6, 5);
     mode->local_alpha_is_z = alpha == LOCAL_Z;
+    mode->local_is_unusual = mode->local_alpha_is_z || texture_chooses;
     for (unsigned choice = 0; choice < 2; choice++) {
         rgb = texture_chooses ? choice : bit(path, 4);
         mode->local_iterated[choice] = selects(rgb, alpha, LOCAL_ITERATED);

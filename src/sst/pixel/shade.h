@@ -32,7 +32,9 @@ typedef struct ShadeMode {
     /* Masks select the combine units' inputs. The constants are masked already. */
     Color other_iterated, other_texture, other_constant;
     Color local_iterated[2], local_constant[2]; /* by the top bit of the texture's alpha */
-    bool local_alpha_is_z, chroma_keyed;
+    bool local_alpha_is_z;
+    bool local_is_unusual; /* it depends on Z or on the texture */
+    bool chroma_keyed;
     Color chroma_key;
     CombineUnit combine;
 
@@ -100,9 +102,11 @@ static ALWAYS_INLINE Color shade_other(const ShadeMode *mode, Color iterated, Co
 static ALWAYS_INLINE Color shade_local(const ShadeMode *mode, Color iterated, Color texel,
                                        int64_t z)
 {
+    if (LIKELY(!mode->local_is_unusual))
+        return (iterated & mode->local_iterated[0]) | mode->local_constant[0];
     unsigned choice = texel[ALPHA] >> 7;
     Color local = (iterated & mode->local_iterated[choice]) | mode->local_constant[choice];
-    return UNLIKELY(mode->local_alpha_is_z) ? color_with_alpha(local, shade_z_byte(z)) : local;
+    return mode->local_alpha_is_z ? color_with_alpha(local, shade_z_byte(z)) : local;
 }
 
 /* F0 */

@@ -122,6 +122,7 @@ void texture_mode_decode(TextureMode *mode, const Registers *registers, const Di
     mode->perspective = bit(texture_mode, 0);
     mode->bilinear[false] = bit(texture_mode, 1);
     mode->bilinear[true] = bit(texture_mode, 2);
+    mode->ever_bilinear = mode->bilinear[false] || mode->bilinear[true];
     mode->zero_behind_eye = bit(texture_mode, 3);
     mode->clamp_s = bit(texture_mode, 6);
     mode->clamp_t = bit(texture_mode, 7);

@@ -31,6 +31,7 @@ typedef struct TextureMode {
 
     bool perspective, zero_behind_eye, clamp_s, clamp_t;
     bool bilinear[2]; /* when minified, when magnified */
+    bool ever_bilinear;
     int lod_base, lod_min, lod_max, lod_mask;
     int lod_dither[4]; /* by the parities of y and x */
     unsigned texel_shift;
@@ -148,22 +149,23 @@ static ALWAYS_INLINE TexelFetch texture_address(const TextureMode *mode, Texture
     };
 }
 
-static ALWAYS_INLINE Color texture_texel(const TextureMode *mode, uint32_t address)
+/* As one integer, so that a plain multiplication weights all four channels. */
+static ALWAYS_INLINE uint64_t texture_texel(const TextureMode *mode, uint32_t address)
 {
     const uint8_t *raw = mode->memory + address;
-    return mode->texels->low[raw[0]] | mode->texels->high[raw[1]];
+    return (uint64_t)mode->texels->low[raw[0]] | (uint64_t)mode->texels->high[raw[1]];
 }
 
 static ALWAYS_INLINE Color texture_filter(const TextureMode *mode, const TexelFetch *fetch)
 {
-    Color first = texture_texel(mode, fetch->address[0]);
-    if (!(mode->bilinear[false] | mode->bilinear[true]))
-        return first;
-    Color s = color_gray(fetch->s_fraction), t = color_gray(fetch->t_fraction);
-    Color upper = first * (16 - s) + texture_texel(mode, fetch->address[1]) * s;
-    Color lower = texture_texel(mode, fetch->address[2]) * (16 - s) +
-                  texture_texel(mode, fetch->address[3]) * s;
-    return (upper * (16 - t) + lower * t) >> 8;
+    uint64_t first = texture_texel(mode, fetch->address[0]);
+    if (!mode->ever_bilinear)
+        return (Color)first;
+    uint64_t s = fetch->s_fraction, t = fetch->t_fraction;
+    uint64_t upper = first * (16 - s) + texture_texel(mode, fetch->address[1]) * s;
+    uint64_t lower = texture_texel(mode, fetch->address[2]) * (16 - s) +
+                     texture_texel(mode, fetch->address[3]) * s;
+    return (Color)(upper * (16 - t) + lower * t) >> 8;
 }
 
 static ALWAYS_INLINE Color texture_sample(const TextureMode *mode, const TexelFetch *fetch)
