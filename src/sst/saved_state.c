@@ -27,11 +27,21 @@ static bool read_fits(Sst *sst, const DdrRead *read)
            read->address % (beats * DDR_BEAT_BYTES) == 0;
 }
 
-static void check_reads(Sst *sst, State *state)
+/* Nothing is that far off with any parameters. A drain may have run the DDR ahead. */
+static bool is_soon(const Sst *sst, Clock clock)
+{
+    enum { FAR_CLK = 1 << 20 };
+    return clock < MAX(sst->now, sst->busy_until) + FAR_CLK;
+}
+
+static void check_ddr(Sst *sst, State *state)
 {
     const Ddr *ddr = &sst->ddr;
     for (unsigned i = 0; i < ddr->waiting_count; i++)
-        state_require(state, read_fits(sst, &ddr->waiting[i]), "ddr.waiting");
+        state_require(state, read_fits(sst, &ddr->waiting[i]) && is_soon(sst, ddr->waiting[i].due),
+                      "ddr.waiting");
+    for (unsigned i = 0; i < DDR_MAX_WRITES; i++)
+        state_require(state, is_soon(sst, ddr->write_gone[i]), "ddr.write_gone");
     state_require(state,
                   !ddr->burst.beats || (read_fits(sst, &ddr->burst) && ddr->burst.due < sst->now),
                   "ddr.burst");
@@ -55,7 +65,7 @@ static void serialize_timing(Sst *sst, State *state)
     ddr_serialize(&sst->ddr, state);
     tmu_serialize(&sst->tmu, state);
     fbi_serialize(&sst->fbi, &sst->draw, state);
-    check_reads(sst, state);
+    check_ddr(sst, state);
     state_require(state, sst->scanout.next >= sst->now, "scanout.next");
     state_leave(state);
 }

@@ -31,6 +31,8 @@ Sst *sst_create(const SstConfig *config, Log *log)
     draw_state_init(&sst->draw);
     ddr_init(&sst->ddr, &config->params.ddr);
     device_configure(sst);
+    if (config->rules == SST_RULES_SST1)
+        log_once(log, "voodoo: the SST-1's own rules are not built yet; drawing as zSST does");
     return sst;
 }
 

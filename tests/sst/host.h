@@ -24,7 +24,7 @@ void set_param(SstConfig *config, const char *name, const char *value);
 Host *host_create(SstConfig config);
 Host *host_with_screen(SstConfig config);
 void host_destroy(Host *host);
-void host_serialize(void *host, State *state);
+void host_serialize(void *block, State *state);
 
 void host_write(Host *host, unsigned reg, uint32_t data);
 uint32_t host_read(Host *host, unsigned reg);

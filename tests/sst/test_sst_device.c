@@ -188,6 +188,39 @@ static void a_read_that_would_hang_the_rtl_is_logged_and_gives_zero(UNUSED void 
     host_destroy(host);
 }
 
+/* With a pitch of 0, every row of a tall triangle adds to the same pixels. */
+static void a_combiner_forwards_pixels_that_have_not_reached_memory(UNUSED void **state)
+{
+    enum { ADD = 1 << 4 | 4 << 8 | 4 << 12, FROM_COLOR1 = 2 };
+    Host *host = host_with_screen(on_board(TIMING_EXACT));
+    host_write(host, REG_FBI_INIT1, 0);
+    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    host_write(host, REG_FBZ_COLOR_PATH, FROM_COLOR1);
+    host_write(host, REG_COLOR1, 8);
+    host_write(host, REG_ALPHA_MODE, ADD);
+    static const unsigned vertices[] = {0, 0, 64, 0, 0, 640};
+    for (unsigned i = 0; i < COUNT_OF(vertices); i++)
+        host_write(host, REG_VERTEX_AX + i, vertices[i]);
+    host_write(host, REG_TRIANGLE_CMD, 0);
+    host_wait(host);
+    assert_true(host_counter(host, "p21_color_forwards") > 0);
+    assert_in_range(load_le16(sst_fbi_memory(host->sst)), 2, 31);
+    host_destroy(host);
+}
+
+static void a_direct_write_takes_the_register_port_from_a_queued_one(UNUSED void **state)
+{
+    for (Clock gap = 0; gap < 2; gap++) {
+        Host *host = host_with_screen(on_board(TIMING_EXACT));
+        host_write(host, REG_FOG_MODE, 5);
+        host->now += gap;
+        host_write(host, REG_FBI_INIT4, 7);
+        assert_int_equal(host_read(host, REG_FBI_INIT4), 7);
+        assert_int_equal(host_read(host, REG_FOG_MODE), gap ? 5 : 0);
+        host_destroy(host);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +235,8 @@ int main(void)
         cmocka_unit_test(fast_timing_is_near_exact_on_a_fill_and_scales_with_the_rate),
         cmocka_unit_test(scan_out_reads_the_picture_once_a_frame_while_it_is_shown),
         cmocka_unit_test(a_read_that_would_hang_the_rtl_is_logged_and_gives_zero),
+        cmocka_unit_test(a_combiner_forwards_pixels_that_have_not_reached_memory),
+        cmocka_unit_test(a_direct_write_takes_the_register_port_from_a_queued_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

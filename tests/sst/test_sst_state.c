@@ -127,7 +127,7 @@ static void a_damaged_state_is_refused_or_harmless(UNUSED void **state)
         uint8_t *byte = field->data + random_below(&random, (uint32_t)MIN(field->size, 16));
         uint8_t damage = (uint8_t)(1 + random_below(&random, 255));
         *byte ^= damage;
-        Host *victim = host_create(config);
+        Host *victim = host_create(config_of(random_below(&random, 2), SST_ON_BOARD));
         State *loader = state_create_loader(saved.data, saved.size);
         sst_serialize(victim->sst, loader);
         Error error;
