@@ -79,7 +79,7 @@ static Script store_script(Format format)
         [2] = ".d5.6b..d.dcd4.gdWd.|d",
         [4] = ".d3.6b..d.dcd4.gdWd.|d",
         [8] = ".d3.6b..d.dcd4.gdW.d.gdWd.|d",
-        [FLOAT80_BYTES] = ".d3.6b..d.dcd4.gdW.d.gdWd..gdW|d",
+        [FLOAT80_BYTES] = ".d4.6b..d.dcd4.gdW.d.gdWd..gdW|d",
     };
     return one_part(by_bytes[format_bytes(format)]);
 }
@@ -118,7 +118,7 @@ static Script script_of(const Insn *insn, unsigned mode, X87Task task, X87Effort
         return one_part(".5b3.|.");
     switch (task.work) {
     case WORK_STORE: return store_script(task.format);
-    case WORK_CLEAR: return one_part("3.dcd4.d.|.");
+    case WORK_CLEAR: return one_part("3.dcd3.Jd.|.");
     case WORK_LOAD_CONTROL: return one_part("d.d5.6b..d.dcdRd.p|d");
     case WORK_STORE_WORD: return one_part(insn->src == MEMORY ? "..5q.dcdgdW|d" : ".5q.dcdgd|.");
     case WORK_LOAD_ENVIRONMENT:
@@ -304,6 +304,10 @@ static void add_step(Length *length, char step, unsigned times)
 {
     switch (step) {
     case STEP_SLOT: break;
+    case STEP_JUMP:
+        length->clocks += 2;
+        length->accesses += 2; /* lines fetched again */
+        break;
     case STEP_COMMAND:
     case STEP_PUT:
     case STEP_PUT_LAST: length->clocks += 1 + BRIDGE_CLK + WRITE_DONE_CLK; break;
