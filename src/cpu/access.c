@@ -162,11 +162,19 @@ void probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned si
         locate(cpu, page_of(last), true, cpu->cpl == 3);
 }
 
+/* An x87 operand moves in dwords, but a 16-bit environment, which is 14 bytes, in words. */
+static unsigned part_of(unsigned size, unsigned done)
+{
+    enum { SHORT_ENVIRONMENT_BYTES = 14 };
+    bool in_words = size >= SHORT_ENVIRONMENT_BYTES && size % 4 && done < SHORT_ENVIRONMENT_BYTES;
+    return in_words ? 2 : MIN(size - done, 4);
+}
+
 void read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes, unsigned size)
 {
     uint32_t linear = to_linear(cpu, segment, offset, size, false);
-    for (unsigned done = 0; done < size; done += 4) {
-        unsigned part = MIN(size - done, 4);
+    for (unsigned done = 0, part; done < size; done += part) {
+        part = part_of(size, done);
         store_value(bytes + done, read_linear(cpu, linear + done, part, cpu->cpl == 3), part);
     }
 }
@@ -176,8 +184,8 @@ void write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8
 {
     probe_write(cpu, segment, offset, size);
     uint32_t linear = cpu->segments[segment].base + offset;
-    for (unsigned done = 0; done < size; done += 4) {
-        unsigned part = MIN(size - done, 4);
+    for (unsigned done = 0, part; done < size; done += part) {
+        part = part_of(size, done);
         write_linear(cpu, linear + done, load_value(bytes + done, part), part, cpu->cpl == 3);
     }
 }

@@ -107,10 +107,28 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
            jobs * bus_worst_job(params, cpu->pins.ddr.worst_clk) + (uses_x87 ? X87_LONGEST_CLK : 0);
 }
 
+/*
+ * Each x87 instruction whose cost depends on values multiplies the courses through a block. They
+ * soon come to the same few states again, so such a block is remembered in short stretches.
+ */
+static uint32_t cuts_of(const Block *block)
+{
+    enum { VARYING_IN_A_STRETCH = 2 };
+    uint32_t cuts = 0;
+    unsigned varying = 0;
+    for (unsigned i = 0; i < block->count; i++)
+        if (x87_timing_varies(&block->insns[i]) && varying++ == VARYING_IN_A_STRETCH) {
+            cuts |= 1u << (i - 1);
+            varying = 1;
+        }
+    return cuts;
+}
+
 void timing_prepare(const Cpu *cpu, Block *block)
 {
     if (is_exact(cpu)) {
         block->worst_cycles = worst_cycles(cpu, block);
+        block->cuts = cuts_of(block);
         return;
     }
     unsigned total = 0;
@@ -121,6 +139,21 @@ void timing_prepare(const Cpu *cpu, Block *block)
     block->worst_cycles = total + FIXED_JUMP_CYCLES;
 }
 
+/* Returns the first instruction of the last stretch, which is left to the caller. */
+static NEVER_INLINE const Insn *charge_up_to_cut(Cpu *cpu, const Insn *first, const Insn *last)
+{
+    const Block *block = cpu->block;
+    uint8_t from = first->number;
+    for (uint32_t cuts = block->cuts >> from << from; cuts; cuts &= cuts - 1) {
+        uint8_t cut = (uint8_t)__builtin_ctz(cuts);
+        if (cut >= last->number)
+            break;
+        cpu->cycles += memo_time(cpu, (Stretch){.block = block, .first = from, .last = cut});
+        from = cut + 1;
+    }
+    return &block->insns[from];
+}
+
 static ALWAYS_INLINE void charge(Cpu *cpu, const Insn *first, const Insn *last, bool repeating)
 {
     if (!is_exact(cpu)) {
@@ -129,6 +162,8 @@ static ALWAYS_INLINE void charge(Cpu *cpu, const Insn *first, const Insn *last, 
         return;
     }
     close_reports(cpu);
+    if (UNLIKELY(cpu->block->cuts))
+        first = charge_up_to_cut(cpu, first, last);
     uint32_t next_linear = cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0;
     cpu->cycles += memo_time(cpu, (Stretch){cpu->block, next_linear, first->number, last->number,
                                             cpu->jumped, repeating});
