@@ -5,6 +5,7 @@ option(Z486XL_WERROR "Treat warnings as errors" OFF)
 option(Z486XL_WINDOW "Use SDL2 for the window, if it is found" ON)
 option(Z486XL_FM "Use libadplug for FM music, if it is found" ON)
 option(Z486XL_SETTINGS "Use inih for settings files, if it is found" ON)
+option(Z486XL_ZIP "Use libarchive for zips, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

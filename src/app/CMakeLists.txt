@@ -12,6 +12,8 @@ target_sources(z486xl PRIVATE replay_diff.c words.c regress/baseline.c regress/c
 find_package(Threads REQUIRED)
 target_link_libraries(z486xl PRIVATE Threads::Threads)
 
+add_subdirectory(mkdisk)
+
 if(Z486XL_WINDOW)
     pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.14)
 endif()

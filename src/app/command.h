@@ -53,4 +53,5 @@ extern const Command boot_command;
 extern const Command replay_command;
 extern const Command regress_command;
 extern const Command diff_events_command;
+extern const Command mkdisk_command;
 extern const Command params_command;

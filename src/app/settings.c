@@ -127,7 +127,7 @@ static char *users_file(void)
     return home ? alloc_printf("%s/.config/z486xl/settings.ini", home) : NULL;
 }
 
-static char *file_beside(const char *image)
+char *settings_path_beside(const char *image)
 {
     const char *dot = strrchr(image, '.');
     size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - image) : strlen(image);
@@ -137,5 +137,5 @@ static char *file_beside(const char *image)
 bool settings_read_usual(const char *image, Config *config, PlayOptions *play, Error *error)
 {
     return read_if_present(users_file(), config, play, error) &&
-           read_if_present(file_beside(image), config, play, error);
+           read_if_present(settings_path_beside(image), config, play, error);
 }

@@ -7,7 +7,7 @@ set_source_files_properties(roms.c TARGET_DIRECTORY libz486xl PROPERTIES
 
 function(embed name file)
     set(image ${PROJECT_SOURCE_DIR}/roms/${file})
-    set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
     add_custom_command(OUTPUT ${name}.c DEPENDS ${image} ${script}
                        COMMAND ${CMAKE_COMMAND} -DINPUT=${image} -DNAME=${name} -P ${script})
     add_library(${name} OBJECT ${name}.c)

@@ -1,5 +1,6 @@
 target_sources(libz486xl PRIVATE audio_file.c cd.c cue.c disk.c find_file.c geometry.c host_file.c
                                  image.c mp3.c overlay.c vhd.c)
+add_subdirectory(fat)
 
 pkg_check_modules(SNDFILE IMPORTED_TARGET GLOBAL sndfile)
 if(SNDFILE_FOUND)

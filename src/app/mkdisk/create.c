@@ -1,0 +1,282 @@
+/* A new disk, its settings file, and the commands that start it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/mkdisk/mkdisk.h"
+#include "app/settings.h"
+#include "base/alloc.h"
+#include "media/cd.h"
+
+enum { SPARE_MEGABYTES = 128 };
+
+/* 2.5 times the board's 12 frames a second is the 30 at which Tomb Raider stops. */
+#define PLAY_MHZ "250"
+
+static const char *const play_settings[][2] = {
+    {"timing", "fast"}, {"rules", "sst1"}, {"cpu-mhz", PLAY_MHZ}, {"sst-mhz", PLAY_MHZ}};
+
+/* Built from roms/dos. */
+extern const uint8_t dos_mbr[], dos_fat16[], dos_fat32[];
+
+static bool check_target(const char *path, bool force, Error *error)
+{
+    struct stat status;
+    if (!file_check_writable(path, error))
+        return false;
+    if (stat(path, &status) != 0)
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "%s: not an ordinary file", path);
+    if (!force)
+        return error_set(error, "%s: exists; --force replaces it and all that it holds", path);
+    HostFile file = {0};
+    bool idle = status.st_size == 0 ||
+                (host_file_open(&file, path, true, error) && host_file_lock(&file, error));
+    host_file_close(&file);
+    return idle;
+}
+
+/* The disk may lie in a folder that it is made from. */
+static void leave_out_file(Node *folder, const char *path)
+{
+    for (size_t i = folder->count; i--;) {
+        if (file_same(folder->children[i]->origin, path))
+            node_free(node_detach(folder, folder->children[i]));
+        else
+            leave_out_file(folder->children[i], path);
+    }
+}
+
+static bool take_operand(Build *build, const char *operand, const char *disk, Error *error)
+{
+    if (file_same(operand, disk))
+        return error_set(error, "%s: a disk cannot hold itself", operand);
+    Node *given = node_from_host(operand, TREE_MAX_DEPTH);
+    leave_out_file(given, disk);
+    bool plain = build->options->plain, ok = false;
+    if (!plain && tomb_raider_is_in(given)) {
+        ok = tomb_raider_import(build, given, error);
+    } else if ((plain || refuse_installer(given, error)) && node_check(given, error)) {
+        glide_check(given, &build->log);
+        place_operand(build->root, given);
+        return true;
+    }
+    node_free(given);
+    return ok;
+}
+
+/* Opens it as the machine will, so that a broken sheet or a missing track shows now. */
+static bool check_disc(Build *build, const char *disk, Error *error)
+{
+    if (option_path_is_none(build->cd))
+        *build->cd = 0;
+    if (!*build->cd)
+        return true;
+    if (build->options->without[PART_CD])
+        return error_set(error, "%s: cannot be read --without cd", build->cd);
+    if (file_same(build->cd, disk))
+        return error_set(error, "%s: cannot be both the disc and the disk", disk);
+    Cd *cd = cd_open(build->cd, &build->log, error);
+    if (!cd)
+        return false;
+    unsigned music = 0;
+    for (unsigned i = 0; i < cd_toc(cd)->count; i++)
+        music += cd_toc(cd)->tracks[i].mode == 0;
+    if (build->has_game && !music)
+        log_line(&build->log, "%s: has no audio tracks, so there will be no music", build->cd);
+    cd_close(cd);
+    return true;
+}
+
+static bool gather(Build *build, const Invocation *invocation, Error *error)
+{
+    const char *disk = invocation->operands[0];
+    for (unsigned i = 1; i < invocation->operand_count; i++)
+        if (!take_operand(build, invocation->operands[i], disk, error))
+            return false;
+    if (*build->options->glide && !build->has_game)
+        return error_set(error, "--glide needs a Tomb Raider folder");
+    Node *parts[PARTS];
+    if (!check_disc(build, disk, error) || !dos_files_find(build->options, parts, error))
+        return false;
+    startup_install(build, parts);
+    return true;
+}
+
+/* Generous: no disk of a size that we choose has larger clusters. */
+static uint64_t bytes_needed(const Node *node)
+{
+    enum { CLUSTER_BYTES = 32768 };
+    uint64_t bytes = node->size + node->size / 128 + CLUSTER_BYTES;
+    for (size_t i = 0; i < node->count; i++)
+        bytes += bytes_needed(node->children[i]);
+    return bytes;
+}
+
+static bool fill_draft(const char *draft, const char *path, const FatFormat *format,
+                       const Node *root, Error *error)
+{
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return error_from_errno(error, path);
+    bool sized = ftruncate(descriptor, (off_t)fat_format_bytes(format)) == 0 ||
+                 error_from_errno(error, path);
+    Image *image = sized ? image_open(draft, true, error) : NULL;
+    FatVolume *volume = image && fat_format(image, format, error) ? fat_open(image, error) : NULL;
+    bool ok = volume && fat_add(volume, root, false, error) &&
+              (fsync(descriptor) == 0 || error_from_errno(error, path));
+    fat_close(volume);
+    if (image)
+        image_close(image);
+    close(descriptor);
+    return ok;
+}
+
+/* Relative to the settings file if it lies under that file's folder, so that both can move. */
+static char *disc_from(const char *settings, const char *disc)
+{
+    const char *slash = strrchr(settings, '/'), *name = strrchr(disc, '/');
+    char *settings_folder =
+        alloc_printf("%.*s.", slash ? (int)(slash + 1 - settings) : 0, settings);
+    char *disc_folder = alloc_printf("%.*s.", name ? (int)(name + 1 - disc) : 0, disc);
+    char *base = realpath(settings_folder, NULL), *place = realpath(disc_folder, NULL);
+    char *full = alloc_printf("%s/%s", place ? place : disc_folder, name ? name + 1 : disc);
+    size_t length = base ? strlen(base) : 0;
+    if (length && strncmp(full, base, length) == 0 && full[length] == '/')
+        memmove(full, full + length + 1, strlen(full + length));
+    free(settings_folder);
+    free(disc_folder);
+    free(base);
+    free(place);
+    return full;
+}
+
+static bool reads_back(const char *settings, const char *disc)
+{
+    Config *config = alloc_zeroed(sizeof *config);
+    PlayOptions play = {0};
+    Error unused;
+    config_init(config);
+    bool same =
+        settings_read(settings, config, &play, &unused) && (!*disc || file_same(config->cd, disc));
+    free(config);
+    return same;
+}
+
+/* A path may be too long or too odd for a settings file; the printed commands then carry it. */
+static bool write_settings(const Build *build, const char *draft, bool *has_disc, Error *error)
+{
+    char *text =
+        alloc_string("; Written by z486xl mkdisk. The names are those of `z486xl --help`.\n"
+                     "version = 1\n");
+    for (size_t i = 0; build->has_game && i < COUNT_OF(play_settings); i++)
+        text_append(&text, "%s = %s\n", play_settings[i][0], play_settings[i][1]);
+    size_t without_disc = strlen(text);
+    if (*build->cd) {
+        char *disc = disc_from(draft, build->cd);
+        text_append(&text, "cd = \"%s\"\n", disc);
+        free(disc);
+    }
+    bool ok = file_replace(draft, text, strlen(text), error);
+    *has_disc = ok && reads_back(draft, build->cd);
+    ok = ok && (*has_disc || file_replace(draft, text, without_disc, error));
+    free(text);
+    return ok;
+}
+
+static void print_commands(const Build *build, const char *path, const char *settings,
+                           bool has_disc)
+{
+    char *command = shell_path(program_invocation_name), *disk = shell_path(path);
+    bool could_be_a_command = !strpbrk(path, "./");
+    text_append(&command, " %s%s", could_be_a_command ? "--disk " : "", disk);
+    if (*build->cd && !has_disc) {
+        char *disc = shell_path(build->cd);
+        text_append(&command, " --cd %s", disc);
+        free(disc);
+    }
+    bool unreadable = settings && !reads_back(settings, "");
+    text_append(&command, "%s", unreadable ? " --settings none" : "");
+
+    printf("\n%s:\n  %s", build->has_game ? "To play" : "To start it", command);
+    for (size_t i = 0; build->has_game && unreadable && i < COUNT_OF(play_settings); i++)
+        printf(" --%s %s", play_settings[i][0], play_settings[i][1]);
+    putchar('\n');
+    if (build->has_game)
+        printf("On the board as it is:\n  %s --timing exact --rules zsst --no-gamma\n", command);
+    free(command);
+    free(disk);
+}
+
+/* Both files are drafts until both are whole, and Ctrl+C waits until no draft is left. */
+static bool write_files(const Build *build, const FatFormat *format, const char *path,
+                        const char *settings, bool *has_disc, Error *error)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    char *linked = realpath(path, NULL);
+    const char *target = linked ? linked : path;
+    char *draft = alloc_printf("%s.%ld.tmp", target, (long)getpid());
+    char *settings_draft = alloc_printf("%s.%ld.new", settings ? settings : path, (long)getpid());
+    bool ok =
+        fill_draft(draft, path, format, build->root, error) &&
+        (!settings || write_settings(build, settings_draft, has_disc, error)) &&
+        (rename(draft, target) == 0 || error_from_errno(error, path)) &&
+        (!settings || rename(settings_draft, settings) == 0 || error_from_errno(error, settings));
+    remove(draft);
+    remove(settings_draft);
+    free(draft);
+    free(settings_draft);
+    free(linked);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+static bool write_build(Build *build, Invocation *invocation, const char *settings, Error *error)
+{
+    static const unsigned fat_bits[] = {[FAT_16] = 16, [FAT_32] = 32};
+    const MkdiskOptions *options = build->options;
+    const char *path = invocation->operands[0];
+    uint64_t roomy = MIN((bytes_needed(build->root) >> 20) + SPARE_MEGABYTES, MAX_MEGABYTES);
+    FatFormat format = {options->size ? options->size : roomy, fat_bits[options->fat], dos_mbr,
+                        dos_fat16, dos_fat32};
+    if (!fat_format_bytes(&format))
+        return error_set(error, "%s: cannot be %u MB: FAT16 takes 3 to 2047, and FAT32 33 or more",
+                         path, format.megabytes);
+    if (settings && strcmp(settings, path) == 0)
+        return error_set(error, "%s: is the name of the disk's settings file; end it in .img",
+                         path);
+
+    bool has_disc = false;
+    if ((settings && !check_target(settings, options->force, error)) ||
+        !write_files(build, &format, path, settings, &has_disc, error))
+        return false;
+    notes_release(&invocation->notes);
+    printf("Wrote %s (%u MB)%s%s.\n", path, format.megabytes, settings ? " and " : "",
+           settings ? settings : "");
+    print_commands(build, path, settings, has_disc);
+    return true;
+}
+
+bool mkdisk_create(Invocation *invocation, Error *error)
+{
+    const MkdiskOptions *options = invocation->options;
+    const char *path = invocation->operands[0];
+    Build build = {.options = options,
+                   .root = node_create("", path, true),
+                   .log = config_log(&invocation->config),
+                   .sound_irq = BOARD_SOUND_IRQ};
+    memcpy(build.cd, options->cd, sizeof build.cd);
+    bool ok = check_target(path, options->force, error) && gather(&build, invocation, error);
+    char *settings = build.has_game || *build.cd ? settings_path_beside(path) : NULL;
+    ok = ok && write_build(&build, invocation, settings, error);
+    free(settings);
+    node_free(build.root);
+    return ok;
+}

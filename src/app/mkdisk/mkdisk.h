@@ -1,0 +1,84 @@
+/* What the parts of `z486xl mkdisk` share. docs/mkdisk.md describes the command. */
+#pragma once
+
+#include "app/command.h"
+#include "media/fat/fat.h"
+
+enum {
+    MAX_MEGABYTES = 65536,
+    MAX_DOS_SOURCES = 32,
+    MAX_RUN_BYTES = 2048,
+    MAX_PROGRAM_BYTES = 16 << 20
+};
+
+typedef enum { PART_KERNEL, PART_SHELL, PART_XMS, PART_CD, PART_MSCDEX, PART_MOUSE, PARTS } Part;
+
+typedef enum { FAT_AUTO, FAT_16, FAT_32 } FatChoice;
+
+typedef struct MkdiskOptions {
+    OptionPath dos[MAX_DOS_SOURCES];
+    unsigned dos_count;
+    bool without[PARTS];
+    char run[MAX_RUN_BYTES]; /* lines for AUTOEXEC.BAT */
+    uint32_t size;
+    FatChoice fat;
+    OptionPath cd, glide, to, extract;
+    bool plain, add, list, force;
+} MkdiskOptions;
+
+/* A disk in the making. */
+typedef struct Build {
+    const MkdiskOptions *options;
+    Node *root;
+    Log log; /* held back until the disk is written */
+    OptionPath cd;
+    bool has_game;
+    unsigned sound_irq;
+} Build;
+
+enum { BOARD_SOUND_IRQ = 5 };
+
+/* create.c */
+bool mkdisk_create(Invocation *invocation, Error *error);
+
+/* transfer.c: these work on a disk that exists. The first operand is the disk. */
+bool mkdisk_add(Invocation *invocation, Error *error);
+bool mkdisk_list(const Invocation *invocation, Error *error);
+bool mkdisk_extract(const Invocation *invocation, Error *error);
+/* Takes `given` over. As with cp, FOLDER/. stands for what is in the folder. */
+void place_operand(Node *folder, Node *given);
+
+/* dos_files.c: a node for each part that is not left out, which the caller takes over. */
+bool dos_files_find(const MkdiskOptions *options, Node *parts[PARTS], Error *error);
+
+/* startup.c: takes the parts over, and adds them with CONFIG.SYS and AUTOEXEC.BAT. */
+void startup_install(Build *build, Node *parts[PARTS]);
+/* Lines end in CR LF. */
+Node *dos_text_file(const char *name, const char *text);
+
+/* zip.c: the files that are `wanted`, in memory. The name of each is its last part. */
+enum { MAX_UNPACKED_BYTES = 128 << 20 };
+typedef bool ZipFilter(const char *name);
+Node *zip_read(const Node *file, ZipFilter *wanted, Error *error);
+
+/* tomb_raider.c */
+bool refuse_installer(const Node *given, Error *error);
+bool tomb_raider_is_in(const Node *given);
+/* Moves the game's files out of `given`. */
+bool tomb_raider_import(Build *build, Node *given, Error *error);
+
+/* glide.c: `shop` is searched for the best overlay, which goes into `game`. */
+bool glide_install(Build *build, const Node *shop, Node *game, Error *error);
+/* Warns of each GLIDE2X.OVL in the folder that cannot work here. */
+void glide_check(const Node *folder, Log *log);
+
+/* hmi.c: brings the game's HMISET.CFG and the sound card into agreement. */
+bool hmi_agree(Build *build, Node *game, Error *error);
+
+/* text.c */
+/* False too if the file cannot be read or is larger than `limit`. Letter case is ignored. */
+bool file_mentions(const Node *file, size_t limit, const char *text);
+/* As one word for the user's shell, that no program takes for an option. free() it. */
+char *shell_path(const char *path);
+/* Replaces `*text`, which may be NULL, by a longer one. */
+void text_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,0 +1,76 @@
+/* DOS on the new disk: where its files go, and the two that start it. */
+#include <stdlib.h>
+
+#include "app/mkdisk/mkdisk.h"
+#include "base/alloc.h"
+
+#define CD_DEVICE "CD1"
+
+/* Built from roms/dos. */
+extern const uint8_t dos_sbirq[];
+extern const size_t dos_sbirq_bytes;
+
+Node *dos_text_file(const char *name, const char *text)
+{
+    Node *file = node_create(name, name, false);
+    file->data = alloc_zeroed(2 * strlen(text));
+    for (const char *c = text; *c; c++) {
+        if (*c == '\n')
+            file->data[file->size++] = '\r';
+        file->data[file->size++] = *c;
+    }
+    return file;
+}
+
+static Node *make_config(Node *parts[PARTS])
+{
+    char *text = alloc_string("SWITCHES=/F\n");
+    /* The board starts with A20 on, and HIMEMX would leave it so, which breaks EXEPACKed programs.
+     */
+    if (parts[PART_XMS])
+        text_append(&text, "DEVICE=C:\\DOS\\%s /METHOD:KBC\nDOS=HIGH\n", parts[PART_XMS]->name);
+    if (parts[PART_CD])
+        text_append(&text, "DEVICE=C:\\DOS\\%s /D:" CD_DEVICE "\n", parts[PART_CD]->name);
+    text_append(&text, "FILES=40\nLASTDRIVE=Z\nSHELL=C:\\COMMAND.COM C:\\ /E:1024 /P\n");
+    Node *file = dos_text_file("CONFIG.SYS", text);
+    free(text);
+    return file;
+}
+
+static Node *make_autoexec(const Build *build, Node *parts[PARTS])
+{
+    char *text = alloc_printf("@ECHO OFF\nPATH C:\\DOS;C:\\\nSET BLASTER=A220 I%u D1 H5 P330 T6\n",
+                              build->sound_irq);
+    if (build->sound_irq != BOARD_SOUND_IRQ)
+        text_append(&text, "C:\\DOS\\SBIRQ %u\n", build->sound_irq);
+    if (parts[PART_MSCDEX])
+        text_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\n");
+    if (parts[PART_MOUSE])
+        text_append(&text, "C:\\DOS\\CTMOUSE\n");
+    const char *run = build->options->run;
+    text_append(&text, "%s", *run || !build->has_game ? run : "CALL C:\\PLAY.BAT\n");
+    Node *file = dos_text_file("AUTOEXEC.BAT", text);
+    free(text);
+    return file;
+}
+
+static void warn_of_own(Build *build, const char *name, const char *loss)
+{
+    const Node *own = node_find(build->root, name);
+    if (own)
+        log_line(&build->log, "%s: takes the place of the usual one, %s", own->origin, loss);
+}
+
+void startup_install(Build *build, Node *parts[PARTS])
+{
+    Node *root = build->root, *drivers = node_create("DOS", "C:\\DOS", true);
+    warn_of_own(build, "CONFIG.SYS", "which loads the XMS and CD drivers");
+    warn_of_own(build, "AUTOEXEC.BAT", "which sets up CD, mouse and sound, and has --run's lines");
+    node_merge(root, make_config(parts), true);
+    node_merge(root, make_autoexec(build, parts), true);
+    for (Part part = 0; part < PARTS; part++)
+        if (parts[part])
+            node_merge(part <= PART_SHELL ? root : drivers, parts[part], true);
+    node_append(drivers, node_from_memory("SBIRQ.COM", dos_sbirq, dos_sbirq_bytes));
+    node_merge(root, drivers, true);
+}

@@ -1,0 +1,77 @@
+#include "app/mkdisk/mkdisk.h"
+
+#ifdef HAVE_LIBARCHIVE
+#include <archive.h>
+#include <archive_entry.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+enum { BLOCK_BYTES = 1 << 16 };
+
+static const char *cause_of(struct archive *zip)
+{
+    const char *cause = archive_error_string(zip);
+    return cause ? cause : "truncated";
+}
+
+/* `room` is what may still be unpacked from this zip. */
+static void unpack(struct archive *zip, struct archive_entry *entry, Node *file, uint64_t *room)
+{
+    uint64_t size = archive_entry_size(entry);
+    if (size > *room) {
+        node_set_problem(file, "too large");
+        return;
+    }
+    *room -= size;
+    file->size = size;
+    file->modified = archive_entry_mtime(entry);
+    /* The checksum is compared on reading past the end. */
+    file->data = alloc_zeroed(size + 1);
+    if (archive_read_data(zip, file->data, size + 1) != (la_ssize_t)size)
+        node_set_problem(file, cause_of(zip));
+}
+
+static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted)
+{
+    uint64_t room = MAX_UNPACKED_BYTES;
+    struct archive_entry *entry;
+    int status;
+    while ((status = archive_read_next_header(zip, &entry)) == ARCHIVE_OK ||
+           status == ARCHIVE_WARN) {
+        const char *path = archive_entry_pathname(entry), *slash = path ? strrchr(path, '/') : NULL;
+        const char *name = slash ? slash + 1 : path;
+        if (!name || archive_entry_filetype(entry) != AE_IFREG || !wanted(name))
+            continue;
+        char *origin = alloc_printf("%s/%s", tree->origin, path);
+        unpack(zip, entry, node_append(tree, node_create(name, origin, false)), &room);
+        free(origin);
+    }
+    return status == ARCHIVE_EOF;
+}
+
+Node *zip_read(const Node *file, ZipFilter *wanted, Error *error)
+{
+    struct archive *zip = archive_read_new();
+    archive_read_support_format_zip_seekable(zip);
+    int status = file->data ? archive_read_open_memory(zip, file->data, file->size)
+                            : archive_read_open_filename(zip, file->origin, BLOCK_BYTES);
+    Node *tree = node_create(file->name, file->origin, true);
+    if (status != ARCHIVE_OK || !read_entries(zip, tree, wanted)) {
+        error_set(error, "%s: a truncated or damaged zip: %s", file->origin, cause_of(zip));
+        node_free(tree);
+        tree = NULL;
+    }
+    archive_read_free(zip);
+    return tree;
+}
+#else
+Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, Error *error)
+{
+    error_set(error,
+              "%s: built without libarchive, so zips cannot be read; unpack it, or install "
+              "libarchive-dev and build again",
+              file->origin);
+    return NULL;
+}
+#endif

@@ -1,0 +1,240 @@
+#include "media/fat/names.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+
+enum {
+    BASE_BYTES = 8,
+    EXTENSION_BYTES = 3,
+    ESCAPED_DELETED = 0x05,
+    CASE_LOWER_BASE = 0x08,
+    CASE_LOWER_EXTENSION = 0x10,
+
+    PART_UNITS = 13,
+    PART_CHECKSUM = 13,
+    PART_IS_LAST = 0x40,
+
+    FIRST_YEAR = 80, /* as struct tm counts */
+    LAST_YEAR = FIRST_YEAR + 127,
+};
+
+/* Where an entry of a long name keeps its UTF-16 units. */
+static const uint8_t unit_offsets[PART_UNITS] = {1, 3, 5, 7, 9, 14, 16, 18, 20, 22, 24, 28, 30};
+
+/* Returns the length of the result, or -1 if the text is not valid or does not fit. */
+static ptrdiff_t convert(const char *to, const char *from, const void *text, size_t size,
+                         void *result, size_t room)
+{
+    iconv_t converter = iconv_open(to, from);
+    if ((intptr_t)converter == -1)
+        return -1;
+    char *in = (char *)text, *out = result;
+    bool whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    return whole ? out - (char *)result : -1;
+}
+
+static ptrdiff_t to_units(const char *name, uint16_t units[MAX_NAME_UNITS])
+{
+    ptrdiff_t size = convert("UTF-16LE", "UTF-8", name, strlen(name), units, 2 * MAX_NAME_UNITS);
+    return size < 0 ? -1 : size / 2;
+}
+
+static bool is_device(const char *name)
+{
+    static const char *const devices[] = {"CON",  "PRN",  "AUX",  "NUL",  "CLOCK$", "COM1",
+                                          "COM2", "COM3", "COM4", "LPT1", "LPT2",   "LPT3"};
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        if (strlen(devices[i]) == length && strncasecmp(name, devices[i], length) == 0)
+            return true;
+    return false;
+}
+
+const char *name_problem(const char *name)
+{
+    uint16_t units[MAX_NAME_UNITS];
+    if (to_units(name, units) <= 0)
+        return "a FAT name must be UTF-8 text of 1 to 255 characters";
+    for (const char *c = name; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\"*/:<>?\\|", *c))
+            return "a FAT name cannot hold a control character or any of \" * : < > ? \\ |";
+    if (strchr(". ", name[strlen(name) - 1]))
+        return "a FAT name cannot end in a dot or a space";
+    return is_device(name) ? "DOS keeps this name for a device" : NULL;
+}
+
+/* Returns whether nothing but letter case was lost. */
+static bool shorten(const char *text, const char *end, uint8_t *field, size_t room)
+{
+    enum { UTF8_CONTINUATION = 2 };
+    bool exact = true;
+    size_t length = 0;
+    for (; text < end; text++) {
+        unsigned char c = *text;
+        bool dropped = c == ' ' || c == '.' || bits(c, 7, 6) == UTF8_CONTINUATION;
+        bool allowed = isalnum(c) || strchr("$%'-_@~`!(){}^#&", c);
+        exact &= allowed && length < room;
+        if (!dropped && length < room)
+            field[length++] = allowed ? toupper(c) : '_';
+    }
+    return exact;
+}
+
+static bool make_basis(const char *name, uint8_t basis[SHORT_NAME_BYTES])
+{
+    const char *end = name + strlen(name), *dot = strrchr(name + strspn(name, ". "), '.');
+    memset(basis, ' ', SHORT_NAME_BYTES);
+    bool exact = shorten(name, dot ? dot : end, basis, BASE_BYTES);
+    return shorten(dot ? dot + 1 : end, end, basis + BASE_BYTES, EXTENSION_BYTES) && exact;
+}
+
+bool name_is_short(const char *name)
+{
+    uint8_t basis[SHORT_NAME_BYTES];
+    return make_basis(name, basis);
+}
+
+static void add_tail(uint8_t name[SHORT_NAME_BYTES], uint32_t number)
+{
+    char tail[16];
+    size_t length = snprintf(tail, sizeof tail, "~%u", number), start = 0;
+    while (start < BASE_BYTES - length && name[start] != ' ')
+        start++;
+    memcpy(name + start, tail, length);
+}
+
+/* The lowest number that no entry has on this basis. */
+static uint32_t free_tail(const uint8_t basis[SHORT_NAME_BYTES], Bytes directory)
+{
+    uint32_t slots = directory.size / ENTRY_BYTES, number = 1;
+    bool *taken = alloc_zeroed(slots + 2);
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        const uint8_t *entry = directory.data + slot * ENTRY_BYTES;
+        const uint8_t *tilde = entry[0] == basis[0] ? memrchr(entry, '~', BASE_BYTES) : NULL;
+        if (!tilde || memcmp(entry, basis, tilde - entry) != 0 ||
+            memcmp(entry + BASE_BYTES, basis + BASE_BYTES, EXTENSION_BYTES) != 0)
+            continue;
+        uint32_t tail = 0;
+        for (const uint8_t *digit = tilde + 1; digit < entry + BASE_BYTES && isdigit(*digit);)
+            tail = 10 * tail + *digit++ - '0';
+        bool is_cut_as_ours = entry[BASE_BYTES - 1] != ' ' || basis[tilde - entry] == ' ';
+        if (tail <= slots && is_cut_as_ours)
+            taken[tail] = true;
+    }
+    while (taken[number])
+        number++;
+    free(taken);
+    return number;
+}
+
+static uint8_t checksum(const uint8_t *entry)
+{
+    uint8_t sum = 0;
+    for (unsigned i = 0; i < SHORT_NAME_BYTES; i++)
+        sum = (uint8_t)(sum << 7 | sum >> 1) + entry[i];
+    return sum;
+}
+
+static bool has_lower_case(const char *name)
+{
+    while (*name && !islower((unsigned char)*name))
+        name++;
+    return *name;
+}
+
+unsigned name_encode(const char *name, Bytes directory,
+                     uint8_t entries[MAX_NAME_ENTRIES][ENTRY_BYTES])
+{
+    uint8_t alias[SHORT_NAME_BYTES];
+    bool exact = make_basis(name, alias);
+    if (!exact)
+        add_tail(alias, free_tail(alias, directory));
+
+    uint16_t units[MAX_NAME_UNITS];
+    ptrdiff_t length = exact && !has_lower_case(name) ? 0 : to_units(name, units);
+    unsigned parts = (length + PART_UNITS - 1) / PART_UNITS;
+    memset(entries, 0, (parts + 1) * ENTRY_BYTES);
+    memcpy(entries[parts], alias, sizeof alias);
+    for (unsigned part = 0; part < parts; part++) {
+        uint8_t *entry = entries[parts - 1 - part];
+        entry[0] = (part + 1) | (part + 1 == parts ? PART_IS_LAST : 0);
+        entry[ENTRY_ATTRIBUTES] = ATTRIBUTE_LONG_NAME;
+        entry[PART_CHECKSUM] = checksum(alias);
+        for (ptrdiff_t i = 0, at = part * PART_UNITS; i < PART_UNITS; i++, at++)
+            store_le16(entry + unit_offsets[i], at < length ? units[at] : at > length ? 0xFFFF : 0);
+    }
+    return parts + 1;
+}
+
+char *name_decode_long(Bytes directory, uint32_t slot)
+{
+    const uint8_t *entry = directory.data + slot * ENTRY_BYTES;
+    uint8_t sum = checksum(entry);
+    uint16_t units[MAX_NAME_ENTRIES * PART_UNITS];
+    size_t length = 0;
+    for (unsigned part = 1; part < MAX_NAME_ENTRIES && part <= slot; part++) {
+        entry -= ENTRY_BYTES;
+        if (entry[ENTRY_ATTRIBUTES] != ATTRIBUTE_LONG_NAME || entry[PART_CHECKSUM] != sum ||
+            (entry[0] & ~PART_IS_LAST) != (int)part)
+            return NULL;
+        for (unsigned i = 0; i < PART_UNITS && load_le16(entry + unit_offsets[i]); i++)
+            units[length++] = load_le16(entry + unit_offsets[i]);
+        if (entry[0] & PART_IS_LAST) {
+            char name[3 * COUNT_OF(units) + 1] = "";
+            bool valid = convert("UTF-8", "UTF-16LE", units, 2 * length, name, sizeof name - 1) > 0;
+            return valid ? alloc_string(name) : NULL;
+        }
+    }
+    return NULL;
+}
+
+static size_t copy_field(char *to, const uint8_t *field, size_t length, bool lower)
+{
+    while (length && field[length - 1] == ' ')
+        length--;
+    for (size_t i = 0; i < length; i++)
+        to[i] = (char)(lower ? tolower(field[i]) : field[i]);
+    return length;
+}
+
+char *name_decode_short(const uint8_t *entry, bool with_case)
+{
+    uint8_t lower = with_case ? entry[ENTRY_CASE] : 0;
+    char dos[SHORT_NAME_BYTES + 1], name[3 * sizeof dos + 1] = "";
+    size_t base = copy_field(dos, entry, BASE_BYTES, lower & CASE_LOWER_BASE);
+    size_t extension = copy_field(dos + base + 1, entry + BASE_BYTES, EXTENSION_BYTES,
+                                  lower & CASE_LOWER_EXTENSION);
+    dos[base] = '.';
+    if (entry[0] == ESCAPED_DELETED)
+        dos[0] = (char)ENTRY_DELETED;
+    convert("UTF-8", "CP437", dos, base + (extension ? 1 + extension : 0), name, sizeof name - 1);
+    return alloc_string(name);
+}
+
+uint32_t stamp_encode(time_t when)
+{
+    struct tm at;
+    if (!localtime_r(&when, &at) || at.tm_year < FIRST_YEAR)
+        at = (struct tm){.tm_year = FIRST_YEAR, .tm_mday = 1};
+    uint32_t date =
+        (MIN(at.tm_year, LAST_YEAR) - FIRST_YEAR) << 9 | (at.tm_mon + 1) << 5 | at.tm_mday;
+    return date << 16 | at.tm_hour << 11 | at.tm_min << 5 | at.tm_sec / 2;
+}
+
+time_t stamp_decode(uint32_t stamp)
+{
+    struct tm at = {.tm_year = FIRST_YEAR + (int)bits(stamp, 31, 25),
+                    .tm_mon = (int)bits(stamp, 24, 21) - 1,
+                    .tm_mday = (int)bits(stamp, 20, 16),
+                    .tm_hour = (int)bits(stamp, 15, 11),
+                    .tm_min = (int)bits(stamp, 10, 5),
+                    .tm_sec = 2 * (int)bits(stamp, 4, 0),
+                    .tm_isdst = -1};
+    return mktime(&at);
+}

@@ -1,0 +1,225 @@
+#include "media/fat/tree.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+Node *node_create(const char *name, const char *origin, bool is_folder)
+{
+    Node *node = alloc_zeroed(sizeof *node);
+    node->name = alloc_string(name);
+    node->origin = alloc_string(origin);
+    node->is_folder = is_folder;
+    return node;
+}
+
+Node *node_from_memory(const char *name, const void *data, size_t size)
+{
+    Node *node = node_create(name, name, false);
+    node->data = memcpy(alloc_zeroed(size), data, size);
+    node->size = size;
+    return node;
+}
+
+void node_free(Node *node)
+{
+    if (!node)
+        return;
+    for (size_t i = 0; i < node->count; i++)
+        node_free(node->children[i]);
+    free(node->children);
+    free(node->name);
+    free(node->origin);
+    free(node->problem);
+    free(node->data);
+    free(node->alias);
+    free(node);
+}
+
+void node_rename(Node *node, const char *name)
+{
+    free(node->name);
+    node->name = alloc_string(name);
+}
+
+void node_set_problem(Node *node, const char *problem)
+{
+    if (!node->problem)
+        node->problem = alloc_string(problem);
+}
+
+bool node_check(const Node *node, Error *error)
+{
+    if (node->problem)
+        return error_set(error, "%s: %s", node->origin, node->problem);
+    for (size_t i = 0; i < node->count; i++)
+        if (!node_check(node->children[i], error))
+            return false;
+    return true;
+}
+
+bool node_load(const Node *file, size_t limit, Bytes *bytes, Error *error)
+{
+    *bytes = (Bytes){0};
+    if (!node_check(file, error))
+        return false;
+    if (file->size > limit)
+        return error_set(error, "%s: larger than the limit of %zu bytes", file->origin, limit);
+    if (!file->data)
+        return file_read(file->origin, limit, bytes, error);
+    *bytes = (Bytes){memcpy(alloc_zeroed(file->size + 1), file->data, file->size), file->size};
+    return true;
+}
+
+Node *node_find(const Node *folder, const char *name)
+{
+    for (size_t i = 0; i < folder->count; i++) {
+        Node *child = folder->children[i];
+        if (strcasecmp(child->name, name) == 0 ||
+            (child->alias && strcasecmp(child->alias, name) == 0))
+            return child;
+    }
+    return NULL;
+}
+
+bool node_matches(const Node *node, const char *pattern)
+{
+    return fnmatch(pattern, node->name, FNM_CASEFOLD | FNM_NOESCAPE) == 0;
+}
+
+Node *node_append(Node *folder, Node *child)
+{
+    bool is_power_of_two = (folder->count & (folder->count - 1)) == 0;
+    if (is_power_of_two)
+        folder->children = alloc_resize(folder->children, (2 * folder->count + 1) * sizeof(Node *));
+    return folder->children[folder->count++] = child;
+}
+
+Node *node_detach(Node *folder, Node *child)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < folder->count; i++)
+        if (folder->children[i] != child)
+            folder->children[kept++] = folder->children[i];
+    folder->count = kept;
+    return child;
+}
+
+static void note_clash(Node *node, const Node *other)
+{
+    if (!node->problem)
+        node->problem = alloc_printf("on a FAT disk it has the same name as %s", other->origin);
+}
+
+void node_merge(Node *folder, Node *child, bool optional)
+{
+    Node *first = node_find(folder, child->name);
+    if (!first) {
+        node_append(folder, child);
+        return;
+    }
+    if (first->is_folder && child->is_folder && !child->problem) {
+        for (size_t i = 0; i < child->count; i++)
+            node_merge(first, child->children[i], optional);
+        child->count = 0;
+    } else if (!optional || first->is_folder != child->is_folder) {
+        note_clash(first, child);
+    }
+    node_free(child);
+}
+
+/* The folders above the one being read, so that a link back to one of them is noticed. */
+typedef struct Scan {
+    struct stat above[TREE_MAX_DEPTH];
+    unsigned depth, max_depth;
+    size_t nodes;
+} Scan;
+
+static int compare_names(const void *one, const void *other)
+{
+    const char *a = (*(Node *const *)one)->name, *b = (*(Node *const *)other)->name;
+    int order = strcasecmp(a, b);
+    return order ? order : strcmp(a, b);
+}
+
+static void sort_children(Node *folder)
+{
+    if (folder->count)
+        qsort(folder->children, folder->count, sizeof(Node *), compare_names);
+    for (size_t i = 1; i < folder->count; i++)
+        if (strcasecmp(folder->children[i - 1]->name, folder->children[i]->name) == 0)
+            note_clash(folder->children[i], folder->children[i - 1]);
+}
+
+static Node *scan_path(Scan *scan, const char *name, const char *path);
+
+static void scan_folder(Scan *scan, Node *folder)
+{
+    DIR *listing = opendir(folder->origin);
+    if (!listing) {
+        node_set_problem(folder, strerror(errno));
+        return;
+    }
+    for (struct dirent *entry; !folder->problem && (entry = readdir(listing));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        char *path = alloc_printf("%s/%s", folder->origin, entry->d_name);
+        node_append(folder, scan_path(scan, entry->d_name, path));
+        free(path);
+        if (++scan->nodes > TREE_MAX_NODES)
+            folder->problem = alloc_printf("more files than the limit of %d", TREE_MAX_NODES);
+    }
+    closedir(listing);
+    sort_children(folder);
+}
+
+static void enter_folder(Scan *scan, Node *folder, const struct stat *status)
+{
+    for (unsigned i = 0; i < scan->depth; i++)
+        if (scan->above[i].st_dev == status->st_dev && scan->above[i].st_ino == status->st_ino)
+            node_set_problem(folder, "a link to a folder that it is in");
+    if (scan->depth == scan->max_depth)
+        node_set_problem(folder, "folders are nested too deeply");
+    if (folder->problem)
+        return;
+    scan->above[scan->depth++] = *status;
+    scan_folder(scan, folder);
+    scan->depth--;
+}
+
+static Node *scan_path(Scan *scan, const char *name, const char *path)
+{
+    Node *node = node_create(name, path, false);
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
+        node_set_problem(node, strerror(errno));
+        return node;
+    }
+    node->modified = status.st_mtime;
+    node->is_folder = S_ISDIR(status.st_mode);
+    if (node->is_folder)
+        enter_folder(scan, node, &status);
+    else if (S_ISREG(status.st_mode))
+        node->size = status.st_size;
+    else
+        node_set_problem(node, "not an ordinary file");
+    return node;
+}
+
+Node *node_from_host(const char *path, unsigned depth)
+{
+    char *bare = alloc_string(path);
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
+        bare[--end] = 0;
+    const char *slash = strrchr(bare, '/');
+    Scan scan = {.max_depth = MIN(depth, TREE_MAX_DEPTH)};
+    Node *node = scan_path(&scan, slash ? slash + 1 : bare, bare);
+    free(bare);
+    return node;
+}
