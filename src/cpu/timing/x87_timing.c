@@ -9,6 +9,7 @@ enum {
     STEP_PUT_LAST = 'l',
     STEP_GET = 'g',
     STEP_LOAD_AGAIN = 'a', /* the pointers of an environment, which the CPU keeps too */
+    STEP_PASS_OVER = 'o', /* the RTL leaves an environment's last field unwritten */
     STEP_QUEUE = 'u',      /* hands a 32-bit float over, with its opcode */
     POLL_NOT_BUSY = 'b',
     POLL_QUIET = 'q',
@@ -105,7 +106,7 @@ static Script store_image_script(bool registers, bool descriptors)
                      {get, ENVIRONMENT_WORDS},
                      {"d4.", 1},
                      {"d.gd..", POINTER_WORDS},
-                     {descriptors ? "3.dWdWdWd3." : "3.d22.W..dWdWd3.", 1},
+                     {descriptors ? "3.dWdWdWdo3." : "3.d22.W..dWdWdo3.", 1},
                      {"d3.", registers},
                      {get, registers ? REGISTER_DWORDS : 0},
                      {registers ? "d..|." : ".|d", 1}},
@@ -266,6 +267,7 @@ static void run_talk(Talk *talk, const char *steps)
         case STEP_PUT_LAST:
         case STEP_GET:
         case STEP_LOAD_AGAIN: run_transfer(talk, step); break;
+        case STEP_PASS_OVER: ask(talk->run, ASK_STORE, talk->run->insn); break;
         case STEP_QUEUE: queue_operand(talk); break;
         case POLL_NOT_BUSY:
         case POLL_QUIET:
@@ -303,7 +305,8 @@ typedef struct Length {
 static void add_step(Length *length, char step, unsigned times)
 {
     switch (step) {
-    case STEP_SLOT: break;
+    case STEP_SLOT:
+    case STEP_PASS_OVER: break;
     case STEP_JUMP:
         length->clocks += 2;
         length->accesses += 2; /* lines fetched again */
