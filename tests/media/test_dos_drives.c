@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "discs.h"
 #include "machine/machine.h"
+#include "sound/tape.h"
 
 #define RUN_SCRIPT "z486xl --headless --timing fast --script script"
 
@@ -141,15 +142,20 @@ static void check_music(const Recorder *recorder)
     assert_true(sounds_like(frames + last + EDGE, EDGE, 0, 0));
 }
 
-/* Neither driver passes the volume on: 8103 is their own "unknown command". */
-static void play_with_driver(const char *driver)
+static void make_cdtest_disk(const char *driver)
 {
-    uint32_t data_sectors, sum = make_game_disc(&data_sectors);
     make_cd_disk(driver, "CDTEST");
     need_program("nasm");
     assert_done(shell(
         "nasm -o CDTEST.COM '%s/tests/media/cdtest.asm' && mcopy -i disk.img@@32256 CDTEST.COM ::",
         SOURCE_DIR));
+}
+
+/* Neither driver passes the volume on: 8103 is their own "unknown command". */
+static void play_with_driver(const char *driver)
+{
+    uint32_t data_sectors, sum = make_game_disc(&data_sectors);
+    make_cdtest_disk(driver);
 
     uint8_t start[3], end[3];
     cd_store_msf(start, CD_LEAD_IN_SECTORS + data_sectors + 2 * SHOP_SECTORS_EACH);
@@ -177,6 +183,35 @@ static void the_shops_disc_reads_and_plays_under_udvd2(UNUSED void **unused)
 static void the_shops_disc_reads_and_plays_under_xcdrom(UNUSED void **unused)
 {
     play_with_driver("XCDROM.SYS");
+}
+
+static void the_looped_track_is_in_the_recording_on_time(UNUSED void **unused)
+{
+    need_recording(false);
+    uint32_t data_sectors;
+    make_game_disc(&data_sectors);
+    make_cdtest_disk("UDVD2.SYS");
+    Recorder *recorder = alloc_zeroed(sizeof *recorder);
+    run_and_record(recorder, (char[2048]){0});
+    write_text("script", "wait-text finished\nwait 1s\n");
+    assert_done(shell(RUN_SCRIPT " disk.img --cd GAME.DAT --wav out.wav"));
+
+    Tape sound = tape_load("out.wav");
+    double level = attenuated(16384, 8), length = (double)TRACK_FRAMES / CD_FRAME_HZ;
+    size_t frame = find_track(recorder, 0);
+    double start = (double)frame / CD_FRAME_HZ;
+    assert_near(tape_onset(sound, 0, 1000), start, 0.001);
+    for (int loop = 0; loop < 2; loop++) {
+        Span whole = {start, length};
+        assert_near(tape_tone(sound, LEFT, whole, TRACK * SHOP_HZ_EACH), level, level / 20);
+        assert_near(tape_tone(sound, RIGHT, whole, TRACK * SHOP_HZ_EACH), level / 2, level / 40);
+        frame = find_track(recorder, frame + TRACK_FRAMES + 1);
+        double next = (double)frame / CD_FRAME_HZ;
+        assert_near(tape_onset(sound, MIN(start + length + 0.001, next), 1000), next, 0.001);
+        start = next;
+    }
+    free(sound.frames);
+    free(recorder);
 }
 
 static void dos_notices_a_change_of_disc(UNUSED void **unused)
@@ -260,6 +295,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shops_disc_reads_and_plays_under_udvd2),
         cmocka_unit_test(the_shops_disc_reads_and_plays_under_xcdrom),
+        cmocka_unit_test(the_looped_track_is_in_the_recording_on_time),
         cmocka_unit_test(dos_notices_a_change_of_disc),
         cmocka_unit_test(dos_reads_and_writes_each_floppy_that_it_is_given),
         cmocka_unit_test(a_vhd_of_any_geometry_boots_and_keeps_what_dos_writes),
