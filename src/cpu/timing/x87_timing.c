@@ -9,7 +9,7 @@ enum {
     STEP_PUT_LAST = 'l',
     STEP_GET = 'g',
     STEP_LOAD_AGAIN = 'a', /* the pointers of an environment, which the CPU keeps too */
-    STEP_PASS_OVER = 'o', /* the RTL leaves an environment's last field unwritten */
+    STEP_PASS_OVER = 'o',  /* the RTL leaves an environment's last field unwritten */
     STEP_QUEUE = 'u',      /* hands a 32-bit float over, with its opcode */
     POLL_NOT_BUSY = 'b',
     POLL_QUIET = 'q',
@@ -35,9 +35,10 @@ typedef struct Talk {
     Times *at;
     X87Task task;
     X87Effort effort;
-    Tick accepted;     /* its command */
-    Tick quiet_before; /* PEREQ fell after the instruction before */
-    Tick output;       /* its result can be read */
+    Tick accepted;        /* its command */
+    Tick quiet_before;    /* PEREQ fell after the instruction before */
+    Tick decoding_before; /* which may still be in the queue */
+    Tick output;          /* its result can be read */
 } Talk;
 
 static X87Task task_of(const Insn *insn)
@@ -178,6 +179,7 @@ static void accept_command(Talk *talk, Tick offered)
     Times *at = talk->at;
     talk->accepted = MAX(offered, at->x87_free);
     talk->quiet_before = at->x87_quiet;
+    talk->decoding_before = at->x87_decoding;
     if (is_arithmetic(talk->task))
         at->x87_decoding = talk->accepted + DECODE_CLK;
 }
@@ -226,7 +228,8 @@ static bool poll_succeeds(const Talk *talk, char poll)
         return now >= at->x87_quiet;
     if (poll == POLL_REQUEST)
         return now < talk->quiet_before || now > talk->accepted;
-    return now != at->x87_decoding && (now < at->x87_busy_from || now >= at->x87_busy_until) &&
+    return now != at->x87_decoding && now != talk->decoding_before &&
+           (now < at->x87_busy_from || now >= at->x87_busy_until) &&
            (now < at->x87_earlier_from || now >= at->x87_earlier_until);
 }
 
@@ -287,7 +290,7 @@ bool x87_timing_varies(const Insn *insn)
 
 void x87_timing_run(Run *run, const Insn *insn, unsigned mode)
 {
-    Talk talk = {.run = run, .at = &run->pipeline.at, .task = task_of(insn)};
+    Talk talk = {.run = run, .at = &run->pipeline.at, .task = task_of(insn), .decoding_before = -1};
     talk.effort = x87_effort_varies(talk.task)
                       ? x87_effort_from_facts(talk.task, ask(run, ASK_FACTS, insn->number))
                       : x87_typical_effort(talk.task);

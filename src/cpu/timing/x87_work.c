@@ -29,7 +29,8 @@ enum {
 
     CORDIC_STEPS = 80 * 28 + 48, /* its rounds, and all around them but the loops below */
     REDUCE_STEPS = 121,          /* for an angle near 1 */
-    TANGENT_STEPS = 10 + DIVIDE_STEPS,
+    RESTART_STEPS = 2,
+    TANGENT_STEPS = 8 + RESTART_STEPS + DIVIDE_STEPS,
     ARCTANGENT_STEPS = CORDIC_STEPS - 1,
     ARCTANGENT_SPECIAL_STEPS = 11,
     CORDIC_ALIGN_STEPS = 8, /* a place */
@@ -235,11 +236,19 @@ static unsigned result_places(const X87 *x87, X87Operation *function)
     return result.high ? (unsigned)MIN(abs(result.exponent), CORDIC_BITS) : 0;
 }
 
+/* FPTAN divides the sine by the cosine even if the angle stands for the one and 1 for the other. */
+static unsigned tiny_tangent_steps(Real x)
+{
+    if (x.exponent >= LARGEST_EXPONENT)
+        return 0;
+    return RESTART_STEPS + (x.high ? DIVIDE_STEPS : SPECIAL_STEPS);
+}
+
 static NEVER_INLINE unsigned circular_steps(const X87 *x87, X87Work work)
 {
     Real x = register_value(x87, 0);
     if (!x.high || x.exponent < SMALLEST_ANGLE || x.exponent >= LARGEST_EXPONENT)
-        return SPECIAL_STEPS;
+        return SPECIAL_STEPS + (work == WORK_TANGENT ? tiny_tangent_steps(x) : 0);
     return (unsigned)(CORDIC_STEPS + REDUCE_STEPS + x.exponent) +
            (work != WORK_COSINE ? result_places(x87, x87_fsin) : 0) +
            (work != WORK_SINE ? result_places(x87, x87_fcos) : 0) +
