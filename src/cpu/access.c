@@ -9,6 +9,7 @@ void write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
     bool changes_code = load_value(cpu->blocks.marks + address, size) &&
                         load_value(cpu->ram + address, size) != (value & size_mask(size));
     store_value(cpu->ram + address, value, size);
+    idle_note_store(&cpu->idle, address, value, size);
     if (changes_code)
         blocks_code_written(cpu, address, size);
 }
@@ -26,12 +27,9 @@ static uint32_t read_physical(Cpu *cpu, Physical at, unsigned size)
 
 static void write_physical(Cpu *cpu, Physical at, uint32_t value, unsigned size)
 {
-    const Memory *memory = cpu->memory;
     value &= size_mask(size);
     switch (at.region) {
-    case REGION_VGA:
-        memory->vga.write(memory->vga.context, at.address - memory->vga_base, size, value);
-        break;
+    case REGION_VGA: write_vga(cpu, at.address, value, size); break;
     case REGION_WINDOW: window_write(cpu, at.address % MEMORY_WINDOW_BYTES, size, value); break;
     case REGION_ROM:
     case REGION_VOID: break;
@@ -84,7 +82,7 @@ static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size
     return parts;
 }
 
-static uint32_t read_linear(Cpu *cpu, uint32_t linear, unsigned size, bool user)
+static NEVER_INLINE uint32_t read_parts(Cpu *cpu, uint32_t linear, unsigned size, bool user)
 {
     Parts parts = begin_access(cpu, linear, size, false, user);
     uint32_t value = read_physical(cpu, parts.first, parts.first_size);
@@ -93,12 +91,42 @@ static uint32_t read_linear(Cpu *cpu, uint32_t linear, unsigned size, bool user)
     return value;
 }
 
-static void write_linear(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size, bool user)
+static NEVER_INLINE void write_parts(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size,
+                                     bool user)
 {
     Parts parts = begin_access(cpu, linear, size, true, user);
     write_physical(cpu, parts.first, value, parts.first_size);
     if (parts.first_size < size)
         write_physical(cpu, parts.second, value >> 8 * parts.first_size, size - parts.first_size);
+}
+
+/* The common case: plain RAM in one page, and no breakpoint to look for. */
+static ALWAYS_INLINE bool begin_whole(Cpu *cpu, uint32_t linear, unsigned size, bool write,
+                                      bool user, uint32_t *physical)
+{
+    if (cpu->careful ||
+        !take_shortcut(cpu->paging.data_shortcuts[user], linear, size, write, physical))
+        return false;
+    report_access(cpu, linear, (Physical){*physical, REGION_RAM}, size, write);
+    return true;
+}
+
+static ALWAYS_INLINE uint32_t read_linear(Cpu *cpu, uint32_t linear, unsigned size, bool user)
+{
+    uint32_t physical;
+    return LIKELY(begin_whole(cpu, linear, size, false, user, &physical))
+               ? load_value(cpu->ram + physical, size)
+               : read_parts(cpu, linear, size, user);
+}
+
+static ALWAYS_INLINE void write_linear(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size,
+                                       bool user)
+{
+    uint32_t physical;
+    if (LIKELY(begin_whole(cpu, linear, size, true, user, &physical)))
+        write_ram(cpu, physical, value & size_mask(size), size);
+    else
+        write_parts(cpu, linear, value, size, user);
 }
 
 uint32_t read_system(Cpu *cpu, uint32_t linear, unsigned size)
@@ -111,11 +139,9 @@ void write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size)
     write_linear(cpu, linear, value, size, false);
 }
 
-static bool segment_allows(const Cpu *cpu, const Segment *segment, uint32_t offset, unsigned size,
-                           bool write)
+static bool unusual_segment_allows(const Cpu *cpu, const Segment *segment, uint32_t offset,
+                                   unsigned size, bool write)
 {
-    if (within_segment(segment, offset, size, write))
-        return true;
     if (in_protected_mode(cpu) && !(write ? is_writable(segment) : is_readable(segment)))
         return false;
     uint64_t last = (uint64_t)offset + size - 1;
@@ -123,6 +149,13 @@ static bool segment_allows(const Cpu *cpu, const Segment *segment, uint32_t offs
         return offset > segment->limit && last <= segment_mask(segment);
     /* An access may wrap round a segment that spans everything. */
     return last <= segment->limit || segment->limit == UINT32_MAX;
+}
+
+static ALWAYS_INLINE bool segment_allows(const Cpu *cpu, const Segment *segment, uint32_t offset,
+                                         unsigned size, bool write)
+{
+    return LIKELY(within_segment(segment, offset, size, write)) ||
+           unusual_segment_allows(cpu, segment, offset, size, write);
 }
 
 static void check_alignment(Cpu *cpu, uint32_t linear, unsigned size)

@@ -49,10 +49,18 @@ uint32_t stack_pop(Cpu *cpu, Stack *stack, unsigned size);
 /* Physical addresses whose region is known. */
 void write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size);
 
-static inline uint32_t read_vga(const Cpu *cpu, uint32_t address, unsigned size)
+static inline uint32_t read_vga(Cpu *cpu, uint32_t address, unsigned size)
 {
+    cpu->idle.watching = false;
     const Memory *memory = cpu->memory;
     return memory->vga.read(memory->vga.context, address - memory->vga_base, size);
+}
+
+static inline void write_vga(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
+{
+    cpu->idle.watching = false;
+    const Memory *memory = cpu->memory;
+    memory->vga.write(memory->vga.context, address - memory->vga_base, size, value);
 }
 
 /* Values of 1 to 4 bytes in the host's memory. */

@@ -255,8 +255,9 @@ static bool patch_block(Cpu *cpu, Block *block, uint32_t address, uint32_t size)
             !patch(cpu, block, insn))
             return false;
     Shape ahead[LOOK_AHEAD];
-    return look_ahead(cpu, block, ahead) == block->watched_bytes &&
-           memcmp(ahead, block->ahead, sizeof ahead) == 0;
+    return address + size <= block_physical(block) + block->bytes ||
+           (look_ahead(cpu, block, ahead) == block->watched_bytes &&
+            memcmp(ahead, block->ahead, sizeof ahead) == 0);
 }
 
 void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)

@@ -17,7 +17,6 @@ enum { STRETCH_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
 typedef struct Block {
     uint64_t key;
     uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
-    uint32_t cuts;         /* a bit for each instruction after which the memo starts afresh */
     uint8_t bytes, count;
     uint8_t watched_bytes;   /* its own, and those of the instructions ahead */
     Shape ahead[LOOK_AHEAD]; /* for exact timing; a length of 0 ends them */

@@ -7,6 +7,7 @@
 #include "cpu/decode.h"
 #include "cpu/devices.h"
 #include "cpu/flags.h"
+#include "cpu/idle.h"
 #include "cpu/observer.h"
 #include "cpu/paging.h"
 #include "cpu/report.h"
@@ -80,7 +81,8 @@ struct Cpu {
     bool shadowed;         /* no interrupt may come before the next instruction */
     bool repeating;        /* between two elements of a REP */
     uint32_t debug_causes; /* DR6 bits for a trap that is due */
-    uint64_t cycles;       /* busy until this one */
+
+    uint64_t cycles; /* busy until this one. idle.c compares everything above */
     uint64_t instructions;
     Rate rate;
 
@@ -115,6 +117,7 @@ struct Cpu {
     Blocks blocks;
     Paging paging;
     Devices devices;
+    Idle idle;
     Reports reports;
 };
 

@@ -27,7 +27,7 @@ typedef struct CpuConfig {
     CpuProfile profile;
     uint32_t mhz; /* 100 on the board */
     CpuParams params;
-    bool plain; /* for tests: no threaded handlers, no memo and no bulk REP */
+    bool plain; /* for tests: no threaded handlers, memo, bulk REP or skipping of idle loops */
 } CpuConfig;
 
 typedef struct CpuPins {

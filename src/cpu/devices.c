@@ -25,6 +25,7 @@ uint32_t port_read(Cpu *cpu, uint16_t port, unsigned size)
 {
     scheduler_advance(cpu->scheduler, cpu_clock(cpu));
     cpu->leave = true;
+    cpu->idle.watching = false;
     note_port(cpu, port, size, false);
     return cpu->pins.port_read(cpu->pins.context, port, size) & size_mask(size);
 }

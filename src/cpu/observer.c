@@ -1,4 +1,5 @@
 #include "cpu/interrupt.h"
+#include "cpu/timing/charge.h"
 
 void cpu_observe(Cpu *cpu, CpuObserver observer)
 {
@@ -66,7 +67,7 @@ void observe_insn(Cpu *cpu, const Insn *insn)
     CpuStep *step = &cpu->observation.step;
     uint64_t first_cycle = cpu->cycles;
     note_accesses(step, &cpu->reports);
-    timing_charge(cpu, insn, insn);
+    charge_one(cpu, insn);
     step->op = insn->op;
     step->vector = vector_of(cpu, insn);
     tell(cpu, CPU_STEP_INSN, first_cycle, REASON_EXECUTING);

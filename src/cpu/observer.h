@@ -65,7 +65,7 @@ typedef struct Observation {
 } Observation;
 
 void observe_place(Cpu *cpu, const Insn *insn);
-/* These two charge for what has run, in place of timing_charge() and timing_enter_handler(). */
+/* These two charge for what has run, in place of charge_one() and timing_enter_handler(). */
 void observe_insn(Cpu *cpu, const Insn *insn);
 void observe_handler(Cpu *cpu, uint8_t vector);
 void observe_wait(Cpu *cpu, uint64_t first_cycle, Reason reason);

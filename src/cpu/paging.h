@@ -26,11 +26,12 @@ typedef struct TlbEntry {
     uint32_t frame; /* with the rights of both levels; 0 when empty */
 } TlbEntry;
 
-/* A page of plain RAM. A tag is the page's last linear address, or 0 if the access is not plain. */
+/* A page of plain RAM or ROM. A tag is the page's last linear address, or 0 if the access is not
+ * plain. */
 typedef struct Shortcut {
     uint32_t read_tag, write_tag;
     uint32_t to_physical; /* added to a linear address */
-    uint32_t padding;
+    uint32_t vga_tag;     /* for stores to the VGA's window */
 } Shortcut;
 
 typedef struct Paging {

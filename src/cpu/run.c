@@ -6,7 +6,7 @@
 #include "cpu/breakpoints.h"
 #include "cpu/exec/exec.h"
 #include "cpu/threaded/threaded.h"
-#include "cpu/timing/fixed.h"
+#include "cpu/timing/charge.h"
 
 static ALWAYS_INLINE Block *current_block(Cpu *cpu)
 {
@@ -45,7 +45,7 @@ static void step(Cpu *cpu, const Insn *insn)
     if (is_observed(cpu))
         observe_insn(cpu, insn);
     else
-        timing_charge(cpu, insn, insn);
+        charge_one(cpu, insn);
 }
 
 static void repeat(Cpu *cpu, const Insn *insn)
@@ -72,6 +72,8 @@ static NEVER_INLINE void step_block(Cpu *cpu, const Block *block)
 
 static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing)
 {
+    uint64_t until =
+        MIN(cpu->cycle_limit, cpu->idle.next_look > cpu->cycles ? cpu->idle.next_look : UINT64_MAX);
     do {
         Block *block = current_block(cpu);
         if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit)) {
@@ -80,17 +82,15 @@ static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing)
         }
         const Insn *last = block->insns->run(cpu, block->insns);
         cpu->instructions += last->number + 1u;
-        if (timing == TIMING_FAST)
-            cpu->cycles += fixed_block_cycles(last, cpu->jumped);
-        else
-            timing_charge(cpu, block->insns, last);
-    } while (may_go_on(cpu));
+        charge(cpu, timing, 0, last, false);
+    } while (!cpu->leave && cpu->cycles < until);
 }
 
 /* One instruction, with everything that can stand in the way of a whole block. */
 static void step_carefully(Cpu *cpu)
 {
     bool begun = cpu->repeating || cpu->devices.answered;
+    cpu->insn = NULL;
     cpu->restart_eip = cpu->eip;
     if (cpu->eflags & FLAG_RF)
         cpu_set_eflags(cpu, 0, FLAG_RF);
@@ -126,10 +126,10 @@ static void take_interrupt(Cpu *cpu)
 static void recover(Cpu *cpu, Abandoned cause)
 {
     cpu->eip = cpu->restart_eip;
-    cpu->jumped = false;
+    cpu->jumped = cpu->idle.watching = false;
     if (cpu->insn && cpu->untimed < cpu->insn) {
         cpu->instructions += (uint64_t)(cpu->insn - cpu->untimed);
-        timing_charge_before(cpu, cpu->untimed, cpu->insn);
+        charge_keeping_reports(cpu, cpu->config.timing, cpu->untimed->number, cpu->insn - 1, false);
         cpu->untimed = cpu->insn;
     }
     if (cause == ABANDONED_FOR_READ) {
@@ -165,6 +165,8 @@ static void advance(Cpu *cpu)
             repeat(cpu, cpu->block->insns);
     } else if (is_observed(cpu)) {
         step_block(cpu, current_block(cpu));
+    } else if (cpu->cycles >= cpu->idle.next_look && !cpu->interrupt_line && !cpu->config.plain) {
+        idle_look(cpu, step_carefully);
     } else if (cpu->config.timing == TIMING_FAST) {
         run_blocks(cpu, TIMING_FAST);
     } else {

@@ -247,9 +247,44 @@ static void nothing_changes_under_fast_timing_at_another_rate(UNUSED void **unus
     check(config, 2000);
 }
 
+static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
+{
+    /* It has a stack, and a store beside its code that makes each turn miss. */
+    static const uint8_t code[] = {
+        0xFB,                   /* sti */
+        0xE8, 0x08, 0x00,       /* wait: call poll */
+        0x74, 0xFB,             /* jz wait */
+        0x43,                   /* inc bx */
+        0x30, 0xD2,             /* xor dl, dl */
+        0xEB, 0xF6, 0x00,       /* jmp wait; seen: db 0 */
+        0x88, 0x16, 0x0B, 0x10, /* poll: mov [seen], dl */
+        0x84, 0xD2, 0xC3,       /* test dl, dl; ret */
+        0xB2, 0x01, 0xCF,       /* handler: mov dl, 1; iret */
+    };
+    for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
+        uint32_t crcs[2];
+        for (unsigned plain = 0; plain < 2; plain++) {
+            CpuConfig config = bench_config(timing);
+            config.plain = plain;
+            Bench *bench = bench_create(config, NULL);
+            bench_load(bench, code, sizeof code);
+            store_le32(bench->memory.ram + 4 * BENCH_VECTOR, BENCH_CODE + sizeof code - 3);
+            bench->cpu->edx = 0;
+            bench_start_timer(bench, 300007);
+            cpu_run(bench->cpu, 1000000, false);
+            assert_int_equal(bench->cpu->ebx, 3);
+            assert_int_equal(bench->cpu->idle.next_look, plain ? 0 : 1000000);
+            crcs[plain] = crc_of_state(bench_serialize, bench);
+            bench_destroy(bench);
+        }
+        assert_int_equal(crcs[0], crcs[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),
         cmocka_unit_test(nothing_changes_under_the_measured_profile),
         cmocka_unit_test(nothing_changes_under_fast_timing_at_another_rate),

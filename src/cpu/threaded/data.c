@@ -14,13 +14,32 @@ static Form form_of(const Insn *insn)
     return insn->src == MEMORY ? FORM_RM : insn->src == IMMEDIATE ? FORM_RI : FORM_RR;
 }
 
+/* A MOV store that was not to RAM. Games of this age write most of their pixels this way. */
+static NEVER_INLINE const Insn *move_to_vga(Cpu *cpu, const Insn *insn)
+{
+    const Segment *segment = &cpu->segments[insn->segment];
+    unsigned size = insn->size;
+    uint32_t offset = effective_address(cpu, insn), linear = segment->base + offset;
+    const Shortcut *shortcut = &cpu->data_shortcuts[(linear >> PAGE_BITS) % TLB_ENTRIES];
+    if (shortcut->vga_tag != (linear | PAGE_OFFSET) || crosses_dword(linear, size) ||
+        !within_segment(segment, offset, size, true))
+        return run_general(cpu, insn);
+
+    Place place = {linear, linear + shortcut->to_physical};
+    report(&cpu->reports.stores, insn, place, REGION_VGA, size);
+    write_vga(cpu, place.physical,
+              insn->src == IMMEDIATE ? insn->immediate : read_register(cpu, insn->src, size), size);
+    return next(cpu, insn);
+}
+
 static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned variant, Form form,
                                         unsigned size)
 {
     bool to_memory = form >= FORM_MR, writes = variant == BINARY_MOVE || alu_writes(variant);
     Place place = {0};
     if (form >= FORM_RM && !reach_operand(cpu, insn, size, to_memory && writes, &place))
-        return run_general(cpu, insn);
+        return to_memory && variant == BINARY_MOVE ? move_to_vga(cpu, insn)
+                                                   : run_general(cpu, insn);
 
     uint32_t value = form == FORM_RM                      ? load(cpu, insn, place, size)
                      : form == FORM_RI || form == FORM_MI ? insn->immediate

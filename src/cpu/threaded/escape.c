@@ -16,24 +16,37 @@ static const Insn *on_registers(Cpu *cpu, const Insn *insn)
     return next(cpu, insn);
 }
 
-static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
+static const Insn *status_to_ax(Cpu *cpu, const Insn *insn)
+{
+    if (!x87_ready(cpu))
+        return run_general(cpu, insn);
+    uint8_t word[2];
+    insn->x87(&cpu->x87, insn_x87_opcode(insn), word);
+    write_register(cpu, EAX, load_le16(word), 2);
+    return next(cpu, insn);
+}
+
+static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool control, bool stores,
+                                           unsigned size)
 {
     uint32_t offset = effective_address(cpu, insn);
     Place place;
     if (!x87_ready(cpu) || !reach(cpu, insn->segment, offset, size, stores, &place))
         return run_general(cpu, insn);
-    note_x87_instruction(cpu, insn, true, offset);
+    if (!control)
+        note_x87_instruction(cpu, insn, true, offset);
     report_x87_effort(cpu, insn, cpu->ram + place.physical);
     if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
             report(stores ? &cpu->reports.stores : &cpu->reports.loads, insn,
-                   (Place){place.linear + done, place.physical + done}, MIN(size, 4));
+                   (Place){place.linear + done, place.physical + done}, REGION_RAM, MIN(size, 4));
     return next(cpu, insn);
 }
 
 // clang-format off
-WIDE_HANDLERS(loading, on_memory, false) HANDLER(loading_8, on_memory, false, 8)
-WIDE_HANDLERS(storing, on_memory, true) HANDLER(storing_8, on_memory, true, 8)
+WIDE_HANDLERS(loading, on_memory, false, false) HANDLER(loading_8, on_memory, false, false, 8)
+WIDE_HANDLERS(storing, on_memory, false, true) HANDLER(storing_8, on_memory, false, true, 8)
+HANDLER(loading_word, on_memory, true, false, 2) HANDLER(storing_word, on_memory, true, true, 2)
 
 static Handler *const by_size[2][X87_MAX_OPERAND_BYTES + 1] = {
     {[2] = loading_2, [4] = loading_4, [8] = loading_8},
@@ -44,9 +57,13 @@ static Handler *const by_size[2][X87_MAX_OPERAND_BYTES + 1] = {
 Handler *pick_x87_handler(Insn *insn, unsigned mode)
 {
     X87Form form = x87_decode(insn_x87_opcode(insn), insn->size == 4, !(mode & MODE_DESCRIPTORS));
-    if (!form.run || form.control)
+    if (!form.run)
         return NULL;
     insn->x87 = form.run;
+    if (form.to_ax)
+        return status_to_ax;
+    if (form.control)
+        return form.load_bytes == 2 ? loading_word : form.store_bytes == 2 ? storing_word : NULL;
     if (insn->src != MEMORY)
         return on_registers;
     return by_size[form.store_bytes != 0][form.load_bytes + form.store_bytes];

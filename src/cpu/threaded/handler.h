@@ -41,26 +41,28 @@ static ALWAYS_INLINE bool reach_operand(const Cpu *cpu, const Insn *insn, unsign
 }
 
 /* There is always room: a block cannot fill a list. */
-static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, unsigned size)
+static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, Region region,
+                                 unsigned size)
 {
     if (list->end)
         *list->end++ = (Access){.linear = place.linear,
                                 .physical = place.physical,
                                 .insn = insn->number,
+                                .region = (uint8_t)region,
                                 .quirks = crosses_dword(place.linear, size) ? QUIRK_CROSSES : 0,
                                 .size = (uint8_t)size};
 }
 
 static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsigned size)
 {
-    report(&cpu->reports.loads, insn, place, size);
+    report(&cpu->reports.loads, insn, place, REGION_RAM, size);
     return load_value(cpu->ram + place.physical, size);
 }
 
 static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
                                 unsigned size)
 {
-    report(&cpu->reports.stores, insn, place, size);
+    report(&cpu->reports.stores, insn, place, REGION_RAM, size);
     store_value(cpu->ram + place.physical, value, size);
 }
 

@@ -10,6 +10,7 @@ enum { PLANE_READ_CLK = 5 };
 void caches_init(Caches *caches, const CpuParams *params, bool has_l2)
 {
     caches->has_l2 = has_l2;
+    caches->stamp = FIRST_STAMP;
     tags_init(&caches->code, params->l1_code_kib * KIB / LINE_BYTES);
     tags_init(&caches->data, params->l1_data_kib * KIB / LINE_BYTES);
     tags_init(&caches->tlb, params->tlb_entries);
@@ -60,7 +61,7 @@ static bool is_rom(uint32_t physical)
 
 static uint32_t miss(Caches *caches, Tags *l1, uint32_t physical)
 {
-    tags_fill(l1, physical >> LINE_BITS);
+    tags_fill(l1, physical >> LINE_BITS, caches->stamp);
     Job job = !caches->has_l2    ? JOB_L2_HIT
               : is_rom(physical) ? JOB_ROM
                                  : (Job)l2_access(&caches->l2, physical, false);
@@ -84,14 +85,14 @@ static uint32_t device_outcome(const Cpu *cpu, const Access *access, bool store)
 
 static uint32_t load_from_l1(Caches *caches, uint32_t physical)
 {
-    if (tags_use(&caches->data, physical >> LINE_BITS) != NO_SLOT)
+    if (tags_use(&caches->data, physical >> LINE_BITS, caches->stamp) != NO_SLOT)
         return 0;
     return miss(caches, &caches->data, physical) | outcome_of_job(0, physical % LINE_BYTES / 4);
 }
 
 static uint32_t store_to_l1(Caches *caches, uint32_t physical)
 {
-    tags_use(&caches->data, physical >> LINE_BITS);
+    tags_use(&caches->data, physical >> LINE_BITS, caches->stamp);
     bool hit_code = tags_drop(&caches->code, physical >> LINE_BITS);
     return caches_write_through(caches, physical) | (hit_code ? OUTCOME_HIT_CODE : 0);
 }
@@ -104,7 +105,7 @@ static uint32_t access_current(Cpu *cpu, uint32_t argument, bool store)
     if (argument & ARGUMENT_ACCESS_PAGED) {
         if ((access->linear ^ argument) < PAGE_BYTES)
             outcome |= OUTCOME_CODE_PAGE;
-        if (tags_use(&caches->tlb, access->linear >> PAGE_BITS) == NO_SLOT)
+        if (tags_use(&caches->tlb, access->linear >> PAGE_BITS, caches->stamp) == NO_SLOT)
             return outcome | OUTCOME_TLB_MISS;
     }
     if (access->region != REGION_RAM || (store && is_rom(access->physical)))
@@ -133,12 +134,12 @@ static uint32_t fetch(Caches *caches, uint32_t argument)
 {
     uint32_t physical = argument;
     if (argument & ARGUMENT_PAGED) {
-        int slot = tags_use(&caches->tlb, argument >> PAGE_BITS);
+        int slot = tags_use(&caches->tlb, argument >> PAGE_BITS, caches->stamp);
         if (slot == NO_SLOT)
             return OUTCOME_TLB_MISS;
         physical = caches->tlb_frames[slot] | (argument & PAGE_OFFSET);
     }
-    return tags_use(&caches->code, physical >> LINE_BITS) == NO_SLOT
+    return tags_use(&caches->code, physical >> LINE_BITS, caches->stamp) == NO_SLOT
                ? miss(caches, &caches->code, physical)
                : 0;
 }
@@ -157,7 +158,7 @@ static uint32_t walk_step(Cpu *cpu, uint32_t argument)
                (walk.table_entry & PAGE_PRESENT ? 0 : OUTCOME_ABSENT);
     case WALK_MARK_DIRECTORY: return store_to_l1(caches, walk.directory_entry_at);
     default:
-        caches->tlb_frames[tags_fill(&caches->tlb, linear >> PAGE_BITS)] =
+        caches->tlb_frames[tags_fill(&caches->tlb, linear >> PAGE_BITS, caches->stamp)] =
             page_of(walk.table_entry);
         return store_to_l1(caches, walk.table_entry_at);
     }
@@ -183,6 +184,7 @@ static uint32_t ddr_latency(Cpu *cpu, uint32_t argument, bool write)
 uint32_t caches_answer(Cpu *cpu, Question question, uint32_t argument)
 {
     Caches *caches = &cpu->timing.caches;
+    caches->stamp++;
     switch (question) {
     case ASK_LOAD: return access_next(cpu, argument, false);
     case ASK_STORE: return access_next(cpu, argument, true);

@@ -73,6 +73,7 @@ enum {
 };
 
 typedef struct Caches {
+    uint64_t stamp; /* counts questions */
     Tags code, data, tlb;
     uint32_t tlb_frames[MAX_SLOTS];
     L2 l2;

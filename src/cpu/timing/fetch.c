@@ -111,7 +111,7 @@ static void flush(Run *run)
     fetcher->target_wanted = false;
     fetcher->redirected = true;
     pipeline->at.decoded = pipeline->at.issued = pipeline->at.issued_before = run->now;
-    run->upcoming[run->next_upcoming].length = 0;
+    run->next_upcoming = COUNT_OF(run->upcoming);
 
     if (run->targeting && fetcher->target_valid)
         add_to_queue(run);

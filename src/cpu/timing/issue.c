@@ -336,7 +336,6 @@ static void finish_microcode(Run *run, bool repeating)
     run->pipeline.lead = (Lead){.in_repeat = repeating};
 }
 
-/* `exit` is NULL for an instruction that simply fell through. */
 static void run_instruction(Run *run, const Insn *insn, unsigned mode, const Exit *exit)
 {
     Pipeline *pipeline = &run->pipeline;
@@ -377,11 +376,15 @@ static void run_instruction(Run *run, const Insn *insn, unsigned mode, const Exi
 
 static void begin_instruction(Run *run, const Block *block, const Insn *insn)
 {
-    for (unsigned i = 0; i < COUNT_OF(run->upcoming); i++) {
+    /* Within one run, all but the last are known from the instruction before. */
+    unsigned known = run->shaped ? LOOK_AHEAD : 0;
+    memmove(run->upcoming, run->upcoming + 1, known * sizeof *run->upcoming);
+    for (unsigned i = known; i < COUNT_OF(run->upcoming); i++) {
         unsigned number = insn->number + i;
         run->upcoming[i] = number < block->count ? shape_of(insn + i, run->profile)
                                                  : block->ahead[number - block->count];
     }
+    run->shaped = true;
     run->next_upcoming = run->steps = 0;
     run->retried = run->targeting = false;
     run->insn = insn->number;
@@ -390,13 +393,11 @@ static void begin_instruction(Run *run, const Block *block, const Insn *insn)
     run->pipeline.fetcher.paged = block_mode(block) & MODE_PAGED;
 }
 
-void cpu_pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit)
+void cpu_pipeline_run(Run *run, const Block *block, unsigned number, const Exit *exit)
 {
-    for (const Insn *insn = first; insn <= last; insn++) {
-        begin_instruction(run, block, insn);
-        run_instruction(run, insn, block_mode(block), insn == last ? &exit : NULL);
-        end_instruction(run);
-    }
+    begin_instruction(run, block, &block->insns[number]);
+    run_instruction(run, &block->insns[number], block_mode(block), exit);
+    end_instruction(run);
 }
 
 void cpu_pipeline_enter_handler(Run *run, Exit exit)

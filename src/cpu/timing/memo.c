@@ -9,11 +9,15 @@
  */
 enum { ARENA_BYTES = 48 << 20, MAX_COURSES_FROM_MOMENT = 256 };
 
-/* A question and one of its answers, after which the course goes on with the next node. */
+enum { SURPRISES_IN_A_PIECE = 2 };
+
+/*
+ * A question and one of its answers, after which the course goes on with the next node. The last
+ * asks nothing: it holds the clocks and the next instruction's number, and an Ending follows it.
+ */
 typedef struct Node {
     uint32_t question, argument, answer;
-    /* Places in the arena: the same question with another answer, or for ASK_NOTHING the Ending. */
-    uint32_t link;
+    uint32_t link; /* the place in the arena of the same question with another answer */
 } Node;
 
 struct Course {
@@ -109,6 +113,7 @@ static bool end_run(Cpu *cpu, const Run *run)
     for (unsigned i = 0; i < TALLY_COUNT; i++)
         memo->totals[i] += memo->unrecorded[i] = run->tally[i];
     memo->latest = memo->unrecorded;
+    cpu->cycles += run->elapsed;
 
     size_t most =
         sizeof(Course) + (MAX_QUESTIONS + 4) * sizeof(Node) + sizeof(Ending) + sizeof(Moment);
@@ -123,7 +128,7 @@ static bool end_run(Cpu *cpu, const Run *run)
 }
 
 /* Writes the questions from `first` on, and the ending, at the arena's end. */
-static void record(Memo *memo, const Run *run, unsigned first)
+static void record(Memo *memo, const Run *run, unsigned first, unsigned next_insn)
 {
     unsigned count = run->asked_count - first;
     Node *nodes = allocate(memo, (count + 1) * sizeof *nodes);
@@ -131,30 +136,54 @@ static void record(Memo *memo, const Run *run, unsigned first)
         const Asked *asked = &run->asked[first + i];
         nodes[i] = (Node){asked->question, asked->argument, asked->answer, 0};
     }
+    nodes[count] = (Node){ASK_NOTHING, run->elapsed, next_insn, 0};
     Ending *ending = allocate(memo, sizeof *ending);
-    *ending = (Ending){.moment = memo->moment, .clocks = run->elapsed, .next = memo->endings};
+    *ending = (Ending){.moment = memo->moment, .next = memo->endings};
     memcpy(ending->tally, run->tally, sizeof ending->tally);
     memo->endings = ending;
-    nodes[count] = (Node){.question = ASK_NOTHING, .link = link_to(memo, ending)};
+}
+
+/* Each miss, and each cost that depends on values, multiplies the courses that follow it. */
+static unsigned count_surprises(const Run *run, unsigned first)
+{
+    const uint32_t usual = OUTCOME_SAME_DWORD | OUTCOME_CODE_PAGE;
+    for (unsigned i = first; i < MIN(run->asked_count, MAX_QUESTIONS); i++)
+        if (run->asked[i].answer & ~usual && outcome_job(run->asked[i].answer) != JOB_VGA_PLANES)
+            return 1;
+    return 0;
+}
+
+/*
+ * Courses soon come to the same few states again, so a piece ends after a few surprises, and the
+ * rest of the stretch is looked up from there.
+ */
+static unsigned run_piece(Run *run, Stretch stretch)
+{
+    unsigned number = stretch_first(stretch), last = stretch_last(stretch);
+    if (!stretch.block) {
+        cpu_pipeline_idle(run, stretch_exit(stretch).next_linear, last);
+        return last + 1;
+    }
+    Exit exit = stretch_exit(stretch);
+    for (unsigned surprises = 0; number <= last && surprises < SURPRISES_IN_A_PIECE; number++) {
+        unsigned asked = run->asked_count;
+        cpu_pipeline_run(run, stretch.block, number, number == last ? &exit : NULL);
+        surprises += count_surprises(run, asked);
+    }
+    return number;
 }
 
 /* `fork` is the last node whose answer did not fit, or NULL for a stretch that is new. */
-static NEVER_INLINE uint32_t explore(Cpu *cpu, Stretch stretch, Node *fork, unsigned answered)
+static NEVER_INLINE unsigned explore(Cpu *cpu, Stretch stretch, Node *fork, unsigned answered)
 {
     Memo *memo = &cpu->timing.memo;
     Moment *start = memo->moment;
     Run run;
     begin_run(&run, cpu, answered);
-    const Block *block = stretch.block;
-    if (block)
-        cpu_pipeline_run(&run, block, &block->insns[stretch.first], &block->insns[stretch.last],
-                         (Exit){stretch.jumped, stretch.repeating, stretch.next_linear});
-    else
-        cpu_pipeline_idle(&run, stretch.next_linear, stretch.first);
-
-    if (!end_run(cpu, &run) || start == &memo->spare || block == cpu->blocks.loose ||
+    unsigned next = run_piece(&run, stretch);
+    if (!end_run(cpu, &run) || start == &memo->spare || stretch.block == cpu->blocks.loose ||
         run.asked_count > MAX_QUESTIONS)
-        return run.elapsed;
+        return next;
     if (fork) {
         fork->link = link_to(memo, memo->arena + memo->arena_used);
     } else {
@@ -163,20 +192,21 @@ static NEVER_INLINE uint32_t explore(Cpu *cpu, Stretch stretch, Node *fork, unsi
         start->courses = course;
         memo->arena_used = link_to(memo, course->nodes);
     }
-    record(memo, &run, fork ? answered - 1 : 0);
-    return run.elapsed;
+    record(memo, &run, fork ? answered - 1 : 0, next);
+    return next;
 }
 
-static ALWAYS_INLINE bool same_stretch(const Stretch *a, const Stretch *b)
+static ALWAYS_INLINE bool same_stretch(const Stretch *a, Stretch b)
 {
-    return memcmp(a, b, sizeof *a) == 0;
+    return a->block == b.block && a->extent == b.extent;
 }
 
-static NEVER_INLINE Course *bring_to_front(Moment *moment, Stretch stretch)
+/* Most moments have one or two courses. Further down a list, what is found moves to its front. */
+static NEVER_INLINE Course *find_course(Moment *moment, Stretch stretch)
 {
     unsigned seen = 0;
     for (Course **link = &moment->courses, *course; (course = *link); link = &course->next) {
-        if (same_stretch(&course->stretch, &stretch)) {
+        if (same_stretch(&course->stretch, stretch)) {
             *link = course->next;
             course->next = moment->courses;
             return moment->courses = course;
@@ -187,48 +217,73 @@ static NEVER_INLINE Course *bring_to_front(Moment *moment, Stretch stretch)
     return NULL;
 }
 
-static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, const Node *node)
+static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, Cursor *cursor, const Node *node)
 {
+    Caches *caches = &cpu->timing.caches;
     uint32_t answer = 0;
-    bool quick = node->question == ASK_FETCH ? try_fetch(&cpu->timing.caches, node->argument)
-                 : node->question == ASK_LOAD
-                     ? try_load(cpu, node->argument, &answer)
-                     : node->question == ASK_STORE && try_store(cpu, node->argument, &answer);
-    return LIKELY(quick) ? answer : caches_answer(cpu, node->question, node->argument);
+    bool quick =
+        node->question == ASK_FETCH ? try_fetch(caches, cursor, node->argument)
+        : node->question == ASK_LOAD
+            ? try_load(caches, cursor, node->argument, &answer)
+            : node->question == ASK_STORE && try_store(caches, cursor, node->argument, &answer);
+    if (LIKELY(quick))
+        return answer;
+    if (node->question == ASK_FACTS)
+        return cpu->reports.facts[node->argument];
+    cursor_put_back(cpu, cursor);
+    answer = caches_answer(cpu, node->question, node->argument);
+    *cursor = cursor_take(cpu);
+    return answer;
 }
 
-uint32_t memo_time(Cpu *cpu, Stretch stretch)
+/* Times the stretch, or its first piece. Returns the number of the instruction after that. */
+static ALWAYS_INLINE unsigned time_piece(Cpu *cpu, Stretch stretch)
 {
     Memo *memo = &cpu->timing.memo;
     Course *course = memo->moment->courses;
-    if (!course || !same_stretch(&course->stretch, &stretch)) {
-        course = bring_to_front(memo->moment, stretch);
-        if (UNLIKELY(!course))
+    if (course && !same_stretch(&course->stretch, stretch))
+        course = course->next;
+    if (UNLIKELY(!course || !same_stretch(&course->stretch, stretch))) {
+        course = find_course(memo->moment, stretch);
+        if (!course)
             return explore(cpu, stretch, NULL, 0);
     }
 
     Node *node = course->nodes;
+    Cursor cursor = cursor_take(cpu);
     for (Asked *asked = memo->asked; node->question != ASK_NOTHING; node++, asked++) {
-        uint32_t answer = answer_of(cpu, node);
-        asked->answer = answer;
+        uint32_t answer = asked->answer = answer_of(cpu, &cursor, node);
         while (UNLIKELY(node->answer != answer)) {
-            if (UNLIKELY(!node->link))
+            if (UNLIKELY(!node->link)) {
+                cursor_put_back(cpu, &cursor);
                 return explore(cpu, stretch, node, (unsigned)(asked - memo->asked) + 1);
+            }
             node = (Node *)(memo->arena + node->link);
         }
     }
-    Ending *ending = (Ending *)(memo->arena + node->link);
+    cursor_put_back(cpu, &cursor);
+    Ending *ending = (Ending *)(node + 1);
     ending->uses++;
     memo->moment = ending->moment;
     memo->latest = ending->tally;
-    return ending->clocks;
+    cpu->cycles += node->argument;
+    return node->answer;
 }
 
-uint32_t memo_time_handler_entry(Cpu *cpu)
+void memo_time(Cpu *cpu, Stretch stretch)
+{
+    for (;;) {
+        unsigned next = time_piece(cpu, stretch);
+        if (LIKELY(next > stretch_last(stretch)))
+            return;
+        stretch.extent += next - stretch_first(stretch);
+    }
+}
+
+void memo_time_handler_entry(Cpu *cpu)
 {
     Run run;
     begin_run(&run, cpu, 0);
     cpu_pipeline_enter_handler(&run, (Exit){.next_linear = cpu->segments[CS].base + cpu->eip});
     end_run(cpu, &run);
-    return run.elapsed;
 }

@@ -19,17 +19,40 @@ typedef struct Moment {
     Pipeline pipeline;
 } Moment;
 
-/* What was timed: instructions of a block, or with no block, idle clocks. */
+/* What is timed: instructions of a block, or with no block, idle clocks. */
 typedef struct Stretch {
     const Block *block;
-    uint32_t next_linear; /* or the clocks */
-    uint8_t first, last;  /* or the reason */
-    bool jumped, repeating;
+    uint64_t extent; /* packed by the functions below, so that it is one word to compare */
 } Stretch;
+
+static inline Stretch stretch_of(const Block *block, unsigned first, unsigned last, Exit exit)
+{
+    return (Stretch){block, first | last << 8 | exit.jumped << 16 | exit.repeating << 17 |
+                                (uint64_t)exit.next_linear << 32};
+}
+
+static inline Stretch stretch_of_idling(uint32_t clocks, Reason reason)
+{
+    return stretch_of(NULL, 0, reason, (Exit){.next_linear = clocks});
+}
+
+static inline unsigned stretch_first(Stretch stretch)
+{
+    return bits(stretch.extent, 7, 0);
+}
+
+static inline unsigned stretch_last(Stretch stretch)
+{
+    return bits(stretch.extent, 15, 8);
+}
+
+static inline Exit stretch_exit(Stretch stretch)
+{
+    return (Exit){bit(stretch.extent, 16), bit(stretch.extent, 17), bits(stretch.extent, 63, 32)};
+}
 
 typedef struct Ending {
     Moment *moment;
-    uint32_t clocks;
     uint64_t uses; /* not yet in Memo.totals */
     struct Ending *next;
     uint32_t tally[TALLY_COUNT];
@@ -63,6 +86,6 @@ void memo_total(Memo *memo);
 /* The present state, to be changed. */
 Pipeline *memo_edit(Memo *memo);
 
-/* Both return the clocks taken. */
-uint32_t memo_time(Cpu *cpu, Stretch stretch);
-uint32_t memo_time_handler_entry(Cpu *cpu);
+/* Both move Cpu.cycles on. */
+void memo_time(Cpu *cpu, Stretch stretch);
+void memo_time_handler_entry(Cpu *cpu);

@@ -141,6 +141,7 @@ typedef struct Run {
 
     Shape upcoming[1 + LOOK_AHEAD]; /* from the next instruction to issue on; length 0 ends them */
     unsigned next_upcoming;
+    bool shaped;
     bool issuing, flushing, targeting;
     uint32_t target; /* of the flush, or of the branch that is issuing */
 
@@ -172,7 +173,8 @@ bool keeps_waiting(Run *run);
 void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason);
 
 /* issue.c */
-void cpu_pipeline_run(Run *run, const Block *block, const Insn *first, const Insn *last, Exit exit);
+/* Instructions come in order. `exit` is NULL for one that simply fell through. */
+void cpu_pipeline_run(Run *run, const Block *block, unsigned number, const Exit *exit);
 void cpu_pipeline_enter_handler(Run *run, Exit exit);
 void reach_step(Run *run, char step);
 void run_steps(Run *run, const char *steps);

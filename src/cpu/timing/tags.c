@@ -1,28 +1,64 @@
 #include "cpu/timing/tags.h"
 
+#define EMPTY UINT32_MAX
+
+/* A set's tree: whether the victim is in its upper half, and whether it is each half's upper way.
+ */
+enum { UPPER_HALF, UPPER_WAY_OF_LOWER, UPPER_WAY_OF_UPPER };
+
+static unsigned tree_of(const uint64_t stamps[WAYS])
+{
+    return (MAX(stamps[0], stamps[1]) > MAX(stamps[2], stamps[3])) << UPPER_HALF |
+           (stamps[0] > stamps[1]) << UPPER_WAY_OF_LOWER |
+           (stamps[2] > stamps[3]) << UPPER_WAY_OF_UPPER;
+}
+
+static void plant_tree(uint64_t stamps[WAYS], unsigned tree)
+{
+    for (unsigned way = 0; way < WAYS; way++)
+        stamps[way] = 2u * (way / 2 != bit(tree, UPPER_HALF)) +
+                      (way % 2 != bit(tree, UPPER_WAY_OF_LOWER + way / 2));
+}
+
 void tags_init(Tags *tags, uint32_t slots)
 {
     tags->set_mask = slots / WAYS - 1;
     tags_clear(tags);
 }
 
-/* As if the ways had been used from the first to the last, which makes the first the victim. */
 void tags_clear(Tags *tags)
 {
-    for (unsigned slot = 0; slot < tags_slots(tags); slot++) {
-        tags->keys[slot] = 0;
-        tags_touch(tags, slot);
-    }
+    memset(tags->keys, 0xFF, tags_slots(tags) * sizeof *tags->keys);
+    memset(tags->stamps, 0, tags_slots(tags) * sizeof *tags->stamps);
 }
 
 void tags_serialize(Tags *tags, const char *name, State *state)
 {
-    unsigned slots = tags_slots(tags);
+    uint8_t trees[MAX_SLOTS / WAYS];
+    size_t sets = tags_slots(tags) / WAYS;
+    for (size_t set = 0; set < sets; set++)
+        trees[set] = (uint8_t)tree_of(&tags->stamps[set * WAYS]);
     state_enter(state, "%s", name);
-    STATE_BUFFER(state, "keys", tags->keys, slots);
-    STATE_BUFFER(state, "newest_in_set", tags->newest_in_set, slots / WAYS);
-    STATE_BUFFER(state, "newest_in_pair", tags->newest_in_pair, slots / 2);
+    STATE_BUFFER(state, "keys", tags->keys, tags_slots(tags));
+    STATE_BUFFER(state, "trees", trees, sets);
     state_leave(state);
+    for (size_t set = 0; set < sets && state_loading(state); set++)
+        plant_tree(&tags->stamps[set * WAYS], trees[set]);
+}
+
+void tags_copy(Tags *to, const Tags *from)
+{
+    memcpy(to->keys, from->keys, tags_slots(from) * sizeof *to->keys);
+    memcpy(to->stamps, from->stamps, tags_slots(from) * sizeof *to->stamps);
+    to->set_mask = from->set_mask;
+}
+
+bool tags_equal(const Tags *a, const Tags *b)
+{
+    for (unsigned first = 0; first < tags_slots(a); first += WAYS)
+        if (tree_of(&a->stamps[first]) != tree_of(&b->stamps[first]))
+            return false;
+    return memcmp(a->keys, b->keys, tags_slots(a) * sizeof *a->keys) == 0;
 }
 
 static unsigned first_slot(const Tags *tags, uint32_t key)
@@ -32,47 +68,49 @@ static unsigned first_slot(const Tags *tags, uint32_t key)
 
 static int find(const Tags *tags, uint32_t key)
 {
-    for (unsigned slot = first_slot(tags, key), end = slot + WAYS; slot < end; slot++)
-        if (tags->keys[slot] == ~key)
-            return (int)slot;
-    return NO_SLOT;
+    if (!tags_hold(tags, key))
+        return NO_SLOT;
+    unsigned first = first_slot(tags, key);
+    const uint32_t *keys = &tags->keys[first];
+    return (int)(first + ((keys[1] == key) | (keys[2] == key) * 2 | (keys[3] == key) * 3));
 }
 
-static int use_slot(Tags *tags, uint32_t key, int slot)
+static int use_slot(Tags *tags, uint32_t key, uint64_t stamp, int slot)
 {
     tags->hints[key % HINTS] = (uint16_t)slot;
-    tags_touch(tags, (size_t)slot);
+    tags->stamps[slot] = stamp;
     return slot;
 }
 
-int tags_use(Tags *tags, uint32_t key)
+int tags_use(Tags *tags, uint32_t key, uint64_t stamp)
 {
     int slot = find(tags, key);
-    return slot == NO_SLOT ? NO_SLOT : use_slot(tags, key, slot);
+    return slot == NO_SLOT ? NO_SLOT : use_slot(tags, key, stamp, slot);
 }
 
-/* The victim is the older way of the older half even if another way is empty, as in the RTL. */
-int tags_fill(Tags *tags, uint32_t key)
+/* The tree chooses the victim even if another way is empty, as in the RTL. */
+int tags_fill(Tags *tags, uint32_t key, uint64_t stamp)
 {
     int slot = find(tags, key);
     if (slot == NO_SLOT) {
-        unsigned first = first_slot(tags, key);
-        unsigned pair = first + (~tags->newest_in_set[first / WAYS] & 2u);
-        slot = (int)(pair + (~tags->newest_in_pair[pair / 2] & 1u));
-        tags->keys[slot] = ~key;
+        unsigned first = first_slot(tags, key), tree = tree_of(&tags->stamps[first]);
+        unsigned half = bit(tree, UPPER_HALF);
+        slot = (int)(first + 2 * half + bit(tree, UPPER_WAY_OF_LOWER + half));
+        tags->keys[slot] = key;
     }
-    return use_slot(tags, key, slot);
+    return use_slot(tags, key, stamp, slot);
 }
 
 bool tags_drop(Tags *tags, uint32_t key)
 {
     int slot = find(tags, key);
     if (slot != NO_SLOT)
-        tags->keys[slot] = 0;
+        tags->keys[slot] = EMPTY;
     return slot != NO_SLOT;
 }
 
 void tags_drop_set(Tags *tags, uint32_t key)
 {
-    memset(&tags->keys[first_slot(tags, key)], 0, WAYS * sizeof *tags->keys);
+    for (unsigned way = 0; way < WAYS; way++)
+        tags->keys[first_slot(tags, key) + way] = EMPTY;
 }

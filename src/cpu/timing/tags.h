@@ -5,22 +5,33 @@
 
 enum { WAYS = 4, MAX_SLOTS = 16384, HINTS = 4096, NO_SLOT = -1 };
 
-/* A key is the number of a line or of a page. A slot is set * WAYS + way. */
+/*
+ * A key is the number of a line or of a page. A slot is set * WAYS + way.
+ *
+ * The tree says which half of a set was used last, and which way in each half. A stamp for each
+ * slot tells the same, and is quicker to keep. Only their order matters, so only that is saved.
+ */
 typedef struct Tags {
     uint32_t set_mask;
-    uint32_t keys[MAX_SLOTS]; /* inverted, so that 0 is empty */
-    /* The tree: the slot used last in each set, and in each half of a set. */
-    uint16_t newest_in_set[MAX_SLOTS / WAYS], newest_in_pair[MAX_SLOTS / 2];
+    uint32_t keys[MAX_SLOTS];
+    uint64_t stamps[MAX_SLOTS];
     uint16_t hints[HINTS]; /* a host cache: where a key was last found */
 } Tags;
+
+/* The stamps that are passed in must rise, from this one on. */
+enum { FIRST_STAMP = WAYS };
 
 void tags_init(Tags *tags, uint32_t slots);
 void tags_clear(Tags *tags);
 void tags_serialize(Tags *tags, const char *name, State *state);
 
-/* These return a slot or NO_SLOT. A use or a fill makes the slot the newest. */
-int tags_use(Tags *tags, uint32_t key);
-int tags_fill(Tags *tags, uint32_t key);
+/* Equal tags behave alike, whatever their stamps. */
+void tags_copy(Tags *to, const Tags *from);
+bool tags_equal(const Tags *a, const Tags *b);
+
+/* These return a slot or NO_SLOT. */
+int tags_use(Tags *tags, uint32_t key, uint64_t stamp);
+int tags_fill(Tags *tags, uint32_t key, uint64_t stamp);
 
 /* Returns whether the key was there. */
 bool tags_drop(Tags *tags, uint32_t key);
@@ -31,18 +42,13 @@ static inline unsigned tags_slots(const Tags *tags)
     return (tags->set_mask + 1) * WAYS;
 }
 
-static ALWAYS_INLINE void tags_touch(Tags *tags, size_t slot)
-{
-    tags->newest_in_set[slot / WAYS] = tags->newest_in_pair[slot / 2] = (uint16_t)slot;
-}
-
 /* As tags_use(), but it may fail for a key that is there. */
-static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, size_t *slot)
+static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, uint64_t stamp, size_t *slot)
 {
     *slot = tags->hints[key % HINTS];
-    if (UNLIKELY(tags->keys[*slot] != ~key))
+    if (UNLIKELY(tags->keys[*slot] != key))
         return false;
-    tags_touch(tags, *slot);
+    tags->stamps[*slot] = stamp;
     return true;
 }
 
@@ -51,7 +57,7 @@ static ALWAYS_INLINE bool tags_hold(const Tags *tags, uint32_t key)
     typedef uint32_t Ways __attribute__((vector_size(WAYS * sizeof(uint32_t))));
     typedef uint64_t Halves __attribute__((vector_size(sizeof(Ways))));
     Ways keys;
-    memcpy(&keys, &tags->keys[(key & tags->set_mask) * WAYS], sizeof keys);
-    Halves equal = (Halves)(keys == ~key);
+    memcpy(&keys, &tags->keys[(size_t)(key & tags->set_mask) * WAYS], sizeof keys);
+    Halves equal = (Halves)(keys == key);
     return equal[0] | equal[1];
 }

@@ -1,13 +1,12 @@
 #include "cpu/timing/timing.h"
 
-#include "cpu/timing/fixed.h"
+#include "cpu/timing/charge.h"
 #include "cpu/timing/x87_timing.h"
 
 /* Raised whenever the saved timing state changes its meaning. An older one then starts cold. */
 enum { MODEL_VERSION = 1 };
 
 enum {
-    END_OF_LIST = UINT8_MAX,
     FIXED_HANDLER_CYCLES = 59, /* an INT in protected mode */
     WINDOW_READ_OFFER_CLK = 2, /* its step, then the bus's register */
     IDLE_CHUNK_CLK = 64,
@@ -18,25 +17,11 @@ static bool is_exact(const Cpu *cpu)
     return cpu->config.timing == TIMING_EXACT;
 }
 
-static ALWAYS_INLINE void open_reports(Reports *reports)
-{
-    reports->loads.unread = reports->loads.end = reports->loads.entries;
-    reports->stores.unread = reports->stores.end = reports->stores.entries;
-    if (reports->any_facts)
-        memset(reports->facts, 0, sizeof reports->facts);
-    reports->any_facts = false;
-}
-
 void timing_drop_reports(Cpu *cpu)
 {
     cpu->reports.dirtied_page = false;
     if (is_exact(cpu))
-        open_reports(&cpu->reports);
-}
-
-static void close_reports(Cpu *cpu)
-{
-    cpu->reports.loads.end->insn = cpu->reports.stores.end->insn = END_OF_LIST;
+        reopen_reports(&cpu->reports);
 }
 
 void timing_init(Cpu *cpu)
@@ -107,28 +92,10 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
            jobs * bus_worst_job(params, cpu->pins.ddr.worst_clk) + (uses_x87 ? X87_LONGEST_CLK : 0);
 }
 
-/*
- * Each x87 instruction whose cost depends on values multiplies the courses through a block. They
- * soon come to the same few states again, so such a block is remembered in short stretches.
- */
-static uint32_t cuts_of(const Block *block)
-{
-    enum { VARYING_IN_A_STRETCH = 2 };
-    uint32_t cuts = 0;
-    unsigned varying = 0;
-    for (unsigned i = 0; i < block->count; i++)
-        if (x87_timing_varies(&block->insns[i]) && varying++ == VARYING_IN_A_STRETCH) {
-            cuts |= 1u << (i - 1);
-            varying = 1;
-        }
-    return cuts;
-}
-
 void timing_prepare(const Cpu *cpu, Block *block)
 {
     if (is_exact(cpu)) {
         block->worst_cycles = worst_cycles(cpu, block);
-        block->cuts = cuts_of(block);
         return;
     }
     unsigned total = 0;
@@ -139,56 +106,14 @@ void timing_prepare(const Cpu *cpu, Block *block)
     block->worst_cycles = total + FIXED_JUMP_CYCLES;
 }
 
-/* Returns the first instruction of the last stretch, which is left to the caller. */
-static NEVER_INLINE const Insn *charge_up_to_cut(Cpu *cpu, const Insn *first, const Insn *last)
-{
-    const Block *block = cpu->block;
-    uint8_t from = first->number;
-    for (uint32_t cuts = block->cuts >> from << from; cuts; cuts &= cuts - 1) {
-        uint8_t cut = (uint8_t)__builtin_ctz(cuts);
-        if (cut >= last->number)
-            break;
-        cpu->cycles += memo_time(cpu, (Stretch){.block = block, .first = from, .last = cut});
-        from = cut + 1;
-    }
-    return &block->insns[from];
-}
-
-static ALWAYS_INLINE void charge(Cpu *cpu, const Insn *first, const Insn *last, bool repeating)
-{
-    if (!is_exact(cpu)) {
-        cpu->cycles +=
-            fixed_block_cycles(last, cpu->jumped) - (first->number ? first[-1].fixed_cycles : 0);
-        return;
-    }
-    close_reports(cpu);
-    if (UNLIKELY(cpu->block->cuts))
-        first = charge_up_to_cut(cpu, first, last);
-    uint32_t next_linear = cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0;
-    cpu->cycles += memo_time(cpu, (Stretch){cpu->block, next_linear, first->number, last->number,
-                                            cpu->jumped, repeating});
-}
-
-void timing_charge(Cpu *cpu, const Insn *first, const Insn *last)
-{
-    charge(cpu, first, last, cpu->repeating);
-    if (is_exact(cpu))
-        open_reports(&cpu->reports);
-}
-
-void timing_charge_before(Cpu *cpu, const Insn *first, const Insn *abandoned)
-{
-    charge(cpu, first, abandoned - 1, false);
-}
-
 void timing_enter_handler(Cpu *cpu)
 {
     if (!is_exact(cpu)) {
         cpu->cycles += FIXED_HANDLER_CYCLES;
         return;
     }
-    close_reports(cpu);
-    cpu->cycles += memo_time_handler_entry(cpu);
+    close_reports(&cpu->reports);
+    memo_time_handler_entry(cpu);
     timing_drop_reports(cpu);
 }
 
@@ -199,9 +124,9 @@ void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
     uint64_t first_cycle = cpu->cycles;
     while (is_exact(cpu) && cpu->cycles < until) {
         Pipeline before = memo->moment->pipeline;
-        uint32_t clocks = (uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK);
-        cpu->cycles += memo_time(cpu, (Stretch){.next_linear = clocks, .first = (uint8_t)reason});
-        if (memcmp(&before, &memo->moment->pipeline, sizeof before) == 0)
+        memo_time(cpu,
+                  stretch_of_idling((uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK), reason));
+        if (cpu->cycles < until && memcmp(&before, &memo->moment->pipeline, sizeof before) == 0)
             break;
     }
     if (cpu->cycles < until) {

@@ -25,11 +25,7 @@ void timing_counters(Cpu *cpu, const Counters *counters);
 /* Fills in a new block's fixed and worst costs. */
 void timing_prepare(const Cpu *cpu, Block *block);
 
-/* Instructions of the current block have run, and their reports are used up. */
-void timing_charge(Cpu *cpu, const Insn *first, const Insn *last);
-
-/* The same for those before an abandoned one, whose reports are kept. */
-void timing_charge_before(Cpu *cpu, const Insn *first, const Insn *abandoned);
+/* An instruction will be run again. For those that have run, see charge.h. */
 void timing_drop_reports(Cpu *cpu);
 
 /* Charges for the way into a handler, with the instruction that faulted, if one did. */

@@ -283,11 +283,6 @@ static void run_talk(Talk *talk, const char *steps)
     run_steps(talk->run, steps);
 }
 
-bool x87_timing_varies(const Insn *insn)
-{
-    return x87_effort_varies(task_of(insn));
-}
-
 void x87_timing_run(Run *run, const Insn *insn, unsigned mode)
 {
     Talk talk = {.run = run, .at = &run->pipeline.at, .task = task_of(insn), .decoding_before = -1};

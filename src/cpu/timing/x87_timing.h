@@ -16,9 +16,6 @@
 /* From the instruction's issue to its delay slot. */
 void x87_timing_run(Run *run, const Insn *insn, unsigned mode);
 
-/* Whether its course depends on the numbers that it works on. */
-bool x87_timing_varies(const Insn *insn);
-
 typedef struct X87Cost {
     unsigned typical; /* for fast timing */
     unsigned worst;   /* with the x87 free and every access a hit, and all that it then owes */

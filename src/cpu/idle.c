@@ -1,0 +1,100 @@
+#include "cpu/idle.h"
+
+#include "cpu/core.h"
+
+/* Looking in vain costs well under a percent at the longest patience. */
+enum { MAX_TURN_INSNS = 1500, LEAST_PATIENCE = 1 << 13, MOST_PATIENCE = 1 << 23 };
+
+typedef struct Turn {
+    uint64_t cycles, instructions;
+    uint64_t tally[TALLY_COUNT];
+} Turn;
+
+/* Everything that an instruction can change but memory, and the pipeline's state. */
+typedef struct Mark {
+    uint8_t visible[offsetof(Cpu, cycles)];
+    const Moment *moment;
+} Mark;
+
+static bool is_back(const Cpu *cpu, const Mark *mark)
+{
+    return cpu->timing.memo.moment == mark->moment &&
+           memcmp(cpu, mark->visible, sizeof mark->visible) == 0;
+}
+
+static bool may_step(const Cpu *cpu)
+{
+    return cpu->idle.watching && cpu->cycles < cpu->cycle_limit && !cpu->devices.queued &&
+           !cpu->halted && !cpu->careful && !cpu->debug_causes && !cpu->timing.memo.full;
+}
+
+static bool run_turn(Cpu *cpu, void (*step)(Cpu *cpu), const Mark *mark, Turn *turn)
+{
+    bool exact = cpu->config.timing == TIMING_EXACT;
+    *turn = (Turn){.cycles = cpu->cycles, .instructions = cpu->instructions};
+    for (unsigned i = 0; i < MAX_TURN_INSNS && may_step(cpu); i++) {
+        step(cpu);
+        for (unsigned what = 0; what < TALLY_COUNT && exact; what++)
+            turn->tally[what] += cpu->timing.memo.latest[what];
+        if (is_back(cpu, mark)) {
+            turn->cycles = cpu->cycles - turn->cycles;
+            turn->instructions = cpu->instructions - turn->instructions;
+            return may_step(cpu);
+        }
+    }
+    return false;
+}
+
+/* The DDR's latency depends on the time. */
+static bool uses_ddr(const Turn *turn)
+{
+    return turn->tally[TALLY_L2_MISSES] || turn->tally[TALLY_L2_BYPASSES];
+}
+
+/* Two turns with the same stores leave the same memory, so the third begins as the second did. */
+static bool find_turn(Cpu *cpu, void (*step)(Cpu *cpu), Turn *turn)
+{
+    Idle *idle = &cpu->idle;
+    const Caches *caches = &cpu->timing.caches;
+    const Tags *tags[] = {&caches->code, &caches->data, &caches->tlb};
+    size_t tag_count = cpu->config.timing == TIMING_EXACT ? COUNT_OF(tags) : 0;
+    Mark mark = {.moment = cpu->timing.memo.moment};
+    memcpy(mark.visible, cpu, sizeof mark.visible);
+    if (!run_turn(cpu, step, &mark, turn))
+        return false;
+
+    size_t stores = idle->store_count;
+    for (size_t i = 0; i < tag_count; i++)
+        tags_copy(&idle->tags[i], tags[i]);
+    if (!run_turn(cpu, step, &mark, turn) || uses_ddr(turn) || idle->store_count != 2 * stores ||
+        memcmp(idle->stores, idle->stores + stores, stores * sizeof *idle->stores) != 0)
+        return false;
+    /* DOS keeps data beside its code, so even its idle loop misses, but the same way each turn. */
+    for (size_t i = 0; i < tag_count; i++)
+        if (!tags_equal(&idle->tags[i], tags[i]))
+            return false;
+    return true;
+}
+
+void idle_look(Cpu *cpu, void (*step)(Cpu *cpu))
+{
+    Idle *idle = &cpu->idle;
+    /* Set first, since a fault does not come back here. */
+    idle->patience = MIN(MAX(2 * idle->patience, LEAST_PATIENCE), MOST_PATIENCE);
+    idle->next_look = cpu->cycles + idle->patience;
+    idle->store_count = 0;
+    idle->watching = true;
+    Turn turn;
+    bool found = find_turn(cpu, step, &turn);
+    idle->watching = false;
+    if (!found)
+        return;
+
+    uint64_t turns = (cpu->cycle_limit - cpu->cycles - 1) / turn.cycles;
+    cpu->cycles += turns * turn.cycles;
+    cpu->instructions += turns * turn.instructions;
+    for (unsigned what = 0; what < TALLY_COUNT; what++)
+        cpu->timing.memo.totals[what] += turns * turn.tally[what];
+    idle->patience = 0;
+    idle->next_look = cpu->cycle_limit;
+}
