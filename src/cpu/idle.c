@@ -28,17 +28,18 @@ static bool may_step(const Cpu *cpu)
            !cpu->halted && !cpu->careful && !cpu->debug_causes && !cpu->timing.memo.full;
 }
 
+/* Adds what it takes to `turn`. */
 static bool run_turn(Cpu *cpu, void (*step)(Cpu *cpu), const Mark *mark, Turn *turn)
 {
     bool exact = cpu->config.timing == TIMING_EXACT;
-    *turn = (Turn){.cycles = cpu->cycles, .instructions = cpu->instructions};
+    uint64_t cycles = cpu->cycles, instructions = cpu->instructions;
     for (unsigned i = 0; i < MAX_TURN_INSNS && may_step(cpu); i++) {
         step(cpu);
         for (unsigned what = 0; what < TALLY_COUNT && exact; what++)
             turn->tally[what] += cpu->timing.memo.latest[what];
         if (is_back(cpu, mark)) {
-            turn->cycles = cpu->cycles - turn->cycles;
-            turn->instructions = cpu->instructions - turn->instructions;
+            turn->cycles += cpu->cycles - cycles;
+            turn->instructions += cpu->instructions - instructions;
             return may_step(cpu);
         }
     }
@@ -60,20 +61,26 @@ static bool find_turn(Cpu *cpu, void (*step)(Cpu *cpu), Turn *turn)
     size_t tag_count = cpu->config.timing == TIMING_EXACT ? COUNT_OF(tags) : 0;
     Mark mark = {.moment = cpu->timing.memo.moment};
     memcpy(mark.visible, cpu, sizeof mark.visible);
-    if (!run_turn(cpu, step, &mark, turn))
+    if (!run_turn(cpu, step, &mark, &(Turn){0}))
         return false;
 
-    size_t stores = idle->store_count;
+    unsigned stores = idle->store_count;
     for (size_t i = 0; i < tag_count; i++)
         tags_copy(&idle->tags[i], tags[i]);
-    if (!run_turn(cpu, step, &mark, turn) || uses_ddr(turn) || idle->store_count != 2 * stores ||
-        memcmp(idle->stores, idle->stores + stores, stores * sizeof *idle->stores) != 0)
-        return false;
-    /* DOS keeps data beside its code, so even its idle loop misses, but the same way each turn. */
-    for (size_t i = 0; i < tag_count; i++)
-        if (!tags_equal(&idle->tags[i], tags[i]))
+    /* DOS keeps data beside its code, so a line is dropped each turn and fills each way in turn. */
+    for (unsigned way = 0; way < WAYS; way++) {
+        idle->store_count = stores;
+        if (!run_turn(cpu, step, &mark, turn) || uses_ddr(turn) ||
+            idle->store_count != 2 * stores ||
+            memcmp(idle->stores, idle->stores + stores, stores * sizeof *idle->stores) != 0)
             return false;
-    return true;
+        size_t equal = 0;
+        while (equal < tag_count && tags_equal(&idle->tags[equal], tags[equal]))
+            equal++;
+        if (equal == tag_count)
+            return true;
+    }
+    return false;
 }
 
 void idle_look(Cpu *cpu, void (*step)(Cpu *cpu))
@@ -84,7 +91,7 @@ void idle_look(Cpu *cpu, void (*step)(Cpu *cpu))
     idle->next_look = cpu->cycles + idle->patience;
     idle->store_count = 0;
     idle->watching = true;
-    Turn turn;
+    Turn turn = {0};
     bool found = find_turn(cpu, step, &turn);
     idle->watching = false;
     if (!found)
