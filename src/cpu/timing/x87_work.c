@@ -239,7 +239,7 @@ static unsigned result_places(const X87 *x87, X87Operation *function)
 /* FPTAN divides the sine by the cosine even if the angle stands for the one and 1 for the other. */
 static unsigned tiny_tangent_steps(Real x)
 {
-    if (x.exponent >= LARGEST_EXPONENT)
+    if (x.high && x.exponent >= LARGEST_EXPONENT)
         return 0;
     return RESTART_STEPS + (x.high ? DIVIDE_STEPS : SPECIAL_STEPS);
 }
