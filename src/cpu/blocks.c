@@ -7,7 +7,7 @@
 #include "cpu/interrupt.h"
 #include "cpu/threaded/threaded.h"
 
-enum { ARENA_BYTES = 48 << 20, ARENA_ALIGNMENT = 64 };
+enum { ARENA_BYTES = 16 << 20, ARENA_ALIGNMENT = 64 };
 
 static size_t block_size(unsigned count)
 {

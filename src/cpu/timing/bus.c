@@ -84,7 +84,7 @@ static void accept_fill(Run *run)
     Pipeline *pipeline = &run->pipeline;
     unsigned beats = run->profile->fill_beats;
     Tick data = occupy_memory(run, pipeline->bus.fill, false, beats);
-    pipeline->at.complete = data + 1 + (Tick)(outcome_detail(pipeline->bus.fill) % beats);
+    pipeline->at.complete = data + 1 + (Tick)outcome_detail(pipeline->bus.fill);
     pipeline->at.l1_open = data + (Tick)beats + run->profile->fill_closes;
     pipeline->bus.fill = 0;
 }

@@ -7,9 +7,10 @@ enum { KIB = 1024 };
 /* Clocks to a plane read's data, less its size and its place in the dword (main_memory.sv). */
 enum { PLANE_READ_CLK = 5 };
 
-void caches_init(Caches *caches, const CpuParams *params, bool has_l2)
+void caches_init(Caches *caches, const CpuParams *params, const Profile *profile)
 {
-    caches->has_l2 = has_l2;
+    caches->has_l2 = profile->has_l2;
+    caches->fill_beats = profile->fill_beats;
     caches->stamp = FIRST_STAMP;
     tags_init(&caches->code, params->l1_code_kib * KIB / LINE_BYTES);
     tags_init(&caches->data, params->l1_data_kib * KIB / LINE_BYTES);
@@ -87,7 +88,8 @@ static uint32_t load_from_l1(Caches *caches, uint32_t physical)
 {
     if (tags_use(&caches->data, physical >> LINE_BITS, caches->stamp) != NO_SLOT)
         return 0;
-    return miss(caches, &caches->data, physical) | outcome_of_job(0, physical % LINE_BYTES / 4);
+    return miss(caches, &caches->data, physical) |
+           outcome_of_job(0, physical / 4 % caches->fill_beats);
 }
 
 static uint32_t store_to_l1(Caches *caches, uint32_t physical)

@@ -69,7 +69,7 @@ enum {
     OUTCOME_ABSENT = 1 << 6,  /* the walk ends here */
     OUTCOME_DROPPED = 1 << 7, /* a store that goes nowhere */
     OUTCOME_JOB_SHIFT = 8,
-    OUTCOME_DETAIL_SHIFT = 12, /* a miss's dword in its line, or a device's clocks */
+    OUTCOME_DETAIL_SHIFT = 12, /* the beat that brings a miss's dword, or a device's clocks */
 };
 
 typedef struct Caches {
@@ -78,11 +78,12 @@ typedef struct Caches {
     uint32_t tlb_frames[MAX_SLOTS];
     L2 l2;
     bool has_l2;
+    uint8_t fill_beats;
     Access current; /* the last that was asked for */
     uint32_t last_stored_dword;
 } Caches;
 
-void caches_init(Caches *caches, const CpuParams *params, bool has_l2);
+void caches_init(Caches *caches, const CpuParams *params, const Profile *profile);
 void caches_free(Caches *caches);
 void caches_serialize(Caches *caches, State *state);
 void caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size);

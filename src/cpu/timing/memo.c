@@ -7,17 +7,25 @@
 
 /* Courses through blocks that have since been dropped sink to the end of a list, and are cut off.
  */
-enum { ARENA_BYTES = 48 << 20, MAX_COURSES_FROM_MOMENT = 256 };
+enum { ARENA_BYTES = 64 << 20, MAX_COURSES_FROM_MOMENT = 256 };
 
 enum { SURPRISES_IN_A_PIECE = 2 };
 
-/*
- * A question and one of its answers, after which the course goes on with the next node. The last
- * asks nothing: it holds the clocks and the next instruction's number, and an Ending follows it.
- */
+/* A question and one of its answers, after which the course goes on with the next node. */
 typedef struct Node {
-    uint32_t question, argument, answer;
-    uint32_t link; /* the place in the arena of the same question with another answer */
+    uint16_t question;
+    uint16_t next_insn;
+    union {
+        struct {
+            uint32_t argument, answer;
+            uint32_t link; /* the place in the arena of the same question with another answer */
+        };
+        /* The last asks nothing, and says how the course ended. */
+        struct {
+            uint32_t clocks;
+            uint32_t moment, tally; /* places in the arena */
+        };
+    };
 } Node;
 
 struct Course {
@@ -41,11 +49,12 @@ void memo_free(Memo *memo)
 
 void memo_total(Memo *memo)
 {
-    for (Ending *ending = memo->endings; ending; ending = ending->next) {
-        for (unsigned i = 0; i < TALLY_COUNT && ending->uses; i++)
-            memo->totals[i] += ending->uses * ending->tally[i];
-        ending->uses = 0;
-    }
+    for (unsigned bucket = 0; bucket < TALLY_BUCKETS; bucket++)
+        for (Tally *tally = memo->tallies[bucket]; tally; tally = tally->next_in_bucket) {
+            for (unsigned i = 0; i < TALLY_COUNT && tally->uses; i++)
+                memo->totals[i] += tally->uses * tally->counts[i];
+            tally->uses = 0;
+        }
 }
 
 Pipeline *memo_edit(Memo *memo)
@@ -61,10 +70,10 @@ void memo_clear(Memo *memo)
     memo_edit(memo);
     memmove(memo->unrecorded, memo->latest, sizeof memo->unrecorded);
     memo->latest = memo->unrecorded;
-    memo->endings = NULL;
     memo->full = false;
     memo->arena_used = sizeof(Node); /* a link of 0 is none */
-    memset(memo->buckets, 0, sizeof memo->buckets);
+    memset(memo->moments, 0, sizeof memo->moments);
+    memset(memo->tallies, 0, sizeof memo->tallies);
 }
 
 static void *allocate(Memo *memo, size_t bytes)
@@ -79,12 +88,33 @@ static uint32_t link_to(const Memo *memo, const void *place)
     return (uint32_t)((const uint8_t *)place - memo->arena);
 }
 
-static Moment *intern(Memo *memo, const Pipeline *pipeline)
+static uint32_t hash_of(const void *words, size_t bytes)
 {
     uint64_t hash = 0;
-    for (size_t at = 0; at < sizeof *pipeline; at += sizeof(uint32_t))
-        hash = (hash + load_le32((const uint8_t *)pipeline + at)) * UINT64_C(0x9E3779B97F4A7C15);
-    Moment **bucket = &memo->buckets[(hash >> 40) % MEMO_BUCKETS], *moment = *bucket;
+    for (size_t at = 0; at < bytes; at += sizeof(uint32_t))
+        hash = (hash + load_le32((const uint8_t *)words + at)) * UINT64_C(0x9E3779B97F4A7C15);
+    return (uint32_t)(hash >> 40);
+}
+
+static Tally *intern_tally(Memo *memo, const uint32_t counts[TALLY_COUNT])
+{
+    size_t bytes = TALLY_COUNT * sizeof *counts;
+    Tally **bucket = &memo->tallies[hash_of(counts, bytes) % TALLY_BUCKETS], *tally = *bucket;
+    while (tally && memcmp(tally->counts, counts, bytes) != 0)
+        tally = tally->next_in_bucket;
+    if (!tally) {
+        tally = allocate(memo, sizeof *tally);
+        *tally = (Tally){.next_in_bucket = *bucket};
+        memcpy(tally->counts, counts, bytes);
+        *bucket = tally;
+    }
+    return tally;
+}
+
+static Moment *intern_moment(Memo *memo, const Pipeline *pipeline)
+{
+    Moment **bucket = &memo->moments[hash_of(pipeline, sizeof *pipeline) % MOMENT_BUCKETS];
+    Moment *moment = *bucket;
     while (moment && memcmp(&moment->pipeline, pipeline, sizeof *pipeline) != 0)
         moment = moment->next_in_bucket;
     if (!moment) {
@@ -116,14 +146,14 @@ static bool end_run(Cpu *cpu, const Run *run)
     cpu->cycles += run->elapsed;
 
     size_t most =
-        sizeof(Course) + (MAX_QUESTIONS + 4) * sizeof(Node) + sizeof(Ending) + sizeof(Moment);
+        sizeof(Course) + (MAX_QUESTIONS + 4) * sizeof(Node) + sizeof(Tally) + sizeof(Moment);
     if (memo->arena_used + most > ARENA_BYTES)
         memo->full = cpu->leave = true;
     if (memo->full || cpu->config.plain) {
         *memo_edit(memo) = run->pipeline;
         return false;
     }
-    memo->moment = intern(memo, &run->pipeline);
+    memo->moment = intern_moment(memo, &run->pipeline);
     return true;
 }
 
@@ -134,23 +164,25 @@ static void record(Memo *memo, const Run *run, unsigned first, unsigned next_ins
     Node *nodes = allocate(memo, (count + 1) * sizeof *nodes);
     for (unsigned i = 0; i < count; i++) {
         const Asked *asked = &run->asked[first + i];
-        nodes[i] = (Node){asked->question, asked->argument, asked->answer, 0};
+        nodes[i] = (Node){.question = (uint16_t)asked->question,
+                          .argument = asked->argument,
+                          .answer = asked->answer};
     }
-    nodes[count] = (Node){ASK_NOTHING, run->elapsed, next_insn, 0};
-    Ending *ending = allocate(memo, sizeof *ending);
-    *ending = (Ending){.moment = memo->moment, .next = memo->endings};
-    memcpy(ending->tally, run->tally, sizeof ending->tally);
-    memo->endings = ending;
+    nodes[count] = (Node){.question = ASK_NOTHING,
+                          .next_insn = (uint16_t)next_insn,
+                          .clocks = run->elapsed,
+                          .moment = link_to(memo, memo->moment),
+                          .tally = link_to(memo, intern_tally(memo, run->tally))};
 }
 
 /* Each miss, and each cost that depends on values, multiplies the courses that follow it. */
-static unsigned count_surprises(const Run *run, unsigned first)
+static bool was_surprised(const Run *run, unsigned first)
 {
     const uint32_t usual = OUTCOME_SAME_DWORD | OUTCOME_CODE_PAGE;
     for (unsigned i = first; i < MIN(run->asked_count, MAX_QUESTIONS); i++)
         if (run->asked[i].answer & ~usual && outcome_job(run->asked[i].answer) != JOB_VGA_PLANES)
-            return 1;
-    return 0;
+            return true;
+    return false;
 }
 
 /*
@@ -168,7 +200,7 @@ static unsigned run_piece(Run *run, Stretch stretch)
     for (unsigned surprises = 0; number <= last && surprises < SURPRISES_IN_A_PIECE; number++) {
         unsigned asked = run->asked_count;
         cpu_pipeline_run(run, stretch.block, number, number == last ? &exit : NULL);
-        surprises += count_surprises(run, asked);
+        surprises += was_surprised(run, asked);
     }
     return number;
 }
@@ -262,12 +294,12 @@ static ALWAYS_INLINE unsigned time_piece(Cpu *cpu, Stretch stretch)
         }
     }
     cursor_put_back(cpu, &cursor);
-    Ending *ending = (Ending *)(node + 1);
-    ending->uses++;
-    memo->moment = ending->moment;
-    memo->latest = ending->tally;
-    cpu->cycles += node->argument;
-    return node->answer;
+    Tally *tally = (Tally *)(memo->arena + node->tally);
+    tally->uses++;
+    memo->latest = tally->counts;
+    memo->moment = (Moment *)(memo->arena + node->moment);
+    cpu->cycles += node->clocks;
+    return node->next_insn;
 }
 
 void memo_time(Cpu *cpu, Stretch stretch)

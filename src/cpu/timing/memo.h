@@ -51,14 +51,14 @@ static inline Exit stretch_exit(Stretch stretch)
     return (Exit){bit(stretch.extent, 16), bit(stretch.extent, 17), bits(stretch.extent, 63, 32)};
 }
 
-typedef struct Ending {
-    Moment *moment;
+/* What a course adds to the counters. Many add the same, and share one Tally. */
+typedef struct Tally {
     uint64_t uses; /* not yet in Memo.totals */
-    struct Ending *next;
-    uint32_t tally[TALLY_COUNT];
-} Ending;
+    struct Tally *next_in_bucket;
+    uint32_t counts[TALLY_COUNT];
+} Tally;
 
-enum { MEMO_BUCKETS = 1 << 16 };
+enum { MOMENT_BUCKETS = 1 << 17, TALLY_BUCKETS = 1 << 14 };
 
 typedef struct Memo {
     Moment *moment;         /* the present one */
@@ -66,11 +66,11 @@ typedef struct Memo {
     bool full;
     uint8_t *arena;
     size_t arena_used;
-    Ending *endings;
     uint64_t totals[TALLY_COUNT];
     uint32_t unrecorded[TALLY_COUNT];
     Moment spare; /* the present one, when it is not in the arena */
-    Moment *buckets[MEMO_BUCKETS];
+    Moment *moments[MOMENT_BUCKETS];
+    Tally *tallies[TALLY_BUCKETS];
     Asked asked[MAX_QUESTIONS];
 } Memo;
 

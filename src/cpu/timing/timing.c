@@ -28,7 +28,7 @@ void timing_init(Cpu *cpu)
 {
     CpuTiming *timing = &cpu->timing;
     timing->profile = profile_of(cpu->config.profile);
-    caches_init(&timing->caches, &cpu->config.params, timing->profile->has_l2);
+    caches_init(&timing->caches, &cpu->config.params, timing->profile);
     memo_init(&timing->memo);
     timing_drop_reports(cpu);
 }
