@@ -14,6 +14,7 @@ enum { FIRST_DOS_YEAR = 1980, LAST_DOS_YEAR = 2099 };
 const ParamGroup config_param_groups[] = {
     {cpu_params, offsetof(Config, cpu_params)},
     {sst_params, offsetof(Config, sst_params)},
+    {sst_card_params, offsetof(Config, sst_card)},
     {0},
 };
 
@@ -180,7 +181,8 @@ SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
                        .rules = config->rules,
                        .surroundings = surroundings,
                        .mhz = config->sst_mhz,
-                       .params = config->sst_params};
+                       .params = config->sst_params,
+                       .card = config->sst_card};
 }
 
 Log config_log(const Config *config)

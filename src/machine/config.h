@@ -29,6 +29,7 @@ typedef struct Z486xlConfig {
 
     CpuParams cpu_params;
     SstParams sst_params;
+    SstCard sst_card;
 
     Z486xlLogFn *log;
     void *log_user;

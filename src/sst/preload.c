@@ -7,8 +7,10 @@ void sst_preload_register(Sst *sst, SstRegisterWrite write)
     unsigned traits = register_traits[number];
     if (traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) &&
         register_selected(number, write.offset))
-        frontend_write_register(
-            sst, &(Access){.data = write.data, .lanes = ALL_LANES, .reg = (uint8_t)number});
+        frontend_write_register(sst, &(Access){.offset = write.offset,
+                                               .data = write.data,
+                                               .lanes = ALL_LANES,
+                                               .reg = (uint8_t)number});
 }
 
 void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
@@ -22,7 +24,7 @@ void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const ui
 
 void sst_preload_displayed(Sst *sst, unsigned buffer)
 {
-    sst->video.displayed = buffer != 0;
+    sst->video.displayed = MIN(buffer, registers_color_buffers(&sst->frontend.registers) - 1);
 }
 
 static bool holds_state(unsigned number)

@@ -99,6 +99,7 @@ void sst_serialize(Sst *sst, State *state)
     video_serialize(&sst->video, state);
     draw_state_serialize(&sst->draw, state);
     serialize_timing(sst, state);
+    sst->frontend.registers.straps = card_straps(&wanted.card, wanted.rules);
 
     Error error;
     if (!state_ok(state, &error) ||

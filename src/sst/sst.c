@@ -31,8 +31,7 @@ Sst *sst_create(const SstConfig *config, Log *log)
     draw_state_init(&sst->draw);
     ddr_init(&sst->ddr, &config->params.ddr);
     device_configure(sst);
-    if (config->rules == SST_RULES_SST1)
-        log_once(log, "voodoo: the SST-1's own rules are not built yet; drawing as zSST does");
+    sst->frontend.registers.straps = card_straps(&config->card, config->rules);
     return sst;
 }
 
@@ -71,8 +70,9 @@ void device_start_lfb_write(Sst *sst, const Access *access)
 {
     FastJob job = job_for(sst, access, &sst->frontend.registers);
     sst->fbi_working = true;
+    sst->draw.counts[COUNT_OUT] += lfb_raw_pixels_counted(job.registers, access->lanes);
     if (sst->config.timing == TIMING_EXACT)
-        fbi_start_lfb_write(&sst->fbi, &sst->draw, access, job.registers);
+        fbi_start_lfb_write(&sst->fbi, &sst->draw, access, job.registers, job.displayed);
     else
         charge(sst, fast_lfb_write(&job));
 }
@@ -82,7 +82,7 @@ void device_start_lfb_read(Sst *sst, const Access *access)
     FastJob job = job_for(sst, access, &sst->frontend.registers);
     sst->fbi_working = true;
     if (sst->config.timing == TIMING_EXACT) {
-        fbi_start_lfb_read(&sst->fbi, access, job.registers);
+        fbi_start_lfb_read(&sst->fbi, access, job.registers, job.displayed);
     } else {
         charge(sst, fast_lfb_read(&job, &sst->frontend.read.data));
         sst->frontend.read.answered = sst->busy_until;

@@ -17,10 +17,9 @@
 #include "base/param.h"
 #include "base/picture.h"
 #include "mem/ddr.h"
+#include "sst/card.h"
 
 enum { SST_FBI_BYTES = 8 << 20, SST_TMU_BYTES = 8 << 20 };
-
-typedef enum { SST_RULES_ZSST, SST_RULES_SST1 } SstRules;
 
 /* What is around the device: the board's 60 Hz output, or the test bench's fast retrace. */
 typedef enum { SST_ON_BOARD, SST_ON_BENCH } SstSurroundings;
@@ -41,12 +40,14 @@ typedef struct SstConfig {
     SstSurroundings surroundings;
     uint32_t mhz; /* 100 on the board */
     SstParams params;
+    SstCard card;
 } SstConfig;
 
 /* The picture's place in memory, from the init registers. */
 typedef struct SstLayout {
     uint32_t width, height, row_bytes, buffer_bytes;
-    unsigned displayed;
+    unsigned displayed, back;
+    unsigned aux; /* follows the colour buffers, so it is also their number */
 } SstLayout;
 
 typedef struct Sst Sst;

@@ -44,7 +44,7 @@ void video_serialize(Video *video, State *state)
     STATE_FIELD(state, video, swaps);
     STATE_ARRAY(state, video, gamma);
     STATE_FIELD(state, video, shown_crc);
-    state_require(state, video->displayed <= 1, "displayed");
+    state_require(state, video->displayed <= 2, "displayed");
     state_leave(state);
 }
 
@@ -76,7 +76,7 @@ void video_request_swap(Video *video, Clock now, uint32_t command)
 void video_complete_swap(Video *video, const Registers *registers, const uint8_t *memory)
 {
     video->swap_due = CLOCK_NEVER;
-    video->displayed ^= 1;
+    video->displayed = video_layout(video, registers).back;
     video->swaps++;
     video->shown_crc = 0;
     video->shown_bytes = registers_buffer_bytes(registers);
@@ -114,6 +114,8 @@ SstLayout video_layout(const Video *video, const Registers *registers)
         .row_bytes = registers_row_bytes(registers),
         .buffer_bytes = registers_buffer_bytes(registers),
         .displayed = video->displayed,
+        .back = buffer_after(video->displayed, registers_color_buffers(registers)),
+        .aux = registers_color_buffers(registers),
     };
 }
 

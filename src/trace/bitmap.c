@@ -13,7 +13,7 @@ enum { ONE_STEP_YELLOW = 0xFFE0, MORE_STEPS_RED = 0xF800, QUARTER_MASK = 0x39E7 
 size_t bitmap_pixel_address(const Sst *sst, ColorBuffer buffer, unsigned x, unsigned y)
 {
     SstLayout layout = sst_layout(sst);
-    size_t index = layout.displayed ^ (buffer == BUFFER_BACK);
+    size_t index = buffer == BUFFER_BACK ? layout.back : layout.displayed;
     return index * layout.buffer_bytes + y * layout.row_bytes + x * sizeof(uint16_t);
 }
 

@@ -118,8 +118,8 @@ bool card_state_save(const char *path, Sst *sst, uint32_t frame_number, Error *e
                           .texture_bytes = bytes_in_use(tmu, SST_TMU_BYTES),
                           .tmu_count = 1,
                           .row_bytes = layout.row_bytes,
-                          .draw_offset = !layout.displayed * layout.buffer_bytes,
-                          .aux_offset = 2 * layout.buffer_bytes,
+                          .draw_offset = layout.back * layout.buffer_bytes,
+                          .aux_offset = layout.aux * layout.buffer_bytes,
                           .width = layout.width,
                           .height = layout.height};
     SstRegisterWrite writes[SST_MAX_REGISTER_WRITES];

@@ -9,6 +9,7 @@ SstConfig config_of(Timing timing, SstSurroundings surroundings)
 {
     SstConfig config = {.timing = timing, .surroundings = surroundings, .mhz = 100};
     params_reset(sst_params, &config.params);
+    params_reset(sst_card_params, &config.card);
     return config;
 }
 
@@ -16,8 +17,9 @@ void set_param(SstConfig *config, const char *name, const char *value)
 {
     Error error;
     const Param *param = param_find(sst_params, name);
-    assert_non_null(param);
-    assert_true(param_set(param, &config->params, value, &error));
+    const Param *of_card = param_find(sst_card_params, name);
+    assert_true(param ? param_set(param, &config->params, value, &error)
+                      : of_card && param_set(of_card, &config->card, value, &error));
 }
 
 static void count_line(void *host, UNUSED const char *line)

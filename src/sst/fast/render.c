@@ -100,18 +100,18 @@ static uint64_t triangle(const FastJob *job)
     return cycles;
 }
 
-static void fill_row(const FastJob *job, uint32_t address, uint32_t pixels, uint16_t value)
+static void fill_row(const FastJob *job, uint32_t address, uint32_t pixels, const uint16_t *pattern)
 {
     enum { RUN = 16 };
     uint16_t run[RUN];
     for (unsigned i = 0; i < RUN; i++)
-        run[i] = value;
+        run[i] = pattern[i % DITHER_SIDE];
     uint8_t *memory = job->state->memory;
     if (!job->watch->observer.store)
         for (; pixels >= RUN; pixels -= RUN, address += sizeof run)
             memcpy(memory + address, run, sizeof run);
-    for (; pixels; pixels--, address += sizeof value)
-        store(job, memory, address, value, true);
+    for (uint32_t i = 0; i < pixels; i++)
+        store(job, memory, address + 2 * i, run[i % RUN], true);
 }
 
 static uint64_t fastfill(const FastJob *job)
@@ -123,7 +123,7 @@ static uint64_t fastfill(const FastJob *job)
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
             if (fill.writes[kind])
                 fill_row(job, fill_address(&fill, &surface, kind, job->displayed, row), width,
-                         fill.value[kind]);
+                         fill_pattern(&fill, kind, row));
     job->state->counts[COUNT_OUT] += pixels;
     return FILL_CYCLES + (uint64_t)pixels * (1 + fill.writes[BUFFER_AUX]);
 }
@@ -161,7 +161,8 @@ static void shade_lfb_pixel(const FastJob *job, const ShadeMode *mode, const Lfb
 uint64_t fast_lfb_write(const FastJob *job)
 {
     const Access *access = job->access;
-    LfbWrite write = lfb_decode_write(job->registers, access->offset, access->data, access->lanes);
+    LfbWrite write = lfb_decode_write(job->registers, job->displayed, access->offset, access->data,
+                                      access->lanes);
     uint64_t cycles = LFB_WRITE_CYCLES;
     if (!write.through_pipeline) {
         for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++)
@@ -182,7 +183,7 @@ uint64_t fast_lfb_write(const FastJob *job)
 
 uint64_t fast_lfb_read(const FastJob *job, uint32_t *data)
 {
-    uint32_t address = lfb_read_address(job->registers, job->access->offset);
+    uint32_t address = lfb_read_address(job->registers, job->displayed, job->access->offset);
     *data = lfb_read_data(job->registers, address, job->state->memory + address / 16 * 16);
     return LFB_READ_CYCLES;
 }

@@ -16,7 +16,8 @@ static void decode_work(Fbi *fbi, DrawState *state)
 {
     const Access *access = &fbi->access;
     if (access->offset >= LFB_WINDOW) {
-        fbi->lfb = lfb_decode_write(&fbi->registers, access->offset, access->data, access->lanes);
+        fbi->lfb = lfb_decode_write(&fbi->registers, fbi->lfb_displayed, access->offset,
+                                    access->data, access->lanes);
         if (fbi->lfb.through_pipeline)
             shade_mode_decode(&fbi->draw.shade, &fbi->registers);
     } else if (access->reg == REG_FASTFILL_CMD) {
@@ -43,22 +44,27 @@ void fbi_start_command(Fbi *fbi, DrawState *state, const Access *command,
     }
     take_work(fbi, command, registers);
     decode_work(fbi, state);
-    fbi->phase = command->reg == REG_FASTFILL_CMD ? FBI_FILL : FBI_SETUP;
+    fbi->phase = command->reg != REG_FASTFILL_CMD ? FBI_SETUP
+                 : fbi->fill.rows                 ? FBI_FILL
+                                                  : FBI_FLUSH;
     fbi->x = fbi->y = 0;
 }
 
 void fbi_start_lfb_write(Fbi *fbi, DrawState *state, const Access *access,
-                         const Registers *registers)
+                         const Registers *registers, unsigned displayed)
 {
+    fbi->lfb_displayed = displayed;
     take_work(fbi, access, registers);
     decode_work(fbi, state);
     fbi->phase = fbi->lfb.through_pipeline ? FBI_LFB_PIXEL : FBI_LFB_WRITE;
 }
 
-void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers)
+void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers,
+                        unsigned displayed)
 {
     take_work(fbi, access, registers);
-    fbi->serial.pixel.address[BUFFER_COLOR] = lfb_read_address(registers, access->offset);
+    fbi->serial.pixel.address[BUFFER_COLOR] =
+        lfb_read_address(registers, displayed, access->offset);
     fbi->serial.unasked = NEED_LFB_BEAT;
     fbi->phase = FBI_LFB_READ;
 }
@@ -177,6 +183,8 @@ void fbi_serialize(Fbi *fbi, DrawState *draw_state, State *state)
     serialize_buffer(fbi, BUFFER_AUX, state);
     accesses_serialize(&fbi->access, 1, state, "access");
     registers_serialize(&fbi->registers, state, "registers");
+    STATE_FIELD(state, fbi, lfb_displayed);
+    state_require(state, fbi->lfb_displayed <= 2, "lfb_displayed");
 
     if (state_loading(state))
         decode_work(fbi, draw_state);

@@ -77,6 +77,7 @@ typedef struct Fbi {
     /* The work in hand, and what is decoded from it. */
     Access access;
     Registers registers;
+    unsigned lfb_displayed; /* when an LFB write began */
     Draw draw;
     Fill fill;
     LfbWrite lfb;
@@ -108,8 +109,9 @@ void fbi_serialize(Fbi *fbi, DrawState *draw_state, State *state);
 void fbi_start_command(Fbi *fbi, DrawState *state, const Access *command,
                        const Registers *registers);
 void fbi_start_lfb_write(Fbi *fbi, DrawState *state, const Access *access,
-                         const Registers *registers);
-void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers);
+                         const Registers *registers, unsigned displayed);
+void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers,
+                        unsigned displayed);
 
 /* One clock of any phase but FBI_FILL and the two streamed ones. */
 void fbi_serial_clock(Fbi *fbi, const FbiSurroundings *around, Tick *tick, ClockStart start);

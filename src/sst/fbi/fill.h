@@ -10,7 +10,8 @@ static ALWAYS_INLINE void fill_clock(Fbi *fbi, const FbiSurroundings *around, Ti
     BufferKind kind = fbi->serial.step ? BUFFER_AUX : BUFFER_COLOR;
     uint32_t address =
         fill_address(area, &fbi->draw.surface, kind, around->displayed, fbi->y) + 2 * fbi->x;
-    if (area->writes[kind] && !fbi_write_pixel(fbi, tick, kind, address, area->value[kind])) {
+    uint16_t value = fill_pattern(area, kind, fbi->y)[fbi->x % DITHER_SIDE];
+    if (area->writes[kind] && !fbi_write_pixel(fbi, tick, kind, address, value)) {
         tick_note(tick, SST_STAGE_WALKER, SST_WRITE_BACKPRESSURE);
         return;
     }

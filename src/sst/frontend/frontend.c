@@ -58,7 +58,8 @@ static uint32_t read_register(const Sst *sst, Gates gates, unsigned number)
 void frontend_write_register(Sst *sst, const Access *access)
 {
     Frontend *frontend = &sst->frontend;
-    registers_write(&frontend->registers, access->reg, access->data, access->lanes);
+    registers_write_chips(&frontend->registers, access->reg, access->offset, access->data,
+                          access->lanes);
     if (access->reg < REG_STIPPLE)
         return;
     if (access->reg == REG_STIPPLE)
@@ -80,11 +81,26 @@ static SstReason pass_gates(Gates gates)
                                 : SST_WORKING;
 }
 
+/* Fast timing has none of the races. */
+static bool prevents(const Sst *sst, Mend race)
+{
+    return sst->config.timing == TIMING_FAST || mended(&sst->frontend.registers, race);
+}
+
 static SstReason command_reason(const Sst *sst, Gates gates)
 {
-    bool in_order = sst->config.timing == TIMING_FAST;
-    gates.swap_pending &= in_order;
+    gates.swap_pending &= prevents(sst, MEND_SWAP_RACE);
     return sst->frontend.has_command ? pass_gates(gates) : SST_IDLE;
+}
+
+static SstReason memory_write_reason(const Sst *sst, Gates gates, const Access *write)
+{
+    if (!gates.units_idle)
+        return SST_PIPELINE_BUSY;
+    if (gates.swap_pending && is_lfb(write) && prevents(sst, MEND_SWAP_RACE))
+        return SST_SWAP_PENDING;
+    bool waits = prevents(sst, is_lfb(write) ? MEND_LFB_RACE : MEND_TEXTURE_RACE);
+    return waits && sst->frontend.has_command ? SST_COMMAND_FULL : SST_WORKING;
 }
 
 static SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
@@ -98,7 +114,7 @@ static SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
     if (register_traits[head->reg] & REG_IS_SYNC || (in_order && !is_register(head)))
         return gates_idle(gates) && frontend->has_command ? SST_COMMAND_FULL : pass_gates(gates);
     if (!is_register(head))
-        return gates.units_idle ? SST_WORKING : SST_PIPELINE_BUSY;
+        return memory_write_reason(sst, gates, head);
     bool blocked = is_register_that(head, REG_IS_COMMAND) && frontend->has_command;
     return blocked && !command_starts ? SST_COMMAND_FULL : SST_WORKING;
 }
@@ -140,6 +156,9 @@ static void pop(Sst *sst, bool port_taken)
         frontend->has_command = true;
         frontend->command = *head;
         frontend->command_registers = frontend->registers;
+        if (head->reg <= REG_FTRIANGLE_CMD && mended(&frontend->registers, MEND_SUBPIXEL) &&
+            registers_ask_for_correction(&frontend->registers))
+            registers_correct_starts(&frontend->registers);
     } else if (!port_taken || is_register_that(head, REG_IS_TABLE)) {
         frontend_write_register(sst, head);
     }
@@ -219,7 +238,7 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
     if (command_starts)
         start_command(sst, head_leaves && is_lfb(&frontend->fifo[frontend->fifo_out % MAX_FIFO]));
     if (head_leaves)
-        pop(sst, direct && sst->config.timing == TIMING_EXACT);
+        pop(sst, direct && !prevents(sst, MEND_INIT_RACE));
     if (direct)
         frontend_write_register(sst, &offer->access);
     else if (accepts && offer->is_write && goes_through_fifo(&offer->access))

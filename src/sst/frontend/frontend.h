@@ -3,7 +3,8 @@
  * FIFO, the registers and the one-entry command register. Both timings use it, clock for clock.
  *
  * Under exact timing it has the RTL's races: an LFB or texture write can pass the command
- * register, and a triangle can pass a pending swap. Under fast timing they wait their turn.
+ * register, and a triangle can pass a pending swap. Under fast timing, or with the races
+ * mended, they wait their turn.
  */
 #pragma once
 

@@ -98,10 +98,52 @@ void registers_write(Registers *registers, unsigned number, uint32_t data, unsig
         registers->word[number] = merge_lanes(registers->word[number], data, lanes);
 }
 
+void registers_write_chips(Registers *registers, unsigned number, uint32_t offset, uint32_t data,
+                           unsigned lanes)
+{
+    unsigned fixed = number % REG_FLOAT_ALIAS;
+    if (number >= REG_FTRIANGLE_CMD || fixed < REG_START ||
+        fixed % PARAMETER_COUNT != PARAMETER_W) {
+        registers_write(registers, number, data, lanes);
+        return;
+    }
+    bool to_both = bits(offset, 13, 10) == 0 || !mended(registers, MEND_SEPARATE_W);
+    int64_t *fbi_w = &registers->wide[fixed - REG_START], before = *fbi_w;
+    registers_write(registers, number, data, lanes);
+    if (to_both || bit(offset, 11))
+        registers->tmu_w[(fixed - REG_START) / PARAMETER_COUNT] = *fbi_w;
+    if (!to_both && !bit(offset, 10)) {
+        *fbi_w = before;
+        registers->word[fixed] = (uint32_t)before;
+    }
+}
+
+static int64_t corrected(const Registers *registers, const int64_t *start, size_t to_gradient)
+{
+    uint64_t to_centre_x = 8 - (uint64_t)bits(registers->word[REG_VERTEX_AX], 3, 0);
+    uint64_t to_centre_y = 8 - (uint64_t)bits(registers->word[REG_VERTEX_AX + 1], 3, 0);
+    int64_t sixteenths = (int64_t)((uint64_t)start[to_gradient] * to_centre_x +
+                                   (uint64_t)start[2 * to_gradient] * to_centre_y);
+    return (int64_t)((uint64_t)*start + (uint64_t)(sixteenths >> 4));
+}
+
+void registers_correct_starts(Registers *registers)
+{
+    for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
+        int64_t start = corrected(registers, &registers->wide[i], PARAMETER_COUNT);
+        write_fixed(registers, REG_START + i, (uint32_t)start, ALL_LANES);
+        if (i >= PARAMETER_S)
+            registers->wide[i] = start;
+    }
+    registers->tmu_w[0] = corrected(registers, registers->tmu_w, 1);
+}
+
 void registers_serialize(Registers *registers, State *state, const char *name)
 {
     state_enter(state, "%s", name);
     STATE_ARRAY(state, registers, word);
     STATE_ARRAY(state, registers, wide);
+    STATE_ARRAY(state, registers, tmu_w);
+    straps_serialize(&registers->straps, state);
     state_leave(state);
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/state.h"
+#include "sst/card.h"
 
 /* Registers go by their number, which is bits 9:2 of the address. */
 enum {
@@ -91,15 +91,29 @@ typedef struct Registers {
     uint32_t word[REG_COUNT];
     /* word[REG_START] onwards again. S, T and W keep 64 bits when they are written as floats. */
     int64_t wide[3 * PARAMETER_COUNT];
+    int64_t tmu_w[3]; /* the TMU's own start and gradients of 1/W, for MEND_SEPARATE_W */
+    Straps straps;    /* no write changes them, but whatever decodes registers needs them too */
 } Registers;
 
 /* The register that an offset in the window names, given the alternate order of fbiInit3 bit 0. */
 unsigned registers_decode(const Registers *registers, uint32_t offset);
 void registers_write(Registers *registers, unsigned number, uint32_t data, unsigned lanes);
+
+/* The same, for a write to `offset`, whose chip field may choose between the two Ws. */
+void registers_write_chips(Registers *registers, unsigned number, uint32_t offset, uint32_t data,
+                           unsigned lanes);
+
+/* MEND_SUBPIXEL: a corrected triangle leaves its corrected start values in the registers. */
+void registers_correct_starts(Registers *registers);
 void registers_serialize(Registers *registers, State *state, const char *name);
 
 /* Truncates towards zero. Only the low bits count, so a value out of range wraps. */
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits);
+
+static inline bool mended(const Registers *registers, Mend mend)
+{
+    return bit(registers->straps.mends, mend);
+}
 
 static inline uint32_t merge_lanes(uint32_t old, uint32_t data, unsigned lanes)
 {
@@ -129,4 +143,26 @@ static inline uint32_t registers_buffer_bytes(const Registers *registers)
 static inline uint32_t registers_height(const Registers *registers)
 {
     return bits(registers->word[REG_VIDEO_DIMENSIONS], 25, 16);
+}
+
+/* With the Y origin at the bottom, y lies in the row that is y + 1 less than this. */
+static inline uint32_t registers_flip_height(const Registers *registers)
+{
+    return mended(registers, MEND_Y_ORIGIN) ? bits(registers->word[REG_FBI_INIT3], 31, 22) + 1
+                                            : registers_height(registers);
+}
+
+static inline unsigned registers_color_buffers(const Registers *registers)
+{
+    return 2 + (mended(registers, MEND_TRIPLE_BUFFER) && bit(registers->word[REG_FBI_INIT2], 4));
+}
+
+static inline unsigned buffer_after(unsigned displayed, unsigned color_buffers)
+{
+    return displayed + 1 < color_buffers ? displayed + 1 : 0;
+}
+
+static inline bool registers_ask_for_correction(const Registers *registers)
+{
+    return bit(registers->word[REG_FBZ_COLOR_PATH], 26);
 }

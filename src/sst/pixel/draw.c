@@ -36,7 +36,8 @@ void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32
     if (draw->shade.textured)
         texture_mode_decode(&draw->texture, registers, &state->divide, &state->tables,
                             state->memory + SST_FBI_BYTES);
-    draw->stale_texel = color_from_argb(draw_is_streamed(draw) ? state->leftovers.texel : 0);
+    bool stale = draw_is_streamed(draw) && !mended(registers, MEND_LEFTOVERS);
+    draw->stale_texel = color_from_argb(stale ? state->leftovers.texel : 0);
 }
 
 void draw_nop(DrawState *state, uint32_t command)
@@ -85,14 +86,16 @@ Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftov
         return (Shaded){.verdict = SST_PIXEL_DEPTH};
     if (!shade_chroma_passes(mode, pixel->color))
         return (Shaded){.verdict = SST_PIXEL_CHROMA};
+    if (!shade_other_alpha_passes(mode, pixel->color))
+        return (Shaded){.verdict = SST_PIXEL_ALPHA};
     Fragment fragment = {
         .x = pixel->x,
         .y = pixel->y,
         .color = pixel->color,
         .depth = pixel->depth,
         .w_depth = pixel->w_depth,
-        .iterated_alpha = leftovers->alpha,
-        .z = leftovers->z,
+        .iterated_alpha = mode->fogs_lfb_by_itself ? pixel->color[ALPHA] : leftovers->alpha,
+        .z = mode->fogs_lfb_by_itself ? (int64_t)pixel->depth << 12 : leftovers->z,
     };
     return draw_fragment(mode, &fragment, stored);
 }

@@ -108,7 +108,7 @@ static ALWAYS_INLINE TexelFetch draw_locate_texels(const Draw *draw, int x, int 
     Offset at = triangle_offset(triangle, x, y);
     TexturePoint point = texture_project(&draw->texture, triangle_at(triangle, PARAMETER_S, at),
                                          triangle_at(triangle, PARAMETER_T, at),
-                                         triangle_at(triangle, PARAMETER_W, at), x, y);
+                                         triangle_at(triangle, PARAMETER_TMU_W, at), x, y);
     return texture_address(&draw->texture, point);
 }
 
@@ -146,7 +146,8 @@ static ALWAYS_INLINE Shaded draw_pixel(const Draw *draw, int x, int y, const Tex
     Fragment fragment = {.x = x, .y = y, .z = triangle_at(triangle, PARAMETER_Z, at)};
     if (mode->needs_w_depth)
         fragment.w_depth = shade_w_depth(triangle_at(triangle, PARAMETER_W, at));
-    fragment.depth = mode->w_buffer ? fragment.w_depth : shade_z_depth(mode, fragment.z);
+    fragment.depth =
+        mode->w_buffer ? shade_biased_w(mode, fragment.w_depth) : shade_z_depth(mode, fragment.z);
     if (!shade_depth_passes(mode, fragment.depth, stored[BUFFER_AUX]))
         return (Shaded){.verdict = SST_PIXEL_DEPTH};
 
@@ -161,6 +162,8 @@ static ALWAYS_INLINE Shaded draw_pixel(const Draw *draw, int x, int y, const Tex
     Color other = shade_other(mode, iterated, texel);
     if (!shade_chroma_passes(mode, other))
         return (Shaded){.verdict = SST_PIXEL_CHROMA};
+    if (!shade_other_alpha_passes(mode, other))
+        return (Shaded){.verdict = SST_PIXEL_ALPHA};
 
     fragment.color =
         shade_combine(mode, other, shade_local(mode, iterated, texel, fragment.z), texel);

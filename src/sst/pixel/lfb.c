@@ -1,5 +1,10 @@
 #include "sst/pixel/lfb.h"
 
+#include "sst/pixel/shade.h"
+#include "sst/sst.h"
+
+enum { SELECT_FRONT, SELECT_BACK, SELECT_AUX };
+
 typedef enum { NO_COLOR, RGB565, RGB555, RGB888 } ColorLayout;
 
 typedef struct Format {
@@ -42,24 +47,40 @@ static Color unpack(ColorLayout layout, uint32_t lfb_mode, uint32_t value)
     return blue_first ? color_of(color[BLUE], color[GREEN], color[RED], color[ALPHA]) : color;
 }
 
+/* `by_fbz_mode` if that register decides while the pixel pipeline is on. */
+static bool is_flipped(const Registers *registers, bool by_fbz_mode)
+{
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE];
+    return by_fbz_mode && bit(lfb_mode, 8) ? bit(registers->word[REG_FBZ_MODE], 17)
+                                           : bit(lfb_mode, 13);
+}
+
 /* Rows are 2048 bytes apart in the window. */
 static unsigned row_of(const Registers *registers, uint32_t offset, bool flipped)
 {
     unsigned row = bits(offset, 20, 11);
-    return flipped ? bits(registers_height(registers) - 1 - row, 10, 0) : row;
+    return flipped ? bits(registers_flip_height(registers) - 1 - row, 10, 0) : row;
 }
 
-static uint32_t address_of(const Registers *registers, unsigned buffer, unsigned x, unsigned row)
+static uint32_t address_of(const Registers *registers, unsigned displayed, unsigned select,
+                           unsigned x, unsigned row)
 {
+    unsigned front = mended(registers, MEND_LFB_BUFFERS) ? displayed : 0;
+    unsigned color_buffers = registers_color_buffers(registers);
+    unsigned buffer = select == SELECT_AUX    ? color_buffers
+                      : select == SELECT_BACK ? buffer_after(front, color_buffers)
+                                              : front;
     return buffer * registers_buffer_bytes(registers) + row * registers_row_bytes(registers) +
            2 * x;
 }
 
-static void place(LfbPixel *pixel, const Registers *registers, unsigned x, unsigned row)
+static void place(LfbPixel *pixel, const Registers *registers, unsigned displayed, unsigned x,
+                  unsigned row)
 {
-    bool back = bits(registers->word[REG_LFB_MODE], 5, 4) == 1;
-    pixel->address[BUFFER_COLOR] = address_of(registers, back, x, row);
-    pixel->address[BUFFER_AUX] = address_of(registers, 2, x, row);
+    bool back = bits(registers->word[REG_LFB_MODE], 5, 4) == SELECT_BACK;
+    pixel->address[BUFFER_COLOR] =
+        address_of(registers, displayed, back ? SELECT_BACK : SELECT_FRONT, x, row);
+    pixel->address[BUFFER_AUX] = address_of(registers, displayed, SELECT_AUX, x, row);
     pixel->x = (int)bits(x, 9, 0);
     pixel->y = (int)bits(row, 9, 0);
     pixel->clipped = bit(registers->word[REG_FBZ_MODE], 0) &&
@@ -86,12 +107,13 @@ static void convert(LfbPixel *pixel, const Registers *registers, const Format *f
     pixel->writes[BUFFER_COLOR] = format->color != NO_COLOR && (paired ? bits(lanes, 1, 0) : lanes);
     pixel->writes[BUFFER_AUX] =
         (format->depth || stores_alpha) && (paired ? bits(lanes, 3, 2) : lanes);
-    pixel->value[BUFFER_COLOR] = rgb565_from_888(color_to_argb(pixel->color));
+    pixel->value[BUFFER_COLOR] =
+        shade_pack_raw(registers, MEND_LFB_DITHER, pixel->color, pixel->x, pixel->y);
     pixel->value[BUFFER_AUX] = (uint16_t)(stores_alpha ? pixel->color[ALPHA] : pixel->depth);
 }
 
-LfbWrite lfb_decode_write(const Registers *registers, uint32_t offset, uint32_t data,
-                          unsigned lanes)
+LfbWrite lfb_decode_write(const Registers *registers, unsigned displayed, uint32_t offset,
+                          uint32_t data, unsigned lanes)
 {
     uint32_t lfb_mode = registers->word[REG_LFB_MODE];
     const Format *format = &formats[bits(lfb_mode, 3, 0)];
@@ -104,28 +126,51 @@ LfbWrite lfb_decode_write(const Registers *registers, uint32_t offset, uint32_t 
         offset = bits(offset, 21, 1);
 
     LfbWrite write = {.through_pipeline = bit(lfb_mode, 8)};
-    unsigned row = row_of(registers, offset, bit(lfb_mode, 13));
+    unsigned row =
+        row_of(registers, offset, is_flipped(registers, mended(registers, MEND_LFB_ORIGIN)));
     for (unsigned i = 0; i < format->pixels; i++) {
-        place(&write.pixels[i], registers, bits(offset, 10, 1) + i, row);
+        place(&write.pixels[i], registers, displayed, bits(offset, 10, 1) + i, row);
         convert(&write.pixels[i], registers, format, data >> 16 * i,
                 format->pixels == 1 ? lanes : bits(lanes >> 2 * i, 1, 0));
     }
     return write;
 }
 
-uint32_t lfb_read_address(const Registers *registers, uint32_t offset)
+unsigned lfb_raw_pixels_counted(const Registers *registers, unsigned lanes)
 {
     uint32_t lfb_mode = registers->word[REG_LFB_MODE];
-    bool flipped = bit(lfb_mode, 8) ? bit(registers->word[REG_FBZ_MODE], 17) : bit(lfb_mode, 13);
-    return address_of(registers, bits(lfb_mode, 7, 6) % 3, bits(offset, 10, 1),
+    if (!mended(registers, MEND_LFB_COUNT) || bit(lfb_mode, 8))
+        return 0;
+    unsigned halves = (bits(lanes, 1, 0) != 0) + (bits(lanes, 3, 2) != 0);
+    return MIN(halves, formats[bits(lfb_mode, 3, 0)].pixels);
+}
+
+uint32_t lfb_read_address(const Registers *registers, unsigned displayed, uint32_t offset)
+{
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE];
+    bool flipped = is_flipped(registers, !mended(registers, MEND_LFB_ORIGIN));
+    return address_of(registers, displayed, bits(lfb_mode, 7, 6) % 3, bits(offset, 10, 1),
                       row_of(registers, offset, flipped));
+}
+
+/* In two RGB565 pixels. */
+static uint32_t swap_red_and_blue(uint32_t data)
+{
+    const uint32_t blues = 0x001F001F, greens = 0x07E007E0;
+    return (data & blues) << 11 | (data & greens) | (data >> 11 & blues);
 }
 
 uint32_t lfb_read_data(const Registers *registers, uint32_t address, const uint8_t *beat)
 {
+    uint32_t lfb_mode = registers->word[REG_LFB_MODE];
+    /* Glide sizes the memory by where it stops reading back. */
+    if (address >= SST_FBI_BYTES - registers->straps.fbi_missing_bytes)
+        return UINT32_MAX;
     unsigned byte = address % 16;
     uint32_t data = byte <= 12 ? load_le32(beat + byte) : load_le16(beat + byte);
-    if (bit(registers->word[REG_LFB_MODE], 15))
+    if (mended(registers, MEND_LFB_LANES) && bit(lfb_mode, 9) && bits(lfb_mode, 7, 6) != SELECT_AUX)
+        data = swap_red_and_blue(data);
+    if (bit(lfb_mode, 15))
         data = swap_halves(data);
-    return bit(registers->word[REG_LFB_MODE], 16) ? __builtin_bswap32(data) : data;
+    return bit(lfb_mode, 16) ? __builtin_bswap32(data) : data;
 }

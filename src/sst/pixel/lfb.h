@@ -1,6 +1,6 @@
 /*
- * The linear frame buffer's formats and addresses (fbi/sst1_fbi.sv). Its "front" and "back" are
- * buffers 0 and 1, whichever is displayed.
+ * The linear frame buffer's formats and addresses (fbi/sst1_fbi.sv). On zSST its "front" and
+ * "back" are buffers 0 and 1, whichever is displayed.
  */
 #pragma once
 
@@ -26,9 +26,12 @@ typedef struct LfbWrite {
     LfbPixel pixels[2];
 } LfbWrite;
 
-LfbWrite lfb_decode_write(const Registers *registers, uint32_t offset, uint32_t data,
-                          unsigned lanes);
-uint32_t lfb_read_address(const Registers *registers, uint32_t offset);
+LfbWrite lfb_decode_write(const Registers *registers, unsigned displayed, uint32_t offset,
+                          uint32_t data, unsigned lanes);
+uint32_t lfb_read_address(const Registers *registers, unsigned displayed, uint32_t offset);
+
+/* What a write adds to fbiPixelsOut if it passes the pixel pipeline by. */
+unsigned lfb_raw_pixels_counted(const Registers *registers, unsigned lanes);
 
 /* The answer to a read, from the 16-byte beat that holds its address. */
 uint32_t lfb_read_data(const Registers *registers, uint32_t address, const uint8_t *beat);

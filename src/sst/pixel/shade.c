@@ -18,6 +18,18 @@ static const Color dither_4x4[16] = {ROW(0, 8, 2, 10), ROW(12, 4, 14, 6), ROW(3,
 static const Color dither_2x2[16] = {ROW(2, 10, 2, 10), ROW(14, 6, 14, 6), ROW(2, 10, 2, 10),
                                      ROW(14, 6, 14, 6)};
 
+static const Color *dither_matrix(uint32_t fbz)
+{
+    return bit(fbz, 11) ? dither_2x2 : dither_4x4;
+}
+
+uint16_t shade_pack_raw(const Registers *registers, Mend mend, Color color, int x, int y)
+{
+    uint32_t fbz = registers->word[REG_FBZ_MODE];
+    return shade_pack_565(mended(registers, mend) && bit(fbz, 8), color,
+                          dither_matrix(fbz)[dither_place(x, y)]);
+}
+
 static Color selects(unsigned rgb, unsigned alpha, unsigned source)
 {
     return color_mask(rgb == source, alpha == source);
@@ -63,12 +75,15 @@ static void decode_fbz_mode(ShadeMode *mode, const Registers *registers)
     mode->dithered = bit(fbz, 8);
     mode->writes[BUFFER_COLOR] = bit(fbz, 9);
     mode->writes[BUFFER_AUX] = bit(fbz, 10);
-    mode->dither = bit(fbz, 11) ? dither_2x2 : dither_4x4;
+    mode->dither = dither_matrix(fbz);
     mode->stipple_is_pattern = bit(fbz, 12);
-    mode->alpha_masked = bit(fbz, 13);
+    mode->alpha_masked = bit(fbz, 13) && !mended(registers, MEND_ALPHA_MASK);
+    mode->other_alpha_masked = bit(fbz, 13) && mended(registers, MEND_ALPHA_MASK);
     mode->depth_bias = bit(fbz, 16) ? (int16_t)za_depth : 0;
+    mode->w_bias = mended(registers, MEND_W_BIAS) ? mode->depth_bias : 0;
     mode->alpha_planes = bit(fbz, 18);
-    mode->dither_subtracted = bit(fbz, 19) && mode->dithered;
+    mode->dither_subtracted =
+        bit(fbz, 19) && (mode->dithered || mended(registers, MEND_DITHER_SUBTRACT));
     mode->compare_constant_depth = bit(fbz, 20);
     mode->constant_depth = za_depth;
     mode->chroma_key = color_from_argb(registers->word[REG_CHROMA_KEY]);
@@ -114,6 +129,7 @@ static void decode_fog(ShadeMode *mode, const Registers *registers)
     bool without_color = bit(fog, 1) && mode->fog != FOG_CONSTANT;
     mode->fog_color = color_from_argb(without_color ? 0 : registers->word[REG_FOG_COLOR]);
     mode->fog_keeps_pixel = color_gray(bit(fog, 2) ? 0 : 255);
+    mode->fogs_lfb_by_itself = mended(registers, MEND_LEFTOVERS);
     memcpy(mode->fog_table, &registers->word[REG_FOG_TABLE], sizeof mode->fog_table);
 }
 

@@ -26,7 +26,7 @@ typedef struct ShadeMode {
 
     bool stippled, stipple_is_pattern;
     bool w_buffer, compare_constant_depth;
-    int depth_bias, constant_depth;
+    int depth_bias, w_bias, constant_depth;
     unsigned depth_compare;
 
     /* Masks select the combine units' inputs. The constants are masked already. */
@@ -38,7 +38,9 @@ typedef struct ShadeMode {
     Color chroma_key;
     CombineUnit combine;
 
-    bool alpha_tested, alpha_masked;
+    bool alpha_tested, alpha_masked; /* after the combine unit */
+    bool other_alpha_masked;         /* before it, with MEND_ALPHA_MASK */
+    bool fogs_lfb_by_itself;
     unsigned alpha_compare;
     int alpha_reference;
 
@@ -52,6 +54,9 @@ typedef struct ShadeMode {
 } ShadeMode;
 
 void shade_mode_decode(ShadeMode *mode, const Registers *registers);
+
+/* A colour that passes the pipeline by. With the mend, fbzMode's dither applies even so. */
+uint16_t shade_pack_raw(const Registers *registers, Mend mend, Color color, int x, int y);
 
 static inline bool shade_compare(unsigned passes, int value, int reference)
 {
@@ -86,6 +91,12 @@ static inline int shade_z_depth(const ShadeMode *mode, int64_t z)
     return clamp_to(clamp_to(z >> 12, 0xFFFF) + mode->depth_bias, 0xFFFF);
 }
 
+/* F0 */
+static inline int shade_biased_w(const ShadeMode *mode, int w_depth)
+{
+    return clamp_to(w_depth + mode->w_bias, 0xFFFF);
+}
+
 /* F0: Z as the alpha and fog units take it. */
 static inline int shade_z_byte(int64_t z)
 {
@@ -113,6 +124,12 @@ static ALWAYS_INLINE Color shade_local(const ShadeMode *mode, Color iterated, Co
 static inline bool shade_chroma_passes(const ShadeMode *mode, Color other)
 {
     return !mode->chroma_keyed || (uint64_t)((other ^ mode->chroma_key) & color_mask(true, false));
+}
+
+/* F0 */
+static inline bool shade_other_alpha_passes(const ShadeMode *mode, Color other)
+{
+    return !mode->other_alpha_masked || bit(other[ALPHA], 0);
 }
 
 /* F1 */
@@ -161,10 +178,15 @@ static ALWAYS_INLINE Color shade_fog(const ShadeMode *mode, Color color, int fac
     return (fogged & color_mask(true, false)) | (color & color_mask(false, true));
 }
 
+static inline int dither_place(int x, int y)
+{
+    return (y & 3) * DITHER_SIDE + (x & 3);
+}
+
 /* 0 to 15, in every channel. */
 static inline Color shade_dither_level(const ShadeMode *mode, int x, int y)
 {
-    return mode->dither[(y & 3) * 4 + (x & 3)];
+    return mode->dither[dither_place(x, y)];
 }
 
 /* F3: the stored pixel, less the dither that it was probably stored with. */
@@ -201,11 +223,16 @@ static ALWAYS_INLINE Color shade_blend(const ShadeMode *mode, Color source, Colo
 }
 
 /* F4. Dithering first shrinks each channel's range a little, so that the sum cannot overflow. */
-static ALWAYS_INLINE uint16_t shade_pack(const ShadeMode *mode, Color color, Color dither)
+static ALWAYS_INLINE uint16_t shade_pack_565(bool dithered, Color color, Color dither)
 {
     Color sixteenths = color * color_of(2, 4, 2, 0); /* of a step of 5, 6 and 5 bits */
-    if (mode->dithered)
+    if (dithered)
         sixteenths += (sixteenths >> 8) - (color >> 4) + dither;
     uint64_t fields = (uint64_t)((sixteenths >> 4) * color_of(1 << 11, 1 << 5, 1, 0));
     return (uint16_t)(fields | fields >> 16 | fields >> 32);
+}
+
+static ALWAYS_INLINE uint16_t shade_pack(const ShadeMode *mode, Color color, Color dither)
+{
+    return shade_pack_565(mode->dithered, color, dither);
 }

@@ -1,5 +1,5 @@
 /*
- * Where pixels lie in the FBI's memory (fbi/sst1_fbi.sv): two colour buffers and the aux buffer,
+ * Where pixels lie in the FBI's memory (fbi/sst1_fbi.sv): the colour buffers and the aux buffer,
  * which holds depth or alpha, one after the other, in linear rows of 16-bit pixels.
  */
 #pragma once
@@ -8,20 +8,21 @@
 #include "sst/pixel/triangle.h"
 
 /* The FBI's addresses have 24 bits, so a stray pixel can land in the TMU's half of the memory. */
-enum { FBI_ADDRESSES = 1 << 24, FILL_ROWS = 1 << 11 };
+enum { FBI_ADDRESSES = 1 << 24, FILL_ROWS = 1 << 11, DITHER_SIDE = 4 };
 
 typedef enum { BUFFER_COLOR, BUFFER_AUX, BUFFER_KINDS } BufferKind;
 
 typedef struct Surface {
     uint32_t row_bytes, buffer_bytes, height;
+    unsigned color_buffers;
     bool draws_back, flipped;
 } Surface;
 
-/* A fastfill. Even an empty rectangle has a row, and each row a pixel. */
+/* A fastfill. On zSST even an empty rectangle has a row, and each row a pixel. */
 typedef struct Fill {
     Span columns;
     unsigned first_row, rows; /* row numbers wrap at FILL_ROWS */
-    uint16_t value[BUFFER_KINDS];
+    uint16_t pattern[BUFFER_KINDS][DITHER_SIDE][DITHER_SIDE];
     bool writes[BUFFER_KINDS];
 } Fill;
 
@@ -30,7 +31,16 @@ Fill fill_decode(const Registers *registers);
 
 static inline uint32_t surface_base(const Surface *surface, BufferKind kind, unsigned displayed)
 {
-    return (kind == BUFFER_AUX ? 2 : displayed ^ surface->draws_back) * surface->buffer_bytes;
+    unsigned buffer = kind == BUFFER_AUX    ? surface->color_buffers
+                      : surface->draws_back ? buffer_after(displayed, surface->color_buffers)
+                                            : displayed;
+    return buffer * surface->buffer_bytes;
+}
+
+/* The values that a fill's `row`th row repeats, from its first pixel on. */
+static inline const uint16_t *fill_pattern(const Fill *fill, BufferKind kind, unsigned row)
+{
+    return fill->pattern[kind][row % DITHER_SIDE];
 }
 
 /* Of a triangle's pixel, from its buffer's base. The RTL takes x as an unsigned 17-bit number. */

@@ -33,6 +33,11 @@ static unsigned texel_shift_of(const Registers *registers)
     return format_of(registers) >= TEXEL_ARGB8332;
 }
 
+static uint32_t address_mask_of(const Registers *registers)
+{
+    return TEXTURE_BYTES - 1 - registers->straps.tmu_missing_bytes;
+}
+
 static bool level_is_stored(const Registers *registers, unsigned level)
 {
     uint32_t t_lod = registers->word[REG_T_LOD];
@@ -47,7 +52,9 @@ static void lay_out(Mip *mips, unsigned count, const Registers *registers)
     int aspect = (int)bits(t_lod, 22, 21);
     bool s_is_wider = bit(t_lod, 20);
     /* Some Glide libraries fill the reserved top bits, and bit 24 with them. */
-    bool multibase = bit(t_lod, 24) && bits(t_lod, 31, 28) == 0;
+    bool multibase =
+        bit(t_lod, 24) && (bits(t_lod, 31, 28) == 0 || mended(registers, MEND_MULTIBASE));
+    int least_side_log2 = mended(registers, MEND_SMALL_MIPS);
 
     uint32_t larger_bytes = 0;
     for (unsigned level = 0; level < count; level++) {
@@ -62,7 +69,8 @@ static void lay_out(Mip *mips, unsigned count, const Registers *registers)
             .row_shift = width_log2 + texel_shift_of(registers),
         };
         if (level_is_stored(registers, level))
-            larger_bytes += 1u << height_log2 << mips[level].row_shift;
+            larger_bytes += 1u << MAX(height_log2, least_side_log2)
+                               << MAX(width_log2, least_side_log2) << texel_shift_of(registers);
     }
 }
 
@@ -77,10 +85,12 @@ static uint64_t step_squared(const Registers *registers, unsigned gradients)
 static int gradient_lod(const Registers *registers, const DivideTables *divide)
 {
     uint64_t step = MAX(step_squared(registers, REG_DX), step_squared(registers, REG_DY));
+    enum { BELOW_ANY_LOD = -128 * 256 };
     if (step == 0)
-        return 0;
+        return mended(registers, MEND_LOD_FLAT) ? BELOW_ANY_LOD : 0;
     int top = 63 - __builtin_clzll(step);
-    return (256 * (top - 36) + divide->log2[bits(step << (63 - top), 62, 55)]) >> 2;
+    return (256 * (top - 36) + divide->log2[bits(step << (63 - top), 62, 55)]) >>
+           (mended(registers, MEND_LOD_GRADIENT) ? 1 : 2);
 }
 
 static void decode_lod(TextureMode *mode, const Registers *registers)
@@ -89,6 +99,8 @@ static void decode_lod(TextureMode *mode, const Registers *registers)
     uint32_t t_lod = registers->word[REG_T_LOD];
     mode->lod_base =
         gradient_lod(registers, mode->divide) + (int)sign_extend(bits(t_lod, 17, 12), 6) * 64;
+    if (mode->perspective && mended(registers, MEND_LOD_PERSPECTIVE))
+        mode->lod_base += 256; /* texture_project() adds log2(W) - 1 */
     mode->lod_min = (int)bits(t_lod, 5, 0) * 64;
     mode->lod_max = MIN((int)bits(t_lod, 11, 6) * 64, (MIP_LEVELS - 1) * 256);
     mode->lod_mask = bit(t_lod, 23) ? ~0xFF : ~0;
@@ -119,6 +131,7 @@ void texture_mode_decode(TextureMode *mode, const Registers *registers, const Di
     mode->divide = divide;
     mode->texels = texel_lookup(tables, format_of(registers), bit(texture_mode, 5));
     mode->memory = memory;
+    mode->address_mask = address_mask_of(registers);
     mode->perspective = bit(texture_mode, 0);
     mode->bilinear[false] = bit(texture_mode, 1);
     mode->bilinear[true] = bit(texture_mode, 2);
@@ -149,12 +162,36 @@ Color texture_combine(const TextureMode *mode, Color texel, int lod)
     return combine(unit, color_gray(0), texel, factor);
 }
 
+static TextureUpload upload_at(const Registers *registers, uint32_t address, uint32_t data,
+                               unsigned lanes, unsigned row_bytes)
+{
+    bool swap_bytes = bit(registers->word[REG_T_LOD], 25);
+    bool swap_words = bit(registers->word[REG_T_LOD], 26);
+    if (swap_bytes) {
+        data = __builtin_bswap32(data);
+        lanes = bit(lanes, 0) << 3 | bit(lanes, 1) << 2 | bit(lanes, 2) << 1 | bit(lanes, 3);
+    }
+    if (swap_words) {
+        data = data << 16 | data >> 16;
+        lanes = bits(lanes, 1, 0) << 2 | bits(lanes, 3, 2);
+    }
+
+    address &= address_mask_of(registers);
+    /* Bytes past a narrow row, or past the one 16-byte beat that carries them, are lost. */
+    unsigned room = MIN(MIN(row_bytes, 16 - address % 16), 4);
+    return (TextureUpload){address, data, lanes & ((1u << room) - 1)};
+}
+
 /* tmu/sst1_texture_layout.sv */
 TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32_t data,
                              unsigned lanes)
 {
     const TextureUpload dropped = {0};
     unsigned tmu = bits(offset, 22, 21), level = bits(offset, 20, 17);
+    if (tmu == 0 && mended(registers, MEND_DIRECT_WRITE) && bit(registers->word[REG_T_LOD], 27)) {
+        uint32_t base = bits(registers->word[REG_TEX_BASE], 18, 0) * 8;
+        return upload_at(registers, base + 4 * bits(offset, 20, 2), data, lanes, 4);
+    }
     if (tmu != 0 || level >= MIP_LEVELS || !level_is_stored(registers, level))
         return dropped;
 
@@ -168,20 +205,5 @@ TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32
                                       : bits(offset, 8, 3));
     if ((int)row > mip->last_row || byte >= row_bytes)
         return dropped;
-
-    bool swap_bytes = bit(registers->word[REG_T_LOD], 25);
-    bool swap_words = bit(registers->word[REG_T_LOD], 26);
-    if (swap_bytes) {
-        data = __builtin_bswap32(data);
-        lanes = bit(lanes, 0) << 3 | bit(lanes, 1) << 2 | bit(lanes, 2) << 1 | bit(lanes, 3);
-    }
-    if (swap_words) {
-        data = data << 16 | data >> 16;
-        lanes = bits(lanes, 1, 0) << 2 | bits(lanes, 3, 2);
-    }
-
-    uint32_t address = (mip->base + row * row_bytes + byte) % TEXTURE_BYTES;
-    /* Bytes past a narrow row, or past the one 16-byte beat that carries them, are lost. */
-    unsigned room = MIN(MIN(row_bytes, 16 - address % 16), 4);
-    return (TextureUpload){address, data, lanes & ((1u << room) - 1)};
+    return upload_at(registers, mip->base + row * row_bytes + byte, data, lanes, row_bytes);
 }

@@ -28,6 +28,7 @@ typedef struct TextureMode {
     const DivideTables *divide;
     const TexelLookup *texels;
     const uint8_t *memory;
+    uint32_t address_mask;
 
     bool perspective, zero_behind_eye, clamp_s, clamp_t;
     bool bilinear[2]; /* when minified, when magnified */
@@ -141,8 +142,8 @@ static ALWAYS_INLINE TexelFetch texture_address(const TextureMode *mode, Texture
                              << mip->row_shift);
     }
     return (TexelFetch){
-        .address = {(upper + left) % TEXTURE_BYTES, (upper + right) % TEXTURE_BYTES,
-                    (lower + left) % TEXTURE_BYTES, (lower + right) % TEXTURE_BYTES},
+        .address = {(upper + left) & mode->address_mask, (upper + right) & mode->address_mask,
+                    (lower + left) & mode->address_mask, (lower + right) & mode->address_mask},
         .s_fraction = bilinear ? s & 15 : 0,
         .t_fraction = bilinear ? t & 15 : 0,
         .lod = (uint16_t)point.lod,

@@ -19,23 +19,48 @@ static Edge edge_between(Vertex from, Vertex to, int sign)
     };
 }
 
+/* Of two triangles that share an edge, it belongs to the one that has it on its left or top. */
+static void share_edge(Edge *edge)
+{
+    bool owned = edge->per_x > 0 || (edge->per_x == 0 && edge->per_y > 0);
+    edge->at_origin -= !owned;
+}
+
+static Span clip_rows(const Registers *registers)
+{
+    Span rows = span_from_clip(registers->word[REG_CLIP_LOW_HIGH]);
+    int origin = (int)registers_flip_height(registers) - 1;
+    bool turned = mended(registers, MEND_CLIP_ORIGIN) && bit(registers->word[REG_FBZ_MODE], 17);
+    return turned ? (Span){origin - rows.last, origin - rows.first} : rows;
+}
+
+/* Without correction, the start values are taken to be those at the centre of vertex A's pixel. */
+static int start_position(const Registers *registers, int of_vertex)
+{
+    bool corrected = !mended(registers, MEND_SUBPIXEL) || registers_ask_for_correction(registers);
+    return corrected ? of_vertex : (of_vertex & ~15) + 8;
+}
+
 void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command)
 {
     Vertex v[3];
     for (unsigned i = 0; i < 3; i++)
         v[i] = (Vertex){(int16_t)registers->word[REG_VERTEX_AX + 2 * i],
                         (int16_t)registers->word[REG_VERTEX_AX + 2 * i + 1]};
-    triangle->ax = v[0].x;
-    triangle->ay = v[0].y;
+    triangle->ax = start_position(registers, v[0].x);
+    triangle->ay = start_position(registers, v[0].y);
     triangle->columns = triangle->clip_columns = box_side(v[0].x, v[1].x, v[2].x);
     triangle->rows = triangle->clip_rows = box_side(v[0].y, v[1].y, v[2].y);
     bool clipping = bit(registers->word[REG_FBZ_MODE], 0);
     if (clipping) {
         triangle->clip_columns = span_from_clip(registers->word[REG_CLIP_LEFT_RIGHT]);
-        triangle->clip_rows = span_from_clip(registers->word[REG_CLIP_LOW_HIGH]);
+        triangle->clip_rows = clip_rows(registers);
     }
-    for (unsigned i = 0; i < 3; i++)
+    for (unsigned i = 0; i < 3; i++) {
         triangle->edges[i] = edge_between(v[i], v[(i + 1) % 3], bit(command, 31) ? 1 : -1);
+        if (mended(registers, MEND_COVERAGE))
+            share_edge(&triangle->edges[i]);
+    }
 
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
         unsigned shift = i < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
@@ -45,6 +70,10 @@ void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t com
             .per_y = (uint64_t)registers->wide[REG_DY - REG_START + i] << shift,
         };
     }
+    const int64_t *w = registers->tmu_w;
+    triangle->planes[PARAMETER_TMU_W] =
+        mended(registers, MEND_SEPARATE_W) ? (Plane){(uint64_t)w[0], (uint64_t)w[1], (uint64_t)w[2]}
+                                           : triangle->planes[PARAMETER_W];
 }
 
 static int64_t divide_down(int64_t dividend, int64_t positive_divisor)

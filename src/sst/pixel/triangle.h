@@ -1,6 +1,7 @@
 /*
- * Which pixels a triangle covers, and its parameters at each (fbi/sst1_fbi.sv). All three edges
- * are inclusive, and every pixel is evaluated afresh from vertex A, with sub-pixel correction.
+ * Which pixels a triangle covers, and its parameters at each (fbi/sst1_fbi.sv). On zSST all three
+ * edges are inclusive, and every pixel is evaluated afresh from vertex A, with sub-pixel
+ * correction.
  */
 #pragma once
 
@@ -27,12 +28,15 @@ typedef struct Offset {
     int64_t x, y;
 } Offset;
 
+/* The TMU's 1/W follows the planes of the Parameters. */
+#define PARAMETER_TMU_W PARAMETER_COUNT
+
 typedef struct Triangle {
     Span columns, rows;           /* the bounding box, which clipping does not shrink */
     Span clip_columns, clip_rows; /* the box itself when clipping is off */
     Edge edges[3];
     int ax, ay;
-    Plane planes[PARAMETER_COUNT];
+    Plane planes[PARAMETER_TMU_W + 1];
 } Triangle;
 
 /* The FBI sums R, G, B, A and Z in 48 bits. With the gradients moved up, 64 bits wrap alike. */
