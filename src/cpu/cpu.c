@@ -171,6 +171,10 @@ static void serialize_rate(Cpu *cpu, State *state)
                           rate->origin_cycle <= cpu->cycles,
                       "mhz"))
         cpu_throttle(cpu, rate->throttle_mhz); /* the configured rate may be another */
+    /* Only a wait for the window leaves the CPU behind the clock. It would take ages to catch up.
+     */
+    bool waits = cpu->devices.queued && cpu->devices.queue[0].kind != DEVICE_PORT_WRITE;
+    state_require(state, waits || !rate->mhz || cpu_clock(cpu) >= cpu->scheduler->now, "cycles");
 }
 
 void cpu_serialize(Cpu *cpu, State *state)

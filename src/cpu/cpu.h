@@ -59,7 +59,8 @@ Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Sc
                 Log *log);
 void cpu_destroy(Cpu *cpu);
 
-/* Load the memory first. Under another configuration the caches start cold, and that is logged. */
+/* Load the memory and the scheduler first. Under another configuration the caches start cold, and
+ * that is logged. */
 void cpu_serialize(Cpu *cpu, State *state);
 
 /*

@@ -160,8 +160,8 @@ void bench_serialize(void *context, State *state)
 {
     Bench *bench = context;
     memory_serialize(&bench->memory, state);
-    cpu_serialize(bench->cpu, state);
     STATE_FIELD(state, bench, timer_period);
     STATE_ARRAY(state, bench, window);
     scheduler_serialize(&bench->scheduler, state);
+    cpu_serialize(bench->cpu, state);
 }
