@@ -166,15 +166,16 @@ static void serialize_rate(Cpu *cpu, State *state)
     STATE_FIELD(state, rate, throttle_mhz);
     STATE_FIELD(state, rate, origin_cycle);
     STATE_FIELD(state, rate, origin_clock);
-    if (state_require(state,
-                      rate->mhz >= 1 && rate->mhz <= MAX_MHZ && rate->throttle_mhz <= MAX_MHZ &&
-                          rate->origin_cycle <= cpu->cycles,
-                      "mhz"))
-        cpu_throttle(cpu, rate->throttle_mhz); /* the configured rate may be another */
+    bool valid = rate->mhz >= 1 && rate->mhz <= MAX_MHZ && rate->throttle_mhz <= MAX_MHZ &&
+                 rate->origin_cycle <= cpu->cycles;
+    state_require(state, valid, "mhz");
+    if (!valid)
+        return;
+    cpu_throttle(cpu, rate->throttle_mhz); /* the configured rate may be another */
     /* Only a wait for the window leaves the CPU behind the clock. It would take ages to catch up.
      */
     bool waits = cpu->devices.queued && cpu->devices.queue[0].kind != DEVICE_PORT_WRITE;
-    state_require(state, waits || !rate->mhz || cpu_clock(cpu) >= cpu->scheduler->now, "cycles");
+    state_require(state, waits || cpu_clock(cpu) >= cpu->scheduler->now, "cycles");
 }
 
 void cpu_serialize(Cpu *cpu, State *state)

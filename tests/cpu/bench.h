@@ -53,4 +53,4 @@ void bench_start_timer(Bench *bench, Clock period);
 /* Fails the test unless the CPU halts with interrupts off within that many clocks. */
 void bench_run_to_halt(Bench *bench, Clock most);
 
-void bench_serialize(void *bench, State *state);
+void bench_serialize(void *context, State *state);

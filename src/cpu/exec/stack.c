@@ -54,7 +54,7 @@ void exec_pusha(Cpu *cpu, const Insn *insn)
         if (!within_segment(stack.segment, offset, insn->size, true))
             probe_write(cpu, SS, offset, insn->size);
     }
-    for (Operand name = EAX; name <= EDI; name += 4)
+    for (unsigned name = EAX; name <= EDI; name += 4)
         stack_push(cpu, &stack, read_register(cpu, name, insn->size), insn->size);
     stack_commit(cpu, &stack);
 }

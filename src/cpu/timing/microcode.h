@@ -46,11 +46,11 @@ typedef struct Circumstances {
 /* Whether a script can depend on Circumstances.facts, which then must be asked for. */
 bool microcode_needs_facts(const Insn *insn, unsigned mode);
 
-Script microcode_of(const Insn *insn, const Circumstances *circumstances);
+Script microcode_of(const Insn *insn, const Circumstances *now);
 
 /* From a faulting instruction, or with NULL from between two, into a handler. */
 Script microcode_of_entry(const Insn *insn, Entering entering, const Exception *exception,
-                          const Circumstances *circumstances);
+                          const Circumstances *now);
 
 typedef struct ScriptSize {
     unsigned steps, accesses;
