@@ -45,7 +45,7 @@ enum { NIBBLE_CARRY = 1 << 3 };
 
 static inline uint32_t size_mask(unsigned size)
 {
-    return (uint32_t)((UINT64_C(1) << 8 * size) - 1);
+    return size >= 4 ? UINT32_MAX : (1u << 8 * size) - 1;
 }
 
 static inline int32_t size_signed(uint32_t value, unsigned size)
