@@ -1,0 +1,109 @@
+#include "sst/pixel/batch.h"
+
+#include "sst/pixel/vector_passes.h"
+
+/* The bits, sign apart, within which the vector code is exact. */
+enum {
+    NARROW_BITS = 31,
+    NARROW_STEP_BITS = 30, /* or the FBI's 48-bit sums could wrap */
+    WIDE_STEP_BITS = 38,
+    W_BITS = 45,  /* above it, the W depth wraps */
+    ST_BITS = 34, /* a double must hold the product with a reciprocal, and two bits more */
+};
+
+Vectors batch_best_vectors(void)
+{
+#ifdef Z486XL_HAS_AVX2_PASS
+    if (__builtin_cpu_supports("avx2"))
+        return VECTORS_AVX2;
+#endif
+    return VECTORS_BASELINE;
+}
+
+static bool within(int64_t value, unsigned magnitude_bits)
+{
+    return ((uint64_t)value + (UINT64_C(1) << magnitude_bits)) >> magnitude_bits <= 1;
+}
+
+static Ramp ramp_of(const Triangle *triangle, Parameter parameter, Offset corner)
+{
+    const Plane *plane = &triangle->planes[parameter];
+    unsigned shift = parameter < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
+    return (Ramp){triangle_at(triangle, parameter, corner), (int64_t)plane->per_x >> shift,
+                  (int64_t)plane->per_y >> shift};
+}
+
+static bool ramp_fits(Ramp ramp, Span columns, Span rows, unsigned value_bits, unsigned step_bits)
+{
+    if (!within(ramp.corner, value_bits) || !within(ramp.per_x, step_bits) ||
+        !within(ramp.per_y, step_bits))
+        return false;
+    int64_t across = ramp.per_x * (columns.last - columns.first);
+    int64_t down = ramp.per_y * (rows.last - rows.first);
+    return within(ramp.corner + MIN(across, 0) + MIN(down, 0), value_bits) &&
+           within(ramp.corner + MAX(across, 0) + MAX(down, 0), value_bits);
+}
+
+static Span reachable_levels(const TextureMode *mode)
+{
+    return (Span){MIN(mode->lod_min, mode->lod_max) >> 8,
+                  MIN(MAX(mode->lod_min, mode->lod_max) >> 8, MIP_LEVELS - 1)};
+}
+
+void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors)
+{
+    const ShadeMode *mode = &draw->shade;
+    bool divides = mode->textured && draw->texture.perspective;
+    plan->draw = draw;
+    plan->vectors = vectors;
+    plan->left = columns.first;
+    plan->top = rows.first;
+    plan->needs_tmu_w = divides || (mode->textured && draw->texture.zero_behind_eye);
+    plan->needs_alpha =
+        mode->alpha_tested || mode->other_alpha_masked || mode->blended || mode->alpha_planes;
+    plan->decoded.texels = NULL;
+    if (mode->textured)
+        plan->levels = reachable_levels(&draw->texture);
+
+    Offset corner = triangle_offset(&draw->triangle, columns.first, rows.first);
+    plan->fits = true;
+    for (Parameter parameter = 0; parameter <= PARAMETER_TMU_W; parameter++) {
+        Ramp ramp = plan->ramps[parameter] = ramp_of(&draw->triangle, parameter, corner);
+        if (parameter < PARAMETER_S)
+            plan->fits &= ramp_fits(ramp, columns, rows, NARROW_BITS, NARROW_STEP_BITS);
+        else if (parameter < PARAMETER_W && divides)
+            plan->fits &= ramp_fits(ramp, columns, rows, ST_BITS, WIDE_STEP_BITS);
+        else if ((parameter == PARAMETER_W && mode->needs_w_depth) ||
+                 (parameter == PARAMETER_TMU_W && plan->needs_tmu_w))
+            plan->fits &= ramp_fits(ramp, columns, rows, W_BITS, WIDE_STEP_BITS);
+    }
+}
+
+static void shade_one_by_one(const Draw *draw, PixelBatch *batch)
+{
+    for (unsigned i = 0; i < batch->count; i++) {
+        TexelFetch fetch;
+        if (draw->shade.textured) {
+            draw_locate(&fetch, draw, batch->x[i], batch->y[i]);
+            for (unsigned corner = 0; corner < COUNT_OF(fetch.address); corner++)
+                batch->texel_address[corner][i] = fetch.address[corner];
+        }
+        uint16_t stored[BUFFER_KINDS] = {0};
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+            if (draw->shade.reads[kind])
+                stored[kind] = batch->stored[kind][i];
+        Shaded shaded;
+        draw_shade(&shaded, draw, batch->x[i], batch->y[i], &fetch, stored);
+        batch->verdict[i] = (uint16_t)shaded.verdict;
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+            batch->value[kind][i] = shaded.value[kind];
+    }
+}
+
+void batch_shade(const BatchPlan *plan, PixelBatch *batch)
+{
+    if (plan->fits)
+        PASS_FOR(plan->vectors, vector_shade)(plan, batch);
+    else
+        shade_one_by_one(plan->draw, batch);
+}

@@ -1,0 +1,60 @@
+/*
+ * draw_pixel() for many pixels of one triangle at a time, in the host's vector registers, and bit
+ * for bit the same. The pixels may lie anywhere in the triangle, in any order.
+ *
+ * The vector code keeps the parameters in 32-bit integers and in doubles. A triangle with one that
+ * does not fit these exactly is handed to the scalar code, behind the same call.
+ */
+#pragma once
+
+#include "sst/pixel/draw.h"
+
+/* The arrays have room for one more vector, so that a whole one can be stored at any pixel. */
+enum { BATCH_PIXELS = 256, BATCH_ROOM = BATCH_PIXELS + 16 };
+
+typedef enum { VECTORS_BASELINE, VECTORS_AVX2 } Vectors;
+
+typedef struct PixelBatch {
+    int16_t x[BATCH_ROOM], y[BATCH_ROOM];
+    uint16_t stored[BUFFER_KINDS][BATCH_ROOM]; /* where the mode reads them */
+
+    uint16_t verdict[BATCH_ROOM];             /* an SstVerdict; stippling is left to the caller */
+    uint16_t value[BUFFER_KINDS][BATCH_ROOM]; /* of those that passed, where the mode writes them */
+    uint32_t texel_address[4][BATCH_ROOM];    /* of all, if textured and not from decoded texels */
+
+    unsigned count;
+} PixelBatch;
+
+/*
+ * Texels as a filter wants them: bytes of blue, red, green and alpha. Each level's first column is
+ * repeated after its last, and its first row likewise, so a texel's neighbours are always adjacent.
+ */
+typedef struct DecodedTexture {
+    const uint32_t *texels;     /* NULL to read the TMU's memory instead */
+    uint32_t start[MIP_LEVELS]; /* by LOD, of those in BatchPlan.levels */
+} DecodedTexture;
+
+/* A parameter at the box's first corner, and its steps. */
+typedef struct Ramp {
+    int64_t corner, per_x, per_y;
+} Ramp;
+
+typedef struct BatchPlan {
+    const Draw *draw;
+    Vectors vectors;
+    bool fits; /* the vector code */
+    int left, top;
+    Ramp ramps[PARAMETER_TMU_W + 1];
+    bool needs_tmu_w, needs_alpha;
+    Span levels; /* that the LOD can reach */
+    DecodedTexture decoded;
+} BatchPlan;
+
+/* The widest that this host has. */
+Vectors batch_best_vectors(void);
+
+/* For pixels inside a box, which is not empty. `draw` must outlive the plan. */
+void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors);
+
+/* Takes 1 to BATCH_PIXELS pixels, and may change the entries after them. */
+void batch_shade(const BatchPlan *plan, PixelBatch *batch);

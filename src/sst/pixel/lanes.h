@@ -1,0 +1,180 @@
+/*
+ * The host's vectors, a pixel to each 32-bit lane: eight with AVX2, and otherwise four, which is
+ * SSE2 or NEON. Arithmetic is the compiler's. Here are only the operations that C has no operator
+ * for, each in portable form, and as AVX2 intrinsics where compilers do not find those.
+ */
+#pragma once
+
+#include "base/bits.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+enum { LANES = 8 };
+#define WITH_AVX2(avx2, portable) (avx2)
+#else
+enum { LANES = 4 };
+#define WITH_AVX2(avx2, portable) (portable)
+#endif
+
+/* Sums and products are unsigned, so that they wrap. A mask is all ones or all zeros in a lane. */
+typedef uint32_t Lanes __attribute__((vector_size(4 * LANES)));
+typedef int32_t SignedLanes __attribute__((vector_size(4 * LANES)));
+typedef uint16_t Halves __attribute__((vector_size(4 * LANES)));
+typedef int16_t SignedHalves __attribute__((vector_size(4 * LANES)));
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef double Doubles __attribute__((vector_size(4 * LANES))); /* of half the lanes */
+typedef uint16_t NarrowLanes __attribute__((vector_size(2 * LANES)));
+
+static ALWAYS_INLINE Lanes lanes_of(uint32_t value)
+{
+    return (Lanes){0} + value;
+}
+
+static ALWAYS_INLINE Lanes lanes_if(bool condition)
+{
+    return lanes_of(-(uint32_t)condition);
+}
+
+static ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes if_set, Lanes if_clear)
+{
+    return (if_set & mask) | (if_clear & ~mask);
+}
+
+static ALWAYS_INLINE Lanes lanes_equal(Lanes a, Lanes b)
+{
+    return (Lanes)(a == b);
+}
+
+/* This and the next four take the lanes as signed. */
+static ALWAYS_INLINE Lanes lanes_less(Lanes a, Lanes b)
+{
+    return (Lanes)((SignedLanes)a < (SignedLanes)b);
+}
+
+static ALWAYS_INLINE Lanes lanes_shift_down(Lanes value, int count)
+{
+    return (Lanes)((SignedLanes)value >> count);
+}
+
+static ALWAYS_INLINE Lanes lanes_min(Lanes a, Lanes b)
+{
+    return WITH_AVX2((Lanes)_mm256_min_epi32((__m256i)a, (__m256i)b),
+                     lanes_select(lanes_less(a, b), a, b));
+}
+
+static ALWAYS_INLINE Lanes lanes_max(Lanes a, Lanes b)
+{
+    return WITH_AVX2((Lanes)_mm256_max_epi32((__m256i)a, (__m256i)b),
+                     lanes_select(lanes_less(a, b), b, a));
+}
+
+static ALWAYS_INLINE Lanes lanes_clamp(Lanes value, Lanes highest)
+{
+    return lanes_min(lanes_max(value, lanes_of(0)), highest);
+}
+
+static ALWAYS_INLINE Lanes lanes_sign_extend(Lanes value, int width)
+{
+    return lanes_shift_down(value << (32 - width), 32 - width);
+}
+
+/* Of two numbers whose product fits 16 bits, which every host multiplies in one instruction. */
+static ALWAYS_INLINE Lanes lanes_small_product(Lanes a, Lanes b)
+{
+    return (Lanes)((Halves)a * (Halves)b);
+}
+
+static ALWAYS_INLINE uint32_t lanes_or_all(Lanes value)
+{
+    uint32_t all = 0;
+    for (unsigned i = 0; i < LANES; i++)
+        all |= value[i];
+    return all;
+}
+
+static ALWAYS_INLINE Halves halves_clamp8(Halves value)
+{
+    SignedHalves v = (SignedHalves)value;
+    return WITH_AVX2((Halves)_mm256_min_epi16(_mm256_max_epi16((__m256i)v, _mm256_setzero_si256()),
+                                              _mm256_set1_epi16(255)),
+                     (Halves)((v & (v > 0)) | (v > 255)) & 255);
+}
+
+/* A lane's low half, in both of its halves. */
+static ALWAYS_INLINE Halves halves_of(Lanes value)
+{
+    return (Halves)(value | value << 16);
+}
+
+static ALWAYS_INLINE Lanes lanes_load16(const void *from)
+{
+    NarrowLanes narrow;
+    memcpy(&narrow, from, sizeof narrow);
+    return WITH_AVX2((Lanes)_mm256_cvtepu16_epi32((__m128i)narrow),
+                     __builtin_convertvector(narrow, Lanes));
+}
+
+/* Each value must fit. */
+static ALWAYS_INLINE void lanes_store16(uint16_t *to, Lanes value)
+{
+    NarrowLanes narrow =
+        WITH_AVX2((NarrowLanes)_mm_packus_epi32(_mm256_castsi256_si128((__m256i)value),
+                                                _mm256_extracti128_si256((__m256i)value, 1)),
+                  __builtin_convertvector(value, NarrowLanes));
+    memcpy(to, &narrow, sizeof narrow);
+}
+
+/* Not AVX2's gather, which many hosts run slower than this. */
+#define LANES_LOOK_UP(table, index)                                                                \
+    WITH_AVX2(((Lanes){(table)[(index)[0]], (table)[(index)[1]], (table)[(index)[2]],              \
+                       (table)[(index)[3]], (table)[(index)[4]], (table)[(index)[5]],              \
+                       (table)[(index)[6]], (table)[(index)[7]]}),                                 \
+              ((Lanes){(table)[(index)[0]], (table)[(index)[1]], (table)[(index)[2]],              \
+                       (table)[(index)[3]]}))
+
+static ALWAYS_INLINE Lanes lanes_look_up16(const uint8_t table[16], Lanes index)
+{
+    return WITH_AVX2((Lanes)_mm256_shuffle_epi8(
+                         _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)),
+                         (__m256i)(index | 0x80808000)),
+                     LANES_LOOK_UP(table, index));
+}
+
+/* 64 bits a pixel take two vectors. Which pixels go in which is these functions' own affair. */
+typedef struct WideLanes {
+    Doubles part[2];
+} WideLanes;
+
+static ALWAYS_INLINE WideLanes wide_from_words(Lanes low, Lanes high)
+{
+    return WITH_AVX2(((WideLanes){{(Doubles)_mm256_unpacklo_epi32((__m256i)low, (__m256i)high),
+                                   (Doubles)_mm256_unpackhi_epi32((__m256i)low, (__m256i)high)}}),
+                     ((WideLanes){{(Doubles)(Lanes){low[0], high[0], low[1], high[1]},
+                                   (Doubles)(Lanes){low[2], high[2], low[3], high[3]}}}));
+}
+
+static ALWAYS_INLINE Lanes wide_low_words(WideLanes wide)
+{
+    Lanes a = (Lanes)wide.part[0], b = (Lanes)wide.part[1];
+    return WITH_AVX2((Lanes)_mm256_shuffle_ps((__m256)a, (__m256)b, _MM_SHUFFLE(2, 0, 2, 0)),
+                     ((Lanes){a[0], a[2], b[0], b[2]}));
+}
+
+static ALWAYS_INLINE Lanes wide_high_words(WideLanes wide)
+{
+    Lanes a = (Lanes)wide.part[0], b = (Lanes)wide.part[1];
+    return WITH_AVX2((Lanes)_mm256_shuffle_ps((__m256)a, (__m256)b, _MM_SHUFFLE(3, 1, 3, 1)),
+                     ((Lanes){a[1], a[3], b[1], b[3]}));
+}
+
+/* table[index] as the low word and table[index + 1] as the high one. */
+static ALWAYS_INLINE WideLanes wide_look_up(const uint32_t *table, const uint32_t index[LANES])
+{
+    typedef uint64_t Pairs __attribute__((vector_size(4 * LANES)));
+#define PAIR(lane) load_le64(table + index[lane])
+    return WITH_AVX2(
+        ((WideLanes){{(Doubles)(Pairs){PAIR(0), PAIR(1), PAIR(4), PAIR(5)},
+                      (Doubles)(Pairs){PAIR(2), PAIR(3), PAIR(6), PAIR(7)}}}),
+        ((WideLanes){{(Doubles)(Pairs){PAIR(0), PAIR(1)}, (Doubles)(Pairs){PAIR(2), PAIR(3)}}}));
+#undef PAIR
+}

@@ -1,0 +1,300 @@
+/* texture.h, in vectors. */
+#include "sst/pixel/vector.h"
+
+/* Added to a double, it leaves the nearest integer in the low word. */
+#define ROUNDER 0x1.8p52
+
+static ALWAYS_INLINE Lanes top_bit_of(Lanes w)
+{
+    return (w << 1 >> (HIGH_WORD_FRACTION_BITS + 1)) - DOUBLE_BIAS;
+}
+
+static ALWAYS_INLINE Lanes table_index_of(Lanes w)
+{
+    return w >> (HIGH_WORD_FRACTION_BITS - 8) & 255;
+}
+
+/* DivideTables.reciprocal. No quotient lies so near a half that a float would round it wrongly. */
+static ALWAYS_INLINE Lanes reciprocal_entry(Lanes index)
+{
+    Floats divisor = __builtin_convertvector((SignedLanes)(index + 256), Floats);
+    return (Lanes) __builtin_convertvector(0x1p24f / divisor + 0.5f, SignedLanes);
+}
+
+static void divide(const BatchPlan *restrict plan, Groups *restrict groups)
+{
+    for (unsigned i = 0; i < groups->count; i++) {
+        Lanes w = groups->w[i], index = table_index_of(w);
+        Lanes between = w >> (HIGH_WORD_FRACTION_BITS - 16) & 255;
+        Lanes entry = reciprocal_entry(index), fall = entry - reciprocal_entry(index + 1);
+        Lanes reciprocal = entry - (lanes_small_product(fall, between) >> 8);
+        Lanes nonzero = ~lanes_equal(w, lanes_of(0));
+
+        /* Under this exponent, a double's low word counts in units of 2 to the -top. */
+        Lanes exponent = (DOUBLE_BIAS + DOUBLE_FRACTION_BITS - (top_bit_of(w) & nonzero))
+                         << HIGH_WORD_FRACTION_BITS;
+        WideLanes with = wide_from_words(reciprocal & nonzero, exponent);
+        WideLanes without = wide_from_words(lanes_of(0), exponent), s, t;
+#pragma GCC unroll 2
+        for (unsigned part = 0; part < 2; part++) {
+            Doubles scale = with.part[part] - without.part[part];
+            Doubles nudge = without.part[part] * 0x1p-54; /* a quarter unit, so ties round up */
+            s.part[part] =
+                wide_ramp_at(&plan->ramps[PARAMETER_S], groups, i, part) * scale + nudge + ROUNDER;
+            t.part[part] =
+                wide_ramp_at(&plan->ramps[PARAMETER_T], groups, i, part) * scale + nudge + ROUNDER;
+        }
+        groups->s[i] = wide_low_words(s);
+        groups->t[i] = wide_low_words(t);
+    }
+}
+
+static void iterate(const BatchPlan *restrict plan, Groups *restrict groups)
+{
+    for (unsigned i = 0; i < groups->count; i++) {
+        groups->s[i] = ramp_at(&plan->ramps[PARAMETER_S], groups, i) >> (32 - COORDINATE_BITS);
+        groups->t[i] = ramp_at(&plan->ramps[PARAMETER_T], groups, i) >> (32 - COORDINATE_BITS);
+    }
+}
+
+/* Fills in `lod` and `bilinear`, and returns the level if it is the same for all, or else -1. */
+static int choose_lods(const BatchPlan *restrict plan, Groups *restrict groups)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    if (mode->lod_min == mode->lod_max && mode->bilinear[false] == mode->bilinear[true]) {
+        for (unsigned i = 0; i < groups->count; i++) {
+            groups->lod[i] = lanes_of(mode->lod_min & mode->lod_mask);
+            groups->bilinear[i] = lanes_if(mode->ever_bilinear);
+        }
+        return plan->levels.first;
+    }
+
+    uint8_t dither[16];
+    for (unsigned tile = 0; tile < COUNT_OF(dither); tile++)
+        dither[tile] = (uint8_t)mode->lod_dither[bit(tile, 2) * 2 + bit(tile, 0)];
+    Lanes lowest = lanes_of(mode->lod_min), differences = {0};
+    for (unsigned i = 0; i < groups->count; i++) {
+        Lanes lod = lanes_of(mode->lod_base);
+        if (mode->perspective) {
+            Lanes w = groups->w[i], index = table_index_of(w);
+            lod += (((29 - top_bit_of(w)) << 8) - LANES_LOOK_UP(mode->divide->log2, index)) &
+                   lanes_less(lanes_of(0), w);
+        }
+        groups->bilinear[i] = lanes_select(lanes_less(lod, lowest), lanes_if(mode->bilinear[true]),
+                                           lanes_if(mode->bilinear[false]));
+        lod += lanes_look_up16(dither, groups->tile[i]);
+        groups->lod[i] =
+            lanes_select(lanes_less(lod, lowest), lowest, lanes_min(lod, lanes_of(mode->lod_max))) &
+            (uint32_t)mode->lod_mask;
+        differences |= groups->lod[i] ^ groups->lod[0][0];
+    }
+    return lanes_or_all(differences) >> 8 ? -1 : MIN((int)groups->lod[0][0] >> 8, MIP_LEVELS - 1);
+}
+
+/* A Mip for each lane. `start` is in the decoded texels if there are any. */
+typedef struct Mips {
+    Lanes start, last_column, last_row, level;
+} Mips;
+
+static ALWAYS_INLINE Mips mips_of_level(const BatchPlan *plan, unsigned level)
+{
+    const Mip *mip = &plan->draw->texture.mips[level];
+    return (Mips){lanes_of(plan->decoded.texels ? plan->decoded.start[level] : mip->base),
+                  lanes_of(mip->last_column), lanes_of(mip->last_row), lanes_of(mip->level)};
+}
+
+static ALWAYS_INLINE Mips mips_of_lods(const BatchPlan *plan, Lanes lod)
+{
+    Lanes levels = lanes_min(lod >> 8, lanes_of(MIP_LEVELS - 1));
+    Mips mips = mips_of_level(plan, levels[0]);
+    if (!lanes_or_all(levels ^ levels[0]))
+        return mips;
+    for (int level = plan->levels.first; level <= plan->levels.last; level++) {
+        Mips one = mips_of_level(plan, level);
+        Lanes here = lanes_equal(levels, lanes_of(level));
+        mips = (Mips){lanes_select(here, one.start, mips.start),
+                      lanes_select(here, one.last_column, mips.last_column),
+                      lanes_select(here, one.last_row, mips.last_row),
+                      lanes_select(here, one.level, mips.level)};
+    }
+    return mips;
+}
+
+/* The position of the first texel in sixteenths, with no fraction under point sampling. */
+static ALWAYS_INLINE Lanes corner_of(Lanes coordinate, Lanes level, Lanes bilinear, Lanes zeroed)
+{
+    Lanes moved =
+        lanes_sign_extend(coordinate - (lanes_of(8) << level & bilinear), COORDINATE_BITS);
+    return (Lanes)((SignedLanes)moved >> (SignedLanes)level) & (bilinear | ~15u) & ~zeroed;
+}
+
+static ALWAYS_INLINE Lanes behind_eye(const TextureMode *mode, const Groups *groups, unsigned i)
+{
+    return mode->zero_behind_eye ? lanes_shift_down(groups->w[i], 31) : lanes_of(0);
+}
+
+static ALWAYS_INLINE Lanes wrap(Lanes position, Lanes last, bool clamp)
+{
+    return clamp ? lanes_clamp(position, last) : position & last;
+}
+
+static ALWAYS_INLINE Lanes next_if(Lanes position, Lanes bilinear)
+{
+    return lanes_sign_extend(position - bilinear, COORDINATE_BITS - 4);
+}
+
+/* Leaves the fractions in `s` and `t`. */
+static void address_memory(const BatchPlan *restrict plan, Groups *restrict groups,
+                           PixelBatch *restrict batch, int level)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    for (unsigned i = 0; i < groups->count; i++) {
+        Mips mips = level < 0 ? mips_of_lods(plan, groups->lod[i]) : mips_of_level(plan, level);
+        Lanes bilinear = groups->bilinear[i], zeroed = behind_eye(mode, groups, i);
+        Lanes s = corner_of(groups->s[i], mips.level, bilinear, zeroed);
+        Lanes t = corner_of(groups->t[i], mips.level, bilinear, zeroed);
+        groups->s[i] = s & 15;
+        groups->t[i] = t & 15;
+        s = lanes_shift_down(s, 4);
+        t = lanes_shift_down(t, 4);
+
+        Lanes width = mips.last_column + 1;
+        Lanes columns[] = {wrap(s, mips.last_column, mode->clamp_s),
+                           wrap(next_if(s, bilinear), mips.last_column, mode->clamp_s)};
+        Lanes rows[] = {wrap(t, mips.last_row, mode->clamp_t),
+                        wrap(next_if(t, bilinear), mips.last_row, mode->clamp_t)};
+#pragma GCC unroll 4
+        for (unsigned corner = 0; corner < 4; corner++) {
+            Lanes texel = lanes_small_product(rows[corner / 2], width) + columns[corner % 2];
+            Lanes address = (mips.start + (texel << mode->texel_shift)) & mode->address_mask;
+            memcpy(&batch->texel_address[corner][i * LANES], &address, sizeof address);
+        }
+    }
+}
+
+static void filter_memory(const TextureMode *restrict mode, Groups *restrict groups,
+                          const PixelBatch *restrict batch)
+{
+    for (unsigned i = 0; i < groups->count; i++) {
+        uint32_t words[2 * LANES], index[LANES];
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            TexelFetch fetch = {.s_fraction = (uint8_t)groups->s[i][lane],
+                                .t_fraction = (uint8_t)groups->t[i][lane]};
+#pragma GCC unroll 4
+            for (unsigned corner = 0; corner < 4; corner++)
+                fetch.address[corner] = batch->texel_address[corner][i * LANES + lane];
+            index[lane] = 2 * lane;
+            store_le64(&words[2 * lane], (uint64_t)texture_filter(mode, &fetch));
+        }
+        WideLanes texels = wide_look_up(words, index);
+        groups->texel[i] =
+            (Colors){(Halves)wide_low_words(texels), (Halves)wide_high_words(texels)};
+    }
+}
+
+/*
+ * Clamping gives both texels the same column, which is as good as one with no fraction. But after
+ * the highest position comes the lowest, so there the last column is mixed with the first.
+ */
+static ALWAYS_INLINE Lanes wrap_decoded(Lanes corner, Lanes last, bool clamp)
+{
+    if (!clamp)
+        return corner & (last << 4 | 15);
+    Lanes highest = lanes_equal(corner | 15, lanes_of((1 << (COORDINATE_BITS - 1)) - 1));
+    return lanes_clamp(corner, last << 4) | (corner & highest & 15);
+}
+
+/* Leaves the fractions in `s` and `t`, and the indices of the left texels in `rows`. */
+static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups *restrict groups,
+                                          uint32_t rows[restrict 2][BATCH_PIXELS], int level)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    for (unsigned i = 0; i < groups->count; i++) {
+        Mips mips = level < 0 ? mips_of_lods(plan, groups->lod[i]) : mips_of_level(plan, level);
+        Lanes bilinear = groups->bilinear[i], zeroed = behind_eye(mode, groups, i);
+        Lanes s = wrap_decoded(corner_of(groups->s[i], mips.level, bilinear, zeroed),
+                               mips.last_column, mode->clamp_s);
+        Lanes t = wrap_decoded(corner_of(groups->t[i], mips.level, bilinear, zeroed), mips.last_row,
+                               mode->clamp_t);
+        Lanes pitch = mips.last_column + 2;
+        Lanes upper = mips.start + lanes_small_product(t >> 4, pitch) + (s >> 4);
+        Lanes lower = upper + pitch;
+        memcpy(&rows[0][i * LANES], &upper, sizeof upper);
+        memcpy(&rows[1][i * LANES], &lower, sizeof lower);
+        groups->s[i] = s & 15;
+        groups->t[i] = t & 15;
+    }
+}
+
+static ALWAYS_INLINE Colors colors_from_decoded(Lanes texels)
+{
+    return (Colors){(Halves)texels & 255, (Halves)texels >> 8};
+}
+
+static ALWAYS_INLINE Colors weigh_pair(WideLanes pair, Halves left, Halves right)
+{
+    return colors_add(
+        colors_multiply(colors_from_decoded(wide_low_words(pair)), (Colors){left, left}),
+        colors_multiply(colors_from_decoded(wide_high_words(pair)), (Colors){right, right}));
+}
+
+static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict groups, int level)
+{
+    _Alignas(Lanes) uint32_t rows[2][BATCH_PIXELS];
+    if (level < 0)
+        address_decoded(plan, groups, rows, -1);
+    else
+        address_decoded(plan, groups, rows, level);
+
+    const uint32_t *texels = plan->decoded.texels;
+    if (!plan->draw->texture.ever_bilinear) {
+        for (unsigned i = 0; i < groups->count; i++)
+            groups->texel[i] = colors_from_decoded(LANES_LOOK_UP(texels, &rows[0][i * LANES]));
+        return;
+    }
+    for (unsigned i = 0; i < groups->count; i++) {
+        Halves s = halves_of(groups->s[i]), t = halves_of(groups->t[i]);
+        Halves lower_right = s * t, lower_left = (t << 4) - lower_right;
+        Halves upper_right = (s << 4) - lower_right, upper_left = 256 - (t << 4) - upper_right;
+        Colors upper =
+            weigh_pair(wide_look_up(texels, &rows[0][i * LANES]), upper_left, upper_right);
+        Colors lower =
+            weigh_pair(wide_look_up(texels, &rows[1][i * LANES]), lower_left, lower_right);
+        groups->texel[i] = colors_shift_down(colors_add(upper, lower), 8);
+    }
+}
+
+static void combine_texels(const TextureMode *restrict mode, Groups *restrict groups)
+{
+    const CombineUnit *unit = &mode->combine;
+    for (unsigned i = 0; i < groups->count; i++) {
+        Lanes lod = groups->lod[i];
+        Lanes detail = ((uint32_t)mode->detail_bias - (lod >> 8)) * (uint32_t)mode->detail_scale;
+        detail = lanes_clamp(lanes_sign_extend(detail, 13), lanes_of(mode->detail_max));
+        Colors factor =
+            colors_or(colors_and(colors_gray(detail), unit->factor[FACTOR_TEXTURE_ALPHA_OR_DETAIL]),
+                      colors_and(colors_gray(lod), unit->factor[FACTOR_LOD_FRACTION]));
+        Lanes odd_level = lanes_sign_extend(lod >> 8, 1) & lanes_if(mode->trilinear);
+        groups->texel[i] = colors_combine(unit, colors_of(color_gray(0)), groups->texel[i],
+                                          colors_xor(factor, colors_gray(odd_level & 255)));
+    }
+}
+
+void THIS_PASS(vector_texture)(const BatchPlan *plan, Groups *groups, PixelBatch *batch)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    if (plan->needs_tmu_w)
+        for (unsigned i = 0; i < groups->count; i++)
+            groups->w[i] = w_at(&plan->ramps[PARAMETER_TMU_W], groups, i);
+    (mode->perspective ? divide : iterate)(plan, groups);
+    int level = choose_lods(plan, groups);
+    if (plan->decoded.texels) {
+        filter_decoded(plan, groups, level);
+    } else {
+        address_memory(plan, groups, batch, level);
+        filter_memory(mode, groups, batch);
+    }
+    if (!mode->combine_is_identity)
+        combine_texels(mode, groups);
+}
