@@ -1,0 +1,127 @@
+"""Times z486xl beside other emulators, in turns, and prints the medians as a Markdown table.
+
+Times are by the wall clock, from the program's start to its end, with no sound and no real
+display. Every run's result is checked; a wrong one is not timed, and makes the exit status 1.
+What is missing is skipped and listed. Ctrl+C prints what has been measured.
+
+  speed_int, speed_x87   test ROMs, from Z486XL_GOLDENS
+  doom, quake            the timedemos with DOS's boot, from Z486XL_SOFTWARE (docs/compatibility.md)
+  dzzee, demo            5 s of Dzzee's game and of the demo's cave, from a saved state
+  cave, lightmap,        traces, from Z486XL_GOLDENS. Their real time is that of the RTL's clocks
+  fill_tex, fill_zblend
+  idle                   the share of a core that a DOS prompt takes, in a window
+  start                  from the start to the demo's menu
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from . import table
+from .dos import ROOT
+from .emulators import Sample, Z486xl, peers
+from .process import Failed, Skipped
+from .workloads import RAISED_MHZ, WORKLOADS, Shared
+
+Runs = dict[str, Callable[[Path], Sample]]  # by emulator
+
+
+def add_list(parser: argparse.ArgumentParser, option: str, known: Iterable[str]) -> None:
+    choices = list(known)
+
+    def parse(text: str) -> list[str]:
+        names = [] if text == "none" else text.split(",")
+        for name in names:
+            if name not in choices:
+                raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(choices)}")
+        return names
+
+    usage = f"some of {', '.join(choices)}, between commas, or none (all)"
+    parser.add_argument(option, type=parse, default=choices, metavar="LIST", help=usage)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add_list(parser, "--workloads", WORKLOADS)
+    add_list(parser, "--peers", (peer.name for peer in peers(Path())))
+    add_list(parser, "--timings", ("exact", "fast"))
+    parser.add_argument("--runs", type=int, default=3, metavar="N", help="of each (%(default)s)")
+    parser.add_argument("--threads", type=int, metavar="N", help="passed to z486xl")
+    parser.add_argument(
+        "--bin", type=Path, default=ROOT / "build/z486xl", metavar="FILE", help="(build/z486xl)"
+    )
+    args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
+    if not args.bin.is_file():
+        parser.error(f"{args.bin} is not there: build it, or use --bin")
+    args.bin = args.bin.resolve()
+    return args
+
+
+@dataclass
+class Bench:
+    args: argparse.Namespace
+    results: table.Results = field(default_factory=dict)
+    left_out: dict[str, list[str]] = field(default_factory=dict)  # by reason
+    failed: bool = False
+
+    def ours(self, name: str, *options: str) -> Z486xl:
+        threads = [f"--threads={self.args.threads}"] if self.args.threads else []
+        return Z486xl(f"z486xl {name}", self.args.bin, [*options, *threads])
+
+    def plan(self, name: str) -> Runs:
+        workload = WORKLOADS[name]
+        ours = [self.ours(timing, f"--timing={timing}") for timing in self.args.timings]
+        others = [peer for peer in peers(self.args.bin) if peer.name in self.args.peers]
+        if isinstance(workload, Shared):
+            return {each.name: partial(workload.run, each) for each in [*ours, *others]}
+        if others:
+            self.left_out.setdefault(f"Without peers, since {workload.why}", []).append(name)
+        if workload.raised and "fast" in self.args.timings:
+            clocks = (f"--{chip}-mhz={RAISED_MHZ}" for chip in ("cpu", "sst"))
+            ours.append(self.ours(f"fast, {RAISED_MHZ} MHz", "--timing=fast", *clocks))
+        return {each.name: partial(workload.run, each) for each in ours}
+
+    def measure(self, workload: str) -> None:
+        """Emulators take turns, so that a change in the host's load falls on all of them."""
+        runs = self.plan(workload)
+        results = self.results.setdefault(workload, {})
+        for _ in range(self.args.runs):
+            for emulator, run in list(runs.items()):
+                what = f"{workload} on {emulator}"
+                try:
+                    with tempfile.TemporaryDirectory() as folder:
+                        sample = run(Path(folder))
+                except (Skipped, Failed, OSError) as error:
+                    skipped = isinstance(error, Skipped)
+                    self.failed |= not skipped
+                    reason = f"{'Skipped' if skipped else 'FAILED'}, {error}"
+                    self.left_out.setdefault(reason, []).append(what)
+                    del runs[emulator]
+                    results.pop(emulator, None)
+                    print(f"{what}: {reason}", file=sys.stderr)
+                else:
+                    results.setdefault(emulator, []).append(sample)
+                    print(f"{what}: {sample.usage.seconds:.2f} s", file=sys.stderr)
+
+
+def main() -> int:
+    bench = Bench(parse_arguments())
+    heading = f"{table.host()}, load {os.getloadavg()[0]:.1f}. Runs of each: {bench.args.runs}."
+    try:
+        for workload in bench.args.workloads:
+            bench.measure(workload)
+    except KeyboardInterrupt:
+        heading += " Interrupted, so the last workload has fewer."
+    print(f"{heading}\n\n{table.markdown(bench.results)}\n")
+    for reason, names in bench.left_out.items():
+        print(f"- {reason}: {', '.join(names)}")
+    return int(bench.failed)
