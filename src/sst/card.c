@@ -2,10 +2,11 @@
 
 enum { BOARD_FBI_MIB = 8, BOARD_TMU_MIB = 4, MIB = 1 << 20 };
 
+#define CHOICES " (0 no, 1 yes, 2 as --rules)"
 #define MEND(name, mend, help)                                                                     \
     {                                                                                              \
         "sst1." name, offsetof(SstCard, mends[MEND_##mend]), MEND_AS_RULES, MEND_OFF,              \
-            MEND_AS_RULES, false, help " (0 no, 1 yes, 2 as --rules)"                              \
+            MEND_AS_RULES, false, help CHOICES                                                     \
     }
 
 const Param sst_card_params[] = {
@@ -22,8 +23,11 @@ const Param sst_card_params[] = {
     MEND("leftovers", LEFTOVERS, "No pixel uses an earlier one's values"),
     MEND("y_origin", Y_ORIGIN, "The Y origin comes from fbiInit3"),
     MEND("clip_origin", CLIP_ORIGIN, "Clipping counts rows from the top"),
+    MEND("dither_origin", DITHER_ORIGIN, "Dithering counts rows from the top"),
     MEND("triple_buffer", TRIPLE_BUFFER, "There can be three colour buffers"),
-    MEND("fill_dither", FILL_DITHER, "Fastfills are dithered"),
+    /* Only on request: it would set every cleared pixel apart from 86Box's reference pictures. */
+    {"sst1.fill_dither", offsetof(SstCard, mends[MEND_FILL_DITHER]), MEND_OFF, MEND_OFF,
+     MEND_AS_RULES, false, "Fastfills are dithered" CHOICES},
     MEND("fill_empty", FILL_EMPTY, "An empty fastfill writes nothing"),
     MEND("lfb_buffers", LFB_BUFFERS, "The LFB's front and back follow swaps"),
     MEND("lfb_origin", LFB_ORIGIN, "The LFB takes its Y origin from the right bit"),

@@ -31,6 +31,7 @@ struct Sst {
      */
     Clock busy_until;
     uint32_t spare_cycles; /* of fast timing, in hundredths: those short of a whole clock */
+    uint64_t held_out_clk; /* for which the host has offered its access; only for the log */
     bool fbi_working;      /* its end has not been announced */
 
     Arbiter arbiter;

@@ -6,7 +6,7 @@
 #include "sst/device.h"
 #include "sst/fast/render.h"
 
-enum { BOARD_MHZ = CLOCKS_PER_US, TAG_CLEARING_CLK = 64 };
+enum { BOARD_MHZ = CLOCKS_PER_US, TAG_CLEARING_CLK = 64, LONG_WAIT_CLK = CLOCK_HZ / 2 };
 
 void device_configure(Sst *sst)
 {
@@ -180,6 +180,21 @@ Clock sst_run_until_idle(Sst *sst, Clock from, Clock limit)
     return sst->now < limit ? sst->now : CLOCK_NEVER;
 }
 
+static void log_long_wait(Sst *sst, const Offer *offer)
+{
+    const char *what = offer->is_write ? "room in the FIFO" : "a read";
+    if (video_swap_pending(&sst->video))
+        log_once(sst->log,
+                 "voodoo: the host has waited over half a second for %s, behind a swap "
+                 "that waits for its retraces",
+                 what);
+    else
+        log_once(sst->log,
+                 "voodoo: the host has waited over half a second for %s, behind "
+                 "drawing that is still under way",
+                 what);
+}
+
 static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
     sst_run(sst, MIN(offered, limit));
@@ -188,8 +203,14 @@ static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
     access->reg = (uint8_t)(access->offset < LFB_WINDOW
                                 ? registers_decode(&sst->frontend.registers, access->offset)
                                 : bits(access->offset, 9, 2));
-    while (sst->now < limit && !offer->accepted)
-        step(sst, offer, limit);
+    while (sst->now < limit && !offer->accepted) {
+        Clock from = sst->now;
+        step(sst, offer, MIN(limit, from + LONG_WAIT_CLK));
+        bool was_short = sst->held_out_clk < LONG_WAIT_CLK;
+        sst->held_out_clk = offer->accepted ? 0 : sst->held_out_clk + (sst->now - from);
+        if (UNLIKELY(sst->held_out_clk >= LONG_WAIT_CLK) && was_short)
+            log_long_wait(sst, offer);
+    }
     return offer->accepted ? sst->now - 1 : CLOCK_NEVER;
 }
 

@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -22,9 +23,11 @@ void set_param(SstConfig *config, const char *name, const char *value)
                       : of_card && param_set(of_card, &config->card, value, &error));
 }
 
-static void count_line(void *host, UNUSED const char *line)
+static void count_line(void *user, const char *line)
 {
-    ((Host *)host)->lines_logged++;
+    Host *host = user;
+    host->lines_logged++;
+    snprintf(host->last_line, sizeof host->last_line, "%s", line);
 }
 
 Host *host_create(SstConfig config)

@@ -11,6 +11,7 @@ typedef struct Host {
     Sst *sst;
     Log log;
     unsigned lines_logged;
+    char last_line[160];
     Clock now;          /* the first clock in which it can offer an access */
     size_t next;        /* of a scene's steps */
     bool offering;      /* that step has done its waiting */

@@ -97,6 +97,53 @@ static void clear(Host *host, uint32_t rgb)
     host_wait(host);
 }
 
+static void a_frame_buffer_read_behind_a_swap_is_answered_after_the_retrace(UNUSED void **state)
+{
+    for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
+        Host *host = host_with_screen(on_board(timing));
+        clear(host, 0xFFFFFF);
+        host_write(host, REG_SWAPBUFFER_CMD, 1);
+        assert_int_equal(host_read(host, LFB_WINDOW / 4), UINT32_MAX);
+        assert_in_range(host->now, FIRST_RETRACE_CLK, FIRST_RETRACE_CLK + 200);
+        assert_int_equal(host->lines_logged, 0);
+        host_destroy(host);
+    }
+}
+
+static void the_retrace_line_runs_on_while_the_host_waits(UNUSED void **state)
+{
+    for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
+        Host *host = host_with_screen(on_board(timing));
+        host_write(host, REG_SWAPBUFFER_CMD, 1);
+        uint32_t line = host_read(host, REG_V_RETRACE);
+        assert_int_equal(line, 1080);
+        for (unsigned changes = 0; changes < 1125; host->now += 1000) {
+            uint32_t next = host_read(host, REG_V_RETRACE);
+            assert_true(next == line || next == (line + 1) % 1125);
+            assert_true(host->now < FIRST_RETRACE_CLK + CLOCK_HZ / 59);
+            changes += next != line;
+            line = next;
+        }
+        host_destroy(host);
+    }
+}
+
+static void a_long_wait_is_logged_once_with_its_cause(UNUSED void **state)
+{
+    for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
+        Host *host = host_with_screen(on_board(timing));
+        host_write(host, REG_SWAPBUFFER_CMD, 1 | 100 << 1);
+        for (unsigned i = 0; i < 64; i++)
+            host_write(host, REG_COLOR0, i);
+        while (sst_write(host->sst, host->now, host->now + CLOCK_HZ / 100, 4 * REG_COLOR0, 0,
+                         ALL_LANES) == CLOCK_NEVER)
+            host->now += CLOCK_HZ / 100;
+        assert_int_equal(host->lines_logged, 1);
+        assert_non_null(strstr(host->last_line, "room in the FIFO, behind a swap"));
+        host_destroy(host);
+    }
+}
+
 static void the_pass_through_needs_video_on_and_unblanked(UNUSED void **state)
 {
     Host *host = host_create(on_board(TIMING_FAST));
@@ -229,6 +276,9 @@ int main(void)
         cmocka_unit_test(the_alternate_order_needs_fbi_init3_and_address_bit_21),
         cmocka_unit_test(the_board_retraces_sixty_times_a_second),
         cmocka_unit_test(a_swap_waits_its_retraces_and_fills_the_fifo_behind_it),
+        cmocka_unit_test(a_frame_buffer_read_behind_a_swap_is_answered_after_the_retrace),
+        cmocka_unit_test(the_retrace_line_runs_on_while_the_host_waits),
+        cmocka_unit_test(a_long_wait_is_logged_once_with_its_cause),
         cmocka_unit_test(the_pass_through_needs_video_on_and_unblanked),
         cmocka_unit_test(gamma_is_interpolated_at_the_display_only),
         cmocka_unit_test(the_display_crc_is_of_the_buffer_as_it_was_at_the_swap),

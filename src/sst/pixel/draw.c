@@ -33,6 +33,7 @@ void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32
     triangle_setup(&draw->triangle, registers, command);
     draw->surface = surface_decode(registers);
     shade_mode_decode(&draw->shade, registers);
+    shade_orient_dither(&draw->shade, registers);
     if (draw->shade.textured)
         texture_mode_decode(&draw->texture, registers, &state->divide, &state->tables,
                             state->memory + SST_FBI_BYTES);

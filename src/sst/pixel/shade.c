@@ -23,6 +23,21 @@ static const Color *dither_matrix(uint32_t fbz)
     return bit(fbz, 11) ? dither_2x2 : dither_4x4;
 }
 
+int shade_dither_row(const Registers *registers, int y)
+{
+    bool turned = mended(registers, MEND_DITHER_ORIGIN) && bit(registers->word[REG_FBZ_MODE], 17);
+    return turned ? (int)registers_flip_height(registers) - 1 - y : y;
+}
+
+void shade_orient_dither(ShadeMode *mode, const Registers *registers)
+{
+    const Color *matrix = dither_matrix(registers->word[REG_FBZ_MODE]);
+    for (int y = 0; y < DITHER_SIDE; y++)
+        memcpy(&mode->dither[dither_place(0, y)],
+               &matrix[dither_place(0, shade_dither_row(registers, y))],
+               DITHER_SIDE * sizeof *matrix);
+}
+
 uint16_t shade_pack_raw(const Registers *registers, Mend mend, Color color, int x, int y)
 {
     uint32_t fbz = registers->word[REG_FBZ_MODE];
@@ -75,7 +90,7 @@ static void decode_fbz_mode(ShadeMode *mode, const Registers *registers)
     mode->dithered = bit(fbz, 8);
     mode->writes[BUFFER_COLOR] = bit(fbz, 9);
     mode->writes[BUFFER_AUX] = bit(fbz, 10);
-    mode->dither = dither_matrix(fbz);
+    memcpy(mode->dither, dither_matrix(fbz), sizeof mode->dither);
     mode->stipple_is_pattern = bit(fbz, 12);
     mode->alpha_masked = bit(fbz, 13) && !mended(registers, MEND_ALPHA_MASK);
     mode->other_alpha_masked = bit(fbz, 13) && mended(registers, MEND_ALPHA_MASK);

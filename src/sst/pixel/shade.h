@@ -50,13 +50,19 @@ typedef struct ShadeMode {
 
     bool blended, alpha_planes, dithered, dither_subtracted;
     BlendFactor source_factor, destination_factor;
-    const Color *dither; /* 4 x 4 */
+    Color dither[DITHER_SIDE * DITHER_SIDE];
 } ShadeMode;
 
 void shade_mode_decode(ShadeMode *mode, const Registers *registers);
 
+/* For a triangle, whose y, unlike that of an LFB write, is not flipped yet. */
+void shade_orient_dither(ShadeMode *mode, const Registers *registers);
+
 /* A colour that passes the pipeline by. With the mend, fbzMode's dither applies even so. */
 uint16_t shade_pack_raw(const Registers *registers, Mend mend, Color color, int x, int y);
+
+/* The y by which a triangle's or a fill's row is dithered. */
+int shade_dither_row(const Registers *registers, int y);
 
 static inline bool shade_compare(unsigned passes, int value, int reference)
 {

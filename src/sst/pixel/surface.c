@@ -20,7 +20,8 @@ static void make_pattern(Fill *fill, const Surface *surface, const Registers *re
     Color color = color_from_argb(registers->word[REG_COLOR1]);
     for (unsigned i = 0; i < DITHER_SIDE; i++) {
         unsigned row = fill->first_row + i;
-        int y = (int)(surface->flipped ? surface->height - 1 - row : row);
+        int y =
+            shade_dither_row(registers, (int)(surface->flipped ? surface->height - 1 - row : row));
         for (int x = 0; x < DITHER_SIDE; x++) {
             fill->pattern[BUFFER_COLOR][i][x] =
                 shade_pack_raw(registers, MEND_FILL_DITHER, color, fill->columns.first + x, y);
