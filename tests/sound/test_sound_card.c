@@ -412,6 +412,46 @@ static void saving_at_any_clock_changes_nothing(UNUSED void **unused)
     bench_check_saving(&(RigKind){sizeof(Rig), build, NULL, serialize, poke, CLOCKS_PER_MS * 10});
 }
 
+static void count_frames(void *count, UNUSED const int16_t *samples, size_t frames)
+{
+    *(size_t *)count += frames;
+}
+
+static Clock never_high(UNUSED void *context, UNUSED Clock from, UNUSED Clock to)
+{
+    return 0;
+}
+
+static bool no_disc(UNUSED void *context, UNUSED Clock from, UNUSED Clock to,
+                    UNUSED CdFrame *frames)
+{
+    return false;
+}
+
+static void a_listener_changes_nothing_whatever_the_guest_does(void **state)
+{
+    Rig *heard = *state, *unheard = alloc_zeroed(sizeof *unheard);
+    build(unheard);
+    size_t frames = 0;
+    Renderer *renderer = renderer_create(count_frames, &frames, &heard->bench.log);
+    heard->sound.pins.inputs = (RendererInputs){NULL, never_high, no_disc};
+    sound_connect(&heard->sound, renderer);
+
+    Random traffic = {3}, same_traffic = traffic, waits = {4};
+    for (int i = 0; i < 20000; i++) {
+        Clock wait = random_below(&waits, i % 100 ? 5000 : 5000000);
+        bench_wait(&heard->bench, wait);
+        bench_wait(&unheard->bench, wait);
+        assert_int_equal(poke(heard, &traffic), poke(unheard, &same_traffic));
+    }
+    sound_render(&heard->sound);
+    renderer_finish(renderer);
+    assert_int_equal(crc_of_state(serialize, heard), crc_of_state(serialize, unheard));
+    assert_int_equal(frames, heard->bench.scheduler.now * Z486XL_SOUND_HZ / CLOCK_HZ);
+    renderer_destroy(renderer);
+    free(unheard);
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -431,6 +471,7 @@ int main(void)
         WITH_RIG(the_old_volumes_are_views_of_the_new),
         WITH_RIG(opl_timers_run_from_the_clock),
         WITH_RIG(the_mpu_acknowledges_and_its_queue_fills),
+        WITH_RIG(a_listener_changes_nothing_whatever_the_guest_does),
         cmocka_unit_test(saving_at_any_clock_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
