@@ -1,6 +1,6 @@
 target_sources(libz486xl PRIVATE
     card.c observer.c params.c pipeline.c preload.c report.c saved_state.c scanout.c sst.c stages.c
-    tick.c video.c
+    moment.c tick.c video.c
     frontend/dac.c frontend/frontend.c frontend/registers.c
     fbi/fbi.c fbi/serial.c
     tmu/tmu.c

@@ -1,10 +1,12 @@
 /* Hands events to an observer in their documented order, whichever unit came to them first. */
 #pragma once
 
-#include "sst/sst.h"
+#include "sst/moment.h"
 
 typedef struct Watch {
     SstObserver observer;
+    SstMomentObserver moments;
+    bool front_only;
     uint32_t held_kinds; /* one bit for each event of the latest clock that is not delivered yet */
     SstEvent held[SST_EVENT_KINDS];
 } Watch;

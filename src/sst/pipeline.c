@@ -117,7 +117,8 @@ static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
 
 Clock device_run_units(Sst *sst, Clock from, Clock until)
 {
-    bool watched = sst->watch.observer.event || sst->watch.observer.store;
+    bool watched =
+        (sst->watch.observer.event || sst->watch.observer.store) && !sst->watch.front_only;
     if (sst->fbi.phase == FBI_FILL)
         return run_fill(sst, from, until, watched ? &sst->watch : NULL);
     if (!fbi_streaming(&sst->fbi))

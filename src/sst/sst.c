@@ -149,7 +149,8 @@ static void step(Sst *sst, Offer *offer, Clock limit)
         device_run_units(sst, now, now + 1);
 
     bool moved = frontend_clock(sst, gates, offer);
-    Clock until = moved || swaps || prefetches ? now + 1 : next_change(sst, limit);
+    bool one_by_one = working && sst->watch.moments.moment;
+    Clock until = moved || swaps || prefetches || one_by_one ? now + 1 : next_change(sst, limit);
     if (working)
         until = device_run_units(sst, now, until);
     else if (!prefetches)
@@ -158,6 +159,8 @@ static void step(Sst *sst, Offer *offer, Clock limit)
     stages_count_front(&sst->stages, busy, until - now);
     sst->now = until;
     device_run_scanout(sst, until);
+    if (UNLIKELY(sst->watch.moments.moment))
+        moment_tell(sst, now);
     announce_end(sst);
     if (swaps) {
         video_complete_swap(&sst->video, &sst->frontend.registers, sst->draw.memory);
@@ -245,6 +248,7 @@ void sst_set_init_enable(Sst *sst, Clock now, uint32_t value)
 void sst_observe(Sst *sst, SstObserver observer)
 {
     sst->watch.observer = observer;
+    sst->watch.front_only = false;
 }
 
 SstReason sst_reason(const Sst *sst, SstStage stage)

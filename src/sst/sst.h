@@ -205,6 +205,8 @@ typedef struct SstEvent {
     int x, y, color, aux;
     SstVerdict verdict;
     bool writes_register; /* then `address` is the register's, and `value` the data */
+    uint32_t offset;      /* in the window, of the access that the host makes */
+    unsigned lanes;       /* that it writes; 0 for a read */
 } SstEvent;
 
 /* Either function may be NULL. They change nothing in a run, and must not call the device. */

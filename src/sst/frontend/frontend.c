@@ -210,7 +210,8 @@ static bool accept(Sst *sst, Gates gates, Offer *offer)
     access->number = frontend->accesses++;
     WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_HOST, access->number, access->data,
                 .address = access->reg * 4u,
-                .writes_register = offer->is_write && is_register(access));
+                .writes_register = offer->is_write && is_register(access), .offset = access->offset,
+                .lanes = access->lanes);
     frontend->read.open = false;
     if (!offer->is_write)
         start_read(sst, gates, access);

@@ -1,0 +1,51 @@
+/* The whole device at a glance, clock by clock, for a profiler or a waveform. */
+#pragma once
+
+#include "sst/sst.h"
+
+/* What the FBI has in hand, or had last. */
+typedef enum {
+    SST_WORK_STREAM, /* a triangle, while its pixels take the streamed path */
+    SST_WORK_TRIANGLE,
+    SST_WORK_FASTFILL,
+    SST_WORK_LFB,
+} SstWork;
+
+/* The places that a streamed pixel passes, in order. An untextured one passes the third at once. */
+typedef enum {
+    SST_ISSUED,
+    SST_DISPATCHED,
+    SST_LOOKED_UP,
+    SST_JOINED,
+    SST_RETIRED,
+    SST_PIXEL_MARKS
+} SstPixelMark;
+
+/* A stretch in which every stage keeps its reason. The rest is as the stretch leaves it. */
+typedef struct SstMoment {
+    Clock clock, until;
+    uint8_t reasons[SST_STAGES];
+    uint8_t work;
+    bool swap_pending, draws_back;
+    uint16_t fifo, rob, replays, reads; /* entries in use; the last is of the DDR */
+    uint16_t flip_height;               /* if not 0, a pixel's row on the screen is this - 1 - y */
+    uint32_t pixels[SST_PIXEL_MARKS];   /* how many have passed each; they wrap */
+    uint64_t triangles;                 /* begun since power-on */
+} SstMoment;
+
+/* Called after the events of the stretch's first clock, and before END and SHOW at its end. */
+typedef struct SstMomentObserver {
+    void *user;
+    void (*moment)(void *user, const SstMoment *moment); /* NULL to stop */
+} SstMomentObserver;
+
+/* For exact timing, beside an observer of events. It changes nothing in a run. */
+void sst_observe_moments(Sst *sst, SstMomentObserver observer);
+
+/* As sst_observe(), but only the events up to LFB are sure to come, so the pipeline keeps pace. */
+void sst_observe_front(Sst *sst, SstObserver observer);
+
+const DdrPort *sst_ddr_port(const Sst *sst, DdrPortName port);
+
+/* For the device's own use: tells of the clocks from `from` to the present. */
+void moment_tell(Sst *sst, Clock from);
