@@ -59,8 +59,9 @@ static bool take_operand(Build *build, const char *operand, const char *disk, Er
     Node *given = node_from_host(operand, TREE_MAX_DEPTH);
     leave_out_file(given, disk);
     bool plain = build->options->plain, ok = false;
-    if (!plain && tomb_raider_is_in(given)) {
-        ok = tomb_raider_import(build, given, error);
+    Place place = tomb_raider_find(given);
+    if (!plain && place.game) {
+        ok = tomb_raider_import(build, place, error);
     } else if ((plain || refuse_installer(given, error)) && node_check(given, error)) {
         glide_check(given, &build->log);
         place_operand(build->root, given);
@@ -217,9 +218,12 @@ static void print_commands(const Build *build, const char *path, const char *set
 static bool write_files(const Build *build, const FatFormat *format, const char *path,
                         const char *settings, bool *has_disc, Error *error)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    sigset_t stops, before;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGHUP);
+    sigprocmask(SIG_BLOCK, &stops, &before);
     char *linked = realpath(path, NULL);
     const char *target = linked ? linked : path;
     char *draft = alloc_printf("%s.%ld.tmp", target, (long)getpid());

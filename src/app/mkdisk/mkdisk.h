@@ -63,9 +63,13 @@ Node *zip_read(const Node *file, ZipFilter *wanted, Error *error);
 
 /* tomb_raider.c */
 bool refuse_installer(const Node *given, Error *error);
-bool tomb_raider_is_in(const Node *given);
-/* Moves the game's files out of `given`. */
-bool tomb_raider_import(Build *build, Node *given, Error *error);
+typedef struct Place {
+    Node *game; /* NULL if it is not there */
+    Node *shop; /* the folder that holds it, if that was given too */
+} Place;
+Place tomb_raider_find(Node *given);
+/* Moves the game's files out of their place. */
+bool tomb_raider_import(Build *build, Place place, Error *error);
 
 /* glide.c: `shop` is searched for the best overlay, which goes into `game`. */
 bool glide_install(Build *build, const Node *shop, Node *game, Error *error);

@@ -57,46 +57,39 @@ static Node *software_build(const Node *game)
     return file ? file : node_find(game, SOFTWARE_BUILD);
 }
 
+/* A program's name alone is too little to go by. */
 static bool is_game(const Node *folder)
 {
-    return software_build(folder) ||
-           (node_find(folder, MAIN_BUILD) &&
-            (node_matches(folder, GAME_FOLDER) || node_find(folder, "HMISET.CFG") ||
-             node_find(folder, "HMIDRV.386")));
+    return (node_find(folder, MAIN_BUILD) || software_build(folder)) &&
+           (node_matches(folder, GAME_FOLDER) || node_find(folder, "HMISET.CFG") ||
+            node_find(folder, "HMIDRV.386") || node_find(folder, "GAME.GOG"));
 }
 
-typedef struct Place {
-    Node *game, *shop; /* the shop's folder holds the game's */
-} Place;
-
-/* Exactly `depth` folders down. One named TOMBRAID is preferred to the copies that patches leave.
- */
-static Place find_at(const Node *folder, unsigned depth)
+/* Exactly `depth` folders down. TOMBRAID is preferred to the copies that patches leave. */
+static bool find_at(Node *folder, unsigned depth, Place *place)
 {
-    Place place = {0};
+    bool found = false;
     for (size_t i = 0; i < folder->count; i++) {
         Node *child = folder->children[i];
-        if (depth > 1 && !place.game)
-            place = find_at(child, depth - 1);
-        else if (depth == 1 && is_game(child) && (!place.game || node_matches(child, GAME_FOLDER)))
-            place = (Place){child, (Node *)folder};
+        if (depth > 1) {
+            found = found || find_at(child, depth - 1, place);
+        } else if (is_game(child) && (!found || node_matches(child, GAME_FOLDER))) {
+            *place = (Place){child, folder};
+            found = true;
+        }
     }
-    return place;
+    return found;
 }
 
-static Place find_game(const Node *given)
+Place tomb_raider_find(Node *given)
 {
-    Place place = {0};
     if (is_game(given) && !node_find(given, GAME_FOLDER))
-        place.game = (Node *)given;
-    for (unsigned depth = 1; !place.game && depth <= SEARCH_DEPTH; depth++)
-        place = find_at(given, depth);
+        return (Place){given, NULL};
+    Place place = {0};
+    for (unsigned depth = 1; depth <= SEARCH_DEPTH; depth++)
+        if (find_at(given, depth, &place))
+            break;
     return place;
-}
-
-bool tomb_raider_is_in(const Node *given)
-{
-    return find_game(given).game;
 }
 
 /* 0 for what is no disc. A sheet outranks a bare image, which has no music. */
@@ -138,7 +131,8 @@ static bool choose_disc(Build *build, Place place, Error *error)
     if (!disc)
         return error_set(error,
                          "%s: Tomb Raider needs its disc, and no CD image such as GAME.DAT is in "
-                         "or beside this folder; give one with --cd FILE",
+                         "or beside this folder; give one with --cd FILE, or copy the folder as it "
+                         "is with --plain",
                          place.game->origin);
     snprintf(build->cd, sizeof build->cd, "%s", disc->origin);
     log_line(&build->log, "%s: the disc; it is used where it is, and not copied", disc->origin);
@@ -210,10 +204,9 @@ static Node *folder_above(const Node *game)
     return above;
 }
 
-bool tomb_raider_import(Build *build, Node *given, Error *error)
+bool tomb_raider_import(Build *build, Place place, Error *error)
 {
     static const char game_path[] = "C:\\" GAME_FOLDER;
-    Place place = find_game(given);
     if (build->has_game)
         return error_set(error, "%s: a second Tomb Raider; give each a disk", place.game->origin);
     build->has_game = true;
@@ -227,7 +220,7 @@ bool tomb_raider_import(Build *build, Node *given, Error *error)
         node_append(game, place.game->children[i]);
     place.game->count = 0;
     Node *above = place.shop ? NULL : folder_above(game);
-    place = (Place){game, above ? above : place.shop};
+    place = (Place){game, place.shop ? place.shop : above};
 
     bool ok = choose_disc(build, place, error) && glide_install(build, place.shop, game, error) &&
               hmi_agree(build, game, error);

@@ -1,0 +1,8 @@
+z486xl_test(mkdisk disks.c)
+z486xl_test(fat_files disks.c)
+z486xl_test(tomb_raider disks.c)
+z486xl_test(mkdisk_boots disks.c ../dos/dos.c LABEL system)
+foreach(name mkdisk fat_files tomb_raider mkdisk_boots)
+    target_link_libraries(test_${name} PRIVATE test_media)
+endforeach()
+target_link_libraries(test_mkdisk_boots PRIVATE test_tape PNG::PNG)
