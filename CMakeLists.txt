@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
-project(z486xl VERSION 0.1.0 LANGUAGES C)
+project(z486xl VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Cycle-accurate emulator of a 486 PC with a 3dfx Voodoo 1")
 
 option(Z486XL_WERROR "Treat warnings as errors" OFF)
 option(Z486XL_WINDOW "Use SDL2 for the window, if it is found" ON)
 option(Z486XL_FM "Use libadplug for FM music, if it is found" ON)
+option(Z486XL_AUDIO_FILES "Use libsndfile for CD tracks and recordings, if it is found" ON)
 option(Z486XL_SETTINGS "Use inih for settings files, if it is found" ON)
 option(Z486XL_ZIP "Use libarchive for zips, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -20,6 +22,10 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The same objects serve the program and the shared library, whose calls to itself stay inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 # A fused multiply-add would let the host change a result.
@@ -41,8 +47,9 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 
+# Every internal name is visible here, for the program and the tests. It is never installed.
 add_library(libz486xl STATIC)
-set_target_properties(libz486xl PROPERTIES OUTPUT_NAME z486xl)
+set_target_properties(libz486xl PROPERTIES OUTPUT_NAME z486xl_internal)
 target_include_directories(libz486xl PUBLIC include PRIVATE src)
 target_link_libraries(libz486xl PRIVATE ZLIB::ZLIB PNG::PNG)
 
@@ -51,8 +58,8 @@ foreach(block base mem cpu chipset vga sound sst media trace machine debug app)
 endforeach()
 
 include(GNUInstallDirs)
-install(TARGETS z486xl libz486xl)
-install(DIRECTORY include/z486xl TYPE INCLUDE)
+include(cmake/library.cmake)
+install(TARGETS z486xl)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -16,6 +16,9 @@ extern "C" {
 /* Sound comes in frames of a left and a right sample, at this rate. */
 #define Z486XL_SOUND_HZ 48000u
 
+/* That of the library in use, such as "0.1.0". */
+const char *z486xl_version(void);
+
 /* Filled in by a function that returns false or NULL: one line with the file and the cause. */
 typedef struct Z486xlError {
     char message[1024];

@@ -2,8 +2,10 @@ target_sources(libz486xl PRIVATE audio_file.c cd.c cue.c disk.c find_file.c geom
                                  image.c mp3.c overlay.c vhd.c)
 add_subdirectory(fat)
 
-pkg_check_modules(SNDFILE IMPORTED_TARGET GLOBAL sndfile)
-if(SNDFILE_FOUND)
+if(Z486XL_AUDIO_FILES)
+    pkg_check_modules(SNDFILE IMPORTED_TARGET GLOBAL sndfile)
+endif()
+if(Z486XL_AUDIO_FILES AND SNDFILE_FOUND)
     target_sources(libz486xl PRIVATE decoder_sndfile.c)
     target_link_libraries(libz486xl PRIVATE PkgConfig::SNDFILE)
 else()

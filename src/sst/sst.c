@@ -239,6 +239,16 @@ Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *
     return MAX(read->answered, offered);
 }
 
+bool sst_read_is_open(const Sst *sst)
+{
+    return sst->frontend.read.open;
+}
+
+bool sst_busy(const Sst *sst)
+{
+    return frontend_busy(&sst->frontend, gates_of(sst));
+}
+
 void sst_set_init_enable(Sst *sst, Clock now, uint32_t value)
 {
     sst_run(sst, now);

@@ -70,6 +70,12 @@ Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t 
                 unsigned lanes);
 Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *data);
 
+/* Whether a read has been accepted, and sst_read() has yet to return its answer. */
+bool sst_read_is_open(const Sst *sst);
+
+/* At the start of the first clock that is not carried out yet. */
+bool sst_busy(const Sst *sst);
+
 /* Carries out every clock before `until`. */
 void sst_run(Sst *sst, Clock until);
 
