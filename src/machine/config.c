@@ -1,5 +1,6 @@
 #include "machine/config.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -175,12 +176,19 @@ CpuConfig config_for_cpu(const Config *config)
                        .params = config->cpu_params};
 }
 
+static uint32_t host_threads(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+}
+
 SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
 {
     return (SstConfig){.timing = config->timing,
                        .rules = config->rules,
                        .surroundings = surroundings,
                        .mhz = config->sst_mhz,
+                       .threads = config->threads ? config->threads : host_threads(),
                        .params = config->sst_params,
                        .card = config->sst_card};
 }

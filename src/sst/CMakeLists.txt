@@ -6,10 +6,12 @@ target_sources(libz486xl PRIVATE
     tmu/tmu.c
     pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c pixel/texture.c
     pixel/triangle.c pixel/batch.c
-    fast/render.c)
+    fast/painter.c fast/render.c fast/textures.c fast/workers.c)
+find_package(Threads REQUIRED)
+target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86, once more for AVX2: see pixel/vector_passes.h.
-set(vector_sources pixel/vector_shade.c pixel/vector_texture.c)
+set(vector_sources pixel/vector_shade.c pixel/vector_texture.c fast/spans.c)
 target_sources(libz486xl PRIVATE ${vector_sources})
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" Z486XL_HOST_IS_X86_64)

@@ -1,6 +1,7 @@
 /* The whole device (sst1_device.sv), for the files that make it up. Others use sst.h. */
 #pragma once
 
+#include "sst/fast/painter.h"
 #include "sst/fbi/fbi.h"
 #include "sst/scanout.h"
 
@@ -44,6 +45,7 @@ struct Sst {
     Frontend frontend;
     Stages stages;
     DrawState draw;
+    Painter *painter; /* of fast timing; see painter_finish() before using `draw` */
 };
 
 /* Sizes the units by the configuration, with their caches cold. They must be idle. */

@@ -16,6 +16,7 @@ void sst_preload_register(Sst *sst, SstRegisterWrite write)
 void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
                         size_t tmu_bytes)
 {
+    painter_forget_textures(sst->painter);
     if (fbi_bytes)
         memcpy(sst->draw.memory, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
     if (tmu_bytes)

@@ -94,6 +94,9 @@ static void drain(Sst *sst, State *state)
 void sst_serialize(Sst *sst, State *state)
 {
     const SstConfig wanted = sst->config;
+    painter_finish(sst->painter);
+    if (state_loading(state))
+        painter_forget_textures(sst->painter);
     STATE_FIELD(state, sst, now);
     frontend_serialize(&sst->frontend, state);
     video_serialize(&sst->video, state);

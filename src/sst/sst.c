@@ -29,6 +29,7 @@ Sst *sst_create(const SstConfig *config, Log *log)
     dac_reset(&sst->frontend.dac);
     video_init(&sst->video, config->surroundings);
     draw_state_init(&sst->draw);
+    sst->painter = painter_create(&sst->draw, &sst->watch, config->threads, batch_best_vectors());
     ddr_init(&sst->ddr, &config->params.ddr);
     device_configure(sst);
     sst->frontend.registers.straps = card_straps(&config->card, config->rules);
@@ -39,6 +40,7 @@ void sst_destroy(Sst *sst)
 {
     if (!sst)
         return;
+    painter_destroy(sst->painter);
     video_free(&sst->video);
     draw_state_free(&sst->draw);
     free(sst);
@@ -46,7 +48,7 @@ void sst_destroy(Sst *sst)
 
 static FastJob job_for(Sst *sst, const Access *access, const Registers *registers)
 {
-    return (FastJob){&sst->draw, registers, access, &sst->watch, sst->video.displayed};
+    return (FastJob){&sst->draw, registers, access, sst->painter, sst->video.displayed};
 }
 
 static void charge(Sst *sst, uint64_t cycles)
@@ -96,7 +98,7 @@ void device_start_upload(Sst *sst, const Access *access)
     if (sst->config.timing == TIMING_EXACT)
         sst->tmu.upload = upload;
     else
-        charge(sst, fast_upload(&sst->draw, upload));
+        charge(sst, fast_upload(sst->painter, upload));
 }
 
 static Gates gates_of(const Sst *sst)
@@ -163,6 +165,7 @@ static void step(Sst *sst, Offer *offer, Clock limit)
         moment_tell(sst, now);
     announce_end(sst);
     if (swaps) {
+        painter_finish(sst->painter);
         video_complete_swap(&sst->video, &sst->frontend.registers, sst->draw.memory);
         WATCH_EVENT(&sst->watch, until, SST_EVENT_SHOW, .value = sst->video.displayed);
     }
@@ -273,6 +276,7 @@ bool sst_drives_display(const Sst *sst)
 
 Frame sst_frame(Sst *sst, bool gamma)
 {
+    painter_finish(sst->painter);
     return video_frame(&sst->video, &sst->frontend.registers, sst->draw.memory, gamma);
 }
 
@@ -283,11 +287,13 @@ SstLayout sst_layout(const Sst *sst)
 
 const uint8_t *sst_fbi_memory(Sst *sst)
 {
+    painter_finish(sst->painter);
     return sst->draw.memory;
 }
 
 const uint8_t *sst_tmu_memory(Sst *sst)
 {
+    painter_finish(sst->painter);
     return sst->draw.memory + SST_FBI_BYTES;
 }
 

@@ -38,7 +38,8 @@ typedef struct SstConfig {
     Timing timing;
     SstRules rules;
     SstSurroundings surroundings;
-    uint32_t mhz; /* 100 on the board */
+    uint32_t mhz;     /* 100 on the board */
+    uint32_t threads; /* that draw under fast timing, the caller's included; 0 is as 1 */
     SstParams params;
     SstCard card;
 } SstConfig;

@@ -44,8 +44,10 @@ static uint32_t read_register(const Sst *sst, Gates gates, unsigned number)
         return status(sst, gates);
     if (number == REG_V_RETRACE)
         return video_line(&sst->video, sst->now);
-    if (number >= REG_PIXELS_IN && number <= REG_PIXELS_OUT)
+    if (number >= REG_PIXELS_IN && number <= REG_PIXELS_OUT) {
+        painter_finish(sst->painter);
         return bits(sst->draw.counts[number - REG_PIXELS_IN], 23, 0);
+    }
     if (number == REG_STIPPLE)
         return sst->draw.stipple;
     if (remapped && number == REG_FBI_INIT2)

@@ -79,6 +79,48 @@ void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vect
     }
 }
 
+uint32_t batch_decoded_size(const BatchPlan *plan)
+{
+    uint32_t size = 0;
+    for (int level = plan->levels.first; level <= plan->levels.last; level++) {
+        const Mip *mip = &plan->draw->texture.mips[level];
+        size += (mip->last_column + 2) * (mip->last_row + 2);
+    }
+    return size;
+}
+
+static uint32_t decoded_from(Color color)
+{
+    return (uint32_t)color[ALPHA] << 24 |
+           (uint32_t)(color[GREEN] << 16 | color[RED] << 8 | color[BLUE]);
+}
+
+DecodedTexture batch_decode_texture(const BatchPlan *plan, uint32_t *room)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    uint32_t low[256], high[256];
+    for (unsigned byte = 0; byte < 256; byte++) {
+        low[byte] = decoded_from(mode->texels->low[byte]);
+        high[byte] = decoded_from(mode->texels->high[byte]);
+    }
+
+    DecodedTexture decoded = {.texels = room};
+    const uint8_t *memory = mode->memory;
+    uint32_t *to = room, mask = mode->address_mask, step = 1u << mode->texel_shift;
+    for (int level = plan->levels.first; level <= plan->levels.last; level++) {
+        Mip mip = mode->mips[level];
+        decoded.start[level] = (uint32_t)(to - room);
+        for (int row = 0; row <= mip.last_row + 1; row++) {
+            uint32_t address = mip.base + ((uint32_t)(row & mip.last_row) << mip.row_shift);
+            for (int column = 0; column <= mip.last_column; column++, address += step)
+                to[column] = low[memory[address & mask]] | high[memory[(address & mask) + 1]];
+            to[mip.last_column + 1] = to[0];
+            to += mip.last_column + 2;
+        }
+    }
+    return decoded;
+}
+
 static void shade_one_by_one(const Draw *draw, PixelBatch *batch)
 {
     for (unsigned i = 0; i < batch->count; i++) {

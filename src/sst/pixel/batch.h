@@ -4,6 +4,9 @@
  *
  * The vector code keeps the parameters in 32-bit integers and in doubles. A triangle with one that
  * does not fit these exactly is handed to the scalar code, behind the same call.
+ *
+ * Call batch_plan() once for a triangle. Then, for each batch, fill in `x`, `y`, `stored` and
+ * `count`, and call batch_shade(). It only reads the plan, so threads can share one.
  */
 #pragma once
 
@@ -55,6 +58,14 @@ Vectors batch_best_vectors(void);
 
 /* For pixels inside a box, which is not empty. `draw` must outlive the plan. */
 void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors);
+
+/*
+ * Decodes a textured plan's levels into `room`, which takes that many texels. While the texture
+ * does not change, the result may be any such plan's `decoded`. That is faster, but gives no
+ * texel addresses.
+ */
+uint32_t batch_decoded_size(const BatchPlan *plan);
+DecodedTexture batch_decode_texture(const BatchPlan *plan, uint32_t *room);
 
 /* Takes 1 to BATCH_PIXELS pixels, and may change the entries after them. */
 void batch_shade(const BatchPlan *plan, PixelBatch *batch);

@@ -92,6 +92,17 @@ static ALWAYS_INLINE uint32_t lanes_or_all(Lanes value)
     return all;
 }
 
+/* The sum must fit 16 bits. */
+static ALWAYS_INLINE uint16_t halves_sum(Halves value)
+{
+    typedef uint64_t Quarters __attribute__((vector_size(4 * LANES)));
+    uint64_t sums = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < LANES / 2; i++)
+        sums += ((Quarters)value)[i];
+    return (uint16_t)(sums * UINT64_C(0x0001000100010001) >> 48);
+}
+
 static ALWAYS_INLINE Halves halves_clamp8(Halves value)
 {
     SignedHalves v = (SignedHalves)value;

@@ -5,11 +5,13 @@
 void texel_tables_write(TexelTables *tables, unsigned word, uint32_t data, unsigned lanes)
 {
     bool for_palette = word >= NCC_I && word < NCC_WORDS && bit(data, 31);
-    if (for_palette)
-        tables->palette[bits(data, 30, 24) * 2 + word % 2] = bits(data, 23, 0);
-    else
-        tables->ncc[word] = merge_lanes(tables->ncc[word], data, lanes);
-
+    uint32_t *entry =
+        for_palette ? &tables->palette[bits(data, 30, 24) * 2 + word % 2] : &tables->ncc[word];
+    uint32_t value = for_palette ? bits(data, 23, 0) : merge_lanes(*entry, data, lanes);
+    if (*entry == value)
+        return;
+    *entry = value;
+    tables->version++;
     for (unsigned table = 0; table < NCC_TABLES; table++) {
         bool *ready = tables->lookup_ready[table];
         ready[TEXEL_YIQ422] = ready[TEXEL_AYIQ8422] = ready[TEXEL_P8] = ready[TEXEL_AP88] = false;
@@ -20,8 +22,10 @@ void texel_tables_serialize(TexelTables *tables, State *state)
 {
     STATE_ARRAY(state, tables, ncc);
     STATE_ARRAY(state, tables, palette);
-    if (state_loading(state))
+    if (state_loading(state)) {
         memset(tables->lookup_ready, 0, sizeof tables->lookup_ready);
+        tables->version++;
+    }
 }
 
 /* Widens raw[high:low] to eight bits by repeating it. */

@@ -34,9 +34,16 @@ typedef struct TexelTables {
     uint32_t palette[PALETTE_ENTRIES];
 
     /* A host cache. */
+    uint64_t version; /* changes with the tables */
     TexelLookup lookups[NCC_TABLES][TEXEL_FORMATS];
     bool lookup_ready[NCC_TABLES][TEXEL_FORMATS];
 } TexelTables;
+
+static inline bool texel_format_has_table(TexelFormat format)
+{
+    return format == TEXEL_YIQ422 || format == TEXEL_AYIQ8422 || format == TEXEL_P8 ||
+           format == TEXEL_AP88;
+}
 
 /* A write to the `word`th of the NCC registers, which are also the palette's port. */
 void texel_tables_write(TexelTables *tables, unsigned word, uint32_t data, unsigned lanes);

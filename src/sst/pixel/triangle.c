@@ -100,3 +100,40 @@ Span triangle_row(const Triangle *triangle, int y)
     }
     return first <= last ? (Span){(int)first, (int)last} : none;
 }
+
+/* Narrows the spans to the edge's inner side. The quotient of triangle_row() is stepped. */
+static ALWAYS_INLINE void cut_spans(const Edge *edge, bool is_left, Span rows, Span *spans)
+{
+    int64_t divisor = is_left ? edge->per_x : -edge->per_x;
+    int64_t dividend = edge->at_origin + rows.first * edge->per_y;
+    int64_t quotient = divide_down(dividend, divisor), rest = dividend - quotient * divisor;
+    int64_t step = divide_down(edge->per_y, divisor), rest_step = edge->per_y - step * divisor;
+    for (Span *span = spans, *end = spans + span_length(rows); span < end; span++) {
+        if (is_left)
+            span->first = (int)MAX(span->first, MIN(-quotient, INT16_MAX));
+        else
+            span->last = (int)MIN(span->last, MAX(quotient, INT16_MIN));
+        rest += rest_step;
+        int64_t carry = (divisor - 1 - rest) >> 63;
+        rest -= divisor & carry;
+        quotient += step - carry;
+    }
+}
+
+void triangle_rows(const Triangle *triangle, Span rows, Span *spans)
+{
+    const Span none = {0, -1}, columns = spans_meet(triangle->columns, triangle->clip_columns);
+    int count = span_length(rows);
+    for (int i = 0; i < count; i++)
+        spans[i] = span_has(triangle->clip_rows, rows.first + i) ? columns : none;
+    for (const Edge *edge = triangle->edges; edge < triangle->edges + 3; edge++) {
+        if (edge->per_x > 0)
+            cut_spans(edge, true, rows, spans);
+        else if (edge->per_x < 0)
+            cut_spans(edge, false, rows, spans);
+        else
+            for (int i = 0; i < count; i++)
+                if (edge->at_origin + (rows.first + i) * edge->per_y < 0)
+                    spans[i] = none;
+    }
+}

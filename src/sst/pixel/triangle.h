@@ -46,6 +46,10 @@ enum { NARROW_PLANE_SHIFT = 64 - 48 };
 void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command);
 Span triangle_row(const Triangle *triangle, int y);
 
+/* The same pixels for each of `rows`, without a division for each. Vertices have 12 whole bits. */
+enum { TRIANGLE_MAX_ROWS = (1 << 12) + 1 };
+void triangle_rows(const Triangle *triangle, Span rows, Span *spans);
+
 static inline bool span_has(Span span, int position)
 {
     return position >= span.first && position <= span.last;
@@ -54,6 +58,11 @@ static inline bool span_has(Span span, int position)
 static inline int span_length(Span span)
 {
     return MAX(span.last - span.first + 1, 0);
+}
+
+static inline Span spans_meet(Span a, Span b)
+{
+    return (Span){MAX(a.first, b.first), MIN(a.last, b.last)};
 }
 
 /* clipLeftRight or clipLowYHighY. */
