@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "cpu/breakpoints.h"
+#include "cpu/inspect.h"
 #include "cpu/segments.h"
 
 #define RESET_CS_BASE 0xFFFF0000u
@@ -135,7 +136,6 @@ static void serialize_segment(Segment *segment, const char *name, State *state)
 
 static void serialize_registers(Cpu *cpu, State *state)
 {
-    static const char *const segment_names[SEGMENT_COUNT] = {"es", "cs", "ss", "ds", "fs", "gs"};
     STATE_BUFFER(state, "registers", cpu->registers, NO_OPERAND / 4);
     STATE_FIELD(state, cpu, eip);
     uint32_t eflags = cpu_eflags(cpu);
@@ -143,7 +143,7 @@ static void serialize_registers(Cpu *cpu, State *state)
     STATE_FIELD(state, cpu, cpl);
     state_require(state, cpu->cpl <= 3, "cpl");
     for (unsigned name = 0; name < SEGMENT_COUNT; name++)
-        serialize_segment(&cpu->segments[name], segment_names[name], state);
+        serialize_segment(&cpu->segments[name], cpu_segment_names[name], state);
     serialize_segment(&cpu->ldtr, "ldtr", state);
     serialize_segment(&cpu->tr, "tr", state);
     state_enter(state, "tables");

@@ -3,6 +3,8 @@ target_sources(libz486xl PRIVATE
     moment.c tick.c video.c
     frontend/dac.c frontend/frontend.c frontend/registers.c
     fbi/fbi.c fbi/serial.c
+    inspect/explain.c inspect/explain_memory.c inspect/names.c inspect/pictures.c
+    inspect/triangles.c inspect/views.c
     tmu/tmu.c
     pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c pixel/texture.c
     pixel/triangle.c pixel/batch.c

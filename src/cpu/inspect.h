@@ -1,0 +1,73 @@
+/* The CPU as a debugger sees it, between runs. Only the functions that set something change a run.
+ */
+#pragma once
+
+#include "base/prose.h"
+#include "cpu/observer.h"
+
+enum { CPU_GENERAL_REGISTERS = 8 };
+
+/* In the order of their encodings. */
+extern const char *const cpu_general_names[CPU_GENERAL_REGISTERS];
+extern const char *const cpu_segment_names[SEGMENT_COUNT];
+
+/* An instruction takes effect as it issues, so these are as the latest one leaves them. */
+typedef struct CpuRegisters {
+    uint32_t general[CPU_GENERAL_REGISTERS];
+    uint32_t eip, eflags;
+    uint16_t selectors[SEGMENT_COUNT];
+    uint32_t bases[SEGMENT_COUNT];
+    bool code32;
+    const X87 *x87;
+} CpuRegisters;
+
+CpuRegisters cpu_registers(const Cpu *cpu);
+/* Takes the general registers, EIP and the flags that a program can change in any ring. */
+void cpu_set_registers(Cpu *cpu, const CpuRegisters *registers);
+
+typedef struct CpuStanding {
+    Clock busy_until; /* with its latest step; in the past while it waits for the Voodoo */
+    uint32_t linear;  /* of the next instruction */
+    /* REASON_HALTED, REASON_VOODOO_FIFO or REASON_VOODOO_READ, or else REASON_EXECUTING. */
+    Reason waits;
+    bool uses_device; /* an access to a port or the Voodoo has yet to be made */
+    bool unfinished;  /* the next instruction has begun already: a REP, or a read of the Voodoo */
+    bool asleep;      /* halted, with no interrupt to wake it */
+    bool deaf;        /* interrupts are off */
+} CpuStanding;
+
+CpuStanding cpu_standing(const Cpu *cpu);
+
+/* Through the page tables. They stop where there is no RAM, and return how far they came. */
+size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size);
+size_t cpu_poke(Cpu *cpu, uint32_t linear, const uint8_t *from, size_t size);
+
+/* What loading the selector now would give. False if it names no descriptor. */
+bool cpu_segment_base(const Cpu *cpu, uint16_t selector, uint32_t *base);
+
+typedef enum { CPU_L1_CODE, CPU_L1_DATA, CPU_L2, CPU_TLB, CPU_CACHES } CpuCacheName;
+
+/* A cache's tags, by set and then way. They are the CPU's own, and change as it runs. */
+typedef struct CpuCache {
+    const char *title, *param;
+    const uint32_t *tags;
+    uint32_t slots, ways, line_bytes;
+    CpuCacheName name;
+} CpuCache;
+
+#define CPU_NO_LINE UINT32_MAX
+
+CpuCache cpu_cache(const Cpu *cpu, CpuCacheName name);
+/* The address of the line that a tag stands for, or CPU_NO_LINE. */
+uint32_t cpu_cache_line(const CpuCache *cache, uint32_t tag);
+/* The slot that holds the line, or -1. */
+int cpu_cache_find(const CpuCache *cache, uint32_t line);
+
+void cpu_show_registers(const Cpu *cpu, FILE *out);
+void cpu_show_x87(const Cpu *cpu, FILE *out);
+/* Under exact timing: the fetcher, the store queue and the bus as the latest step leaves them, and
+ * the caches. */
+void cpu_show_memory_path(const Cpu *cpu, FILE *out);
+unsigned cpu_stores_missing_l2(const Cpu *cpu);
+/* What the store queue holds, as a sentence. */
+Phrase cpu_describe_store_queue(const Cpu *cpu);

@@ -1,0 +1,106 @@
+/* Where the clocks went: those of the last triangles, or all. */
+#include <inttypes.h>
+
+#include "sst/inspect/names.h"
+
+typedef struct Mark {
+    Clock clock;
+    uint64_t pixels, candidates;
+    uint64_t clocks[SST_STAGES][SST_REASONS];
+} Mark;
+
+typedef struct Drawn {
+    uint64_t number, access; /* the number is 0 if none was seen to begin */
+    bool ended;
+    Phrase shape;
+    Mark begin, end;
+} Drawn;
+
+typedef struct Findings {
+    uint64_t wanted; /* the older one's number */
+    uint64_t triangles;
+    Drawn drawn[2];
+} Findings;
+
+static Mark mark_of(const Sst *sst)
+{
+    Stages stages = sst->stages;
+    stages_settle(&stages);
+    Mark mark = {sst->now, sst->fbi.credits.out, sst->fbi.candidates, {{0}}};
+    memcpy(mark.clocks, stages.clocks, sizeof mark.clocks);
+    return mark;
+}
+
+static bool look(void *user, const Sst *sst, bool first)
+{
+    Findings *findings = user;
+    uint64_t triangles = sst->frontend.triangles;
+    bool begins = !first && triangles != findings->triangles;
+    findings->triangles = triangles;
+    for (size_t i = 0; i < COUNT_OF(findings->drawn); i++) {
+        Drawn *drawn = &findings->drawn[i];
+        if (first)
+            drawn->number = 0;
+        if (drawn->number && !drawn->ended &&
+            (sst->fbi.phase == FBI_IDLE || sst->fbi.access.number != drawn->access)) {
+            drawn->ended = true;
+            drawn->end = mark_of(sst);
+        }
+        if (begins && triangles == findings->wanted + i && fbi_has_triangle(sst))
+            *drawn = (Drawn){triangles, sst->fbi.access.number, .shape = describe_triangle(sst),
+                             .begin = mark_of(sst)};
+    }
+    return findings->drawn[!findings->wanted].number;
+}
+
+static void show_spent(const Mark *begin, const Mark *end, SstStage first, FILE *out)
+{
+    for (SstStage stage = first; stage < SST_STAGES; stage++) {
+        Phrase spent = {""};
+        for (SstReason reason = SST_WORKING; reason < SST_REASONS; reason++) {
+            uint64_t clocks = end->clocks[stage][reason] - begin->clocks[stage][reason];
+            if (clocks)
+                phrase_add(&spent, "%s%s %" PRIu64, *spent.text ? ", " : "",
+                           sst_reason_name(reason), clocks);
+        }
+        prose(out, sst_stage_name(stage), "%s", spent.text);
+    }
+}
+
+void sst_show_stalls(const Sst *sst, FILE *out)
+{
+    Mark now = mark_of(sst);
+    fprintf(out, "Of %s, less those spent idle:\n", phrase_count(sst->now, "clock").text);
+    show_spent(&(Mark){0}, &now, SST_STAGE_HOST, out);
+}
+
+static void show_drawn(const Drawn *drawn, const Mark *end, const SstPast *past, FILE *out)
+{
+    const Mark *begin = &drawn->begin;
+    prose(out, phrase("triangle %" PRIu64, drawn->number).text,
+          "%s; sent %s. From clock %" PRIu64 " it %s %s for %s, of %" PRIu64
+          " that the walker tried.",
+          drawn->shape.text, past->sender(past->user, drawn->access).text, begin->clock,
+          drawn->ended ? "took" : "has so far taken",
+          phrase_count(end->clock - begin->clock, "clock").text,
+          phrase_count(end->pixels - begin->pixels, "pixel").text,
+          end->candidates - begin->candidates);
+    show_spent(begin, end, FIRST_PIPELINE_STAGE, out);
+}
+
+void sst_show_triangles(const Sst *sst, const SstPast *past, FILE *out)
+{
+    if (sst->config.timing != TIMING_EXACT || !sst->frontend.triangles) {
+        fputs("No triangle has been drawn with exact timing.\n", out);
+        return;
+    }
+    Findings findings = {.wanted = sst->frontend.triangles - 1};
+    Clock searched = past->search(past->user, look, &findings, true);
+    Mark now = mark_of(sst);
+    for (const Drawn *drawn = findings.drawn; drawn < findings.drawn + 2; drawn++)
+        if (drawn->number)
+            show_drawn(drawn, drawn->ended ? &drawn->end : &now, past, out);
+    if (!findings.drawn[1].number)
+        fprintf(out, "Triangle %" PRIu64 " began more than %s ago.\n", sst->frontend.triangles,
+                phrase_count(searched, "clock").text);
+}

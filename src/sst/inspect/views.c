@@ -1,0 +1,286 @@
+/* The pipeline on one screen, and each of its queues and caches in detail. */
+#include <inttypes.h>
+
+#include "sst/inspect/names.h"
+
+enum { BAR_CELLS = 8 };
+
+/* A stage's row: how full it is, of room for how many, and with what. */
+typedef struct Holding {
+    uint32_t level, room;
+    Phrase what;
+} Holding;
+
+static Phrase walker_holds(const Sst *sst)
+{
+    const Fbi *fbi = &sst->fbi;
+    if (fbi->phase == FBI_IDLE)
+        return phrase("%s", "");
+    Phrase text = name_work(sst);
+    if (fbi->phase == FBI_STREAM || fbi->phase == FBI_FILL)
+        phrase_add(&text, " at (%d,%d)", fbi->x, fbi->y);
+    return text;
+}
+
+static Holding cache_holding(const Sst *sst, BufferKind kind)
+{
+    const ReadCache *cache = &sst->fbi.caches[kind];
+    Holding row = {queue_level(&cache->waits), sst->fbi.credit_limit, {""}};
+    if (cache->fills.used)
+        row.what = phrase("%u of %u fills", queue_level(&cache->fills.count), cache->fill_slots);
+    return row;
+}
+
+static unsigned writes_queued(const Sst *sst)
+{
+    unsigned count = 0;
+    while (count < sst->ddr.params.writes && ddr_write_gone(&sst->ddr, count + 1) > sst->now)
+        count++;
+    return count;
+}
+
+static Holding holding_of(const Sst *sst, SstStage stage)
+{
+    const Frontend *frontend = &sst->frontend;
+    const Fbi *fbi = &sst->fbi;
+    const Tmu *tmu = &sst->tmu;
+    Holding row;
+    switch (stage) {
+    case SST_STAGE_HOST:
+        return (Holding){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
+    case SST_STAGE_FIFO:
+        row =
+            (Holding){fifo_entries(sst), sst->config.params.fifo, name_access(fifo_entry(sst, 0))};
+        break;
+    case SST_STAGE_COMMAND:
+        row = (Holding){frontend->has_command, 1, name_access(&frontend->command)};
+        break;
+    case SST_STAGE_WALKER:
+        return (Holding){queue_level(&fbi->credits), fbi->credit_limit, walker_holds(sst)};
+    case SST_STAGE_ISSUE:
+        row = (Holding){fbi->issuing, 1, name_pixel(pixel_numbered(sst, fbi->credits.in - 1))};
+        break;
+    case SST_STAGE_TEXTURE_CACHE:
+        row = (Holding){queue_level(&tmu->rob), tmu->rob_slots,
+                        phrase("%u to replay, %u of %u fills", queue_level(&tmu->replays),
+                               queue_level(&tmu->cache.fills.count), tmu->cache.fill_slots)};
+        break;
+    case SST_STAGE_COLOR_CACHE: return cache_holding(sst, BUFFER_COLOR);
+    case SST_STAGE_AUX_CACHE: return cache_holding(sst, BUFFER_AUX);
+    case SST_STAGE_JOIN:
+        row = (Holding){queue_level(&fbi->joins), fbi->credit_limit,
+                        name_pixel(pixel_numbered(sst, fbi->shaded))};
+        break;
+    case SST_STAGE_RETIRE:
+        row = (Holding){(uint32_t)(fbi->shaded - fbi->credits.out), fbi->credit_limit,
+                        name_pixel(pixel_numbered(sst, fbi->credits.out))};
+        break;
+    default:
+        return (Holding){
+            sst->ddr.waiting_count + (sst->ddr.burst.beats != 0), sst->ddr.params.reads,
+            phrase("reads; %u of %u writes", writes_queued(sst), sst->ddr.params.writes)};
+    }
+    if (!row.level)
+        row.what.text[0] = 0;
+    return row;
+}
+
+static void show_stage(const Sst *sst, SstStage stage, FILE *out)
+{
+    SstReason reason = sst_reason(sst, stage);
+    Holding row = holding_of(sst, stage);
+    Phrase gauge = {""};
+    if (row.room) {
+        int cells = (int)MIN((row.level * BAR_CELLS + row.room - 1) / row.room, BAR_CELLS);
+        gauge = phrase("%.*s%.*s %3u/%u", cells, "########", BAR_CELLS - cells, "........",
+                       row.level, row.room);
+    }
+    fprintf(out, "%c %-13s %-18s %-*s%s\n", sst_is_stall(reason) ? '!' : ' ', sst_stage_name(stage),
+            sst_reason_name(reason), *row.what.text ? 17 : 0, gauge.text, row.what.text);
+}
+
+void sst_show_pipeline(const Sst *sst, FILE *out)
+{
+    bool exact = sst->config.timing == TIMING_EXACT;
+    for (SstStage stage = 0; stage < (exact ? SST_STAGES : FIRST_PIPELINE_STAGE); stage++)
+        show_stage(sst, stage, out);
+    if (!exact)
+        fputs("  Fast timing draws each command at once, so it has no more stages.\n", out);
+    fprintf(out, "  %s, %s, %s", phrase_count(sst->frontend.commands, "command").text,
+            phrase_count(sst->frontend.triangles, "triangle").text,
+            phrase_count(sst->video.swaps, "swap").text);
+    if (video_swap_pending(&sst->video))
+        fprintf(out, "; one is due at clock %" PRIu64, sst->video.swap_due);
+    fputc('\n', out);
+}
+
+void sst_show_fifo(const Sst *sst, FILE *out)
+{
+    fprintf(out, "%u of %u entries, oldest first\n", fifo_entries(sst), sst->config.params.fifo);
+    for (uint32_t place = 0; place < fifo_entries(sst); place++) {
+        const Access *access = fifo_entry(sst, place);
+        fprintf(out, "  access %-10" PRIu64 " %08X  %s\n", access->number, access->data,
+                name_access(access).text);
+    }
+}
+
+static void show_slot(const Sst *sst, unsigned index, FILE *out)
+{
+    const Tmu *tmu = &sst->tmu;
+    const RobSlot *slot = &tmu->slots[index];
+    bool looked_up = (index - tmu->rob.out) % MAX_TOKENS < tmu->lookups - tmu->rob.out;
+    uint32_t line = missing_line(sst, slot);
+    Phrase state = slot->done <= sst->now      ? phrase("done")
+                   : slot->done != CLOCK_NEVER ? phrase("filtering")
+                   : !looked_up                ? phrase("before its look-up")
+                   : line == TAG_EMPTY         ? phrase("waits for its replay")
+                                               : phrase("waits for line 0x%X", line * LINE_BYTES);
+    fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n", name_pixel(pixel_of_slot(sst, index)).text,
+            slot->fetch.lod >> 8, slot->fetch.address[0], state.text);
+}
+
+void sst_show_rob(const Sst *sst, FILE *out)
+{
+    const Tmu *tmu = &sst->tmu;
+    fprintf(out, "%u of %u slots, oldest first\n", queue_level(&tmu->rob), tmu->rob_slots);
+    for (uint64_t number = tmu->rob.out; number < tmu->rob.in; number++)
+        show_slot(sst, number % MAX_TOKENS, out);
+}
+
+void sst_show_replay(const Sst *sst, FILE *out)
+{
+    const Tmu *tmu = &sst->tmu;
+    fprintf(out, "%u of %u entries, oldest first; the first two probe the cache\n",
+            queue_level(&tmu->replays), tmu->replay_slots);
+    for (uint64_t number = tmu->replays.out; number < tmu->replays.in; number++)
+        show_slot(sst, tmu->replay[number % MAX_TOKENS], out);
+}
+
+static Phrase read_state(const Sst *sst, const DdrRead *read)
+{
+    return !read                     ? phrase("waits for the memory port")
+           : read == &sst->ddr.burst ? phrase("arriving")
+           : read->due < sst->now    ? phrase("due, and waits for the data bus")
+                                     : phrase("due at clock %" PRIu64, read->due);
+}
+
+static void show_fills(const Sst *sst, const char *name, const Fills *fills, uint32_t slots,
+                       uint32_t base, FILE *out)
+{
+    fprintf(out, "%s: %u of %u slots\n", name, queue_level(&fills->count), slots);
+    for (unsigned slot = 0; slot < MAX_FILLS; slot++) {
+        uint32_t address = fills->line[slot] * LINE_BYTES;
+        if (bit(fills->used, slot))
+            fprintf(out, "  slot %-2u line 0x%06X  %s\n", slot, address,
+                    read_state(sst, read_in_ddr(sst, base + address)).text);
+    }
+}
+
+void sst_show_fills(const Sst *sst, FILE *out)
+{
+    const TextureCache *texture = &sst->tmu.cache;
+    show_fills(sst, "texture", &texture->fills, texture->fill_slots, SST_FBI_BYTES, out);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        const ReadCache *cache = &sst->fbi.caches[kind];
+        show_fills(sst, buffer_name(kind), &cache->fills, cache->fill_slots, 0, out);
+    }
+}
+
+static void show_tags(const uint32_t *tags, uint32_t count, unsigned ways, FILE *out)
+{
+    enum { PER_ROW = 8 };
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % PER_ROW == 0)
+            fprintf(out, "  %4u ", i / ways);
+        if (tags[i] == TAG_EMPTY)
+            fputs(" ------ ", out);
+        else
+            fprintf(out, " %06X%c", (tags[i] & ~TAG_FILLING) * LINE_BYTES,
+                    tags[i] & TAG_FILLING ? '*' : ' ');
+        if (i % PER_ROW == PER_ROW - 1)
+            fputc('\n', out);
+    }
+}
+
+void sst_show_caches(const Sst *sst, FILE *out)
+{
+    const Tmu *tmu = &sst->tmu;
+    fputs("Lines by set; * is being filled\n", out);
+    fprintf(out, "texture: %u KiB, two ways; %" PRIu64 " hits, %" PRIu64 " misses\n",
+            sst->config.params.texture_cache_kib, tmu->lookups - tmu->replays.in, tmu->replays.in);
+    show_tags((const uint32_t *)&tmu->cache.tags, (tmu->cache.set_mask + 1) * TEXTURE_WAYS,
+              TEXTURE_WAYS, out);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        const ReadCache *cache = &sst->fbi.caches[kind];
+        fprintf(out, "%s: %u KiB, direct mapped; %" PRIu64 " hits, %" PRIu64 " misses\n",
+                buffer_name(kind), sst->config.params.read_cache_kib, cache->hits, cache->misses);
+        show_tags(cache->tags, cache->index_mask + 1, 1, out);
+    }
+}
+
+static void show_line(const char *name, const PixelLine *line, FILE *out)
+{
+    fprintf(out, "  %-8s%s", name, line->present ? phrase("0x%06X ", line->address).text : "empty");
+    for (unsigned pixel = 0; line->present && pixel < BEAT_PIXELS; pixel++)
+        fputs(bit(line->present, pixel) ? phrase(" %04X", line->pixels[pixel]).text : " ----", out);
+    fputc('\n', out);
+}
+
+void sst_show_combiners(const Sst *sst, FILE *out)
+{
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        const Combiner *combiner = &sst->fbi.combiners[kind];
+        fprintf(out, "%s: %" PRIu64 " pixels taken, %" PRIu64 " lines written\n", buffer_name(kind),
+                combiner->updates, combiner->drains);
+        show_line("open", &combiner->open, out);
+        show_line("waiting", &combiner->slot, out);
+    }
+}
+
+static void show_read(const Sst *sst, const DdrRead *read, FILE *out)
+{
+    unsigned kind = tag_kind(read->tag);
+    fprintf(out, "  read  0x%06X  %-8s %s\n", read->address,
+            kind == TAG_TEXTURE_FILL ? "texture"
+            : kind == TAG_AUX_FILL   ? "aux"
+            : kind == TAG_COLOR_FILL ? "color"
+                                     : "one beat",
+            read_state(sst, read).text);
+}
+
+void sst_show_ddr(const Sst *sst, FILE *out)
+{
+    static const char *const ports[DDR_PORTS] = {"scanout", "pc", "renderer"};
+    const Ddr *ddr = &sst->ddr;
+    fprintf(out, "%-9s %12s %12s %12s\n", "port", "reads", "writes", "held up");
+    for (DdrPortName name = 0; name < DDR_PORTS; name++) {
+        const DdrPort *port = &ddr->ports[name];
+        fprintf(out, "%-9s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 "%s\n", ports[name], port->reads,
+                port->writes, port->contention_clk,
+                port->occupies_until > sst->now ? "  in the controller" : "");
+    }
+    fprintf(out, "The renderer has %u of %u reads and %u of %u writes in flight\n",
+            holding_of(sst, SST_STAGE_MEMORY).level, ddr->params.reads, writes_queued(sst),
+            ddr->params.writes);
+    if (ddr->burst.beats)
+        show_read(sst, &ddr->burst, out);
+    for (unsigned i = 0; i < ddr->waiting_count; i++)
+        show_read(sst, &ddr->waiting[i], out);
+    for (unsigned ago = writes_queued(sst); ago; ago--)
+        fprintf(out, "  write gone at clock %" PRIu64 "\n", ddr_write_gone(ddr, ago));
+}
+
+void sst_show_registers(const Sst *sst, FILE *out)
+{
+    unsigned shown = 0;
+    for (unsigned number = REG_VERTEX_AX; number < REG_NCC_TABLE; number++) {
+        const char *name = sst_register_name(number * 4);
+        unsigned traits = register_traits[number];
+        if (name && traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) &&
+            (number < REG_FVERTEX_AX || number > REG_FTRIANGLE_CMD))
+            fprintf(out, "%-15s %08X%s", name, sst->frontend.registers.word[number],
+                    ++shown % 3 ? "   " : "\n");
+    }
+    if (shown % 3)
+        fputc('\n', out);
+}
