@@ -9,6 +9,8 @@ option(Z486XL_AUDIO_FILES "Use libsndfile for CD tracks and recordings, if it is
 option(Z486XL_SETTINGS "Use inih for settings files, if it is found" ON)
 option(Z486XL_ZIP "Use libarchive for zips, if it is found" ON)
 option(Z486XL_FUZZ "Build the fuzz targets for libFuzzer; needs Clang" OFF)
+option(Z486XL_DISASSEMBLER "Use Zydis for the debugger's disassembly, if it is found" ON)
+option(Z486XL_LINE_EDITOR "Use libedit at the debugger's prompt, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

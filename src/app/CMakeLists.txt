@@ -14,6 +14,18 @@ target_link_libraries(z486xl PRIVATE Threads::Threads)
 
 add_subdirectory(mkdisk)
 
+target_sources(z486xl PRIVATE console.c debug.c run.c)
+if(Z486XL_LINE_EDITOR)
+    pkg_check_modules(LIBEDIT IMPORTED_TARGET libedit)
+endif()
+if(Z486XL_LINE_EDITOR AND LIBEDIT_FOUND)
+    target_sources(z486xl PRIVATE line_editor.c)
+    target_link_libraries(z486xl PRIVATE PkgConfig::LIBEDIT)
+else()
+    message(STATUS "Without libedit: the debugger's prompt will have no history or completion")
+    target_sources(z486xl PRIVATE no_line_editor.c)
+endif()
+
 if(Z486XL_WINDOW)
     pkg_check_modules(SDL2 IMPORTED_TARGET sdl2>=2.0.14)
 endif()

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 
-enum { MAX_GROUPS = 5, HELP_COLUMN = 26 };
+enum { MAX_GROUPS = 6, HELP_COLUMN = 26 };
 
 typedef struct Group {
     const Option *table;
@@ -39,7 +39,8 @@ static Groups groups_of(const Command *command, Invocation *invocation)
         *next++ = (Group){play_options, &invocation->play};
     if (command->takes & TAKES_OUTPUT)
         *next++ = (Group){output_options, &invocation->output};
-    *next = (Group){command->options, invocation->options};
+    *next++ = (Group){command->options, invocation->options};
+    *next = (Group){command->more_options, invocation->options};
     return groups;
 }
 

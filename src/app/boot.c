@@ -1,26 +1,13 @@
 /* `z486xl [DISK]`: boots the machine, in a window or without. */
+#include "app/boot.h"
+
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 
-#include "app/audio.h"
-#include "app/command.h"
 #include "app/report.h"
 #include "app/settings.h"
-#include "app/window.h"
 #include "app/words.h"
 #include "debug/recording.h"
-#include "debug/script.h"
-
-/* Short enough for Ctrl+C to feel immediate. */
-#define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
-
-typedef struct BootOptions {
-    OptionTime stop_after;
-    bool stop_on_halt;
-    OptionPath script, record, play, wav, port_log, save_state, load_state, settings, capture;
-    uint32_t first_frame, last_frame;
-} BootOptions;
 
 static bool set_capture_frames(void *values, const char *text, Error *error)
 {
@@ -36,7 +23,7 @@ static bool set_capture_frames(void *values, const char *text, Error *error)
 
 #define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)
 
-static const Option boot_options[] = {
+const Option boot_options[] = {
     {"stop-after", "TIME", "Stop after this much guest time: 20s, 500ms, 1000000clk",
      FIELD(TIME, stop_after)},
     {"stop-on-halt", NULL, "Stop when the CPU halts with interrupts off",
@@ -59,49 +46,13 @@ static const Option boot_options[] = {
     {0},
 };
 
-typedef struct Boot {
-    Invocation *invocation;
-    BootOptions *options;
-    Session session;
-    Script *script;
-    Window *window;
-    Audio *audio;
-    FILE *port_log, *recording;
-    Capture *capture;
-} Boot;
-
-/* A signal handler has nowhere else to leave word. */
-static volatile sig_atomic_t interrupted;
-
-static void note_signal(UNUSED int number)
-{
-    interrupted = true;
-}
-
-/* The run then ends as any other does, outputs and all. A second Ctrl+C kills. */
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    action.sa_flags |= SA_RESETHAND;
-    sigaction(SIGINT, &action, NULL);
-}
-
-static Clock grant(void *context)
-{
-    Boot *boot = context;
-    if (interrupted)
-        session_stop(&boot->session, STOP_BREAK);
-    return boot->window ? window_grant(boot->window) : HEADLESS_SLICE_CLK;
-}
-
 static void log_port(void *file, Clock clock, uint16_t port, uint8_t value)
 {
     fprintf(file, "%" PRIu64 "\t%02x\t%02x\n", clock, port, value);
 }
 
 /* Later sources win: the user's settings, the disk's, the saved state, the command line. */
-static bool preset(const Invocation *given, Invocation *blank, Error *error)
+bool boot_preset(const Invocation *given, Invocation *blank, Error *error)
 {
     const BootOptions *options = given->options;
     const Config *config = &given->config;
@@ -120,7 +71,7 @@ static bool preset(const Invocation *given, Invocation *blank, Error *error)
                   z486xl_config_from_state(&blank->config, options->load_state, error));
 }
 
-static bool check_outputs(const Boot *boot, Error *error)
+bool boot_check_outputs(const Boot *boot, Error *error)
 {
     const OutputOptions *output = &boot->invocation->output;
     const BootOptions *options = boot->options;
@@ -206,7 +157,7 @@ static bool start(Boot *boot, Error *error)
     if (invocation->operand_count &&
         !z486xl_config_set(config, "disk", invocation->operands[0], error))
         return false;
-    if (!check_outputs(boot, error) ||
+    if (!boot_check_outputs(boot, error) ||
         (*options->script && !(boot->script = script_open(options->script, error))))
         return false;
     session->machine = z486xl_machine_create(config, error);
@@ -215,8 +166,7 @@ static bool start(Boot *boot, Error *error)
         return false;
     if (*options->play && !start_playing(boot, error))
         return false;
-    if (!invocation->output.headless &&
-        !(boot->window = window_open(session, &invocation->play, error)))
+    if (!run_open_window(boot, error))
         return false;
     if (boot->window && session->machine->config.no_write)
         log_line(&session->machine->log, "--no-write: what the guest writes will not be kept");
@@ -236,22 +186,6 @@ static bool start(Boot *boot, Error *error)
     if (boot->window && *options->load_state && !boot->script && !*options->play)
         session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
     return true;
-}
-
-static Status run(Boot *boot, Error *error)
-{
-    Session *session = &boot->session;
-    Outcome outcome = boot->script ? script_run(boot->script, session, error) : OUTCOME_DONE;
-
-    /* After a script, only a user or a stop option is a reason to go on. */
-    bool has_end = boot->window || session->limit != CLOCK_NEVER || session->stop_on_halt;
-    if (outcome != OUTCOME_DONE || (boot->script && !has_end))
-        session_stop(session, STOP_QUIT);
-    session_run(session, CLOCK_NEVER);
-    session_end_recording(session);
-    return outcome == OUTCOME_DONE    ? STATUS_DONE
-           : outcome == OUTCOME_UNMET ? STATUS_MISMATCH
-                                      : STATUS_UNUSABLE;
 }
 
 static json_t *screen_rows(Machine *machine)
@@ -307,22 +241,15 @@ static bool write_outputs(Boot *boot, Error *error)
     return ok;
 }
 
-static Status boot_machine(Invocation *invocation, Error *error)
+Status boot_machine(Invocation *invocation, Error *error)
 {
-    BootOptions *options = invocation->options;
-    Boot boot = {.invocation = invocation, .options = options};
-    boot.session = (Session){
-        .host = {&boot, grant},
-        .limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER,
-        .stop_on_halt = options->stop_on_halt,
-        .output = stdout,
-    };
-    catch_signals();
+    Boot boot;
+    run_prepare(&boot, invocation);
 
     Status status = STATUS_UNUSABLE;
     if (start(&boot, error)) {
         notes_release(&invocation->notes);
-        status = run(&boot, error);
+        status = run_session(&boot, error);
         if (!write_outputs(&boot, error))
             status = STATUS_UNUSABLE;
     }
@@ -346,6 +273,6 @@ const Command boot_command = {
     .takes = TAKES_COMMON | TAKES_PC | TAKES_PLAY | TAKES_OUTPUT,
     .options = boot_options,
     .options_size = sizeof(BootOptions),
-    .preset = preset,
+    .preset = boot_preset,
     .run = boot_machine,
 };

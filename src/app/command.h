@@ -36,7 +36,7 @@ typedef struct Command {
     const char *summary;
     unsigned min_operands, max_operands;
     unsigned takes;
-    const Option *options; /* may be NULL */
+    const Option *options, *more_options; /* either may be NULL */
     size_t options_size;
 
     /*
@@ -50,6 +50,7 @@ typedef struct Command {
 } Command;
 
 extern const Command boot_command;
+extern const Command debug_command;
 extern const Command replay_command;
 extern const Command regress_command;
 extern const Command diff_events_command;

@@ -6,7 +6,7 @@
 
 static void report_failure(Window *window, const Error *error)
 {
-    log_line(&window->session->machine->log, "%s", error->message);
+    log_line(session_log(window->session), "%s", error->message);
     window_notify(window, "%s", error->message);
 }
 
@@ -52,8 +52,9 @@ static void take_screenshot(Window *window)
     Machine *machine = window->session->machine;
     if (session_screenshot(window->session, path, &error))
         window_notify(window, "Saved %s%s", path,
-                      machine_shows_voodoo(machine) && !machine->config.no_gamma ? ", with gamma"
-                                                                                 : "");
+                      machine && machine_shows_voodoo(machine) && !machine->config.no_gamma
+                          ? ", with gamma"
+                          : "");
     else
         report_failure(window, &error);
 }
@@ -105,6 +106,14 @@ static void reset(Window *window)
     session_input(window->session, (Input){.kind = INPUT_RESET});
 }
 
+static void break_in(Window *window)
+{
+    if (window->may_break)
+        window->session->interrupted = true;
+    else
+        window_notify(window, "The debugger needs a terminal, and no script running");
+}
+
 static void quit(Window *window)
 {
     session_stop(window->session, STOP_QUIT);
@@ -114,18 +123,20 @@ static const struct {
     SDL_Keycode key;
     const char *name, *help;
     void (*run)(Window *window);
+    bool on_trace;
 } hotkeys[] = {
-    {SDLK_p, "P", "Pause", toggle_pause},
-    {SDLK_TAB, "Tab", "Fast-forward", toggle_fast_forward},
-    {SDLK_f, "F", "Full screen", toggle_fullscreen},
-    {SDLK_s, "S", "Screenshot", take_screenshot},
-    {SDLK_F5, "F5", "Quick save", quick_save},
-    {SDLK_F9, "F9", "Quick load", quick_load},
-    {SDLK_v, "V", "Sharp or smooth", toggle_scaling},
-    {SDLK_g, "G", "Gamma", toggle_gamma},
-    {SDLK_k, "K", "Press " HOST_KEY_NAME " in the guest", send_host_key},
-    {SDLK_r, "R", "Reset", reset},
-    {SDLK_q, "Q", "Quit", quit},
+    {SDLK_p, "P", "Pause", toggle_pause, true},
+    {SDLK_d, "D", "Debugger, in the terminal", break_in, true},
+    {SDLK_TAB, "Tab", "Fast-forward", toggle_fast_forward, true},
+    {SDLK_f, "F", "Full screen", toggle_fullscreen, true},
+    {SDLK_s, "S", "Screenshot", take_screenshot, true},
+    {SDLK_F5, "F5", "Quick save", quick_save, false},
+    {SDLK_F9, "F9", "Quick load", quick_load, false},
+    {SDLK_v, "V", "Sharp or smooth", toggle_scaling, true},
+    {SDLK_g, "G", "Gamma", toggle_gamma, false},
+    {SDLK_k, "K", "Press " HOST_KEY_NAME " in the guest", send_host_key, false},
+    {SDLK_r, "R", "Reset", reset, false},
+    {SDLK_q, "Q", "Quit", quit, true},
 };
 
 /* By the letter on the key; on a keyboard with no Latin letters, by its place on a US one. */
@@ -138,7 +149,7 @@ static bool is_key(const SDL_Keysym *pressed, SDL_Keycode key)
 void hotkey_press(Window *window, const SDL_Keysym *key)
 {
     for (size_t i = 0; i < COUNT_OF(hotkeys); i++)
-        if (is_key(key, hotkeys[i].key))
+        if (is_key(key, hotkeys[i].key) && (window->session->machine || hotkeys[i].on_trace))
             hotkeys[i].run(window);
 }
 

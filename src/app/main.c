@@ -5,7 +5,7 @@
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
-    &boot_command,        &replay_command, &regress_command,
+    &boot_command,        &debug_command,  &replay_command, &regress_command,
     &diff_events_command, &mkdisk_command, &params_command,
 };
 

@@ -18,6 +18,14 @@ Clock window_grant(UNUSED Window *window)
     return 0;
 }
 
+void window_idle(UNUSED Window *window)
+{
+}
+
+void window_allow_break(UNUSED Window *window, UNUSED bool allowed)
+{
+}
+
 Playback *playback_open(UNUSED Log *log)
 {
     return NULL;

@@ -8,7 +8,6 @@
 #include "app/words.h"
 #include "trace/event_log.h"
 #include "trace/provenance.h"
-#include "trace/table.h"
 
 typedef struct ReplayOptions {
     ReplayHost host;
@@ -107,14 +106,6 @@ static bool play(Playback *playback, Error *error)
     return ok;
 }
 
-static void put_column(void *report, const char *name, uint64_t value)
-{
-    if (column_is_crc(name))
-        report_put_crc(report, name, (uint32_t)value);
-    else
-        report_put_number(report, name, value);
-}
-
 static json_int_t reported(const Playback *playback, const char *name)
 {
     return json_integer_value(json_object_get(playback->report, name));
@@ -124,7 +115,7 @@ static void tell_results(Playback *playback)
 {
     const char *state = replay_state_path(playback->replay);
     char *state_name = state ? printable(state) : NULL;
-    replay_counters(playback->replay, &(Counters){put_column, playback->report});
+    replay_counters(playback->replay, &(Counters){report_put_column, playback->report});
     if (state_name)
         report_put(playback->report, "state", json_string(state_name));
     if (!is_stdout(playback->output->report)) {

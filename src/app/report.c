@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "trace/table.h"
 
 void report_put(json_t *report, const char *name, json_t *value)
 {
@@ -32,6 +33,14 @@ void report_put_crc(json_t *report, const char *name, uint32_t crc)
 static void put_counter(void *report, const char *name, uint64_t value)
 {
     report_put_number(report, name, value);
+}
+
+void report_put_column(void *report, const char *name, uint64_t value)
+{
+    if (column_is_crc(name))
+        report_put_crc(report, name, (uint32_t)value);
+    else
+        report_put_number(report, name, value);
 }
 
 Counters report_counters(json_t *report)

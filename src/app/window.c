@@ -69,6 +69,11 @@ void window_close(Window *window)
     free(window);
 }
 
+static bool is_playing(const Window *window)
+{
+    return window->session->machine && !window->paused && !window->stopped;
+}
+
 /* SDL's scan codes are USB's: a key's place, whatever the host's layout prints on it. */
 static void move_key(Window *window, SDL_Scancode key, bool down)
 {
@@ -86,11 +91,16 @@ static void move_mouse(Window *window, int right, int down, unsigned buttons)
     window->buttons = buttons;
 }
 
-static void lose_focus(Window *window)
+static void let_go(Window *window)
 {
     for (SDL_Scancode key = 0; key < SDL_NUM_SCANCODES; key++)
         move_key(window, key, false);
     SDL_SetRelativeMouseMode(SDL_FALSE);
+}
+
+static void lose_focus(Window *window)
+{
+    let_go(window);
     window->focused = window->host_key_down = false;
 }
 
@@ -109,7 +119,7 @@ static void take_key(Window *window, const SDL_KeyboardEvent *event)
     } else if (down && window->host_key_down) {
         window->host_key_used = true;
         hotkey_press(window, &event->keysym);
-    } else if (!down || !window->paused) {
+    } else if (!down || is_playing(window)) {
         move_key(window, key, down);
     }
 }
@@ -124,7 +134,7 @@ static void take_button(Window *window, const SDL_MouseButtonEvent *event)
     bool down = event->state == SDL_PRESSED;
     if (SDL_GetRelativeMouseMode())
         move_mouse(window, 0, 0, down ? window->buttons | button : window->buttons & ~button);
-    else if (down && !window->paused && SDL_SetRelativeMouseMode(SDL_TRUE) == 0)
+    else if (down && is_playing(window) && SDL_SetRelativeMouseMode(SDL_TRUE) == 0)
         window_notify(window, HOST_KEY_NAME " frees the mouse");
 }
 
@@ -140,9 +150,11 @@ static void take_window_event(Window *window, const SDL_WindowEvent *event)
 }
 
 /* With both drives, the file goes into the one that can read it. */
-static void take_dropped_file(Window *window, char *path)
+static void take_dropped_file(Window *window, const char *path)
 {
     Session *session = window->session;
+    if (!session->machine)
+        return;
     const MediaSet *media = &session->machine->board->media;
     Error error, floppy_error;
     bool floppy_first = media->has_floppy_drive && !media->has_cd_drive;
@@ -152,7 +164,6 @@ static void take_dropped_file(Window *window, char *path)
         window_notify(window, "%s is in drive A", path);
     else
         window_notify(window, "%s", error.message);
-    SDL_free(path);
 }
 
 static void take_event(Window *window, const SDL_Event *event)
@@ -169,7 +180,10 @@ static void take_event(Window *window, const SDL_Event *event)
         if (SDL_GetRelativeMouseMode())
             move_mouse(window, event->motion.xrel, event->motion.yrel, window->buttons);
         break;
-    case SDL_DROPFILE: take_dropped_file(window, event->drop.file); break;
+    case SDL_DROPFILE:
+        take_dropped_file(window, event->drop.file);
+        SDL_free(event->drop.file);
+        break;
     case SDL_CONTROLLERDEVICEADDED:
     case SDL_CONTROLLERDEVICEREMOVED: gamepad_rescan(&window->gamepad); break;
     default: break;
@@ -182,19 +196,31 @@ static void take_input(Window *window)
         take_event(window, &event);
     if (!SDL_GetRelativeMouseMode())
         move_mouse(window, 0, 0, 0);
-    gamepad_poll(&window->gamepad, window->options, window->session,
-                 window->focused && !window->paused);
+    if (window->session->machine)
+        gamepad_poll(&window->gamepad, window->options, window->session,
+                     window->focused && is_playing(window));
 }
 
 static void show_title(Window *window)
 {
     char speed[32] = "paused", title[128];
-    if (!window->paused)
+    if (window->stopped)
+        snprintf(speed, sizeof speed, "in the debugger");
+    else if (!window->paused)
         snprintf(speed, sizeof speed, "%u%% speed", window->pacer.speed_pct);
     snprintf(title, sizeof title, "z486xl - %s - %s", speed,
              SDL_GetRelativeMouseMode() ? HOST_KEY_NAME " frees the mouse"
                                         : "hold " HOST_KEY_NAME " for help");
     display_set_title(window->display, title);
+}
+
+/* `*pixels` is for the caller to free. */
+static Frame frame_to_show(Window *window, uint32_t **pixels)
+{
+    Target target = session_target(window->session);
+    bool voodoo = !target.machine || machine_shows_voodoo(target.machine);
+    return window->stopped && voodoo ? sst_picture(target_sst(&target), SST_PICTURE_DRAWN, pixels)
+                                     : session_frame(window->session);
 }
 
 static void show_frame(Window *window, Clock now)
@@ -204,8 +230,10 @@ static void show_frame(Window *window, Clock now)
                           : now < window->notice_until ? window->notice
                           : window->paused             ? "Paused: " HOST_KEY_NAME "+P goes on"
                                                        : "";
-    Frame frame = z486xl_machine_frame(window->session->machine);
+    uint32_t *pixels = NULL;
+    Frame frame = frame_to_show(window, &pixels);
     display_show(window->display, &frame, message);
+    free(pixels);
     free(help);
     show_title(window);
 
@@ -218,15 +246,36 @@ static void advise_once(Window *window)
 {
     Machine *machine = window->session->machine;
     Advice advice;
-    if (window->advised || !pacer_advise(&window->pacer, &machine->config, &advice))
+    if (window->advised || window->session->debugger ||
+        !pacer_advise(&window->pacer, &machine->config, &advice))
         return;
     window->advised = true;
     log_line(&machine->log, "%s", advice.text);
     window_notify(window, "%s", advice.text);
 }
 
+void window_allow_break(Window *window, bool allowed)
+{
+    window->may_break = allowed;
+}
+
+void window_idle(Window *window)
+{
+    if (!window->stopped)
+        let_go(window);
+    window->stopped = true;
+    window->paused = false;
+    take_input(window);
+    Clock now = host_time();
+    if (now >= window->next_frame)
+        show_frame(window, now);
+}
+
 Clock window_grant(Window *window)
 {
+    if (window->stopped || window->session->elapsed < window->pacer.guest)
+        pacer_restart(&window->pacer, host_time(), window->session->elapsed);
+    window->stopped = false;
     take_input(window);
     Clock now = host_time(), elapsed = window->session->elapsed;
     if (now >= window->next_frame)

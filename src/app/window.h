@@ -13,3 +13,8 @@ void window_close(Window *window);
 
 /* As SessionHost.grant. It sleeps, though never for long, when the guest is ahead. */
 Clock window_grant(Window *window);
+/* As SessionHost.idle. It shows the buffer that is being drawn. */
+void window_idle(Window *window);
+
+/* Whether the debugger's hotkey may interrupt the session. */
+void window_allow_break(Window *window, bool allowed);

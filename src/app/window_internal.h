@@ -18,6 +18,7 @@ struct Window {
     Pacer pacer;
     Clock next_frame; /* in host time, as is `notice_until` */
     bool paused, fast_forward, advised;
+    bool may_break, stopped; /* into the debugger; in it */
 
     bool keys[SDL_NUM_SCANCODES]; /* those that the guest was told are down */
     unsigned buttons;

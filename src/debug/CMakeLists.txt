@@ -1,1 +1,19 @@
 target_sources(libz486xl PRIVATE commands.c input_log.c keys.c recording.c script.c session.c statement.c)
+
+target_sources(libz486xl PRIVATE
+    debugger.c debugger_commands.c target.c words.c
+    history/past.c history/snapshot.c history/timeline.c
+    stepping/arrival.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
+    stepping/motion.c stepping/scanner.c
+    views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)
+
+if(Z486XL_DISASSEMBLER)
+    find_package(zydis 4 QUIET)
+endif()
+if(Z486XL_DISASSEMBLER AND zydis_FOUND)
+    set_source_files_properties(views/disassembly.c TARGET_DIRECTORY libz486xl
+                                PROPERTIES COMPILE_DEFINITIONS HAVE_ZYDIS)
+    target_link_libraries(libz486xl PRIVATE Zydis::Zydis)
+else()
+    message(STATUS "Without Zydis: the debugger will show instructions as bytes")
+endif()

@@ -1,14 +1,13 @@
 #include "debug/commands.h"
 
+#include <strings.h>
+
+#include "debug/debugger_commands.h"
+
 #define KEY_GAP_CLK     (10 * CLOCKS_PER_MS) /* after each press or release of `type` and `key` */
 #define TEXT_PERIOD_CLK (5 * CLOCKS_PER_MS)  /* between looks at the screen */
 
 enum { ALL_BUTTONS = MOUSE_LEFT | MOUSE_RIGHT | MOUSE_MIDDLE };
-
-static Outcome outcome_of(bool ok)
-{
-    return ok ? OUTCOME_DONE : OUTCOME_FAILED;
-}
 
 static Outcome run_wait(Session *session, const Argument *arguments, UNUSED Error *error)
 {
@@ -37,9 +36,9 @@ static Outcome run_wait_text(Session *session, const Argument *arguments, Error 
     const char *text = arguments[0].text;
     Clock left = arguments[1].time;
     while (!screen_shows(session->machine, text)) {
-        if (session->stop) {
+        if (!session_going(session)) {
             error_set(error, "the run stopped (%s) before the screen showed \"%s\"",
-                      session_stop_name(session), text);
+                      session->stop ? session_stop_name(session) : "break", text);
             return OUTCOME_UNMET;
         }
         if (!left) {
@@ -164,10 +163,23 @@ static Outcome run_load_state(Session *session, const Argument *arguments, Error
     return outcome_of(session_load_state(session, arguments[0].text, error));
 }
 
-static Outcome run_help(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+static bool check_help(const char *name, Error *error)
 {
+    return !*name || debug_command_find(name, error);
+}
+
+static Outcome run_help(Session *session, const Argument *arguments, Error *error)
+{
+    FILE *out = session->output;
+    const DebugCommand *chosen = debug_command_find(arguments[0].text, error);
     for (const DebugCommand *command = debug_commands; command->name; command++)
-        fprintf(session->output, "%-28s %s\n", debug_command_usage(command).text, command->help);
+        if (!chosen || command == chosen)
+            fprintf(out, "%-28s %s\n", debug_command_usage(command).text, command->help);
+    if (chosen && chosen->alias)
+        fprintf(out, "Short form: %s\n", chosen->alias);
+    if (chosen && chosen->describe)
+        chosen->describe(out);
+    *error = (Error){0};
     return OUTCOME_DONE;
 }
 
@@ -187,11 +199,20 @@ static Outcome run_quit(Session *session, UNUSED const Argument *arguments, UNUS
     }
 #define INTEGER(title, text, low, high)                                                            \
     {                                                                                              \
-        ARGUMENT_INTEGER, title, text, low, high                                                   \
+        ARGUMENT_INTEGER, title, text, .min = (low), .max = (high)                                 \
+    }
+#define CHOICE(title, choices)                                                                     \
+    {                                                                                              \
+        .kind = ARGUMENT_CHOICE, .name = (title), .words = (choices)                               \
+    }
+#define WORDS(title, checker, choices)                                                             \
+    {                                                                                              \
+        .kind = ARGUMENT_WORDS, .name = (title), .words = (choices), .check = (checker)            \
     }
 
 const DebugCommand debug_commands[] = {
-    {"wait", "Let guest time pass", run_wait, .rules = {NEEDS(TIME, "TIME")}},
+    {"wait", "Let guest time pass", run_wait, .rules = {NEEDS(TIME, "TIME")},
+     .needs = NEEDS_NOTHING},
     {"wait-text", "Run until the text screen shows TEXT; fail after TIME (60s)", run_wait_text,
      .rules = {NEEDS(TEXT, "TEXT"), MAY_HAVE(TIME, "TIME", "60s")}, .expects = true},
     {"type", "Type TEXT on a US keyboard", run_type, .rules = {NEEDS(TYPING, "TEXT")}},
@@ -213,14 +234,71 @@ const DebugCommand debug_commands[] = {
     {"floppy", "Put another image in drive A, or none", run_floppy,
      .rules = {NEEDS(INPUT, "FILE")}},
     {"cd", "Put another disc in the CD drive, or none", run_cd, .rules = {NEEDS(INPUT, "FILE")}},
-    {"screenshot", "Write the picture as PNG", run_screenshot, .rules = {NEEDS(OUTPUT, "FILE")}},
+    {"screenshot", "Write the picture as PNG", run_screenshot, .rules = {NEEDS(OUTPUT, "FILE")},
+     .needs = NEEDS_NOTHING},
     {"print-text", "Print the text screen", .run = run_print_text},
     {"save-state", "Save the machine", run_save_state, .rules = {NEEDS(OUTPUT, "FILE")}},
     {"load-state", "Load a saved machine", run_load_state, .rules = {NEEDS(INPUT, "FILE")}},
-    {"help", "List the commands", .run = run_help},
-    {"quit", "End the run", .run = run_quit},
+    {"timing", "Go on under the other timing", run_timing,
+     .rules = {CHOICE("exact|fast", timing_names)}},
+
+    {"step", "Go forwards by N clocks, or N of another unit", run_step,
+     .rules = {WORDS("[N] [UNIT]", check_motion, motion_words)}, .needs = NEEDS_DEBUGGER,
+     .alias = "s", .repeats = true, .describe = describe_motion},
+    {"back", "Go backwards likewise", run_back,
+     .rules = {WORDS("[N] [UNIT]", check_motion, motion_words)}, .needs = NEEDS_DEBUGGER,
+     .alias = "r", .repeats = true, .describe = describe_motion},
+    {"continue", "Run to a breakpoint", run_continue, .needs = NEEDS_DEBUGGER, .alias = "c",
+     .repeats = true},
+    {"reverse-continue", "Run backwards to a breakpoint", run_reverse_continue,
+     .needs = NEEDS_DEBUGGER, .alias = "rc", .repeats = true},
+    {"goto", "Go to a clock, past any breakpoint", run_goto,
+     .rules = {WORDS("CLOCK", check_clock, NULL)}, .needs = NEEDS_DEBUGGER},
+    {"break", "Set a breakpoint", run_break,
+     .rules = {WORDS("WHAT [if CONDITION]", check_break, breakpoint_words)},
+     .needs = NEEDS_DEBUGGER, .alias = "b", .describe = describe_break},
+    {"delete", "Delete breakpoint N, or all", run_delete,
+     .rules = {INTEGER("N", "0", 0, INT32_MAX)}, .needs = NEEDS_DEBUGGER},
+    {"why", "Follow the present stall to its root", run_why,
+     .rules = {WORDS("[STAGE]", check_why, motion_place_name)}, .needs = NEEDS_DEBUGGER,
+     .describe = describe_places},
+    {"show", "Print a view, such as pipeline", run_show, .rules = {CHOICE("VIEW", view_names)},
+     .needs = NEEDS_DEBUGGER, .describe = view_list},
+    {"print", "Work out an expression", run_print,
+     .rules = {WORDS("EXPRESSION", check_print, expression_names)}, .needs = NEEDS_DEBUGGER,
+     .alias = "p", .describe = describe_expressions},
+    {"dump", "Print N bytes of memory (64)", run_dump,
+     .rules = {WORDS("ADDRESS [N]", check_dump, expression_names)}, .needs = NEEDS_DEBUGGER,
+     .alias = "x", .describe = describe_expressions},
+    {"disassemble", "List N instructions (10)", run_disassemble,
+     .rules = {WORDS("[ADDRESS [N]]", check_disassemble, expression_names)},
+     .needs = NEEDS_DEBUGGER, .alias = "u", .describe = describe_expressions},
+    {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
+     .rules = {CHOICE("WHICH", picture_names), NEEDS(OUTPUT, "FILE")}, .needs = NEEDS_DEBUGGER,
+     .describe = describe_pictures},
+    {"detach", "Leave the debugger, and let the machine run", .run = run_detach},
+
+    {"help", "List the commands, or describe one", run_help,
+     .rules = {WORDS("[COMMAND]", check_help, debug_command_names)}, .needs = NEEDS_NOTHING,
+     .alias = "h"},
+    {"quit", "End the run", .run = run_quit, .needs = NEEDS_NOTHING, .alias = "q"},
     {0},
 };
+
+const char *debug_command_names(size_t index)
+{
+    return debug_commands[index].name;
+}
+
+const DebugCommand *debug_command_find(const char *name, Error *error)
+{
+    for (const DebugCommand *command = debug_commands; command->name; command++)
+        if (command->alias && strcasecmp(command->alias, name) == 0)
+            return command;
+    size_t index;
+    return word_choose(name, debug_command_names, "command", &index, error) ? &debug_commands[index]
+                                                                            : NULL;
+}
 
 Usage debug_command_usage(const DebugCommand *command)
 {

@@ -1,7 +1,5 @@
 #include "debug/script.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,7 +7,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192, IDLE_MS = 10 };
+enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192 };
 
 struct Script {
     char *name;
@@ -23,25 +21,10 @@ struct Script {
     char line[MAX_LINE_BYTES + 1];
 };
 
-/* The host is still called while we wait, so that its window lives and Ctrl+C works. */
-static int read_input_byte(Session *session)
-{
-    while (!session->stop) {
-        if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, IDLE_MS) > 0) {
-            uint8_t byte;
-            ssize_t count = read(STDIN_FILENO, &byte, 1);
-            if (count >= 0 || errno != EINTR)
-                return count == 1 ? byte : EOF;
-        }
-        session->host.grant(session->host.context);
-    }
-    return EOF;
-}
-
 static int read_byte(Script *script, Session *session)
 {
     if (session && !script->file.data)
-        return read_input_byte(session);
+        return session_read_byte(session);
     return script->position < script->file.size ? script->file.data[script->position++] : EOF;
 }
 
@@ -53,7 +36,7 @@ static bool read_line(Script *script, Session *session, Error *error)
         bool ends_crlf = byte == '\n' && script->after_cr;
         script->after_cr = byte == '\r';
         script->ended = byte == EOF;
-        if (script->ended && session && session->stop && !script->file.data)
+        if (script->ended && session && session_is_over(session) && !script->file.data)
             length = 0; /* the rest of the line had not arrived */
         script->line[length] = 0;
         if (ends_crlf)
@@ -99,7 +82,8 @@ static Outcome take_line(Script *script, Session *session, Error *error)
     bool ok = statement_parse(line, &statement, error) &&
               (session || script->check(script->check_user, line, &statement, error));
     Outcome outcome = ok ? OUTCOME_DONE : OUTCOME_FAILED;
-    if (ok && statement.command && session && (!session->stop || statement.command->expects)) {
+    if (ok && statement.command && session &&
+        (!session_is_over(session) || statement.command->expects)) {
         outcome = statement_run(&statement, session, error);
         fflush(session->output);
     }

@@ -1,33 +1,91 @@
 #include "debug/session.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
+#include <unistd.h>
 
+#include "debug/debugger.h"
 #include "debug/keys.h"
 #include "debug/recording.h"
 
+enum { IDLE_MS = 10 };
+
+Target session_target(Session *session)
+{
+    return (Target){session->machine, session->replay, &session->inputs,
+                    .stops_on_halt = session->stop_on_halt};
+}
+
+Log *session_log(const Session *session)
+{
+    return session->machine ? &session->machine->log : replay_log(session->replay);
+}
+
+bool session_drive(Session *session, Clock clocks, SessionDriver *drive, void *user)
+{
+    const Target target = session_target(session);
+    Clock end = session->elapsed + MIN(clocks, session->limit - session->elapsed);
+    bool cut_short = end - session->elapsed < clocks, going = true;
+    while (going && session_going(session) && session->elapsed < end) {
+        Clock granted = session->host.grant(session->host.context);
+        if (!session_going(session) || !granted)
+            continue;
+        Clock from = target_clock(&target);
+        going = drive(user, from + MIN(granted, end - session->elapsed));
+        session->elapsed += target_clock(&target) - from;
+    }
+    if (!going && target.stops_on_halt && target_has_halted(&target))
+        session_stop(session, STOP_HALT);
+    if (cut_short && going && session->elapsed == end)
+        session_stop(session, STOP_TIME);
+    return going && session_going(session);
+}
+
+static bool run_slice(void *user, Clock until)
+{
+    Session *session = user;
+    Debugger *debugger = session->debugger;
+    return debugger
+               ? timeline_run(&debugger->timeline, debugger_target(debugger), until)
+               : input_log_run(&session->inputs, session->machine, until, session->stop_on_halt);
+}
+
 bool session_run(Session *session, Clock clocks)
 {
-    Clock end = session->elapsed + MIN(clocks, session->limit - session->elapsed);
-    bool cut_short = end - session->elapsed < clocks;
-    while (!session->stop && session->elapsed < end) {
-        Clock granted = session->host.grant(session->host.context);
-        if (session->stop || !granted)
-            continue;
-        Clock from = z486xl_machine_clock(session->machine);
-        Clock until = from + MIN(granted, end - session->elapsed);
-        if (!input_log_run(&session->inputs, session->machine, until, session->stop_on_halt))
-            session_stop(session, STOP_HALT);
-        session->elapsed += z486xl_machine_clock(session->machine) - from;
-    }
-    if (cut_short)
-        session_stop(session, STOP_TIME);
-    return !session->stop;
+    return session_drive(session, clocks, run_slice, session);
 }
 
 void session_stop(Session *session, Stop reason)
 {
+    session->closing |= reason == STOP_QUIT || reason == STOP_BREAK;
     if (!session->stop)
         session->stop = reason;
+}
+
+bool session_await(Session *session, int file)
+{
+    const SessionHost *host = &session->host;
+    while (!session_is_over(session) && !session->interrupted) {
+        if (poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, IDLE_MS) > 0)
+            return true;
+        if (session->debugger && host->idle)
+            host->idle(host->context);
+        else
+            host->grant(host->context);
+    }
+    return false;
+}
+
+int session_read_byte(Session *session)
+{
+    while (session_await(session, STDIN_FILENO)) {
+        uint8_t byte;
+        ssize_t count = read(STDIN_FILENO, &byte, 1);
+        if (count >= 0 || errno != EINTR)
+            return count == 1 ? byte : EOF;
+    }
+    return EOF;
 }
 
 const char *session_stop_name(const Session *session)
@@ -65,11 +123,14 @@ static void record(Session *session, const Input *input)
 
 void session_input(Session *session, Input input)
 {
-    if (input.kind == INPUT_KEY && !key_name(input.usage))
+    if (!session->machine || (input.kind == INPUT_KEY && !key_name(input.usage)))
         return;
     if (session->recording)
         record(session, &input);
-    board_input(session->machine->board, &input);
+    if (session->debugger)
+        timeline_input(&session->debugger->timeline, input);
+    else
+        board_input(session->machine->board, &input);
 }
 
 void session_start_recording(Session *session, FILE *stream)
@@ -88,11 +149,17 @@ void session_end_recording(Session *session)
     session->recording = NULL;
 }
 
+Frame session_frame(Session *session)
+{
+    return session->machine ? z486xl_machine_frame(session->machine)
+                            : sst_frame(replay_sst(session->replay), false);
+}
+
 bool session_screenshot(Session *session, const char *path, Error *error)
 {
-    Frame frame = z486xl_machine_frame(session->machine);
-    return config_check_output(&session->machine->config, path, error) &&
-           picture_write_png(&frame, path, error);
+    Target target = session_target(session);
+    Frame frame = session_frame(session);
+    return target_check_output(&target, path, error) && picture_write_png(&frame, path, error);
 }
 
 bool session_save_state(Session *session, const char *path, Error *error)
@@ -101,28 +168,80 @@ bool session_save_state(Session *session, const char *path, Error *error)
            z486xl_machine_save(session->machine, path, error);
 }
 
-static bool took_in(Session *session, const char *path)
+static void end_recording_before(Session *session, const char *what)
 {
     if (session->recording)
-        log_line(&session->machine->log, "the recording ends here, before %s", path);
+        log_line(session_log(session), "the recording ends here, before %s", what);
     session_end_recording(session);
+}
+
+void session_goes_back(Session *session, Clock clocks)
+{
+    end_recording_before(session, "a step back");
+    session->elapsed -= clocks;
+    if (!session->closing)
+        session->stop = STOP_NONE;
+}
+
+bool session_change(Session *session, SessionChange *change, const void *how, const char *what,
+                    Error *error)
+{
+    if (!change(session, how, error))
+        return false;
+    end_recording_before(session, what);
+    return !session->debugger || debugger_restart_history(session->debugger, error);
+}
+
+static bool load_state(Session *session, const void *path, Error *error)
+{
+    if (!z486xl_machine_load(session->machine, path, error))
+        return false;
+    input_log_free(&session->inputs);
     return true;
 }
 
 bool session_load_state(Session *session, const char *path, Error *error)
 {
-    if (!z486xl_machine_load(session->machine, path, error))
-        return false;
-    input_log_free(&session->inputs);
-    return took_in(session, path);
+    return session_change(session, load_state, path, path, error);
+}
+
+static bool change_cd(Session *session, const void *path, Error *error)
+{
+    return machine_change_cd(session->machine, path, error);
 }
 
 bool session_change_cd(Session *session, const char *path, Error *error)
 {
-    return machine_change_cd(session->machine, path, error) && took_in(session, path);
+    return session_change(session, change_cd, path, path, error);
+}
+
+static bool change_floppy(Session *session, const void *path, Error *error)
+{
+    return machine_change_floppy(session->machine, path, error);
 }
 
 bool session_change_floppy(Session *session, const char *path, Error *error)
 {
-    return machine_change_floppy(session->machine, path, error) && took_in(session, path);
+    return session_change(session, change_floppy, path, path, error);
+}
+
+static bool reconfigure(Session *session, const void *config, Error *error)
+{
+    return machine_reconfigure(session->machine, config, error);
+}
+
+bool session_change_timing(Session *session, Timing timing, Error *error)
+{
+    Config config = session->machine->config;
+    if (config.timing == timing)
+        return true;
+    if (timing == TIMING_EXACT) {
+        session->fast_cpu_mhz = config.cpu_mhz;
+        session->fast_sst_mhz = config.sst_mhz;
+    }
+    bool has_rates = timing == TIMING_FAST && session->fast_cpu_mhz;
+    config.timing = timing;
+    config.cpu_mhz = has_rates ? session->fast_cpu_mhz : BOARD_MHZ;
+    config.sst_mhz = has_rates ? session->fast_sst_mhz : BOARD_MHZ;
+    return session_change(session, reconfigure, &config, "a change of timing", error);
 }

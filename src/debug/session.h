@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "debug/input_log.h"
+#include "debug/target.h"
 
 typedef enum { STOP_NONE, STOP_TIME, STOP_HALT, STOP_QUIT, STOP_BREAK } Stop;
 
@@ -15,15 +15,26 @@ typedef struct SessionHost {
     void *context;
     /* Called between slices. Returns how many clocks may now run: 0 while paused or ahead. */
     Clock (*grant)(void *context);
+    /* Called instead while the debugger waits for a command. May be NULL. */
+    void (*idle)(void *context);
+    /* Called during a long search. It may only stop or interrupt the session. May be NULL. */
+    void (*listen)(void *context);
 } SessionHost;
+
+typedef struct Debugger Debugger;
 
 typedef struct Session {
     Machine *machine;
+    Replay *replay;     /* in place of a machine; only the debugger runs one */
+    Debugger *debugger; /* may be NULL */
     SessionHost host;
-    Clock elapsed; /* since the session began; loading a state does not move it */
+    Clock elapsed; /* since the session began; going back moves it, but loading a state does not */
     Clock limit;   /* for `elapsed`, or CLOCK_NEVER */
     bool stop_on_halt;
     Stop stop;
+    bool closing;                        /* the user has had enough, whichever reason came first */
+    bool interrupted;                    /* the user wants the debugger's prompt */
+    uint32_t fast_cpu_mhz, fast_sst_mhz; /* to go back to, after a stay in exact timing */
 
     InputLog inputs; /* given as their clocks come; its owner frees it */
 
@@ -32,8 +43,34 @@ typedef struct Session {
     Clock recorded;  /* how far its waits reach */
 } Session;
 
-/* False if the session stopped first. */
+/* False if the session stopped or was interrupted first, or its trace ended. */
 bool session_run(Session *session, Clock clocks);
+
+/* The same, but another runs each slice, and returns false to end early. */
+typedef bool SessionDriver(void *user, Clock until);
+bool session_drive(Session *session, Clock clocks, SessionDriver *drive, void *user);
+
+static inline bool session_going(const Session *session)
+{
+    return !session->stop && !session->interrupted;
+}
+
+/* A debugger can still look around, and go back, at a halt or at the limit. */
+static inline bool session_is_over(const Session *session)
+{
+    return session->debugger ? session->closing : session->stop != STOP_NONE;
+}
+
+Target session_target(Session *session);
+Log *session_log(const Session *session);
+
+/* The debugger is about to take this many clocks back. */
+void session_goes_back(Session *session, Clock clocks);
+
+/* Waits for something to read, while the host lives on. False if it is over or interrupted. */
+bool session_await(Session *session, int file);
+/* Of standard input. EOF also where session_await() fails. */
+int session_read_byte(Session *session);
 
 /* The first reason stands. */
 void session_stop(Session *session, Stop reason);
@@ -46,10 +83,16 @@ void session_start_recording(Session *session, FILE *stream);
 /* Closes the script with `quit`. The stream stays its owner's. */
 void session_end_recording(Session *session);
 
+Frame session_frame(Session *session);
 bool session_screenshot(Session *session, const char *path, Error *error);
 bool session_save_state(Session *session, const char *path, Error *error);
 
-/* These end a recording, since the file may be another by the time that it is replayed. */
+/* These cannot be repeated, so they end a recording, and the debugger's history begins afresh. */
 bool session_load_state(Session *session, const char *path, Error *error);
 bool session_change_floppy(Session *session, const char *path, Error *error);
 bool session_change_cd(Session *session, const char *path, Error *error);
+bool session_change_timing(Session *session, Timing timing, Error *error);
+/* For another change of that kind. `what` names it in the log. */
+typedef bool SessionChange(Session *session, const void *how, Error *error);
+bool session_change(Session *session, SessionChange *change, const void *how, const char *what,
+                    Error *error);

@@ -1,11 +1,9 @@
 #include "debug/statement.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/alloc.h"
-
-#define BLANKS " \t"
+#include "debug/debugger.h"
 
 /* A backslash before anything else stands for itself, so that "C:\>" means what it says. */
 static char unescape(const char **at)
@@ -63,6 +61,25 @@ static bool check_typing(const char *text, Error *error)
     return !*rest || error_set(error, "a US keyboard cannot type the start of \"%s\"", rest);
 }
 
+static bool parse_choice(const ArgumentRule *rule, Argument *argument, Error *error)
+{
+    size_t index = 0;
+    bool ok = word_choose(argument->text, rule->words, rule->name, &index, error);
+    argument->integer = (int)index;
+    return ok;
+}
+
+static bool parse_words(const char *rest, const ArgumentRule *rule, Argument *argument,
+                        Error *error)
+{
+    rest += strspn(rest, BLANKS);
+    size_t length = strcspn(rest, "#");
+    while (length && strchr(BLANKS, rest[length - 1]))
+        length--;
+    argument->text = alloc_printf("%.*s", (int)length, rest);
+    return rule->check(argument->text, error);
+}
+
 static bool parse_argument(const ArgumentRule *rule, Argument *argument, Error *error)
 {
     if (!*argument->text)
@@ -72,6 +89,7 @@ static bool parse_argument(const ArgumentRule *rule, Argument *argument, Error *
     case ARGUMENT_TIME: return parse_time(argument->text, &argument->time, error);
     case ARGUMENT_KEYS: return chord_parse(argument->text, &argument->chord, error);
     case ARGUMENT_INTEGER: return parse_integer(rule, argument, error);
+    case ARGUMENT_CHOICE: return parse_choice(rule, argument, error);
     default: return true;
     }
 }
@@ -83,10 +101,14 @@ static bool parse_arguments(const char *rest, Statement *statement, Error *error
     for (size_t i = 0; i < STATEMENT_MAX_ARGUMENTS && command->rules[i].kind; i++) {
         const ArgumentRule *rule = &command->rules[i];
         Argument *argument = &statement->arguments[i];
+        if (rule->kind == ARGUMENT_WORDS)
+            return parse_words(rest, rule, argument, error);
         if (!take_word(&rest, &argument->text, error))
             return false;
         if (!argument->text && !rule->preset)
-            return error_set(error, "%s is missing from: %s", rule->name, usage.text);
+            return error_set(error, "%s is missing from: %s%s", rule->name, usage.text,
+                             command->describe ? phrase("; `help %s` says more", command->name).text
+                                               : "");
         if (!argument->text)
             argument->text = alloc_string(rule->preset);
         if (!parse_argument(rule, argument, error))
@@ -98,24 +120,14 @@ static bool parse_arguments(const char *rest, Statement *statement, Error *error
                      rest, usage.text);
 }
 
-static const DebugCommand *find_command(const char *name)
-{
-    for (const DebugCommand *command = debug_commands; command->name; command++)
-        if (strcasecmp(command->name, name) == 0)
-            return command;
-    return NULL;
-}
-
 bool statement_parse(const char *line, Statement *statement, Error *error)
 {
     *statement = (Statement){0};
     char *name;
     bool ok = take_word(&line, &name, error);
     if (ok && name) {
-        statement->command = find_command(name);
-        ok = statement->command
-                 ? parse_arguments(line, statement, error)
-                 : error_set(error, "there is no command \"%s\"; `help` lists them", name);
+        statement->command = debug_command_find(name, error);
+        ok = statement->command && parse_arguments(line, statement, error);
     }
     free(name);
     return ok;
@@ -127,11 +139,9 @@ void statement_free(Statement *statement)
         free(statement->arguments[i].text);
 }
 
-Outcome statement_run(const Statement *statement, Session *session, Error *error)
+static Outcome give_inputs(const Statement *statement, Session *session, Error *error)
 {
     const DebugCommand *command = statement->command;
-    if (command->run)
-        return command->run(session, statement->arguments, error);
     Input inputs[CHORD_MAX_KEYS];
     unsigned count = command->inputs(statement->arguments, inputs);
     if (inputs->kind == INPUT_JOYSTICK && !session->machine->config.joystick) {
@@ -141,4 +151,51 @@ Outcome statement_run(const Statement *statement, Session *session, Error *error
     for (unsigned i = 0; i < count; i++)
         session_input(session, inputs[i]);
     return OUTCOME_DONE;
+}
+
+Outcome statement_run(const Statement *statement, Session *session, Error *error)
+{
+    const DebugCommand *command = statement->command;
+    Target target = session_target(session);
+    if ((command->needs == NEEDS_PC && !target_require_cpu(&target, error)) ||
+        (command->needs == NEEDS_DEBUGGER && !debugger_attach(session, error)))
+        return OUTCOME_FAILED;
+    Outcome outcome = command->run ? command->run(session, statement->arguments, error)
+                                   : give_inputs(statement, session, error);
+    return session->debugger && !debugger_is_sound(session->debugger, error) ? OUTCOME_FAILED
+                                                                             : outcome;
+}
+
+Outcome statement_run_line(const char *line, Session *session, Error *error)
+{
+    Statement statement;
+    Outcome outcome = !statement_parse(line, &statement, error) ? OUTCOME_FAILED
+                      : statement.command ? statement_run(&statement, session, error)
+                                          : OUTCOME_DONE;
+    statement_free(&statement);
+    return outcome;
+}
+
+Completion statement_completion(const char *line)
+{
+    size_t length = strlen(line), start = length;
+    while (start && !strchr(BLANKS, line[start - 1]))
+        start--;
+    Completion completion = {line + start, debug_command_names, false};
+    const char *at = line;
+    Phrase name = word_take(&at);
+    if (at > completion.begun || !*name.text)
+        return completion;
+
+    Error unused;
+    const DebugCommand *command = debug_command_find(name.text, &unused);
+    if (!command)
+        return (Completion){0};
+    const ArgumentRule *rule = command->rules;
+    while (*word_take(&at).text && at < completion.begun && rule->kind != ARGUMENT_WORDS)
+        if (++rule == command->rules + STATEMENT_MAX_ARGUMENTS)
+            return (Completion){0};
+    completion.words = rule->words;
+    completion.files = rule->kind == ARGUMENT_INPUT || rule->kind == ARGUMENT_OUTPUT;
+    return completion;
 }

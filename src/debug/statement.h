@@ -14,3 +14,14 @@ void statement_free(Statement *statement);
 
 /* The error is set unless the outcome is OUTCOME_DONE. */
 Outcome statement_run(const Statement *statement, Session *session, Error *error);
+/* Parses and runs. */
+Outcome statement_run_line(const char *line, Session *session, Error *error);
+
+/* What the last word of an unfinished line could become. */
+typedef struct Completion {
+    const char *begun; /* within the line */
+    Choices *words;    /* may be NULL */
+    bool files;
+} Completion;
+
+Completion statement_completion(const char *line);

@@ -25,6 +25,9 @@ Machine *machine_create_twin(const Machine *machine);
 /* As z486xl_machine_load(), from the fields that board_serialize() gave. */
 bool machine_load_fields(Machine *machine, State *state, Error *error);
 
+/* Goes on under another timing or other parameters, as if saved and loaded. */
+bool machine_reconfigure(Machine *machine, const Config *config, Error *error);
+
 /* At any clock. "none" ejects. If they fail, what was in the drive stays there. */
 bool machine_change_floppy(Machine *machine, const char *path, Error *error);
 bool machine_change_cd(Machine *machine, const char *path, Error *error);

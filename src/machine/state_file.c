@@ -143,6 +143,21 @@ bool machine_load_fields(Machine *machine, State *state, Error *error)
     return load_board(machine, state, error);
 }
 
+bool machine_reconfigure(Machine *machine, const Config *config, Error *error)
+{
+    Config before = machine->config;
+    State *saver = state_create_saver();
+    board_serialize(machine->board, saver);
+    State *loader = state_create_loader(state_bytes(saver).data, state_bytes(saver).size);
+    machine->config = *config;
+    bool ok = load_board(machine, loader, error);
+    if (!ok)
+        machine->config = before;
+    state_destroy(loader);
+    state_destroy(saver);
+    return ok;
+}
+
 bool z486xl_machine_load(Z486xlMachine *machine, const char *path, Z486xlError *error)
 {
     return with_state(path, load_board, machine, error);

@@ -43,6 +43,18 @@ static bool open_input(InputFile *input, const char *path, Error *error)
     return ok;
 }
 
+bool trace_is_meant(const char *path)
+{
+    uint32_t magic = 0;
+    gzFile file = gzopen(path, "rb");
+    bool is_trace =
+        file && gzread(file, &magic, sizeof magic) == sizeof magic && magic == TRACE_MAGIC;
+    gzclose(file);
+    size_t length = strlen(path);
+    return is_trace || path_is_folder(path) || path_stem_length(path, length, ".bin.gz") < length ||
+           path_stem_length(path, length, "trace.bin") < length;
+}
+
 bool trace_reader_open(TraceReader *reader, const char *path, Log *log, Error *error)
 {
     reader->input = (InputFile){0};

@@ -18,6 +18,9 @@ typedef struct TraceReader {
     TraceRecord batch[TRACE_BATCH_RECORDS];
 } TraceReader;
 
+/* Whether a path that might name a disk instead is meant as a trace, if perhaps a damaged one. */
+bool trace_is_meant(const char *path);
+
 bool trace_reader_open(TraceReader *reader, const char *path, Log *log, Error *error);
 void trace_reader_close(TraceReader *reader);
 

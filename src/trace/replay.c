@@ -258,6 +258,11 @@ Sst *replay_sst(Replay *replay)
     return replay->sst;
 }
 
+Log *replay_log(const Replay *replay)
+{
+    return replay->reader.log;
+}
+
 const char *replay_trace_path(const Replay *replay)
 {
     return replay->reader.input.path;

@@ -41,6 +41,7 @@ void replay_renew_sst(Replay *replay);
 Replay *replay_open_twin(const Replay *replay, Log *log, Error *error);
 
 Sst *replay_sst(Replay *replay);
+Log *replay_log(const Replay *replay);
 
 /* For an observer: the part of an answer that the read under way asked for. */
 uint32_t replay_answer_wanted(const Replay *replay, uint32_t dword);

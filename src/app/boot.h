@@ -1,0 +1,43 @@
+/* What `z486xl [DISK]` in boot.c shares with `z486xl debug`, and both with run.c. */
+#pragma once
+
+#include "app/audio.h"
+#include "app/command.h"
+#include "app/window.h"
+#include "debug/script.h"
+
+typedef struct BootOptions {
+    OptionTime stop_after;
+    bool stop_on_halt;
+    OptionPath script, record, play, wav, port_log, save_state, load_state, settings, capture;
+    uint32_t first_frame, last_frame;
+
+    /* Of `z486xl debug`. */
+    bool debugs;
+    ReplayHost host;
+} BootOptions;
+
+typedef struct Boot {
+    Invocation *invocation;
+    BootOptions *options;
+    Session session;
+    Script *script;
+    Window *window;
+    Audio *audio;
+    FILE *port_log, *recording;
+    Capture *capture;
+    bool prompting; /* Ctrl+C then only interrupts */
+} Boot;
+
+extern const Option boot_options[];
+bool boot_preset(const Invocation *given, Invocation *blank, Error *error);
+Status boot_machine(Invocation *invocation, Error *error);
+
+bool boot_check_outputs(const Boot *boot, Error *error);
+
+/* Readies a session that has nothing to run yet, and catches Ctrl+C. */
+void run_prepare(Boot *boot, Invocation *invocation);
+/* The debugger goes on without a window if there can be none. */
+bool run_open_window(Boot *boot, Error *error);
+/* The script, the debugger's prompt and free play, until the session stops. */
+Status run_session(Boot *boot, Error *error);

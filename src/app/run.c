@@ -1,0 +1,142 @@
+/* Who has the say in a session: a script, the debugger's prompt, or the player. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "app/boot.h"
+#include "app/console.h"
+#include "debug/debugger.h"
+
+/* Short enough for Ctrl+C to feel immediate. */
+#define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
+
+/* A signal handler has nowhere else to leave word. */
+static volatile sig_atomic_t caught_signal;
+
+static void note_signal(int number)
+{
+    if (caught_signal != SIGTERM)
+        caught_signal = number;
+}
+
+/* The run then ends as any other does, outputs and all. A second Ctrl+C kills. */
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    action.sa_flags |= SA_RESETHAND;
+    sigaction(SIGINT, &action, NULL);
+}
+
+static void listen_for_signals(void *context)
+{
+    Boot *boot = context;
+    if (caught_signal == SIGINT && boot->prompting) {
+        caught_signal = 0;
+        catch_signals();
+        boot->session.interrupted = true;
+    } else if (caught_signal) {
+        session_stop(&boot->session, STOP_BREAK);
+    }
+}
+
+static Clock grant(void *context)
+{
+    Boot *boot = context;
+    listen_for_signals(boot);
+    return boot->window ? window_grant(boot->window) : HEADLESS_SLICE_CLK;
+}
+
+static void idle(void *context)
+{
+    Boot *boot = context;
+    listen_for_signals(boot);
+    if (boot->window)
+        window_idle(boot->window);
+}
+
+void run_prepare(Boot *boot, Invocation *invocation)
+{
+    BootOptions *options = invocation->options;
+    *boot = (Boot){.invocation = invocation, .options = options};
+    boot->session = (Session){
+        .host = {boot, grant, idle, listen_for_signals},
+        .limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER,
+        .stop_on_halt = options->stop_on_halt,
+        .output = stdout,
+    };
+    catch_signals();
+}
+
+bool run_open_window(Boot *boot, Error *error)
+{
+    Error cause;
+    if (boot->invocation->output.headless ||
+        (boot->window = window_open(&boot->session, &boot->invocation->play, &cause)))
+        return true;
+    if (!boot->options->debugs)
+        return error_set(error, "%s", cause.message);
+    log_line(session_log(&boot->session), "%s; going on without", cause.message);
+    return true;
+}
+
+static void prompt(Boot *boot)
+{
+    boot->prompting = true;
+    console_run(&boot->session);
+    boot->prompting = false;
+}
+
+/* Only exact timing has stalls to look at. The player gets the other back afterwards. */
+static bool break_in(Boot *boot, Error *error)
+{
+    Session *session = &boot->session;
+    Timing timing = session->machine->config.timing;
+    if (!session_change_timing(session, TIMING_EXACT, error) || !debugger_attach(session, error))
+        return false;
+    debugger_arrive(session->debugger, ARRIVAL_INTERRUPTED);
+    prompt(boot);
+    return session->stop || session_change_timing(session, timing, error);
+}
+
+static bool play(Boot *boot, Error *error)
+{
+    Session *session = &boot->session;
+    if (session->replay) {
+        session_run(session, CLOCK_NEVER);
+        return session->closing || debugger_is_sound(session->debugger, error);
+    }
+    do {
+        if (!debugger_detach(session, error))
+            return false;
+        session_run(session, CLOCK_NEVER);
+    } while (session->interrupted && !session->stop && break_in(boot, error));
+    return session->stop;
+}
+
+Status run_session(Boot *boot, Error *error)
+{
+    Session *session = &boot->session;
+    bool debugs = boot->options->debugs;
+    Outcome outcome = outcome_of(!debugs || debugger_attach(session, error));
+    if (boot->script && outcome == OUTCOME_DONE)
+        outcome = script_run(boot->script, session, error);
+
+    /* After a script, only a user or a stop option is a reason to go on. */
+    bool has_end = session->limit != CLOCK_NEVER || session->stop_on_halt;
+    if (outcome != OUTCOME_DONE || (boot->script && !has_end && !boot->window))
+        session_stop(session, STOP_QUIT);
+    if (boot->window)
+        window_allow_break(boot->window, isatty(STDIN_FILENO));
+    if (debugs && session->debugger && !session->closing && !(boot->script && has_end))
+        prompt(boot);
+
+    /* The first failure is the one to tell. */
+    Error later;
+    bool ok = outcome != OUTCOME_DONE || play(boot, error);
+    ok &= debugger_detach(session, ok && outcome == OUTCOME_DONE ? error : &later);
+    session_stop(session, STOP_QUIT);
+    session_end_recording(session);
+    return !ok || outcome == OUTCOME_FAILED ? STATUS_UNUSABLE
+           : outcome == OUTCOME_UNMET       ? STATUS_MISMATCH
+                                            : STATUS_DONE;
+}

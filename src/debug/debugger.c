@@ -1,0 +1,207 @@
+#include "debug/debugger.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+static bool open_timeline(Debugger *debugger, Error *error)
+{
+    Session *session = debugger->session;
+    debugger->origin_count = 0;
+    debugger->in_row = false;
+    debugger->motion = (Motion){0};
+    return timeline_open(&debugger->timeline, session_target(session), error);
+}
+
+bool debugger_attach(Session *session, Error *error)
+{
+    if (session->debugger)
+        return true;
+    Debugger *debugger = alloc_zeroed(sizeof *debugger);
+    debugger->session = session;
+    if (open_timeline(debugger, error))
+        session->debugger = debugger;
+    else
+        free(debugger);
+    return session->debugger;
+}
+
+bool debugger_restart_history(Debugger *debugger, Error *error)
+{
+    bool ok = timeline_close(&debugger->timeline, error);
+    return open_timeline(debugger, error) && ok;
+}
+
+bool debugger_detach(Session *session, Error *error)
+{
+    bool ok = !session->debugger || timeline_close(&session->debugger->timeline, error);
+    free(session->debugger);
+    session->debugger = NULL;
+    return ok;
+}
+
+bool debugger_is_sound(Debugger *debugger, Error *error)
+{
+    const Target *target = debugger_target(debugger);
+    return !target->failed || error_set(error, "%s", target->failure.message);
+}
+
+bool debugger_add_breakpoint(Debugger *debugger, Breakpoint *breakpoint, Error *error)
+{
+    debugger->in_row = false;
+    return breakpoints_add(&debugger->breakpoints, breakpoint, debugger_target(debugger), error);
+}
+
+bool debugger_delete_breakpoint(Debugger *debugger, unsigned number, Error *error)
+{
+    debugger->in_row = false;
+    return breakpoints_delete(&debugger->breakpoints, number, error);
+}
+
+bool motions_alike(const Motion *a, const Motion *b)
+{
+    return a->unit == b->unit && memcmp(&a->stalls, &b->stalls, sizeof a->stalls) == 0;
+}
+
+bool debugger_may_go_on(Debugger *debugger)
+{
+    Session *session = debugger->session;
+    if (session->host.listen)
+        session->host.listen(session->host.context);
+    return !session->closing && !session->interrupted;
+}
+
+void debugger_arrive(Debugger *debugger, Arrival arrival)
+{
+    debugger->arrival = arrival;
+    debugger->hit.clock = target_clock(debugger_target(debugger));
+}
+
+/* Why a motion that was not finished has stopped. */
+static Arrival cut_short(Debugger *debugger)
+{
+    const Session *session = debugger->session;
+    return session->stop          ? ARRIVAL_SESSION_OVER
+           : session->interrupted ? ARRIVAL_INTERRUPTED
+           : session->machine     ? ARRIVAL_DEAD
+                                  : ARRIVAL_END;
+}
+
+static bool is_dead(const Target *target)
+{
+    return target_has_halted(target) && sst_progress(target_sst(target)).at_rest &&
+           input_log_next(target->inputs) == CLOCK_NEVER;
+}
+
+typedef struct Progress {
+    Debugger *debugger;
+    uint64_t left; /* units */
+    bool endless;
+} Progress;
+
+/* Whether the hit is one step on. Calls are counted from the level of the last. */
+static bool completes_unit(Scanner *scanner, const Hit *hit)
+{
+    if (!hit->counts || hit->depth > (scanner->motion.unit == UNIT_RETURN ? -1 : 0))
+        return false;
+    scanner->depth = 0;
+    return true;
+}
+
+static bool scan_forwards(void *user, Clock until)
+{
+    Progress *progress = user;
+    Debugger *debugger = progress->debugger;
+    Target *target = debugger_target(debugger);
+    Scanner *scanner = &debugger->scanner;
+    Hit *hit = &debugger->hit;
+    if (progress->endless && is_dead(target))
+        return false;
+    if (!scanner_is_needed(scanner))
+        return timeline_run(&debugger->timeline, target, until);
+
+    while (target_clock(target) < until) {
+        Clock slice_end = MIN(until, target_clock(target) + TIMELINE_SLICE_CLK);
+        while (target_clock(target) < slice_end) {
+            bool going = scanner_run(scanner, slice_end, hit);
+            progress->left -= completes_unit(scanner, hit);
+            if (!going || !progress->left || hit->breakpoint)
+                return false;
+        }
+        timeline_keep(&debugger->timeline, target);
+    }
+    return true;
+}
+
+/* A row goes on where the last step ended, with the stalls and calls that were under way then. */
+static void begin_or_continue_row(Debugger *debugger, const Motion *motion)
+{
+    Target *target = debugger_target(debugger);
+    Clock now = target_clock(target);
+    if (debugger->in_row && debugger->hit.clock == now && motions_alike(&debugger->motion, motion))
+        return;
+    scanner_begin(&debugger->scanner, target, motion, &debugger->breakpoints);
+    if (motion->unit == UNIT_CLOCK)
+        return;
+    if (debugger->origin_count == MAX_ORIGINS)
+        memmove(debugger->origins, debugger->origins + 1,
+                --debugger->origin_count * sizeof(Origin));
+    debugger->origins[debugger->origin_count++] = (Origin){now, *motion};
+}
+
+void debugger_step(Debugger *debugger, const Motion *motion)
+{
+    Target *target = debugger_target(debugger);
+    bool by_clock = motion->unit == UNIT_CLOCK;
+    Clock from = target_clock(target), clocks = by_clock ? motion->count : CLOCK_NEVER;
+    Progress progress = {debugger, motion->count, clocks == CLOCK_NEVER};
+    if (motion->count) {
+        begin_or_continue_row(debugger, motion);
+        debugger->motion = *motion;
+        debugger->hit = (Hit){0};
+        session_drive(debugger->session, clocks, scan_forwards, &progress);
+    } else {
+        debugger->motion = (Motion){0};
+        debugger->hit = (Hit){0};
+    }
+    debugger->in_row = motion->count;
+    bool done = by_clock ? target_clock(target) - from == clocks : !progress.left;
+    debugger_arrive(debugger, debugger->hit.breakpoint ? ARRIVAL_BREAKPOINT
+                              : done                   ? ARRIVAL_DONE
+                                                       : cut_short(debugger));
+}
+
+void debugger_return_to(Debugger *debugger, Clock clock)
+{
+    Clock now = target_clock(debugger_target(debugger));
+    debugger->in_row = false;
+    while (debugger->origin_count && debugger->origins[debugger->origin_count - 1].clock >= clock)
+        debugger->origin_count--;
+    if (clock == now)
+        return;
+    session_goes_back(debugger->session, now - clock);
+    timeline_go_back(&debugger->timeline, clock);
+}
+
+void debugger_go_to(Debugger *debugger, Clock clock)
+{
+    Target *target = debugger_target(debugger);
+    Clock now = target_clock(target), start = timeline_start(&debugger->timeline);
+    debugger->motion = (Motion){0};
+    debugger->hit = (Hit){0};
+    debugger->in_row = false;
+    if (clock < now)
+        debugger_return_to(debugger, MAX(clock, start));
+    else
+        session_run(debugger->session, clock - now);
+    debugger_arrive(debugger, target_clock(target) == clock ? ARRIVAL_DONE
+                              : clock < start               ? ARRIVAL_START
+                                                            : cut_short(debugger));
+}
+
+unsigned debugger_stall_place(Debugger *debugger)
+{
+    bool at_stall = debugger->motion.unit == UNIT_STALL && debugger->hit.counts &&
+                    debugger->hit.clock == target_clock(debugger_target(debugger));
+    return at_stall ? debugger->hit.place : PLACE_ANY;
+}

@@ -1,0 +1,271 @@
+#include "debug/debugger_commands.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "debug/views/code.h"
+#include "debug/views/why.h"
+
+enum { USUAL_BYTES = 64, USUAL_INSNS = 10, MOST_LISTED = 0x10000 };
+
+typedef void Move(Debugger *debugger, const Motion *motion);
+
+static Outcome go(Session *session, Move *move, const Motion *motion)
+{
+    move(session->debugger, motion);
+    debugger_tell_arrival(session->debugger);
+    return OUTCOME_DONE;
+}
+
+static Outcome go_as_told(Session *session, Move *move, const char *text, Error *error)
+{
+    Motion motion;
+    return motion_parse(text, &motion, error) &&
+                   motion_check(&motion, debugger_target(session->debugger), error)
+               ? go(session, move, &motion)
+               : OUTCOME_FAILED;
+}
+
+bool check_motion(const char *text, Error *error)
+{
+    return motion_parse(text, &(Motion){0}, error);
+}
+
+Outcome run_step(Session *session, const Argument *arguments, Error *error)
+{
+    return go_as_told(session, debugger_step, arguments[0].text, error);
+}
+
+Outcome run_back(Session *session, const Argument *arguments, Error *error)
+{
+    return go_as_told(session, debugger_back, arguments[0].text, error);
+}
+
+Outcome run_continue(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+{
+    return go(session, debugger_step, &MOTION_ENDLESS);
+}
+
+Outcome run_reverse_continue(Session *session, UNUSED const Argument *arguments,
+                             UNUSED Error *error)
+{
+    return go(session, debugger_back, &MOTION_ENDLESS);
+}
+
+void describe_motion(FILE *out)
+{
+    prose(out, "clock", "One clock of the 100 MHz board. This is the default.");
+    prose(out, "insn", "An instruction, or the way into an interrupt's handler.");
+    prose(out, "call", "An instruction, with all that it calls and any interrupt.");
+    prose(out, "return", "Out of the present routine.");
+    prose(out, "command", "To where a Voodoo command begins; `triangle` counts only those.");
+    prose(out, "pixel", "To where a triangle's pixel leaves the pipeline.");
+    prose(out, "swap", "To where the buffers change places.");
+    prose(out, "stall",
+          "To where a stall begins. Reasons, stages and a least length may follow: step stall "
+          "join texture_miss 30clk.");
+    words_print(out, "reasons", motion_reason_name);
+    describe_places(out);
+}
+
+void describe_places(FILE *out)
+{
+    words_print(out, "stages", motion_place_name);
+}
+
+/* A time since power-on, such as 2s, or an expression. */
+static bool parse_clock(const char *text, const Target *target, Clock *clock, Error *error)
+{
+    Error unused;
+    return parse_time(text, clock, &unused) || expression_evaluate(text, target, clock, error);
+}
+
+bool check_clock(const char *text, Error *error)
+{
+    return parse_clock(text, NULL, &(Clock){0}, error);
+}
+
+Outcome run_goto(Session *session, const Argument *arguments, Error *error)
+{
+    Clock clock;
+    if (!parse_clock(arguments[0].text, debugger_target(session->debugger), &clock, error) ||
+        (clock > LONGEST_TIME && !error_set(error, "there is no clock %" PRId64, (int64_t)clock)))
+        return OUTCOME_FAILED;
+    debugger_go_to(session->debugger, clock);
+    debugger_tell_arrival(session->debugger);
+    return OUTCOME_DONE;
+}
+
+bool check_break(const char *text, Error *error)
+{
+    return breakpoint_parse(text, NULL, &(Breakpoint){0}, error);
+}
+
+Outcome run_break(Session *session, const Argument *arguments, Error *error)
+{
+    Debugger *debugger = session->debugger;
+    Breakpoint breakpoint;
+    if (!breakpoint_parse(arguments[0].text, debugger_target(debugger), &breakpoint, error) ||
+        !debugger_add_breakpoint(debugger, &breakpoint, error))
+        return OUTCOME_FAILED;
+    fprintf(session->output, "Breakpoint %u: %s.\n", breakpoint.number,
+            breakpoint_describe(&breakpoint).text);
+    return OUTCOME_DONE;
+}
+
+void describe_break(FILE *out)
+{
+    fputs("  [code] ADDRESS                  Before the instruction there\n"
+          "  read|write|access ADDRESS [N]   After an instruction has used one of N bytes\n"
+          "  port PORT [N]                   After one of N ports is read or written\n"
+          "  int VECTOR                      At the first instruction of its handler\n"
+          "  register NAME                   When the Voodoo accepts a write to it\n"
+          "  pixel X,Y                       When the Voodoo writes it, in either buffer\n"
+          "  if CONDITION                    When the condition becomes true\n",
+          out);
+    describe_expressions(out);
+}
+
+Outcome run_delete(Session *session, const Argument *arguments, Error *error)
+{
+    Debugger *debugger = session->debugger;
+    if (arguments[0].integer)
+        return outcome_of(
+            debugger_delete_breakpoint(debugger, (unsigned)arguments[0].integer, error));
+    while (debugger->breakpoints.count)
+        debugger_delete_breakpoint(debugger, debugger->breakpoints.list[0].number, error);
+    return OUTCOME_DONE;
+}
+
+static bool parse_place(const char *text, size_t *place, Error *error)
+{
+    *place = PLACE_ANY;
+    return !*text || word_choose(text, motion_place_name, "stage", place, error);
+}
+
+bool check_why(const char *text, Error *error)
+{
+    return parse_place(text, &(size_t){0}, error);
+}
+
+Outcome run_why(Session *session, const Argument *arguments, Error *error)
+{
+    size_t place;
+    if (!parse_place(arguments[0].text, &place, error) ||
+        (place == PLACE_CPU && !target_require_cpu(debugger_target(session->debugger), error)))
+        return OUTCOME_FAILED;
+    why_explain(session->debugger, (unsigned)place);
+    return OUTCOME_DONE;
+}
+
+Outcome run_show(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(view_show(session->debugger, (size_t)arguments[0].integer, error));
+}
+
+bool check_print(const char *text, Error *error)
+{
+    return expression_evaluate(text, NULL, &(uint64_t){0}, error);
+}
+
+Outcome run_print(Session *session, const Argument *arguments, Error *error)
+{
+    uint64_t value;
+    if (!expression_evaluate(arguments[0].text, debugger_target(session->debugger), &value, error))
+        return OUTCOME_FAILED;
+    fprintf(session->output, "%" PRId64 " (0x%" PRIX64 ")\n", (int64_t)value, value);
+    return OUTCOME_DONE;
+}
+
+void describe_expressions(FILE *out)
+{
+    prose(out, "expressions",
+          "As in C. [ADDRESS] is a dword of memory, beside word[...] and byte[...]. An address is "
+          "linear, or else F000:FFF0 in hexadecimal, or ds:si.");
+    words_print(out, "names", expression_names);
+}
+
+typedef struct Listing {
+    uint32_t address, count;
+} Listing;
+
+static bool parse_listing(const char *text, const Target *target, Listing *listing, Error *error)
+{
+    return (!target || target_require_cpu(target, error)) &&
+           expression_take_up_to(&text, target, "an address", UINT32_MAX, &listing->address,
+                                 error) &&
+           (!*text ||
+            expression_take_up_to(&text, target, "N", MOST_LISTED, &listing->count, error)) &&
+           words_end(text, error);
+}
+
+bool check_dump(const char *text, Error *error)
+{
+    return parse_listing(text, NULL, &(Listing){0}, error);
+}
+
+Outcome run_dump(Session *session, const Argument *arguments, Error *error)
+{
+    const Target *target = debugger_target(session->debugger);
+    Listing listing = {.count = USUAL_BYTES};
+    if (!parse_listing(arguments[0].text, target, &listing, error))
+        return OUTCOME_FAILED;
+    code_dump(target_cpu(target), listing.address, listing.count, session->output);
+    return OUTCOME_DONE;
+}
+
+bool check_disassemble(const char *text, Error *error)
+{
+    return !*text || check_dump(text, error);
+}
+
+Outcome run_disassemble(Session *session, const Argument *arguments, Error *error)
+{
+    const Target *target = debugger_target(session->debugger);
+    Listing listing = {.count = USUAL_INSNS};
+    if (!parse_listing(*arguments[0].text ? arguments[0].text : "pc", target, &listing, error))
+        return OUTCOME_FAILED;
+    code_list(target_cpu(target), listing.address, listing.count, session->output);
+    return OUTCOME_DONE;
+}
+
+const char *picture_names(size_t index)
+{
+    static const char *const names[SST_PICTURES] = {"front", "back", "drawn", "depth", "texture"};
+    return CHOICE_IN(names, index);
+}
+
+Outcome run_picture(Session *session, const Argument *arguments, Error *error)
+{
+    const Target *target = debugger_target(session->debugger);
+    uint32_t *pixels;
+    Frame frame = sst_picture(target_sst(target), (SstPicture)arguments[0].integer, &pixels);
+    bool ok = target_check_output(target, arguments[1].text, error) &&
+              picture_write_png(&frame, arguments[1].text, error);
+    free(pixels);
+    return outcome_of(ok);
+}
+
+void describe_pictures(FILE *out)
+{
+    prose(out, "front, back", "The two colour buffers, as memory holds them.");
+    prose(out, "drawn", "Whichever of them is being drawn to.");
+    prose(out, "depth", "The auxiliary buffer, in grey.");
+    prose(out, "texture", "The last triangle's, with its mip levels side by side.");
+}
+
+const char *timing_names(size_t index)
+{
+    static const char *const names[] = {[TIMING_EXACT] = "exact", [TIMING_FAST] = "fast"};
+    return CHOICE_IN(names, index);
+}
+
+Outcome run_timing(Session *session, const Argument *arguments, Error *error)
+{
+    return outcome_of(session_change_timing(session, (Timing)arguments[0].integer, error));
+}
+
+Outcome run_detach(Session *session, UNUSED const Argument *arguments, Error *error)
+{
+    return outcome_of(debugger_detach(session, error));
+}

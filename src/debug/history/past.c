@@ -1,0 +1,244 @@
+#include "debug/history/past.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "debug/views/disassembly.h"
+
+/* A line cannot be filled and evicted again between two samples. */
+enum { FIRST_SPAN_CLK = 2500, GROWTH = 8, LONGEST_SPAN_CLK = CLOCK_HZ / 10 };
+enum { UNSAMPLED_SPAN_CLK = 200000, SAMPLE_CLK = 16 };
+
+static void listen(Target *twin, const Inquiry *inquiry)
+{
+    if (twin->machine)
+        cpu_observe(target_cpu(twin), (CpuObserver){inquiry->user, inquiry->step});
+    sst_observe(target_sst(twin), (SstObserver){inquiry->user, inquiry->event, NULL});
+}
+
+static void run_stretch(Debugger *debugger, const Inquiry *inquiry, Clock start, Clock end)
+{
+    Target *twin = timeline_twin_at(&debugger->timeline, start);
+    Clock stride = !inquiry->looks_often                                       ? end - start
+                   : inquiry->every_clock || end - start <= UNSAMPLED_SPAN_CLK ? 1
+                                                                               : SAMPLE_CLK;
+    if (inquiry->look)
+        inquiry->look(inquiry->user, twin, true);
+    listen(twin, inquiry);
+    for (Clock clock = start; clock < end;) {
+        clock = MIN(clock + stride, end);
+        target_run(twin, clock);
+        if (inquiry->looks_often)
+            inquiry->look(inquiry->user, twin, false);
+    }
+    listen(twin, &(Inquiry){0});
+}
+
+Clock past_inquire(Debugger *debugger, const Inquiry *inquiry)
+{
+    Clock now = target_clock(debugger_target(debugger));
+    Clock most = MIN(now - timeline_start(&debugger->timeline), LONGEST_SPAN_CLK);
+    for (Clock span = MIN(FIRST_SPAN_CLK, most);; span = MIN(span * GROWTH, most)) {
+        run_stretch(debugger, inquiry, now - span, now);
+        if (span == most || inquiry->found(inquiry->user) || !debugger_may_go_on(debugger))
+            return span;
+    }
+}
+
+typedef struct VoodooSearch {
+    SstLook *look;
+    void *findings;
+    bool found;
+} VoodooSearch;
+
+static void look_at_voodoo(void *user, Target *twin, bool first)
+{
+    VoodooSearch *search = user;
+    search->found = search->look(search->findings, target_sst(twin), first);
+}
+
+static bool found_in_voodoo(void *user)
+{
+    return ((VoodooSearch *)user)->found;
+}
+
+static Clock search_voodoo(void *debugger, SstLook *look, void *findings, bool every_clock)
+{
+    VoodooSearch search = {look, findings, false};
+    return past_inquire(
+        debugger, &(Inquiry){&search, look_at_voodoo, true, every_clock, .found = found_in_voodoo});
+}
+
+/* The CPU waits for each access to be accepted, so the last step that began is the one that made
+ * it. */
+typedef struct Sender {
+    uint64_t access;
+    bool has_step, found;
+    CodePlace latest, place;
+    Clock clock;
+} Sender;
+
+static void forget_step(void *user, UNUSED Target *twin, UNUSED bool first)
+{
+    ((Sender *)user)->has_step = false;
+}
+
+static void note_step(void *user, const CpuStep *step)
+{
+    Sender *sender = user;
+    if (step->kind == CPU_STEP_WAIT)
+        return;
+    sender->latest = step_place(step);
+    sender->has_step = true;
+}
+
+static void note_access(void *user, const SstEvent *event)
+{
+    Sender *sender = user;
+    if (event->kind != SST_EVENT_HOST || event->access != sender->access)
+        return;
+    sender->found = sender->has_step;
+    sender->place = sender->latest;
+    sender->clock = event->clock;
+}
+
+static bool found_sender(void *user)
+{
+    return ((Sender *)user)->found;
+}
+
+static Phrase name_sender(void *debugger, uint64_t access)
+{
+    const Target *target = debugger_target(debugger);
+    if (!target->machine)
+        return phrase("by access %" PRIu64 " of the trace", access);
+    Sender sender = {.access = access};
+    Clock searched =
+        past_inquire(debugger, &(Inquiry){&sender, forget_step, .step = note_step,
+                                          .event = note_access, .found = found_sender});
+    if (!sender.found)
+        return phrase("more than %s ago", phrase_count(searched, "clock").text);
+    Disassembly code = disassemble(target_cpu(target), sender.place);
+    return phrase("at clock %" PRIu64 " by the instruction at %s, %s", sender.clock,
+                  code.address.text, code.text.text);
+}
+
+SstPast past_of_voodoo(Debugger *debugger)
+{
+    return (SstPast){debugger, search_voodoo, name_sender};
+}
+
+/* What a step brings into the caches shows against a copy of their tags. */
+typedef struct StepSearch {
+    PastSteps steps;
+    CpuCache caches[CPU_CACHES];
+    uint32_t *copies[CPU_CACHES];
+} StepSearch;
+
+static void copy_tags(void *user, Target *twin, UNUSED bool first)
+{
+    StepSearch *search = user;
+    search->steps.count = 0;
+    for (CpuCacheName name = 0; name < CPU_CACHES; name++) {
+        CpuCache *cache = &search->caches[name];
+        *cache = cpu_cache(target_cpu(twin), name);
+        search->copies[name] = alloc_resize(search->copies[name], cache->slots * sizeof(uint32_t));
+        memcpy(search->copies[name], cache->tags, cache->slots * sizeof(uint32_t));
+    }
+}
+
+static uint32_t take_new_line(const CpuCache *cache, uint32_t *copy)
+{
+    uint32_t filled = CPU_NO_LINE;
+    if (memcmp(copy, cache->tags, cache->slots * sizeof *copy) == 0)
+        return filled;
+    for (uint32_t slot = 0; slot < cache->slots; slot++) {
+        if (copy[slot] == cache->tags[slot])
+            continue;
+        uint32_t line = cpu_cache_line(cache, cache->tags[slot]);
+        if (line != CPU_NO_LINE && line != cpu_cache_line(cache, copy[slot]))
+            filled = line;
+        copy[slot] = cache->tags[slot];
+    }
+    return filled;
+}
+
+static void add_step(void *user, const CpuStep *step)
+{
+    StepSearch *search = user;
+    PastSteps *steps = &search->steps;
+    PastStep *latest = steps->list;
+    /* A read of the Voodoo waits before its instruction, and everything else after it. */
+    bool before_read = step->kind == CPU_STEP_WAIT && step->tally[REASON_VOODOO_READ];
+    bool after_read = steps->count && latest->step.kind == CPU_STEP_WAIT;
+    if (after_read || (step->kind == CPU_STEP_WAIT && !before_read)) {
+        if (!steps->count)
+            return;
+        latest->step.kind = after_read ? step->kind : latest->step.kind;
+        latest->step.clocks += step->clocks;
+        for (unsigned i = 0; i < TALLY_COUNT; i++)
+            latest->step.tally[i] += step->tally[i];
+    } else {
+        memmove(latest + 1, latest, (PAST_STEPS - 1) * sizeof *latest);
+        steps->count = MIN(steps->count + 1, PAST_STEPS);
+        latest->step = *step;
+        memset(latest->filled, 0xFF, sizeof latest->filled);
+    }
+    for (CpuCacheName name = 0; name < CPU_CACHES && step->kind != CPU_STEP_WAIT; name++)
+        latest->filled[name] = take_new_line(&search->caches[name], search->copies[name]);
+}
+
+static bool found_steps(void *user)
+{
+    return ((StepSearch *)user)->steps.count > 0;
+}
+
+PastSteps past_steps(Debugger *debugger)
+{
+    StepSearch search = {0};
+    past_inquire(debugger, &(Inquiry){&search, copy_tags, .step = add_step, .found = found_steps});
+    for (CpuCacheName name = 0; name < CPU_CACHES; name++)
+        free(search.copies[name]);
+    return search.steps;
+}
+
+typedef struct EvictionSearch {
+    PastEviction eviction;
+    CpuCache cache;
+    uint32_t line;
+    Clock before;
+    int slot;
+} EvictionSearch;
+
+static void find_slot(void *user, Target *twin, UNUSED bool first)
+{
+    EvictionSearch *search = user;
+    search->cache = cpu_cache(target_cpu(twin), search->cache.name);
+    search->slot = cpu_cache_find(&search->cache, search->line);
+}
+
+static void watch_slot(void *user, const CpuStep *step)
+{
+    EvictionSearch *search = user;
+    const CpuCache *cache = &search->cache;
+    int slot = cpu_cache_find(cache, search->line);
+    if (slot < 0 && search->slot >= 0 && step->clock < search->before)
+        search->eviction = (PastEviction){
+            true, .step = *step, .successor = cpu_cache_line(cache, cache->tags[search->slot])};
+    search->slot = slot;
+}
+
+static bool found_eviction(void *user)
+{
+    return ((EvictionSearch *)user)->eviction.seen;
+}
+
+PastEviction past_eviction(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock before)
+{
+    EvictionSearch search = {.cache.name = cache, .line = line, .before = before};
+    Clock searched = past_inquire(
+        debugger, &(Inquiry){&search, find_slot, .step = watch_slot, .found = found_eviction});
+    search.eviction.searched_clk = searched;
+    return search.eviction;
+}

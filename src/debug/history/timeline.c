@@ -1,0 +1,196 @@
+#include "debug/history/timeline.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/alloc.h"
+
+/*
+ * In the host's processor time. A step back re-runs up to the first; a re-run longer than the
+ * second is worth a snapshot at its end, since the next step back will start near there.
+ */
+enum { KEEP_NS = 40000000, KEEP_AFTER_RERUN_NS = 5000000, BUDGET_BYTES = 384 << 20 };
+
+static uint64_t host_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The last that is not after the clock. */
+static size_t snapshot_before(const Timeline *timeline, Clock clock)
+{
+    size_t index = timeline->count - 1;
+    while (index && timeline->snapshots[index].clock > clock)
+        index--;
+    return index;
+}
+
+static void drop(Timeline *timeline, size_t index)
+{
+    Snapshot *snapshot = &timeline->snapshots[index];
+    snapshot_free(snapshot, &timeline->stored_bytes);
+    memmove(snapshot, snapshot + 1, (--timeline->count - index) * sizeof *snapshot);
+}
+
+/* The one that leaves the smallest gap for its distance. The first and the last always stay. */
+static size_t least_needed(const Timeline *timeline, Clock present)
+{
+    size_t best = 1;
+    double least = 0;
+    for (size_t i = 1; i + 1 < timeline->count; i++) {
+        const Snapshot *at = &timeline->snapshots[i];
+        Clock distance = MAX(at->clock, present) - MIN(at->clock, present);
+        double need = (double)(at[1].clock - at[-1].clock) / (double)(distance + 1);
+        if (i == 1 || need < least) {
+            best = i;
+            least = need;
+        }
+    }
+    return best;
+}
+
+static void mark(Timeline *timeline, Clock clock)
+{
+    timeline->kept_clock = clock;
+    timeline->kept_ns = host_ns();
+}
+
+static void keep_after(Timeline *timeline, Target *target, uint64_t ns)
+{
+    Clock now = target_clock(target);
+    size_t index = snapshot_before(timeline, now);
+    Snapshot *before = &timeline->snapshots[index];
+    if (before->clock != timeline->kept_clock)
+        mark(timeline, before->clock);
+    if (before->clock == now || target->failed || host_ns() - timeline->kept_ns < ns)
+        return;
+
+    memmove(before + 2, before + 1, (timeline->count++ - index - 1) * sizeof *before);
+    before[1] = snapshot_take(target, before, &timeline->stored_bytes);
+    while (timeline->count > TIMELINE_MAX_SNAPSHOTS ||
+           (timeline->count > 2 && timeline->stored_bytes > timeline->budget_bytes))
+        drop(timeline, least_needed(timeline, now));
+    mark(timeline, now);
+}
+
+void timeline_keep(Timeline *timeline, Target *target)
+{
+    keep_after(timeline, target, KEEP_NS);
+}
+
+bool timeline_run(Timeline *timeline, Target *target, Clock until)
+{
+    for (;;) {
+        Clock next = MIN(until, target_clock(target) + TIMELINE_SLICE_CLK);
+        if (!target_run(target, next))
+            return false;
+        timeline_keep(timeline, target);
+        if (next == until)
+            return true;
+    }
+}
+
+static void restore(Timeline *timeline, Target *target, Clock clock)
+{
+    const Snapshot *snapshot = &timeline->snapshots[snapshot_before(timeline, clock)];
+    Bytes *unpacked = &timeline->unpacked;
+    if (unpacked->size < snapshot->bytes)
+        *unpacked = (Bytes){alloc_resize(unpacked->data, snapshot->bytes), snapshot->bytes};
+    snapshot_unpack(snapshot, unpacked->data);
+    target_restore(target, (Bytes){unpacked->data, snapshot->bytes});
+    target->inputs->given = snapshot->inputs_given;
+
+    mark(timeline, snapshot->clock);
+    timeline_run(timeline, target, clock);
+    keep_after(timeline, target, KEEP_AFTER_RERUN_NS);
+}
+
+/* What happens on the way has been heard and logged once already. */
+static void restore_quietly(Timeline *timeline, Machine *machine, Clock clock)
+{
+    PortListener port_listener = machine->board->port_listener;
+    Renderer *renderer = machine->renderer;
+    Z486xlLogFn *sink = machine->log.sink;
+    machine->board->port_listener = (PortListener){0};
+    machine->renderer = NULL;
+    machine->log.sink = NULL;
+
+    restore(timeline, &timeline->live, clock);
+
+    machine->board->port_listener = port_listener;
+    machine->renderer = renderer;
+    machine->log.sink = sink;
+    sound_connect(&machine->board->sound, renderer);
+}
+
+void timeline_go_back(Timeline *timeline, Clock clock)
+{
+    Target *live = &timeline->live;
+    timeline->frontier = MAX(timeline->frontier, target_clock(live));
+    if (live->machine)
+        restore_quietly(timeline, live->machine, clock);
+    else
+        restore(timeline, live, clock);
+}
+
+Target *timeline_twin_at(Timeline *timeline, Clock clock)
+{
+    timeline->twin_inputs = *timeline->live.inputs;
+    restore(timeline, &timeline->twin, clock);
+    return &timeline->twin;
+}
+
+void timeline_input(Timeline *timeline, Input input)
+{
+    Target *live = &timeline->live;
+    InputLog *log = live->inputs;
+    Clock now = target_clock(live);
+    if (now < timeline->frontier)
+        log->count = log->given;
+    timeline->frontier = now;
+    while (timeline->snapshots[timeline->count - 1].clock > now)
+        drop(timeline, timeline->count - 1);
+
+    /* A recording that is being played may have more to come. */
+    input_log_append(log, now, input);
+    TimedInput *place = log->entries + log->given;
+    memmove(place + 1, place, (log->count - 1 - log->given) * sizeof *place);
+    *place = (TimedInput){now, input};
+    target_run(live, now);
+}
+
+bool timeline_open(Timeline *timeline, Target live, Error *error)
+{
+    *timeline = (Timeline){.live = live, .budget_bytes = BUDGET_BYTES};
+    Target *twin = &timeline->twin;
+    twin->inputs = &timeline->twin_inputs;
+    if (live.machine) {
+        disk_hold(live.machine->board->media.disk);
+        disk_hold(live.machine->board->media.floppy);
+        twin->machine = machine_create_twin(live.machine);
+    } else if (!(twin->replay = replay_open_twin(live.replay, &timeline->twin_log, error))) {
+        return false;
+    }
+    target_run(&timeline->live, target_clock(&live));
+    timeline->snapshots[timeline->count++] =
+        snapshot_take(&timeline->live, NULL, &timeline->stored_bytes);
+    mark(timeline, timeline_start(timeline));
+    return true;
+}
+
+bool timeline_close(Timeline *timeline, Error *error)
+{
+    while (timeline->count)
+        drop(timeline, timeline->count - 1);
+    free(timeline->unpacked.data);
+    z486xl_machine_destroy(timeline->twin.machine);
+    replay_close(timeline->twin.replay);
+
+    Machine *machine = timeline->live.machine;
+    if (!machine)
+        return true;
+    bool ok = disk_release(machine->board->media.disk, error);
+    return disk_release(machine->board->media.floppy, error) && ok;
+}

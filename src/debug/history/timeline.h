@@ -1,0 +1,50 @@
+/*
+ * A target's past. Any clock of it is reached by restoring a snapshot and running on, with the same
+ * input. Snapshots are taken by the host's time, which decides how long that takes and nothing
+ * else; when their memory is used up, those far from the present are thinned out.
+ *
+ * While a timeline exists the disks are held, so no image changes.
+ */
+#pragma once
+
+#include "debug/history/snapshot.h"
+
+enum { TIMELINE_MAX_SNAPSHOTS = 256, TIMELINE_SLICE_CLK = CLOCKS_PER_MS };
+
+typedef struct Timeline {
+    Target live;
+    Clock frontier; /* the furthest that it has been */
+
+    /* The twin re-runs the past, so that looking at it disturbs nothing. */
+    Target twin;
+    InputLog twin_inputs;
+    Log twin_log;
+
+    Snapshot snapshots[TIMELINE_MAX_SNAPSHOTS + 1]; /* in order of time */
+    size_t count, stored_bytes, budget_bytes;
+    Clock kept_clock; /* of the snapshot that the running target passed last, */
+    uint64_t kept_ns; /* and the host's time then */
+    Bytes unpacked;
+} Timeline;
+
+/* It begins at the target's present. It borrows all that the target points to. */
+bool timeline_open(Timeline *timeline, Target live, Error *error);
+/* Gives the images what the guest has written up to the present. It closes even if that fails. */
+bool timeline_close(Timeline *timeline, Error *error);
+
+static inline Clock timeline_start(const Timeline *timeline)
+{
+    return timeline->snapshots[0].clock;
+}
+
+/* As target_run(), for the live target or the twin, with snapshots on the way. */
+bool timeline_run(Timeline *timeline, Target *target, Clock until);
+/* Whoever calls target_run() instead calls this about every TIMELINE_SLICE_CLK. */
+void timeline_keep(Timeline *timeline, Target *target);
+
+/* For a clock from the start to the present. */
+void timeline_go_back(Timeline *timeline, Clock clock);
+Target *timeline_twin_at(Timeline *timeline, Clock clock);
+
+/* At the present. In the past it begins a new future, and the old one is forgotten. */
+void timeline_input(Timeline *timeline, Input input);

@@ -1,0 +1,130 @@
+/*
+ * Going back. The twin scans a stretch that ends at the present, and a longer one if that held too
+ * few hits. The live target moves only once the clock is known.
+ */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "debug/debugger.h"
+
+enum { FIRST_SPAN_CLK = 4096, GROWTH = 4 };
+
+/* The places at which steps back from the scan's present would stop, the nearest last. */
+typedef struct Trail {
+    Hit *hits;
+    size_t count, room;
+    uint64_t wanted;
+    Hit breakpoint; /* the last */
+} Trail;
+
+/* What lies inside a call that has since returned is stepped over. */
+static void leave_calls(Trail *trail, Unit unit, int depth)
+{
+    while (trail->count && trail->hits[trail->count - 1].depth > depth - (unit == UNIT_RETURN))
+        trail->count--;
+}
+
+static void add(Trail *trail, const Hit *hit)
+{
+    /* Of many in a row at one depth, only the last can be reached. */
+    if (trail->wanted < trail->count / 2 &&
+        trail->hits[trail->count - 2 * trail->wanted].depth == hit->depth) {
+        trail->count -= trail->wanted;
+        Hit *kept = trail->hits + trail->count;
+        memcpy(kept - trail->wanted, kept, trail->wanted * sizeof *kept);
+    }
+    if (trail->count == trail->room) {
+        trail->room = 2 * trail->room + 64;
+        trail->hits = alloc_resize(trail->hits, trail->room * sizeof *trail->hits);
+    }
+    trail->hits[trail->count++] = *hit;
+}
+
+/* False if the user cut it short. What happens at `end` itself is not a step back from there. */
+static bool scan(Debugger *debugger, Clock start, Clock end, Trail *trail)
+{
+    Timeline *timeline = &debugger->timeline;
+    Target *twin = timeline_twin_at(timeline, start);
+    Scanner scanner;
+    scanner_begin(&scanner, twin, &debugger->motion, &debugger->breakpoints);
+    Clock slice_end = start;
+    for (bool going = true; going && target_clock(twin) < end;) {
+        if (target_clock(twin) == slice_end) {
+            slice_end = MIN(end, slice_end + TIMELINE_SLICE_CLK);
+            timeline_keep(timeline, twin);
+            if (!debugger_may_go_on(debugger))
+                return false;
+        }
+        Hit hit;
+        going = scanner_run(&scanner, slice_end, &hit);
+        if (hit.counts || hit.clock == end)
+            leave_calls(trail, debugger->motion.unit, hit.depth);
+        if (hit.counts && hit.clock < end)
+            add(trail, &hit);
+        if (hit.breakpoint && hit.clock < end)
+            trail->breakpoint = hit;
+    }
+    return true;
+}
+
+static const Origin *origin_before(const Debugger *debugger, Clock clock)
+{
+    for (unsigned i = debugger->origin_count; i--;) {
+        const Origin *origin = &debugger->origins[i];
+        if (origin->clock < clock && motions_alike(&origin->motion, &debugger->motion))
+            return origin;
+    }
+    return NULL;
+}
+
+/* Leaves the hit in the debugger. It looks no further back than `floor`. */
+static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
+{
+    Clock end = target_clock(debugger_target(debugger));
+    for (Clock span = FIRST_SPAN_CLK; end > floor; span *= GROWTH) {
+        const Origin *origin = origin_before(debugger, end);
+        Clock start = end - MIN(span, end - (origin ? origin->clock : floor));
+        bool from_origin = origin && start == origin->clock;
+        trail->count = 0;
+        if (from_origin)
+            add(trail, &(Hit){.clock = start});
+        if (!scan(debugger, start, end, trail))
+            return debugger->session->closing ? ARRIVAL_SESSION_OVER : ARRIVAL_INTERRUPTED;
+
+        const Hit *found =
+            trail->count >= trail->wanted ? &trail->hits[trail->count - trail->wanted] : NULL;
+        if (trail->breakpoint.breakpoint && (!found || trail->breakpoint.clock >= found->clock))
+            found = &trail->breakpoint;
+        if (found) {
+            debugger->hit = *found;
+            return found->breakpoint ? ARRIVAL_BREAKPOINT : ARRIVAL_DONE;
+        }
+        if (from_origin || start == floor) {
+            trail->wanted -= trail->count;
+            end = start;
+            span = FIRST_SPAN_CLK;
+        }
+    }
+    return ARRIVAL_START;
+}
+
+void debugger_back(Debugger *debugger, const Motion *motion)
+{
+    Clock now = target_clock(debugger_target(debugger));
+    Clock history = now - timeline_start(&debugger->timeline);
+    bool by_clock = motion->unit == UNIT_CLOCK || !motion->count;
+    Clock floor = now - (by_clock ? MIN(motion->count, history) : history);
+    debugger->motion = *motion;
+    debugger->hit = (Hit){.clock = floor};
+
+    Arrival arrival = ARRIVAL_START;
+    if (!by_clock || debugger->breakpoints.count) {
+        Trail trail = {.wanted = motion->count};
+        arrival = search(debugger, floor, &trail);
+        free(trail.hits);
+    }
+    if (arrival == ARRIVAL_START && by_clock && motion->count <= history)
+        arrival = ARRIVAL_DONE;
+    debugger_return_to(debugger, arrival < ARRIVAL_INTERRUPTED ? debugger->hit.clock : now);
+    debugger_arrive(debugger, arrival);
+}

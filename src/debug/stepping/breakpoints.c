@@ -1,0 +1,160 @@
+#include "debug/stepping/breakpoints.h"
+
+#include <inttypes.h>
+
+#include "debug/stepping/expression.h"
+
+enum { REGISTER_ADDRESSES = 0x400 };
+
+static const char *const kind_names[] = {"code", "read",     "write", "access", "port",
+                                         "int",  "register", "pixel", "if"};
+
+static const char *kinds(size_t index)
+{
+    return CHOICE_IN(kind_names, index);
+}
+
+static const char *registers(size_t index)
+{
+    const char *name = sst_register_name((uint32_t)index * 4);
+    return name ? name : index * 4 < REGISTER_ADDRESSES ? "" : NULL;
+}
+
+const char *breakpoint_words(size_t index)
+{
+    return index < COUNT_OF(kind_names) ? kind_names[index]
+                                        : registers(index - COUNT_OF(kind_names));
+}
+
+static bool take_register(const char **at, const Target *target, uint32_t *address, Error *error)
+{
+    const char *rest = *at;
+    Phrase word = word_take(&rest);
+    if (*word.text >= '0' && *word.text <= '9')
+        return expression_take_up_to(at, target, "a register's address", REGISTER_ADDRESSES - 4,
+                                     address, error) &&
+               (*address % 4 == 0 || error_set(error, "a register's address is a multiple of 4"));
+    size_t index;
+    bool ok = word_choose(word.text, registers, "Voodoo register", &index, error);
+    *address = (uint32_t)index * 4;
+    *at = rest;
+    return ok;
+}
+
+static bool more_before_if(const char *rest)
+{
+    Phrase word = word_take(&rest);
+    return *word.text && !word_is(&word, "if");
+}
+
+static bool take_place(const char **at, const Target *target, Breakpoint *to, Error *error)
+{
+    uint32_t most = to->kind == BREAK_PORT ? UINT16_MAX : UINT32_MAX;
+    switch (to->kind) {
+    case BREAK_CODE:
+        return expression_take_up_to(at, target, "an address", most, &to->first, error);
+    case BREAK_INTERRUPT:
+        return expression_take_up_to(at, target, "a vector", UINT8_MAX, &to->first, error);
+    case BREAK_REGISTER: return take_register(at, target, &to->first, error);
+    case BREAK_PIXEL:
+        if (!expression_take_up_to(at, target, "X", BITMAP_MAX_SIDE - 1, &to->x, error))
+            return false;
+        *at += strspn(*at, BLANKS ",");
+        return expression_take_up_to(at, target, "Y", BITMAP_MAX_SIDE - 1, &to->y, error);
+    default:
+        return expression_take_up_to(at, target, "an address", most, &to->first, error) &&
+               (!more_before_if(*at) ||
+                expression_take_up_to(at, target, "a length", most, &to->count, error)) &&
+               (to->count || !target || error_set(error, "a length must be at least 1"));
+    }
+}
+
+static bool take_condition(const char *text, Breakpoint *breakpoint, Error *error)
+{
+    uint64_t unused;
+    text += strspn(text, BLANKS);
+    breakpoint->condition = phrase("%s", text);
+    if (strlen(text) >= sizeof(Phrase))
+        return error_set(error, "a condition may have %zu characters", sizeof(Phrase) - 1);
+    return expression_evaluate(text, NULL, &unused, error);
+}
+
+bool breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint, Error *error)
+{
+    const char *rest = text;
+    Phrase word = word_take(&rest);
+    size_t kind = BREAK_CODE;
+    if (!word_find(word.text, kinds, &kind)) {
+        /* Plain letters that are no address are a mistyped kind. */
+        uint64_t unused;
+        rest = text;
+        kind = BREAK_CODE;
+        if (!strpbrk(word.text, "0123456789:[(") && !expression_take(&text, NULL, &unused, error))
+            return word_choose(word.text, kinds, "kind of breakpoint", &kind, error);
+    }
+    *breakpoint = (Breakpoint){.kind = kind, .count = 1};
+    if (kind == BREAK_CONDITION)
+        return take_condition(rest, breakpoint, error);
+    if (!take_place(&rest, target, breakpoint, error))
+        return false;
+    if (more_before_if(rest) || !*word_take(&rest).text)
+        return words_end(rest, error);
+    return take_condition(rest, breakpoint, error);
+}
+
+Phrase breakpoint_describe(const Breakpoint *breakpoint)
+{
+    Phrase text = phrase("%s", kind_names[breakpoint->kind]);
+    const char *name = sst_register_name(breakpoint->first);
+    if (breakpoint->kind == BREAK_CONDITION)
+        return phrase("if %s", breakpoint->condition.text);
+    if (breakpoint->kind == BREAK_PIXEL)
+        phrase_add(&text, " %" PRIu32 ",%" PRIu32, breakpoint->x, breakpoint->y);
+    else if (breakpoint->kind == BREAK_REGISTER && name)
+        phrase_add(&text, " %s", name);
+    else
+        phrase_add(&text, " 0x%" PRIX32, breakpoint->first);
+    if (breakpoint->count > 1)
+        phrase_add(&text, " %" PRIu32, breakpoint->count);
+    if (*breakpoint->condition.text)
+        phrase_add(&text, " if %s", breakpoint->condition.text);
+    return text;
+}
+
+static bool check_target(const Breakpoint *breakpoint, const Target *target, Error *error)
+{
+    uint64_t unused;
+    if (!target->machine)
+        return (breakpoint->kind >= BREAK_REGISTER || target_require_cpu(target, error)) &&
+               (!*breakpoint->condition.text ||
+                expression_evaluate(breakpoint->condition.text, target, &unused, error));
+    const Config *config = &target->machine->config;
+    if (breakpoint->kind >= BREAK_READ && breakpoint->kind <= BREAK_ACCESS)
+        return target_require_exact(target, "a breakpoint on memory", error);
+    return breakpoint->kind != BREAK_CODE || config->cpu_mhz <= BOARD_MHZ ||
+           error_set(error, "above %d MHz, a run cannot stop at every instruction", BOARD_MHZ);
+}
+
+bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
+                     Error *error)
+{
+    if (breakpoints->count == MAX_BREAKPOINTS)
+        return error_set(error, "there may be %d breakpoints; delete one", MAX_BREAKPOINTS);
+    if (!check_target(breakpoint, target, error))
+        return false;
+    breakpoint->number = ++breakpoints->last_number;
+    breakpoints->list[breakpoints->count++] = *breakpoint;
+    return true;
+}
+
+bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error)
+{
+    for (unsigned i = 0; i < breakpoints->count; i++) {
+        Breakpoint *breakpoint = &breakpoints->list[i];
+        if (breakpoint->number == number) {
+            memmove(breakpoint, breakpoint + 1, (--breakpoints->count - i) * sizeof *breakpoint);
+            return true;
+        }
+    }
+    return error_set(error, "there is no breakpoint %u; `show breakpoints` lists them", number);
+}

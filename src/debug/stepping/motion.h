@@ -1,0 +1,53 @@
+/* How far `step` and `back` go: so many of a unit. */
+#pragma once
+
+#include "debug/target.h"
+#include "debug/words.h"
+
+typedef enum {
+    UNIT_CLOCK,
+    UNIT_INSN,
+    UNIT_CALL,   /* an instruction, with all that it calls and any interrupt */
+    UNIT_RETURN, /* out of the present routine */
+    UNIT_COMMAND,
+    UNIT_TRIANGLE,
+    UNIT_PIXEL,
+    UNIT_SWAP,
+    UNIT_STALL,
+} Unit;
+
+/* Where a stall can be: the Voodoo's stages, then these. */
+enum { PLACE_CPU = SST_STAGES, PLACE_VOODOO, PLACE_ANY };
+
+/* Sets, with a bit for each member. */
+typedef struct StallFilter {
+    uint32_t stages, sst_reasons, cpu_reasons;
+    uint32_t least_clk;
+} StallFilter;
+
+typedef struct Motion {
+    Unit unit;
+    uint64_t count;
+    StallFilter stalls;
+} Motion;
+
+/* Until a breakpoint. */
+#define MOTION_ENDLESS ((Motion){.unit = UNIT_CLOCK, .count = CLOCK_NEVER})
+
+const char *motion_unit_name(size_t unit);
+const char *motion_place_name(size_t place);
+/* The Voodoo's, then the CPU's. What is no stall is empty. */
+const char *motion_reason_name(size_t index);
+/* For completion. */
+const char *motion_words(size_t index);
+
+/* [N] [UNIT], where `stall` may be followed by reasons, places and a least length. */
+bool motion_parse(const char *text, Motion *motion, Error *error);
+
+/* Fails if the target has no such unit. */
+bool motion_check(const Motion *motion, const Target *target, Error *error);
+
+static inline bool unit_is_code(Unit unit)
+{
+    return unit >= UNIT_INSN && unit <= UNIT_RETURN;
+}

@@ -1,0 +1,264 @@
+#include "debug/stepping/scanner.h"
+
+#include "debug/stepping/expression.h"
+
+#define FOR_EACH_BREAKPOINT(scanner, breakpoint)                                                   \
+    for (const Breakpoint *(breakpoint) = (scanner)->breakpoints->list;                            \
+         (breakpoint) < (scanner)->breakpoints->list + (scanner)->breakpoints->count;              \
+         (breakpoint)++)
+
+/* One that cannot be worked out, for memory that is not there, is false. */
+static bool condition_holds(const Scanner *scanner, const Breakpoint *breakpoint)
+{
+    uint64_t value;
+    Error unused;
+    return !*breakpoint->condition.text ||
+           (expression_evaluate(breakpoint->condition.text, scanner->target, &value, &unused) &&
+            value);
+}
+
+static void set_off(const Scanner *scanner, Hit *hit, const Breakpoint *breakpoint,
+                    uint32_t address, uint32_t data)
+{
+    if (hit->breakpoint || !condition_holds(scanner, breakpoint))
+        return;
+    hit->breakpoint = breakpoint;
+    hit->address = address;
+    hit->data = data;
+}
+
+static bool overlaps(const Breakpoint *breakpoint, uint32_t first, uint32_t count)
+{
+    return first - breakpoint->first < breakpoint->count || breakpoint->first - first < count;
+}
+
+static void check_accesses(Scanner *scanner, const Breakpoint *breakpoint, const Access *accesses,
+                           unsigned count, bool written)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (overlaps(breakpoint, accesses[i].linear, accesses[i].size))
+            set_off(scanner, &scanner->at_end, breakpoint, accesses[i].linear, written);
+}
+
+static void check_step(Scanner *scanner, const Breakpoint *breakpoint, const CpuStep *step)
+{
+    BreakKind kind = breakpoint->kind;
+    if (kind == BREAK_WRITE || kind == BREAK_ACCESS)
+        check_accesses(scanner, breakpoint, step->stores, step->store_count, true);
+    if (kind == BREAK_READ || kind == BREAK_ACCESS)
+        check_accesses(scanner, breakpoint, step->loads, step->load_count, false);
+    if (kind == BREAK_PORT && step->port != CPU_NO_PORT &&
+        overlaps(breakpoint, (uint32_t)step->port, step->port_bytes))
+        set_off(scanner, &scanner->at_end, breakpoint, (uint32_t)step->port, step->port_written);
+    if (kind == BREAK_INTERRUPT && step->vector == (int)breakpoint->first)
+        set_off(scanner, &scanner->at_end, breakpoint, step->linear, 0);
+}
+
+static int depth_change(const CpuStep *step)
+{
+    if (step->vector != CPU_NO_VECTOR)
+        return 1;
+    return (step->op == OP_CALL || step->op == OP_CALL_INDIRECT || step->op == OP_CALL_FAR) -
+           (step->op == OP_RET || step->op == OP_RETF || step->op == OP_IRET);
+}
+
+static void count_stall(Hit *hit, unsigned place, unsigned reason)
+{
+    if (hit->counts)
+        return;
+    hit->counts = true;
+    hit->place = (uint8_t)place;
+    hit->reason = (uint8_t)reason;
+}
+
+static void hear_step(void *user, const CpuStep *step)
+{
+    Scanner *scanner = user;
+    const Motion *motion = &scanner->motion;
+    if (step->kind == CPU_STEP_WAIT)
+        return;
+    scanner->in_step = true;
+    if (motion->unit == UNIT_CALL || motion->unit == UNIT_RETURN)
+        scanner->depth += depth_change(step);
+    for (Reason reason = 0; motion->stalls.cpu_reasons >> reason; reason++)
+        if (bit(motion->stalls.cpu_reasons, reason) &&
+            step->tally[reason] >= motion->stalls.least_clk)
+            count_stall(&scanner->seen, PLACE_CPU, reason);
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    check_step(scanner, breakpoint, step);
+}
+
+static void hear_event(void *user, const SstEvent *event)
+{
+    Scanner *scanner = user;
+    if (event->kind != SST_EVENT_HOST || !event->writes_register)
+        return;
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    if (breakpoint->kind == BREAK_REGISTER && breakpoint->first == event->address)
+        set_off(scanner, &scanner->seen, breakpoint, event->address, event->value);
+}
+
+static void hear_store(void *user, UNUSED uint64_t access, uint32_t address, uint16_t value)
+{
+    Scanner *scanner = user;
+    const Sst *sst = target_sst(scanner->target);
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    for (ColorBuffer buffer = 0; breakpoint->kind == BREAK_PIXEL && buffer <= BUFFER_BACK; buffer++)
+        if (address == bitmap_pixel_address(sst, buffer, breakpoint->x, breakpoint->y))
+            set_off(scanner, &scanner->seen, breakpoint, address, value);
+}
+
+static void listen(Scanner *scanner, bool on)
+{
+    if (scanner->follows_cpu)
+        cpu_observe(target_cpu(scanner->target), (CpuObserver){scanner, on ? hear_step : NULL});
+    if (scanner->hears_voodoo)
+        sst_observe(target_sst(scanner->target),
+                    on ? (SstObserver){scanner, hear_event, hear_store} : (SstObserver){0});
+}
+
+static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint32_t wanted,
+                         Hit *hit)
+{
+    StallRun *run = &scanner->runs[place];
+    if (reason != run->reason)
+        *run = (StallRun){reason, bit(wanted, reason)
+                                      ? hit->clock + scanner->motion.stalls.least_clk - 1
+                                      : CLOCK_NEVER};
+    if (hit->clock >= run->due) {
+        run->due = CLOCK_NEVER;
+        count_stall(hit, place, reason);
+    }
+}
+
+static uint64_t units_in(const SstProgress *progress, Unit unit)
+{
+    return unit == UNIT_COMMAND    ? progress->commands
+           : unit == UNIT_TRIANGLE ? progress->triangles
+           : unit == UNIT_PIXEL    ? progress->pixels
+           : unit == UNIT_SWAP     ? progress->swaps
+                                   : 0;
+}
+
+static void poll_voodoo(Scanner *scanner, Hit *hit)
+{
+    const Sst *sst = target_sst(scanner->target);
+    const Motion *motion = &scanner->motion;
+    uint64_t before = units_in(&scanner->progress, motion->unit);
+    scanner->progress = sst_progress(sst);
+    hit->counts |= units_in(&scanner->progress, motion->unit) > before;
+    for (SstStage stage = 0; motion->stalls.stages >> stage; stage++)
+        if (bit(motion->stalls.stages, stage))
+            follow_stall(scanner, stage, sst_reason(sst, stage), motion->stalls.sst_reasons, hit);
+}
+
+static void poll_conditions(Scanner *scanner, Hit *hit)
+{
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    {
+        uint64_t mine = UINT64_C(1) << (breakpoint - scanner->breakpoints->list);
+        if (breakpoint->kind != BREAK_CONDITION)
+            continue;
+        if (!condition_holds(scanner, breakpoint)) {
+            scanner->true_conditions &= ~mine;
+        } else if (!(scanner->true_conditions & mine)) {
+            scanner->true_conditions |= mine;
+            set_off(scanner, hit, breakpoint, 0, 0);
+        }
+    }
+}
+
+/* A step of the CPU is over when it is no longer busy with it, and the next has yet to begin. */
+static void poll_cpu(Scanner *scanner, const CpuStanding *cpu, Hit *hit)
+{
+    follow_stall(scanner, PLACE_CPU, cpu->waits, scanner->motion.stalls.cpu_reasons, hit);
+    if (!scanner->in_step || cpu->busy_until > hit->clock)
+        return;
+    scanner->in_step = false;
+    if (scanner->at_end.breakpoint && !hit->breakpoint) {
+        hit->breakpoint = scanner->at_end.breakpoint;
+        hit->address = scanner->at_end.address;
+        hit->data = scanner->at_end.data;
+    }
+    scanner->at_end.breakpoint = NULL;
+    poll_conditions(scanner, hit);
+    if (cpu->unfinished)
+        return;
+    hit->counts |= unit_is_code(scanner->motion.unit);
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    if (breakpoint->kind == BREAK_CODE && breakpoint->first == cpu->linear && !cpu->asleep)
+        set_off(scanner, hit, breakpoint, cpu->linear, 0);
+}
+
+static Clock next_of_interest(const Scanner *scanner, const CpuStanding *cpu, Clock now)
+{
+    const Target *target = scanner->target;
+    if (!target->machine || (scanner->follows_voodoo && !scanner->progress.at_rest))
+        return now + 1;
+    Clock next = cpu->busy_until;
+    if (next <= now && cpu->asleep && cpu->waits == scanner->runs[PLACE_CPU].reason)
+        next = MIN(target->machine->board->scheduler.deadline, scanner->runs[PLACE_CPU].due);
+    return MAX(MIN(next, input_log_next(target->inputs)), now + 1);
+}
+
+static CpuStanding standing_of(const Target *target)
+{
+    return target->machine ? cpu_standing(target_cpu(target)) : (CpuStanding){0};
+}
+
+bool scanner_run(Scanner *scanner, Clock until, Hit *hit)
+{
+    Target *target = scanner->target;
+    CpuStanding cpu = standing_of(target);
+    bool going = true;
+    *hit = (Hit){.clock = target_clock(target)};
+    listen(scanner, true);
+    while (going && hit->clock < until && !hit->counts && !hit->breakpoint) {
+        size_t given = target->inputs->given;
+        scanner->seen = (Hit){0};
+        going = target_run(target, MIN(next_of_interest(scanner, &cpu, hit->clock), until));
+        if (given != target->inputs->given)
+            listen(scanner, true); /* the reset button puts in a new Voodoo */
+        *hit = scanner->seen;
+        hit->clock = target_clock(target);
+        cpu = standing_of(target);
+        if (scanner->follows_voodoo)
+            poll_voodoo(scanner, hit);
+        if (target->machine)
+            poll_cpu(scanner, &cpu, hit);
+        else
+            poll_conditions(scanner, hit);
+    }
+    listen(scanner, false);
+    hit->depth = scanner->depth;
+    return going;
+}
+
+void scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
+                   const Breakpoints *breakpoints)
+{
+    const Sst *sst = target_sst(target);
+    CpuStanding cpu = standing_of(target);
+    *scanner = (Scanner){
+        .target = target,
+        .motion = *motion,
+        .breakpoints = breakpoints,
+        .follows_cpu =
+            target->machine && (unit_is_code(motion->unit) || motion->stalls.cpu_reasons),
+        .follows_voodoo =
+            motion->unit == UNIT_STALL ? motion->stalls.stages : motion->unit >= UNIT_COMMAND,
+        .progress = sst_progress(sst),
+        .in_step = cpu.busy_until > target_clock(target),
+    };
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    {
+        bool on_voodoo = breakpoint->kind == BREAK_REGISTER || breakpoint->kind == BREAK_PIXEL;
+        scanner->hears_voodoo |= on_voodoo;
+        scanner->follows_voodoo |= on_voodoo || !target->machine;
+        scanner->follows_cpu |= !on_voodoo && target->machine;
+    }
+    for (unsigned place = 0; place <= PLACE_CPU; place++)
+        scanner->runs[place] =
+            (StallRun){place == PLACE_CPU ? cpu.waits : sst_reason(sst, place), CLOCK_NEVER};
+    poll_conditions(scanner, &(Hit){0});
+}

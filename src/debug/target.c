@@ -1,0 +1,76 @@
+#include "debug/target.h"
+
+bool target_run(Target *target, Clock until)
+{
+    if (target->machine)
+        return input_log_run(target->inputs, target->machine, until, target->stops_on_halt);
+    target->failed = target->failed || !replay_run(target->replay, until, &target->failure);
+    return !target->failed && replay_clock(target->replay) >= until;
+}
+
+bool target_has_halted(const Target *target)
+{
+    CpuStanding cpu = target->machine ? cpu_standing(target_cpu(target)) : (CpuStanding){0};
+    return cpu.waits == REASON_HALTED && cpu.deaf;
+}
+
+void target_serialize(Target *target, State *state)
+{
+    if (target->machine)
+        board_serialize(target->machine->board, state);
+    else
+        replay_serialize(target->replay, state);
+}
+
+void target_restore(Target *target, Bytes fields)
+{
+    State *state = state_create_loader(fields.data, fields.size);
+    if (target->machine) {
+        machine_load_fields(target->machine, state, &target->failure);
+    } else {
+        replay_renew_sst(target->replay);
+        replay_serialize(target->replay, state);
+    }
+    target->failed = !state_ok(state, &target->failure);
+    state_destroy(state);
+}
+
+uint32_t target_crc_state(Target *target)
+{
+    State *hasher = state_create_hasher();
+    target_serialize(target, hasher);
+    uint32_t crc = state_crc(hasher);
+    state_destroy(hasher);
+    return crc;
+}
+
+void target_counters(Target *target, const Counters *counters)
+{
+    if (target->machine)
+        board_counters(target->machine->board, counters);
+    else
+        replay_counters(target->replay, counters);
+}
+
+bool target_require_cpu(const Target *target, Error *error)
+{
+    return target->machine || error_set(error, "a trace plays on the Voodoo alone, with no PC");
+}
+
+bool target_require_exact(const Target *target, const char *what, Error *error)
+{
+    return sst_timing(target_sst(target)) == TIMING_EXACT ||
+           error_set(error, "%s needs exact timing; %s", what,
+                     target->machine ? "`timing exact` switches to it"
+                                     : "start without --timing fast");
+}
+
+bool target_check_output(const Target *target, const char *path, Error *error)
+{
+    if (target->machine)
+        return config_check_output(&target->machine->config, path, error);
+    const char *state = replay_state_path(target->replay);
+    if (file_same(path, replay_trace_path(target->replay)) || (state && file_same(path, state)))
+        return error_set(error, "%s: is an input of this run, and will not be overwritten", path);
+    return file_check_writable(path, error);
+}

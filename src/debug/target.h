@@ -1,0 +1,53 @@
+/* What is being debugged: a machine with its input, or a trace on the Voodoo alone. */
+#pragma once
+
+#include "cpu/inspect.h"
+#include "debug/input_log.h"
+#include "sst/inspect.h"
+#include "trace/replay.h"
+
+typedef struct Target {
+    Machine *machine; /* or else a replay */
+    Replay *replay;
+    InputLog *inputs;
+    bool stops_on_halt;
+    bool failed; /* the trace turned out damaged, and `failure` says how */
+    Error failure;
+} Target;
+
+/* Going back, and the reset button, put new blocks in the place of these. A trace has no CPU. */
+static inline Sst *target_sst(const Target *target)
+{
+    return target->machine ? target->machine->board->sst : replay_sst(target->replay);
+}
+
+static inline Cpu *target_cpu(const Target *target)
+{
+    return target->machine ? target->machine->board->cpu : NULL;
+}
+
+static inline Clock target_clock(const Target *target)
+{
+    return target->machine ? target->machine->board->scheduler.now : replay_clock(target->replay);
+}
+
+/* False if it ended first: the trace is over or damaged, or the CPU has halted and that stops it.
+ */
+bool target_run(Target *target, Clock until);
+
+/* With interrupts off. */
+bool target_has_halted(const Target *target);
+
+void target_serialize(Target *target, State *state);
+/* From what target_serialize() gave, of this target or its twin. */
+void target_restore(Target *target, Bytes fields);
+
+uint32_t target_crc_state(Target *target);
+void target_counters(Target *target, const Counters *counters);
+
+/* Fails, saying so, for a trace. */
+bool target_require_cpu(const Target *target, Error *error);
+/* `what` is the subject of the message. */
+bool target_require_exact(const Target *target, const char *what, Error *error);
+/* Fails if the path leads to one of the target's own files, or cannot be written. */
+bool target_check_output(const Target *target, const char *path, Error *error);

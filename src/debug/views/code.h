@@ -1,0 +1,8 @@
+/* The guest's memory, as bytes and as instructions. Addresses are linear. */
+#pragma once
+
+#include "cpu/inspect.h"
+
+void code_dump(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out);
+/* In the CPU's present mode. */
+void code_list(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out);

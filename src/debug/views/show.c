@@ -1,0 +1,163 @@
+#include "debug/views/show.h"
+
+#include <inttypes.h>
+
+#include "debug/views/devices.h"
+#include "debug/views/disassembly.h"
+#include "debug/views/why.h"
+
+static void show_cpu_stage(Debugger *debugger, FILE *out)
+{
+    const Cpu *cpu = target_cpu(debugger_target(debugger));
+    CpuActivity activity = why_cpu_activity(debugger);
+    bool stalled = activity.reason != REASON_EXECUTING && activity.reason != REASON_HALTED;
+    fprintf(out, "%c %-13s %-18s %s\n", stalled ? '!' : ' ', "cpu",
+            cpu_reason_name(activity.reason),
+            *activity.name.text ? activity.name.text : disassemble_next(cpu).address.text);
+}
+
+static void show_pipeline(Debugger *debugger, FILE *out)
+{
+    const Target *target = debugger_target(debugger);
+    fprintf(out, "Clock %" PRIu64 "\n  %-13s %-18s %s\n", target_clock(target), "STAGE", "STATE",
+            "HOLDS");
+    if (target->machine)
+        show_cpu_stage(debugger, out);
+    sst_show_pipeline(target_sst(target), out);
+}
+
+static void show_triangles(Debugger *debugger, FILE *out)
+{
+    SstPast past = past_of_voodoo(debugger);
+    sst_show_triangles(target_sst(debugger_target(debugger)), &past, out);
+}
+
+static void show_insns(Debugger *debugger, FILE *out)
+{
+    const Cpu *cpu = target_cpu(debugger_target(debugger));
+    PastSteps steps = past_steps(debugger);
+    for (unsigned i = steps.count; i--;) {
+        const CpuStep *step = &steps.list[i].step;
+        fprintf(out, "%11" PRIu64 "  %-42s %s\n", step->clock, why_name_step(cpu, step).text,
+                why_list_reasons(step).text);
+    }
+    Disassembly next = disassemble_next(cpu);
+    fprintf(out, "%11s  %s %s\n", "next", next.address.text, next.text.text);
+}
+
+static void print_counter(void *out, const char *name, uint64_t value)
+{
+    if (strstr(name, "crc_"))
+        fprintf(out, "%-48s %08" PRIx64 "\n", name, value);
+    else if (value)
+        fprintf(out, "%-48s %" PRIu64 "\n", name, value);
+}
+
+static void show_counters(Debugger *debugger, FILE *out)
+{
+    target_counters(debugger_target(debugger), &(Counters){print_counter, out});
+}
+
+static void show_breakpoints(Debugger *debugger, FILE *out)
+{
+    const Breakpoints *all = &debugger->breakpoints;
+    for (const Breakpoint *one = all->list; one < all->list + all->count; one++)
+        fprintf(out, "%3u  %s\n", one->number, breakpoint_describe(one).text);
+    if (!all->count)
+        fputs("There are no breakpoints.\n", out);
+}
+
+static void show_state(Debugger *debugger, FILE *out)
+{
+    Target *target = debugger_target(debugger);
+    fprintf(out, "Clock %" PRIu64 ", crc_state %08" PRIx32 "\n", target_clock(target),
+            target_crc_state(target));
+}
+
+static void show_history(Debugger *debugger, FILE *out)
+{
+    const Timeline *timeline = &debugger->timeline;
+    fprintf(out, "From clock %" PRIu64 ": %s in %zu of %zu MiB\n", timeline_start(timeline),
+            phrase_count(timeline->count, "snapshot").text, (timeline->stored_bytes >> 20) + 1,
+            timeline->budget_bytes >> 20);
+}
+
+/* With none of the functions it is a device, by its section of the state. */
+typedef struct View {
+    const char *name, *help;
+    void (*of_voodoo)(const Sst *sst, FILE *out);
+    void (*of_cpu)(const Cpu *cpu, FILE *out);
+    void (*of_all)(Debugger *debugger, FILE *out);
+    bool needs_cpu, needs_exact;
+} View;
+
+static const View views[] = {
+    {"pipeline", "Every stage: what it holds, and whether it is stalled (!)",
+     .of_all = show_pipeline},
+    {"stalls", "Each stage's clocks so far, by reason", .of_voodoo = sst_show_stalls},
+    {"triangle", "The last two triangles, and where their clocks went", .of_all = show_triangles,
+     .needs_exact = true},
+    {"fifo", "The host's writes that wait", .of_voodoo = sst_show_fifo},
+    {"rob", "The TMU's reorder buffer", .of_voodoo = sst_show_rob, .needs_exact = true},
+    {"replay", "Texture look-ups that have missed", .of_voodoo = sst_show_replay,
+     .needs_exact = true},
+    {"fills", "The three caches' fill slots", .of_voodoo = sst_show_fills, .needs_exact = true},
+    {"caches", "The lines in the texture, colour and aux caches", .of_voodoo = sst_show_caches,
+     .needs_exact = true},
+    {"combiners", "The two write combiners", .of_voodoo = sst_show_combiners, .needs_exact = true},
+    {"ddr", "The DDR's ports and queues", .of_voodoo = sst_show_ddr, .needs_exact = true},
+    {"voodoo", "The Voodoo's registers", .of_voodoo = sst_show_registers},
+    {"cpu", "The CPU's registers", .of_cpu = cpu_show_registers, .needs_cpu = true},
+    {"x87", "The x87's registers", .of_cpu = cpu_show_x87, .needs_cpu = true},
+    {"insns", "The last instructions, with their clocks by reason", .of_all = show_insns,
+     .needs_cpu = true},
+    {"bus", "The CPU's fetcher, store queue, L1s, TLB and L2", .of_cpu = cpu_show_memory_path,
+     .needs_cpu = true, .needs_exact = true},
+    {"counters", "The report's counters that are not zero", .of_all = show_counters},
+    {"breakpoints", "The breakpoints, with their numbers", .of_all = show_breakpoints},
+    {"state", "The clock and crc_state", .of_all = show_state},
+    {"history", "How far back it reaches, and in how much memory", .of_all = show_history},
+    {"pic", "The interrupt controllers", .needs_cpu = true},
+    {"pit", "The timer", .needs_cpu = true},
+    {"dma", "The DMA controllers", .needs_cpu = true},
+    {"rtc", "The real-time clock and the CMOS", .needs_cpu = true},
+    {"kbc", "The 8042, the keyboard and the mouse", .needs_cpu = true},
+    {"ide", "The hard disk and the CD drive", .needs_cpu = true},
+    {"floppy", "The floppy controller", .needs_cpu = true},
+    {"gameport", "The joystick", .needs_cpu = true},
+    {"pci", "The Voodoo's configuration space", .needs_cpu = true},
+    {"vga", "The ET4000", .needs_cpu = true},
+    {"sound", "The Sound Blaster, the OPL3 and the mixer", .needs_cpu = true},
+    {"scheduler", "The devices' next events", .needs_cpu = true},
+};
+
+const char *view_names(size_t index)
+{
+    return index < COUNT_OF(views) ? views[index].name : NULL;
+}
+
+void view_list(FILE *out)
+{
+    for (const View *view = views; view < views + COUNT_OF(views); view++)
+        prose(out, view->name, "%s", view->help);
+}
+
+bool view_show(Debugger *debugger, size_t index, Error *error)
+{
+    const View *view = &views[index];
+    Target *target = debugger_target(debugger);
+    FILE *out = debugger->session->output;
+    if ((view->needs_cpu && !target_require_cpu(target, error)) ||
+        (view->needs_exact &&
+         !target_require_exact(target, phrase("`show %s`", view->name).text, error)))
+        return false;
+    if (view->of_voodoo)
+        view->of_voodoo(target_sst(target), out);
+    else if (view->of_cpu)
+        view->of_cpu(target_cpu(target), out);
+    else if (view->of_all)
+        view->of_all(debugger, out);
+    else
+        device_show(target, view->name, out);
+    return true;
+}

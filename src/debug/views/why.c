@@ -1,0 +1,193 @@
+#include "debug/views/why.h"
+
+#include <inttypes.h>
+
+#include "debug/views/disassembly.h"
+
+typedef struct Why {
+    Debugger *debugger;
+    const Cpu *cpu;
+    FILE *out;
+    PastSteps steps;
+} Why;
+
+Phrase why_list_reasons(const CpuStep *step)
+{
+    Phrase text = {""};
+    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        if (step->tally[reason])
+            phrase_add(&text, "%s%s %" PRIu32, *text.text ? ", " : "", cpu_reason_name(reason),
+                       step->tally[reason]);
+    return text;
+}
+
+Phrase why_name_step(const Cpu *cpu, const CpuStep *step)
+{
+    Disassembly code = disassemble(cpu, step_place(step));
+    return step->kind == CPU_STEP_HANDLER
+               ? phrase("%s interrupt 0x%02X", code.address.text, step->vector)
+               : phrase("%s %s", code.address.text, code.text.text);
+}
+
+static void explain_eviction(const Why *why, CpuCacheName name, uint32_t line, Clock missed)
+{
+    CpuCache cache = cpu_cache(why->cpu, name);
+    PastEviction eviction = past_eviction(why->debugger, name, line, missed);
+    if (!eviction.seen) {
+        prose(why->out, "cause", "It was not in the %s at any time in the last %s: a cold miss.",
+              cache.title, phrase_count(eviction.searched_clk, "clock").text);
+        return;
+    }
+    Phrase when =
+        phrase("%s earlier, at %s", phrase_count(missed - eviction.step.clock, "clock").text,
+               why_name_step(why->cpu, &eviction.step).text);
+    if (eviction.successor == CPU_NO_LINE)
+        prose(why->out, "cause",
+              "It was dropped from the %s %s, by a flush, a store to code or DMA.", cache.title,
+              when.text);
+    else
+        prose(why->out, "cause",
+              "A conflict: it was evicted by 0x%" PRIX32 " %s. Addresses a multiple of %" PRIu32
+              " bytes apart share a set of the %s (%s), which has %s.",
+              eviction.successor, when.text, cache.slots / cache.ways * cache.line_bytes,
+              cache.title, cache.param, phrase_count(cache.ways, "way").text);
+}
+
+/* The step that waits need not be the one that missed: loads and stores finish behind it. */
+static bool explain_fill(const Why *why, Reason reason, CpuCacheName first, CpuCacheName last)
+{
+    for (const PastStep *past = why->steps.list; past < why->steps.list + why->steps.count; past++)
+        for (int name = (int)last; name >= (int)first; name--) {
+            if (past->filled[name] == CPU_NO_LINE)
+                continue;
+            prose(why->out, cpu_reason_name(reason), "%s 0x%" PRIX32 " missed the %s%s%s.",
+                  name == CPU_TLB ? "Page" : "Line", past->filled[name],
+                  cpu_cache(why->cpu, name).title, past == why->steps.list ? "" : ", at ",
+                  past == why->steps.list ? "" : why_name_step(why->cpu, &past->step).text);
+            explain_eviction(why, name, past->filled[name], past->step.clock);
+            return true;
+        }
+    return false;
+}
+
+static const char *meaning_of(Reason reason)
+{
+    switch (reason) {
+    case REASON_FETCH: return "Its bytes were not in the prefetch queue yet.";
+    case REASON_DECODE:
+        return "The decoder was not ready with it: prefixes, an index byte and long constants each "
+               "take a clock.";
+    case REASON_INTERLOCK:
+        return "It could not start in the last clock of the instruction before, whose result it "
+               "needs or whose access holds the L1.";
+    case REASON_BRANCH:
+        return "A jump emptied the prefetch queue, and the target had to be fetched and decoded.";
+    case REASON_L1_MISS: return "An L1 was being filled from the L2.";
+    case REASON_L2_MISS:
+        return "It waited for the DDR, with no line filled lately: ROM is not kept in the L2.";
+    case REASON_TLB: return "The page tables were walked, to mark a page as written.";
+    case REASON_X87: return "It waited for the x87 to take an instruction, or to finish one.";
+    case REASON_IO:
+        return "A port is served over the board's slow bus, once the store queue is empty.";
+    case REASON_VGA: return "The video memory is not cached, and each access waits for the bus.";
+    case REASON_VOODOO_FIFO:
+        return "A write to the Voodoo is not queued: the CPU waits until the card has taken it.";
+    case REASON_VOODOO_READ: return "The CPU waits for the Voodoo's answer.";
+    case REASON_HALTED: return "HLT waits for an interrupt.";
+    default: return "";
+    }
+}
+
+static void explain_reason(const Why *why, Reason reason)
+{
+    if (reason == REASON_STORE_QUEUE) {
+        prose(why->out, cpu_reason_name(reason),
+              "The L1 writes through, and the queue had no room or had to empty first. It now "
+              "holds %s.",
+              cpu_describe_store_queue(why->cpu).text);
+        if (cpu_stores_missing_l2(why->cpu))
+            explain_fill(why, REASON_L2_MISS, CPU_L2, CPU_L2);
+        return;
+    }
+    bool told = (reason == REASON_L1_MISS && explain_fill(why, reason, CPU_L1_CODE, CPU_L1_DATA)) ||
+                (reason == REASON_L2_MISS && explain_fill(why, reason, CPU_L2, CPU_L2)) ||
+                (reason == REASON_TLB && explain_fill(why, reason, CPU_TLB, CPU_TLB));
+    if (!told)
+        prose(why->out, cpu_reason_name(reason), "%s", meaning_of(reason));
+}
+
+static Reason worst_reason(const CpuStep *step)
+{
+    Reason worst = REASON_EXECUTING;
+    for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
+        if (step->tally[reason] > (worst == REASON_EXECUTING ? 0 : step->tally[worst]))
+            worst = reason;
+    return worst;
+}
+
+static Why begin_why(Debugger *debugger)
+{
+    return (Why){debugger, target_cpu(debugger_target(debugger)), debugger->session->output,
+                 past_steps(debugger)};
+}
+
+static CpuActivity activity_of(const Why *why)
+{
+    const CpuStep *step = &why->steps.list[0].step;
+    CpuActivity activity = {cpu_standing(why->cpu).waits, {""}};
+    if (activity.reason == REASON_VOODOO_READ) {
+        Disassembly next = disassemble_next(why->cpu);
+        activity.name = phrase("%s %s", next.address.text, next.text.text);
+    } else if (why->steps.count) {
+        activity.name = why_name_step(why->cpu, step);
+    }
+    if (activity.reason == REASON_EXECUTING && why->steps.count)
+        activity.reason = debugger_stall_place(why->debugger) == PLACE_CPU
+                              ? why->debugger->hit.reason
+                              : worst_reason(step);
+    return activity;
+}
+
+CpuActivity why_cpu_activity(Debugger *debugger)
+{
+    Why why = begin_why(debugger);
+    return activity_of(&why);
+}
+
+/* Returns the reason that it explained. */
+static Reason explain_cpu(Debugger *debugger)
+{
+    Why why = begin_why(debugger);
+    CpuStanding standing = cpu_standing(why.cpu);
+    CpuActivity activity = activity_of(&why);
+    const CpuStep *step = &why.steps.list[0].step;
+    if (standing.waits == REASON_VOODOO_FIFO || standing.waits == REASON_VOODOO_READ)
+        prose(why.out, "cpu", "%s has waited for %s.",
+              *activity.name.text ? activity.name.text : "It",
+              phrase_count(target_clock(debugger_target(debugger)) - standing.busy_until, "clock")
+                  .text);
+    else if (why.steps.count)
+        prose(why.out, "cpu", "%s takes %s from clock %" PRIu64 ": %s.", activity.name.text,
+              phrase_count(step->clocks, "clock").text, step->clock, why_list_reasons(step).text);
+    else
+        prose(why.out, "cpu", "It has begun no instruction lately.");
+    if (activity.reason != REASON_EXECUTING)
+        explain_reason(&why, activity.reason);
+    return activity.reason;
+}
+
+void why_explain(Debugger *debugger, unsigned place)
+{
+    const Target *target = debugger_target(debugger);
+    const Sst *sst = target_sst(target);
+    if (place == PLACE_ANY)
+        place = debugger_stall_place(debugger);
+    if (target->machine && place >= PLACE_CPU && place != PLACE_VOODOO) {
+        Reason reason = explain_cpu(debugger);
+        bool waits = reason == REASON_VOODOO_FIFO || reason == REASON_VOODOO_READ;
+        if (sst_progress(sst).at_rest || (place == PLACE_CPU && !waits))
+            return;
+    }
+    SstPast past = past_of_voodoo(debugger);
+    sst_explain(sst, MIN(place, SST_STAGES), &past, debugger->session->output);
+}
