@@ -10,3 +10,7 @@ void *alloc_zeroed(size_t bytes) __attribute__((returns_nonnull));
 void *alloc_resize(void *block, size_t bytes) __attribute__((returns_nonnull));
 char *alloc_string(const char *text) __attribute__((returns_nonnull));
 char *alloc_printf(const char *format, ...) __attribute__((returns_nonnull, format(printf, 1, 2)));
+
+/* Whole zeroed megabytes that are used all over, in the host's huge pages if it has them. */
+void *alloc_pages(size_t bytes) __attribute__((returns_nonnull));
+void free_pages(void *block, size_t bytes);

@@ -119,6 +119,17 @@ static void draw_gathered(const SpanJob *job, Gathered *gathered, SpanTally *tal
     count_verdicts(&gathered->batch, tally);
 }
 
+/* A triangle's rows lie too far apart for the host to see them coming. */
+static ALWAYS_INLINE void prefetch_run(const SpanJob *job, uint32_t offset)
+{
+#pragma GCC unroll 2
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        const uint8_t *run = job->memory + (job->bases[kind] + offset) % FBI_ADDRESSES;
+        __builtin_prefetch(run);
+        __builtin_prefetch(run + sizeof(Halves) - 1);
+    }
+}
+
 void THIS_PASS(spans_draw)(const SpanJob *job, Span rows, const Span *spans, SpanTally *tally)
 {
     const Surface surface = job->plan.draw->surface;
@@ -136,8 +147,10 @@ void THIS_PASS(spans_draw)(const SpanJob *job, Span rows, const Span *spans, Spa
                 pixels = runs = 0;
             }
             unsigned length = MIN(span.last + 1 - x, RUN_PIXELS);
-            gathered.runs[runs++] = (Run){surface_offset(&surface, x, y), (uint16_t)pixels,
-                                          (uint8_t)length, x <= last_with_room};
+            uint32_t offset = surface_offset(&surface, x, y);
+            prefetch_run(job, offset);
+            gathered.runs[runs++] =
+                (Run){offset, (uint16_t)pixels, (uint8_t)length, x <= last_with_room};
             store_run(&batch->x[pixels], places_in_run() + (uint16_t)x);
             store_run(&batch->y[pixels], (Halves){0} + (uint16_t)y);
             pixels += length;

@@ -1,7 +1,5 @@
 #include "sst/fast/textures.h"
 
-#include <stdlib.h>
-
 #include "base/alloc.h"
 
 enum {
@@ -11,12 +9,12 @@ enum {
 
 void textures_init(TextureStore *cache)
 {
-    cache->texels = alloc_zeroed(CACHED_TEXELS * sizeof *cache->texels);
+    cache->texels = alloc_pages(CACHED_TEXELS * sizeof *cache->texels);
 }
 
 void textures_free(TextureStore *cache)
 {
-    free(cache->texels);
+    free_pages(cache->texels, CACHED_TEXELS * sizeof *cache->texels);
 }
 
 void textures_forget(TextureStore *cache)

@@ -1,18 +1,16 @@
 #include "sst/pixel/draw.h"
 
-#include <stdlib.h>
-
 #include "base/alloc.h"
 
 void draw_state_init(DrawState *state)
 {
-    state->memory = alloc_zeroed(FBI_ADDRESSES);
+    state->memory = alloc_pages(FBI_ADDRESSES);
     divide_tables_init(&state->divide);
 }
 
 void draw_state_free(DrawState *state)
 {
-    free(state->memory);
+    free_pages(state->memory, FBI_ADDRESSES);
 }
 
 void draw_state_serialize(DrawState *draw_state, State *state)
