@@ -101,7 +101,7 @@ void device_start_upload(Sst *sst, const Access *access)
         charge(sst, fast_upload(sst->painter, upload));
 }
 
-static Gates gates_of(const Sst *sst)
+static ALWAYS_INLINE Gates gates_of(const Sst *sst)
 {
     return (Gates){.units_idle = sst->now >= sst->busy_until && device_units_idle(sst),
                    .writes_idle = sst->now >= ddr_writes_idle(&sst->ddr),
@@ -114,7 +114,7 @@ static Clock sooner(Clock until, Clock now, Clock change)
 }
 
 /* The first clock in which a front end that has stood still might not, the pipeline aside. */
-static Clock next_change(const Sst *sst, Clock limit)
+static ALWAYS_INLINE Clock next_change(const Sst *sst, Clock limit)
 {
     Clock until = sooner(limit, sst->now, sst->busy_until);
     until = sooner(until, sst->now, sst->frontend.read.answered);
@@ -201,14 +201,19 @@ static void log_long_wait(Sst *sst, const Offer *offer)
                  what);
 }
 
+static ALWAYS_INLINE Access access_at(const Sst *sst, uint32_t offset, uint32_t data,
+                                      unsigned lanes)
+{
+    offset %= WINDOW_BYTES;
+    unsigned reg = offset < LFB_WINDOW ? registers_decode(&sst->frontend.registers, offset)
+                                       : bits(offset, 9, 2);
+    return (Access){
+        .offset = offset, .data = data, .lanes = lanes & ALL_LANES, .reg = (uint8_t)reg};
+}
+
 static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
     sst_run(sst, MIN(offered, limit));
-    Access *access = &offer->access;
-    access->offset %= WINDOW_BYTES;
-    access->reg = (uint8_t)(access->offset < LFB_WINDOW
-                                ? registers_decode(&sst->frontend.registers, access->offset)
-                                : bits(access->offset, 9, 2));
     while (sst->now < limit && !offer->accepted) {
         Clock from = sst->now;
         step(sst, offer, MIN(limit, from + LONG_WAIT_CLK));
@@ -220,18 +225,38 @@ static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
     return offer->accepted ? sst->now - 1 : CLOCK_NEVER;
 }
 
+/* Whether nothing but the FIFO can act before next_change(), and nobody watches it. */
+static bool is_calm(const Sst *sst)
+{
+    return device_units_idle(sst) && !sst->tmu.stirred && sst->now < sst->video.swap_due &&
+           sst->now > sst->frontend.read.answered && !sst->watch.observer.event &&
+           !sst->watch.moments.moment;
+}
+
 Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t data,
                 unsigned lanes)
 {
-    Offer offer = {{.offset = offset, .data = data, .lanes = lanes & ALL_LANES}, .is_write = true};
-    return hold_out(sst, &offer, offered, limit);
+    Offer offer = {access_at(sst, offset, data, lanes), .is_write = true};
+    Clock from = sst->now;
+    if (is_calm(sst))
+        frontend_stream(sst, gates_of(sst), &offer, offered, next_change(sst, limit));
+    if (sst->now > from) {
+        rest_pipeline(&sst->stages, sst->now - from);
+        device_run_scanout(sst, sst->now);
+        announce_end(sst);
+    }
+    if (!offer.accepted)
+        return hold_out(sst, &offer, offered, limit);
+    sst->held_out_clk = 0;
+    return sst->now - 1;
 }
 
 Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *data)
 {
     PendingRead *read = &sst->frontend.read;
     bool resumed = read->open && read->offset == offset % WINDOW_BYTES;
-    if (!resumed && hold_out(sst, &(Offer){.access.offset = offset}, offered, limit) == CLOCK_NEVER)
+    Offer offer = {.access = access_at(sst, offset, 0, 0)};
+    if (!resumed && hold_out(sst, &offer, offered, limit) == CLOCK_NEVER)
         return CLOCK_NEVER;
     while (sst->now < limit && sst->now <= read->answered)
         step(sst, NULL, limit);

@@ -57,6 +57,7 @@ static inline void stages_count_pipeline(Stages *stages, ReasonSet reasons, uint
 
 static inline void stages_count_front(Stages *stages, bool busy, uint64_t clocks)
 {
+#pragma GCC unroll 3
     for (SstStage stage = 0; stage < FIRST_PIPELINE_STAGE; stage++)
         stages->clocks[stage][stages->front[stage]] += clocks;
     stages->busy_clk += busy ? clocks : 0;

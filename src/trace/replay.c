@@ -315,9 +315,16 @@ void replay_serialize(Replay *replay, State *state)
     state_leave(state);
 }
 
-static uint32_t crc_of(const uint8_t *data, size_t size)
+/* Most of the card's memory is never written, and zeros only multiply a CRC by a constant. */
+static uint32_t crc_of(uint32_t crc, const uint8_t *data, size_t size)
 {
-    return (uint32_t)crc32_z(0, data, size);
+    enum { BLOCK = 4096 };
+    static const uint8_t zeros[BLOCK];
+    size_t used = size;
+    while (used >= BLOCK && memcmp(data + used - BLOCK, zeros, BLOCK) == 0)
+        used -= BLOCK;
+    uint32_t remainder = ~(uint32_t)crc32_z(crc, data, used);
+    return ~(uint32_t)crc32_combine(remainder, 0, (z_off_t)(size - used));
 }
 
 /* The three buffers lie at the start of the FBI's memory, so each byte is read only once. */
@@ -328,13 +335,13 @@ static void put_memory_crcs(Sst *sst, size_t buffer_bytes, const Counters *count
     uLong whole = 0;
     size_t covered = 0;
     for (size_t i = 0; i < COUNT_OF(buffers); i++, covered += buffer_bytes) {
-        uint32_t crc = crc_of(memory + covered, buffer_bytes);
+        uint32_t crc = crc_of(0, memory + covered, buffer_bytes);
         counters_put(counters, crc, "%s", buffers[i]);
         whole = crc32_combine(whole, crc, (z_off_t)buffer_bytes);
     }
-    counters_put(counters, crc32_z(whole, memory + covered, SST_FBI_BYTES - covered),
+    counters_put(counters, crc_of((uint32_t)whole, memory + covered, SST_FBI_BYTES - covered),
                  "crc_fbi_mem");
-    counters_put(counters, crc_of(sst_tmu_memory(sst), TMU_CRC_BYTES), "crc_tmu_mem");
+    counters_put(counters, crc_of(0, sst_tmu_memory(sst), TMU_CRC_BYTES), "crc_tmu_mem");
 }
 
 void replay_counters(Replay *replay, const Counters *counters)

@@ -18,6 +18,7 @@ typedef struct Job {
     bool is_fill;
     Span rows; /* a triangle's y, or a fill's rows in memory */
     uint32_t stipple;
+    uint64_t modes_serial; /* of those in `draw`, or 0 */
     SpanJob target;
     union {
         Draw draw;
@@ -45,7 +46,11 @@ struct Painter {
     /* What the workers' jobs have in common. */
     bool has_backlog;
     uint32_t row_bytes, buffer_bytes;
-    uint64_t table_version;
+
+    /* The last triangle's. They change far less often than triangles come. */
+    Draw modes;
+    Registers modes_of;
+    uint64_t table_version, modes_serial;
 
     TextureStore textures;
     BandTally bands[BANDS];
@@ -202,6 +207,7 @@ void painter_fill(Painter *painter, Origin origin, const Fill *fill)
     if (fill->rows == 0)
         return;
     Job *job = start_job(painter, true);
+    job->modes_serial = 0;
     job->fill = *fill;
     job->surface = surface_decode(origin.registers);
     job->displayed = origin.displayed;
@@ -220,12 +226,22 @@ void painter_fill(Painter *painter, Origin origin, const Fill *fill)
 
 const Draw *painter_set_up(Painter *painter, const Registers *registers, uint32_t command)
 {
-    /* Decoding the mode may rebuild a TexelLookup that the workers read. */
-    if (painter->table_version != painter->state->tables.version)
-        painter_finish(painter);
-    painter->table_version = painter->state->tables.version;
+    DrawState *state = painter->state;
+    bool new_tables = painter->table_version != state->tables.version;
+    if (new_tables)
+        painter_finish(painter); /* decoding may rebuild a TexelLookup that the workers read */
+    if (new_tables || !painter->modes_serial || !draw_same_modes(&painter->modes_of, registers)) {
+        draw_decode_modes(&painter->modes, state, registers);
+        painter->modes_of = *registers;
+        painter->table_version = state->tables.version;
+        painter->modes_serial++;
+    }
+
     Job *job = start_job(painter, false);
-    draw_setup(&job->draw, painter->state, registers, command);
+    if (job->modes_serial != painter->modes_serial)
+        job->draw = painter->modes;
+    job->modes_serial = painter->modes_serial;
+    draw_set_triangle(&job->draw, state, registers, command);
     return &job->draw;
 }
 

@@ -105,7 +105,7 @@ static SstReason memory_write_reason(const Sst *sst, Gates gates, const Access *
     return waits && sst->frontend.has_command ? SST_COMMAND_FULL : SST_WORKING;
 }
 
-static SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
+static ALWAYS_INLINE SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
 {
     const Frontend *frontend = &sst->frontend;
     if (fifo_level(frontend) == 0)
@@ -247,6 +247,47 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
     else if (accepts && offer->is_write && goes_through_fifo(&offer->access))
         frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = offer->access;
     return answers || command_starts || head_leaves || accepts;
+}
+
+/* Whether all that the access does is to set a register, whatever the gates say. */
+static bool is_plain(const Access *access)
+{
+    unsigned traits = register_traits[access->reg];
+    return is_register(access) && !(traits & (REG_IS_SYNC | REG_IS_COMMAND));
+}
+
+void frontend_stream(Sst *sst, Gates gates, Offer *offer, Clock offered, Clock until)
+{
+    Frontend *frontend = &sst->frontend;
+    SstReason command = command_reason(sst, gates);
+    if (command == SST_WORKING || !goes_through_fifo(&offer->access))
+        return;
+    while (sst->now < until) {
+        const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
+        bool pops = fifo_level(frontend) > 0 && is_plain(head), accepts = sst->now >= offered;
+        SstReason fifo = pops ? SST_WORKING : fifo_reason(sst, gates, false);
+        if (!pops &&
+            (fifo == SST_WORKING || (accepts && fifo_level(frontend) >= sst->config.params.fifo)))
+            return;
+
+        uint64_t clocks = pops || accepts ? 1 : MIN(offered, until) - sst->now;
+        sst->stages.front[SST_STAGE_HOST] = accepts ? SST_WORKING : SST_IDLE;
+        sst->stages.front[SST_STAGE_FIFO] = fifo;
+        sst->stages.front[SST_STAGE_COMMAND] = command;
+        stages_count_front(&sst->stages, frontend_busy(frontend, gates), clocks);
+        sst->now += clocks;
+        frontend->fifo_out += pops;
+        if (pops && register_selected(head->reg, head->offset))
+            frontend_write_register(sst, head);
+        if (accepts) {
+            offer->accepted = true;
+            frontend->read.open = false;
+            const Access *access = &offer->access;
+            frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = (Access){
+                frontend->accesses++, access->offset, access->data, access->lanes, access->reg};
+            return;
+        }
+    }
 }
 
 void accesses_serialize(Access *accesses, size_t count, State *state, const char *name)

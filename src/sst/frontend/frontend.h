@@ -68,6 +68,13 @@ void frontend_serialize(Frontend *frontend, State *state);
  */
 bool frontend_clock(Sst *sst, Gates gates, Offer *offer);
 
+/*
+ * A shortcut for the writes that set up triangles. It carries out clocks before `until`, as long as
+ * they only set registers, up to the one that accepts the write. It moves the device's clock on.
+ * The gates must not change meanwhile, no read may be waiting, and no events are given.
+ */
+void frontend_stream(Sst *sst, Gates gates, Offer *offer, Clock offered, Clock until);
+
 /* What a write does once it reaches a register or table. */
 void frontend_write_register(Sst *sst, const Access *access);
 

@@ -48,17 +48,6 @@ static FixedFormat format_of(unsigned number)
     return number < REG_START ? vertex : parameters[number % PARAMETER_COUNT];
 }
 
-unsigned registers_decode(const Registers *registers, uint32_t offset)
-{
-    unsigned number = bits(offset, 9, 2);
-    bool alternate = bit(offset, 21) && bit(registers->word[REG_FBI_INIT3], 0);
-    if (!alternate || number >= REG_FTRIANGLE_CMD || number % REG_FLOAT_ALIAS < REG_START)
-        return number;
-    /* The alternate order puts each parameter's start and two gradients side by side. */
-    unsigned place = number % REG_FLOAT_ALIAS - REG_START;
-    return number - place + place % 3 * PARAMETER_COUNT + place / 3;
-}
-
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits)
 {
     enum { BIAS = 127, MANTISSA_BITS = 23, WIDEST_SHIFT = 39 };

@@ -95,8 +95,6 @@ typedef struct Registers {
     Straps straps;    /* no write changes them, but whatever decodes registers needs them too */
 } Registers;
 
-/* The register that an offset in the window names, given the alternate order of fbiInit3 bit 0. */
-unsigned registers_decode(const Registers *registers, uint32_t offset);
 void registers_write(Registers *registers, unsigned number, uint32_t data, unsigned lanes);
 
 /* The same, for a write to `offset`, whose chip field may choose between the two Ws. */
@@ -109,6 +107,18 @@ void registers_serialize(Registers *registers, State *state, const char *name);
 
 /* Truncates towards zero. Only the low bits count, so a value out of range wraps. */
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits);
+
+/* The register that an offset in the window names, given the alternate order of fbiInit3 bit 0. */
+static inline unsigned registers_decode(const Registers *registers, uint32_t offset)
+{
+    unsigned number = bits(offset, 9, 2);
+    bool alternate = bit(offset, 21) && bit(registers->word[REG_FBI_INIT3], 0);
+    if (!alternate || number >= REG_FTRIANGLE_CMD || number % REG_FLOAT_ALIAS < REG_START)
+        return number;
+    /* The alternate order puts each parameter's start and two gradients side by side. */
+    unsigned place = number % REG_FLOAT_ALIAS - REG_START;
+    return number - place + place % 3 * PARAMETER_COUNT + place / 3;
+}
 
 static inline bool mended(const Registers *registers, Mend mend)
 {

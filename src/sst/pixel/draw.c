@@ -26,17 +26,38 @@ void draw_state_serialize(DrawState *draw_state, State *state)
     state_leave(state);
 }
 
-void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32_t command)
+void draw_decode_modes(Draw *draw, DrawState *state, const Registers *registers)
 {
-    triangle_setup(&draw->triangle, registers, command);
     draw->surface = surface_decode(registers);
     shade_mode_decode(&draw->shade, registers);
     shade_orient_dither(&draw->shade, registers);
     if (draw->shade.textured)
         texture_mode_decode(&draw->texture, registers, &state->divide, &state->tables,
                             state->memory + SST_FBI_BYTES);
+}
+
+bool draw_same_modes(const Registers *a, const Registers *b)
+{
+    enum { FIRST = REG_FBZ_COLOR_PATH };
+    return memcmp(&a->word[FIRST], &b->word[FIRST], (REG_NCC_TABLE - FIRST) * sizeof *a->word) ==
+               0 &&
+           memcmp(&a->straps, &b->straps, sizeof a->straps) == 0;
+}
+
+void draw_set_triangle(Draw *draw, const DrawState *state, const Registers *registers,
+                       uint32_t command)
+{
+    triangle_setup(&draw->triangle, registers, command);
+    if (draw->shade.textured)
+        texture_mode_set_gradients(&draw->texture, registers);
     bool stale = draw_is_streamed(draw) && !mended(registers, MEND_LEFTOVERS);
     draw->stale_texel = color_from_argb(stale ? state->leftovers.texel : 0);
+}
+
+void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32_t command)
+{
+    draw_decode_modes(draw, state, registers);
+    draw_set_triangle(draw, state, registers, command);
 }
 
 void draw_nop(DrawState *state, uint32_t command)

@@ -65,6 +65,13 @@ void draw_state_free(DrawState *state);
 void draw_state_serialize(DrawState *draw_state, State *state);
 
 void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32_t command);
+
+/* Its two steps. The first holds while the modes and the texel tables stay the same. */
+void draw_decode_modes(Draw *draw, DrawState *state, const Registers *registers);
+void draw_set_triangle(Draw *draw, const DrawState *state, const Registers *registers,
+                       uint32_t command);
+bool draw_same_modes(const Registers *a, const Registers *b);
+
 void draw_nop(DrawState *state, uint32_t command);
 void draw_store_upload(DrawState *state, TextureUpload upload);
 Leftovers draw_leftovers(const Draw *draw, int x, int y);

@@ -93,14 +93,18 @@ static int gradient_lod(const Registers *registers, const DivideTables *divide)
            (mended(registers, MEND_LOD_GRADIENT) ? 1 : 2);
 }
 
+void texture_mode_set_gradients(TextureMode *mode, const Registers *registers)
+{
+    int bias = (int)sign_extend(bits(registers->word[REG_T_LOD], 17, 12), 6) * 64;
+    mode->lod_base = gradient_lod(registers, mode->divide) + bias;
+    if (mode->perspective && mended(registers, MEND_LOD_PERSPECTIVE))
+        mode->lod_base += 256; /* texture_project() adds log2(W) - 1 */
+}
+
 static void decode_lod(TextureMode *mode, const Registers *registers)
 {
     static const int dither[4] = {0, 128, 192, 64};
     uint32_t t_lod = registers->word[REG_T_LOD];
-    mode->lod_base =
-        gradient_lod(registers, mode->divide) + (int)sign_extend(bits(t_lod, 17, 12), 6) * 64;
-    if (mode->perspective && mended(registers, MEND_LOD_PERSPECTIVE))
-        mode->lod_base += 256; /* texture_project() adds log2(W) - 1 */
     mode->lod_min = (int)bits(t_lod, 5, 0) * 64;
     mode->lod_max = MIN((int)bits(t_lod, 11, 6) * 64, (MIP_LEVELS - 1) * 256);
     mode->lod_mask = bit(t_lod, 23) ? ~0xFF : ~0;

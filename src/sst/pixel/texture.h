@@ -64,6 +64,7 @@ typedef struct TextureUpload {
 void divide_tables_init(DivideTables *tables);
 void texture_mode_decode(TextureMode *mode, const Registers *registers, const DivideTables *divide,
                          TexelTables *tables, const uint8_t *memory);
+void texture_mode_set_gradients(TextureMode *mode, const Registers *registers); /* comes second */
 TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32_t data,
                              unsigned lanes);
 Color texture_combine(const TextureMode *mode, Color texel, int lod);
