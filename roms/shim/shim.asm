@@ -7,6 +7,7 @@
 ;   - VESA function 9 has the bytes of a palette entry in the wrong order.
 ; In the Bochs BIOS 2.7:
 ;   - INT 13h loses the upper half of EBX, which DOS/4GW hands straight back to its program.
+;   - INT 15h lacks function 84h, the joystick. A caller that ignores the carry sees buttons held.
 ;
 ; Build it with `nasm -o shim.bin shim.asm`. The machine fills in the checksum.
         cpu     386
@@ -14,11 +15,13 @@
 
 INT10_VECTOR    equ     0x10 * 4
 INT13_VECTOR    equ     0x13 * 4
+INT15_VECTOR    equ     0x15 * 4
 MEMORY_KIB      equ     0x413
 ; Our variables, in a reserved part of the BIOS data area.
 VIDEO_BIOS      equ     0x4E0
 DISK_BIOS       equ     0x4E4
 STACK_SEGMENT   equ     0x4E8
+SYSTEM_BIOS     equ     0x4EC
 STACK_BYTES     equ     1024
 
 SUCCESS         equ     0x004F
@@ -29,6 +32,8 @@ LINEAR_ADDRESS  equ     40              ; in a mode's description
 DAC_READ_INDEX  equ     0x3C7
 DAC_WRITE_INDEX equ     0x3C8
 DAC_DATA        equ     0x3C9
+GAME_PORT       equ     0x201
+LONGEST_PULSE   equ     2048            ; in reads of that port
 
 ; Jumps through a far pointer in segment 0, with every register as it is.
 %macro jump_through 1
@@ -68,6 +73,7 @@ install:
         mov     [STACK_SEGMENT], ax
         hook    INT10_VECTOR, int10, VIDEO_BIOS
         hook    INT13_VECTOR, int13, DISK_BIOS
+        hook    INT15_VECTOR, int15, SYSTEM_BIOS
         pop     ds
         popad
         retf
@@ -88,6 +94,42 @@ int13:  push    eax
         pop     ebx
         pop     eax
         iret
+
+; With DX = 0 the buttons come back in AL, and with DX = 1 the four axes in AX, BX, CX and DX.
+int15:  cmp     ah, 0x84
+        jne     .other
+        cmp     dx, 1
+        ja      .other
+        je      .axes
+        push    dx
+        mov     dx, GAME_PORT
+        in      al, dx
+        pop     dx
+        and     al, 0xF0
+        jmp     .done
+.axes:  mov     dx, GAME_PORT
+        mov     ah, 1
+.axis:  mov     cx, LONGEST_PULSE
+        out     dx, al
+.poll:  in      al, dx
+        test    al, ah
+        loopnz  .poll
+        neg     cx
+        and     cx, LONGEST_PULSE - 1   ; the count, or 0 for an axis that is not there
+        push    cx
+        shl     ah, 1
+        test    ah, 0x0F
+        jnz     .axis
+        pop     dx
+        pop     cx
+        pop     bx
+        pop     ax
+.done:  push    bp
+        mov     bp, sp
+        and     byte [bp + 6], ~1       ; no carry in the caller's flags
+        pop     bp
+        iret
+.other: jump_through SYSTEM_BIOS
 
 int10:  cmp     ax, 0x4F00
         je      describe_card

@@ -77,6 +77,21 @@ STACK_ALLOWED   equ     128
         int     0x13
         setc    al
         out     0xE9, al
+
+        mov     ax, 0x8400              ; the joystick's buttons
+        xor     dx, dx
+        int     0x15
+        adc     al, 0
+        out     0xE9, al
+        mov     ah, 0x84                ; its axes
+        inc     dx
+        int     0x15
+        cmp     bx, ax
+        setb    al                      ; 1 if it is further right than back
+        out     0xE9, al
+        or      cx, dx
+        setz    al                      ; 1 if there is no second stick
+        out     0xE9, al
         hlt
 
 colour: db      0x0B, 0x09, 0x2E, 0     ; blue, green, red

@@ -58,10 +58,11 @@ static void the_option_rom_mends_the_free_bios_images(UNUSED void **state)
     need_command("nasm", "nasm");
     Run run = shell("nasm -o calls.img '" SOURCE_DIR
                     "/tests/dos/bios_calls.asm' && truncate -s 504K calls.img && "
-                    "z486xl --headless --stop-on-halt --stop-after 6s --port-log log calls.img && "
+                    "echo joystick 20000 -20000 2 | z486xl --headless --joystick --script - "
+                    "--stop-on-halt --stop-after 6s --port-log log calls.img && "
                     "awk '$2 == \"e9\" { print $3 }' log | xargs");
     assert_done(run);
-    assert_string_equal(run.out, "56 01 01 01 2e 09 0b 0b 00 5a 01\n");
+    assert_string_equal(run.out, "56 01 01 01 2e 09 0b 0b 00 5a 01 d0 01 01\n");
 }
 
 static void the_checked_in_option_rom_is_what_its_source_builds(UNUSED void **state)

@@ -114,7 +114,7 @@ static void a_shops_folder_ends_in_glide_drawing_to_cd_music(UNUSED void **state
 
     Tape sound = tape_load("sound.wav");
     Span last_second = {(double)sound.count / Z486XL_SOUND_HZ - 1.01, 1};
-    double level = attenuated(16384, 8);
+    double level = attenuated(16384, 8) / 2;
     assert_near(tape_tone(sound, LEFT, last_second, MUSIC_HZ), level, level / 10);
     free(sound.frames);
 }

@@ -1,7 +1,7 @@
 target_sources(z486xl PRIVATE command.c create.c dos_files.c glide.c hmi.c startup.c text.c
                               tomb_raider.c transfer.c zip.c)
 
-foreach(name mbr fat16 fat32 sbirq)
+foreach(name mbr fat16 fat32 sbirq cdvolume)
     embed(dos_${name} dos/${name}.bin)
 endforeach()
 

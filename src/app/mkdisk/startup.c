@@ -7,8 +7,8 @@
 #define CD_DEVICE "CD1"
 
 /* Built from roms/dos. */
-extern const uint8_t dos_sbirq[];
-extern const size_t dos_sbirq_bytes;
+extern const uint8_t dos_sbirq[], dos_cdvolume[];
+extern const size_t dos_sbirq_bytes, dos_cdvolume_bytes;
 
 Node *dos_text_file(const char *name, const char *text)
 {
@@ -25,8 +25,7 @@ Node *dos_text_file(const char *name, const char *text)
 static Node *make_config(Node *parts[PARTS])
 {
     char *text = alloc_string("SWITCHES=/F\n");
-    /* The board starts with A20 on, and HIMEMX would leave it so, which breaks EXEPACKed programs.
-     */
+    /* The board starts with A20 on. HIMEMX would leave it so, which breaks packed programs. */
     if (parts[PART_XMS])
         text_append(&text, "DEVICE=C:\\DOS\\%s /METHOD:KBC\nDOS=HIGH\n", parts[PART_XMS]->name);
     if (parts[PART_CD])
@@ -44,7 +43,7 @@ static Node *make_autoexec(const Build *build, Node *parts[PARTS])
     if (build->sound_irq != BOARD_SOUND_IRQ)
         text_append(&text, "C:\\DOS\\SBIRQ %u\n", build->sound_irq);
     if (parts[PART_MSCDEX])
-        text_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\n");
+        text_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\nC:\\DOS\\CDVOLUME\n");
     if (parts[PART_MOUSE])
         text_append(&text, "C:\\DOS\\CTMOUSE\n");
     const char *run = build->options->run;
@@ -72,5 +71,6 @@ void startup_install(Build *build, Node *parts[PARTS])
         if (parts[part])
             node_merge(part <= PART_SHELL ? root : drivers, parts[part], true);
     node_append(drivers, node_from_memory("SBIRQ.COM", dos_sbirq, dos_sbirq_bytes));
+    node_append(drivers, node_from_memory("CDVOLUME.COM", dos_cdvolume, dos_cdvolume_bytes));
     node_merge(root, drivers, true);
 }
