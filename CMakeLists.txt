@@ -65,7 +65,7 @@ endforeach()
 
 include(GNUInstallDirs)
 include(cmake/library.cmake)
-install(TARGETS z486xl)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

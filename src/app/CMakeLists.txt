@@ -12,6 +12,8 @@ target_sources(z486xl PRIVATE replay_diff.c words.c regress/baseline.c regress/c
 find_package(Threads REQUIRED)
 target_link_libraries(z486xl PRIVATE Threads::Threads)
 
+target_sources(z486xl PRIVATE completion.c man_page.c)
+
 add_subdirectory(mkdisk)
 
 target_sources(z486xl PRIVATE console.c debug.c run.c)

@@ -146,13 +146,25 @@ void arguments_free(Invocation *invocation)
     free(invocation->operands);
 }
 
-void arguments_print_help(const Command *command)
+const Option *arguments_table(const Command *command, unsigned index)
+{
+    return groups_of(command, &(Invocation){0}).list[index].table;
+}
+
+const Option *arguments_find_option(const Command *command, const char *word)
 {
     Invocation unused = {0};
     Groups groups = groups_of(command, &unused);
-    for (const Group *group = groups.list; group->table; group++) {
+    void *values;
+    return strncmp(word, "--", 2) == 0 ? find_option(&groups, word + 2, &values) : NULL;
+}
+
+void arguments_print_help(const Command *command)
+{
+    const Option *table;
+    for (unsigned i = 0; (table = arguments_table(command, i)); i++) {
         putchar('\n');
-        for (const Option *option = group->table; option->name; option++) {
+        for (const Option *option = table; option->name; option++) {
             int width = printf("  --%s %s", option->name, option->argument ? option->argument : "");
             printf("%*s %s\n", MAX(HELP_COLUMN - width, 0), "", option->help);
         }

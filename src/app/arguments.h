@@ -7,4 +7,10 @@
 bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error);
 void arguments_free(Invocation *invocation);
 
+/* The tables of the options that a command takes, from 0 on. NULL follows the last. */
+const Option *arguments_table(const Command *command, unsigned index);
+
+/* NULL unless the word is "--name" for one of them. */
+const Option *arguments_find_option(const Command *command, const char *word);
+
 void arguments_print_help(const Command *command);

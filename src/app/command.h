@@ -49,6 +49,11 @@ typedef struct Command {
     Status (*run)(Invocation *invocation, Error *error);
 } Command;
 
+typedef struct CommandList {
+    const Command *const *list;
+    size_t count;
+} CommandList;
+
 extern const Command boot_command;
 extern const Command debug_command;
 extern const Command replay_command;

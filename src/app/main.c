@@ -1,6 +1,8 @@
 #include <stdio.h>
 
 #include "app/arguments.h"
+#include "app/completion.h"
+#include "app/man_page.h"
 #include "app/report.h"
 
 /* The first runs when the command line names no other. */
@@ -56,8 +58,27 @@ static Status run_command(const Command *command, char **words, Error *error)
     return status;
 }
 
+/* What the files in packaging/ ask for. Neither form is for users, so --help leaves them out. */
+static bool serve_packaging(int argc, char **argv)
+{
+    CommandList all = {commands, COUNT_OF(commands)};
+    if (argc == 2 && strcmp(argv[1], "--fill-man-page") == 0) {
+        man_page_fill(all);
+        return true;
+    }
+    if (argc == 5 && strcmp(argv[1], "--complete") == 0) {
+        const Command *command = find_command(argv[2]);
+        completion_print(all, command ? command : commands[0], argv[3], argv[4]);
+        return true;
+    }
+    return false;
+}
+
 int main(int argc, char **argv)
 {
+    if (serve_packaging(argc, argv))
+        return STATUS_DONE;
+
     char **words = argv + (argc > 0);
     const Command *command = find_command(*words);
     if (command)
