@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What tools/run, tools/test and .ci/run share.
+# What the scripts in tools/ and .ci/run share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH=$PATH:/usr/sbin:/sbin # for fsck.fat
@@ -54,6 +54,13 @@ configure() {
     shift
     [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
     cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+}
+
+# configure_bare FOLDER [CMAKE-OPTION...]: the same, with every optional library turned off.
+configure_bare() {
+    local off
+    mapfile -t off < <(sed -n 's/^option(\(\w*\) "Use .* ON)$/-D\1=OFF/p' "$root/CMakeLists.txt")
+    configure "$@" "${off[@]}"
 }
 
 # build FOLDER [TARGET]: standard output is kept for results.
