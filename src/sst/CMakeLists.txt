@@ -2,10 +2,11 @@ target_sources(libz486xl PRIVATE
     card.c observer.c params.c pipeline.c preload.c report.c saved_state.c scanout.c sst.c stages.c
     moment.c tick.c video.c
     frontend/dac.c frontend/frontend.c frontend/registers.c
-    fbi/fbi.c fbi/serial.c
+    fbi/fbi.c fbi/fill.c fbi/serial.c
     inspect/explain.c inspect/explain_memory.c inspect/names.c inspect/pictures.c
     inspect/triangles.c inspect/views.c
     tmu/tmu.c
+    timetable/account.c timetable/publish.c timetable/run.c timetable/timetable.c
     pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c pixel/texture.c
     pixel/triangle.c pixel/batch.c
     fast/painter.c fast/render.c fast/textures.c fast/workers.c)
@@ -13,7 +14,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86, once more for AVX2: see pixel/vector_passes.h.
-set(vector_sources pixel/vector_shade.c pixel/vector_texture.c fast/spans.c)
+set(vector_sources pixel/vector_shade.c pixel/vector_texture.c fast/spans.c timetable/prepare.c
+    timetable/sums.c)
 target_sources(libz486xl PRIVATE ${vector_sources})
 # At -O3, a loop that tests the mode becomes one loop for each outcome.
 set_source_files_properties(${vector_sources} DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES

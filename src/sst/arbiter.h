@@ -173,7 +173,7 @@ static ALWAYS_INLINE bool arbiter_send_line(Sst *sst, Tick *tick, Combiner *comb
                        tick->watch ? line_strobes(line) : 0))
         return false;
     line_store(line, sst->draw.memory);
-    sst->arbiter.bytes_written += 2 * (unsigned)__builtin_popcount(line->present);
+    sst->arbiter.bytes_written += 2 * line_pixels(line);
     combiner->drains++;
     line->present = 0;
     return true;
@@ -233,16 +233,25 @@ static ALWAYS_INLINE FbiClient arbiter_choose(Fbi *fbi, FbiClient held)
                                                        : CLIENT_SERIAL_READ;
 }
 
+static ALWAYS_INLINE uint32_t arbiter_tmu_asks(const Sst *sst)
+{
+    return sst->tmu.upload.lanes | sst->tmu.cache.fills.unsent;
+}
+
+static ALWAYS_INLINE uint32_t arbiter_fbi_asks(const Sst *sst)
+{
+    const Fbi *fbi = &sst->fbi;
+    return fbi->combiners[BUFFER_COLOR].slot.present | fbi->combiners[BUFFER_AUX].slot.present |
+           fbi->caches[BUFFER_COLOR].fills.unsent | fbi->caches[BUFFER_AUX].fills.unsent |
+           (fbi->serial.unasked & ~NEED_TEXEL);
+}
+
 /* Offers memory at most one of the requests that were waiting at the start of the clock. */
 static ALWAYS_INLINE void arbiter_send(Sst *sst, Tick *tick)
 {
     Fbi *fbi = &sst->fbi;
     Arbiter *arbiter = &sst->arbiter;
-    uint32_t tmu_asks = sst->tmu.upload.lanes | sst->tmu.cache.fills.unsent;
-    uint32_t fbi_asks = fbi->combiners[BUFFER_COLOR].slot.present |
-                        fbi->combiners[BUFFER_AUX].slot.present |
-                        fbi->caches[BUFFER_COLOR].fills.unsent |
-                        fbi->caches[BUFFER_AUX].fills.unsent | (fbi->serial.unasked & ~NEED_TEXEL);
+    uint32_t tmu_asks = arbiter_tmu_asks(sst), fbi_asks = arbiter_fbi_asks(sst);
     if (!(tmu_asks | fbi_asks))
         return;
     tick_worked(tick, SST_STAGE_MEMORY);

@@ -4,6 +4,7 @@
 #include "sst/fast/painter.h"
 #include "sst/fbi/fbi.h"
 #include "sst/scanout.h"
+#include "sst/timetable/timetable.h"
 
 /* The FBI's users of the memory port, in their order of priority. */
 typedef enum {
@@ -44,6 +45,7 @@ struct Sst {
     Fbi fbi;
     Frontend frontend;
     Stages stages;
+    Timetable timetable; /* not saved; see device_settle() */
     DrawState draw;
     Painter *painter; /* of fast timing; see painter_finish() before using `draw` */
 };
@@ -62,6 +64,14 @@ void device_start_upload(Sst *sst, const Access *access);
  * not carried out. That is `until`, or sooner; at the latest when a unit falls idle.
  */
 Clock device_run_units(Sst *sst, Clock from, Clock until);
+
+/*
+ * The front end sees nothing of a triangle but its end. So while a timetable is in use, the units
+ * and scan-out may lag behind the device's clock. The first of these runs what is owed; the second
+ * also brings their tokens and counters up to date.
+ */
+void device_catch_up(Sst *sst);
+void device_settle(Sst *sst);
 
 static inline bool device_units_idle(const Sst *sst)
 {

@@ -73,6 +73,8 @@ static NEVER_INLINE Clock run_fill(Sst *sst, Clock from, Clock until, Watch *wat
     const FbiSurroundings around = surroundings_of(sst);
     Tick tick = {.now = from, .watch = watch};
     do {
+        if (!watch)
+            tick.now = fill_beats(sst, tick.now, until);
         begin(&tick, until);
         unsigned arrived = arbiter_receive(sst, &tick);
         arbiter_send(sst, &tick);
@@ -115,13 +117,47 @@ static Clock run_serial(Sst *sst, Clock from, Clock until, Watch *watch)
     return leave(sst, &tick);
 }
 
+/* If the table gives its triangle up, the plain path takes the remaining clocks. */
+static Clock run_timetable(Sst *sst, Clock until)
+{
+    Clock reached = timetable_run(sst, until);
+    return reached < until && fbi_streaming(&sst->fbi) ? run_plain_stream(sst, reached, until)
+                                                       : reached;
+}
+
+static void catch_up_to(Sst *sst, Clock clock)
+{
+    if (sst->timetable.in_use) {
+        run_timetable(sst, clock);
+        device_run_scanout(sst, clock);
+    }
+}
+
+void device_catch_up(Sst *sst)
+{
+    catch_up_to(sst, sst->now);
+}
+
+void device_settle(Sst *sst)
+{
+    device_catch_up(sst);
+    timetable_publish(sst);
+}
+
 Clock device_run_units(Sst *sst, Clock from, Clock until)
 {
-    bool watched =
-        (sst->watch.observer.event || sst->watch.observer.store) && !sst->watch.front_only;
+    Watch *watch = &sst->watch;
+    bool watched = (watch->observer.event || watch->observer.store) && !watch->front_only;
     if (sst->fbi.phase == FBI_FILL)
-        return run_fill(sst, from, until, watched ? &sst->watch : NULL);
+        return run_fill(sst, from, until, watched ? watch : NULL);
     if (!fbi_streaming(&sst->fbi))
-        return run_serial(sst, from, until, watched ? &sst->watch : NULL);
+        return run_serial(sst, from, until, watched ? watch : NULL);
+
+    if (watched || watch->moments.moment) {
+        catch_up_to(sst, from);
+        timetable_end(sst);
+    } else if (sst->timetable.in_use || timetable_begin(sst, from)) {
+        return until <= sst->timetable.sure_until ? until : run_timetable(sst, until);
+    }
     return watched ? run_watched_stream(sst, from, until) : run_plain_stream(sst, from, until);
 }

@@ -119,6 +119,7 @@ void sst_counters(Sst *sst, const Counters *counters)
 {
     static const char *const names[PIXEL_COUNTS] = {"pixelsIn", "chromaFail", "zfuncFail",
                                                     "afuncFail", "pixelsOut"};
+    device_settle(sst);
     painter_finish(sst->painter);
     counters_put(counters, sst->frontend.commands, "commands");
     counters_put(counters, sst->frontend.triangles, "triangles");

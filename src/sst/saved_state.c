@@ -84,6 +84,7 @@ static void drain(Sst *sst, State *state)
     Clock clock = sst->now, limit = sst->now + MAX_DRAIN_CLK;
     while (!device_units_idle(sst) && clock < limit)
         clock = device_run_units(sst, clock, limit);
+    timetable_end(sst);
     state_require(state, device_units_idle(sst), "timing, which never comes to rest");
     sst->busy_until = MAX(sst->busy_until, clock);
 
@@ -94,9 +95,12 @@ static void drain(Sst *sst, State *state)
 void sst_serialize(Sst *sst, State *state)
 {
     const SstConfig wanted = sst->config;
+    device_settle(sst);
     painter_finish(sst->painter);
-    if (state_loading(state))
+    if (state_loading(state)) {
+        timetable_end(sst);
         painter_forget_textures(sst->painter);
+    }
     STATE_FIELD(state, sst, now);
     frontend_serialize(&sst->frontend, state);
     video_serialize(&sst->video, state);

@@ -160,7 +160,8 @@ static void step(Sst *sst, Offer *offer, Clock limit)
 
     stages_count_front(&sst->stages, busy, until - now);
     sst->now = until;
-    device_run_scanout(sst, until);
+    if (!sst->timetable.in_use)
+        device_run_scanout(sst, until);
     if (UNLIKELY(sst->watch.moments.moment))
         moment_tell(sst, now);
     announce_end(sst);
@@ -172,18 +173,31 @@ static void step(Sst *sst, Offer *offer, Clock limit)
     watch_flush(&sst->watch);
 }
 
-void sst_run(Sst *sst, Clock until)
+static void advance(Sst *sst, Clock until)
 {
     while (sst->now < until)
         step(sst, NULL, until);
 }
 
+void sst_run(Sst *sst, Clock until)
+{
+    advance(sst, until);
+    device_settle(sst);
+}
+
+/* For a call that has come to its limit, where its caller may well look at the device. */
+static Clock never(Sst *sst)
+{
+    device_settle(sst);
+    return CLOCK_NEVER;
+}
+
 Clock sst_run_until_idle(Sst *sst, Clock from, Clock limit)
 {
-    sst_run(sst, MIN(from, limit));
+    advance(sst, MIN(from, limit));
     while (sst->now < limit && frontend_busy(&sst->frontend, gates_of(sst)))
         step(sst, NULL, limit);
-    return sst->now < limit ? sst->now : CLOCK_NEVER;
+    return sst->now < limit ? sst->now : never(sst);
 }
 
 static void log_long_wait(Sst *sst, const Offer *offer)
@@ -213,8 +227,10 @@ static ALWAYS_INLINE Access access_at(const Sst *sst, uint32_t offset, uint32_t 
 
 static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
-    sst_run(sst, MIN(offered, limit));
+    advance(sst, MIN(offered, limit));
     while (sst->now < limit && !offer->accepted) {
+        if (offer->is_write && register_traits[offer->access.reg] & REG_IS_DIRECT)
+            device_catch_up(sst); /* scan-out reads those registers */
         Clock from = sst->now;
         step(sst, offer, MIN(limit, from + LONG_WAIT_CLK));
         bool was_short = sst->held_out_clk < LONG_WAIT_CLK;
@@ -222,25 +238,29 @@ static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
         if (UNLIKELY(sst->held_out_clk >= LONG_WAIT_CLK) && was_short)
             log_long_wait(sst, offer);
     }
-    return offer->accepted ? sst->now - 1 : CLOCK_NEVER;
+    return offer->accepted ? sst->now - 1 : never(sst);
 }
 
-/* Whether nothing but the FIFO can act before next_change(), and nobody watches it. */
-static bool is_calm(const Sst *sst)
+/* The first clock in which more than the FIFO may act, or somebody watches it. */
+static Clock calm_until(const Sst *sst, Clock limit)
 {
-    return device_units_idle(sst) && !sst->tmu.stirred && sst->now < sst->video.swap_due &&
-           sst->now > sst->frontend.read.answered && !sst->watch.observer.event &&
-           !sst->watch.moments.moment;
+    const Watch *watch = &sst->watch;
+    if (sst->now >= sst->video.swap_due || sst->now <= sst->frontend.read.answered ||
+        watch->observer.event || watch->moments.moment)
+        return sst->now;
+    if (sst->timetable.in_use && !watch->observer.store)
+        return next_change(sst, MIN(limit, sst->timetable.sure_until));
+    return device_units_idle(sst) && !sst->tmu.stirred ? next_change(sst, limit) : sst->now;
 }
 
 Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t data,
                 unsigned lanes)
 {
     Offer offer = {access_at(sst, offset, data, lanes), .is_write = true};
-    Clock from = sst->now;
-    if (is_calm(sst))
-        frontend_stream(sst, gates_of(sst), &offer, offered, next_change(sst, limit));
-    if (sst->now > from) {
+    Clock from = sst->now, until = calm_until(sst, limit);
+    if (until > from)
+        frontend_stream(sst, gates_of(sst), &offer, offered, until);
+    if (sst->now > from && !sst->timetable.in_use) {
         rest_pipeline(&sst->stages, sst->now - from);
         device_run_scanout(sst, sst->now);
         announce_end(sst);
@@ -261,7 +281,7 @@ Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *
     while (sst->now < limit && sst->now <= read->answered)
         step(sst, NULL, limit);
     if (sst->now <= read->answered)
-        return CLOCK_NEVER;
+        return never(sst);
     read->open = false;
     *data = read->data;
     return MAX(read->answered, offered);
@@ -301,6 +321,7 @@ bool sst_drives_display(const Sst *sst)
 
 Frame sst_frame(Sst *sst, bool gamma)
 {
+    device_catch_up(sst);
     painter_finish(sst->painter);
     return video_frame(&sst->video, &sst->frontend.registers, sst->draw.memory, gamma);
 }
@@ -312,6 +333,7 @@ SstLayout sst_layout(const Sst *sst)
 
 const uint8_t *sst_fbi_memory(Sst *sst)
 {
+    device_catch_up(sst);
     painter_finish(sst->painter);
     return sst->draw.memory;
 }
@@ -329,7 +351,8 @@ uint32_t sst_crc_display(Sst *sst)
 
 uint32_t sst_pc_request(Sst *sst, Clock at, bool write, unsigned beats)
 {
-    sst_run(sst, at);
+    advance(sst, at);
+    device_catch_up(sst);
     device_run_scanout(sst, at + 1);
     return ddr_pc_request(&sst->ddr, at, write, beats);
 }

@@ -35,6 +35,11 @@ static inline unsigned reason_shift(SstStage stage)
     return 8 * (stage - FIRST_PIPELINE_STAGE);
 }
 
+static inline ReasonSet reason_set(SstStage stage, SstReason reason)
+{
+    return (ReasonSet)reason << reason_shift(stage);
+}
+
 static inline SstReason reason_in(ReasonSet reasons, SstStage stage)
 {
     return (uint8_t)(reasons >> reason_shift(stage));

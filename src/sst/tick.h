@@ -43,7 +43,7 @@ static ALWAYS_INLINE void tick_changed(Tick *tick)
 static ALWAYS_INLINE void tick_note(Tick *tick, SstStage stage, SstReason reason)
 {
     tick->reasons &= ~((ReasonSet)UINT8_MAX << reason_shift(stage));
-    tick->reasons |= (ReasonSet)reason << reason_shift(stage);
+    tick->reasons |= reason_set(stage, reason);
 }
 
 static ALWAYS_INLINE void tick_worked(Tick *tick, SstStage stage)
@@ -81,6 +81,11 @@ static inline bool queue_empty(const Queue *queue)
 static inline unsigned queue_head(const Queue *queue)
 {
     return queue->out % MAX_TOKENS;
+}
+
+static inline bool queue_holds(const Queue *queue, unsigned place)
+{
+    return (place - queue->out) % MAX_TOKENS < queue_level(queue);
 }
 
 /* Returns the entry's place. If a clock also pops, it must do that first. */

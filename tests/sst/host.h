@@ -21,6 +21,9 @@ typedef struct Host {
 SstConfig config_of(Timing timing, SstSurroundings surroundings);
 void set_param(SstConfig *config, const char *name, const char *value);
 
+/* Exact timing on the bench, with each parameter from its least to about twice the board's. */
+SstConfig random_params(Random *random);
+
 /* Fresh from power-on, or with init writes allowed and a small screen set up. */
 Host *host_create(SstConfig config);
 Host *host_with_screen(SstConfig config);

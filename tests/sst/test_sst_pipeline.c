@@ -8,21 +8,6 @@ static SstConfig exact(void)
     return config_of(TIMING_EXACT, SST_ON_BENCH);
 }
 
-static SstConfig random_params(Random *random)
-{
-    SstConfig config = exact();
-    for (const Param *param = sst_params; param->name; param++) {
-        uint32_t highest = MIN(param->max, 2 * param->board + 1);
-        uint32_t value = param->min + random_below(random, highest - param->min + 1);
-        value = random_below(random, 4) ? value : param->min;
-        char text[16];
-        snprintf(text, sizeof text, "%u",
-                 param->power_of_two ? 1u << (31 - __builtin_clz(value)) : value);
-        set_param(&config, param->name, text);
-    }
-    return config;
-}
-
 static void assert_same_state(Host *a, Host *b)
 {
     assert_int_equal(a->now, b->now);

@@ -35,16 +35,30 @@ static inline bool line_has(const PixelLine *line, uint32_t address)
     return line->address == beat_address(address) && bit(line->present, beat_pixel(address));
 }
 
+/* A line's pixels in one of the host's vectors. */
+typedef uint16_t BeatPixels __attribute__((vector_size(DDR_BEAT_BYTES)));
+typedef uint64_t BeatWords __attribute__((vector_size(DDR_BEAT_BYTES)));
+
+static inline BeatPixels beat_bits(void)
+{
+    return (BeatPixels){1, 2, 4, 8, 16, 32, 64, 128};
+}
+
 static inline void line_store(const PixelLine *line, uint8_t *memory)
 {
-    for (unsigned half = 0; half < 2; half++) {
-        /* Spreads four bits over four 16-bit lanes. */
-        uint64_t mask = (bits(line->present >> 4 * half, 3, 0) * UINT64_C(0x0000200040008001) &
-                         UINT64_C(0x0001000100010001)) *
-                        0xFFFF;
-        uint8_t *to = memory + line->address + 8 * half;
-        store_le64(to, (load_le64(to) & ~mask) | (load_le64(line->pixels + 4 * half) & mask));
-    }
+    BeatPixels absent = (BeatPixels)((beat_bits() & (uint16_t)line->present) == 0), old, new;
+    memcpy(&old, memory + line->address, sizeof old);
+    memcpy(&new, line->pixels, sizeof new);
+    new = (old & absent) | (new & ~absent);
+    memcpy(memory + line->address, &new, sizeof new);
+}
+
+/* Without a call, on hosts that cannot be assumed to count bits. */
+static inline unsigned line_pixels(const PixelLine *line)
+{
+    const uint64_t nibbles = UINT64_C(0x4332322132212110);
+    return bits(nibbles >> 4 * bits(line->present, 3, 0), 3, 0) +
+           bits(nibbles >> 4 * bits(line->present, 7, 4), 3, 0);
 }
 
 static inline bool combiner_empty(const Combiner *combiner)
@@ -61,7 +75,7 @@ static inline void combiner_flush(Combiner *combiner)
 }
 
 /* Refuses a pixel that needs the slot while it is full. Memory must have had its turn first. */
-static ALWAYS_INLINE bool combiner_put(Combiner *combiner, uint32_t address, uint16_t value)
+static ALWAYS_INLINE bool combiner_take(Combiner *combiner, uint32_t address, uint16_t value)
 {
     PixelLine *open = &combiner->open;
     uint32_t pixel = 1u << beat_pixel(address);
@@ -76,8 +90,14 @@ static ALWAYS_INLINE bool combiner_put(Combiner *combiner, uint32_t address, uin
     open->pixels[beat_pixel(address)] = value;
     if (completes)
         combiner_flush(combiner);
-    combiner->updates++;
     return true;
+}
+
+static ALWAYS_INLINE bool combiner_put(Combiner *combiner, uint32_t address, uint16_t value)
+{
+    bool taken = combiner_take(combiner, address, value);
+    combiner->updates += taken;
+    return taken;
 }
 
 /* A pixel that has not reached memory yet replaces what was read from there. */

@@ -69,6 +69,28 @@ void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registe
     fbi->phase = FBI_LFB_READ;
 }
 
+/* Shortcuts leave other things in the places that nothing will read, so those are saved as 0. */
+static void clear_unused(Fbi *fbi)
+{
+    for (unsigned place = 0; place < MAX_TOKENS; place++) {
+        Pixel *pixel = &fbi->pixels[place];
+        unsigned age = (place - fbi->credits.out) % MAX_TOKENS;
+        if (!queue_holds(&fbi->credits, place))
+            *pixel = age == MAX_TOKENS - 1 ? (Pixel){.x = pixel->x, .y = pixel->y} : (Pixel){0};
+        if (age >= fbi->shaded - fbi->credits.out)
+            pixel->retires = 0;
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            if (!pixel->retires || pixel->shaded.verdict != SST_PIXEL_PASSED ||
+                !fbi->draw.shade.writes[kind])
+                pixel->shaded.value[kind] = 0;
+            if (!queue_holds(&fbi->caches[kind].waits, place))
+                fbi->caches[kind].waiting[place] = 0;
+        }
+    }
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        fbi->caches[kind].answer *= fbi->caches[kind].has_answer;
+}
+
 static bool is_pixel_address(uint32_t address)
 {
     return address < FBI_ADDRESSES && address % 2 == 0;
@@ -92,14 +114,20 @@ static void serialize_pixels(Pixel *pixels, size_t count, State *state, const ch
     state_leave(state);
 }
 
+/* Only what is present is saved. A timetable puts the rest there ahead of time, and needs it. */
 static void serialize_line(PixelLine *line, State *state, const char *name)
 {
+    PixelLine saved = {line->present ? line->address : 0, line->present, {0}};
+    for (unsigned pixel = 0; pixel < BEAT_PIXELS; pixel++)
+        saved.pixels[pixel] = bit(line->present, pixel) ? line->pixels[pixel] : 0;
     state_enter(state, "%s", name);
-    STATE_FIELD(state, line, address);
-    STATE_FIELD(state, line, present);
-    STATE_ARRAY(state, line, pixels);
-    state_require(state, line->address == beat_address(line->address % FBI_ADDRESSES), "address");
+    STATE_FIELD(state, &saved, address);
+    STATE_FIELD(state, &saved, present);
+    STATE_ARRAY(state, &saved, pixels);
+    state_require(state, saved.address == beat_address(saved.address % FBI_ADDRESSES), "address");
     state_leave(state);
+    if (state_loading(state))
+        *line = saved;
 }
 
 static void serialize_cache(ReadCache *cache, State *state)
@@ -161,6 +189,7 @@ static bool phase_fits_work(const Fbi *fbi)
 void fbi_serialize(Fbi *fbi, DrawState *draw_state, State *state)
 {
     enum { MAX_COORDINATE = 2048 };
+    clear_unused(fbi);
     state_enter(state, "fbi");
     STATE_FIELD(state, fbi, phase);
     STATE_FIELD(state, fbi, x);

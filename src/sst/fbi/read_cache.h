@@ -75,6 +75,12 @@ static inline bool read_cache_can_fill(const ReadCache *cache, uint32_t address)
            fills_have_room(&cache->fills, cache->fill_slots);
 }
 
+static inline void read_cache_allocate(ReadCache *cache, Clock now, uint32_t line)
+{
+    cache->tags[line & cache->index_mask] = line | TAG_FILLING;
+    fills_start(&cache->fills, now, line);
+}
+
 /* `lookup` points to the address that the cache accepts in this clock, if there is one. */
 static ALWAYS_INLINE void read_cache_clock(ReadCache *cache, Tick *tick, BufferKind kind,
                                            const uint32_t *lookup)
@@ -116,8 +122,7 @@ static ALWAYS_INLINE void read_cache_clock(ReadCache *cache, Tick *tick, BufferK
     }
 
     if (fill != TAG_EMPTY) {
-        cache->tags[read_cache_index(cache, fill)] = fill / LINE_BYTES | TAG_FILLING;
-        fills_start(&cache->fills, tick->now, fill / LINE_BYTES);
+        read_cache_allocate(cache, tick->now, fill / LINE_BYTES);
         tick_changed(tick);
     }
 }

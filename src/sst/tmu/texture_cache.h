@@ -28,23 +28,31 @@ typedef struct TextureCache {
     bool holds[TEXTURE_LINES];
 } TextureCache;
 
-static ALWAYS_INLINE bool texture_cache_hits(const TextureCache *cache, const TexelFetch *fetch)
+/* All that the cache needs to know of a sample. */
+typedef struct TexelLines {
+    uint32_t line[4];
+} TexelLines;
+
+static ALWAYS_INLINE TexelLines texel_lines_of(const TexelFetch *fetch)
 {
-    return cache->holds[fetch->address[0] / LINE_BYTES] &
-           cache->holds[fetch->address[1] / LINE_BYTES] &
-           cache->holds[fetch->address[2] / LINE_BYTES] &
-           cache->holds[fetch->address[3] / LINE_BYTES];
+    return (TexelLines){{fetch->address[0] / LINE_BYTES, fetch->address[1] / LINE_BYTES,
+                         fetch->address[2] / LINE_BYTES, fetch->address[3] / LINE_BYTES}};
+}
+
+static ALWAYS_INLINE bool texture_cache_hits(const TextureCache *cache, TexelLines lines)
+{
+    return cache->holds[lines.line[0]] & cache->holds[lines.line[1]] & cache->holds[lines.line[2]] &
+           cache->holds[lines.line[3]];
 }
 
 /* The first missing line that can be fetched now, or TAG_EMPTY. */
-static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache,
-                                                   const TexelFetch *fetch)
+static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache, TexelLines lines)
 {
     if (!fills_have_room(&cache->fills, cache->fill_slots))
         return TAG_EMPTY;
 #pragma GCC unroll 4
-    for (unsigned texel = 0; texel < COUNT_OF(fetch->address); texel++) {
-        uint32_t line = fetch->address[texel] / LINE_BYTES;
+    for (unsigned texel = 0; texel < COUNT_OF(lines.line); texel++) {
+        uint32_t line = lines.line[texel];
         if (!cache->holds[line] & !cache->filling[line & cache->set_mask])
             return line;
     }

@@ -65,6 +65,13 @@ static void serialize_slots(RobSlot *slots, State *state)
 
 void tmu_serialize(Tmu *tmu, State *state)
 {
+    /* A timetable leaves other things in the places that nothing will read. */
+    for (unsigned place = 0; place < MAX_TOKENS; place++) {
+        if (!queue_holds(&tmu->rob, place))
+            tmu->slots[place] = (RobSlot){0};
+        if (!queue_holds(&tmu->replays, place))
+            tmu->replay[place] = 0;
+    }
     state_enter(state, "tmu");
     queue_serialize(&tmu->rob, state, "rob");
     queue_serialize(&tmu->replays, state, "replays");

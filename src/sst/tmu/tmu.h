@@ -91,7 +91,7 @@ typedef struct TmuClaims {
 static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
 {
     RobSlot *first = &tmu->slots[tmu->replay[queue_head(&tmu->replays)]], *served = NULL;
-    bool missing = !texture_cache_hits(&tmu->cache, &first->fetch);
+    bool missing = !texture_cache_hits(&tmu->cache, texel_lines_of(&first->fetch));
     bool already_served = first->done != CLOCK_NEVER;
     if (already_served || !missing) {
         served = already_served ? NULL : first;
@@ -99,7 +99,8 @@ static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
         tmu->stirred = true;
     } else if (queue_level(&tmu->replays) >= 2) {
         RobSlot *second = &tmu->slots[tmu->replay[(tmu->replays.out + 1) % MAX_TOKENS]];
-        if (second->done == CLOCK_NEVER && texture_cache_hits(&tmu->cache, &second->fetch))
+        if (second->done == CLOCK_NEVER &&
+            texture_cache_hits(&tmu->cache, texel_lines_of(&second->fetch)))
             served = second;
     }
     if (served) {
@@ -109,15 +110,16 @@ static ALWAYS_INLINE TmuClaims tmu_replay(Tmu *tmu, Tick *tick)
         TICK_EVENT(tick, SST_EVENT_TEXTURE_REPLAY);
     }
     return (TmuClaims){served != NULL,
-                       missing ? texture_cache_wanted(&tmu->cache, &first->fetch) : TAG_EMPTY};
+                       missing ? texture_cache_wanted(&tmu->cache, texel_lines_of(&first->fetch))
+                               : TAG_EMPTY};
 }
 
 static ALWAYS_INLINE void tmu_look_up(Tmu *tmu, Tick *tick, TmuClaims *claims, bool queue_full)
 {
     RobSlot *slot = &tmu->slots[tmu->lookups % MAX_TOKENS];
-    bool missing = !texture_cache_hits(&tmu->cache, &slot->fetch);
+    bool missing = !texture_cache_hits(&tmu->cache, texel_lines_of(&slot->fetch));
     if (missing && claims->fill == TAG_EMPTY)
-        claims->fill = texture_cache_wanted(&tmu->cache, &slot->fetch);
+        claims->fill = texture_cache_wanted(&tmu->cache, texel_lines_of(&slot->fetch));
     if (missing ? queue_full : claims->read)
         return;
     if (missing) {

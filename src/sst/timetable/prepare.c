@@ -1,0 +1,171 @@
+/* Walks ahead of the walker, and shades what it finds. Compiled for each width of vector. */
+#include "sst/pixel/lanes.h"
+#include "sst/pixel/vector_passes.h"
+#include "sst/timetable/parts.h"
+
+/* Pixels of one row. It ends with the row or with a beat. */
+typedef struct Piece {
+    uint32_t offset;
+    int first, count; /* in the batch */
+} Piece;
+
+static ALWAYS_INLINE void put_lanes(void *to, Lanes value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+static ALWAYS_INLINE Lanes lane_numbers(void)
+{
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Lanes lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
+/* Goes on to the next row that has pixels, if there is one. Returns false if they stray. */
+static bool find_span(Timetable *table)
+{
+    const Triangle *triangle = &table->plan.draw->triangle;
+    const Surface *surface = &table->plan.draw->surface;
+    Scout *scout = &table->scout;
+    while (scout->y < triangle->rows.last) {
+        Span span = scout->rest = triangle_row(triangle, ++scout->y);
+        if (span.last < span.first) {
+            scout->skipped += span_length(triangle->columns);
+            continue;
+        }
+        scout->skipped += span.first - triangle->columns.first;
+        uint32_t row = surface->flipped ? surface->height - 1 - scout->y : (uint32_t)scout->y;
+        scout->offset = surface_offset(surface, span.first, scout->y);
+        return span.first >= 0 && 2u * span.last < surface->row_bytes &&
+               (uint64_t)row * surface->row_bytes + 2u * span.last < table->room;
+    }
+    scout->done = true;
+    return true;
+}
+
+static Piece take_piece(Timetable *restrict table, const uint8_t *restrict memory, int count)
+{
+    const Draw *draw = table->plan.draw;
+    PixelBatch *batch = &table->batch;
+    Scout *scout = &table->scout;
+    const Piece piece = {scout->offset, (int)batch->count, count};
+    const int row = table->prepared + piece.first, x = scout->rest.first, y = scout->y;
+    const uint8_t *color = memory + table->base[BUFFER_COLOR] + piece.offset;
+    const uint8_t *aux = memory + table->base[BUFFER_AUX] + piece.offset;
+    for (int i = 0; i < count; i += LANES) {
+        lanes_store16((uint16_t *)&batch->x[piece.first + i], lane_numbers() + (uint32_t)(x + i));
+        lanes_store16((uint16_t *)&batch->y[piece.first + i], lanes_of((uint16_t)y));
+        memcpy(&batch->stored[BUFFER_COLOR][piece.first + i], color + 2 * i, 2 * LANES);
+        memcpy(&batch->stored[BUFFER_AUX][piece.first + i], aux + 2 * i, 2 * LANES);
+        put_lanes(&table->offset[row + i], 2 * lane_numbers() + (piece.offset + 2 * i));
+        put_lanes(&table->steps[row + i], lanes_of(1));
+    }
+    table->steps[row] = (Time)scout->skipped + 1;
+    batch->count += count;
+    scout->offset += 2 * count;
+    scout->rest.first += count;
+    scout->skipped = !span_length(scout->rest) && scout->rest.last < draw->triangle.columns.last;
+    return piece;
+}
+
+static void stipple(Timetable *table)
+{
+    PixelBatch *batch = &table->batch;
+    for (unsigned i = 0; i < batch->count; i++)
+        if (!shade_stipple(&table->plan.draw->shade, &table->scout.stipple, batch->x[i],
+                           batch->y[i]))
+            batch->verdict[i] = SST_PIXEL_MASKED;
+}
+
+static ALWAYS_INLINE Lanes texel_lines(const PixelBatch *batch, unsigned corner, unsigned i)
+{
+    Lanes addresses;
+    memcpy(&addresses, &batch->texel_address[corner][i], sizeof addresses);
+    return addresses / LINE_BYTES;
+}
+
+static void enter_rows(Timetable *table)
+{
+    const PixelBatch *batch = &table->batch;
+    const unsigned first = table->prepared, count = batch->count;
+    for (unsigned i = 0; i < count; i += LANES) {
+        memcpy(&table->verdict[first + i], &batch->verdict[i], 2 * LANES);
+#pragma GCC unroll 2
+        for (unsigned half = 0; half < 2; half++) {
+            memcpy(&table->value[half][first + i], &batch->value[half][i], 2 * LANES);
+            put_lanes(table->texel_lines[half][first + i],
+                      texel_lines(batch, 2 * half, i) | texel_lines(batch, 2 * half + 1, i) << 16);
+        }
+    }
+    for (unsigned i = 0; i < count + TABLE_MARGIN; i += LANES)
+#pragma GCC unroll 8
+        for (Stop stop = 0; stop < STOPS; stop++)
+            put_lanes(&table->at[stop][first + i], lanes_of(NOT_YET));
+}
+
+/* A bit for each of a beat's worth of verdicts. */
+static ALWAYS_INLINE unsigned passes_from(const uint16_t *verdicts)
+{
+    BeatPixels pixels;
+    memcpy(&pixels, verdicts, sizeof pixels);
+    BeatWords words = (BeatWords)((BeatPixels)(pixels == SST_PIXEL_PASSED) & beat_bits());
+    return (words[0] | words[1]) * UINT64_C(0x0001000100010001) >> 48;
+}
+
+static void enter_beats(Timetable *table, const Piece *pieces, int count)
+{
+    Beat *beat = &table->beats[table->beat_count];
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        int before = (int)beat_pixel(piece->offset), row = table->prepared + piece->first - before;
+        uint32_t offset = beat_address(piece->offset);
+        unsigned inside = ALL_BEAT_PIXELS << before;
+        for (int left = before + piece->count; left > 0; left -= BEAT_PIXELS) {
+            inside &= (1u << MIN(left, BEAT_PIXELS)) - 1;
+            unsigned passed = passes_from(&table->verdict[row]) & inside;
+            *beat = (Beat){offset, (int16_t)row, (uint16_t)passed};
+            beat += passed != 0;
+            inside = ALL_BEAT_PIXELS;
+            row += BEAT_PIXELS;
+            offset += DDR_BEAT_BYTES;
+        }
+    }
+    table->beat_count = (int)(beat - table->beats);
+}
+
+/* The row and the beat after the last stand for a pixel that never comes. */
+static void close_table(Timetable *table)
+{
+    for (int i = 0; i < TABLE_MARGIN; i += LANES)
+        put_lanes(&table->steps[table->prepared + i], lanes_of(NO_MORE_STEPS));
+    table->offset[table->prepared] = FBI_ADDRESSES;
+    table->beats[table->beat_count] = (Beat){.row = (int16_t)table->prepared, .passed = 1};
+}
+
+bool THIS_PASS(timetable_prepare)(Timetable *table, const uint8_t *memory)
+{
+    PixelBatch *batch = &table->batch;
+    Scout *scout = &table->scout;
+    Piece pieces[BATCH_PIXELS];
+    int count = 0;
+    bool in_bounds = true;
+    batch->count = 0;
+    while (batch->count <= BATCH_PIXELS - BEAT_PIXELS) {
+        if (!span_length(scout->rest))
+            in_bounds = find_span(table);
+        if (!in_bounds || scout->done)
+            break;
+        int room = BATCH_PIXELS - (int)batch->count;
+        room -= (int)beat_pixel(scout->offset + 2 * room);
+        pieces[count++] = take_piece(table, memory, MIN(span_length(scout->rest), room));
+    }
+    if (batch->count)
+        batch_shade(&table->plan, batch);
+    if (table->plan.draw->shade.stippled)
+        stipple(table);
+    enter_rows(table);
+    enter_beats(table, pieces, count);
+    table->prepared += (int)batch->count;
+    close_table(table);
+    return in_bounds;
+}

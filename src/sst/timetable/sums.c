@@ -1,0 +1,115 @@
+/*
+ * Every wait is the stretch between two of a row's clocks, or between one and its predecessor's.
+ * Cut to the clocks in question, these add up to the counters. Compiled for each width of vector.
+ */
+#include "sst/pixel/lanes.h"
+#include "sst/pixel/vector_passes.h"
+#include "sst/timetable/parts.h"
+
+/* The clocks after `low`, up to and with `high`. */
+typedef struct Window {
+    Lanes low, high;
+} Window;
+
+static ALWAYS_INLINE Lanes times_at(const Time *times)
+{
+    Lanes lanes;
+    memcpy(&lanes, times, sizeof lanes);
+    return lanes;
+}
+
+/* The difference of two of these is how many clocks after one, up to the other, are inside. */
+static ALWAYS_INLINE Lanes cut(Window window, Lanes times)
+{
+    return lanes_min(lanes_max(times, window.low), window.high);
+}
+
+static ALWAYS_INLINE uint32_t total(Lanes lanes)
+{
+    uint32_t sum = 0;
+    for (unsigned i = 0; i < LANES; i++)
+        sum += lanes[i];
+    return sum;
+}
+
+static void sum_join(Sums *sums, const Timetable *table, Window window, int first)
+{
+    Lanes stay = {0}, latency = {0}, texture_miss = {0};
+    Lanes waits[BUFFER_KINDS] = {{0}}, misses[BUFFER_KINDS] = {{0}};
+    for (int row = first; row < table->next[STOP_DISPATCH]; row += LANES) {
+        Lanes dispatch = cut(window, times_at(&table->at[STOP_DISPATCH][row]));
+        stay += cut(window, times_at(&table->at[STOP_JOIN][row])) - dispatch;
+
+        /* From the clock after this one, the pixel is the oldest. It waits for each unit in turn.
+         */
+        Lanes reached = lanes_max(dispatch, cut(window, times_at(&table->at[STOP_JOIN][row - 1])));
+        if (table->route & VIA_TMU) {
+            Lanes texel = times_at(&table->at[STOP_TEXEL][row]);
+            Lanes missed = lanes_max(reached, cut(window, times_at(&table->at[STOP_LOOK_UP][row])));
+            texture_miss += lanes_max(missed, cut(window, texel - TMU_BACK_CLK)) - missed;
+            Lanes arrived = lanes_max(reached, cut(window, texel - 1));
+            latency += arrived - reached;
+            reached = arrived;
+        }
+#pragma GCC unroll 2
+        for (int kind = BUFFER_AUX; kind >= BUFFER_COLOR; kind--) {
+            if (!bit(table->route, kind))
+                continue;
+            Lanes answer = cut(window, times_at(&table->at[kind][row]));
+            waits[kind] += answer - dispatch;
+            misses[kind] += lanes_max(reached, answer) - reached;
+            reached = lanes_max(reached, answer);
+        }
+    }
+    sums->joins_clk = total(stay);
+    sums->texture_miss = total(texture_miss);
+    sums->join_latency = total(latency - texture_miss);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        sums->waits_clk[kind] = total(waits[kind]);
+        sums->read_miss[kind] = total(misses[kind]);
+    }
+}
+
+/* The next pixel to be dispatched must have its time entered, since it may have been issued. */
+static void sum_credits(Sums *sums, const Timetable *table, Window window, int first)
+{
+    Lanes stay = {0}, no_credit = {0}, latency = {0}, refused = {0};
+    Lanes verdicts[COUNT_OF(sums->verdicts)] = {{0}};
+    uint32_t joins_first = table->route != 0; /* in a clock, before the retiring */
+    for (int row = first; row <= table->next[STOP_DISPATCH]; row += LANES) {
+        Lanes issue = times_at(&table->at[STOP_DISPATCH][row]) - 1;
+        Lanes reached = times_at(&table->at[STOP_DISPATCH][row - 1]) - 1 +
+                        times_at(&table->steps[row]); /* by the walker */
+        no_credit += cut(window, issue - 1) - cut(window, reached - 1);
+
+        Lanes join = times_at(&table->at[STOP_JOIN][row]);
+        Lanes retire = times_at(&table->at[STOP_RETIRE][row]);
+        Lanes before = cut(window, times_at(&table->at[STOP_RETIRE][row - 1]));
+        Lanes shaded = lanes_max(before, cut(window, join + PIXEL_PIPELINE_CLK - 1));
+        Lanes last_wait = cut(window, retire - 1), gone = cut(window, retire);
+        stay += gone - cut(window, issue);
+        latency += shaded - lanes_max(before, cut(window, join - joins_first));
+        refused += last_wait - shaded;
+
+        Lanes verdict = lanes_load16(&table->verdict[row]);
+#pragma GCC unroll 8
+        for (SstVerdict each = 0; each < COUNT_OF(verdicts); each++)
+            verdicts[each] += (gone - last_wait) & lanes_equal(verdict, lanes_of(each));
+    }
+    sums->credits_clk = total(stay);
+    sums->no_credit = total(no_credit);
+    sums->retire_latency = total(latency);
+    sums->backpressure = total(refused);
+    for (SstVerdict each = 0; each < COUNT_OF(verdicts); each++)
+        sums->verdicts[each] = total(verdicts[each]);
+}
+
+Sums THIS_PASS(timetable_sum)(const Timetable *table, int first, Time from)
+{
+    Window window = {lanes_of(from - 1), lanes_of(table->now - 1)};
+    Sums sums = {0};
+    if (table->route)
+        sum_join(&sums, table, window, first);
+    sum_credits(&sums, table, window, first);
+    return sums;
+}
