@@ -17,6 +17,9 @@
 #define UNUSED                     __attribute__((unused))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+/* Hides a value's origin, where a compiler would work it out again at greater cost. */
+#define OPAQUE(value) __asm__("" : "+r"(value))
+
 static inline bool bit(uint64_t value, unsigned index)
 {
     return value >> index & 1;

@@ -62,7 +62,7 @@ static ALWAYS_INLINE void report_access(Cpu *cpu, uint32_t linear, Physical at, 
         (Access){.linear = linear,
                  .physical = at.address,
                  .insn = current_insn_number(cpu),
-                 .region = (uint8_t)(at.region == REGION_ROM && !write ? REGION_RAM : at.region),
+                 .region = at.region == REGION_ROM && !write ? REGION_RAM : at.region,
                  .quirks = (uint8_t)((crosses_dword(linear, size) ? QUIRK_CROSSES : 0) |
                                      (write && reports->dirtied_page ? QUIRK_DIRTIES_PAGE : 0)),
                  .size = (uint8_t)size};

@@ -19,6 +19,14 @@ static size_t stretch_count(uint32_t ram_bytes)
     return ram_bytes / STRETCH_BYTES;
 }
 
+/* The arena begins with a block that nothing matches, for links that lead nowhere yet. */
+static void empty_arena(Blocks *blocks)
+{
+    ((Block *)blocks->arena)->linkable_at = NOT_LINKABLE;
+    blocks->arena_used = ARENA_ALIGNMENT;
+    blocks->built++;
+}
+
 void blocks_init(Blocks *blocks, uint32_t ram_bytes)
 {
     memset(blocks->buckets, 0, sizeof blocks->buckets);
@@ -26,7 +34,7 @@ void blocks_init(Blocks *blocks, uint32_t ram_bytes)
     /* Mostly never written, and so never backed by the host's memory. */
     blocks->marks = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
     blocks->arena = alloc_zeroed(ARENA_BYTES);
-    blocks->arena_used = 0;
+    empty_arena(blocks);
     blocks->loose = alloc_zeroed(block_size(1));
 }
 
@@ -48,7 +56,7 @@ void blocks_drop_all(Cpu *cpu)
             blocks->stretches[block_physical(block) / STRETCH_BYTES] = NULL;
         blocks->buckets[i] = NULL;
     }
-    blocks->arena_used = 0;
+    empty_arena(blocks);
 }
 
 /* These need the exact clock, have no useful bound on their time, or change the paging. */
@@ -93,7 +101,7 @@ static void append(Cpu *cpu, Block *block)
 }
 
 /* The z486 stops fetching once it has decoded a jump, so timing needs to see that far ahead. */
-static unsigned look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD])
+unsigned blocks_look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD])
 {
     uint32_t start = block_physical(block), end = start + block->bytes;
     uint32_t page_end = MIN(page_of(start) + (uint64_t)PAGE_BYTES, cpu->memory->ram_bytes);
@@ -112,7 +120,7 @@ static unsigned look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_
 static void finish(Cpu *cpu, Block *block, bool stepped)
 {
     block->insns[block->count] = (Insn){.run = end_block, .offset = block->bytes};
-    block->watched_bytes = (uint8_t)look_ahead(cpu, block, block->ahead);
+    block->watched_bytes = (uint8_t)blocks_look_ahead(cpu, block, block->ahead);
     timing_prepare(cpu, block);
     if (stepped)
         block->worst_cycles = UINT32_MAX;
@@ -125,7 +133,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
     if (blocks->arena_used + block_size(BLOCK_MAX_INSNS) > ARENA_BYTES)
         blocks_drop_all(cpu);
     Block *block = (Block *)(blocks->arena + blocks->arena_used);
-    *block = (Block){.key = block_key(physical, cpu->code_mode)};
+    *block = (Block){.key = block_key(physical, cpu->code_mode), .linkable_at = physical};
 
     unsigned room = MIN(PAGE_BYTES - physical % PAGE_BYTES, BLOCK_MAX_BYTES);
     bool alone = false;
@@ -145,6 +153,9 @@ static Block *build(Cpu *cpu, uint32_t physical)
     if (!block->count)
         return NULL;
     finish(cpu, block, alone);
+    if (!cpu->config.plain)
+        thread_together(block->insns, block->count);
+    blocks->built++;
 
     size_t size = block_size(block->count);
     blocks->arena_used += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
@@ -212,73 +223,8 @@ Block *blocks_find(Cpu *cpu)
                                                               : decode_loose(cpu, physical.address);
 }
 
-/*
- * Doom and Quake write new constants into their inner loops many times a frame. If nothing else
- * about an instruction has changed, it takes the new constants and its block lives on.
- */
-static bool patch(Cpu *cpu, const Block *block, Insn *insn)
+void blocks_drop(Blocks *blocks, Block *block)
 {
-    Insn fresh;
-    const uint8_t *bytes = cpu->ram + block_physical(block) + insn->offset;
-    if (!decode(&fresh, bytes, insn->length, block_mode(block)) || fresh.op == OP_X87 ||
-        (fresh.op >= OP_JCC && fresh.op <= OP_IRET))
-        return false;
-    thread_insn(&fresh, block_mode(block), cpu->config.plain);
-    fresh.number = insn->number;
-    fresh.offset = insn->offset;
-    fresh.fixed_cycles = insn->fixed_cycles;
-
-    Insn patched;
-    memcpy(&patched, insn, sizeof patched);
-    patched.displacement = fresh.displacement;
-    patched.immediate = fresh.immediate;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): decode() clears the padding
-    if (memcmp(&patched, &fresh, sizeof fresh) != 0)
-        return false;
-    /* The instruction that is writing may still need its old constants. */
-    if (insn == cpu->insn)
-        return false;
-    insn->displacement = fresh.displacement;
-    insn->immediate = fresh.immediate;
-    return true;
-}
-
-static bool overlaps(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
-{
-    return a < b + b_size && b < a + a_size;
-}
-
-static bool patch_block(Cpu *cpu, Block *block, uint32_t address, uint32_t size)
-{
-    for (Insn *insn = block->insns; insn < block->insns + block->count; insn++)
-        if (overlaps(block_physical(block) + insn->offset, insn->length, address, size) &&
-            !patch(cpu, block, insn))
-            return false;
-    Shape ahead[LOOK_AHEAD];
-    return address + size <= block_physical(block) + block->bytes ||
-           (look_ahead(cpu, block, ahead) == block->watched_bytes &&
-            memcmp(ahead, block->ahead, sizeof ahead) == 0);
-}
-
-void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
-{
-    Blocks *blocks = &cpu->blocks;
-    bool still_code = false;
-    uint32_t first = MAX(address / STRETCH_BYTES, 1) - 1;
-    for (uint32_t stretch = first; stretch <= (address + size - 1) / STRETCH_BYTES; stretch++) {
-        for (Block **link = &blocks->stretches[stretch], *block; (block = *link);) {
-            bool hit = overlaps(block_physical(block), block->watched_bytes, address, size);
-            if (hit && !patch_block(cpu, block, address, size)) {
-                /* Its memory stays until blocks_drop_all(), so a block may end itself this way. */
-                take_from_bucket(blocks, block->key);
-                *link = block->next_in_stretch;
-                cpu->leave = true;
-            } else {
-                still_code |= hit;
-                link = &block->next_in_stretch;
-            }
-        }
-    }
-    if (!still_code)
-        memset(blocks->marks + address, 0, size);
+    take_from_bucket(blocks, block->key);
+    block->linkable_at = NOT_LINKABLE;
 }

@@ -1,6 +1,7 @@
 /*
  * The cache of decoded code. A block is a run of instructions within one page, found by its
  * physical address and mode. It goes on past conditional branches and ends at any other transfer.
+ * A direct way out of a block is linked to the block that it leads to, if that is in the same page.
  *
  * This is a host cache: what it holds, and where its blocks begin and end, never changes a result.
  */
@@ -14,8 +15,11 @@ enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 98, BLOCK_BUCKETS = 1 << 16 };
 /* A block and the instructions that the decoder sees after it fit in a stretch. */
 enum { STRETCH_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
 
+#define NOT_LINKABLE UINT64_MAX
+
 typedef struct Block {
     uint64_t key;
+    uint64_t linkable_at;  /* its physical address, or NOT_LINKABLE once it has been dropped */
     uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
     uint8_t bytes, count;
     uint8_t watched_bytes;   /* its own, and those of the instructions ahead */
@@ -24,12 +28,23 @@ typedef struct Block {
     Insn insns[]; /* and one more, whose handler ends the block */
 } Block;
 
+enum { PATCH_SITES = 64, PATCH_MAX_COPIES = 60 };
+
+/* A dword of code that the guest has rewritten, and that is one constant to every block. */
+typedef struct PatchSite {
+    uint32_t address, count;
+    uint64_t blocks_built;             /* when it was found. A newer block may hold another copy */
+    uint32_t copies[PATCH_MAX_COPIES]; /* of the constant, as places in the arena */
+} PatchSite;
+
 typedef struct Blocks {
     Block *buckets[BLOCK_BUCKETS];
     Block **stretches; /* the blocks that begin in each STRETCH_BYTES of RAM */
     uint8_t *marks;    /* one for each byte of RAM: not 0 if a block may hold that byte */
     uint8_t *arena;
     size_t arena_used;
+    uint64_t built;
+    PatchSite sites[PATCH_SITES];
     Block *loose; /* holds one instruction that cannot be cached */
 } Blocks;
 
@@ -42,7 +57,13 @@ Block *blocks_find(Cpu *cpu);
 /* Only between blocks. */
 void blocks_drop_all(Cpu *cpu);
 
-/* Marked bytes have just been written. */
+/* Stops a block from being found. Its memory stays until blocks_drop_all(). */
+void blocks_drop(Blocks *blocks, Block *block);
+
+/* What the decoder sees after a block. Returns the bytes of the block and of those together. */
+unsigned blocks_look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD]);
+
+/* Marked bytes have just been written. See patches.c. */
 void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);
 
 static inline uint64_t block_key(uint32_t physical, unsigned mode)

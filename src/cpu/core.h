@@ -166,10 +166,11 @@ static ALWAYS_INLINE uint32_t read_register(const Cpu *cpu, Operand name, unsign
 /* Always stores the whole register: a host stalls when it loads more than it has just stored. */
 static ALWAYS_INLINE void write_register(Cpu *cpu, Operand name, uint32_t value, unsigned size)
 {
-    unsigned lane = size == 1 ? name % 4 : 0;
-    uint8_t *whole = (uint8_t *)cpu->registers + (name - lane);
-    uint32_t mask = size_mask(size) << 8 * lane;
-    store_le32(whole, (load_le32(whole) & ~mask) | (value << 8 * lane & mask));
+    uint8_t *at = (uint8_t *)cpu->registers + name;
+    if (size == 1 && UNLIKELY(name & AH))
+        store_le32(at - 1, (load_le32(at - 1) & ~0xFF00u) | (value & 0xFF) << 8);
+    else
+        store_le32(at, (load_le32(at) & ~size_mask(size)) | (value & size_mask(size)));
 }
 
 /* Adds to the part of an index, count or stack register that the mask says is in use. */

@@ -82,7 +82,10 @@ struct Insn {
     union {
         struct {
             uint32_t immediate;
-            uint16_t second_immediate; /* a far pointer's selector, ENTER's level */
+            union {
+                uint16_t second_immediate; /* a far pointer's selector, ENTER's level */
+                uint32_t link; /* where a near jump, or the block's end, last led: see blocks.h */
+            };
         };
         X87Operation *x87;
     };
@@ -103,6 +106,7 @@ struct Insn {
 
     /* Its place in its block. */
     uint8_t number, offset;
+    uint8_t segment_at; /* the segment's offset into Cpu.segments */
     uint32_t fixed_cycles; /* what fast timing charges for the block up to and including it */
 };
 

@@ -31,7 +31,7 @@ typedef struct TlbEntry {
 typedef struct Shortcut {
     uint32_t read_tag, write_tag;
     uint32_t to_physical; /* added to a linear address */
-    uint32_t vga_tag;     /* for stores to the VGA's window */
+    uint32_t device_tag;  /* for stores to the VGA or the Voodoo */
 } Shortcut;
 
 typedef struct Paging {

@@ -13,10 +13,22 @@ enum { QUIRK_CROSSES = 1 << 0, QUIRK_DIRTIES_PAGE = 1 << 1 };
 
 typedef struct Access {
     uint32_t linear, physical;
-    uint8_t insn;   /* its number in its block */
-    uint8_t region; /* for a load, ROM counts as RAM */
-    uint8_t quirks, size;
+    union {
+        struct {
+            uint8_t insn;       /* its number in its block */
+            uint8_t region : 4; /* for a load, ROM counts as RAM */
+            uint8_t quirks : 4;
+        };
+        uint16_t summary;
+    };
+    uint8_t size, unused;
 } Access;
+
+/* Of an access with no quirk. */
+static inline uint16_t access_summary(unsigned insn, Region region)
+{
+    return (uint16_t)(insn | region << 8);
+}
 
 static inline bool crosses_dword(uint32_t address, unsigned size)
 {

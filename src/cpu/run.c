@@ -8,25 +8,63 @@
 #include "cpu/threaded/threaded.h"
 #include "cpu/timing/charge.h"
 
-static ALWAYS_INLINE Block *current_block(Cpu *cpu)
+static ALWAYS_INLINE bool fits_segment(const Cpu *cpu, const Block *block)
 {
-    const Segment *cs = &cpu->segments[CS];
-    uint32_t linear = cs->base + cpu->eip;
+    return LIKELY((uint64_t)cpu->eip + block->bytes <= (uint64_t)cpu->segments[CS].limit + 1);
+}
+
+/* Returns NULL if it takes blocks_find() to tell. */
+static ALWAYS_INLINE Block *known_block(const Cpu *cpu)
+{
+    uint32_t linear = cpu->segments[CS].base + cpu->eip;
     const Shortcut *shortcut = &cpu->code_shortcuts[(linear >> PAGE_BITS) % CODE_TLB_ENTRIES];
     uint32_t physical = linear + shortcut->to_physical;
     Block *block = cpu->blocks.buckets[block_bucket(physical)];
-    if (UNLIKELY(shortcut->read_tag != (linear | PAGE_OFFSET) || !block ||
-                 block->key != block_key(physical, cpu->code_mode) ||
-                 (uint64_t)cpu->eip + block->bytes - 1 > cs->limit)) {
-        cpu->insn = NULL;
-        cpu->restart_eip = cpu->eip;
-        block = blocks_find(cpu);
-    }
+    return LIKELY(shortcut->read_tag == (linear | PAGE_OFFSET) && block &&
+                  block->key == block_key(physical, cpu->code_mode) && fits_segment(cpu, block))
+               ? block
+               : NULL;
+}
+
+static NEVER_INLINE Block *unknown_block(Cpu *cpu)
+{
+    cpu->insn = NULL;
+    cpu->restart_eip = cpu->eip;
+    return blocks_find(cpu);
+}
+
+static ALWAYS_INLINE Block *enter(Cpu *cpu, Block *block)
+{
     cpu->block = block;
     cpu->block_eip = cpu->eip;
     cpu->untimed = block->insns;
     cpu->jumped = false;
     return block;
+}
+
+static ALWAYS_INLINE Block *current_block(Cpu *cpu)
+{
+    Block *block = known_block(cpu);
+    return enter(cpu, LIKELY(block) ? block : unknown_block(cpu));
+}
+
+/* Nothing has asked to leave, so the mode, CS and the mapping of this page are as they were. */
+static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
+{
+    const Block *block = cpu->block;
+    Insn *exit = (Insn *)last + !cpu->jumped;
+    Block *next = (Block *)(cpu->blocks.arena + exit->link);
+    uint32_t in_this_page = block_physical(block) + (cpu->eip - cpu->block_eip);
+    if (next->linkable_at == in_this_page && fits_segment(cpu, next))
+        return enter(cpu, next);
+
+    next = known_block(cpu);
+    if (UNLIKELY(!next))
+        return enter(cpu, unknown_block(cpu));
+    bool indirect = exit->op == OP_RET || exit->op >= OP_JMP_INDIRECT;
+    if (!indirect && page_of(block_physical(next)) == page_of(block_physical(block)))
+        exit->link = (uint32_t)((uint8_t *)next - cpu->blocks.arena);
+    return enter(cpu, next);
 }
 
 static bool may_go_on(const Cpu *cpu)
@@ -50,12 +88,16 @@ static void step(Cpu *cpu, const Insn *insn)
 
 static void repeat(Cpu *cpu, const Insn *insn)
 {
+    bool quickly = !cpu->config.plain && !is_observed(cpu);
     while (cpu->repeating && may_go_on(cpu)) {
-        if (cpu->config.timing == TIMING_FAST && !cpu->config.plain && !is_observed(cpu)) {
+        if (quickly && cpu->config.timing == TIMING_FAST) {
             uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
             cpu->cycles += (uint64_t)insn->fixed_cycles * repeat_in_bulk(cpu, insn, room);
         }
-        step(cpu, insn);
+        while (quickly && may_go_on(cpu) && repeat_element(cpu, insn))
+            charge_one(cpu, insn);
+        if (may_go_on(cpu))
+            step(cpu, insn);
     }
 }
 
@@ -70,20 +112,40 @@ static NEVER_INLINE void step_block(Cpu *cpu, const Block *block)
         repeat(cpu, block->insns);
 }
 
-static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing)
+static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged)
 {
     uint64_t until =
         MIN(cpu->cycle_limit, cpu->idle.next_look > cpu->cycles ? cpu->idle.next_look : UINT64_MAX);
-    do {
-        Block *block = current_block(cpu);
+    for (const Block *block = current_block(cpu);;) {
         if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit)) {
             step_block(cpu, block);
+            if (cpu->leave || cpu->cycles >= until)
+                return;
+            block = current_block(cpu);
             continue;
         }
         const Insn *last = block->insns->run(cpu, block->insns);
         cpu->instructions += last->number + 1u;
-        charge(cpu, timing, 0, last, false);
-    } while (!cpu->leave && cpu->cycles < until);
+        charge_block(cpu, timing, paged, last);
+        if (UNLIKELY(cpu->leave || cpu->cycles >= until))
+            return;
+        block = following_block(cpu, last);
+    }
+}
+
+static NEVER_INLINE void run_fast(Cpu *cpu)
+{
+    run_blocks(cpu, TIMING_FAST, false);
+}
+
+static NEVER_INLINE void run_exact(Cpu *cpu)
+{
+    run_blocks(cpu, TIMING_EXACT, false);
+}
+
+static NEVER_INLINE void run_exact_paged(Cpu *cpu)
+{
+    run_blocks(cpu, TIMING_EXACT, true);
 }
 
 /* One instruction, with everything that can stand in the way of a whole block. */
@@ -129,7 +191,7 @@ static void recover(Cpu *cpu, Abandoned cause)
     cpu->jumped = cpu->idle.watching = false;
     if (cpu->insn && cpu->untimed < cpu->insn) {
         cpu->instructions += (uint64_t)(cpu->insn - cpu->untimed);
-        charge_keeping_reports(cpu, cpu->config.timing, cpu->untimed->number, cpu->insn - 1, false);
+        charge_keeping_reports(cpu, cpu->untimed->number, cpu->insn - 1, false);
         cpu->untimed = cpu->insn;
     }
     if (cause == ABANDONED_FOR_READ) {
@@ -168,9 +230,11 @@ static void advance(Cpu *cpu)
     } else if (cpu->cycles >= cpu->idle.next_look && !cpu->interrupt_line && !cpu->config.plain) {
         idle_look(cpu, step_carefully);
     } else if (cpu->config.timing == TIMING_FAST) {
-        run_blocks(cpu, TIMING_FAST);
+        run_fast(cpu);
+    } else if (cpu->code_mode & MODE_PAGED) {
+        run_exact_paged(cpu);
     } else {
-        run_blocks(cpu, TIMING_EXACT);
+        run_exact(cpu);
     }
 }
 

@@ -14,21 +14,33 @@ static Form form_of(const Insn *insn)
     return insn->src == MEMORY ? FORM_RM : insn->src == IMMEDIATE ? FORM_RI : FORM_RR;
 }
 
-/* A MOV store that was not to RAM. Games of this age write most of their pixels this way. */
-static NEVER_INLINE const Insn *move_to_vga(Cpu *cpu, const Insn *insn)
+/* Games of this age write most of their pixels, and all their triangles, this way. */
+NEVER_INLINE const Insn *move_to_device(Cpu *cpu, const Insn *insn)
 {
-    const Segment *segment = &cpu->segments[insn->segment];
     unsigned size = insn->size;
-    uint32_t offset = effective_address(cpu, insn), linear = segment->base + offset;
-    const Shortcut *shortcut = &cpu->data_shortcuts[(linear >> PAGE_BITS) % TLB_ENTRIES];
-    if (shortcut->vga_tag != (linear | PAGE_OFFSET) || crosses_dword(linear, size) ||
-        !within_segment(segment, offset, size, true))
+    Place place;
+    if (!reach_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, &place))
         return run_general(cpu, insn);
+    store_to_device(cpu, insn, place,
+                    insn->src == IMMEDIATE ? insn->immediate : read_register(cpu, insn->src, size),
+                    size);
+    if (!cpu->leave)
+        return next(cpu, insn);
+    cpu->eip = following_eip(cpu, insn);
+    return insn;
+}
 
-    Place place = {linear, linear + shortcut->to_physical};
-    report(&cpu->reports.stores, insn, place, REGION_VGA, size);
-    write_vga(cpu, place.physical,
-              insn->src == IMMEDIATE ? insn->immediate : read_register(cpu, insn->src, size), size);
+/* The commonest instructions of all have forms for an address with no index. */
+static ALWAYS_INLINE const Insn *based_move(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
+{
+    uint32_t offset = (read_register(cpu, insn->base, 4) + insn->displacement) & insn->address_mask;
+    Place place;
+    if (!reach(cpu, segment_of(cpu, insn), offset, size, stores, &place))
+        return stores ? move_to_device(cpu, insn) : run_general(cpu, insn);
+    if (stores)
+        store(cpu, insn, place, read_register(cpu, insn->src, size), size);
+    else
+        write_register(cpu, insn->dst, load(cpu, insn, place, size), size);
     return next(cpu, insn);
 }
 
@@ -38,7 +50,7 @@ static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned var
     bool to_memory = form >= FORM_MR, writes = variant == BINARY_MOVE || alu_writes(variant);
     Place place = {0};
     if (form >= FORM_RM && !reach_operand(cpu, insn, size, to_memory && writes, &place))
-        return to_memory && variant == BINARY_MOVE ? move_to_vga(cpu, insn)
+        return to_memory && variant == BINARY_MOVE ? move_to_device(cpu, insn)
                                                    : run_general(cpu, insn);
 
     uint32_t value = form == FORM_RM                      ? load(cpu, insn, place, size)
@@ -100,25 +112,38 @@ static ALWAYS_INLINE const Insn *double_shift(Cpu *cpu, const Insn *insn, bool l
     return next(cpu, insn);
 }
 
-/* Fetches a source that is a register or memory. */
-static ALWAYS_INLINE bool fetch(Cpu *cpu, const Insn *insn, bool memory, unsigned size,
-                                uint32_t *value)
-{
-    Place place = {0};
-    if (memory && !reach_operand(cpu, insn, size, false, &place))
-        return false;
-    *value = memory ? load(cpu, insn, place, size) : read_register(cpu, insn->src, size);
-    return true;
-}
-
-/* MOVZX and MOVSX to a dword. */
+/* MOVZX and MOVSX. */
 static ALWAYS_INLINE const Insn *extend(Cpu *cpu, const Insn *insn, bool is_signed, bool memory,
                                         unsigned from_size)
 {
     uint32_t value;
     if (!fetch(cpu, insn, memory, from_size, &value))
         return run_general(cpu, insn);
-    write_register(cpu, insn->dst, is_signed ? (uint32_t)size_signed(value, from_size) : value, 4);
+    if (is_signed)
+        value = (uint32_t)size_signed(value, from_size);
+    if (LIKELY(insn->size == 4))
+        write_register(cpu, insn->dst, value, 4);
+    else
+        write_register(cpu, insn->dst, value, 2);
+    return next(cpu, insn);
+}
+
+/* MUL and IMUL into EDX:EAX, as fixed-point arithmetic uses them. */
+static ALWAYS_INLINE const Insn *widen(Cpu *cpu, const Insn *insn, bool is_signed, bool memory)
+{
+    uint32_t b;
+    if (!fetch(cpu, insn, memory, 4, &b))
+        return run_general(cpu, insn);
+    uint64_t product = alu_multiply(&cpu->flags, is_signed, cpu->eax, b, 4);
+    cpu->eax = (uint32_t)product;
+    cpu->edx = (uint32_t)(product >> 32);
+    return next(cpu, insn);
+}
+
+/* For operations that cannot fault, and need none of the general form's book-keeping. */
+static ALWAYS_INLINE const Insn *harmless(Cpu *cpu, const Insn *insn, Executor *executor)
+{
+    executor(cpu, insn);
     return next(cpu, insn);
 }
 
@@ -163,7 +188,13 @@ TWO_FORMS(movzx, extend, false) TWO_FORMS(movsx, extend, true)
 WIDE_HANDLERS(shld, double_shift, true) WIDE_HANDLERS(shrd, double_shift, false)
 WIDE_HANDLERS(imul_register, multiply, false) WIDE_HANDLERS(imul_memory, multiply, true)
 HANDLER(lea_2, load_address, 2) HANDLER(lea_4, load_address, 4)
+HANDLERS(based_load, based_move, false) HANDLERS(based_store, based_move, true)
+HANDLER(mul_register, widen, false, false) HANDLER(mul_memory, widen, false, true)
+HANDLER(wide_imul_register, widen, true, false) HANDLER(wide_imul_memory, widen, true, true)
+HANDLER(cbw, harmless, exec_cbw) HANDLER(cwd, harmless, exec_cwd) HANDLER(sahf, harmless, exec_sahf)
+HANDLER(xchg, harmless, exec_xchg) HANDLER(bswap, harmless, exec_bswap)
 
+static Handler *const based_moves[2][3] = {BY_SIZE(based_load), BY_SIZE(based_store)};
 static Handler *const binaries[][FORM_COUNT][3] = {
     BY_FORM(add), BY_FORM(or), BY_FORM(adc), BY_FORM(sbb), BY_FORM(and),
     BY_FORM(sub), BY_FORM(xor), BY_FORM(cmp), BY_FORM(test), BY_FORM(mov),
@@ -175,20 +206,40 @@ static Handler *const shifts[][2][3] = {
 static Handler *const extensions[][2][3] = {BY_CHOICE(movzx), BY_CHOICE(movsx)};
 // clang-format on
 
+static const Insn *nop(Cpu *cpu, const Insn *insn)
+{
+    return next(cpu, insn);
+}
+
+static Handler *pick_move(const Insn *insn)
+{
+    Form form = form_of(insn);
+    return (form == FORM_RM || form == FORM_MR) && insn->index == NO_OPERAND
+               ? based_moves[form == FORM_MR][insn->size / 2]
+               : binaries[BINARY_MOVE][form][insn->size / 2];
+}
+
 Handler *pick_data_handler(const Insn *insn)
 {
     unsigned size = insn->size / 2;
     bool memory = insn_has_memory(insn);
     switch (insn->op) {
     case OP_ALU: return binaries[insn->variant][form_of(insn)][size];
-    case OP_MOV: return binaries[BINARY_MOVE][form_of(insn)][size];
+    case OP_MOV: return pick_move(insn);
     case OP_UNARY: return unaries[insn->variant][memory][size];
     case OP_SHIFT: return memory ? NULL : shifts[insn->variant][insn->src == ECX][size];
     case OP_SHLD: return memory ? NULL : WIDE(shld, insn);
     case OP_SHRD: return memory ? NULL : WIDE(shrd, insn);
     case OP_MOVZX:
-    case OP_MOVSX:
-        return insn->size == 4 ? extensions[insn->op == OP_MOVSX][memory][insn->variant / 2] : NULL;
+    case OP_MOVSX: return extensions[insn->op == OP_MOVSX][memory][insn->variant / 2];
+    case OP_MUL: return insn->size < 4 ? NULL : memory ? mul_memory : mul_register;
+    case OP_IMUL: return insn->size < 4 ? NULL : memory ? wide_imul_memory : wide_imul_register;
+    case OP_NOP: return nop;
+    case OP_CBW: return cbw;
+    case OP_CWD: return cwd;
+    case OP_SAHF: return sahf;
+    case OP_XCHG: return memory ? NULL : xchg;
+    case OP_BSWAP: return bswap;
     case OP_IMUL_SHORT: return memory ? WIDE(imul_memory, insn) : WIDE(imul_register, insn);
     case OP_LEA: return WIDE(lea, insn);
     default: return NULL;

@@ -31,7 +31,7 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool cont
 {
     uint32_t offset = effective_address(cpu, insn);
     Place place;
-    if (!x87_ready(cpu) || !reach(cpu, insn->segment, offset, size, stores, &place))
+    if (!x87_ready(cpu) || !reach(cpu, segment_of(cpu, insn), offset, size, stores, &place))
         return run_general(cpu, insn);
     if (!control)
         note_x87_instruction(cpu, insn, true, offset);

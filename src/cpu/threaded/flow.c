@@ -5,7 +5,7 @@ static ALWAYS_INLINE bool try_push(Cpu *cpu, const Insn *insn, uint32_t value, u
 {
     uint32_t esp = add_within(cpu->esp, -size, cpu->stack_mask);
     Place place;
-    if (!reach(cpu, SS, esp & cpu->stack_mask, size, true, &place))
+    if (!reach(cpu, &cpu->segments[SS], esp & cpu->stack_mask, size, true, &place))
         return false;
     store(cpu, insn, place, value, size);
     cpu->esp = esp;
@@ -14,7 +14,7 @@ static ALWAYS_INLINE bool try_push(Cpu *cpu, const Insn *insn, uint32_t value, u
 
 static ALWAYS_INLINE bool reach_top(const Cpu *cpu, unsigned size, Place *place)
 {
-    return reach(cpu, SS, cpu->esp & cpu->stack_mask, size, false, place);
+    return reach(cpu, &cpu->segments[SS], cpu->esp & cpu->stack_mask, size, false, place);
 }
 
 static ALWAYS_INLINE const Insn *push(Cpu *cpu, const Insn *insn, bool immediate, unsigned size)
@@ -33,76 +33,101 @@ static ALWAYS_INLINE const Insn *pop(Cpu *cpu, const Insn *insn, unsigned size)
     return next(cpu, insn);
 }
 
-static ALWAYS_INLINE uint32_t following_eip(const Cpu *cpu, const Insn *insn)
+static ALWAYS_INLINE const Insn *push_operand(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    return cpu->block_eip + insn[1].offset;
+    Place from;
+    if (!reach_operand(cpu, insn, size, false, &from) ||
+        !try_push(cpu, insn, load_value(cpu->ram + from.physical, size), size))
+        return run_general(cpu, insn);
+    report(&cpu->reports.loads, insn, from, REGION_RAM, size);
+    return next(cpu, insn);
 }
 
-static ALWAYS_INLINE bool within_code(const Cpu *cpu, uint32_t eip)
+static ALWAYS_INLINE const Insn *jump(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    return LIKELY(eip <= cpu->segments[CS].limit);
+    return branch(cpu, insn, true, size);
 }
 
-static ALWAYS_INLINE const Insn *go(Cpu *cpu, const Insn *insn, uint32_t eip)
-{
-    cpu->eip = eip;
-    cpu->jumped = true;
-    return insn;
-}
-
-static ALWAYS_INLINE const Insn *relative(Cpu *cpu, const Insn *insn, bool calls, unsigned size)
+static ALWAYS_INLINE const Insn *call(Cpu *cpu, const Insn *insn, unsigned size)
 {
     uint32_t back = following_eip(cpu, insn), target = (back + insn->immediate) & size_mask(size);
-    if (!within_code(cpu, target) || (calls && !try_push(cpu, insn, back, size)))
-        return run_general(cpu, insn);
-    return go(cpu, insn, target);
+    return within_code(cpu, target) && try_push(cpu, insn, back, size) ? go(cpu, insn, target)
+                                                                       : run_general(cpu, insn);
 }
 
 static ALWAYS_INLINE const Insn *conditional(Cpu *cpu, const Insn *insn, unsigned condition,
                                              unsigned size)
 {
-    return flags_condition(&cpu->flags, condition) ? relative(cpu, insn, false, size)
-                                                   : next(cpu, insn);
+    return branch(cpu, insn, flags_condition(&cpu->flags, condition), size);
 }
 
-/* JMP through memory, and RET. */
-static ALWAYS_INLINE const Insn *indirect(Cpu *cpu, const Insn *insn, bool returns, unsigned size)
+static ALWAYS_INLINE const Insn *loop(Cpu *cpu, const Insn *insn, unsigned size)
+{
+    uint32_t target = (following_eip(cpu, insn) + insn->immediate) & size_mask(size);
+    if (!within_code(cpu, target))
+        return run_general(cpu, insn);
+    cpu->ecx = add_within(cpu->ecx, -1u, insn->address_mask);
+    return cpu->ecx & insn->address_mask ? go(cpu, insn, target) : next(cpu, insn);
+}
+
+/* JMP and CALL, through a register or memory. */
+static ALWAYS_INLINE const Insn *indirect(Cpu *cpu, const Insn *insn, bool calls, bool memory,
+                                          unsigned size)
+{
+    Place place = {0};
+    if (memory && !reach_operand(cpu, insn, size, false, &place))
+        return run_general(cpu, insn);
+    uint32_t target =
+        memory ? load_value(cpu->ram + place.physical, size) : read_register(cpu, insn->src, size);
+    if (!within_code(cpu, target) ||
+        (calls && !try_push(cpu, insn, following_eip(cpu, insn) & size_mask(size), size)))
+        return run_general(cpu, insn);
+    if (memory)
+        report(&cpu->reports.loads, insn, place, REGION_RAM, size);
+    return go(cpu, insn, target);
+}
+
+static ALWAYS_INLINE const Insn *ret(Cpu *cpu, const Insn *insn, unsigned size)
 {
     Place place;
-    if (!(returns ? reach_top(cpu, size, &place) : reach_operand(cpu, insn, size, false, &place)) ||
+    if (!reach_top(cpu, size, &place) ||
         !within_code(cpu, load_value(cpu->ram + place.physical, size)))
         return run_general(cpu, insn);
-    if (returns)
-        cpu->esp = add_within(cpu->esp, size + insn->immediate, cpu->stack_mask);
+    cpu->esp = add_within(cpu->esp, size + insn->immediate, cpu->stack_mask);
     return go(cpu, insn, load(cpu, insn, place, size));
 }
 
 // clang-format off
 #define CONDITIONS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define JCC_HANDLERS(condition) WIDE_HANDLERS(jcc##condition, conditional, condition)
+#define BOTH_SIZES(name) HANDLER(name##_2, name, 2) HANDLER(name##_4, name, 4)
 #define JCC_ENTRY(condition) {jcc##condition##_2, jcc##condition##_4},
 
 CONDITIONS(JCC_HANDLERS)
 WIDE_HANDLERS(push_register, push, false) WIDE_HANDLERS(push_immediate, push, true)
-HANDLER(pop_2, pop, 2) HANDLER(pop_4, pop, 4)
-WIDE_HANDLERS(jmp, relative, false) WIDE_HANDLERS(call, relative, true)
-WIDE_HANDLERS(jmp_memory, indirect, false) WIDE_HANDLERS(ret, indirect, true)
+WIDE_HANDLERS(jmp_register, indirect, false, false) WIDE_HANDLERS(jmp_memory, indirect, false, true)
+WIDE_HANDLERS(call_register, indirect, true, false) WIDE_HANDLERS(call_memory, indirect, true, true)
+BOTH_SIZES(pop) BOTH_SIZES(push_operand) BOTH_SIZES(jump) BOTH_SIZES(call) BOTH_SIZES(loop) BOTH_SIZES(ret)
 
 static Handler *const conditionals[][2] = {CONDITIONS(JCC_ENTRY)};
 // clang-format on
 
 Handler *pick_flow_handler(const Insn *insn)
 {
-    if (insn_has_memory(insn))
-        return insn->op == OP_JMP_INDIRECT ? WIDE(jmp_memory, insn) : NULL;
+    bool memory = insn_has_memory(insn);
     switch (insn->op) {
     case OP_PUSH:
-        return insn->src == IMMEDIATE ? WIDE(push_immediate, insn) : WIDE(push_register, insn);
-    case OP_POP: return WIDE(pop, insn);
+        return memory                   ? WIDE(push_operand, insn)
+               : insn->src == IMMEDIATE ? WIDE(push_immediate, insn)
+                                        : WIDE(push_register, insn);
+    case OP_POP: return memory ? NULL : WIDE(pop, insn);
     case OP_JCC: return conditionals[insn->variant][insn->size == 4];
-    case OP_JMP: return WIDE(jmp, insn);
+    case OP_JMP: return WIDE(jump, insn);
     case OP_CALL: return WIDE(call, insn);
     case OP_RET: return WIDE(ret, insn);
+    case OP_LOOP: return insn->variant == LOOP_ALWAYS ? WIDE(loop, insn) : NULL;
+    case OP_JMP_INDIRECT: return memory ? WIDE(jmp_memory, insn) : WIDE(jmp_register, insn);
+    case OP_CALL_INDIRECT: return memory ? WIDE(call_memory, insn) : WIDE(call_register, insn);
     default: return NULL;
     }
 }

@@ -9,23 +9,39 @@ Handler run_general;
 /* Each returns NULL for a form that it has no handler for. */
 Handler *pick_data_handler(const Insn *insn);
 Handler *pick_flow_handler(const Insn *insn);
+Handler *pick_string_handler(const Insn *insn);
 Handler *pick_x87_handler(Insn *insn, unsigned mode);
+/* The same, but leaving the flags alone. */
+Handler *pick_quiet_handler(const Insn *insn);
+/* One that also does the conditional jump that follows. */
+Handler *pick_fused_handler(const Insn *insn);
+
+/* A MOV store that was not to RAM. */
+Handler move_to_device;
 
 /* Compilers make this call a jump. Where one does not, a block's length bounds the depth. */
 static ALWAYS_INLINE const Insn *next(Cpu *cpu, const Insn *insn)
 {
-    return insn[1].run(cpu, insn + 1);
+    insn++;
+    OPAQUE(insn);
+    return insn->run(cpu, insn);
 }
 
 typedef struct Place {
     uint32_t linear, physical;
 } Place;
 
+static ALWAYS_INLINE const Segment *segment_of(const Cpu *cpu, const Insn *insn)
+{
+    const uint8_t *at = (const uint8_t *)cpu + insn->segment_at;
+    OPAQUE(at);
+    return (const Segment *)(at + offsetof(Cpu, segments));
+}
+
 /* True if the bytes are plain RAM that allows the access; for a write, RAM that is not code. */
-static ALWAYS_INLINE bool reach(const Cpu *cpu, SegmentRegister name, uint32_t offset,
+static ALWAYS_INLINE bool reach(const Cpu *cpu, const Segment *segment, uint32_t offset,
                                 unsigned size, bool write, Place *place)
 {
-    const Segment *segment = &cpu->segments[name];
     place->linear = segment->base + offset;
     if (UNLIKELY(!within_segment(segment, offset, size, write)) ||
         UNLIKELY(!take_shortcut(cpu->data_shortcuts, place->linear, size, write, &place->physical)))
@@ -37,33 +53,97 @@ static ALWAYS_INLINE bool reach(const Cpu *cpu, SegmentRegister name, uint32_t o
 static ALWAYS_INLINE bool reach_operand(const Cpu *cpu, const Insn *insn, unsigned size, bool write,
                                         Place *place)
 {
-    return reach(cpu, insn->segment, effective_address(cpu, insn), size, write, place);
+    return reach(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, write, place);
+}
+
+/* True if a store of these bytes goes, in one piece, to the VGA or to the Voodoo. */
+static ALWAYS_INLINE bool reach_device(const Cpu *cpu, const Segment *segment, uint32_t offset,
+                                       unsigned size, Place *place)
+{
+    place->linear = segment->base + offset;
+    const Shortcut *shortcut = &cpu->data_shortcuts[(place->linear >> PAGE_BITS) % TLB_ENTRIES];
+    place->physical = place->linear + shortcut->to_physical;
+    return shortcut->device_tag == (place->linear | PAGE_OFFSET) &&
+           !crosses_dword(place->linear, size) && within_segment(segment, offset, size, true);
 }
 
 /* There is always room: a block cannot fill a list. */
 static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, Region region,
                                  unsigned size)
 {
-    if (list->end)
-        *list->end++ = (Access){.linear = place.linear,
-                                .physical = place.physical,
-                                .insn = insn->number,
-                                .region = (uint8_t)region,
-                                .quirks = crosses_dword(place.linear, size) ? QUIRK_CROSSES : 0,
-                                .size = (uint8_t)size};
+    Access *access = list->end;
+    if (!access)
+        return;
+    list->end = access + 1;
+    access->linear = place.linear;
+    access->physical = place.physical;
+    store_le32(&access->summary, access_summary(insn->number, region) | size << 16);
+    if (size > 1 && UNLIKELY(crosses_dword(place.linear, size)))
+        access->quirks = QUIRK_CROSSES;
 }
 
 static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsigned size)
 {
+    uint32_t value = load_value(cpu->ram + place.physical, size);
     report(&cpu->reports.loads, insn, place, REGION_RAM, size);
-    return load_value(cpu->ram + place.physical, size);
+    return value;
 }
 
 static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
                                 unsigned size)
 {
-    report(&cpu->reports.stores, insn, place, REGION_RAM, size);
     store_value(cpu->ram + place.physical, value, size);
+    report(&cpu->reports.stores, insn, place, REGION_RAM, size);
+}
+
+/* After reach_device(). A store to the Voodoo sets Cpu.leave. */
+static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
+                                          unsigned size)
+{
+    if (place.physical < MEMORY_ROM_START) {
+        report(&cpu->reports.stores, insn, place, REGION_VGA, size);
+        write_vga(cpu, place.physical, value, size);
+    } else {
+        report(&cpu->reports.stores, insn, place, REGION_WINDOW, size);
+        window_write(cpu, place.physical % MEMORY_WINDOW_BYTES, size, value);
+    }
+}
+
+static ALWAYS_INLINE uint32_t following_eip(const Cpu *cpu, const Insn *insn)
+{
+    return cpu->block_eip + insn[1].offset;
+}
+
+/* Fetches a source that is a register or memory. */
+static ALWAYS_INLINE bool fetch(Cpu *cpu, const Insn *insn, bool memory, unsigned size,
+                                uint32_t *value)
+{
+    Place place = {0};
+    if (memory && !reach_operand(cpu, insn, size, false, &place))
+        return false;
+    *value = memory ? load(cpu, insn, place, size) : read_register(cpu, insn->src, size);
+    return true;
+}
+
+static ALWAYS_INLINE bool within_code(const Cpu *cpu, uint32_t eip)
+{
+    return LIKELY(eip <= cpu->segments[CS].limit);
+}
+
+static ALWAYS_INLINE const Insn *go(Cpu *cpu, const Insn *insn, uint32_t eip)
+{
+    cpu->eip = eip;
+    cpu->jumped = true;
+    return insn;
+}
+
+/* A relative jump, if it is taken. */
+static ALWAYS_INLINE const Insn *branch(Cpu *cpu, const Insn *insn, bool taken, unsigned size)
+{
+    if (!taken)
+        return next(cpu, insn);
+    uint32_t target = (following_eip(cpu, insn) + insn->immediate) & size_mask(size);
+    return within_code(cpu, target) ? go(cpu, insn, target) : run_general(cpu, insn);
 }
 
 /*

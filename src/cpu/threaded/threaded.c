@@ -12,63 +12,83 @@ const Insn *end_block(Cpu *cpu, const Insn *insn)
     return insn - 1;
 }
 
+static Handler *pick_handler(Insn *insn, unsigned mode)
+{
+    if (insn->op == OP_X87)
+        return pick_x87_handler(insn, mode);
+    if (insn->op >= OP_PUSH && insn->op <= OP_CALL_INDIRECT)
+        return pick_flow_handler(insn);
+    return insn_is_string(insn) ? pick_string_handler(insn) : pick_data_handler(insn);
+}
+
 void thread_insn(Insn *insn, unsigned mode, bool plain)
 {
-    if (plain)
-        insn->run = NULL;
-    else if (insn->op == OP_X87)
-        insn->run = pick_x87_handler(insn, mode);
-    else if (insn->op >= OP_PUSH && insn->op <= OP_CALL_INDIRECT)
-        insn->run = pick_flow_handler(insn);
-    else
-        insn->run = pick_data_handler(insn);
+    insn->segment_at = (uint8_t)(insn->segment * sizeof(Segment));
+    insn->run = plain ? NULL : pick_handler(insn, mode);
     if (!insn->run)
         insn->run = run_general;
 }
 
-static uint32_t elements_in_page(Place place, unsigned size)
+enum { CARRY = 1 << 0, OTHER_FLAGS = 1 << 1, ALL_FLAGS = CARRY | OTHER_FLAGS };
+
+/* The flags that an instruction needs, those that it may change, and those that it always sets. */
+typedef struct FlagUse {
+    unsigned needs, changes, sets;
+} FlagUse;
+
+/* Whatever can fault or end the block needs them all, and so does anything not listed. */
+static FlagUse flag_use_of(const Insn *insn)
 {
-    return (PAGE_BYTES - place.linear % PAGE_BYTES) / size;
+    const FlagUse unknown = {ALL_FLAGS, ALL_FLAGS, 0}, all = {0, ALL_FLAGS, ALL_FLAGS}, none = {0};
+    if (insn_has_memory(insn))
+        return insn->op == OP_LEA ? none : unknown;
+    bool shifts = insn->immediate & SHIFT_COUNT_MASK;
+    switch (insn->op) {
+    case OP_MOV:
+    case OP_MOVZX:
+    case OP_MOVSX:
+    case OP_XCHG:
+    case OP_BSWAP:
+    case OP_CBW:
+    case OP_CWD:
+    case OP_NOP: return none;
+    case OP_MUL:
+    case OP_IMUL:
+    case OP_IMUL_SHORT: return all;
+    case OP_ALU:
+        return insn->variant == ALU_ADC || insn->variant == ALU_SBB
+                   ? (FlagUse){CARRY, ALL_FLAGS, ALL_FLAGS}
+                   : all;
+    case OP_UNARY:
+        return insn->variant == UNARY_NOT   ? none
+               : insn->variant == UNARY_NEG ? all
+                                            : (FlagUse){0, OTHER_FLAGS, OTHER_FLAGS};
+    case OP_SHIFT:
+        if (insn->src != IMMEDIATE || !shifts || insn->variant == SHIFT_RCL ||
+            insn->variant == SHIFT_RCR)
+            return unknown;
+        return insn->variant >= SHIFT_SHL ? all : (FlagUse){0, ALL_FLAGS, CARRY};
+    case OP_SHLD:
+    case OP_SHRD: return insn->third == IMMEDIATE && shifts ? all : unknown;
+    default: return unknown;
+    }
 }
 
-/* Cuts `count` to the elements from an index register on that are plain RAM in one page. */
-static uint32_t reach_elements(const Cpu *cpu, const Insn *insn, SegmentRegister segment,
-                               uint32_t index, bool write, uint32_t count, Place *place)
+void thread_together(Insn *insns, unsigned count)
 {
-    uint32_t offset = index & insn->address_mask;
-    if (!reach(cpu, segment, offset, insn->size, write, place))
-        return 0;
-    count = MIN(count, elements_in_page(*place, insn->size));
-    count = MIN(count, (insn->address_mask - offset) / insn->size);
-    return within_segment(&cpu->segments[segment], offset, count * insn->size, write) ? count : 0;
+    unsigned live = ALL_FLAGS;
+    for (Insn *insn = insns + count; insn-- > insns;) {
+        FlagUse use = flag_use_of(insn);
+        Handler *better = use.needs == ALL_FLAGS ? NULL
+                          : use.changes & live   ? pick_fused_handler(insn)
+                                                 : pick_quiet_handler(insn);
+        if (better)
+            insn->run = better;
+        live = (live & ~use.sets) | use.needs;
+    }
 }
 
-uint32_t repeat_in_bulk(Cpu *cpu, const Insn *insn, uint64_t most)
+bool threads_alike(const Insn *a, const Insn *b)
 {
-    bool moves = insn->op == OP_MOVS;
-    if ((!moves && insn->op != OP_STOS) || cpu->eflags & FLAG_DF)
-        return 0;
-    Place from = {0}, to = {0};
-    uint32_t count = (uint32_t)MIN(most, (cpu->ecx & insn->address_mask) - 1);
-    count = reach_elements(cpu, insn, ES, cpu->edi, true, count, &to);
-    if (moves) {
-        count = reach_elements(cpu, insn, insn->segment, cpu->esi, false, count, &from);
-        /* A move onto what it has yet to read repeats a pattern, which memmove() would not. */
-        if (to.physical > from.physical)
-            count = MIN(count, (to.physical - from.physical) / insn->size);
-    }
-    uint32_t bytes = count * insn->size;
-    if (count == 0 || memchr(cpu->blocks.marks + to.physical, 1, bytes))
-        return 0;
-
-    if (moves) {
-        memmove(cpu->ram + to.physical, cpu->ram + from.physical, bytes);
-        cpu->esi += bytes;
-    } else {
-        for (uint32_t done = 0; done < bytes; done += insn->size)
-            store_value(cpu->ram + to.physical + done, cpu->eax, insn->size);
-    }
-    cpu->edi += bytes;
-    cpu->ecx -= count;
-    return count;
+    return flag_use_of(a).needs == flag_use_of(b).needs;
 }

@@ -11,8 +11,17 @@
 /* Sets Insn.run. With `plain`, every instruction gets the general form. */
 void thread_insn(Insn *insn, unsigned mode, bool plain);
 
+/* Improves the handlers of a block that will run from its start, by what follows each. */
+void thread_together(Insn *insns, unsigned count);
+
+/* Whether instructions that differ only in their constants can have the same handler. */
+bool threads_alike(const Insn *a, const Insn *b);
+
 /* The handler that follows a block's last instruction. */
 Handler end_block;
+
+/* Does the next element of a REP, if that is simple and is not its last. */
+bool repeat_element(Cpu *cpu, const Insn *insn);
 
 /* Does up to `most` elements of a REP at once, but never its last. Returns how many. */
 uint32_t repeat_in_bulk(Cpu *cpu, const Insn *insn, uint64_t most);

@@ -38,7 +38,9 @@ void caches_serialize(Caches *caches, State *state)
     STATE_FIELD(state, current, linear);
     STATE_FIELD(state, current, physical);
     STATE_FIELD(state, current, size);
-    STATE_FIELD(state, current, region);
+    uint8_t region = current->region;
+    STATE_VALUE(state, "region", region);
+    current->region = region;
     state_require(state, current->size <= 4, "size");
     state_leave(state);
     STATE_FIELD(state, caches, last_stored_dword);
@@ -75,9 +77,10 @@ static uint32_t device_outcome(const Cpu *cpu, const Access *access, bool store)
     switch (access->region) {
     case REGION_UNCACHED: return outcome_of_job(JOB_UNCACHED, 0);
     case REGION_VGA:
-        if (cpu->memory->vga_packed)
-            return outcome_of_job(JOB_VGA_PACKED, 0);
-        return outcome_of_job(JOB_VGA_PLANES, store ? 2 * size : PLANE_READ_CLK + size - lane);
+        if (store)
+            return outcome_of_vga_store(cpu->memory->vga_packed, size);
+        return cpu->memory->vga_packed ? outcome_of_job(JOB_VGA_PACKED, 0)
+                                       : outcome_of_job(JOB_VGA_PLANES, PLANE_READ_CLK + size - lane);
     /* A read of the window has done its waiting by now. */
     case REGION_WINDOW: return store ? outcome_of_job(JOB_WINDOW, 0) : 0;
     default: return store ? OUTCOME_DROPPED : 0;
@@ -199,7 +202,6 @@ uint32_t caches_answer(Cpu *cpu, Question question, uint32_t argument)
     case ASK_STORED_LINE: return caches->current.linear & -(uint32_t)LINE_BYTES;
     case ASK_DDR_READ: return ddr_latency(cpu, argument, false);
     case ASK_DDR_WRITE: return ddr_latency(cpu, argument, true);
-    case ASK_NOTHING: break;
     }
     return 0;
 }

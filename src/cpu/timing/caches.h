@@ -25,7 +25,6 @@ typedef enum {
     ASK_STORED_LINE,
     ASK_DDR_READ, /* the latency of a request at this offset, times 8, plus its beats */
     ASK_DDR_WRITE,
-    ASK_NOTHING, /* ends a memo */
 } Question;
 
 enum {
@@ -108,6 +107,12 @@ static inline Job outcome_job(uint32_t outcome)
 static inline unsigned outcome_detail(uint32_t outcome)
 {
     return outcome >> OUTCOME_DETAIL_SHIFT;
+}
+
+/* For bytes within one dword. */
+static inline uint32_t outcome_of_vga_store(bool packed, unsigned size)
+{
+    return packed ? outcome_of_job(JOB_VGA_PACKED, 0) : outcome_of_job(JOB_VGA_PLANES, 2 * size);
 }
 
 /* The L2 is asked now, though the store reaches it later and a load may pass it. */

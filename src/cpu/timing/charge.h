@@ -1,7 +1,7 @@
 /* Charging for instructions that have run. Inline, since it follows every block. */
 #pragma once
 
-#include "cpu/core.h"
+#include "cpu/timing/replay.h"
 
 /* Fast timing has one cost for each instruction, whatever is around it, and this for a jump. */
 enum { FIXED_JUMP_CYCLES = 3 };
@@ -21,29 +21,44 @@ static ALWAYS_INLINE void reopen_reports(Reports *reports)
     }
 }
 
-/* Instructions of the current block, from number `first`. The reports are left as they are. */
-static ALWAYS_INLINE void charge_keeping_reports(Cpu *cpu, Timing timing, unsigned first,
-                                                 const Insn *last, bool repeating)
+static ALWAYS_INLINE void charge_fixed(Cpu *cpu, unsigned first, const Insn *last)
 {
-    if (timing == TIMING_FAST) {
-        cpu->cycles += last->fixed_cycles + (cpu->jumped ? FIXED_JUMP_CYCLES : 0u) -
-                       (first ? cpu->block->insns[first - 1].fixed_cycles : 0);
-        return;
-    }
-    close_reports(&cpu->reports);
-    Exit exit = {cpu->jumped, repeating, cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0};
-    memo_time(cpu, stretch_of(cpu->block, first, last->number, exit));
+    cpu->cycles += last->fixed_cycles + (cpu->jumped ? FIXED_JUMP_CYCLES : 0u) -
+                   (first ? cpu->block->insns[first - 1].fixed_cycles : 0);
 }
 
-static ALWAYS_INLINE void charge(Cpu *cpu, Timing timing, unsigned first, const Insn *last,
-                                 bool repeating)
+/* Instructions of the current block, from number `first`, which have just run. */
+static ALWAYS_INLINE Stretch close_stretch(Cpu *cpu, unsigned first, const Insn *last,
+                                           bool repeating)
 {
-    charge_keeping_reports(cpu, timing, first, last, repeating);
-    if (timing == TIMING_EXACT)
-        reopen_reports(&cpu->reports);
+    close_reports(&cpu->reports);
+    Exit exit = {cpu->jumped, repeating, cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0};
+    return stretch_of(cpu->block, first, last->number, exit);
+}
+
+static ALWAYS_INLINE void charge_keeping_reports(Cpu *cpu, unsigned first, const Insn *last,
+                                                 bool repeating)
+{
+    if (cpu->config.timing == TIMING_FAST)
+        charge_fixed(cpu, first, last);
+    else
+        memo_time(cpu, close_stretch(cpu, first, last, repeating));
 }
 
 static inline void charge_one(Cpu *cpu, const Insn *insn)
 {
-    charge(cpu, cpu->config.timing, insn->number, insn, cpu->repeating);
+    charge_keeping_reports(cpu, insn->number, insn, cpu->repeating);
+    if (cpu->config.timing == TIMING_EXACT)
+        reopen_reports(&cpu->reports);
+}
+
+/* From the block's start. The timing and the paging mode are constants where this is used. */
+static ALWAYS_INLINE void charge_block(Cpu *cpu, Timing timing, bool paged, const Insn *last)
+{
+    if (timing == TIMING_FAST) {
+        charge_fixed(cpu, 0, last);
+        return;
+    }
+    replay(cpu, close_stretch(cpu, 0, last, false), paged);
+    reopen_reports(&cpu->reports);
 }

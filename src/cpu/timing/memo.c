@@ -3,40 +3,17 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "cpu/timing/lookup.h"
+#include "cpu/timing/replay.h"
 
-/* Courses through blocks that have since been dropped sink to the end of a list, and are cut off.
- */
-enum { ARENA_BYTES = 64 << 20, MAX_COURSES_FROM_MOMENT = 256 };
+/* Courses through blocks that have been dropped sink to the end of a list, and are cut off. */
+enum { ARENA_BYTES = 64 << 20, MAX_COURSES_IN_LIST = 128 };
 
 enum { SURPRISES_IN_A_PIECE = 2 };
-
-/* A question and one of its answers, after which the course goes on with the next node. */
-typedef struct Node {
-    uint16_t question;
-    uint16_t next_insn;
-    union {
-        struct {
-            uint32_t argument, answer;
-            uint32_t link; /* the place in the arena of the same question with another answer */
-        };
-        /* The last asks nothing, and says how the course ended. */
-        struct {
-            uint32_t clocks;
-            uint32_t moment, tally; /* places in the arena */
-        };
-    };
-} Node;
-
-struct Course {
-    Stretch stretch;
-    Course *next;
-    Node nodes[];
-};
 
 void memo_init(Memo *memo)
 {
     memo->arena = alloc_zeroed(ARENA_BYTES);
+    ((Course *)memo->arena)->extent = UINT64_MAX;
     memo->moment = &memo->spare;
     memo->latest = memo->unrecorded;
     memo_clear(memo);
@@ -71,15 +48,16 @@ void memo_clear(Memo *memo)
     memmove(memo->unrecorded, memo->latest, sizeof memo->unrecorded);
     memo->latest = memo->unrecorded;
     memo->full = false;
-    memo->arena_used = sizeof(Node); /* a link of 0 is none */
+    memo->arena_used = sizeof(Course); /* place 0 is none: a course that matches nothing */
     memset(memo->moments, 0, sizeof memo->moments);
     memset(memo->tallies, 0, sizeof memo->tallies);
 }
 
 static void *allocate(Memo *memo, size_t bytes)
 {
+    memo->arena_used += -memo->arena_used % sizeof(uint64_t);
     void *place = memo->arena + memo->arena_used;
-    memo->arena_used += (bytes + sizeof(Node) - 1) / sizeof(Node) * sizeof(Node);
+    memo->arena_used += bytes;
     return place;
 }
 
@@ -157,22 +135,59 @@ static bool end_run(Cpu *cpu, const Run *run)
     return true;
 }
 
-/* Writes the questions from `first` on, and the ending, at the arena's end. */
-static void record(Memo *memo, const Run *run, unsigned first, unsigned next_insn)
+/* The quick ways take the paging mode from the block, and not from each question. */
+static NodeKind kind_of(const Asked *asked, bool paged)
 {
-    unsigned count = run->asked_count - first;
-    Node *nodes = allocate(memo, (count + 1) * sizeof *nodes);
-    for (unsigned i = 0; i < count; i++) {
-        const Asked *asked = &run->asked[first + i];
-        nodes[i] = (Node){.question = (uint16_t)asked->question,
-                          .argument = asked->argument,
-                          .answer = asked->answer};
+    switch (asked->question) {
+    case ASK_FETCH: return !(asked->argument & ARGUMENT_PAGED) == !paged ? NODE_FETCH : NODE_OTHER;
+    case ASK_LOAD:
+    case ASK_STORE:
+        if (!(asked->argument & ARGUMENT_ACCESS_PAGED) != !paged)
+            return NODE_OTHER;
+        return asked->question == ASK_LOAD ? NODE_LOAD : NODE_STORE;
+    case ASK_FACTS: return NODE_FACTS;
+    default: return NODE_OTHER;
     }
-    nodes[count] = (Node){.question = ASK_NOTHING,
-                          .next_insn = (uint16_t)next_insn,
-                          .clocks = run->elapsed,
-                          .moment = link_to(memo, memo->moment),
-                          .tally = link_to(memo, intern_tally(memo, run->tally))};
+}
+
+/* Writes the questions from `first` on, and the ending, at the arena's end. */
+static void record(Memo *memo, const Run *run, unsigned first, bool paged, unsigned next_insn)
+{
+    Node *node = allocate(memo, (run->asked_count - first + 1) * sizeof *node);
+    for (unsigned number = first; number < run->asked_count; number++) {
+        const Asked *asked = &run->asked[number];
+        *node++ = (Node){.kind = (uint8_t)kind_of(asked, paged),
+                         .question = (uint8_t)asked->question,
+                         .number = (uint16_t)number,
+                         .argument = asked->argument,
+                         .answer = asked->answer};
+    }
+    *node = (Node){.kind = NODE_END,
+                   .number = (uint16_t)next_insn,
+                   .clocks = run->elapsed,
+                   .moment = link_to(memo, memo->moment),
+                   .tally = link_to(memo, intern_tally(memo, run->tally))};
+}
+
+static const Node *node_before(const Memo *memo, const Node *node)
+{
+    return node[-1].kind == NODE_FORK ? memo_at(memo, node[-1].link) : node - 1;
+}
+
+/* A replay keeps no list of its answers, since the way back from its last node gives them. */
+static unsigned recall_answers(Memo *memo, const Node *last, uint32_t answer)
+{
+    memo->asked[last->number].answer = answer;
+    for (const Node *node = last; node->number > 0;) {
+        node = node_before(memo, node);
+        memo->asked[node->number].answer = node->answer;
+    }
+    return last->number + 1u;
+}
+
+static bool is_paged(Stretch stretch)
+{
+    return stretch.block && block_mode(stretch.block) & MODE_PAGED;
 }
 
 /* Each miss, and each cost that depends on values, multiplies the courses that follow it. */
@@ -205,111 +220,56 @@ static unsigned run_piece(Run *run, Stretch stretch)
     return number;
 }
 
-/* `fork` is the last node whose answer did not fit, or NULL for a stretch that is new. */
-static NEVER_INLINE unsigned explore(Cpu *cpu, Stretch stretch, Node *fork, unsigned answered)
+unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
 {
     Memo *memo = &cpu->timing.memo;
     Moment *start = memo->moment;
     Run run;
-    begin_run(&run, cpu, answered);
+    begin_run(&run, cpu, fork ? recall_answers(memo, fork, answer) : 0);
     unsigned next = run_piece(&run, stretch);
     if (!end_run(cpu, &run) || start == &memo->spare || stretch.block == cpu->blocks.loose ||
         run.asked_count > MAX_QUESTIONS)
         return next;
     if (fork) {
-        fork->link = link_to(memo, memo->arena + memo->arena_used);
+        Node *sign = allocate(memo, sizeof *sign);
+        *sign = (Node){.kind = NODE_FORK,
+                       .link = fork->number ? link_to(memo, node_before(memo, fork)) : 0};
+        fork->link = link_to(memo, sign + 1);
     } else {
+        uint32_t *list = courses_like(start, stretch);
         Course *course = allocate(memo, sizeof *course);
-        *course = (Course){stretch, start->courses};
-        start->courses = course;
-        memo->arena_used = link_to(memo, course->nodes);
+        *course = (Course){.extent = stretch.extent, .block = stretch.block, .next = *list};
+        *list = link_to(memo, course);
     }
-    record(memo, &run, fork ? answered - 1 : 0, next);
+    record(memo, &run, fork ? fork->number : 0, is_paged(stretch), next);
     return next;
 }
 
-static ALWAYS_INLINE bool same_stretch(const Stretch *a, Stretch b)
+/* What is found moves to the front. */
+Course *memo_find_course(Memo *memo, Stretch stretch)
 {
-    return a->block == b.block && a->extent == b.extent;
-}
-
-/* Most moments have one or two courses. Further down a list, what is found moves to its front. */
-static NEVER_INLINE Course *find_course(Moment *moment, Stretch stretch)
-{
-    unsigned seen = 0;
-    for (Course **link = &moment->courses, *course; (course = *link); link = &course->next) {
-        if (same_stretch(&course->stretch, stretch)) {
+    uint32_t *list = courses_like(memo->moment, stretch), *link = list;
+    for (unsigned seen = 1; *link; seen++) {
+        Course *course = memo_at(memo, *link);
+        if (is_course_of(course, stretch)) {
             *link = course->next;
-            course->next = moment->courses;
-            return moment->courses = course;
+            course->next = *list;
+            *list = link_to(memo, course);
+            return course;
         }
-        if (++seen == MAX_COURSES_FROM_MOMENT)
-            course->next = NULL;
+        if (seen == MAX_COURSES_IN_LIST)
+            course->next = 0;
+        link = &course->next;
     }
     return NULL;
 }
 
-static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, Cursor *cursor, const Node *node)
-{
-    Caches *caches = &cpu->timing.caches;
-    uint32_t answer = 0;
-    bool quick =
-        node->question == ASK_FETCH ? try_fetch(caches, cursor, node->argument)
-        : node->question == ASK_LOAD
-            ? try_load(caches, cursor, node->argument, &answer)
-            : node->question == ASK_STORE && try_store(caches, cursor, node->argument, &answer);
-    if (LIKELY(quick))
-        return answer;
-    if (node->question == ASK_FACTS)
-        return cpu->reports.facts[node->argument];
-    cursor_put_back(cpu, cursor);
-    answer = caches_answer(cpu, node->question, node->argument);
-    *cursor = cursor_take(cpu);
-    return answer;
-}
-
-/* Times the stretch, or its first piece. Returns the number of the instruction after that. */
-static ALWAYS_INLINE unsigned time_piece(Cpu *cpu, Stretch stretch)
-{
-    Memo *memo = &cpu->timing.memo;
-    Course *course = memo->moment->courses;
-    if (course && !same_stretch(&course->stretch, stretch))
-        course = course->next;
-    if (UNLIKELY(!course || !same_stretch(&course->stretch, stretch))) {
-        course = find_course(memo->moment, stretch);
-        if (!course)
-            return explore(cpu, stretch, NULL, 0);
-    }
-
-    Node *node = course->nodes;
-    Cursor cursor = cursor_take(cpu);
-    for (Asked *asked = memo->asked; node->question != ASK_NOTHING; node++, asked++) {
-        uint32_t answer = asked->answer = answer_of(cpu, &cursor, node);
-        while (UNLIKELY(node->answer != answer)) {
-            if (UNLIKELY(!node->link)) {
-                cursor_put_back(cpu, &cursor);
-                return explore(cpu, stretch, node, (unsigned)(asked - memo->asked) + 1);
-            }
-            node = (Node *)(memo->arena + node->link);
-        }
-    }
-    cursor_put_back(cpu, &cursor);
-    Tally *tally = (Tally *)(memo->arena + node->tally);
-    tally->uses++;
-    memo->latest = tally->counts;
-    memo->moment = (Moment *)(memo->arena + node->moment);
-    cpu->cycles += node->clocks;
-    return node->next_insn;
-}
-
 void memo_time(Cpu *cpu, Stretch stretch)
 {
-    for (;;) {
-        unsigned next = time_piece(cpu, stretch);
-        if (LIKELY(next > stretch_last(stretch)))
-            return;
-        stretch.extent += next - stretch_first(stretch);
-    }
+    if (is_paged(stretch))
+        replay(cpu, stretch, true);
+    else
+        replay(cpu, stretch, false);
 }
 
 void memo_time_handler_entry(Cpu *cpu)

@@ -10,11 +10,11 @@
 
 #include "cpu/timing/pipeline.h"
 
-typedef struct Course Course;
+enum { COURSE_LISTS = 4 };
 
 /* A state of the pipeline between instructions. Equal states are one Moment. */
 typedef struct Moment {
-    Course *courses; /* that begin here, the last used first */
+    uint32_t courses[COURSE_LISTS]; /* that begin here, as places in the arena */
     struct Moment *next_in_bucket;
     Pipeline pipeline;
 } Moment;
@@ -50,6 +50,44 @@ static inline Exit stretch_exit(Stretch stretch)
 {
     return (Exit){bit(stretch.extent, 16), bit(stretch.extent, 17), bits(stretch.extent, 63, 32)};
 }
+
+/* How a question is put again. Each of the first few has a quick way, in replay.h. */
+typedef enum {
+    NODE_FETCH,
+    NODE_LOAD,
+    NODE_STORE,
+    NODE_FACTS,
+    NODE_OTHER,
+    NODE_END,
+    NODE_FORK,
+} NodeKind;
+
+/* A question and one of its answers, after which the course goes on with the next node. */
+typedef struct Node {
+    uint8_t kind;
+    uint8_t question;
+    uint16_t number; /* in its course. At the end, that of the instruction that is to be timed next */
+    union {
+        struct {
+            uint32_t argument, answer;
+            /* The place of the same question with another answer. Before that stands a NODE_FORK,
+             * whose link is the question before. */
+            uint32_t link;
+        };
+        /* The last asks nothing, and says how the course ended. */
+        struct {
+            uint32_t clocks;
+            uint32_t moment, tally; /* places in the arena */
+        };
+    };
+} Node;
+
+typedef struct Course {
+    uint64_t extent;
+    const Block *block;
+    uint32_t next, unused;
+    Node nodes[];
+} Course;
 
 /* What a course adds to the counters. Many add the same, and share one Tally. */
 typedef struct Tally {
@@ -89,3 +127,25 @@ Pipeline *memo_edit(Memo *memo);
 /* Both move Cpu.cycles on. */
 void memo_time(Cpu *cpu, Stretch stretch);
 void memo_time_handler_entry(Cpu *cpu);
+
+/* The rest is for replay.h. */
+
+static inline void *memo_at(const Memo *memo, uint32_t place)
+{
+    return memo->arena + place;
+}
+
+static inline uint32_t *courses_like(Moment *moment, Stretch stretch)
+{
+    uint32_t target = (uint32_t)(stretch.extent >> 32);
+    return &moment->courses[(stretch_last(stretch) + target + (target >> 4)) % COURSE_LISTS];
+}
+
+/* For a course that is not the first of its list. Returns NULL if it is new. */
+Course *memo_find_course(Memo *memo, Stretch stretch);
+
+/*
+ * Runs the pipeline, and records what it does. `fork` is the last node whose answer was not
+ * `answer`, or NULL for a stretch that is new. Returns the instruction that is to be timed next.
+ */
+unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer);

@@ -20,15 +20,25 @@ static void plant_tree(uint64_t stamps[WAYS], unsigned tree)
                       (way % 2 != bit(tree, UPPER_WAY_OF_LOWER + way / 2));
 }
 
+static void replace(Tags *tags, unsigned slot, uint32_t key)
+{
+    Hint *hint = &tags->hints[tags->keys[slot] % HINTS];
+    if (hint->key == tags->keys[slot])
+        hint->key = EMPTY;
+    tags->keys[slot] = key;
+}
+
 void tags_init(Tags *tags, uint32_t slots)
 {
     tags->set_mask = slots / WAYS - 1;
+    memset(tags->hints, 0xFF, sizeof tags->hints);
     tags_clear(tags);
 }
 
 void tags_clear(Tags *tags)
 {
-    memset(tags->keys, 0xFF, tags_slots(tags) * sizeof *tags->keys);
+    for (unsigned slot = 0; slot < tags_slots(tags); slot++)
+        replace(tags, slot, EMPTY);
     memset(tags->stamps, 0, tags_slots(tags) * sizeof *tags->stamps);
 }
 
@@ -38,6 +48,8 @@ void tags_serialize(Tags *tags, const char *name, State *state)
     size_t sets = tags_slots(tags) / WAYS;
     for (size_t set = 0; set < sets; set++)
         trees[set] = (uint8_t)tree_of(&tags->stamps[set * WAYS]);
+    if (state_loading(state))
+        tags_clear(tags);
     state_enter(state, "%s", name);
     STATE_BUFFER(state, "keys", tags->keys, tags_slots(tags));
     STATE_BUFFER(state, "trees", trees, sets);
@@ -77,7 +89,7 @@ static int find(const Tags *tags, uint32_t key)
 
 static int use_slot(Tags *tags, uint32_t key, uint64_t stamp, int slot)
 {
-    tags->hints[key % HINTS] = (uint16_t)slot;
+    tags->hints[key % HINTS] = (Hint){key, (uint32_t)slot};
     tags->stamps[slot] = stamp;
     return slot;
 }
@@ -96,7 +108,7 @@ int tags_fill(Tags *tags, uint32_t key, uint64_t stamp)
         unsigned first = first_slot(tags, key), tree = tree_of(&tags->stamps[first]);
         unsigned half = bit(tree, UPPER_HALF);
         slot = (int)(first + 2 * half + bit(tree, UPPER_WAY_OF_LOWER + half));
-        tags->keys[slot] = key;
+        replace(tags, (unsigned)slot, key);
     }
     return use_slot(tags, key, stamp, slot);
 }
@@ -105,12 +117,12 @@ bool tags_drop(Tags *tags, uint32_t key)
 {
     int slot = find(tags, key);
     if (slot != NO_SLOT)
-        tags->keys[slot] = EMPTY;
+        replace(tags, (unsigned)slot, EMPTY);
     return slot != NO_SLOT;
 }
 
 void tags_drop_set(Tags *tags, uint32_t key)
 {
     for (unsigned way = 0; way < WAYS; way++)
-        tags->keys[first_slot(tags, key) + way] = EMPTY;
+        replace(tags, first_slot(tags, key) + way, EMPTY);
 }

@@ -3,7 +3,11 @@
 
 #include "base/state.h"
 
-enum { WAYS = 4, MAX_SLOTS = 16384, HINTS = 4096, NO_SLOT = -1 };
+enum { WAYS = 4, MAX_SLOTS = 16384, HINTS = 8192, NO_SLOT = -1 };
+
+typedef struct Hint {
+    uint32_t key, slot;
+} Hint;
 
 /*
  * A key is the number of a line or of a page. A slot is set * WAYS + way.
@@ -15,7 +19,7 @@ typedef struct Tags {
     uint32_t set_mask;
     uint32_t keys[MAX_SLOTS];
     uint64_t stamps[MAX_SLOTS];
-    uint16_t hints[HINTS]; /* a host cache: where a key was last found */
+    Hint hints[HINTS]; /* a host cache: where most of the keys are */
 } Tags;
 
 /* The stamps that are passed in must rise, from this one on. */
@@ -45,9 +49,10 @@ static inline unsigned tags_slots(const Tags *tags)
 /* As tags_use(), but it may fail for a key that is there. */
 static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, uint64_t stamp, size_t *slot)
 {
-    *slot = tags->hints[key % HINTS];
-    if (UNLIKELY(tags->keys[*slot] != key))
+    const Hint *hint = &tags->hints[key % HINTS];
+    if (UNLIKELY(hint->key != key))
         return false;
+    *slot = hint->slot;
     tags->stamps[*slot] = stamp;
     return true;
 }
