@@ -11,7 +11,8 @@ enum { ARENA_BYTES = 16 << 20, ARENA_ALIGNMENT = 64 };
 
 static size_t block_size(unsigned count)
 {
-    return sizeof(Block) + (count + 1) * sizeof(Insn);
+    size_t size = sizeof(Block) + (count + 1) * sizeof(Insn);
+    return (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
 static size_t stretch_count(uint32_t ram_bytes)
@@ -19,11 +20,12 @@ static size_t stretch_count(uint32_t ram_bytes)
     return ram_bytes / STRETCH_BYTES;
 }
 
-/* The arena begins with a block that nothing matches, for links that lead nowhere yet. */
+/* The arena begins with a block that nothing matches, for links that lead nowhere yet. The loose
+ * block comes next. */
 static void empty_arena(Blocks *blocks)
 {
     ((Block *)blocks->arena)->linkable_at = NOT_LINKABLE;
-    blocks->arena_used = ARENA_ALIGNMENT;
+    blocks->arena_used = ARENA_ALIGNMENT + block_size(1);
     blocks->built++;
 }
 
@@ -35,7 +37,7 @@ void blocks_init(Blocks *blocks, uint32_t ram_bytes)
     blocks->marks = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
     blocks->arena = alloc_zeroed(ARENA_BYTES);
     empty_arena(blocks);
-    blocks->loose = alloc_zeroed(block_size(1));
+    blocks->loose = (Block *)(blocks->arena + ARENA_ALIGNMENT);
 }
 
 void blocks_free(Blocks *blocks)
@@ -43,7 +45,6 @@ void blocks_free(Blocks *blocks)
     free(blocks->stretches);
     free(blocks->marks);
     free(blocks->arena);
-    free(blocks->loose);
 }
 
 /* Marks are left: a stale one costs a look at an empty stretch, and is then cleared. */
@@ -157,8 +158,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
         thread_together(block->insns, block->count);
     blocks->built++;
 
-    size_t size = block_size(block->count);
-    blocks->arena_used += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    blocks->arena_used += block_size(block->count);
     block->next_in_stretch = blocks->stretches[physical / STRETCH_BYTES];
     blocks->stretches[physical / STRETCH_BYTES] = block;
     memset(blocks->marks + physical, 1, block->watched_bytes);

@@ -120,7 +120,8 @@ static inline void flags_set_cf_of(Flags *flags, bool cf, bool of)
 
 static inline void flags_set_cf(Flags *flags, bool cf)
 {
-    flags_set_cf_of(flags, cf, flag_of(flags));
+    /* OF is the difference of the top two bits, so they change together. */
+    flags->carries ^= flag_cf(flags) != cf ? 3u << 30 : 0;
 }
 
 static inline uint32_t flags_pack(const Flags *flags)

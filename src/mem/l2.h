@@ -23,7 +23,9 @@ static inline L2Outcome l2_access(L2 *l2, uint32_t address, bool write)
 {
     uint32_t *line = &l2->lines[address / L2_LINE_BYTES & (l2->line_count - 1)];
     uint32_t old = *line, tag = (address & -(uint32_t)L2_LINE_BYTES) | L2_VALID;
-    bool hit = (old & ~(uint32_t)L2_DIRTY) == tag;
-    *line = (hit ? old : tag) | (write ? L2_DIRTY : 0);
+    if (LIKELY(old == (tag | L2_DIRTY)))
+        return L2_HIT;
+    bool hit = old == tag;
+    *line = tag | (write ? L2_DIRTY : 0);
     return hit ? L2_HIT : old & L2_DIRTY ? L2_MISS_DIRTY : L2_MISS;
 }

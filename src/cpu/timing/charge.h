@@ -32,8 +32,8 @@ static ALWAYS_INLINE Stretch close_stretch(Cpu *cpu, unsigned first, const Insn 
                                            bool repeating)
 {
     close_reports(&cpu->reports);
-    Exit exit = {cpu->jumped, repeating, cpu->jumped ? cpu->segments[CS].base + cpu->eip : 0};
-    return stretch_of(cpu->block, first, last->number, exit);
+    Exit exit = {cpu->jumped, repeating, cpu->segments[CS].base + cpu->eip};
+    return stretch_of(&cpu->blocks, first, last, exit);
 }
 
 static ALWAYS_INLINE void charge_keeping_reports(Cpu *cpu, unsigned first, const Insn *last,

@@ -13,7 +13,7 @@ enum { SURPRISES_IN_A_PIECE = 2 };
 void memo_init(Memo *memo)
 {
     memo->arena = alloc_zeroed(ARENA_BYTES);
-    ((Course *)memo->arena)->extent = UINT64_MAX;
+    ((Course *)memo->arena)->stretch = UINT64_MAX;
     memo->moment = &memo->spare;
     memo->latest = memo->unrecorded;
     memo_clear(memo);
@@ -138,13 +138,13 @@ static bool end_run(Cpu *cpu, const Run *run)
 /* The quick ways take the paging mode from the block, and not from each question. */
 static NodeKind kind_of(const Asked *asked, bool paged)
 {
+    bool same_mode =
+        paged == ((asked->argument &
+                   (asked->question == ASK_FETCH ? ARGUMENT_PAGED : ARGUMENT_ACCESS_PAGED)) != 0);
     switch (asked->question) {
-    case ASK_FETCH: return !(asked->argument & ARGUMENT_PAGED) == !paged ? NODE_FETCH : NODE_OTHER;
-    case ASK_LOAD:
-    case ASK_STORE:
-        if (!(asked->argument & ARGUMENT_ACCESS_PAGED) != !paged)
-            return NODE_OTHER;
-        return asked->question == ASK_LOAD ? NODE_LOAD : NODE_STORE;
+    case ASK_FETCH: return !same_mode ? NODE_OTHER : asked->answer ? NODE_FETCH : NODE_FETCH_HIT;
+    case ASK_LOAD: return !same_mode ? NODE_OTHER : asked->answer ? NODE_LOAD : NODE_LOAD_HIT;
+    case ASK_STORE: return same_mode ? NODE_STORE : NODE_OTHER;
     case ASK_FACTS: return NODE_FACTS;
     default: return NODE_OTHER;
     }
@@ -185,9 +185,9 @@ static unsigned recall_answers(Memo *memo, const Node *last, uint32_t answer)
     return last->number + 1u;
 }
 
-static bool is_paged(Stretch stretch)
+static bool is_paged(const Cpu *cpu, Stretch stretch)
 {
-    return stretch.block && block_mode(stretch.block) & MODE_PAGED;
+    return !(stretch & STRETCH_IDLE) && block_mode(cpu->block) & MODE_PAGED;
 }
 
 /* Each miss, and each cost that depends on values, multiplies the courses that follow it. */
@@ -206,18 +206,21 @@ static bool was_surprised(const Run *run, unsigned first)
  */
 static unsigned run_piece(Run *run, Stretch stretch)
 {
-    unsigned number = stretch_first(stretch), last = stretch_last(stretch);
-    if (!stretch.block) {
-        cpu_pipeline_idle(run, stretch_exit(stretch).next_linear, last);
-        return last + 1;
+    const Cpu *cpu = run->cpu;
+    uint32_t place = bits(stretch, STRETCH_FIRST_SHIFT - 1, STRETCH_LAST_SHIFT);
+    if (stretch & STRETCH_IDLE) {
+        cpu_pipeline_idle(run, bits(stretch, 63, 32), (Reason)place);
+        return 0;
     }
-    Exit exit = stretch_exit(stretch);
+    unsigned number = bits(stretch, 31, STRETCH_FIRST_SHIFT);
+    unsigned last = ((const Insn *)(cpu->blocks.arena + (place << STRETCH_LAST_SHIFT)))->number;
+    Exit exit = {stretch & STRETCH_JUMPED, stretch & STRETCH_REPEATING, bits(stretch, 63, 32)};
     for (unsigned surprises = 0; number <= last && surprises < SURPRISES_IN_A_PIECE; number++) {
         unsigned asked = run->asked_count;
-        cpu_pipeline_run(run, stretch.block, number, number == last ? &exit : NULL);
+        cpu_pipeline_run(run, cpu->block, number, number == last ? &exit : NULL);
         surprises += was_surprised(run, asked);
     }
-    return number;
+    return number <= last ? number : 0;
 }
 
 unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
@@ -227,8 +230,8 @@ unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
     Run run;
     begin_run(&run, cpu, fork ? recall_answers(memo, fork, answer) : 0);
     unsigned next = run_piece(&run, stretch);
-    if (!end_run(cpu, &run) || start == &memo->spare || stretch.block == cpu->blocks.loose ||
-        run.asked_count > MAX_QUESTIONS)
+    bool loose = !(stretch & STRETCH_IDLE) && cpu->block == cpu->blocks.loose;
+    if (!end_run(cpu, &run) || start == &memo->spare || loose || run.asked_count > MAX_QUESTIONS)
         return next;
     if (fork) {
         Node *sign = allocate(memo, sizeof *sign);
@@ -238,10 +241,10 @@ unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
     } else {
         uint32_t *list = courses_like(start, stretch);
         Course *course = allocate(memo, sizeof *course);
-        *course = (Course){.extent = stretch.extent, .block = stretch.block, .next = *list};
+        *course = (Course){.stretch = stretch, .next = *list};
         *list = link_to(memo, course);
     }
-    record(memo, &run, fork ? fork->number : 0, is_paged(stretch), next);
+    record(memo, &run, fork ? fork->number : 0, is_paged(cpu, stretch), next);
     return next;
 }
 
@@ -251,7 +254,7 @@ Course *memo_find_course(Memo *memo, Stretch stretch)
     uint32_t *list = courses_like(memo->moment, stretch), *link = list;
     for (unsigned seen = 1; *link; seen++) {
         Course *course = memo_at(memo, *link);
-        if (is_course_of(course, stretch)) {
+        if (course->stretch == stretch) {
             *link = course->next;
             course->next = *list;
             *list = link_to(memo, course);
@@ -266,7 +269,7 @@ Course *memo_find_course(Memo *memo, Stretch stretch)
 
 void memo_time(Cpu *cpu, Stretch stretch)
 {
-    if (is_paged(stretch))
+    if (is_paged(cpu, stretch))
         replay(cpu, stretch, true);
     else
         replay(cpu, stretch, false);

@@ -10,49 +10,50 @@
 
 #include "cpu/timing/pipeline.h"
 
-enum { COURSE_LISTS = 4 };
+enum { COURSE_LIST_BITS = 3 };
 
 /* A state of the pipeline between instructions. Equal states are one Moment. */
 typedef struct Moment {
-    uint32_t courses[COURSE_LISTS]; /* that begin here, as places in the arena */
+    uint32_t courses[1 << COURSE_LIST_BITS]; /* that begin here, as places in the arena */
     struct Moment *next_in_bucket;
     Pipeline pipeline;
 } Moment;
 
-/* What is timed: instructions of a block, or with no block, idle clocks. */
-typedef struct Stretch {
-    const Block *block;
-    uint64_t extent; /* packed by the functions below, so that it is one word to compare */
-} Stretch;
+/* What is timed: instructions of the current block, or idle clocks. One word, to compare quickly.
+ */
+typedef uint64_t Stretch;
 
-static inline Stretch stretch_of(const Block *block, unsigned first, unsigned last, Exit exit)
+enum {
+    STRETCH_JUMPED = 1 << 0,
+    STRETCH_REPEATING = 1 << 1,
+    STRETCH_IDLE = 1 << 2,
+    STRETCH_LAST_SHIFT = 3, /* a place in the blocks' arena, whose low bits are 0 */
+    STRETCH_FIRST_SHIFT = 27,
+};
+
+static inline Stretch stretch_of(const Blocks *blocks, unsigned first, const Insn *last, Exit exit)
 {
-    return (Stretch){block, first | last << 8 | exit.jumped << 16 | exit.repeating << 17 |
-                                (uint64_t)exit.next_linear << 32};
+    uint32_t place = (uint32_t)((uintptr_t)last - (uintptr_t)blocks->arena);
+    return (uint64_t)exit.next_linear << 32 |
+           (first << STRETCH_FIRST_SHIFT | place | exit.jumped * STRETCH_JUMPED |
+            exit.repeating * STRETCH_REPEATING);
 }
 
 static inline Stretch stretch_of_idling(uint32_t clocks, Reason reason)
 {
-    return stretch_of(NULL, 0, reason, (Exit){.next_linear = clocks});
+    return (uint64_t)clocks << 32 | (uint32_t)reason << STRETCH_LAST_SHIFT | STRETCH_IDLE;
 }
 
-static inline unsigned stretch_first(Stretch stretch)
+/* What is left of it after a piece. */
+static inline Stretch stretch_from(Stretch stretch, unsigned first)
 {
-    return bits(stretch.extent, 7, 0);
-}
-
-static inline unsigned stretch_last(Stretch stretch)
-{
-    return bits(stretch.extent, 15, 8);
-}
-
-static inline Exit stretch_exit(Stretch stretch)
-{
-    return (Exit){bit(stretch.extent, 16), bit(stretch.extent, 17), bits(stretch.extent, 63, 32)};
+    return stretch + ((first - bits(stretch, 31, STRETCH_FIRST_SHIFT)) << STRETCH_FIRST_SHIFT);
 }
 
 /* How a question is put again. Each of the first few has a quick way, in replay.h. */
 typedef enum {
+    NODE_FETCH_HIT, /* these two have the answer 0 */
+    NODE_LOAD_HIT,
     NODE_FETCH,
     NODE_LOAD,
     NODE_STORE,
@@ -66,7 +67,7 @@ typedef enum {
 typedef struct Node {
     uint8_t kind;
     uint8_t question;
-    uint16_t number; /* in its course. At the end, that of the instruction that is to be timed next */
+    uint16_t number; /* in its course. At the end: the instruction to go on from, or 0 if none */
     union {
         struct {
             uint32_t argument, answer;
@@ -83,8 +84,7 @@ typedef struct Node {
 } Node;
 
 typedef struct Course {
-    uint64_t extent;
-    const Block *block;
+    Stretch stretch;
     uint32_t next, unused;
     Node nodes[];
 } Course;
@@ -137,8 +137,7 @@ static inline void *memo_at(const Memo *memo, uint32_t place)
 
 static inline uint32_t *courses_like(Moment *moment, Stretch stretch)
 {
-    uint32_t target = (uint32_t)(stretch.extent >> 32);
-    return &moment->courses[(stretch_last(stretch) + target + (target >> 4)) % COURSE_LISTS];
+    return &moment->courses[stretch * UINT64_C(0x9E3779B97F4A7C15) >> (64 - COURSE_LIST_BITS)];
 }
 
 /* For a course that is not the first of its list. Returns NULL if it is new. */
@@ -146,6 +145,6 @@ Course *memo_find_course(Memo *memo, Stretch stretch);
 
 /*
  * Runs the pipeline, and records what it does. `fork` is the last node whose answer was not
- * `answer`, or NULL for a stretch that is new. Returns the instruction that is to be timed next.
+ * `answer`, or NULL for a stretch that is new. Returns as a NODE_END would.
  */
 unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer);

@@ -30,13 +30,13 @@ static ALWAYS_INLINE void cursor_put_back(Cpu *cpu, const Cursor *cursor)
 
 static ALWAYS_INLINE bool try_fetch(Caches *caches, uint64_t stamp, uint32_t address, bool paged)
 {
-    size_t slot;
     if (paged) {
-        if (!tags_try_use(&caches->tlb, address >> PAGE_BITS, stamp, &slot))
+        uint32_t page = address >> PAGE_BITS;
+        if (!tags_try_use(&caches->tlb, page, stamp))
             return false;
-        address = caches->tlb_frames[slot] | (address & PAGE_OFFSET);
+        address = caches->tlb_frames[tags_hint(&caches->tlb, page)->slot] | (address & PAGE_OFFSET);
     }
-    return tags_try_use(&caches->code, address >> LINE_BITS, stamp, &slot);
+    return tags_try_use(&caches->code, address >> LINE_BITS, stamp);
 }
 
 /* In one comparison: it is this instruction's, it is to that region, and it has no quirk. */
@@ -45,22 +45,26 @@ static ALWAYS_INLINE bool is_plain(const Access *access, const Node *node, Regio
     return LIKELY(access->summary == access_summary(node->argument & ARGUMENT_INSN, region));
 }
 
+static ALWAYS_INLINE bool is_in_code_page(const Access *access, const Node *node, bool paged)
+{
+    return paged && (access->linear ^ node->argument) < PAGE_BYTES;
+}
+
 static ALWAYS_INLINE bool try_translate(Caches *caches, uint64_t stamp, const Access *access,
                                         const Node *node, bool paged, uint32_t *outcome)
 {
-    size_t slot;
-    *outcome = paged && (access->linear ^ node->argument) < PAGE_BYTES ? OUTCOME_CODE_PAGE : 0;
-    return !paged || tags_try_use(&caches->tlb, access->linear >> PAGE_BITS, stamp, &slot);
+    *outcome = is_in_code_page(access, node, paged) ? OUTCOME_CODE_PAGE : 0;
+    return !paged || tags_try_use(&caches->tlb, access->linear >> PAGE_BITS, stamp);
 }
 
 static ALWAYS_INLINE bool try_load(Caches *caches, Cursor *cursor, const Node *node, bool paged,
                                    uint32_t *outcome)
 {
     const Access *access = cursor->load;
-    size_t slot;
+    cursor->stamp++;
     if (!is_plain(access, node, REGION_RAM) ||
         !try_translate(caches, cursor->stamp, access, node, paged, outcome) ||
-        !tags_try_use(&caches->data, access->physical >> LINE_BITS, cursor->stamp, &slot))
+        !tags_try_use(&caches->data, access->physical >> LINE_BITS, cursor->stamp))
         return false;
     cursor->current = cursor->load++;
     return true;
@@ -71,12 +75,12 @@ static ALWAYS_INLINE bool try_store(Cpu *cpu, Cursor *cursor, const Node *node, 
 {
     Caches *caches = &cpu->timing.caches;
     const Access *access = cursor->store;
+    cursor->stamp++;
     uint32_t line = access->physical >> LINE_BITS;
-    size_t slot;
     if (is_plain(access, node, REGION_RAM)) {
         if (!try_translate(caches, cursor->stamp, access, node, paged, outcome) ||
             UNLIKELY(tags_hold(&caches->code, line)) ||
-            (!tags_try_use(&caches->data, line, cursor->stamp, &slot) &&
+            (!tags_try_use(&caches->data, line, cursor->stamp) &&
              UNLIKELY(tags_hold(&caches->data, line))))
             return false;
         *outcome |= caches_write_through(caches, access->physical);
@@ -94,18 +98,17 @@ static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, Cursor *cursor, const Node *no
 {
     Caches *caches = &cpu->timing.caches;
     uint32_t answer;
-    cursor->stamp++;
-    if (node->kind == NODE_FETCH) {
-        if (try_fetch(caches, cursor->stamp, node->argument, paged))
-            return 0;
-    } else if (node->kind == NODE_LOAD) {
-        if (try_load(caches, cursor, node, paged, &answer))
-            return answer;
-    } else if (node->kind == NODE_STORE) {
+    if (node->kind == NODE_STORE) {
         if (try_store(cpu, cursor, node, paged, &answer))
             return answer;
     } else if (node->kind == NODE_FACTS) {
         return cpu->reports.facts[node->argument];
+    } else if (node->kind == NODE_LOAD) {
+        if (try_load(caches, cursor, node, paged, &answer))
+            return answer;
+    } else if (node->kind == NODE_FETCH) {
+        if (try_fetch(caches, ++cursor->stamp, node->argument, paged))
+            return 0;
     }
     cursor_put_back(cpu, cursor);
     answer = caches_answer(cpu, node->question, node->argument);
@@ -113,17 +116,28 @@ static ALWAYS_INLINE uint32_t answer_of(Cpu *cpu, Cursor *cursor, const Node *no
     return answer;
 }
 
-static ALWAYS_INLINE bool is_course_of(const Course *course, Stretch stretch)
+/* Goes past the fetches and loads that hit again as they did before. */
+static ALWAYS_INLINE Node *pass_hits(Caches *caches, Cursor *cursor, Node *node, bool paged)
 {
-    return course->extent == stretch.extent && course->block == stretch.block;
+    for (;; node++) {
+        uint32_t answer;
+        if (node->kind == NODE_FETCH_HIT) {
+            if (UNLIKELY(!try_fetch(caches, ++cursor->stamp, node->argument, paged)))
+                return node;
+        } else if (node->kind != NODE_LOAD_HIT ||
+                   UNLIKELY(is_in_code_page(cursor->load, node, paged) ||
+                            !try_load(caches, cursor, node, paged, &answer))) {
+            return node;
+        }
+    }
 }
 
-/* Times the stretch, or its first piece. Returns the number of the instruction after that. */
+/* Times the stretch, or its first piece. Returns the instruction after that piece, or 0. */
 static ALWAYS_INLINE unsigned replay_piece(Cpu *cpu, Stretch stretch, bool paged)
 {
     Memo *memo = &cpu->timing.memo;
     Course *course = memo_at(memo, *courses_like(memo->moment, stretch));
-    if (UNLIKELY(!is_course_of(course, stretch))) {
+    if (UNLIKELY(course->stretch != stretch)) {
         course = memo_find_course(memo, stretch);
         if (!course)
             return memo_explore(cpu, stretch, NULL, 0);
@@ -131,7 +145,8 @@ static ALWAYS_INLINE unsigned replay_piece(Cpu *cpu, Stretch stretch, bool paged
 
     Node *node = course->nodes;
     Cursor cursor = cursor_take(cpu);
-    for (; node->kind != NODE_END; node++) {
+    for (; (node = pass_hits(&cpu->timing.caches, &cursor, node, paged))->kind != NODE_END;
+         node++) {
         uint32_t answer = answer_of(cpu, &cursor, node, paged);
         while (UNLIKELY(node->answer != answer)) {
             if (UNLIKELY(!node->link)) {
@@ -153,6 +168,6 @@ static ALWAYS_INLINE unsigned replay_piece(Cpu *cpu, Stretch stretch, bool paged
 /* As memo_time(), for a caller that knows whether the block runs under paging. */
 static ALWAYS_INLINE void replay(Cpu *cpu, Stretch stretch, bool paged)
 {
-    for (unsigned next; UNLIKELY((next = replay_piece(cpu, stretch, paged)) <= stretch_last(stretch));)
-        stretch.extent += next - stretch_first(stretch);
+    for (unsigned rest; UNLIKELY(rest = replay_piece(cpu, stretch, paged));)
+        stretch = stretch_from(stretch, rest);
 }

@@ -46,14 +46,19 @@ static inline unsigned tags_slots(const Tags *tags)
     return (tags->set_mask + 1) * WAYS;
 }
 
-/* As tags_use(), but it may fail for a key that is there. */
-static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, uint64_t stamp, size_t *slot)
+static ALWAYS_INLINE const Hint *tags_hint(const Tags *tags, uint32_t key)
 {
-    const Hint *hint = &tags->hints[key % HINTS];
+    size_t index = key % HINTS;
+    return (const Hint *)((const uint8_t *)tags->hints + index * sizeof(Hint));
+}
+
+/* As tags_use(), but it may fail for a key that is there. */
+static ALWAYS_INLINE bool tags_try_use(Tags *tags, uint32_t key, uint64_t stamp)
+{
+    const Hint *hint = tags_hint(tags, key);
     if (UNLIKELY(hint->key != key))
         return false;
-    *slot = hint->slot;
-    tags->stamps[*slot] = stamp;
+    tags->stamps[hint->slot] = stamp;
     return true;
 }
 
