@@ -35,7 +35,7 @@ void blocks_init(Blocks *blocks, uint32_t ram_bytes)
     blocks->stretches = alloc_zeroed(stretch_count(ram_bytes) * sizeof(Block *));
     /* Mostly never written, and so never backed by the host's memory. */
     blocks->marks = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
-    blocks->arena = alloc_zeroed(ARENA_BYTES);
+    blocks->arena = alloc_pages(ARENA_BYTES);
     empty_arena(blocks);
     blocks->loose = (Block *)(blocks->arena + ARENA_ALIGNMENT);
 }
@@ -44,7 +44,7 @@ void blocks_free(Blocks *blocks)
 {
     free(blocks->stretches);
     free(blocks->marks);
-    free(blocks->arena);
+    free_pages(blocks->arena, ARENA_BYTES);
 }
 
 /* Marks are left: a stale one costs a look at an empty stretch, and is then cleared. */

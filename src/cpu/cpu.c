@@ -81,7 +81,7 @@ static void on_dma_wrote(void *context, uint32_t address, uint32_t size)
 Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Scheduler *scheduler,
                 Log *log)
 {
-    Cpu *cpu = alloc_zeroed(sizeof *cpu);
+    Cpu *cpu = alloc_pages(sizeof *cpu);
     cpu->config = *config;
     cpu->pins = *pins;
     cpu->memory = memory;
@@ -100,7 +100,7 @@ void cpu_destroy(Cpu *cpu)
 {
     timing_free(cpu);
     blocks_free(&cpu->blocks);
-    free(cpu);
+    free_pages(cpu, sizeof *cpu);
 }
 
 void cpu_set_interrupt(Cpu *cpu, bool level)

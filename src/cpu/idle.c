@@ -13,7 +13,7 @@ typedef struct Turn {
 /* Everything that an instruction can change but memory, and the pipeline's state. */
 typedef struct Mark {
     uint8_t visible[offsetof(Cpu, cycles)];
-    const Moment *moment;
+    uint32_t moment;
 } Mark;
 
 static bool is_back(const Cpu *cpu, const Mark *mark)
@@ -36,7 +36,7 @@ static bool run_turn(Cpu *cpu, void (*step)(Cpu *cpu), const Mark *mark, Turn *t
     for (unsigned i = 0; i < MAX_TURN_INSNS && may_step(cpu); i++) {
         step(cpu);
         for (unsigned what = 0; what < TALLY_COUNT && exact; what++)
-            turn->tally[what] += cpu->timing.memo.latest[what];
+            turn->tally[what] += memo_latest(&cpu->timing.memo)[what];
         if (is_back(cpu, mark)) {
             turn->cycles += cpu->cycles - cycles;
             turn->instructions += cpu->instructions - instructions;

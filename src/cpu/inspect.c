@@ -191,7 +191,7 @@ void cpu_show_x87(const Cpu *cpu, FILE *out)
 
 unsigned cpu_stores_missing_l2(const Cpu *cpu)
 {
-    const Bus *bus = &cpu->timing.memo.moment->pipeline.bus;
+    const Bus *bus = &memo_pipeline(&cpu->timing.memo)->bus;
     unsigned misses = 0;
     for (unsigned i = 0; i < bus->store_count; i++)
         misses += bus->stores[i] != JOB_L2_HIT;
@@ -201,7 +201,7 @@ unsigned cpu_stores_missing_l2(const Cpu *cpu)
 Phrase cpu_describe_store_queue(const Cpu *cpu)
 {
     return phrase("%u of %u dwords (cpu.store_queue), of which %u miss the L2",
-                  cpu->timing.memo.moment->pipeline.bus.store_count, cpu->config.params.store_queue,
+                  memo_pipeline(&cpu->timing.memo)->bus.store_count, cpu->config.params.store_queue,
                   cpu_stores_missing_l2(cpu));
 }
 
@@ -212,7 +212,7 @@ void cpu_show_memory_path(const Cpu *cpu, FILE *out)
                                                "on the bus with", "receiving"};
     static const char *const clients[] = {"free", "an uncached access", "a store", "a data fill",
                                           "a code fill"};
-    const Pipeline *pipeline = &cpu->timing.memo.moment->pipeline;
+    const Pipeline *pipeline = memo_pipeline(&cpu->timing.memo);
     prose(out, "fetcher", "%s line %08X",
           fetch_stages[pipeline->fetcher.stage % COUNT_OF(fetch_stages)], pipeline->fetcher.line);
     prose(out, "store queue", "%s", cpu_describe_store_queue(cpu).text);

@@ -42,7 +42,7 @@ static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, Reason reason
     step->clocks = (uint32_t)(cpu_clock(cpu) - step->clock);
     step->unfinished = cpu->repeating;
     if (kind != CPU_STEP_WAIT && cpu->config.timing == TIMING_EXACT) {
-        memcpy(step->tally, cpu->timing.memo.latest, sizeof step->tally);
+        memcpy(step->tally, memo_latest(&cpu->timing.memo), sizeof step->tally);
     } else {
         memset(step->tally, 0, sizeof step->tally);
         step->tally[reason] = (uint32_t)(cpu->cycles - first_cycle);

@@ -6,64 +6,73 @@
 #include "cpu/timing/replay.h"
 
 /* Courses through blocks that have been dropped sink to the end of a list, and are cut off. */
-enum { ARENA_BYTES = 64 << 20, MAX_COURSES_IN_LIST = 128 };
+enum { ARENA_BYTES = 40 << 20, MAX_COURSES_IN_LIST = 128 };
 
 enum { SURPRISES_IN_A_PIECE = 2 };
 
 void memo_init(Memo *memo)
 {
-    memo->arena = alloc_zeroed(ARENA_BYTES);
+    memo->tables = alloc_pages(sizeof *memo->tables);
+    memo->arena = alloc_pages(ARENA_BYTES);
+    /* Place 0 is none: a course that matches nothing. */
     ((Course *)memo->arena)->stretch = UINT64_MAX;
-    memo->moment = &memo->spare;
-    memo->latest = memo->unrecorded;
     memo_clear(memo);
 }
 
 void memo_free(Memo *memo)
 {
-    free(memo->arena);
+    free_pages(memo->tables, sizeof *memo->tables);
+    free_pages(memo->arena, ARENA_BYTES);
 }
 
 void memo_total(Memo *memo)
 {
-    for (unsigned bucket = 0; bucket < TALLY_BUCKETS; bucket++)
-        for (Tally *tally = memo->tallies[bucket]; tally; tally = tally->next_in_bucket) {
-            for (unsigned i = 0; i < TALLY_COUNT && tally->uses; i++)
-                memo->totals[i] += tally->uses * tally->counts[i];
-            tally->uses = 0;
-        }
+    MemoTables *tables = memo->tables;
+    for (unsigned tally = 1; tally < memo->tally_count; tally++) {
+        for (unsigned i = 0; i < TALLY_COUNT && tables->tally_uses[tally]; i++)
+            memo->totals[i] += tables->tally_uses[tally] * tables->tallies[tally].counts[i];
+        tables->tally_uses[tally] = 0;
+    }
 }
 
 Pipeline *memo_edit(Memo *memo)
 {
-    memo->spare.pipeline = memo->moment->pipeline;
-    memo->moment = &memo->spare;
-    return &memo->spare.pipeline;
+    Pipeline *pipelines = memo->tables->pipelines;
+    pipelines[0] = pipelines[memo->moment];
+    memo->moment = 0;
+    return pipelines;
+}
+
+uint32_t *memo_edit_latest(Memo *memo)
+{
+    Tally *tallies = memo->tables->tallies;
+    tallies[0] = tallies[memo->latest];
+    memo->latest = 0;
+    return tallies->counts;
 }
 
 void memo_clear(Memo *memo)
 {
+    MemoTables *tables = memo->tables;
     memo_total(memo);
     memo_edit(memo);
-    memmove(memo->unrecorded, memo->latest, sizeof memo->unrecorded);
-    memo->latest = memo->unrecorded;
+    memo_edit_latest(memo);
+    if (memo->moment_count > 1) {
+        memset(tables->moment_index, 0, sizeof tables->moment_index);
+        memset(tables->tally_index, 0, sizeof tables->tally_index);
+        memset(tables->fork_guesses, 0, sizeof tables->fork_guesses);
+    }
+    memo->last_end = &memo->no_end;
     memo->full = false;
-    memo->arena_used = sizeof(Course); /* place 0 is none: a course that matches nothing */
-    memset(memo->moments, 0, sizeof memo->moments);
-    memset(memo->tallies, 0, sizeof memo->tallies);
+    memo->arena_used = sizeof(Course);
+    memo->moment_count = memo->tally_count = 1;
 }
 
 static void *allocate(Memo *memo, size_t bytes)
 {
-    memo->arena_used += -memo->arena_used % sizeof(uint64_t);
     void *place = memo->arena + memo->arena_used;
     memo->arena_used += bytes;
     return place;
-}
-
-static uint32_t link_to(const Memo *memo, const void *place)
-{
-    return (uint32_t)((const uint8_t *)place - memo->arena);
 }
 
 static uint32_t hash_of(const void *words, size_t bytes)
@@ -71,42 +80,43 @@ static uint32_t hash_of(const void *words, size_t bytes)
     uint64_t hash = 0;
     for (size_t at = 0; at < bytes; at += sizeof(uint32_t))
         hash = (hash + load_le32((const uint8_t *)words + at)) * UINT64_C(0x9E3779B97F4A7C15);
-    return (uint32_t)(hash >> 40);
+    return (uint32_t)(hash >> 32);
 }
 
-static Tally *intern_tally(Memo *memo, const uint32_t counts[TALLY_COUNT])
+/* An index's entry is an item's number, under the top of its hash, which spares most comparisons.
+ */
+static ALWAYS_INLINE uint32_t intern(const void *item, size_t bytes, void *items, uint32_t *count,
+                                     uint32_t *index, uint32_t most)
 {
-    size_t bytes = TALLY_COUNT * sizeof *counts;
-    Tally **bucket = &memo->tallies[hash_of(counts, bytes) % TALLY_BUCKETS], *tally = *bucket;
-    while (tally && memcmp(tally->counts, counts, bytes) != 0)
-        tally = tally->next_in_bucket;
-    if (!tally) {
-        tally = allocate(memo, sizeof *tally);
-        *tally = (Tally){.next_in_bucket = *bucket};
-        memcpy(tally->counts, counts, bytes);
-        *bucket = tally;
-    }
-    return tally;
+    uint32_t hash = hash_of(item, bytes), slot = hash % (2 * most);
+    for (; index[slot]; slot = (slot + 1) % (2 * most))
+        if ((index[slot] ^ hash) < most &&
+            memcmp((uint8_t *)items + index[slot] % most * bytes, item, bytes) == 0)
+            return index[slot] % most;
+    memcpy((uint8_t *)items + *count * bytes, item, bytes);
+    index[slot] = (hash & -most) | *count;
+    return (*count)++;
 }
 
-static Moment *intern_moment(Memo *memo, const Pipeline *pipeline)
+static uint32_t intern_tally(Memo *memo, const uint32_t counts[TALLY_COUNT])
 {
-    Moment **bucket = &memo->moments[hash_of(pipeline, sizeof *pipeline) % MOMENT_BUCKETS];
-    Moment *moment = *bucket;
-    while (moment && memcmp(&moment->pipeline, pipeline, sizeof *pipeline) != 0)
-        moment = moment->next_in_bucket;
-    if (!moment) {
-        moment = allocate(memo, sizeof *moment);
-        *moment = (Moment){.next_in_bucket = *bucket, .pipeline = *pipeline};
-        *bucket = moment;
-    }
-    return moment;
+    MemoTables *tables = memo->tables;
+    return intern(counts, sizeof(Tally), tables->tallies, &memo->tally_count, tables->tally_index,
+                  MAX_TALLIES);
+}
+
+static uint32_t intern_moment(Memo *memo, const Pipeline *pipeline)
+{
+    MemoTables *tables = memo->tables;
+    tables->moments[memo->moment_count] = (Moment){0};
+    return intern(pipeline, sizeof *pipeline, tables->pipelines, &memo->moment_count,
+                  tables->moment_index, MAX_MOMENTS);
 }
 
 static void begin_run(Run *run, Cpu *cpu, unsigned answered)
 {
     Memo *memo = &cpu->timing.memo;
-    *run = (Run){.pipeline = memo->moment->pipeline,
+    *run = (Run){.pipeline = *memo_pipeline(memo),
                  .cpu = cpu,
                  .profile = cpu->timing.profile,
                  .params = &cpu->config.params,
@@ -118,14 +128,13 @@ static void begin_run(Run *run, Cpu *cpu, unsigned answered)
 static bool end_run(Cpu *cpu, const Run *run)
 {
     Memo *memo = &cpu->timing.memo;
+    uint32_t *latest = memo_edit_latest(memo);
     for (unsigned i = 0; i < TALLY_COUNT; i++)
-        memo->totals[i] += memo->unrecorded[i] = run->tally[i];
-    memo->latest = memo->unrecorded;
+        memo->totals[i] += latest[i] = run->tally[i];
     cpu->cycles += run->elapsed;
 
-    size_t most =
-        sizeof(Course) + (MAX_QUESTIONS + 4) * sizeof(Node) + sizeof(Tally) + sizeof(Moment);
-    if (memo->arena_used + most > ARENA_BYTES)
+    if (memo->arena_used + sizeof(Course) + (MAX_QUESTIONS + 1) * sizeof(Node) > ARENA_BYTES ||
+        memo->moment_count == MAX_MOMENTS || memo->tally_count == MAX_TALLIES)
         memo->full = cpu->leave = true;
     if (memo->full || cpu->config.plain) {
         *memo_edit(memo) = run->pipeline;
@@ -162,16 +171,16 @@ static void record(Memo *memo, const Run *run, unsigned first, bool paged, unsig
                          .argument = asked->argument,
                          .answer = asked->answer};
     }
-    *node = (Node){.kind = NODE_END,
-                   .number = (uint16_t)next_insn,
+    *node = (Node){.rest = next_insn,
+                   .tally = intern_tally(memo, run->tally),
                    .clocks = run->elapsed,
-                   .moment = link_to(memo, memo->moment),
-                   .tally = link_to(memo, intern_tally(memo, run->tally))};
+                   .moment = memo->moment};
+    node->kind = NODE_END;
 }
 
 static const Node *node_before(const Memo *memo, const Node *node)
 {
-    return node[-1].kind == NODE_FORK ? memo_at(memo, node[-1].link) : node - 1;
+    return node[-1].kind == NODE_FORK ? memo_at(memo, node[-1].previous) : node - 1;
 }
 
 /* A replay keeps no list of its answers, since the way back from its last node gives them. */
@@ -226,23 +235,26 @@ static unsigned run_piece(Run *run, Stretch stretch)
 unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
 {
     Memo *memo = &cpu->timing.memo;
-    Moment *start = memo->moment;
+    bool from_moment = memo->moment;
+    uint32_t *list = courses_like(memo, stretch);
     Run run;
     begin_run(&run, cpu, fork ? recall_answers(memo, fork, answer) : 0);
     unsigned next = run_piece(&run, stretch);
     bool loose = !(stretch & STRETCH_IDLE) && cpu->block == cpu->blocks.loose;
-    if (!end_run(cpu, &run) || start == &memo->spare || loose || run.asked_count > MAX_QUESTIONS)
+    if (!end_run(cpu, &run) || !from_moment || loose || run.asked_count > MAX_QUESTIONS)
         return next;
     if (fork) {
-        Node *sign = allocate(memo, sizeof *sign);
+        Node *sign = allocate(memo, sizeof *sign), *last = fork;
         *sign = (Node){.kind = NODE_FORK,
-                       .link = fork->number ? link_to(memo, node_before(memo, fork)) : 0};
-        fork->link = link_to(memo, sign + 1);
+                       .previous = fork->number ? place_in(memo, node_before(memo, fork)) : 0,
+                       .origin = place_in(memo, fork)};
+        while (last->link)
+            last = memo_at(memo, last->link);
+        last->link = place_in(memo, sign + 1);
     } else {
-        uint32_t *list = courses_like(start, stretch);
         Course *course = allocate(memo, sizeof *course);
         *course = (Course){.stretch = stretch, .next = *list};
-        *list = link_to(memo, course);
+        *list = place_in(memo, course);
     }
     record(memo, &run, fork ? fork->number : 0, is_paged(cpu, stretch), next);
     return next;
@@ -251,18 +263,37 @@ unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer)
 /* What is found moves to the front. */
 Course *memo_find_course(Memo *memo, Stretch stretch)
 {
-    uint32_t *list = courses_like(memo->moment, stretch), *link = list;
+    uint32_t *list = courses_like(memo, stretch), *link = list;
     for (unsigned seen = 1; *link; seen++) {
         Course *course = memo_at(memo, *link);
         if (course->stretch == stretch) {
             *link = course->next;
             course->next = *list;
-            *list = link_to(memo, course);
+            *list = place_in(memo, course);
             return course;
         }
         if (seen == MAX_COURSES_IN_LIST)
             course->next = 0;
         link = &course->next;
+    }
+    return NULL;
+}
+
+/* A cost that depends on values has many answers, and walking their list would be slow. */
+Node *memo_find_fork(Memo *memo, const Node *node, uint32_t answer)
+{
+    uint32_t origin = place_in(memo, node);
+    uint32_t *guess =
+        &memo->tables->fork_guesses[hash_to_bits((uint64_t)origin << 32 | answer, FORK_GUESS_BITS)];
+    Node *fork = memo_at(memo, *guess);
+    if (*guess && fork->answer == answer && fork[-1].origin == origin)
+        return fork;
+    for (uint32_t link = node->link; link; link = fork->link) {
+        fork = memo_at(memo, link);
+        if (fork->answer == answer) {
+            *guess = link;
+            return fork;
+        }
     }
     return NULL;
 }

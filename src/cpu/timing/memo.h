@@ -15,8 +15,6 @@ enum { COURSE_LIST_BITS = 3 };
 /* A state of the pipeline between instructions. Equal states are one Moment. */
 typedef struct Moment {
     uint32_t courses[1 << COURSE_LIST_BITS]; /* that begin here, as places in the arena */
-    struct Moment *next_in_bucket;
-    Pipeline pipeline;
 } Moment;
 
 /* What is timed: instructions of the current block, or idle clocks. One word, to compare quickly.
@@ -65,20 +63,29 @@ typedef enum {
 
 /* A question and one of its answers, after which the course goes on with the next node. */
 typedef struct Node {
-    uint8_t kind;
-    uint8_t question;
-    uint16_t number; /* in its course. At the end: the instruction to go on from, or 0 if none */
     union {
         struct {
-            uint32_t argument, answer;
-            /* The place of the same question with another answer. Before that stands a NODE_FORK,
-             * whose link is the question before. */
-            uint32_t link;
+            uint8_t kind, question;
+            uint16_t number; /* in its course */
         };
-        /* The last asks nothing, and says how the course ended. */
+        /* NODE_END. `rest` is the instruction with which the next piece begins, or 0. */
         struct {
-            uint32_t clocks;
-            uint32_t moment, tally; /* places in the arena */
+            uint32_t : 8, rest : 5, tally : 19;
+        };
+    };
+    union {
+        /* `link` is the place of the same question with another answer. */
+        struct {
+            uint32_t argument, answer, link;
+        };
+        /* NODE_END says how the course ended. `successor` followed last time, and is a guess. */
+        struct {
+            uint32_t clocks, moment, successor;
+        };
+        /* NODE_FORK stands before a node that a link leads to. */
+        struct {
+            uint32_t previous; /* the question before */
+            uint32_t origin;   /* the first node with the same question */
         };
     };
 } Node;
@@ -91,26 +98,49 @@ typedef struct Course {
 
 /* What a course adds to the counters. Many add the same, and share one Tally. */
 typedef struct Tally {
-    uint64_t uses; /* not yet in Memo.totals */
-    struct Tally *next_in_bucket;
     uint32_t counts[TALLY_COUNT];
 } Tally;
 
-enum { MOMENT_BUCKETS = 1 << 17, TALLY_BUCKETS = 1 << 14 };
+enum { MAX_MOMENTS = 1 << 17, MAX_TALLIES = 1 << 17, FORK_GUESS_BITS = 16 };
+
+/*
+ * Replaying waits more for the host's memory than for anything else, so what it reads is kept
+ * close together, and apart from what only recording needs. Moments and tallies go by number.
+ */
+typedef struct MemoTables {
+    Moment moments[MAX_MOMENTS];
+    uint64_t tally_uses[MAX_TALLIES]; /* not yet in Memo.totals */
+    uint32_t fork_guesses[1 << FORK_GUESS_BITS];
+
+    Pipeline pipelines[MAX_MOMENTS];
+    Tally tallies[MAX_TALLIES];
+    /* Open hash tables of numbers. Number 0 is in neither: it is for what is not recorded. */
+    uint32_t moment_index[2 * MAX_MOMENTS], tally_index[2 * MAX_TALLIES];
+} MemoTables;
 
 typedef struct Memo {
-    Moment *moment;         /* the present one */
-    const uint32_t *latest; /* the tally of what was timed last */
+    uint32_t moment; /* the present one */
+    uint32_t latest; /* the tally of what was timed last */
+    Node *last_end;  /* of the course that was replayed last */
     bool full;
+    MemoTables *tables;
     uint8_t *arena;
     size_t arena_used;
+    uint32_t moment_count, tally_count;
     uint64_t totals[TALLY_COUNT];
-    uint32_t unrecorded[TALLY_COUNT];
-    Moment spare; /* the present one, when it is not in the arena */
-    Moment *moments[MOMENT_BUCKETS];
-    Tally *tallies[TALLY_BUCKETS];
+    Node no_end;
     Asked asked[MAX_QUESTIONS];
 } Memo;
+
+static inline const Pipeline *memo_pipeline(const Memo *memo)
+{
+    return &memo->tables->pipelines[memo->moment];
+}
+
+static inline const uint32_t *memo_latest(const Memo *memo)
+{
+    return memo->tables->tallies[memo->latest].counts;
+}
 
 void memo_init(Memo *memo);
 void memo_free(Memo *memo);
@@ -124,6 +154,9 @@ void memo_total(Memo *memo);
 /* The present state, to be changed. */
 Pipeline *memo_edit(Memo *memo);
 
+/* The latest tally, to be replaced. */
+uint32_t *memo_edit_latest(Memo *memo);
+
 /* Both move Cpu.cycles on. */
 void memo_time(Cpu *cpu, Stretch stretch);
 void memo_time_handler_entry(Cpu *cpu);
@@ -135,16 +168,29 @@ static inline void *memo_at(const Memo *memo, uint32_t place)
     return memo->arena + place;
 }
 
-static inline uint32_t *courses_like(Moment *moment, Stretch stretch)
+static inline uint32_t place_in(const Memo *memo, const void *pointer)
 {
-    return &moment->courses[stretch * UINT64_C(0x9E3779B97F4A7C15) >> (64 - COURSE_LIST_BITS)];
+    return (uint32_t)((const uint8_t *)pointer - memo->arena);
 }
+
+static inline size_t hash_to_bits(uint64_t value, unsigned count)
+{
+    return value * UINT64_C(0x9E3779B97F4A7C15) >> (64 - count);
+}
+
+static inline uint32_t *courses_like(const Memo *memo, Stretch stretch)
+{
+    return &memo->tables->moments[memo->moment].courses[hash_to_bits(stretch, COURSE_LIST_BITS)];
+}
+
+/* The same question as the node's, with this answer. Returns NULL if that is new. */
+Node *memo_find_fork(Memo *memo, const Node *node, uint32_t answer);
 
 /* For a course that is not the first of its list. Returns NULL if it is new. */
 Course *memo_find_course(Memo *memo, Stretch stretch);
 
 /*
- * Runs the pipeline, and records what it does. `fork` is the last node whose answer was not
+ * Runs the pipeline, and records what it does. `fork` is the node whose answer was not
  * `answer`, or NULL for a stretch that is new. Returns as a NODE_END would.
  */
 unsigned memo_explore(Cpu *cpu, Stretch stretch, Node *fork, uint32_t answer);

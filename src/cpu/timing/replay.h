@@ -8,6 +8,8 @@
 
 #include "cpu/core.h"
 
+enum { HOST_LINE_BYTES = 64 };
+
 /* What changes with each question, kept where the compiler can hold it in registers. */
 typedef struct Cursor {
     uint64_t stamp;
@@ -136,33 +138,43 @@ static ALWAYS_INLINE Node *pass_hits(Caches *caches, Cursor *cursor, Node *node,
 static ALWAYS_INLINE unsigned replay_piece(Cpu *cpu, Stretch stretch, bool paged)
 {
     Memo *memo = &cpu->timing.memo;
-    Course *course = memo_at(memo, *courses_like(memo->moment, stretch));
+    Course *course = memo_at(memo, *courses_like(memo, stretch));
     if (UNLIKELY(course->stretch != stretch)) {
         course = memo_find_course(memo, stretch);
         if (!course)
             return memo_explore(cpu, stretch, NULL, 0);
     }
 
+    memo->last_end->successor = place_in(memo, course);
+
     Node *node = course->nodes;
     Cursor cursor = cursor_take(cpu);
     for (; (node = pass_hits(&cpu->timing.caches, &cursor, node, paged))->kind != NODE_END;
          node++) {
         uint32_t answer = answer_of(cpu, &cursor, node, paged);
-        while (UNLIKELY(node->answer != answer)) {
-            if (UNLIKELY(!node->link)) {
-                cursor_put_back(cpu, &cursor);
-                return memo_explore(cpu, stretch, node, answer);
-            }
-            node = memo_at(memo, node->link);
+        if (LIKELY(node->answer == answer))
+            continue;
+        Node *fork = memo_at(memo, node->link);
+        if (node->kind >= NODE_FACTS || !node->link || fork->answer != answer)
+            fork = memo_find_fork(memo, node, answer);
+        if (UNLIKELY(!fork)) {
+            cursor_put_back(cpu, &cursor);
+            return memo_explore(cpu, stretch, node, answer);
         }
+        node = fork;
     }
     cursor_put_back(cpu, &cursor);
-    Tally *tally = memo_at(memo, node->tally);
-    tally->uses++;
-    memo->latest = tally->counts;
-    memo->moment = memo_at(memo, node->moment);
+
+    /* The next block gives the host time to fetch these. */
+    __builtin_prefetch(&memo->tables->moments[node->moment]);
+    __builtin_prefetch(memo_at(memo, node->successor));
+    __builtin_prefetch(memo_at(memo, node->successor + HOST_LINE_BYTES));
+    memo->last_end = node;
+    memo->tables->tally_uses[node->tally]++;
+    memo->latest = node->tally;
+    memo->moment = node->moment;
     cpu->cycles += node->clocks;
-    return node->number;
+    return node->rest;
 }
 
 /* As memo_time(), for a caller that knows whether the block runs under paging. */

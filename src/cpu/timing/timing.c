@@ -123,10 +123,10 @@ void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
     Memo *memo = &cpu->timing.memo;
     uint64_t first_cycle = cpu->cycles;
     while (is_exact(cpu) && cpu->cycles < until) {
-        Pipeline before = memo->moment->pipeline;
+        Pipeline before = *memo_pipeline(memo);
         memo_time(cpu,
                   stretch_of_idling((uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK), reason));
-        if (cpu->cycles < until && memcmp(&before, &memo->moment->pipeline, sizeof before) == 0)
+        if (cpu->cycles < until && memcmp(&before, memo_pipeline(memo), sizeof before) == 0)
             break;
     }
     if (cpu->cycles < until) {
@@ -174,7 +174,7 @@ static void find_unspent(const Cpu *cpu, int64_t unspent[REASON_COUNT])
         return;
     }
     for (unsigned reason = REASON_COUNT; is_exact(cpu) && reason-- > REASON_EXECUTING + 1;)
-        ahead -= unspent[reason] = MIN(ahead, cpu->timing.memo.latest[reason]);
+        ahead -= unspent[reason] = MIN(ahead, memo_latest(&cpu->timing.memo)[reason]);
     unspent[REASON_EXECUTING] = ahead;
 }
 
@@ -221,8 +221,7 @@ void timing_serialize(Cpu *cpu, State *state)
     STATE_BUFFER(state, "unspent", unspent, REASON_COUNT);
     if (state_loading(state)) {
         for (unsigned i = 0; i < REASON_COUNT; i++)
-            memo->unrecorded[i] = (uint32_t)MAX(unspent[i], 0);
-        memo->latest = memo->unrecorded;
+            memo_edit_latest(memo)[i] = (uint32_t)MAX(unspent[i], 0);
         timing_reset(cpu);
     }
 
@@ -234,5 +233,6 @@ void timing_serialize(Cpu *cpu, State *state)
         return;
     }
     caches_serialize(&cpu->timing.caches, state);
-    cpu_pipeline_serialize(state_loading(state) ? memo_edit(memo) : &memo->moment->pipeline, state);
+    Pipeline pipeline = *memo_pipeline(memo);
+    cpu_pipeline_serialize(state_loading(state) ? memo_edit(memo) : &pipeline, state);
 }
