@@ -154,8 +154,12 @@ void painter_store(Painter *painter, uint64_t access, uint32_t address, uint16_t
     watch_store(painter->watch, access, address, value);
 }
 
+/* Glide makes a texture write that changes nothing whenever it switches textures. */
 void painter_upload(Painter *painter, TextureUpload upload)
 {
+    uint32_t before = load_le32(painter->state->memory + SST_FBI_BYTES + upload.address);
+    if (merge_lanes(before, upload.data, upload.lanes) == before)
+        return;
     painter_finish(painter);
     draw_store_upload(painter->state, upload);
     textures_note_write(&painter->textures, upload.address);
