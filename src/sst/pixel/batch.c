@@ -25,7 +25,7 @@ static bool within(int64_t value, unsigned magnitude_bits)
     return ((uint64_t)value + (UINT64_C(1) << magnitude_bits)) >> magnitude_bits <= 1;
 }
 
-static Ramp ramp_of(const Triangle *triangle, Parameter parameter, Offset corner)
+static ALWAYS_INLINE Ramp ramp_of(const Triangle *triangle, Parameter parameter, Offset corner)
 {
     const Plane *plane = &triangle->planes[parameter];
     unsigned shift = parameter < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
@@ -33,21 +33,51 @@ static Ramp ramp_of(const Triangle *triangle, Parameter parameter, Offset corner
                   (int64_t)plane->per_y >> shift};
 }
 
-static bool ramp_fits(Ramp ramp, Span columns, Span rows, unsigned value_bits, unsigned step_bits)
+typedef struct Range {
+    int64_t least, most;
+} Range;
+
+static ALWAYS_INLINE Range ramp_range(Ramp ramp, Span columns, Span rows)
+{
+    int64_t across = ramp.per_x * (columns.last - columns.first);
+    int64_t down = ramp.per_y * (rows.last - rows.first);
+    return (Range){ramp.corner + MIN(across, 0) + MIN(down, 0),
+                   ramp.corner + MAX(across, 0) + MAX(down, 0)};
+}
+
+static ALWAYS_INLINE bool ramp_fits(Ramp ramp, Span columns, Span rows, unsigned value_bits,
+                                    unsigned step_bits)
 {
     if (!within(ramp.corner, value_bits) || !within(ramp.per_x, step_bits) ||
         !within(ramp.per_y, step_bits))
         return false;
-    int64_t across = ramp.per_x * (columns.last - columns.first);
-    int64_t down = ramp.per_y * (rows.last - rows.first);
-    return within(ramp.corner + MIN(across, 0) + MIN(down, 0), value_bits) &&
-           within(ramp.corner + MAX(across, 0) + MAX(down, 0), value_bits);
+    Range range = ramp_range(ramp, columns, rows);
+    return within(range.least, value_bits) && within(range.most, value_bits);
 }
 
 static Span reachable_levels(const TextureMode *mode)
 {
     return (Span){MIN(mode->lod_min, mode->lod_max) >> 8,
                   MIN(MAX(mode->lod_min, mode->lod_max) >> 8, MIP_LEVELS - 1)};
+}
+
+/* The LOD falls as 1/W rises, so the box's corners often show that all its pixels sample alike. */
+static void plan_sampling(BatchPlan *plan, Span columns, Span rows)
+{
+    const TextureMode *mode = &plan->draw->texture;
+    Range w = {1, 1};
+    if (plan->needs_tmu_w)
+        w = ramp_range(plan->ramps[PARAMETER_TMU_W], columns, rows);
+    plan->samples_alike = plan->bilinear = false;
+    if (w.least <= 0 || mode->lod_min > mode->lod_max || !mode->combine_is_identity)
+        return;
+    /* Row 0 has the least dither, and row 1 the most. */
+    TexturePoint near = texture_project(mode, 0, 0, w.most, 0, 0);
+    TexturePoint far = texture_project(mode, 0, 0, w.least, 0, 1);
+    plan->level = near.lod >> 8;
+    plan->bilinear = mode->bilinear[near.magnified];
+    plan->samples_alike =
+        far.lod >> 8 == plan->level && mode->bilinear[far.magnified] == plan->bilinear;
 }
 
 void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors)
@@ -67,6 +97,7 @@ void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vect
 
     Offset corner = triangle_offset(&draw->triangle, columns.first, rows.first);
     plan->fits = true;
+#pragma GCC unroll 9
     for (Parameter parameter = 0; parameter <= PARAMETER_TMU_W; parameter++) {
         Ramp ramp = plan->ramps[parameter] = ramp_of(&draw->triangle, parameter, corner);
         if (parameter < PARAMETER_S)
@@ -77,6 +108,8 @@ void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vect
                  (parameter == PARAMETER_TMU_W && plan->needs_tmu_w))
             plan->fits &= ramp_fits(ramp, columns, rows, W_BITS, WIDE_STEP_BITS);
     }
+    if (plan->fits && mode->textured)
+        plan_sampling(plan, columns, rows);
 }
 
 uint32_t batch_decoded_size(const BatchPlan *plan)

@@ -49,7 +49,10 @@ typedef struct BatchPlan {
     int left, top;
     Ramp ramps[PARAMETER_TMU_W + 1];
     bool needs_tmu_w, needs_alpha;
-    Span levels; /* that the LOD can reach */
+    Span levels;        /* that the LOD can reach */
+    bool samples_alike; /* every pixel has the next two, and is in front of the eye */
+    bool bilinear;
+    int level;
     DecodedTexture decoded;
 } BatchPlan;
 

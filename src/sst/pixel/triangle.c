@@ -101,39 +101,56 @@ Span triangle_row(const Triangle *triangle, int y)
     return first <= last ? (Span){(int)first, (int)last} : none;
 }
 
-/* Narrows the spans to the edge's inner side. The quotient of triangle_row() is stepped. */
-static ALWAYS_INLINE void cut_spans(const Edge *edge, bool is_left, Span rows, Span *spans)
+/*
+ * A quotient of triangle_row() with 32 fraction bits. It and its step are rounded up. Over all rows
+ * that adds less than 2 to the -16, and no true quotient comes so near the next integer.
+ */
+typedef struct Quotient {
+    int64_t value, step;
+} Quotient;
+
+static Quotient quotient_from(const Edge *edge, int y)
 {
-    int64_t divisor = is_left ? edge->per_x : -edge->per_x;
-    int64_t dividend = edge->at_origin + rows.first * edge->per_y;
-    int64_t quotient = divide_down(dividend, divisor), rest = dividend - quotient * divisor;
-    int64_t step = divide_down(edge->per_y, divisor), rest_step = edge->per_y - step * divisor;
-    for (Span *span = spans, *end = spans + span_length(rows); span < end; span++) {
-        if (is_left)
-            span->first = (int)MAX(span->first, MIN(-quotient, INT16_MAX));
-        else
-            span->last = (int)MIN(span->last, MAX(quotient, INT16_MIN));
-        rest += rest_step;
-        int64_t carry = (divisor - 1 - rest) >> 63;
-        rest -= divisor & carry;
-        quotient += step - carry;
-    }
+    const int64_t one = INT64_C(1) << 32;
+    int64_t divisor = (edge->per_x < 0 ? -edge->per_x : edge->per_x) >> 4;
+    int64_t dividend = (edge->at_origin + y * edge->per_y) >> 4;
+    return (Quotient){dividend * one / divisor + 1, (edge->per_y >> 4) * one / divisor + 1};
+}
+
+/* The rows on the inner side of a level edge. */
+static Span rows_inside(const Edge *edge, Span rows)
+{
+    if (edge->per_y > 0)
+        return spans_meet(rows, (Span){(int)-divide_down(edge->at_origin, edge->per_y), rows.last});
+    if (edge->per_y < 0)
+        return spans_meet(rows,
+                          (Span){rows.first, (int)divide_down(edge->at_origin, -edge->per_y)});
+    return edge->at_origin < 0 ? (Span){0, -1} : rows;
 }
 
 void triangle_rows(const Triangle *triangle, Span rows, Span *spans)
 {
-    const Span none = {0, -1}, columns = spans_meet(triangle->columns, triangle->clip_columns);
-    int count = span_length(rows);
-    for (int i = 0; i < count; i++)
-        spans[i] = span_has(triangle->clip_rows, rows.first + i) ? columns : none;
+    const Quotient no_limit = {INT64_C(1) << 62, 0};
+    Quotient left[2] = {no_limit, no_limit}, right[2] = {no_limit, no_limit};
+    unsigned lefts = 0, rights = 0;
+    Span inside = triangle->clip_rows;
     for (const Edge *edge = triangle->edges; edge < triangle->edges + 3; edge++) {
-        if (edge->per_x > 0)
-            cut_spans(edge, true, rows, spans);
-        else if (edge->per_x < 0)
-            cut_spans(edge, false, rows, spans);
+        if (edge->per_x == 0)
+            inside = rows_inside(edge, inside);
         else
-            for (int i = 0; i < count; i++)
-                if (edge->at_origin + (rows.first + i) * edge->per_y < 0)
-                    spans[i] = none;
+            *(edge->per_x > 0 ? &left[lefts++] : &right[rights++]) =
+                quotient_from(edge, rows.first);
+    }
+
+    Span columns = spans_meet(triangle->columns, triangle->clip_columns);
+    for (int y = rows.first; y <= rows.last; y++) {
+        Span span = {-(int)(MIN(left[0].value, left[1].value) >> 32),
+                     (int)(MIN(right[0].value, right[1].value) >> 32)};
+        *spans++ = span_has(inside, y) ? spans_meet(span, columns) : (Span){0, -1};
+#pragma GCC unroll 2
+        for (unsigned i = 0; i < 2; i++) {
+            left[i].value += left[i].step;
+            right[i].value += right[i].step;
+        }
     }
 }

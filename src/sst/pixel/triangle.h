@@ -46,7 +46,7 @@ enum { NARROW_PLANE_SHIFT = 64 - 48 };
 void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command);
 Span triangle_row(const Triangle *triangle, int y);
 
-/* The same pixels for each of `rows`, without a division for each. Vertices have 12 whole bits. */
+/* The same pixels for some rows of the box, with no division a row. Vertices have 12 whole bits. */
 enum { TRIANGLE_MAX_ROWS = (1 << 12) + 1 };
 void triangle_rows(const Triangle *triangle, Span rows, Span *spans);
 

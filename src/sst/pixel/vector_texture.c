@@ -61,14 +61,6 @@ static void iterate(const BatchPlan *restrict plan, Groups *restrict groups)
 static int choose_lods(const BatchPlan *restrict plan, Groups *restrict groups)
 {
     const TextureMode *mode = &plan->draw->texture;
-    if (mode->lod_min == mode->lod_max && mode->bilinear[false] == mode->bilinear[true]) {
-        for (unsigned i = 0; i < groups->count; i++) {
-            groups->lod[i] = lanes_of(mode->lod_min & mode->lod_mask);
-            groups->bilinear[i] = lanes_if(mode->ever_bilinear);
-        }
-        return plan->levels.first;
-    }
-
     uint8_t dither[16];
     for (unsigned tile = 0; tile < COUNT_OF(dither); tile++)
         dither[tile] = (uint8_t)mode->lod_dither[bit(tile, 2) * 2 + bit(tile, 0)];
@@ -120,17 +112,31 @@ static ALWAYS_INLINE Mips mips_of_lods(const BatchPlan *plan, Lanes lod)
     return mips;
 }
 
-/* The position of the first texel in sixteenths, with no fraction under point sampling. */
-static ALWAYS_INLINE Lanes corner_of(Lanes coordinate, Lanes level, Lanes bilinear, Lanes zeroed)
+/* How a group samples. The last two are masks. */
+typedef struct Sampling {
+    Mips mips;
+    Lanes bilinear, behind_eye;
+} Sampling;
+
+static ALWAYS_INLINE Sampling sampling_of(const BatchPlan *plan, const Groups *groups, unsigned i,
+                                          bool alike, int level)
 {
-    Lanes moved =
-        lanes_sign_extend(coordinate - (lanes_of(8) << level & bilinear), COORDINATE_BITS);
-    return (Lanes)((SignedLanes)moved >> (SignedLanes)level) & (bilinear | ~15u) & ~zeroed;
+    if (alike)
+        return (Sampling){mips_of_level(plan, level), lanes_if(plan->bilinear), lanes_of(0)};
+    return (Sampling){level < 0 ? mips_of_lods(plan, groups->lod[i]) : mips_of_level(plan, level),
+                      groups->bilinear[i],
+                      plan->draw->texture.zero_behind_eye ? lanes_shift_down(groups->w[i], 31)
+                                                          : lanes_of(0)};
 }
 
-static ALWAYS_INLINE Lanes behind_eye(const TextureMode *mode, const Groups *groups, unsigned i)
+/* The position of the first texel in sixteenths, with no fraction under point sampling. */
+static ALWAYS_INLINE Lanes corner_of(Lanes coordinate, Sampling sampling)
 {
-    return mode->zero_behind_eye ? lanes_shift_down(groups->w[i], 31) : lanes_of(0);
+    Lanes level = sampling.mips.level, bilinear = sampling.bilinear;
+    Lanes moved =
+        lanes_sign_extend(coordinate - (lanes_of(8) << level & bilinear), COORDINATE_BITS);
+    return (Lanes)((SignedLanes)moved >> (SignedLanes)level) & (bilinear | ~15u) &
+           ~sampling.behind_eye;
 }
 
 static ALWAYS_INLINE Lanes wrap(Lanes position, Lanes last, bool clamp)
@@ -149,10 +155,10 @@ static void address_memory(const BatchPlan *restrict plan, Groups *restrict grou
 {
     const TextureMode *mode = &plan->draw->texture;
     for (unsigned i = 0; i < groups->count; i++) {
-        Mips mips = level < 0 ? mips_of_lods(plan, groups->lod[i]) : mips_of_level(plan, level);
-        Lanes bilinear = groups->bilinear[i], zeroed = behind_eye(mode, groups, i);
-        Lanes s = corner_of(groups->s[i], mips.level, bilinear, zeroed);
-        Lanes t = corner_of(groups->t[i], mips.level, bilinear, zeroed);
+        Sampling sampling = sampling_of(plan, groups, i, plan->samples_alike, level);
+        Mips mips = sampling.mips;
+        Lanes bilinear = sampling.bilinear;
+        Lanes s = corner_of(groups->s[i], sampling), t = corner_of(groups->t[i], sampling);
         groups->s[i] = s & 15;
         groups->t[i] = t & 15;
         s = lanes_shift_down(s, 4);
@@ -207,16 +213,17 @@ static ALWAYS_INLINE Lanes wrap_decoded(Lanes corner, Lanes last, bool clamp)
 
 /* Leaves the fractions in `s` and `t`, and the indices of the left texels in `rows`. */
 static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups *restrict groups,
-                                          uint32_t rows[restrict 2][BATCH_PIXELS], int level)
+                                          uint32_t rows[restrict 2][BATCH_PIXELS], bool alike,
+                                          int level)
 {
-    const TextureMode *mode = &plan->draw->texture;
+    bool clamp_s = plan->draw->texture.clamp_s, clamp_t = plan->draw->texture.clamp_t;
+    const uint32_t *texels = plan->decoded.texels;
+    Sampling of_all = sampling_of(plan, groups, 0, true, alike ? level : plan->levels.first);
     for (unsigned i = 0; i < groups->count; i++) {
-        Mips mips = level < 0 ? mips_of_lods(plan, groups->lod[i]) : mips_of_level(plan, level);
-        Lanes bilinear = groups->bilinear[i], zeroed = behind_eye(mode, groups, i);
-        Lanes s = wrap_decoded(corner_of(groups->s[i], mips.level, bilinear, zeroed),
-                               mips.last_column, mode->clamp_s);
-        Lanes t = wrap_decoded(corner_of(groups->t[i], mips.level, bilinear, zeroed), mips.last_row,
-                               mode->clamp_t);
+        Sampling sampling = alike ? of_all : sampling_of(plan, groups, i, false, level);
+        Mips mips = sampling.mips;
+        Lanes s = wrap_decoded(corner_of(groups->s[i], sampling), mips.last_column, clamp_s);
+        Lanes t = wrap_decoded(corner_of(groups->t[i], sampling), mips.last_row, clamp_t);
         Lanes pitch = mips.last_column + 2;
         Lanes upper = mips.start + lanes_small_product(t >> 4, pitch) + (s >> 4);
         Lanes lower = upper + pitch;
@@ -224,6 +231,12 @@ static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups
         memcpy(&rows[1][i * LANES], &lower, sizeof lower);
         groups->s[i] = s & 15;
         groups->t[i] = t & 15;
+        /* Neighbours mostly share their cache lines. */
+#pragma GCC unroll 2
+        for (unsigned lane = 0; lane < LANES; lane += 4) {
+            __builtin_prefetch(texels + upper[lane]);
+            __builtin_prefetch(texels + lower[lane + 2]);
+        }
     }
 }
 
@@ -242,13 +255,13 @@ static ALWAYS_INLINE Colors weigh_pair(WideLanes pair, Halves left, Halves right
 static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict groups, int level)
 {
     _Alignas(Lanes) uint32_t rows[2][BATCH_PIXELS];
-    if (level < 0)
-        address_decoded(plan, groups, rows, -1);
+    if (plan->samples_alike)
+        address_decoded(plan, groups, rows, true, level);
     else
-        address_decoded(plan, groups, rows, level);
+        address_decoded(plan, groups, rows, false, level);
 
     const uint32_t *texels = plan->decoded.texels;
-    if (!plan->draw->texture.ever_bilinear) {
+    if (!(plan->samples_alike ? plan->bilinear : plan->draw->texture.ever_bilinear)) {
         for (unsigned i = 0; i < groups->count; i++)
             groups->texel[i] = colors_from_decoded(LANES_LOOK_UP(texels, &rows[0][i * LANES]));
         return;
@@ -288,7 +301,7 @@ void THIS_PASS(vector_texture)(const BatchPlan *plan, Groups *groups, PixelBatch
         for (unsigned i = 0; i < groups->count; i++)
             groups->w[i] = w_at(&plan->ramps[PARAMETER_TMU_W], groups, i);
     (mode->perspective ? divide : iterate)(plan, groups);
-    int level = choose_lods(plan, groups);
+    int level = plan->samples_alike ? plan->level : choose_lods(plan, groups);
     if (plan->decoded.texels) {
         filter_decoded(plan, groups, level);
     } else {
