@@ -12,6 +12,7 @@ typedef struct Bench {
     DrawState state;
     Registers registers;
     PixelBatch batch;
+    uint32_t decoded[2 * 257 * 257];
 } Bench;
 
 static uint32_t any(Bench *bench)
@@ -60,6 +61,7 @@ static void choose_modes(Bench *bench)
         MODULATE = 0x24 << 8,
         ALPHA_USES = 0x42000
     };
+    enum { TEXTURE_UNITS = 0x3FFFF000, PASS_THROUGH = 0x8241000 };
     enum { CHROMA_KEY = 2, DEPTH_TEST = 0x10, ALPHA_TEST = 1 };
     uint32_t *word = bench->registers.word;
     for (unsigned i = 0; i < REG_COUNT; i++)
@@ -83,6 +85,8 @@ static void choose_modes(Bench *bench)
     }
     if (word[REG_FBZ_MODE] & CHROMA_KEY && one_in(bench, 2))
         word[REG_CHROMA_KEY] = one_in(bench, 2) ? 0 : 0xFF00FF;
+    if (one_in(bench, 2))
+        word[REG_TEXTURE_MODE] = (word[REG_TEXTURE_MODE] & ~TEXTURE_UNITS) | PASS_THROUGH;
     if (one_in(bench, 2)) /* the LOD's limits */
         word[REG_T_LOD] = (word[REG_T_LOD] & ~0xFFFu) | (one_in(bench, 2) ? 32 << 6 : 0);
 }
@@ -105,12 +109,14 @@ static void choose_planes(Bench *bench)
                                                                                   : 0));
 }
 
-static void assert_as_scalar(const Draw *draw, const PixelBatch *batch, unsigned i)
+static void assert_as_scalar(const BatchPlan *plan, const PixelBatch *batch, unsigned i)
 {
+    const Draw *draw = plan->draw;
     TexelFetch fetch;
     if (draw->shade.textured) {
         draw_locate(&fetch, draw, batch->x[i], batch->y[i]);
-        for (unsigned corner = 0; corner < COUNT_OF(fetch.address); corner++)
+        for (unsigned corner = 0; corner < COUNT_OF(fetch.address) && !plan->decoded.texels;
+             corner++)
             assert_int_equal(batch->texel_address[corner][i], fetch.address[corner]);
     }
     Shaded shaded;
@@ -136,7 +142,7 @@ static void choose_pixels(Bench *bench, Span columns, Span rows)
 
 static void compare_with_scalar(Bench *bench, Vectors vectors)
 {
-    unsigned fitted = 0, verdicts[SST_PIXEL_MASKED] = {0};
+    unsigned fitted = 0, alike = 0, verdicts[SST_PIXEL_MASKED] = {0};
     for (unsigned n = 0; n < TRIANGLES; n++) {
         choose_modes(bench);
         choose_planes(bench);
@@ -144,18 +150,25 @@ static void compare_with_scalar(Bench *bench, Vectors vectors)
         Draw draw;
         draw_setup(&draw, &bench->state, &bench->registers, 0);
         int x = draw.triangle.ax >> 4, y = draw.triangle.ay >> 4;
-        Span columns = {x - 20, x + 100}, rows = {y - 20, y + 100};
+        int side = one_in(bench, 2) ? 100 : 10;
+        Span columns = {x - side / 5, x + side}, rows = {y - side / 5, y + side};
         BatchPlan plan;
         batch_plan(&plan, &draw, columns, rows, vectors);
+        if (draw.shade.textured && one_in(bench, 3)) {
+            assert_true(batch_decoded_size(&plan) <= COUNT_OF(bench->decoded));
+            plan.decoded = batch_decode_texture(&plan, bench->decoded);
+        }
+        alike += draw.shade.textured && plan.fits && plan.samples_alike;
         choose_pixels(bench, columns, rows);
         batch_shade(&plan, &bench->batch);
         fitted += plan.fits;
         for (unsigned i = 0; i < bench->batch.count; i++) {
-            assert_as_scalar(&draw, &bench->batch, i);
+            assert_as_scalar(&plan, &bench->batch, i);
             verdicts[bench->batch.verdict[i]] += plan.fits;
         }
     }
     assert_in_range(fitted, TRIANGLES * 3 / 4, TRIANGLES - 100);
+    assert_in_range(alike, TRIANGLES / 20, TRIANGLES / 2);
     for (SstVerdict verdict = 0; verdict < SST_PIXEL_MASKED; verdict++)
         assert_true(verdicts[verdict] > 1000);
 }

@@ -1,6 +1,7 @@
 /*
  * Fast timing's spans, decoded textures and threads against its scalar code, which draws whenever
- * stores are observed. Both devices get the same seeded accesses.
+ * stores are observed. Observing events likewise turns off the front end's shortcut. Both devices
+ * get the same seeded accesses.
  */
 #include <stdlib.h>
 
@@ -37,9 +38,11 @@ static bool one_in(Pair *pair, uint32_t count)
 static void write_both(Pair *pair, uint32_t offset, uint32_t data)
 {
     Host *hosts[] = {pair->scalar, pair->fast};
+    Clock pause = one_in(pair, 2) ? 0 : below(pair, one_in(pair, 40) ? 4000 : 8);
     for (size_t i = 0; i < COUNT_OF(hosts); i++)
         hosts[i]->now =
-            sst_write(hosts[i]->sst, hosts[i]->now, CLOCK_NEVER, offset, data, ALL_LANES) + 1;
+            sst_write(hosts[i]->sst, hosts[i]->now + pause, CLOCK_NEVER, offset, data, ALL_LANES) +
+            1;
 }
 
 static void set(Pair *pair, unsigned reg, uint32_t data)
@@ -70,10 +73,15 @@ static void set_layout(Pair *pair, unsigned row_bytes, unsigned pages, bool trip
     set(pair, REG_FBI_INIT2, pages << 11 | triple << 4);
 }
 
-static Pair pair_create(uint64_t seed, SstRules rules, unsigned threads, Vectors vectors)
+static SstConfig fast_under(SstRules rules)
 {
     SstConfig config = config_of(TIMING_FAST, SST_ON_BENCH);
     config.rules = rules;
+    return config;
+}
+
+static Pair pair_create(uint64_t seed, SstConfig config, unsigned threads, Vectors vectors)
+{
     Pair pair = {{seed}, .scalar = host_with_screen(config), .fast = host_with_screen(config)};
     Sst *fast = pair.fast->sst;
     painter_destroy(fast->painter);
@@ -97,9 +105,13 @@ static Pair pair_create(uint64_t seed, SstRules rules, unsigned threads, Vectors
     return pair;
 }
 
+static void ignore_event(UNUSED void *user, UNUSED const SstEvent *event)
+{
+}
+
 static void observe_scalar(Pair *pair)
 {
-    sst_observe(pair->scalar->sst, (SstObserver){.user = pair, .store = count_store});
+    sst_observe(pair->scalar->sst, (SstObserver){pair, ignore_event, count_store});
 }
 
 static void assert_same_and_destroy(Pair *pair)
@@ -226,7 +238,7 @@ static void interrupt(Pair *pair)
 
 static void play(uint64_t seed, SstRules rules, unsigned threads, Vectors vectors)
 {
-    Pair pair = pair_create(seed, rules, threads, vectors);
+    Pair pair = pair_create(seed, fast_under(rules), threads, vectors);
     observe_scalar(&pair);
     for (unsigned n = 0; n < 2500; n++) {
         if (one_in(&pair, 8))
@@ -275,7 +287,7 @@ static const int half_screen[] = {0, 0, 16 * WIDTH, 0, 0, 16 * HEIGHT};
 
 static void more_jobs_and_textures_than_there_is_room_for(UNUSED void **state)
 {
-    Pair pair = pair_create(8, SST_RULES_ZSST, 2, batch_best_vectors());
+    Pair pair = pair_create(8, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
     observe_scalar(&pair);
     show_texture(&pair, 6);
     for (unsigned n = 0; n < MAX(CACHED_TEXTURES, 2 * WORKER_SLOTS) + 100; n++) {
@@ -296,7 +308,7 @@ static void more_jobs_and_textures_than_there_is_room_for(UNUSED void **state)
 static void drawing_over_a_texture_changes_it(UNUSED void **state)
 {
     enum { ROW = 1920, LARGEST = 511, FIRST_ROW = (SST_FBI_BYTES - 3 * LARGEST * 4096) / ROW };
-    Pair pair = pair_create(9, SST_RULES_SST1, 2, batch_best_vectors());
+    Pair pair = pair_create(9, fast_under(SST_RULES_SST1), 2, batch_best_vectors());
     observe_scalar(&pair);
     set_layout(&pair, ROW, LARGEST, true);
     show_texture(&pair, 0);
@@ -316,8 +328,8 @@ static void drawing_over_a_texture_changes_it(UNUSED void **state)
 
 static void a_loaded_state_brings_its_own_textures(UNUSED void **state)
 {
-    Pair pair = pair_create(10, SST_RULES_ZSST, 2, batch_best_vectors());
-    Pair other = pair_create(11, SST_RULES_ZSST, 1, batch_best_vectors());
+    Pair pair = pair_create(10, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
+    Pair other = pair_create(11, fast_under(SST_RULES_ZSST), 1, batch_best_vectors());
     observe_scalar(&pair);
     show_texture(&pair, 0);
     show_texture(&other, 0);
@@ -328,6 +340,20 @@ static void a_loaded_state_brings_its_own_textures(UNUSED void **state)
     draw_at(&pair, half_screen);
     assert_same_and_destroy(&pair);
     assert_same_and_destroy(&other);
+}
+
+static void the_front_ends_shortcut_holds_under_exact_timing(UNUSED void **state)
+{
+    Pair pair = pair_create(13, config_of(TIMING_EXACT, SST_ON_BOARD), 1, VECTORS_BASELINE);
+    observe_scalar(&pair);
+    for (unsigned n = 0; n < 300; n++) {
+        if (one_in(&pair, 4))
+            choose_modes(&pair);
+        if (one_in(&pair, 4))
+            interrupt(&pair);
+        draw_triangle(&pair);
+    }
+    assert_same_and_destroy(&pair);
 }
 
 static void stepped_rows_are_the_divided_ones(UNUSED void **state)
@@ -366,6 +392,7 @@ int main(void)
         cmocka_unit_test(more_jobs_and_textures_than_there_is_room_for),
         cmocka_unit_test(drawing_over_a_texture_changes_it),
         cmocka_unit_test(a_loaded_state_brings_its_own_textures),
+        cmocka_unit_test(the_front_ends_shortcut_holds_under_exact_timing),
         cmocka_unit_test(stepped_rows_are_the_divided_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
