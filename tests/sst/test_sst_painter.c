@@ -43,6 +43,8 @@ static void write_both(Pair *pair, uint32_t offset, uint32_t data)
         hosts[i]->now =
             sst_write(hosts[i]->sst, hosts[i]->now + pause, CLOCK_NEVER, offset, data, ALL_LANES) +
             1;
+    assert_int_equal(pair->fast->now, pair->scalar->now);
+    assert_int_equal(pair->fast->sst->fbi_working, pair->scalar->sst->fbi_working);
 }
 
 static void set(Pair *pair, unsigned reg, uint32_t data)
@@ -326,6 +328,40 @@ static void drawing_over_a_texture_changes_it(UNUSED void **state)
     assert_same_and_destroy(&pair);
 }
 
+static void fill_rows(Pair *pair, unsigned first, unsigned count)
+{
+    set(pair, REG_COLOR1, any(pair));
+    set(pair, REG_CLIP_LOW_HIGH, first << 16 | (first + count));
+    set(pair, REG_FASTFILL_CMD, 0);
+}
+
+/* In this and the next test, the jobs are too small to be handed out before a join. */
+static void longer_rows_do_not_overtake_shorter_ones(UNUSED void **state)
+{
+    Pair pair = pair_create(14, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
+    observe_scalar(&pair);
+    set(&pair, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    fill_rows(&pair, 0, 1);
+    fill_rows(&pair, BAND_ROWS, 1);
+    set_layout(&pair, 4 * WIDTH, PAGES, false);
+    fill_rows(&pair, BAND_ROWS / 2, 1);
+    assert_same_and_destroy(&pair);
+}
+
+static void a_new_palette_does_not_reach_earlier_triangles(UNUSED void **state)
+{
+    Pair pair = pair_create(15, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
+    observe_scalar(&pair);
+    show_texture(&pair, 0);
+    set(&pair, REG_TEXTURE_MODE, 0x8241000 | TEXEL_P8 << 8);
+    for (int left = 0; left < 16 * WIDTH; left += 256) {
+        for (unsigned i = 0; i < PALETTE_ENTRIES; i++)
+            set(&pair, REG_NCC_TABLE + NCC_I + i % 2, 1u << 31 | i / 2 << 24 | any(&pair) >> 8);
+        draw_at(&pair, (int[]){left, 0, left + 200, 0, left, 200});
+    }
+    assert_same_and_destroy(&pair);
+}
+
 static void a_loaded_state_brings_its_own_textures(UNUSED void **state)
 {
     Pair pair = pair_create(10, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
@@ -391,6 +427,8 @@ int main(void)
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(more_jobs_and_textures_than_there_is_room_for),
         cmocka_unit_test(drawing_over_a_texture_changes_it),
+        cmocka_unit_test(longer_rows_do_not_overtake_shorter_ones),
+        cmocka_unit_test(a_new_palette_does_not_reach_earlier_triangles),
         cmocka_unit_test(a_loaded_state_brings_its_own_textures),
         cmocka_unit_test(the_front_ends_shortcut_holds_under_exact_timing),
         cmocka_unit_test(stepped_rows_are_the_divided_ones),

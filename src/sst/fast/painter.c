@@ -174,12 +174,11 @@ static Job *start_job(Painter *painter, bool is_fill)
 }
 
 /* `rows` are those in memory. */
-static bool is_on_screen(const Surface *surface, unsigned displayed, Span columns, Span rows)
+static bool is_on_screen(const Surface *surface, Span columns, Span rows)
 {
     return columns.first >= 0 && 2 * (uint32_t)columns.last < surface->row_bytes &&
            rows.first >= 0 && rows.last < BANDS * BAND_ROWS &&
-           (uint32_t)(rows.last + 1) * surface->row_bytes <= surface->buffer_bytes &&
-           displayed < surface->color_buffers;
+           (uint32_t)(rows.last + 1) * surface->row_bytes <= surface->buffer_bytes;
 }
 
 static void submit(Painter *painter, const Surface *surface, Span rows, uint32_t pixels)
@@ -216,8 +215,7 @@ void painter_fill(Painter *painter, Origin origin, const Fill *fill)
     job->surface = surface_decode(origin.registers);
     job->displayed = origin.displayed;
     job->rows = (Span){(int)fill->first_row, (int)(fill->first_row + fill->rows) - 1};
-    if (painter->watch->observer.store ||
-        !is_on_screen(&job->surface, origin.displayed, fill->columns, job->rows)) {
+    if (painter->watch->observer.store || !is_on_screen(&job->surface, fill->columns, job->rows)) {
         painter_finish(painter);
         fill_one_by_one(painter, origin, fill, &job->surface);
     } else if (painter->workers) {
@@ -319,7 +317,7 @@ void painter_triangle(Painter *painter, Origin origin, const Coverage *coverage)
     Job *job = painter->job;
     const Draw *draw = &job->draw;
     Span rows = flip(&draw->surface, coverage->rows);
-    bool on_screen = is_on_screen(&draw->surface, origin.displayed, coverage->columns, rows);
+    bool on_screen = is_on_screen(&draw->surface, coverage->columns, rows);
     if (painter->watch->observer.store ||
         (!on_screen && may_draw_over_textures(draw, origin.displayed, coverage))) {
         painter_finish(painter);
