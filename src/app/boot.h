@@ -13,7 +13,8 @@ typedef struct BootOptions {
     uint32_t first_frame, last_frame;
 
     /* Of `z486xl debug`. */
-    bool debugs;
+    bool debugs, serves_gdb;
+    uint32_t gdb_port;
     ReplayHost host;
 } BootOptions;
 

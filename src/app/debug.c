@@ -4,7 +4,16 @@
 #include "app/report.h"
 #include "trace/reader.h"
 
+static bool set_gdb(void *values, const char *text, Error *error)
+{
+    BootOptions *options = values;
+    options->serves_gdb = true;
+    return parse_number("gdb", text, 0, UINT16_MAX, &options->gdb_port, error);
+}
+
 static const Option debug_options[] = {
+    {"gdb", "PORT", "Serve GDB on 127.0.0.1, in place of the prompt; 0 is any free port",
+     .kind = OPTION_CUSTOM, .set = set_gdb},
     {"host", "eager|patient",
      "For a trace: offer an access every clock (default), or wait out every race",
      OPTION_FIELD(CHOICE, BootOptions, host)},
@@ -44,6 +53,7 @@ static bool check_trace_options(const Invocation *invocation, Error *error)
     const BootOptions *options = invocation->options;
     const Config *config = &invocation->config;
     const char *needs_pc = options->stop_on_halt  ? "stop-on-halt"
+                           : options->serves_gdb  ? "gdb"
                            : *options->record     ? "record"
                            : *options->play       ? "play"
                            : *options->wav        ? "wav"

@@ -1,10 +1,11 @@
-/* Who has the say in a session: a script, the debugger's prompt, or the player. */
+/* Who has the say in a session: a script, GDB, the debugger's prompt, or the player. */
 #include <signal.h>
 #include <unistd.h>
 
 #include "app/boot.h"
 #include "app/console.h"
 #include "debug/debugger.h"
+#include "debug/gdb/server.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
 #define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
@@ -113,21 +114,35 @@ static bool play(Boot *boot, Error *error)
     return session->stop;
 }
 
+static bool serve_gdb(Boot *boot, Error *error)
+{
+    int listener = gdb_listen((uint16_t)boot->options->gdb_port, error);
+    if (listener < 0)
+        return false;
+    gdb_serve(listener, &boot->session);
+    close(listener);
+    return true;
+}
+
 Status run_session(Boot *boot, Error *error)
 {
     Session *session = &boot->session;
-    bool debugs = boot->options->debugs;
-    Outcome outcome = outcome_of(!debugs || debugger_attach(session, error));
+    const BootOptions *options = boot->options;
+    Outcome outcome = outcome_of(!options->debugs || debugger_attach(session, error));
     if (boot->script && outcome == OUTCOME_DONE)
         outcome = script_run(boot->script, session, error);
+    if (options->serves_gdb && outcome == OUTCOME_DONE && !session->closing)
+        outcome = outcome_of(debugger_attach(session, error) && serve_gdb(boot, error));
 
-    /* After a script, only a user or a stop option is a reason to go on. */
+    /* After a script or GDB, only a user or a stop option is a reason to go on. */
+    bool driven = boot->script || options->serves_gdb;
     bool has_end = session->limit != CLOCK_NEVER || session->stop_on_halt;
-    if (outcome != OUTCOME_DONE || (boot->script && !has_end && !boot->window))
+    if (outcome != OUTCOME_DONE || (driven && !has_end && !boot->window))
         session_stop(session, STOP_QUIT);
     if (boot->window)
         window_allow_break(boot->window, isatty(STDIN_FILENO));
-    if (debugs && session->debugger && !session->closing && !(boot->script && has_end))
+    if (options->debugs && session->debugger && !session->closing && !options->serves_gdb &&
+        !(driven && has_end))
         prompt(boot);
 
     /* The first failure is the one to tell. */

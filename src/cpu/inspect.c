@@ -77,14 +77,15 @@ size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size)
     return done;
 }
 
-size_t cpu_poke(Cpu *cpu, uint32_t linear, const uint8_t *from, size_t size)
+bool cpu_poke(Cpu *cpu, uint32_t linear, const uint8_t *from, size_t size)
 {
-    size_t done = 0;
-    for (Physical place;
-         done < size && locate(cpu, linear + (uint32_t)done, &place) && place.region != REGION_ROM;
-         done++)
-        memory_dma_write(cpu->memory, place.address, from + done, 1);
-    return done;
+    Physical place;
+    for (uint32_t i = 0; i < size; i++)
+        if (!locate(cpu, linear + i, &place) || place.region == REGION_ROM)
+            return false;
+    for (uint32_t i = 0; i < size && locate(cpu, linear + i, &place); i++)
+        memory_dma_write(cpu->memory, place.address, from + i, 1);
+    return true;
 }
 
 bool cpu_segment_base(const Cpu *cpu, uint16_t selector, uint32_t *base)

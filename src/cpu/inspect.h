@@ -38,9 +38,10 @@ typedef struct CpuStanding {
 
 CpuStanding cpu_standing(const Cpu *cpu);
 
-/* Through the page tables. They stop where there is no RAM, and return how far they came. */
+/* Through the page tables. It stops where there is no RAM or ROM, and returns how far it came. */
 size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size);
-size_t cpu_poke(Cpu *cpu, uint32_t linear, const uint8_t *from, size_t size);
+/* All or nothing. */
+bool cpu_poke(Cpu *cpu, uint32_t linear, const uint8_t *from, size_t size);
 
 /* What loading the selector now would give. False if it names no descriptor. */
 bool cpu_segment_base(const Cpu *cpu, uint16_t selector, uint32_t *base);

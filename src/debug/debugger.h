@@ -68,6 +68,9 @@ void debugger_back(Debugger *debugger, const Motion *motion);
 /* Either way, past any breakpoint. */
 void debugger_go_to(Debugger *debugger, Clock clock);
 
+/* The breakpoint that the run would have stopped for on its way here, or NULL. */
+const Breakpoint *debugger_breakpoint_here(Debugger *debugger);
+
 /* Says where the target stands and why. */
 void debugger_tell_arrival(Debugger *debugger);
 

@@ -128,3 +128,19 @@ void debugger_back(Debugger *debugger, const Motion *motion)
     debugger_return_to(debugger, arrival < ARRIVAL_INTERRUPTED ? debugger->hit.clock : now);
     debugger_arrive(debugger, arrival);
 }
+
+const Breakpoint *debugger_breakpoint_here(Debugger *debugger)
+{
+    Timeline *timeline = &debugger->timeline;
+    Clock now = target_clock(&timeline->live);
+    if (!debugger->breakpoints.count)
+        return NULL;
+    Target *twin =
+        timeline_twin_at(timeline, now - MIN(FIRST_SPAN_CLK, now - timeline_start(timeline)));
+    Scanner scanner;
+    Hit hit = {0};
+    scanner_begin(&scanner, twin, &MOTION_ENDLESS, &debugger->breakpoints);
+    while (target_clock(twin) < now && scanner_run(&scanner, now, &hit))
+        continue;
+    return hit.breakpoint;
+}
