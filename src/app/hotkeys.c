@@ -69,11 +69,18 @@ static char *quick_state_path(const Window *window)
                                                       : "z486xl");
 }
 
+/* The name may come from a settings file that someone else wrote. */
+static bool check_quick_state(const char *path, Error *error)
+{
+    return access(path, F_OK) != 0 || machine_is_state_file(path) ||
+           error_set(error, "%s: is not a saved state, and will not be overwritten", path);
+}
+
 static void quick_save(Window *window)
 {
     Error error;
     char *path = quick_state_path(window);
-    if (session_save_state(window->session, path, &error))
+    if (check_quick_state(path, &error) && session_save_state(window->session, path, &error))
         window_notify(window, "Saved %s", path);
     else
         report_failure(window, &error);

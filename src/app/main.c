@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 
 #include "app/arguments.h"
@@ -95,6 +96,7 @@ int main(int argc, char **argv)
         return STATUS_DONE;
     }
 
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     Error error = {0};
     Status status = run_command(command, words, &error);
     if (status != STATUS_DONE && error.message[0])

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "app/command.h"
+#include "app/words.h"
 #include "base/alloc.h"
+#include "base/prose.h"
 #include "trace/event_log.h"
 
 typedef struct DiffOptions {
@@ -24,7 +26,9 @@ static const Option diff_options[] = {
 
 static void print_event(const LoggedEvent *event)
 {
-    printf("  %10" PRIu64 "  %s\n", event->clock, logged_event_text(event, ' ').text);
+    LogLine line = logged_event_text(event, ' ');
+    keep_printable(line.text);
+    printf("  %10" PRIu64 "  %s\n", event->clock, line.text);
 }
 
 static void print_events(const ClockEvents *group)
@@ -47,10 +51,12 @@ static void print_parting(const LogComparison *comparison, char *const paths[2])
     }
     for (size_t i = 0; i < 2; i++) {
         const ClockEvents *side = &comparison->sides[i];
-        printf("%s %s\n", paths[i],
+        char *name = printable(paths[i]);
+        printf("%s %s\n", name,
                side->count == 0                    ? "has ended."
                : side->clock == comparison->parted ? "has:"
                                                    : "has nothing until:");
+        free(name);
         print_events(side);
     }
 }

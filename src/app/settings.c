@@ -1,5 +1,6 @@
 #include "app/settings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -39,18 +40,26 @@ static char *next_line(char *line, int room, void *context)
     return line;
 }
 
+/* Less its quotes, and a comment: a # with blanks on both sides, unlike that in "Disc #1". */
+static char *bare_value(const char *value)
+{
+    const char *end = *value == '"' ? strrchr(value, '"') : value;
+    while (*end && !(isblank((unsigned char)end[0]) && end[1] == '#' &&
+                     (!end[2] || isblank((unsigned char)end[2]))))
+        end++;
+    while (end > value && isblank((unsigned char)end[-1]))
+        end--;
+    bool quoted = end - value >= 2 && *value == '"' && end[-1] == '"';
+    return alloc_printf("%.*s", (int)(end - value) - 2 * quoted, value + quoted);
+}
+
 static char *full_value(const Reader *reader, const Option *option, const char *value)
 {
-    size_t length = strlen(value);
-    bool quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
-    char *bare = alloc_printf("%.*s", (int)length - 2 * quoted, value + quoted);
     const char *slash = strrchr(reader->path, '/');
-    if (option->kind != OPTION_PATH || !slash || !*bare || *bare == '/' ||
-        option_path_is_none(bare))
-        return bare;
-    char *full = alloc_printf("%.*s/%s", (int)(slash - reader->path), reader->path, bare);
-    free(bare);
-    return full;
+    if (option->kind != OPTION_PATH || !slash || !*value || *value == '/' ||
+        option_path_is_none(value))
+        return alloc_string(value);
+    return alloc_printf("%.*s/%s", (int)(slash - reader->path), reader->path, value);
 }
 
 static bool apply(Reader *reader, const char *name, const char *value, Error *error)
@@ -75,8 +84,10 @@ static int take_setting(void *context, UNUSED const char *section, const char *n
                         const char *value)
 {
     Reader *reader = context;
-    if (!apply(reader, name, value, &reader->error))
+    char *bare = bare_value(value);
+    if (!apply(reader, name, bare, &reader->error))
         reader->failed_line = reader->line;
+    free(bare);
     return true;
 }
 

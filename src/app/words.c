@@ -1,9 +1,9 @@
 #include "app/words.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/prose.h"
 #include "machine/option.h"
 
 bool parse_number_pair(const char *text, char separator, uint32_t *first, uint32_t *second)
@@ -20,11 +20,7 @@ bool parse_number_pair(const char *text, char separator, uint32_t *first, uint32
 
 char *printable(const char *text)
 {
-    json_t *as_utf8 = json_string(text);
     char *copy = alloc_string(text);
-    for (unsigned char *c = (unsigned char *)copy; *c; c++)
-        if (*c < ' ' || *c == 0x7F || (*c > 0x7F && !as_utf8))
-            *c = '?';
-    json_decref(as_utf8);
+    keep_printable(copy);
     return copy;
 }

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/prose.h"
+
 bool error_set(Error *error, const char *format, ...)
 {
     /* Built apart, so that the old message can be one of the arguments. */
@@ -12,11 +14,7 @@ bool error_set(Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(built.message, sizeof built.message, format, arguments);
     va_end(arguments);
-
-    /* A file's name may hold anything, and the message must stay one line of text. */
-    for (char *c = built.message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7F)
-            *c = '?';
+    keep_printable(built.message);
     *error = built;
     return false;
 }

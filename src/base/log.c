@@ -3,12 +3,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/prose.h"
+
 PRINTF_LIKE(2, 0) static void emit(const Log *log, const char *format, va_list arguments)
 {
     if (!log->sink)
         return;
     char line[1024];
     vsnprintf(line, sizeof line, format, arguments);
+    keep_printable(line);
     log->sink(log->user, line);
 }
 

@@ -47,3 +47,32 @@ Phrase phrase_count(uint64_t count, const char *noun)
 {
     return phrase("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
+
+/* The bytes of the printable character that starts here, or 0. */
+static size_t printable_bytes(const uint8_t *text)
+{
+    /* Past the control characters, and the codes that a shorter form can hold. */
+    static const uint32_t least[] = {0, ' ', 0xA0, 0x800, 0x10000};
+    if (*text < 0x80)
+        return *text >= least[1] && *text != 0x7F;
+    size_t length = *text < 0xC0 || *text >= 0xF8 ? 0 : 2 + (*text >= 0xE0) + (*text >= 0xF0);
+    uint32_t code = *text & 0x7F >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (bits(text[i], 7, 6) != 2)
+            return 0;
+        code = code << 6 | bits(text[i], 5, 0);
+    }
+    bool is_character =
+        code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && code != 0xFFFE && code != 0xFFFF;
+    return is_character && code >= least[length] ? length : 0;
+}
+
+void keep_printable(char *text)
+{
+    while (*text) {
+        size_t length = printable_bytes((uint8_t *)text);
+        if (!length)
+            *text = '?';
+        text += MAX(length, 1);
+    }
+}

@@ -18,3 +18,9 @@ void phrase_add(Phrase *phrase, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* "1 clock", "2 clocks". */
 Phrase phrase_count(uint64_t count, const char *noun);
+
+/*
+ * Puts a ? for each control character and each byte that is not UTF-8. A name from a file is then
+ * one line of text, which cannot steer a terminal and is valid in JSON and XML.
+ */
+void keep_printable(char *text);

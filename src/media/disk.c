@@ -70,6 +70,9 @@ void disk_serialize(Disk *disk, State *state)
 {
     uint64_t fingerprint = image_fingerprint(disk->image);
     STATE_VALUE(state, "fingerprint", fingerprint);
+    /* A machine whose idea of the disk is out of date hands that on to its own states. */
+    bool out_of_date = disk->moved_on;
+    STATE_VALUE(state, "out_of_date", out_of_date);
     state_enter(state, "overlay");
     overlay_serialize(&disk->overlay, state);
     state_leave(state);
@@ -77,7 +80,7 @@ void disk_serialize(Disk *disk, State *state)
     Error ignored;
     if (!state_loading(state) || disk->held || !state_ok(state, &ignored))
         return;
-    disk->moved_on = fingerprint != image_fingerprint(disk->image);
+    disk->moved_on = out_of_date || fingerprint != image_fingerprint(disk->image);
     if (disk->moved_on)
         log_line(disk->log,
                  "%s has changed since the state was saved. DOS may remember its old "

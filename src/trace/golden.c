@@ -45,7 +45,7 @@ void results_free(Results *results)
 const Column *results_find(const Results *results, const char *name)
 {
     for (size_t i = 0; i < results->count; i++)
-        if (strcasecmp(results->columns[i].name, name) == 0)
+        if (column_is(name, results->columns[i].name))
             return &results->columns[i];
     return NULL;
 }
@@ -59,7 +59,7 @@ void differences_add(Differences *differences, Difference difference)
 
 static bool is_listed(const char *const *list, const char *name)
 {
-    while (*list && strcasecmp(*list, name) != 0)
+    while (*list && !column_is(name, *list))
         list++;
     return *list != NULL;
 }
@@ -98,7 +98,7 @@ bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const 
             return error_set(error, "%s: %s of %s is \"%s\", which is not a number",
                              table_path(golden), column, table_cell(golden, row, "trace"), cell);
         }
-        differences->compared += strcasecmp(column, "crc_trace") != 0;
+        differences->compared += !column_is(column, "crc_trace");
         if (!ours || ours->value != expected)
             differences_add(differences, (Difference){column, column_format(column, expected),
                                                       ours ? column_format(column, ours->value)

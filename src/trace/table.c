@@ -53,10 +53,19 @@ char *skip_byte_order_mark(char *text)
     return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
 }
 
+bool column_is(const char *heading, const char *name)
+{
+    for (; *heading && *name; heading++, name++)
+        if (tolower((unsigned char)*heading) != tolower((unsigned char)*name) &&
+            !(*heading == ' ' && *name == '_'))
+            return false;
+    return *heading == *name;
+}
+
 static size_t find_column(TableRow heading, size_t count, const char *name)
 {
     size_t column = 0;
-    while (column < count && strcasecmp(heading[column], name) != 0)
+    while (column < count && !column_is(heading[column], name))
         column++;
     return column;
 }
@@ -186,7 +195,7 @@ const char *table_cell(const Table *table, TableRow row, const char *column)
 
 bool column_is_crc(const char *column)
 {
-    return strcasestr(column, "crc_") != NULL;
+    return strcasestr(column, "crc_") || strcasestr(column, "crc ");
 }
 
 bool column_parse(const char *column, const char *text, uint64_t *value)
@@ -194,7 +203,9 @@ bool column_parse(const char *column, const char *text, uint64_t *value)
     char *end;
     errno = 0;
     *value = strtoull(text, &end, column_is_crc(column) ? 16 : 10);
-    return isxdigit((unsigned char)*text) && !*end && errno == 0;
+    /* Tools for tables turn a column of whole numbers that has gaps into fractions. */
+    bool whole = !*end || (strcmp(end, ".0") == 0 && !column_is_crc(column));
+    return isxdigit((unsigned char)*text) && whole && errno == 0;
 }
 
 CellText column_format(const char *column, uint64_t value)

@@ -27,6 +27,9 @@ TableRow table_find(const Table *table, const char *trace);
 /* Empty if there is no such row or column, or if the cell is "-". */
 const char *table_cell(const Table *table, TableRow row, const char *column);
 
+/* A heading may be in any letter case, with spaces for underscores. */
+bool column_is(const char *heading, const char *name);
+
 /* A column's value: in hex if its name has "crc_" in it, else in decimal. */
 bool column_is_crc(const char *column);
 bool column_parse(const char *column, const char *text, uint64_t *value);

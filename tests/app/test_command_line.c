@@ -127,6 +127,10 @@ static void a_state_says_when_its_disk_has_moved_on(UNUSED void **state)
     assert_string_equal(shell("%s", resume).err, "");
     assert_done(shell("printf x | dd of=moving.img bs=1 seek=400000 conv=notrunc"));
     assert_contains(shell("%s", resume).err, "moving.img has changed");
+
+    /* Saving again must not make the old machine pass for one that knows the new disk. */
+    assert_done(shell("%s --save-state s", resume));
+    assert_contains(shell("%s", resume).err, "moving.img has changed");
 }
 
 static void an_interrupted_run_still_writes_its_outputs(UNUSED void **state)

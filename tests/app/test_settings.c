@@ -31,8 +31,12 @@ static void the_file_beside_the_disk_sets_the_machine_up(UNUSED void **state)
         "bios = my bios.rom\nvga-bios = none\ntiming = fast\ncpu-mhz = 150\n",
         "\xEF\xBB\xBF; A comment\r\n[z486xl]\r\nVersion=1\r\n\r\nBIOS=\"my bios.rom\"\r\n"
         "  --vga-bios = None\r\n\tTiming = FAST ; why\r\ncpu-mhz=150",
+        "version = \"1\"\nbios = \"a # b.rom\" # why\nvga-bios = none\ntiming = fast\t# why\n"
+        "cpu-mhz = 150 #\n",
+        "bios = a #1.rom\nvga-bios = none\ntiming = fast\ncpu-mhz = 150\n",
     };
     need_settings();
+    assert_done(shell("cp echo.rom 'game/a # b.rom' && cp echo.rom 'game/a #1.rom'"));
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         write_text("game/dos.ini", files[i]);
         assert_same_run("z486xl game/dos.img", "--timing fast --cpu-mhz 150");

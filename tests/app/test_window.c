@@ -87,7 +87,8 @@ static void assert_echoed(Desktop *desktop, const char *bytes)
 {
     assert_done(shell("xdotool key Escape"));
     await_exit(desktop);
-    assert_string_equal(shell("%s", ECHOED("log")).out, bytes);
+    /* A slow test holds Ctrl for long enough to make it repeat. */
+    assert_string_equal(shell("%s | sed -E 's/^(1d )+/1d /'", ECHOED("log")).out, bytes);
 }
 
 #define ECHO_WINDOW                                                                                \
@@ -133,6 +134,10 @@ static void hotkeys_pause_save_load_and_quit(void **state)
     start_program(*state, ECHO_WINDOW " --quick-state quick");
     hotkey("p");
     shell_until(TITLE " | grep paused");
+    write_text("quick", "precious");
+    hotkey("F5");
+    shell_until(
+        "grep 'quick: is not a saved state' program.err && grep precious quick && rm quick");
     hotkey("F5");
     hotkey("s");
     shell_until("test -e quick -a -e z486xl-0001.png");

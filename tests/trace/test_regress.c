@@ -41,6 +41,8 @@ static void a_trace_with_no_reference_is_new_and_never_passes(UNUSED void **stat
     assert_outcome(run_program("regress loose/one.bin"), 0, "0 pass, 1 unchanged");
     put_text("loose/baseline.tsv", "trace\tcrc_frame\tmismatches\none\t12345678\t-\n");
     assert_outcome(run_program("regress loose"), 1, "the frame is not the baseline's");
+    put_text("loose/baseline.tsv", "Trace\tCrc Frame\tClocks\tMismatches\none\tabc\t85.0\t-\n");
+    assert_outcome(run_program("regress loose"), 1, "the frame is not the baseline's");
 }
 
 static void only_a_rise_in_mismatches_fails(UNUSED void **state)

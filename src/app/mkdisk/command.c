@@ -1,6 +1,5 @@
 /* `z486xl mkdisk`: its options. */
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -84,7 +83,6 @@ static Status run_mkdisk(Invocation *invocation, Error *error)
     const MkdiskOptions *options = invocation->options;
     if (!check_options(options, error))
         return STATUS_UNUSABLE;
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like any other */
     notes_hold(&invocation->notes);
     bool ok = options->add        ? mkdisk_add(invocation, error)
               : options->list     ? mkdisk_list(invocation, error)

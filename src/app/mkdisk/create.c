@@ -10,6 +10,7 @@
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
 #include "base/alloc.h"
+#include "base/prose.h"
 #include "media/cd.h"
 
 enum { SPARE_MEGABYTES = 128 };
@@ -262,8 +263,11 @@ static bool write_build(Build *build, Invocation *invocation, const char *settin
         !write_files(build, &format, path, settings, &has_disc, error))
         return false;
     notes_release(&invocation->notes);
-    printf("Wrote %s (%u MB)%s%s.\n", path, format.megabytes, settings ? " and " : "",
-           settings ? settings : "");
+    char *news = alloc_printf("Wrote %s (%u MB)%s%s.", path, format.megabytes,
+                              settings ? " and " : "", settings ? settings : "");
+    keep_printable(news);
+    puts(news);
+    free(news);
     print_commands(build, path, settings, has_disc);
     return true;
 }

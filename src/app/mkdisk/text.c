@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/mkdisk/mkdisk.h"
+#include "app/words.h"
 #include "base/alloc.h"
 
 bool file_mentions(const Node *file, size_t limit, const char *text)
@@ -22,13 +23,18 @@ bool file_mentions(const Node *file, size_t limit, const char *text)
 
 char *shell_path(const char *path)
 {
-    char *word = NULL;
+    char *word = NULL, *shown = printable(path);
     bool plain = true;
     for (const char *c = path; *c; c++)
         plain &= isalnum((unsigned char)*c) || strchr("/._-+,:@", *c);
     text_append(&word, "%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
-    for (const char *c = path; *c; c++)
-        text_append(&word, *c == '\'' ? "'\\'%c" : "%c", *c);
+    for (size_t i = 0; path[i]; i++) {
+        if (shown[i] != path[i])
+            text_append(&word, "'$'\\%03o''", (unsigned char)path[i]);
+        else
+            text_append(&word, path[i] == '\'' ? "'\\'%c" : "%c", path[i]);
+    }
+    free(shown);
     text_append(&word, "%s", plain ? "" : "'");
     return word;
 }

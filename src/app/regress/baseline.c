@@ -80,7 +80,7 @@ void standing_free(Standing *standing)
 static bool is_own_column(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(own_columns); i++)
-        if (strcasecmp(own_columns[i], name) == 0)
+        if (column_is(name, own_columns[i]))
             return true;
     return false;
 }

@@ -223,7 +223,9 @@ static Status regress(Run *run, Error *error)
     if (options->update && verdict_total(run, VERDICT_ERROR) < run->count) {
         if (!baseline_update(run, error))
             return STATUS_UNUSABLE;
-        fprintf(lines, "wrote %s\n", run->baseline_path);
+        char *name = printable(run->baseline_path);
+        fprintf(lines, "wrote %s\n", name);
+        free(name);
     }
     fflush(lines);
     bool written = write_page(run, options->junit, write_junit, error) &&

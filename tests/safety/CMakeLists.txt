@@ -1,0 +1,5 @@
+z486xl_test(faults ../mkdisk/disks.c LABEL system)
+z486xl_test(names ../mkdisk/disks.c)
+foreach(name faults names)
+    target_link_libraries(test_${name} PRIVATE test_media)
+endforeach()
