@@ -1,5 +1,5 @@
 /*
- * The boot sector. It takes what it needs from the BIOS (the program, a text screen and a font),
+ * The boot sector. It takes what it needs from the BIOS (the program, a text screen and fonts),
  * then leaves it for good: flat 32-bit protected mode, no paging, and main().
  */
         .intel_syntax noprefix
@@ -9,7 +9,7 @@
 
         .section .boot, "awx"
         .code16
-        .globl  boot, bios_font
+        .globl  boot, bios_font, bios_small_font
 boot:   cli
         xor     ax, ax
         mov     ds, ax
@@ -33,15 +33,12 @@ read:   mov     si, offset packet
         mov     ah, 0x01                /* no cursor */
         mov     cx, 0x2000
         int     0x10
-        mov     ax, 0x1130              /* ES:BP = the 8 x 16 font */
-        mov     bh, 6
-        int     0x10
-        mov     ax, es
-        movzx   eax, ax
-        shl     eax, 4
-        movzx   ebp, bp
-        add     eax, ebp
+        mov     bh, 6                   /* 8 x 16 */
+        call    find_font
         mov     [bios_font], eax
+        mov     bh, 3                   /* 8 x 8 */
+        call    find_font
+        mov     [bios_small_font], eax
 
         cli
         in      al, 0x92                /* open the A20 gate; bit 0 would reset the machine */
@@ -53,6 +50,17 @@ read:   mov     si, offset packet
         or      al, 1
         mov     cr0, eax
         ljmp    CODE_SELECTOR, offset start
+
+/* EAX = the address of the font that BH names. */
+find_font:
+        mov     ax, 0x1130
+        int     0x10
+        mov     ax, es
+        movzx   eax, ax
+        shl     eax, 4
+        movzx   ebp, bp
+        add     eax, ebp
+        ret
 
 failed: mov     si, offset message
 print:  lodsb
@@ -89,6 +97,8 @@ gdt_register:
 
         .balign 4
 bios_font:
+        .long   0
+bios_small_font:
         .long   0
 packet: .word   16, 1, 0                /* its size, one sector, offset 0 */
 packet_segment:

@@ -8,7 +8,7 @@
 #include "voodoo/voodoo.h"
 
 /* The first is the default. */
-static const Scene *const scenes[] = {&cave_scene};
+static const Scene *const scenes[] = {&cave_scene, &wireframe_scene, &voxel_scene, &meshes_scene};
 
 enum { SCENES = COUNT(scenes), COUNTDOWN_MS = 3000 };
 enum { LEFT = 6, WIDTH = TEXT_COLUMNS - 2 * LEFT };
@@ -73,7 +73,7 @@ static void draw_scenes(const Menu *menu)
         const char *summary = can_run(menu, i) ? scenes[i]->summary : "Needs the Voodoo";
         text_fill(LEFT, SCENES_ROW + i, WIDTH, ink, ' ');
         text_print(LEFT + 1, SCENES_ROW + i, ink, format("%u  %s", i + 1, scenes[i]->name).text);
-        text_print(LEFT + 16, SCENES_ROW + i, ink, summary);
+        text_print(LEFT + 19, SCENES_ROW + i, ink, summary);
     }
     print_row(KEYS_ROW, INK_PLAIN, scenes[menu->selected]->keys);
     print_row(RESULT_ROW, INK_CYAN, menu->result.text);
@@ -127,6 +127,9 @@ static void obey(Menu *menu, Key key)
         menu->selected = (menu->selected + (key == KEY_UP ? SCENES - 1 : 1)) % SCENES;
 
     if ((is_number || key == KEY_ENTER) && can_run(menu, menu->selected)) {
+        draw_scenes(menu);
+        print_row(PROMPT_ROW, INK_YELLOW,
+                  format("Starting %s.", scenes[menu->selected]->name).text);
         prepare_selected(menu);
         menu->result = scenes[menu->selected]->run();
     }

@@ -16,4 +16,4 @@ typedef struct Scene {
     Line (*run)(void);
 } Scene;
 
-extern const Scene cave_scene;
+extern const Scene cave_scene, wireframe_scene, voxel_scene, meshes_scene;

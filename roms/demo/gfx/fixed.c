@@ -40,3 +40,13 @@ Vector unit_normal(Vector a, Vector b)
     int32_t length = max(square_root(dot(n, n)), 1);
     return (Vector){n.x * ONE / length, n.y * ONE / length, n.z * ONE / length};
 }
+
+Axes axes_from(int32_t yaw, int32_t pitch)
+{
+    int32_t sin_yaw = sine(yaw), cos_yaw = cosine(yaw);
+    int32_t sin_pitch = sine(pitch), cos_pitch = cosine(pitch);
+    Vector right = {cos_yaw, 0, -sin_yaw};
+    Vector up = {-scale(sin_yaw, sin_pitch), cos_pitch, -scale(cos_yaw, sin_pitch)};
+    Vector ahead = {scale(sin_yaw, cos_pitch), sin_pitch, scale(cos_yaw, cos_pitch)};
+    return (Axes){right, up, ahead};
+}

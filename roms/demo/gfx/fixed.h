@@ -40,6 +40,7 @@ static inline int32_t abs(int32_t value)
     return value < 0 ? -value : value;
 }
 
+#ifdef __i386__
 /* One IMUL. Left to itself, the compiler sometimes widens first and multiplies three times. */
 static inline int64_t wide_multiply(int32_t a, int32_t b)
 {
@@ -58,6 +59,7 @@ static inline int32_t divide(int64_t dividend, int32_t divisor)
                      : "cc");
     return quotient;
 }
+#endif /* The rest also builds on a host, for the tests. */
 
 /* For values below 2^17. */
 static inline int32_t scale(int32_t value, int32_t fraction)
@@ -86,3 +88,17 @@ int32_t square_root(uint32_t value);
 
 /* The unit vector at right angles to both, or the zero vector if they are parallel. */
 Vector unit_normal(Vector a, Vector b);
+
+/* The unit vectors of someone who has turned right by `yaw`, and then looked up by `pitch`. */
+typedef struct Axes {
+    Vector right, up, ahead;
+} Axes;
+
+Axes axes_from(int32_t yaw, int32_t pitch);
+
+/* A vector as they see it. Its length must be below 2^17. */
+static inline Vector along_axes(const Axes *axes, Vector v)
+{
+    return (Vector){dot(v, axes->right) >> ONE_BITS, dot(v, axes->up) >> ONE_BITS,
+                    dot(v, axes->ahead) >> ONE_BITS};
+}

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "pc/text.h"
+#include "gfx/rate.h"
 #include "voodoo/voodoo.h"
 
 /* The font takes this slot of texture memory. */
@@ -16,11 +16,10 @@ void overlay_load_font(void);
 /* ASCII, at a place in pixels. */
 void overlay_print(int x, int y, Colour colour, const char *text);
 
-/* Rates are in tenths. Overdraw is pixels covered, over those of the screen. */
+/* Overdraw is pixels covered, in tenths of the screen's. */
 typedef struct Meter {
-    uint32_t start_ms, frames;
-    uint32_t lap_ms, lap_frames; /* when the figures on show were taken */
-    uint32_t rate, triangles, overdraw;
+    Rate rate;
+    uint32_t triangles, overdraw;
     uint32_t fewest_triangles, least_overdraw;
 } Meter;
 

@@ -15,12 +15,8 @@ static Vector stretch(Vector axis, int half_screen)
 
 View view_from(Vector eye, int32_t yaw, int32_t pitch)
 {
-    int32_t sin_yaw = sine(yaw), cos_yaw = cosine(yaw);
-    int32_t sin_pitch = sine(pitch), cos_pitch = cosine(pitch);
-    Vector right = {cos_yaw, 0, -sin_yaw};
-    Vector up = {-scale(sin_yaw, sin_pitch), cos_pitch, -scale(cos_yaw, sin_pitch)};
-    Vector ahead = {scale(sin_yaw, cos_pitch), sin_pitch, scale(cos_yaw, cos_pitch)};
-    return (View){eye, stretch(right, HALF_WIDTH), stretch(up, HALF_HEIGHT), ahead};
+    Axes axes = axes_from(yaw, pitch);
+    return (View){eye, stretch(axes.right, HALF_WIDTH), stretch(axes.up, HALF_HEIGHT), axes.ahead};
 }
 
 /* Positive on the visible side. */

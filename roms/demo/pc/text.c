@@ -11,10 +11,13 @@ static int append(Line *line, int length, char character)
     return length;
 }
 
-static int append_number(Line *line, int length, unsigned number, unsigned base)
+static int append_number(Line *line, int length, unsigned number, unsigned base, int width)
 {
     if (number >= base)
-        length = append_number(line, length, number / base, base);
+        length = append_number(line, length, number / base, base, width - 1);
+    else
+        while (--width > 0)
+            length = append(line, length, ' ');
     return append(line, length, "0123456789ABCDEF"[number % base]);
 }
 
@@ -31,8 +34,8 @@ Line format(const char *pattern, ...)
             for (const char *text = va_arg(arguments, const char *); *text; text++)
                 length = append(&line, length, *text);
         } else {
-            length =
-                append_number(&line, length, va_arg(arguments, unsigned), *at == 'X' ? 16 : 10);
+            int width = *at <= '9' ? *at++ - '0' : 0, base = *at == 'X' ? 16 : 10;
+            length = append_number(&line, length, va_arg(arguments, unsigned), base, width);
         }
     }
     va_end(arguments);

@@ -20,12 +20,13 @@ typedef struct Line {
     char text[TEXT_COLUMNS + 1];
 } Line;
 
-/* Knows %s, %u and %X. What does not fit is cut off. */
+/* Knows %s, %u and %X, and a width of one digit for numbers. What does not fit is cut off. */
 __attribute__((format(printf, 1, 2))) Line format(const char *pattern, ...);
 
 void text_fill(int column, int row, int count, Ink ink, char character);
 void text_print(int column, int row, Ink ink, const char *text);
 
-/* The video BIOS's font, found by the boot sector: one byte a row, leftmost pixel on top. */
-enum { FONT_WIDTH = 8, FONT_HEIGHT = 16 };
+/* The video BIOS's fonts, found by the boot sector: one byte a row, leftmost pixel on top. */
+enum { FONT_WIDTH = 8, FONT_HEIGHT = 16, SMALL_FONT_HEIGHT = 8 };
 extern const uint8_t (*bios_font)[FONT_HEIGHT];
+extern const uint8_t (*bios_small_font)[SMALL_FONT_HEIGHT];

@@ -4,6 +4,7 @@
 #include "pc/irq.h"
 
 enum { PIT_CHANNEL_0 = 0x40, PIT_CONTROL = 0x43, CHANNEL_0_RATE_GENERATOR = 0x34 };
+enum { CHANNEL_0_LATCH = 0x00 };
 
 /*
  * Ticks wake the CPU from HLT, so they should be frequent. But a write to the Voodoo's full FIFO
@@ -31,4 +32,17 @@ void timer_init(void)
 uint32_t timer_ms(void)
 {
     return now_ms;
+}
+
+uint32_t timer_us(void)
+{
+    /* The counter runs down to the next tick. If that comes meanwhile, the two do not agree. */
+    uint32_t ms, left;
+    do {
+        ms = now_ms;
+        out8(PIT_CONTROL, CHANNEL_0_LATCH);
+        left = in8(PIT_CHANNEL_0);
+        left |= in8(PIT_CHANNEL_0) << 8;
+    } while (ms != now_ms);
+    return ms * 1000 + (DIVISOR - left) * (TICK_MS * 1000) / DIVISOR;
 }

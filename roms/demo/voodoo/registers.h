@@ -39,13 +39,17 @@ _Static_assert(offsetof(Registers, nccTable0_iq) == 0x334, "nccTable0");
 /* At the start of the card's 16 MiB window. Set by voodoo_find(). */
 extern volatile Registers *sst;
 
+/* The linear frame buffer: rows of RGB565 pixels. lfbMode says which buffer it reaches. */
+enum { LFB_WINDOW = 0x400000, LFB_ROW_BYTES = 2048 };
+enum { LFB_FRONT = 0, LFB_WRITE_BACK = 1 << 4, LFB_READ_BACK = 1 << 6 };
+
 /* Texture memory is written through the upper half of the window, by level, row and column. */
 enum { TEXTURE_WINDOW = 0x800000, TEXTURE_LOD_SHIFT = 17, TEXTURE_ROW_SHIFT = 9 };
 
 /* In PCI configuration space. */
 enum { PCI_INIT_ENABLE = 0x40, ENABLE_INIT_WRITES = 1 << 0, ENABLE_FIFO_WRITES = 1 << 1 };
 
-enum { STATUS_BUSY = 1 << 9, STATUS_SWAPS_PENDING = 7 << 28 };
+enum { STATUS_BUSY = 1 << 9, STATUS_SHOWS_BUFFER_1 = 1 << 10, STATUS_SWAPS_PENDING = 7 << 28 };
 enum { NOP_CLEAR_COUNTERS = 1 << 0, COUNTER_MASK = 0xFFFFFF };
 enum { SWAP_AT_RETRACE = 1 << 0 };
 

@@ -34,12 +34,6 @@ uint32_t voodoo_pixel_count(void)
     return sst->fbiPixelsIn & COUNTER_MASK;
 }
 
-/* Twice the area, in square subpixels; positive if the vertices run clockwise. */
-static int32_t signed_area(const ScreenVertex *a, const ScreenVertex *b, const ScreenVertex *c)
-{
-    return (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
-}
-
 static int32_t weight(int32_t length, int32_t area)
 {
     return divide((int64_t)length * (SUBPIXELS << WEIGHT_BITS), area);
@@ -87,6 +81,18 @@ static inline void swap(const ScreenVertex **a, const ScreenVertex **b, int32_t 
     *area = -*area;
 }
 
+/* The SST-1 wants the vertices from the top down, and the sign of the area in that order. */
+static inline void sort_downwards(const ScreenVertex **a, const ScreenVertex **b,
+                                  const ScreenVertex **c, int32_t *area)
+{
+    if ((*a)->y > (*b)->y)
+        swap(a, b, area);
+    if ((*b)->y > (*c)->y)
+        swap(b, c, area);
+    if ((*a)->y > (*b)->y)
+        swap(a, b, area);
+}
+
 static inline int32_t over_w(int32_t coordinate, int32_t q)
 {
     return wide_multiply(coordinate, q) >> (30 - ST_SHIFT);
@@ -107,13 +113,7 @@ void voodoo_triangle(const ScreenVertex *a, const ScreenVertex *b, const ScreenV
     if (area <= 0)
         return;
 
-    /* The SST-1 wants the vertices from the top down, and the sign of the area in that order. */
-    if (a->y > b->y)
-        swap(&a, &b, &area);
-    if (b->y > c->y)
-        swap(&b, &c, &area);
-    if (a->y > b->y)
-        swap(&a, &b, &area);
+    sort_downwards(&a, &b, &c, &area);
 
     /* A sliver of about a hundredth of a pixel's width would overflow the weights. */
     int32_t bx = b->x - a->x, by = b->y - a->y, cx = c->x - a->x, cy = c->y - a->y;
@@ -143,6 +143,24 @@ static void send_plane(volatile int32_t *start, int32_t value, int32_t ddx, int3
     start[0] = value;
     start[TO_DDX] = ddx;
     start[TO_DDY] = ddy;
+}
+
+void voodoo_degenerate(const ScreenVertex *a, const ScreenVertex *b, const ScreenVertex *c)
+{
+    volatile Registers *card = sst;
+    send_plane(&card->start.r, a->r << COLOUR_BITS, 0, 0);
+    send_plane(&card->start.g, a->g << COLOUR_BITS, 0, 0);
+    send_plane(&card->start.b, a->b << COLOUR_BITS, 0, 0);
+    send_plane(&card->start.s, over_w(a->s, a->q), 0, 0);
+    send_plane(&card->start.t, over_w(a->t, a->q), 0, 0);
+    send_plane(&card->start.w, a->q, 0, 0);
+
+    int32_t area = 0;
+    sort_downwards(&a, &b, &c, &area);
+    send_vertex(card, 0, a->x, a->y);
+    send_vertex(card, 1, b->x, b->y);
+    send_vertex(card, 2, c->x, c->y);
+    send_command(card, area);
 }
 
 void voodoo_rectangle(const Rectangle *rectangle)

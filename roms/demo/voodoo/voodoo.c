@@ -35,6 +35,11 @@ uint32_t voodoo_find(void)
     return (uint32_t)sst;
 }
 
+bool voodoo_found(void)
+{
+    return sst != NULL;
+}
+
 void voodoo_wait(void)
 {
     while (sst->status & (STATUS_BUSY | STATUS_SWAPS_PENDING))

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "gfx/colour.h"
+
 enum { SCREEN_WIDTH = 640, SCREEN_HEIGHT = 480, SUBPIXELS = 16 };
 
 /* Texture coordinates are 24.8 texels of a 256 x 256 map, whatever the texture's real size. */
@@ -14,10 +16,6 @@ enum { TEXTURE_SPAN = 256 << 8 };
 
 /* 1/W of a point at W = 1, the nearest that the W buffer can tell apart. */
 enum { Q_ONE = 1 << 30 };
-
-typedef struct Colour {
-    uint8_t r, g, b;
-} Colour;
 
 /* One byte a texel, which lets twice as many fit zSST's 8 KiB texture cache. */
 typedef enum {
@@ -51,6 +49,13 @@ typedef struct ScreenVertex {
     int32_t r, g, b; /* 0 to 255 */
 } ScreenVertex;
 
+/* Twice the area, in square subpixels; positive if the vertices run clockwise. */
+static inline int32_t signed_area(const ScreenVertex *a, const ScreenVertex *b,
+                                  const ScreenVertex *c)
+{
+    return (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
+}
+
 typedef struct Rectangle {
     int32_t left, top, right, bottom; /* in subpixels; may reach off the screen */
     int32_t q;
@@ -60,6 +65,7 @@ typedef struct Rectangle {
 
 /* Returns the card's address, or 0 if there is no card. */
 uint32_t voodoo_find(void);
+bool voodoo_found(void);
 
 /* Sets the card up and takes the monitor from the VGA; gives it back. */
 void voodoo_open(void);
@@ -82,6 +88,9 @@ void voodoo_use(Style style, const Texture *texture);
 
 /* The vertices must be on the screen. Only a clockwise triangle is drawn. */
 void voodoo_triangle(const ScreenVertex *a, const ScreenVertex *b, const ScreenVertex *c);
+
+/* Sends a triangle that has no area, and so no gradients. It is all in A's colour. */
+void voodoo_degenerate(const ScreenVertex *a, const ScreenVertex *b, const ScreenVertex *c);
 void voodoo_rectangle(const Rectangle *rectangle);
 
 /* Triangles sent, and the pixels that they covered, hidden ones too. Asking for those waits. */
