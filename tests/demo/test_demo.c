@@ -1,103 +1,10 @@
-/* Boots the demo disk on the whole machine, and uses it as a person would. */
-#include "support/test.h"
+/* Boots the demo disk on the whole machine, and uses its menu and the cave as a person would. */
+#include "demo/demo_machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "z486xl/machine.h"
-
-enum { MS = Z486XL_CLOCK_HZ / 1000, SCREEN_PIXELS = 640 * 480 };
-
-/* Codes on USB's keyboard page. */
-enum { KEY_1 = 0x1E, KEY_ENTER = 0x28, KEY_ESCAPE = 0x29, KEY_SPACE = 0x2C };
-enum { KEY_RIGHT = 0x4F, KEY_LEFT = 0x50, KEY_UP = 0x52 };
-
-typedef struct Counts {
-    uint64_t swaps, triangles, pixels;
-} Counts;
-
-static void note_counter(void *user, const char *name, uint64_t value)
-{
-    Counts *counts = user;
-    if (strcmp(name, "swaps") == 0)
-        counts->swaps = value;
-    else if (strcmp(name, "triangles") == 0)
-        counts->triangles = value;
-    else if (strcmp(name, "sst.pixelsIn") == 0)
-        counts->pixels = value;
-}
-
-static Counts counts_of(Z486xlMachine *machine)
-{
-    Counts counts = {0};
-    z486xl_machine_counters(machine, note_counter, &counts);
-    return counts;
-}
-
-static void run_ms(Z486xlMachine *machine, uint64_t ms)
-{
-    z486xl_machine_run(machine, z486xl_machine_clock(machine) + ms * MS, false);
-}
-
-static bool text_has(Z486xlMachine *machine, const char *text)
-{
-    return strstr(z486xl_machine_text(machine), text) != NULL;
-}
-
-static bool shows_voodoo(Z486xlMachine *machine)
-{
-    return z486xl_machine_frame(machine).height == 480;
-}
-
-static void tap(Z486xlMachine *machine, uint8_t key)
-{
-    z486xl_machine_key(machine, key, true);
-    z486xl_machine_key(machine, key, false);
-}
-
-/* The card counts each frame's pixels from 0, and keeps the count while it clears for the next. */
-static Counts run_to_swap(Z486xlMachine *machine)
-{
-    uint64_t swaps = counts_of(machine).swaps;
-    for (int ms = 0; ms < 3000; ms++) {
-        run_ms(machine, 1);
-        Counts counts = counts_of(machine);
-        if (counts.swaps != swaps)
-            return counts;
-    }
-    fail_msg("no swap for three seconds");
-    return (Counts){0};
-}
-
-typedef struct Setup {
-    const char *timing, *mhz, *geometry;
-} Setup;
-
-static const Setup fast = {"fast", "100", "16/63"}, exact = {"exact", "100", "16/63"};
-
-static Z486xlMachine *boot_to_menu(Setup setup)
-{
-    const char *options[][2] = {{"disk", SOURCE_DIR "/roms/demo/demo.img"},
-                                {"no-write", "yes"},
-                                {"geometry", setup.geometry},
-                                {"timing", setup.timing},
-                                {"cpu-mhz", setup.mhz},
-                                {"sst-mhz", setup.mhz}};
-    Z486xlError error;
-    Z486xlConfig *config = z486xl_config_create();
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        assert_true(z486xl_config_set(config, options[i][0], options[i][1], &error));
-    Z486xlMachine *machine = z486xl_machine_create(config, &error);
-    z486xl_config_destroy(config);
-    if (!machine)
-        fail_msg("%s", error.message);
-
-    for (int ms = 0; ms < 500 && !text_has(machine, "Cave starts in 3 s"); ms += 10)
-        run_ms(machine, 10);
-    assert_true(text_has(machine, "Cave starts in 3 s"));
-    return machine;
-}
+enum { SCREEN_PIXELS = 640 * 480 };
 
 /* Stops when the first frame has been swapped in. */
 static Z486xlMachine *boot_to_cave(Setup setup)
@@ -157,7 +64,7 @@ static void it_boots_as_a_disk_of_any_geometry(UNUSED void **state)
 {
     const char *geometries[] = {"1/1", "4/17", "2/9"};
     for (size_t i = 0; i < COUNT_OF(geometries); i++)
-        z486xl_machine_destroy(boot_to_menu((Setup){"fast", "100", geometries[i]}));
+        z486xl_machine_destroy(boot_to_menu((Setup){"fast", "100", geometries[i], "zsst"}));
 }
 
 static void another_key_stops_the_countdown(UNUSED void **state)
@@ -192,7 +99,7 @@ static void the_load_stays_with_the_helm_hard_over(UNUSED void **state)
 static void motion_follows_the_timer_and_not_the_frame_rate(UNUSED void **state)
 {
     Z486xlMachine *slow = boot_to_cave(fast),
-                  *quick = boot_to_cave((Setup){"fast", "300", "16/63"});
+                  *quick = boot_to_cave((Setup){"fast", "300", "16/63", "zsst"});
     run_ms(slow, 1500);
     run_ms(quick, 1500);
     assert_true(counts_of(quick).swaps > counts_of(slow).swaps * 3 / 2);

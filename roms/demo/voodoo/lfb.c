@@ -24,6 +24,8 @@ void lfb_open(void)
     voodoo_wait();
     sst->lfbMode = LFB_READ_BACK;
     follows_swaps = *row_at(0) != 0;
+
+    sst->fbzMode = FBZ_WRITE_RGB; /* the SST-1 would dither what is written, and zSST would not */
 }
 
 void lfb_write(const uint16_t *pixels)

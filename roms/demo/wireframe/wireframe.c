@@ -35,7 +35,7 @@ typedef struct State {
     Rate rate;
     Camera camera;
     int window_size, viewport_size;
-    bool marks_cuts;
+    bool marks_cuts, figures_are_stale;
     View views[VIEWS];
     int near_counts[CLIP_GONE + 1];
 } State;
@@ -182,6 +182,7 @@ static void print_figures(const State *state)
 static bool read_keys(State *state)
 {
     for (Key key; (key = play_take_key(&state->play)) != KEY_NONE;) {
+        state->figures_are_stale = true;
         switch (key) {
         case KEY_ESCAPE: return false;
         case KEY_HOME: state->camera.steered = false; break;
@@ -214,8 +215,9 @@ static Line run(void)
         transform_points(&state.camera);
         draw_views(&state, vga_hidden_page());
         vga_flip();
-        if (rate_count(&state.rate))
+        if (rate_count(&state.rate) || state.figures_are_stale)
             print_figures(&state);
+        state.figures_are_stale = false;
     } while (read_keys(&state));
 
     vga_close();
