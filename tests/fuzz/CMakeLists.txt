@@ -1,12 +1,13 @@
 # One program holds every target: fuzz_NAME.c defines fuzz_NAME. See docs/limits.md.
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
 set(app ${PROJECT_SOURCE_DIR}/src/app)
-add_executable(fuzzer targets.c input.c ${targets}
+add_executable(fuzzer guest.c input.c large_blocks.c targets.c traffic.c ${targets}
                ${app}/mkdisk/hmi.c ${app}/mkdisk/startup.c ${app}/mkdisk/text.c
                ${app}/play_options.c ${app}/regress/baseline.c ${app}/regress/summary.c
                ${app}/settings.c ${app}/words.c)
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(fuzzer PRIVATE test_media)
+target_link_options(fuzzer PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
 
 pkg_check_modules(INIH QUIET IMPORTED_TARGET inih)
 if(Z486XL_SETTINGS AND INIH_FOUND)
@@ -30,6 +31,6 @@ else()
     target_sources(fuzzer PRIVATE search_seeded.c)
     foreach(name ${targets})
         add_test(NAME fuzz_${name} COMMAND fuzzer ${name})
-        set_tests_properties(fuzz_${name} PROPERTIES LABELS unit)
+        set_tests_properties(fuzz_${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77)
     endforeach()
 endif()
