@@ -121,7 +121,7 @@ bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *
 /* Frees the path, which may be NULL. */
 static bool read_if_present(char *path, Config *config, PlayOptions *play, Error *error)
 {
-    bool present = path && access(path, F_OK) == 0;
+    bool present = path && access(path, F_OK) == 0 && !file_is_special(path);
     bool ok = !present || settings_read(path, config, play, error);
     Log log = config_log(config);
     if (present && ok)

@@ -11,9 +11,19 @@
 
 enum { FIRST_READ_BYTES = 1 << 16 };
 
+bool file_too_large(const char *path, size_t limit, Error *error)
+{
+    unsigned shift = limit % (1 << 20) ? 10 : 20;
+    return error_set(error, "%s: larger than the limit of %zu %s", path, limit >> shift,
+                     shift == 10 ? "KiB" : "MiB");
+}
+
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error)
 {
     *bytes = (Bytes){0};
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size > limit)
+        return file_too_large(path, limit, error);
     FILE *file = fopen(path, "rb");
     if (!file)
         return error_from_errno(error, path);
@@ -31,7 +41,7 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error)
     if (ferror(file))
         ok = error_from_errno(error, path);
     else if (bytes->size > limit)
-        ok = error_set(error, "%s: larger than the limit of %zu bytes", path, limit);
+        ok = file_too_large(path, limit, error);
     fclose(file);
     if (!ok) {
         free(bytes->data);
@@ -96,6 +106,12 @@ static bool is_writable(const char *path)
 bool file_check_writable(const char *path, Error *error)
 {
     return is_writable(path) || error_from_errno(error, path);
+}
+
+bool file_is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
 bool file_same(const char *one, const char *other)

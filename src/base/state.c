@@ -31,7 +31,7 @@ struct State {
     void *user;
 
     Record *records;
-    size_t record_count, next_record;
+    size_t record_count, next_record, loaded_bytes;
     bool failed;
     Error failure;
 };
@@ -89,6 +89,7 @@ static size_t parse_record(const uint8_t *data, size_t size, Record *record)
 State *state_create_loader(const uint8_t *data, size_t size)
 {
     State *state = create(LOADER);
+    state->loaded_bytes = size;
     state->records = alloc_zeroed(MAX_RECORDS * sizeof(Record));
     for (size_t at = 0, length; at < size; at += length) {
         length = state->record_count < MAX_RECORDS
@@ -157,6 +158,11 @@ bool state_require(State *state, bool condition, const char *what)
                   (int)state->section_ends[state->depth], state->path, what);
     }
     return condition;
+}
+
+bool state_require_room(State *state, uint64_t bytes, const char *what)
+{
+    return state_require(state, !state_loading(state) || bytes <= state->loaded_bytes, what);
 }
 
 static void put(State *state, const void *data, size_t size)

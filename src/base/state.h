@@ -48,6 +48,9 @@ void state_leave(State *state);
 /* Fails a load unless the condition holds, and returns it. Check each index and size with this. */
 bool state_require(State *state, bool condition, const char *what);
 
+/* Fails a load unless the state is large enough to hold so many bytes. Check before allocating. */
+bool state_require_room(State *state, uint64_t bytes, const char *what);
+
 /* `count` integers of `width` bytes, `stride` bytes apart. The macros below are handier. */
 void state_values(State *state, const char *name, void *first, size_t width, size_t count,
                   size_t stride, bool boolean);

@@ -8,7 +8,7 @@
 #define HEADING "# z486xl recording "
 #define ORIGIN  " from clock "
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MAX_INPUTS = 8 << 20 };
 
 typedef struct Reading {
     InputLog *log;
@@ -50,6 +50,8 @@ static bool read_line(void *user, const char *line, const Statement *statement, 
     if (command->inputs) {
         Input inputs[CHORD_MAX_KEYS];
         unsigned count = command->inputs(statement->arguments, inputs);
+        if (reading->log->count + count > MAX_INPUTS)
+            return error_set(error, "more inputs than the limit of %d", MAX_INPUTS);
         for (unsigned i = 0; i < count; i++)
             input_log_append(reading->log, reading->now, inputs[i]);
     } else if (strcmp(command->name, "wait") == 0) {

@@ -56,7 +56,7 @@ static char *find_in(const char *folder, const RomKind *kind)
 {
     for (size_t i = 0; i < COUNT_OF(kind->names); i++) {
         char *path = alloc_printf("%s/%s", folder, kind->names[i]);
-        if (access(path, F_OK) == 0)
+        if (access(path, F_OK) == 0 && !file_is_special(path))
             return path;
         free(path);
     }

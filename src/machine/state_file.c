@@ -1,4 +1,5 @@
 /* Saved states as files. docs/states.md gives the format. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ enum {
     LENGTH_AT = VERSION_AT + 4,
     HEADER_BYTES = LENGTH_AT + 4,
     MAX_STATE_BYTES = 1 << 30,
+    CHUNK_BYTES = 1 << 16,
 };
 
 static bool write_records(const char *path, Bytes records, Error *error)
@@ -33,29 +35,52 @@ static bool write_records(const char *path, Bytes records, Error *error)
     return ok;
 }
 
-static bool unpack(Bytes file, Bytes *records, Error *error)
+/* Memory grows with what the file yields, not with what its header claims. */
+static bool inflate_records(FILE *file, size_t size, Bytes *records)
 {
-    if (file.size < HEADER_BYTES || memcmp(file.data, MAGIC, VERSION_AT) != 0)
-        return error_set(error, file.size ? "not a saved state" : "the file is empty");
-    uint32_t version = load_le32(file.data + VERSION_AT);
+    uint8_t packed[CHUNK_BYTES];
+    z_stream stream = {0};
+    size_t room = 0;
+    int result = inflateInit(&stream);
+    while (result == Z_OK && stream.total_in <= compressBound(size)) {
+        if (!stream.avail_in) {
+            stream.next_in = packed;
+            stream.avail_in = fread(packed, 1, sizeof packed, file);
+        }
+        if (!stream.avail_out) {
+            room = MIN(MAX(2 * room, CHUNK_BYTES), size + 1);
+            records->data = alloc_resize(records->data, room);
+            stream.next_out = records->data + stream.total_out;
+            stream.avail_out = room - stream.total_out;
+        }
+        result = inflate(&stream, Z_NO_FLUSH);
+    }
+    records->size = stream.total_out;
+    inflateEnd(&stream);
+    return result == Z_STREAM_END && records->size == size;
+}
+
+static bool unpack(FILE *file, Bytes *records, Error *error)
+{
+    uint8_t header[HEADER_BYTES];
+    size_t got = fread(header, 1, sizeof header, file);
+    if (ferror(file))
+        return error_set(error, "%s", strerror(errno));
+    if (got < HEADER_BYTES || memcmp(header, MAGIC, VERSION_AT) != 0)
+        return error_set(error, got ? "not a saved state" : "the file is empty");
+    uint32_t version = load_le32(header + VERSION_AT), size = load_le32(header + LENGTH_AT);
     if (version > FORMAT_VERSION)
         return error_set(error, "saved in format %" PRIu32 ", which needs a later z486xl", version);
-
-    uLongf size = load_le32(file.data + LENGTH_AT);
-    if (size <= MAX_STATE_BYTES) {
-        *records = (Bytes){alloc_zeroed(size + 1), size};
-        int result =
-            uncompress(records->data, &size, file.data + HEADER_BYTES, file.size - HEADER_BYTES);
-        if (result == Z_OK && size == records->size)
-            return true;
-    }
-    return error_set(error, "the saved state is truncated or damaged");
+    if (size > MAX_STATE_BYTES)
+        return error_set(error, "the saved state is damaged, or larger than the limit of 1 GiB");
+    return inflate_records(file, size, records) ||
+           error_set(error, "the saved state is truncated or damaged");
 }
 
 bool machine_is_state_file(const char *path)
 {
     char start[VERSION_AT];
-    FILE *file = fopen(path, "rb");
+    FILE *file = file_is_special(path) ? NULL : fopen(path, "rb");
     bool is_state =
         file && fread(start, sizeof start, 1, file) && !memcmp(start, MAGIC, sizeof start);
     if (file)
@@ -67,11 +92,15 @@ bool machine_is_state_file(const char *path)
 static bool with_state(const char *path, bool (*use)(void *target, State *state, Error *error),
                        void *target, Error *error)
 {
-    Bytes file, records = {0};
-    if (!file_read(path, compressBound(MAX_STATE_BYTES) + HEADER_BYTES, &file, error))
-        return false;
+    /* A state is read twice: for its options, and then for the machine. */
+    if (file_is_special(path))
+        return error_set(error, "%s: not an ordinary file", path);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return error_from_errno(error, path);
+    Bytes records = {0};
     bool ok = unpack(file, &records, error);
-    free(file.data);
+    fclose(file);
     if (ok) {
         State *state = state_create_loader(records.data, records.size);
         ok = state_ok(state, error) && use(target, state, error);

@@ -166,8 +166,13 @@ bool disk_write(Disk *disk, uint32_t lba, const uint8_t data[DISK_SECTOR_BYTES])
         return false;
     Error error;
     if (disk->held || !writes_to_file(disk)) {
-        overlay_put(&disk->overlay, lba, data);
-    } else if (!image_write(disk->image, lba, data, &error)) {
+        if (overlay_put(&disk->overlay, lba, data))
+            return true;
+        log_once(disk->log, "cannot write %s: what is kept in memory is at its limit of 2 GiB",
+                 disk_name(disk));
+        return false;
+    }
+    if (!image_write(disk->image, lba, data, &error)) {
         log_once(disk->log, "cannot write %s", error.message);
         return false;
     }

@@ -48,12 +48,14 @@ const uint8_t *overlay_find(const Overlay *overlay, uint32_t lba)
     return entry ? overlay->data + (size_t)(entry - 1) * SECTOR : NULL;
 }
 
-void overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
+bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
 {
     uint32_t *entry = entry_for(overlay, lba);
     if (!*entry) {
+        if (overlay->count == OVERLAY_MAX_SECTORS)
+            return false;
         if (overlay->count == overlay->room) {
-            overlay->room *= 2;
+            overlay->room = MIN(2 * overlay->room, OVERLAY_MAX_SECTORS);
             overlay->lbas = alloc_resize(overlay->lbas, overlay->room * sizeof *overlay->lbas);
             overlay->data = alloc_resize(overlay->data, (size_t)overlay->room * SECTOR);
         }
@@ -61,13 +63,15 @@ void overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
         *entry = ++overlay->count;
     }
     memcpy(overlay->data + (size_t)(*entry - 1) * SECTOR, sector, SECTOR);
+    return true;
 }
 
 void overlay_serialize(Overlay *overlay, State *state)
 {
     uint32_t count = overlay->count, disk_sectors = overlay->disk_sectors;
     STATE_VALUE(state, "count", count);
-    if (!state_require(state, count <= MIN(disk_sectors, UINT32_MAX / SECTOR), "count"))
+    if (!state_require(state, count <= MIN(disk_sectors, OVERLAY_MAX_SECTORS), "count") ||
+        !state_require_room(state, (uint64_t)count * SECTOR, "count"))
         return;
     if (state_loading(state)) {
         overlay_free(overlay);

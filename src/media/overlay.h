@@ -3,6 +3,8 @@
 
 #include "base/state.h"
 
+enum { OVERLAY_MAX_SECTORS = 1 << 22 }; /* 2 GiB */
+
 typedef struct Overlay {
     uint32_t count, room;
     uint32_t *lbas; /* in the order of their first writes */
@@ -17,4 +19,5 @@ void overlay_serialize(Overlay *overlay, State *state);
 
 /* NULL if the sector has not been written. */
 const uint8_t *overlay_find(const Overlay *overlay, uint32_t lba);
-void overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector);
+/* False if it is full. */
+bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector);

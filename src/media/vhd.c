@@ -25,6 +25,7 @@ enum {
 
     ENTRY_BYTES = 4,
     MAX_BLOCK_BYTES = 1 << 28,
+    MAX_BLOCKS = 1 << 20,
 };
 
 enum { TYPE_FIXED = 2, TYPE_DYNAMIC, TYPE_DIFFERENCING };
@@ -103,7 +104,10 @@ static bool open_dynamic(Vhd *vhd, const HostFile *file, Error *error)
     vhd->table_offset = load_be(header + HEADER_TABLE_OFFSET, 8);
 
     uint64_t count = (vhd->sectors + vhd->block_sectors - 1) / vhd->block_sectors;
-    if (count > load_be(header + HEADER_TABLE_ENTRIES, 4) || count > UINT32_MAX / ENTRY_BYTES ||
+    if (count > MAX_BLOCKS)
+        return error_set(error, "%s: a VHD with more blocks than the limit of %d", file->path,
+                         MAX_BLOCKS);
+    if (count > load_be(header + HEADER_TABLE_ENTRIES, 4) ||
         vhd->table_offset > vhd->footer_offset ||
         count * ENTRY_BYTES > vhd->footer_offset - vhd->table_offset)
         return damaged(file, "its block table does not cover the disk", error);

@@ -192,8 +192,9 @@ void dsp_catch_up(Dsp *dsp)
         return;
     Rate rate = rate_of(dsp);
     Clock period = rate.clocks / rate.ticks * (is_dealt_out(dsp) ? SIDES : 1);
-    uint64_t due = ticks_by_now(dsp);
     /* Only a damaged state is ahead, or further behind than a batch. */
+    dsp->origin = MIN(dsp->origin, dsp->scheduler->now);
+    uint64_t due = ticks_by_now(dsp);
     dsp->ticks = MAX(MIN(dsp->ticks, due), due - MIN(due, DSP_LATEST_CLK / CLOCKS_PER_US));
     while (dsp->ticks < due && is_running(dsp)) {
         tick(dsp);

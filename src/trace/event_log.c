@@ -81,6 +81,8 @@ LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error)
     return parse_cells(cells, count, event, error) ? LINE_EVENT : LINE_BAD;
 }
 
+enum { MAX_LINE_BYTES = 4096, MAX_LINES_BETWEEN_EVENTS = 100000 };
+
 typedef struct FileSource {
     EventSource source;
     InputFile input;
@@ -89,13 +91,30 @@ typedef struct FileSource {
     LoggedEvent ahead;
 } FileSource;
 
+/* Damaged gzip data is the better explanation of a bad line. */
+static bool blame_line(FileSource *file, Error *error)
+{
+    return input_ok(&file->input, error) && error_set(error, "%s:%" PRIu64 ": %s", file->input.path,
+                                                      file->line_number, error->message);
+}
+
+static bool check_line(FileSource *file, const char *line, unsigned skipped, Error *error)
+{
+    if (!strchr(line, '\n') && !gzeof(file->input.file))
+        return error_set(error, "not text, or longer than the limit of %d bytes", MAX_LINE_BYTES);
+    return skipped < MAX_LINES_BETWEEN_EVENTS ||
+           error_set(error, "no event within the limit of %d lines", MAX_LINES_BETWEEN_EVENTS);
+}
+
 static bool read_ahead(FileSource *file, Error *error)
 {
-    char line[1024];
+    char line[MAX_LINE_BYTES + sizeof "\n"];
     LoggedEvent *event = &file->ahead;
     Clock before = file->began ? event->clock : 0;
-    while (gzgets(file->input.file, line, sizeof line)) {
+    for (unsigned skipped = 0; gzgets(file->input.file, line, sizeof line); skipped++) {
         file->line_number++;
+        if (!check_line(file, line, skipped, error))
+            return blame_line(file, error);
         bool is_banner = !file->began && !isdigit((unsigned char)line[strspn(line, " \"")]);
         LineKind kind = logged_event_parse(line, event, error);
         if (kind == LINE_SKIPPED || (kind == LINE_BAD && is_banner))
@@ -105,10 +124,7 @@ static bool read_ahead(FileSource *file, Error *error)
             return true;
         if (kind == LINE_EVENT)
             error_set(error, "clock %" PRIu64 " comes after a later one", event->clock);
-        /* Damaged gzip data is the better explanation of a bad line. */
-        return input_ok(&file->input, error) &&
-               error_set(error, "%s:%" PRIu64 ": %s", file->input.path, file->line_number,
-                         error->message);
+        return blame_line(file, error);
     }
     event->clock = CLOCK_NEVER;
     return input_ok(&file->input, error);

@@ -81,18 +81,21 @@ bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
     InputFile input;
     if (!input_open(&input, path, error))
         return false;
-    /* Pages that are never touched cost nothing, so there is no need to grow by steps. */
-    uint8_t *data = alloc_zeroed(limit + 1);
-    size_t size;
-    bool ok =
-        input_read(&input, data, limit + 1, &size, error) &&
-        (size <= limit || error_set(error, "%s: larger than the limit of %zu bytes", path, limit));
+    size_t room = 0, got;
+    bool ok;
+    do {
+        room = MIN(MAX(2 * room, BUFFER_BYTES), limit + 1);
+        bytes->data = alloc_resize(bytes->data, room + 1);
+        ok = input_read(&input, bytes->data + bytes->size, room - bytes->size, &got, error);
+        bytes->size += got;
+    } while (ok && bytes->size == room && room <= limit);
+    bytes->data[bytes->size] = 0;
     input_close(&input);
-    if (ok)
-        *bytes = (Bytes){alloc_resize(data, size + 1), size};
-    else
-        free(data);
-    return ok;
+    if (ok && (bytes->size <= limit || file_too_large(path, limit, error)))
+        return true;
+    free(bytes->data);
+    *bytes = (Bytes){0};
+    return false;
 }
 
 char *path_join(const char *folder, const char *name)
@@ -127,10 +130,13 @@ char *input_find(const char *folder, const char *name)
     int best = MATCH_NONE;
     for (struct dirent *entry; (entry = readdir(listing));) {
         int rank = match(entry->d_name, name);
-        if (rank < best) {
+        char *path = rank < best ? path_join(folder, entry->d_name) : NULL;
+        if (path && !file_is_special(path)) {
             best = rank;
             free(found);
-            found = path_join(folder, entry->d_name);
+            found = path;
+        } else {
+            free(path);
         }
     }
     closedir(listing);

@@ -46,7 +46,7 @@ static bool open_input(InputFile *input, const char *path, Error *error)
 bool trace_is_meant(const char *path)
 {
     uint32_t magic = 0;
-    gzFile file = gzopen(path, "rb");
+    gzFile file = file_is_special(path) ? NULL : gzopen(path, "rb");
     bool is_trace =
         file && gzread(file, &magic, sizeof magic) == sizeof magic && magic == TRACE_MAGIC;
     gzclose(file);

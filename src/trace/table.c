@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -10,13 +11,15 @@
 #include "base/alloc.h"
 #include "trace/input.h"
 
-enum { MAX_TABLE_BYTES = 64 << 20, MAX_COLUMNS = 1024 };
+enum { MAX_TABLE_BYTES = 64 << 20, MAX_LINE_BYTES = 64 << 10, MAX_COLUMNS = 1024 };
+enum { MAX_LINES = 100000, MAX_CELLS = 8 << 20 };
 
 struct Table {
     char *path;
     Bytes text;
     const char **cells; /* the heading, then the rows */
     size_t columns, lines, key;
+    void *names; /* a tsearch() tree of the traces so far */
 };
 
 static char *clean_cell(char *cell)
@@ -73,13 +76,26 @@ static size_t find_column(TableRow heading, size_t count, const char *name)
 static void append_line(Table *table, const char **cells)
 {
     size_t line_bytes = table->columns * sizeof *cells;
-    table->cells = alloc_resize(table->cells, (table->lines + 1) * line_bytes);
+    bool is_power_of_two = (table->lines & (table->lines - 1)) == 0;
+    if (is_power_of_two)
+        table->cells = alloc_resize(table->cells, (2 * table->lines + 1) * line_bytes);
     memcpy(table->cells + table->lines++ * table->columns, cells, line_bytes);
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(one, other);
+}
+
+static void keep_name(UNUSED void *name)
+{
 }
 
 static bool take_line(Table *table, char *line, Error *error)
 {
     const char *cells[MAX_COLUMNS];
+    if (strlen(line) > MAX_LINE_BYTES)
+        return error_set(error, "longer than the limit of %d bytes", MAX_LINE_BYTES);
     size_t tabs = 0;
     for (const char *c = line; *c; c++)
         tabs += *c == '\t';
@@ -100,9 +116,11 @@ static bool take_line(Table *table, char *line, Error *error)
         return error_set(error, "%zu cells under a heading of %zu", count, table->columns);
     if (!*cells[table->key])
         return error_set(error, "the row names no trace");
-    TableRow same = table_find(table, cells[table->key]);
-    if (same && strcmp(same[table->key], cells[table->key]) == 0)
+    if (tfind(cells[table->key], &table->names, compare_names))
         return error_set(error, "a second row for %s", cells[table->key]);
+    if (table->lines * table->columns >= MAX_CELLS)
+        return error_set(error, "more than the limit of %d cells", MAX_CELLS);
+    tsearch(cells[table->key], &table->names, compare_names);
     append_line(table, cells);
     return true;
 }
@@ -114,9 +132,12 @@ static bool parse(Table *table, Error *error)
         return error_set(error, "%s: not UTF-8 text", table->path);
     rest = skip_byte_order_mark(rest);
     const char *line_end = strchr(rest, '\n') ? "\n" : "\r";
-    for (size_t number = 1; rest; number++)
+    for (size_t number = 1; rest && *rest; number++) {
+        if (number > MAX_LINES)
+            return error_set(error, "%s: more than the limit of %d lines", table->path, MAX_LINES);
         if (!take_line(table, strsep(&rest, line_end), error))
             return error_set(error, "%s:%zu: %s", table->path, number, error->message);
+    }
     return table->lines > 0 ||
            error_set(error, "%s: no heading with a column \"trace\"; tabs must part the columns",
                      table->path);
@@ -136,6 +157,7 @@ void table_destroy(Table *table)
 {
     if (!table)
         return;
+    tdestroy(table->names, keep_name);
     free(table->cells);
     free(table->text.data);
     free(table->path);

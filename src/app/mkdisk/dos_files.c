@@ -9,6 +9,7 @@
 #include "base/alloc.h"
 
 enum { MAX_NAMES = 3, MAX_NESTING = 3, FOLDER_DEPTH = 8, MAX_DRIVER_BYTES = 1 << 18 };
+enum { MAX_CONTAINERS = 20000, MAX_TOTAL_BYTES = 1 << 30 };
 
 static const struct {
     const char *names[MAX_NAMES]; /* the best first */
@@ -25,6 +26,7 @@ static const struct {
 typedef struct Search {
     const bool *without;
     Node **parts;
+    uint64_t containers, unpacked_bytes; /* in all, since zips within zips multiply */
     Error passed_over; /* the first thing in a source that could not be read */
 } Search;
 
@@ -39,6 +41,11 @@ static bool is_complete(const Search *search)
     while (part < PARTS && !is_missing(search, part))
         part++;
     return part == PARTS;
+}
+
+static bool is_past_limits(const Search *search)
+{
+    return search->containers > MAX_CONTAINERS || search->unpacked_bytes > MAX_TOTAL_BYTES;
 }
 
 static void pass_over(Search *search, const Error *error)
@@ -128,7 +135,7 @@ static void search_inner(Search *search, const Node *node, const FatVolume *volu
 {
     for (size_t i = 0; i < node->count; i++)
         search_inner(search, node->children[i], volume, nesting);
-    if (node->is_folder || !is_container(node->name) || is_complete(search))
+    if (node->is_folder || !is_container(node->name) || is_complete(search) || is_past_limits(search))
         return;
     Error error;
     Node *copy = volume ? load(node, volume, MAX_UNPACKED_BYTES, &error) : NULL;
@@ -176,12 +183,13 @@ static bool search_container(Search *search, const Node *file, unsigned nesting,
 {
     if (!node_check(file, error))
         return false;
+    search->containers++;
     /* A download that failed is often a web page under the zip's name. */
     if (!is_zip(file))
         return has_extension(file->name, "zip")
                    ? error_set(error, "%s: not a zip file; download it again", file->origin)
                    : search_image(search, file, nesting, error);
-    Node *tree = zip_read(file, is_of_interest, error);
+    Node *tree = zip_read(file, is_of_interest, &search->unpacked_bytes, error);
     bool opened = tree;
     if (opened)
         search_tree(search, tree, NULL, nesting);
@@ -198,6 +206,9 @@ static bool search_source(Search *search, const char *path, Error *error)
     else if (ok)
         ok = search_container(search, source, 0, error);
     node_free(source);
+    if (ok && is_past_limits(search) && !is_complete(search))
+        return error_set(error, "%s: past the limit of %d zips and images, or of 1 GiB unpacked",
+                         path, MAX_CONTAINERS);
     return ok;
 }
 

@@ -56,10 +56,13 @@ void startup_install(Build *build, Node *parts[PARTS]);
 /* Lines end in CR LF. */
 Node *dos_text_file(const char *name, const char *text);
 
-/* zip.c: the files that are `wanted`, in memory. The name of each is its last part. */
+/*
+ * zip.c: the files that are `wanted`, in memory. The name of each is its last part. Their sizes are
+ * added to `unpacked_bytes`, even on failure.
+ */
 enum { MAX_UNPACKED_BYTES = 128 << 20 };
 typedef bool ZipFilter(const char *name);
-Node *zip_read(const Node *file, ZipFilter *wanted, Error *error);
+Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Error *error);
 
 /* tomb_raider.c */
 bool refuse_installer(const Node *given, Error *error);

@@ -20,7 +20,7 @@ static void unpack(struct archive *zip, struct archive_entry *entry, Node *file,
 {
     uint64_t size = archive_entry_size(entry);
     if (size > *room) {
-        node_set_problem(file, "too large");
+        node_set_problem(file, "too large: a zip may yield 128 MiB");
         return;
     }
     *room -= size;
@@ -32,9 +32,8 @@ static void unpack(struct archive *zip, struct archive_entry *entry, Node *file,
         node_set_problem(file, cause_of(zip));
 }
 
-static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted)
+static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted, uint64_t *room)
 {
-    uint64_t room = MAX_UNPACKED_BYTES;
     struct archive_entry *entry;
     int status;
     while ((status = archive_read_next_header(zip, &entry)) == ARCHIVE_OK ||
@@ -44,29 +43,31 @@ static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted)
         if (!name || archive_entry_filetype(entry) != AE_IFREG || !wanted(name))
             continue;
         char *origin = alloc_printf("%s/%s", tree->origin, path);
-        unpack(zip, entry, node_append(tree, node_create(name, origin, false)), &room);
+        unpack(zip, entry, node_append(tree, node_create(name, origin, false)), room);
         free(origin);
     }
     return status == ARCHIVE_EOF;
 }
 
-Node *zip_read(const Node *file, ZipFilter *wanted, Error *error)
+Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Error *error)
 {
     struct archive *zip = archive_read_new();
     archive_read_support_format_zip_seekable(zip);
     int status = file->data ? archive_read_open_memory(zip, file->data, file->size)
                             : archive_read_open_filename(zip, file->origin, BLOCK_BYTES);
     Node *tree = node_create(file->name, file->origin, true);
-    if (status != ARCHIVE_OK || !read_entries(zip, tree, wanted)) {
+    uint64_t room = MAX_UNPACKED_BYTES;
+    if (status != ARCHIVE_OK || !read_entries(zip, tree, wanted, &room)) {
         error_set(error, "%s: a truncated or damaged zip: %s", file->origin, cause_of(zip));
         node_free(tree);
         tree = NULL;
     }
+    *unpacked_bytes += MAX_UNPACKED_BYTES - room;
     archive_read_free(zip);
     return tree;
 }
 #else
-Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, Error *error)
+Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, UNUSED uint64_t *unpacked_bytes, Error *error)
 {
     error_set(error,
               "%s: built without libarchive, so zips cannot be read; unpack it, or install "

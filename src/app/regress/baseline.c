@@ -17,7 +17,11 @@ static const char *const own_columns[] = {"trace",  "crc_trace",  "crc_frame", "
 static bool read_if_there(const char *path, Table **table, Error *error)
 {
     bool missing = access(path, F_OK) != 0 && errno == ENOENT;
-    *table = missing ? NULL : table_read(path, error);
+    *table = NULL;
+    if (file_is_special(path))
+        return error_set(error, "%s: not an ordinary file", path);
+    if (!missing)
+        *table = table_read(path, error);
     return missing || *table;
 }
 
@@ -91,10 +95,14 @@ static void add_text(char **line, const char *text)
     if (!text || !*text)
         text = "-";
     bool quoted = strchr("\" ", text[0]) || text[strlen(text) - 1] == ' ';
-    append(line, "\t", "%s", quoted ? "\"" : "");
-    for (const char *c = text; *c; c++)
-        append(line, "", quoted && *c == '"' ? "%c\"" : "%c", *c);
-    append(line, "", "%s", quoted ? "\"" : "");
+    char *cell = alloc_zeroed(2 * strlen(text) + 1), *end = cell;
+    for (const char *c = text; *c; c++) {
+        *end++ = *c;
+        if (quoted && *c == '"')
+            *end++ = '"';
+    }
+    append(line, "\t", quoted ? "\"%s\"" : "%s", cell);
+    free(cell);
 }
 
 static void add_figure(char **line, const char *column, Figure figure)
@@ -153,6 +161,20 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* Ends the text's last line and each of these, which it frees. append() would be quadratic. */
+static void add_lines(char **text, char **lines, size_t count)
+{
+    size_t length = strlen(*text), total = length + 1;
+    for (size_t i = 0; i < count; i++)
+        total += strlen(lines[i]) + 1;
+    *text = alloc_resize(*text, total + 1);
+    char *end = stpcpy(*text + length, "\n");
+    for (size_t i = 0; i < count; i++) {
+        end = stpcpy(stpcpy(end, lines[i]), "\n");
+        free(lines[i]);
+    }
+}
+
 static bool write_merged(const Run *run, const Table *old, Error *error)
 {
     char **lines = alloc_zeroed((run->count + table_row_count(old) + 1) * sizeof *lines);
@@ -169,11 +191,7 @@ static bool write_merged(const Run *run, const Table *old, Error *error)
     for (size_t i = 0; i < COUNT_OF(own_columns); i++)
         add_text(&text, own_columns[i]);
     add_other_columns(&text, old, old ? table_heading(old) : NULL);
-    for (size_t i = 0; i < count; i++) {
-        append(&text, "\n", "%s", lines[i]);
-        free(lines[i]);
-    }
-    append(&text, "", "\n");
+    add_lines(&text, lines, count);
     bool ok = file_replace(run->baseline_path, text, strlen(text), error);
     free(text);
     free(lines);

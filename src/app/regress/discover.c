@@ -67,7 +67,8 @@ static bool take_entry(Run *run, FTS *walk, FTSENT *entry, Error *error)
     case FTS_NS: return error_set(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
     default: break;
     }
-    if (named || (looks_like_trace(entry->fts_name) && !has_unzipped_twin(entry->fts_path)))
+    if (named || (looks_like_trace(entry->fts_name) && !has_unzipped_twin(entry->fts_path) &&
+                  !file_is_special(entry->fts_path)))
         add_case(run, entry->fts_path);
     return true;
 }

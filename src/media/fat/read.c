@@ -4,6 +4,9 @@
 #include "base/alloc.h"
 #include "media/fat/names.h"
 
+/* Each node keeps its whole path. Windows stops at 260 characters. */
+enum { MAX_PATH_BYTES = 1024 };
+
 typedef struct Reader {
     const FatVolume *volume;
     bool *claimed;
@@ -59,7 +62,8 @@ static Node *read_entry(Reader *reader, const Node *folder, Bytes directory, uin
 
 static bool read_folder(Reader *reader, Node *folder, unsigned depth, Error *error)
 {
-    if (depth > 2 * TREE_MAX_DEPTH)
+    size_t path_bytes = strlen(folder->origin) - strlen(reader->volume->root->origin);
+    if (depth > 2 * TREE_MAX_DEPTH || path_bytes > MAX_PATH_BYTES)
         node_set_problem(folder, "folders are nested too deeply");
     if (folder->problem)
         return true;

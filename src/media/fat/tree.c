@@ -70,7 +70,7 @@ bool node_load(const Node *file, size_t limit, Bytes *bytes, Error *error)
     if (!node_check(file, error))
         return false;
     if (file->size > limit)
-        return error_set(error, "%s: larger than the limit of %zu bytes", file->origin, limit);
+        return file_too_large(file->origin, limit, error);
     if (!file->data)
         return file_read(file->origin, limit, bytes, error);
     *bytes = (Bytes){memcpy(alloc_zeroed(file->size + 1), file->data, file->size), file->size};
