@@ -16,6 +16,10 @@ target_sources(z486xl PRIVATE completion.c man_page.c)
 
 add_subdirectory(mkdisk)
 
+target_sources(z486xl PRIVATE jobs.c page.c subject.c)
+add_subdirectory(profile)
+add_subdirectory(sweep)
+
 target_sources(z486xl PRIVATE console.c debug.c run.c)
 if(Z486XL_LINE_EDITOR)
     pkg_check_modules(LIBEDIT IMPORTED_TARGET libedit)

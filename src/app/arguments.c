@@ -44,15 +44,18 @@ static Groups groups_of(const Command *command, Invocation *invocation)
     return groups;
 }
 
+/* A command's own option, which comes later, takes the place of a shared one. */
 static const Option *find_option(const Groups *groups, const char *name, void **values)
 {
+    const Option *found = NULL;
     for (const Group *group = groups->list; group->table; group++) {
         const Option *option = option_find(group->table, name);
-        *values = group->values;
-        if (option)
-            return option;
+        if (option) {
+            found = option;
+            *values = group->values;
+        }
     }
-    return NULL;
+    return found;
 }
 
 /* Takes `--name`, `--name=value` or `--name value`, and leaves `*word` on the last word used. */
@@ -63,7 +66,7 @@ static bool parse_option(const Groups *groups, char ***word, Error *error)
     char name[64];
     snprintf(name, sizeof name, "%.*s", length, text);
 
-    void *values;
+    void *values = NULL;
     const Option *option = name[1] == '-' ? find_option(groups, name + 2, &values) : NULL;
     if (!option)
         return error_set(error, "there is no option %.*s here; --help lists them", length, text);
@@ -161,10 +164,14 @@ const Option *arguments_find_option(const Command *command, const char *word)
 
 void arguments_print_help(const Command *command)
 {
-    const Option *table;
-    for (unsigned i = 0; (table = arguments_table(command, i)); i++) {
+    Invocation unused = {0};
+    Groups groups = groups_of(command, &unused);
+    for (const Group *group = groups.list; group->table; group++) {
         putchar('\n');
-        for (const Option *option = table; option->name; option++) {
+        for (const Option *option = group->table; option->name; option++) {
+            void *values;
+            if (find_option(&groups, option->name, &values) != option)
+                continue; /* the command has its own of that name */
             int width = printf("  --%s %s", option->name, option->argument ? option->argument : "");
             printf("%*s %s\n", MAX(HELP_COLUMN - width, 0), "", option->help);
         }

@@ -56,6 +56,8 @@ typedef struct CommandList {
 
 extern const Command boot_command;
 extern const Command debug_command;
+extern const Command profile_command;
+extern const Command sweep_command;
 extern const Command replay_command;
 extern const Command regress_command;
 extern const Command diff_events_command;

@@ -1,8 +1,7 @@
 /* `z486xl debug`: a machine as boot.c starts it, or a trace on the Voodoo alone, in the debugger.
  */
-#include "app/boot.h"
 #include "app/report.h"
-#include "trace/reader.h"
+#include "app/subject.h"
 
 static bool set_gdb(void *values, const char *text, Error *error)
 {
@@ -20,63 +19,13 @@ static const Option debug_options[] = {
     {0},
 };
 
-static bool names_trace(const Invocation *invocation)
-{
-    return invocation->operand_count && trace_is_meant(invocation->operands[0]);
-}
-
-/* A saved state as the operand is as good as --load-state. */
-static bool take_state(Invocation *invocation, Error *error)
-{
-    BootOptions *options = invocation->options;
-    if (!invocation->operand_count || !machine_is_state_file(invocation->operands[0]))
-        return true;
-    if (*options->load_state)
-        return error_set(error, "%s: is a saved state, and --load-state names another",
-                         invocation->operands[0]);
-    invocation->operand_count = 0;
-    return option_set(option_find(boot_options, "load-state"), options, invocation->operands[0],
-                      error);
-}
-
-static bool preset(const Invocation *given, Invocation *blank, Error *error)
-{
-    Invocation copy = *given;
-    if (!names_trace(given))
-        return take_state(&copy, error) && boot_preset(&copy, blank, error);
-    notes_hold(&blank->notes);
-    return true;
-}
-
-static bool check_trace_options(const Invocation *invocation, Error *error)
-{
-    const BootOptions *options = invocation->options;
-    const Config *config = &invocation->config;
-    const char *needs_pc = options->stop_on_halt  ? "stop-on-halt"
-                           : options->serves_gdb  ? "gdb"
-                           : *options->record     ? "record"
-                           : *options->play       ? "play"
-                           : *options->wav        ? "wav"
-                           : *options->port_log   ? "port-log"
-                           : *options->save_state ? "save-state"
-                           : *options->load_state ? "load-state"
-                           : *options->capture    ? "capture"
-                           : *config->disk        ? "disk"
-                           : *config->floppy      ? "floppy"
-                           : *config->cd          ? "cd"
-                                                  : NULL;
-    return !needs_pc ||
-           error_set(error, "%s: a trace plays on the Voodoo alone, and --%s needs the PC",
-                     invocation->operands[0], needs_pc);
-}
-
 static bool start_trace(Boot *boot, Log *log, Error *error)
 {
     const Invocation *invocation = boot->invocation;
     const BootOptions *options = boot->options;
     ReplayConfig config = {config_for_sst(&invocation->config, SST_ON_BENCH),
                            .host = options->host};
-    if (!check_trace_options(invocation, error) || !boot_check_outputs(boot, error) ||
+    if (!boot_check_outputs(boot, error) ||
         (*options->script && !(boot->script = script_open(options->script, error))) ||
         !(boot->session.replay = replay_open(invocation->operands[0], &config, log, error)))
         return false;
@@ -124,9 +73,9 @@ static Status debug_trace(Invocation *invocation, Error *error)
 static Status run_debug(Invocation *invocation, Error *error)
 {
     ((BootOptions *)invocation->options)->debugs = true;
-    return names_trace(invocation)         ? debug_trace(invocation, error)
-           : take_state(invocation, error) ? boot_machine(invocation, error)
-                                           : STATUS_UNUSABLE;
+    return !subject_settle(invocation, error) ? STATUS_UNUSABLE
+           : subject_is_trace(invocation)     ? debug_trace(invocation, error)
+                                              : boot_machine(invocation, error);
 }
 
 const Command debug_command = {
@@ -138,6 +87,6 @@ const Command debug_command = {
     .options = boot_options,
     .more_options = debug_options,
     .options_size = sizeof(BootOptions),
-    .preset = preset,
+    .preset = subject_preset,
     .run = run_debug,
 };

@@ -40,6 +40,12 @@ static void toggle_gamma(Window *window)
     window_notify(window, *off ? "Gamma off, as on the board" : "Gamma on");
 }
 
+static void toggle_gauge(Window *window)
+{
+    window->shows_gauge = !window->shows_gauge;
+    window->gauge = (Gauge){0};
+}
+
 static void take_screenshot(Window *window)
 {
     char path[32];
@@ -134,6 +140,7 @@ static const struct {
 } hotkeys[] = {
     {SDLK_p, "P", "Pause", toggle_pause, true},
     {SDLK_d, "D", "Debugger, in the terminal", break_in, true},
+    {SDLK_o, "O", "Overlay: where the clocks go", toggle_gauge, false},
     {SDLK_TAB, "Tab", "Fast-forward", toggle_fast_forward, true},
     {SDLK_f, "F", "Full screen", toggle_fullscreen, true},
     {SDLK_s, "S", "Screenshot", take_screenshot, true},

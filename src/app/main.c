@@ -8,8 +8,8 @@
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
-    &boot_command,        &debug_command,  &replay_command, &regress_command,
-    &diff_events_command, &mkdisk_command, &params_command,
+    &boot_command,    &debug_command,       &profile_command, &sweep_command,  &replay_command,
+    &regress_command, &diff_events_command, &mkdisk_command,  &params_command,
 };
 
 static const Command *find_command(const char *word)

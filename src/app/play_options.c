@@ -48,6 +48,7 @@ static bool set_pad(void *values, const char *text, Error *error)
 const Option play_options[] = {
     {"fullscreen", NULL, "Start in full screen", FIELD(FLAG, fullscreen)},
     {"mute", NULL, "Use no sound device", FIELD(FLAG, mute)},
+    {"overlay", NULL, "Show where the clocks go, over the picture", FIELD(FLAG, overlay)},
     {"scaling", "sharp|smooth", "How the picture is enlarged (sharp)", FIELD(CHOICE, scaling)},
     {"quick-state", "FILE", "Where the quick-save key saves (DISK.state)",
      FIELD(PATH, quick_state)},

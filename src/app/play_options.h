@@ -29,7 +29,7 @@ typedef enum {
 } PadButton;
 
 typedef struct PlayOptions {
-    bool fullscreen, mute;
+    bool fullscreen, mute, overlay;
     Scaling scaling;
     OptionPath quick_state;
     bool pad_changed[PAD_BUTTONS];

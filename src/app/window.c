@@ -55,6 +55,7 @@ Window *window_open(Session *session, const PlayOptions *options, Error *error)
     }
     Window *window = alloc_zeroed(sizeof *window);
     *window = (Window){.session = session, .options = options, .display = display};
+    window->shows_gauge = options->overlay && session->machine;
     window->pacer.speed_pct = 100;
     pacer_restart(&window->pacer, host_time(), session->elapsed);
     return window;
@@ -229,7 +230,9 @@ static void show_frame(Window *window, Clock now)
     const char *message = help                         ? help
                           : now < window->notice_until ? window->notice
                           : window->paused             ? "Paused: " HOST_KEY_NAME "+P goes on"
-                                                       : "";
+                          : window->shows_gauge
+                              ? gauge_text(&window->gauge, window->session->machine)
+                              : "";
     uint32_t *pixels = NULL;
     Frame frame = frame_to_show(window, &pixels);
     display_show(window->display, &frame, message);

@@ -5,6 +5,7 @@
 #include "app/gamepad.h"
 #include "app/pacer.h"
 #include "app/window.h"
+#include "debug/profile/gauge.h"
 
 /* Games hold Ctrl, Alt, Shift and End in any mix, so hotkeys have a key of their own to hold. */
 #define HOST_KEY      SDL_SCANCODE_F12
@@ -23,6 +24,9 @@ struct Window {
     bool keys[SDL_NUM_SCANCODES]; /* those that the guest was told are down */
     unsigned buttons;
     bool focused, host_key_down, host_key_used;
+
+    bool shows_gauge;
+    Gauge gauge;
 
     char notice[sizeof(Error)];
     Clock notice_until;

@@ -8,6 +8,11 @@ target_sources(libz486xl PRIVATE
     stepping/motion.c stepping/scanner.c
     views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)
 
+target_sources(libz486xl PRIVATE
+    profile/account.c profile/diagnosis.c profile/gauge.c profile/heat.c profile/hotspots.c
+    profile/profiler.c profile/span.c profile/tap.c
+    export/export.c export/konata.c export/perfetto.c export/vcd.c)
+
 if(Z486XL_DISASSEMBLER)
     find_package(zydis 4 QUIET)
 endif()

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "debug/script.h"
 
@@ -15,6 +16,17 @@ typedef struct Reading {
     Clock start, now;
     bool headed, ended;
 } Reading;
+
+bool recording_is_file(const char *path)
+{
+    char start[64];
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    return size && memmem(start, size, HEADING, strlen(HEADING));
+}
 
 void recording_write_heading(FILE *stream, Clock start)
 {

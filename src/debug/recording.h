@@ -5,6 +5,9 @@
 
 #include "debug/input_log.h"
 
+/* Whether an ordinary file begins as a recording does. */
+bool recording_is_file(const char *path);
+
 void recording_write_heading(FILE *stream, Clock start);
 
 /*

@@ -5,13 +5,16 @@ set(Z486XL_ROM_FOLDER ${PROJECT_SOURCE_DIR}/roms CACHE PATH "Where to look first
 set_source_files_properties(roms.c TARGET_DIRECTORY libz486xl PROPERTIES
                             COMPILE_DEFINITIONS Z486XL_ROM_FOLDER="${Z486XL_ROM_FOLDER}")
 
-function(embed name file)
-    set(image ${PROJECT_SOURCE_DIR}/roms/${file})
+function(embed_in target name image)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
     add_custom_command(OUTPUT ${name}.c DEPENDS ${image} ${script}
                        COMMAND ${CMAKE_COMMAND} -DINPUT=${image} -DNAME=${name} -P ${script})
     add_library(${name} OBJECT ${name}.c)
-    target_sources(libz486xl PRIVATE $<TARGET_OBJECTS:${name}>)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+function(embed name file)
+    embed_in(libz486xl ${name} ${PROJECT_SOURCE_DIR}/roms/${file})
 endfunction()
 
 embed(demo_disk demo/demo.img)

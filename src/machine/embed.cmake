@@ -1,4 +1,4 @@
-# cmake -DINPUT=FILE -DNAME=ARRAY -P embed.cmake: turns guest code into ARRAY.c.
+# cmake -DINPUT=FILE -DNAME=ARRAY -P embed.cmake: turns a file into ARRAY.c.
 file(READ ${INPUT} hex HEX)
 string(REGEX REPLACE "(................................)" "\\1\n" lines "${hex}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${lines}")

@@ -5,11 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "trace/input.h"
+#include "trace/output.h"
 #include "trace/table.h"
 
 static const char *kind_name(LogKind kind)
@@ -217,46 +216,28 @@ static bool gather(Gatherer *gatherer, ClockEvents *group, Error *error)
     return true;
 }
 
-static bool write_events(EventSource *source, gzFile file, const char *path, Error *error)
+static bool write_events(EventSource *source, OutputFile *output, Error *error)
 {
     Gatherer gatherer = {.source = source, .kinds = source->kinds};
     ClockEvents group;
-    bool written = gzputs(file, "clock\tevent\ta\tb\tc\n") > 0;
+    bool written = output_printf(output, "clock\tevent\ta\tb\tc\n");
     do {
         if (!gather(&gatherer, &group, error))
             return false;
-        for (size_t i = 0; i < group.count && written; i++)
-            written = gzprintf(file, "%" PRIu64 "\t%s\n", group.clock,
-                               logged_event_text(&group.events[i], '\t').text) > 0;
+        for (size_t i = 0; i < group.count; i++)
+            written = output_printf(output, "%" PRIu64 "\t%s\n", group.clock,
+                                    logged_event_text(&group.events[i], '\t').text);
     } while (group.count > 0 && written);
-    return written || error_from_errno(error, path);
-}
-
-static bool write_and_close(EventSource *source, gzFile file, const char *path, Error *error)
-{
-    if (!file)
-        return error_from_errno(error, path);
-    bool ok = write_events(source, file, path, error);
-    return (gzclose(file) == Z_OK || error_from_errno(error, path)) && ok;
+    return true;
 }
 
 bool event_log_write(EventSource *source, const char *path, Error *error)
 {
-    const char *mode = path_stem_length(path, strlen(path), ".gz") < strlen(path) ? "wb3" : "wbT";
-    if (strcmp(path, "-") == 0)
-        return write_and_close(source, gzdopen(dup(STDOUT_FILENO), mode), "standard output", error);
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(source, gzopen(path, mode), path, error);
-
-    /* A log can outgrow memory, so it goes to a draft: a damaged trace leaves the old log whole. */
-    char *draft = alloc_printf("%s.%ld.tmp", path, (long)getpid());
-    bool ok = write_and_close(source, gzopen(draft, mode), path, error) &&
-              (rename(draft, path) == 0 || error_from_errno(error, path));
-    if (!ok)
-        remove(draft);
-    free(draft);
-    return ok;
+    OutputFile output;
+    if (!output_open(&output, path, error))
+        return false;
+    bool ok = write_events(source, &output, error);
+    return output_close(&output, ok, error) && ok;
 }
 
 /* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */

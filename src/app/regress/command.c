@@ -5,12 +5,13 @@
 #include <unistd.h>
 
 #include "app/command.h"
+#include "app/jobs.h"
 #include "app/regress/regress.h"
 #include "app/report.h"
 #include "base/alloc.h"
 #include "trace/input.h"
 
-enum { MAX_JOBS = 256, MAX_TOLERANCE = 63, BAR_WIDTH = 30 };
+enum { MAX_TOLERANCE = 63, BAR_WIDTH = 30 };
 
 #define FIELD(type, field) OPTION_FIELD(type, RegressOptions, field)
 
@@ -62,7 +63,7 @@ static const Option regress_options[] = {
 typedef struct Queue {
     Run *run;
     pthread_mutex_t lock;
-    size_t taken, finished, printed;
+    size_t finished, printed;
     bool *is_finished;
     FILE *lines;
     bool show_bar;
@@ -91,24 +92,18 @@ static void show_progress(Queue *queue)
             run->cases[queue->printed].label);
 }
 
-static void *work(void *shared)
+static void judge_one(void *shared, size_t index)
 {
     Queue *queue = shared;
+    Case *test = &queue->run->cases[index];
+    double start = seconds_now();
+    judge(queue->run, test);
+    test->seconds = seconds_now() - start;
     pthread_mutex_lock(&queue->lock);
-    while (queue->taken < queue->run->count) {
-        size_t index = queue->taken++;
-        pthread_mutex_unlock(&queue->lock);
-        Case *test = &queue->run->cases[index];
-        double start = seconds_now();
-        judge(queue->run, test);
-        test->seconds = seconds_now() - start;
-        pthread_mutex_lock(&queue->lock);
-        queue->is_finished[index] = true;
-        queue->finished++;
-        show_progress(queue);
-    }
+    queue->is_finished[index] = true;
+    queue->finished++;
+    show_progress(queue);
     pthread_mutex_unlock(&queue->lock);
-    return NULL;
 }
 
 static void judge_all(Run *run, FILE *lines)
@@ -118,44 +113,11 @@ static void judge_all(Run *run, FILE *lines)
                    .is_finished = alloc_zeroed(run->count + 1),
                    .lines = lines,
                    .show_bar = isatty(STDERR_FILENO)};
-    size_t jobs = run->options->jobs;
-    if (!jobs)
-        jobs = (size_t)MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MAX_JOBS);
     double start = seconds_now();
     show_progress(&queue);
-
-    /* This thread works too, so the run goes on even if no other can be started. */
-    pthread_t helpers[MAX_JOBS];
-    size_t started = 0;
-    while (started + 1 < MIN(jobs, run->count) &&
-           pthread_create(&helpers[started], NULL, work, &queue) == 0)
-        started++;
-    work(&queue);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+    jobs_run(run->count, run->options->jobs, judge_one, &queue);
     run->seconds = seconds_now() - start;
     free(queue.is_finished);
-}
-
-static bool write_page(const Run *run, const char *path, void (*write)(const Run *, FILE *),
-                       Error *error)
-{
-    if (!*path)
-        return true;
-    if (is_stdout(path)) {
-        write(run, stdout);
-        return fflush(stdout) == 0 || error_from_errno(error, "standard output");
-    }
-    char *text;
-    size_t size;
-    FILE *page = open_memstream(&text, &size);
-    if (!page)
-        return error_from_errno(error, path);
-    write(run, page);
-    bool ok =
-        fclose(page) == 0 ? file_replace(path, text, size, error) : error_from_errno(error, path);
-    free(text);
-    return ok;
 }
 
 static bool check_folder(const char *path, Error *error)
@@ -228,8 +190,8 @@ static Status regress(Run *run, Error *error)
         free(name);
     }
     fflush(lines);
-    bool written = write_page(run, options->junit, write_junit, error) &&
-                   write_page(run, options->html, write_html, error) &&
+    bool written = page_write(options->junit, write_junit, run, error) &&
+                   page_write(options->html, write_html, run, error) &&
                    (!*options->report || write_json(run, options->report, error));
     return written ? status_of(run, error) : STATUS_UNUSABLE;
 }

@@ -67,19 +67,6 @@ static const char SCRIPT[] =
     "  name();\n"
     "};\n";
 
-static void put_base64(FILE *to, const Bytes *bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->size; at += 3) {
-        size_t count = MIN(bytes->size - at, 3);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; i++)
-            group |= (uint32_t)bytes->data[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            fputc(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=', to);
-    }
-}
-
 static void put_pictures(const Case *test, FILE *to)
 {
     static const char *const captions[PICTURE_COUNT] = {
@@ -90,8 +77,7 @@ static void put_pictures(const Case *test, FILE *to)
             continue;
         fprintf(to, "<figure><figcaption>%s</figcaption><img alt=\"%s\" src=\"", captions[role],
                 captions[role]);
-        fputs("data:image/png;base64,", to);
-        put_base64(to, &test->pictures[role]);
+        put_png_uri(to, &test->pictures[role]);
         fputs("\"></figure>\n", to);
     }
     fputs("</div>\n", to);
@@ -187,8 +173,9 @@ static void put_top(const Run *run, FILE *to)
           to);
 }
 
-void write_html(const Run *run, FILE *to)
+void write_html(const void *content, FILE *to)
 {
+    const Run *run = content;
     put_top(run, to);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         for (size_t i = 0; i < run->count; i++)

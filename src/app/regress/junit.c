@@ -31,8 +31,9 @@ static void put_case(const Case *test, FILE *to)
     fputs("\n</system-out>\n    </testcase>\n", to);
 }
 
-void write_junit(const Run *run, FILE *to)
+void write_junit(const void *content, FILE *to)
 {
+    const Run *run = content;
     fprintf(to,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"z486xl regress\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""

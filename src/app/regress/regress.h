@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "app/page.h"
 #include "app/words.h"
 #include "machine/config.h"
 #include "trace/golden.h"
@@ -104,10 +105,7 @@ void make_printable(char **line);
 /* Adds to a line that may be NULL, after `separator` unless it is the first part. */
 void append(char **line, const char *separator, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Escapes printable text for XML and HTML. */
-void put_markup(FILE *to, const char *text);
-
-/* junit.c, html.c and json.c */
-void write_junit(const Run *run, FILE *to);
-void write_html(const Run *run, FILE *to);
+/* junit.c, html.c and json.c: the first two are PageWriters of a Run. */
+void write_junit(const void *content, FILE *to);
+void write_html(const void *content, FILE *to);
 bool write_json(const Run *run, const char *path, Error *error);

@@ -73,12 +73,3 @@ void append(char **line, const char *separator, const char *format, ...)
     vsnprintf(stpcpy(*line + length, separator), added + 1, format, arguments);
     va_end(arguments);
 }
-
-void put_markup(FILE *to, const char *text)
-{
-    for (; *text; text++)
-        if (strchr("&<>\"'", *text))
-            fprintf(to, "&#%d;", *text);
-        else
-            fputc(*text, to);
-}

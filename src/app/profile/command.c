@@ -1,0 +1,275 @@
+#include <stdlib.h>
+
+#include "app/page.h"
+#include "app/profile/profile.h"
+#include "app/report.h"
+#include "app/subject.h"
+#include "app/words.h"
+#include "debug/export/export.h"
+
+#define USUAL_DETAIL_CLK CLOCKS_PER_MS
+
+typedef enum { EXPORT_PERFETTO, EXPORT_VCD, EXPORT_CPU, EXPORT_PIXELS, EXPORTS } ExportName;
+
+typedef struct ProfileOptions {
+    BootOptions boot;
+    OptionTime from, detail;
+    uint32_t frames;
+    OptionPath html, exports[EXPORTS];
+} ProfileOptions;
+
+#define FIELD(type, field) OPTION_FIELD(type, ProfileOptions, field)
+
+static const Option profile_options[] = {
+    {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, boot.script)},
+    {"from", "TIME", "Run this long at full speed before the profile begins", FIELD(TIME, from)},
+    {"frames", "N", "Stop when the profile has seen N swaps", FIELD(NUMBER, frames), .min = 1,
+     .max = UINT32_MAX},
+    {"html", "FILE", "Write a page with the timeline, the stalls and heat maps", FIELD(PATH, html)},
+    {"perfetto", "FILE", "Write the timeline as Chrome trace JSON",
+     FIELD(PATH, exports[EXPORT_PERFETTO])},
+    {"vcd", "FILE", "Write a waveform", FIELD(PATH, exports[EXPORT_VCD])},
+    {"konata-cpu", "FILE", "Write each instruction's clocks for Konata",
+     FIELD(PATH, exports[EXPORT_CPU])},
+    {"konata-pixels", "FILE", "Write each pixel's stages for Konata",
+     FIELD(PATH, exports[EXPORT_PIXELS])},
+    {"detail", "TIME", "How much of the profile the last three cover (1ms)", FIELD(TIME, detail)},
+    {0},
+};
+
+typedef struct Profiling {
+    Boot boot;
+    SessionHost outer; /* that watches for Ctrl+C */
+    const ProfileOptions *options;
+    Target target;
+    Findings findings;
+    Profiler *profiler;
+    Tap *tap;
+    Export *exports[EXPORTS];
+    FILE *lines; /* standard output, unless a file has taken it */
+    const char *cut_short;
+} Profiling;
+
+/* Only exact timing has stalls, whatever a settings file or a state asks for. */
+static bool preset(const Invocation *given, Invocation *blank, Error *error)
+{
+    bool ok = subject_preset(given, blank, error);
+    blank->config.timing = TIMING_EXACT;
+    blank->config.cpu_mhz = blank->config.sst_mhz = BOARD_MHZ;
+    return ok;
+}
+
+static void frame_ended(void *user, const Account *frame)
+{
+    Profiling *run = user;
+    print_frame(&run->findings, frame, run->lines);
+    for (ExportName name = 0; name < EXPORTS; name++)
+        if (run->exports[name] && run->exports[name]->format->frame_ended)
+            run->exports[name]->format->frame_ended(run->exports[name], frame);
+}
+
+static void begin_profile(Profiling *run)
+{
+    Profiler *profiler = profiler_create(&run->target, &run->findings.config->sst_params.ddr);
+    profiler->swap_limit = run->options->frames;
+    profiler->listener = (FrameListener){run, frame_ended};
+    run->findings.profiler = run->profiler = profiler;
+    run->tap = tap_open(&run->target);
+    for (ExportName name = 0; name < EXPORTS; name++)
+        if (run->exports[name])
+            tap_add_listener(run->tap, export_listener(run->exports[name]));
+    tap_add_listener(run->tap, profiler_listener(profiler));
+}
+
+static Clock grant(void *context)
+{
+    Profiling *run = context;
+    Session *session = &run->boot.session;
+    Clock granted = run->outer.grant(run->outer.context), from = run->options->from.clocks;
+    if (session->debugger || sst_timing(target_sst(&run->target)) != TIMING_EXACT)
+        run->cut_short = "the profile ends where the script debugs or changes the timing";
+    else if (session->elapsed < from)
+        return MIN(granted, from - session->elapsed);
+    else if (!run->tap)
+        begin_profile(run);
+    else if (!tap_deliver(run->tap))
+        run->cut_short = "the profile ends where the script loads a state";
+
+    if (!run->cut_short && !profiler_is_full(run->profiler))
+        return tap_slice(run->tap);
+    session_stop(session, STOP_QUIT);
+    return 0;
+}
+
+static bool check_options(const Invocation *invocation, Error *error)
+{
+    const ProfileOptions *options = invocation->options;
+    const OptionTime *stop_after = &options->boot.stop_after;
+    if (invocation->config.timing != TIMING_EXACT)
+        return error_set(error, "profile needs --timing exact: fast timing has no stalls");
+    if (stop_after->given && stop_after->clocks <= options->from.clocks)
+        return error_set(error, "--stop-after counts from the start of the run, so it must be "
+                                "later than --from");
+    if (options->detail.given && !options->detail.clocks)
+        return error_set(error, "--detail must be at least one clock");
+    if (is_stdout(invocation->output.screenshot))
+        return error_set(error, "-: only text can go to standard output; name a file");
+    const char *needs_pc = *options->exports[EXPORT_CPU] ? "konata-cpu"
+                           : *options->boot.script       ? "script"
+                                                         : NULL;
+    return !needs_pc || !subject_is_trace(invocation) ||
+           error_set(error, "%s: a trace plays on the Voodoo alone, and --%s needs the PC",
+                     invocation->operands[0], needs_pc);
+}
+
+static bool open_outputs(Profiling *run, Error *error)
+{
+    static const ExportFormat *const formats[EXPORTS] = {&perfetto_format, &vcd_format,
+                                                         &konata_cpu_format, &konata_pixels_format};
+    const ProfileOptions *options = run->options;
+    const Invocation *invocation = run->boot.invocation;
+    const char *paths[3 + EXPORTS] = {invocation->output.report, invocation->output.screenshot,
+                                      options->html};
+    for (ExportName name = 0; name < EXPORTS; name++)
+        paths[3 + name] = options->exports[name];
+    if (!subject_check_outputs(invocation, &run->boot.session, paths, COUNT_OF(paths), error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        run->lines = is_stdout(paths[i]) ? stderr : run->lines;
+    run->boot.session.output = run->lines;
+
+    Clock detail = options->detail.given ? options->detail.clocks : USUAL_DETAIL_CLK;
+    for (ExportName name = 0; name < EXPORTS; name++)
+        if (*options->exports[name] &&
+            !(run->exports[name] =
+                  export_open(formats[name], options->exports[name], &run->target,
+                              name == EXPORT_PERFETTO ? CLOCK_NEVER : detail, error)))
+            return false;
+    return true;
+}
+
+static bool start(Profiling *run, Log *log, Error *error)
+{
+    const BootOptions *options = &run->options->boot;
+    const Invocation *invocation = run->boot.invocation;
+    Session *session = &run->boot.session;
+    if ((*options->script && !(run->boot.script = script_open(options->script, error))) ||
+        !subject_open(invocation, &invocation->config, log, session, error))
+        return false;
+    run->target = session_target(session);
+    run->findings.origin = target_clock(&run->target);
+    run->outer = session->host;
+    session->host = (SessionHost){.context = run, .grant = grant};
+
+    /* A guest that never swaps must not keep --frames waiting for ever. */
+    enum { LONGEST_FRAMES = 10 };
+    uint32_t frames = run->options->frames;
+    if (session->machine && session->limit == CLOCK_NEVER && !*options->script &&
+        !options->stop_on_halt)
+        session->limit =
+            run->options->from.clocks + (frames ? LONGEST_FRAMES + frames : 1) * SUBJECT_USUAL_CLK;
+    return open_outputs(run, error);
+}
+
+static bool run_trace(void *target, Clock until)
+{
+    return target_run(target, until);
+}
+
+static Status measure(Profiling *run, Error *error)
+{
+    Session *session = &run->boot.session;
+    Status status = STATUS_DONE;
+    if (session->machine)
+        status = run_session(&run->boot, error);
+    else
+        session_drive(session, CLOCK_NEVER, run_trace, &run->target);
+    tap_close(run->tap);
+    if (run->target.failed) {
+        *error = run->target.failure;
+        return STATUS_UNUSABLE;
+    }
+    if (run->profiler)
+        profiler_finish(run->profiler);
+    if (run->profiler && run->profiler->total.clocks) {
+        if (run->cut_short)
+            log_line(session_log(session), "%s", run->cut_short);
+        return status;
+    }
+    if (status == STATUS_DONE || run->cut_short)
+        error_set(error, "%s: %s", run->findings.name,
+                  run->cut_short ? run->cut_short : "the run ended before the profile began");
+    return STATUS_UNUSABLE;
+}
+
+/* One that fails does not cost the user the others. */
+static bool write_outputs(Profiling *run, Error *error)
+{
+    const OutputOptions *output = &run->boot.invocation->output;
+    print_summary(&run->findings, run->lines);
+    fflush(run->lines);
+    bool ok = page_write(run->options->html, write_findings_page, &run->findings, error);
+    ok &= !*output->screenshot || session_screenshot(&run->boot.session, output->screenshot, error);
+    if (*output->report) {
+        json_t *report = findings_as_json(&run->findings);
+        report_put_crc(report, "crc_state", target_crc_state(&run->target));
+        ok &= report_write(report, output->report, error);
+        json_decref(report);
+    }
+    return ok;
+}
+
+static bool close_exports(Profiling *run, bool keep, Error *error)
+{
+    bool ok = true;
+    for (ExportName name = 0; name < EXPORTS; name++) {
+        const Export *export = run->exports[name];
+        if (keep && export && export->was_cut && !run->options->detail.given)
+            log_line(session_log(&run->boot.session),
+                     name == EXPORT_PERFETTO
+                         ? "%s: holds only frames after its first million events"
+                         : "%s: covers the profile's first millisecond; see --from and --detail",
+                     run->options->exports[name]);
+        ok &= export_close(run->exports[name], keep, error);
+    }
+    return ok;
+}
+
+static Status run_profile(Invocation *invocation, Error *error)
+{
+    if (!subject_settle(invocation, error) || !check_options(invocation, error))
+        return STATUS_UNUSABLE;
+    char *name = subject_name(invocation);
+    Log log = config_log(&invocation->config);
+    Profiling run = {.options = invocation->options,
+                     .findings = {.config = &invocation->config, .name = name},
+                     .lines = stdout};
+    run_prepare(&run.boot, invocation);
+
+    Status status = STATUS_UNUSABLE;
+    if (start(&run, &log, error)) {
+        notes_release(&invocation->notes);
+        status = measure(&run, error);
+    }
+    bool has_results = run.profiler && run.profiler->total.clocks && !run.target.failed;
+    bool ok = close_exports(&run, has_results, error);
+    ok &= !has_results || write_outputs(&run, error);
+    profiler_destroy(run.profiler);
+    script_close(run.boot.script);
+    subject_close(&run.boot.session);
+    free(name);
+    return ok ? status : STATUS_UNUSABLE;
+}
+
+const Command profile_command = {
+    .name = "profile",
+    .operands = "[FILE]",
+    .summary = "Say where the clocks of a disk, a saved state or a trace go",
+    .max_operands = 1,
+    .takes = TAKES_COMMON | TAKES_PC | TAKES_OUTPUT,
+    .options = subject_options,
+    .more_options = profile_options,
+    .options_size = sizeof(ProfileOptions),
+    .preset = preset,
+    .run = run_profile,
+};

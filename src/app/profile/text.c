@@ -1,0 +1,139 @@
+/* A line for each frame as it ends, then the summary. */
+#include <inttypes.h>
+
+#include "app/profile/profile.h"
+
+enum { LISTED = 5 };
+
+static double milliseconds(Clock clocks)
+{
+    return (double)clocks / (double)CLOCKS_PER_MS;
+}
+
+void print_frame(const Findings *findings, const Account *frame, FILE *to)
+{
+    const Sums *sums = &frame->sums;
+    bool has_cpu = findings->profiler->hotspots;
+    if (frame->frame == 1)
+        fprintf(to, "frame       ms triangles %4s both voodoo retrace idle  ddr  verdict\n",
+                has_cpu ? "cpu" : "host");
+    static const int widths[SHARES] = {4, 4, 6, 7, 4};
+    fprintf(to, "%5" PRIu64 "%c %7.2f %9" PRIu64, frame->frame,
+            frame->is_part || !sums->swaps ? '*' : ' ', milliseconds(sums->clocks),
+            sums->triangles);
+    for (Share share = 0; share < SHARES; share++)
+        fprintf(to, " %*.0f%%", widths[share] - 1, percent_of(sums->shares[share], sums->clocks));
+    fprintf(to, " %3.0f%%  %s\n",
+            percent_of(MAX(sums->cpu_contention, sums->voodoo_contention), sums->clocks),
+            diagnose(sums, has_cpu).sentence.text);
+    fflush(to);
+}
+
+typedef struct Part {
+    const char *name;
+    Clock clocks;
+} Part;
+
+/* The greatest first, down to `least` percent. It uses the parts up. */
+static Phrase list_parts(Part *parts, size_t count, Clock whole, double least)
+{
+    Phrase list = {""};
+    for (;;) {
+        Part *greatest = parts;
+        for (Part *part = parts; part < parts + count; part++)
+            greatest = part->clocks > greatest->clocks ? part : greatest;
+        if (percent_of(greatest->clocks, whole) < least)
+            return list;
+        phrase_add(&list, "%s%s %.0f%%", *list.text ? ", " : "", greatest->name,
+                   percent_of(greatest->clocks, whole));
+        greatest->clocks = 0;
+    }
+}
+
+static void print_time(const Profiler *profiler, FILE *to)
+{
+    const Sums *total = &profiler->total;
+    Part parts[CAUSES] = {0};
+    for (Share share = 0; share < SHARES; share++)
+        parts[share] = (Part){share_name(share), total->shares[share]};
+    prose(to, "Time", "%s", list_parts(parts, SHARES, total->clocks, 0.5).text);
+
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        parts[cause] = (Part){cause_name(cause), total->voodoo[cause]};
+    prose(to, "Voodoo", "%s", list_parts(parts, CAUSES, total->clocks, 0.5).text);
+    if (!profiler->hotspots) {
+        prose(to, "CPU",
+              "Absent, and so is scan-out: a trace plays on the Voodoo alone, with the "
+              "DDR to itself and the test bench's quick retrace.");
+        return;
+    }
+    _Static_assert(REASON_COUNT + 1 <= CAUSES, "the reasons and polling have room");
+    parts[REASON_COUNT] = (Part){"polling", 0};
+    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+        parts[reason] =
+            (Part){cpu_reason_name(reason), total->cpu[reason] - total->polling[reason]};
+        parts[REASON_COUNT].clocks += total->polling[reason];
+    }
+    prose(to, "CPU", "%s", list_parts(parts, REASON_COUNT + 1, total->clocks, 0.5).text);
+    prose(to, "DDR", "Contention costs the CPU about %.1f%% of the time, and the Voodoo %.1f%%.",
+          percent_of(total->cpu_contention, total->clocks),
+          percent_of(total->voodoo_contention, total->clocks));
+}
+
+static Phrase main_reasons(const Site *site)
+{
+    enum { LEAST_PERCENT = 5 };
+    Part parts[REASON_COUNT];
+    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        parts[reason] = (Part){cpu_reason_name(reason), site->reasons[reason]};
+    return list_parts(parts, REASON_COUNT, site->clocks, LEAST_PERCENT);
+}
+
+static void print_sites(const Profiler *profiler, FILE *to)
+{
+    Site sites[LISTED];
+    size_t count = hotspots_routines(profiler->hotspots, sites, LISTED);
+    for (size_t i = 0; i < count; i++)
+        prose(to, i ? "" : "Routines", "%4.1f%%  %s  %s",
+              percent_of(sites[i].clocks, profiler->total.clocks), site_address(&sites[i]).text,
+              main_reasons(&sites[i]).text);
+    count = hotspots_addresses(profiler->hotspots, sites, LISTED);
+    for (size_t i = 0; i < count; i++)
+        prose(to, i ? "" : "Addresses", "%4.1f%%  %s  %s: %s",
+              percent_of(sites[i].clocks, profiler->total.clocks), site_address(&sites[i]).text,
+              sites[i].text, main_reasons(&sites[i]).text);
+}
+
+static void print_triangles(const Findings *findings, FILE *to)
+{
+    const CostlyTriangle *triangle = findings->profiler->triangles;
+    for (size_t i = 0; i < LISTED && triangle->clocks; i++, triangle++)
+        fprintf(to, "%-14s %" PRIu64 ", from %" PRIu64 "clk: %" PRIu64 " clocks, %s, %s %.0f%%\n",
+                i ? "" : "Triangles", triangle->number, triangle->clock - findings->origin,
+                triangle->clocks, phrase_count(triangle->pixels, "pixel").text,
+                cause_name(triangle->loss), percent_of(triangle->loss_clocks, triangle->clocks));
+}
+
+void print_summary(const Findings *findings, FILE *to)
+{
+    const Profiler *profiler = findings->profiler;
+    const Sums *total = &profiler->total;
+    Phrase rate = {""}, verdicts = {""};
+    if (total->swaps > 1)
+        rate = phrase(", %.1f frames a second", profiler_frame_rate(profiler));
+    for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
+        if (profiler->verdicts[bottleneck])
+            phrase_add(&verdicts, "%s%" PRIu64 " %s", *verdicts.text ? ", " : "",
+                       profiler->verdicts[bottleneck], bottleneck_name(bottleneck));
+
+    fputs("(* is not a whole frame from swap to swap)\n\n", to);
+    prose(to, "Profile", "%s: %.2f ms, %s, %s%s", findings->name, milliseconds(total->clocks),
+          phrase_count(total->swaps, "swap").text, phrase_count(total->triangles, "triangle").text,
+          rate.text);
+    prose(to, "Verdict", "%s", diagnose(total, profiler->hotspots).sentence.text);
+    prose(to, "Frames", "%s", verdicts.text);
+    print_time(profiler, to);
+    if (profiler->hotspots)
+        print_sites(profiler, to);
+    print_triangles(findings, to);
+}

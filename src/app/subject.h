@@ -1,0 +1,41 @@
+/*
+ * What `debug`, `profile` and `sweep` run: a disk, a saved state, a recording or a trace, told
+ * apart by their contents. The command's options begin with BootOptions.
+ */
+#pragma once
+
+#include "app/boot.h"
+
+/* How long a machine is measured if nothing else ends its run. */
+#define SUBJECT_USUAL_CLK CLOCK_HZ
+
+extern const Option subject_options[];
+
+/* As Command.preset. */
+bool subject_preset(const Invocation *given, Invocation *blank, Error *error);
+
+/*
+ * Turns the operand into the option that means the same, unless it is a trace, which then is the
+ * only operand left.
+ */
+bool subject_settle(Invocation *invocation, Error *error);
+
+static inline bool subject_is_trace(const Invocation *settled)
+{
+    return settled->operand_count;
+}
+
+/* Printable; free() it. */
+char *subject_name(const Invocation *settled);
+
+/*
+ * For measuring: gives the session its replay, or a machine that never writes to its media, and a
+ * recording's input and length. It borrows `log`.
+ */
+bool subject_open(const Invocation *settled, const Config *config, Log *log, Session *session,
+                  Error *error);
+void subject_close(Session *session);
+
+/* Each can be written, and none is an input or another's name. Empty paths pass. */
+bool subject_check_outputs(const Invocation *settled, Session *session, const char *const *paths,
+                           size_t count, Error *error);

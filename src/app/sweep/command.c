@@ -1,0 +1,133 @@
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/jobs.h"
+#include "app/page.h"
+#include "app/report.h"
+#include "app/sweep/sweep.h"
+#include "app/words.h"
+
+typedef struct SweepOptions {
+    BootOptions boot;
+    Grid grid;
+    uint32_t jobs;
+    OptionPath csv, plot, report;
+    bool headless;
+} SweepOptions;
+
+static bool set_axis(void *options, const char *text, Error *error)
+{
+    return grid_add_axis(&((SweepOptions *)options)->grid, text, error);
+}
+
+#define FIELD(type, field) OPTION_FIELD(type, SweepOptions, field)
+
+static const Option sweep_options[] = {
+    {"set", "NAME=A,B,...", "Values to try, of a parameter or of an option such as cpu-mhz",
+     .kind = OPTION_CUSTOM, .set = set_axis},
+    {"jobs", "N", "Rows to run at once (one for each core)", FIELD(NUMBER, jobs), .min = 1,
+     .max = MAX_JOBS},
+    {"csv", "FILE", "Write the table as CSV", FIELD(PATH, csv)},
+    {"plot", "FILE", "Write a plot as SVG", FIELD(PATH, plot)},
+    {"report", "FILE", "Write one JSON object; - is standard output", FIELD(PATH, report)},
+    {"headless", NULL, "Changes nothing: there is never a window", FIELD(FLAG, headless)},
+    {0},
+};
+
+typedef struct Progress {
+    Sweep *sweep;
+    atomic_size_t done;
+    atomic_bool failed;
+} Progress;
+
+static void run_row(void *user, size_t index)
+{
+    Progress *progress = user;
+    Sweep *sweep = progress->sweep;
+    if (progress->failed)
+        return;
+    row_measure(sweep, &sweep->rows[index]);
+    if (sweep->rows[index].failed)
+        progress->failed = true;
+    size_t done = ++progress->done;
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "%zu of %zu rows\r", done, sweep->count);
+}
+
+/* Opens the subject once, so that a bad file is told of before any row runs. */
+static bool check_files(const Invocation *invocation, Error *error)
+{
+    const SweepOptions *options = invocation->options;
+    const char *paths[] = {options->csv, options->plot, options->report};
+    Config config = invocation->config;
+    config.log = NULL;
+    Log log = {0};
+    Session session = {0};
+    bool ok = subject_open(invocation, &config, &log, &session, error) &&
+              subject_check_outputs(invocation, &session, paths, COUNT_OF(paths), error);
+    subject_close(&session);
+    return ok;
+}
+
+static bool measure_all(Sweep *sweep, size_t jobs, Error *error)
+{
+    jobs_run(sweep->count, jobs, run_row, &(Progress){.sweep = sweep});
+    if (isatty(STDERR_FILENO))
+        fputs("\033[K", stderr);
+    for (const Row *row = sweep->rows; row < sweep->rows + sweep->count; row++)
+        if (row->failed)
+            return error_set(error, "%s", row->failure.message);
+    for (size_t i = 0; i < sweep->count; i++)
+        row_compare(&sweep->rows[i], &sweep->rows[sweep->baseline]);
+    return true;
+}
+
+static bool write_outputs(const Sweep *sweep, const SweepOptions *options, Error *error)
+{
+    bool stdout_taken =
+        is_stdout(options->csv) || is_stdout(options->plot) || is_stdout(options->report);
+    write_sweep_table(sweep, stdout_taken ? stderr : stdout);
+    bool ok = page_write(options->csv, write_sweep_csv, sweep, error);
+    ok &= page_write(options->plot, write_sweep_plot, sweep, error);
+    if (*options->report) {
+        json_t *report = sweep_as_json(sweep);
+        ok &= report_write(report, options->report, error);
+        json_decref(report);
+    }
+    return ok;
+}
+
+static Status run_sweep(Invocation *invocation, Error *error)
+{
+    const SweepOptions *options = invocation->options;
+    if (!subject_settle(invocation, error))
+        return STATUS_UNUSABLE;
+    Sweep sweep = {.invocation = invocation, .grid = &options->grid};
+    sweep.name = subject_name(invocation);
+    bool ok = sweep_make_rows(&sweep, error) && check_files(invocation, error) &&
+              measure_all(&sweep, options->jobs, error);
+    if (ok)
+        notes_release(&invocation->notes);
+    ok = ok && write_outputs(&sweep, options, error);
+    for (size_t i = 0; i < sweep.count; i++) {
+        free(sweep.rows[i].swaps);
+        json_decref(sweep.rows[i].counters);
+    }
+    free(sweep.rows);
+    free(sweep.name);
+    return ok ? STATUS_DONE : STATUS_UNUSABLE;
+}
+
+const Command sweep_command = {
+    .name = "sweep",
+    .operands = "[FILE]",
+    .summary = "Run a trace, a saved state or a recording over a grid of --set values",
+    .max_operands = 1,
+    .takes = TAKES_COMMON | TAKES_PC,
+    .options = subject_options,
+    .more_options = sweep_options,
+    .options_size = sizeof(SweepOptions),
+    .preset = subject_preset,
+    .run = run_sweep,
+};

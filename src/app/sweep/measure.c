@@ -1,0 +1,140 @@
+#include "app/report.h"
+#include "app/sweep/sweep.h"
+#include "base/alloc.h"
+#include "sst/moment.h"
+#include "trace/format.h"
+
+typedef struct Trial {
+    Row *row;
+    Target target;
+    Clock origin;
+} Trial;
+
+static Milestone *milestone(Row *row, size_t index)
+{
+    if (index == row->room) {
+        row->room = 2 * row->room + 64;
+        row->swaps = alloc_resize(row->swaps, row->room * sizeof *row->swaps);
+    }
+    return &row->swaps[index];
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
+/* Reads are left out: how often a driver polls is a matter of timing, and draws nothing. */
+static void hear(void *user, const SstEvent *event)
+{
+    Trial *trial = user;
+    Row *row = trial->row;
+    if (event->kind == SST_EVENT_SHOW)
+        milestone(row, row->swaps_shown++)->clock = event->clock - trial->origin;
+    if (event->kind != SST_EVENT_HOST || !event->lanes)
+        return;
+    row->writes = mix(mix(row->writes, event->offset << 4 | event->lanes), event->value);
+    if (host_register_reached(event->offset) == HOST_SWAPBUFFER_CMD)
+        milestone(row, row->swaps_sent++)->writes = row->writes;
+}
+
+/* The reset button brings another Voodoo, so each input ends a stretch. */
+static bool run(Trial *trial, Clock length)
+{
+    Target *target = &trial->target;
+    Clock end = length == CLOCK_NEVER ? CLOCK_NEVER : trial->origin + length;
+    bool going = true;
+    while (going && target_clock(target) < end) {
+        sst_observe_front(target_sst(target), (SstObserver){.user = trial, .event = hear});
+        going = target_run(target, MIN(end, input_log_next(target->inputs)));
+    }
+    return going;
+}
+
+static json_t *counters_of(Target *target)
+{
+    json_t *counters = json_object();
+    target_counters(target, &(Counters){report_put_column, counters});
+    return counters;
+}
+
+static uint64_t gain(const json_t *before, const json_t *after, const char *name)
+{
+    json_int_t from = json_integer_value(json_object_get(before, name));
+    json_int_t to = json_integer_value(json_object_get(after, name));
+    return (uint64_t)(to >= from ? to - from : to);
+}
+
+static bool measure(const Sweep *sweep, Row *row, Session *session, Log *log)
+{
+    Config config;
+    if (!row_config(sweep, row, &config, &row->failure))
+        return false;
+    /* The rows share the cores, and one of them speaks for all. */
+    config.threads = MAX(config.threads, 1);
+    if (row != &sweep->rows[sweep->baseline])
+        config.log = NULL;
+    *log = config_log(&config);
+    if (!subject_open(sweep->invocation, &config, log, session, &row->failure))
+        return false;
+    if (session->machine && session->limit == CLOCK_NEVER && !session->stop_on_halt)
+        session->limit = SUBJECT_USUAL_CLK;
+
+    Trial trial = {.row = row, .target = session_target(session)};
+    trial.origin = target_clock(&trial.target);
+    json_t *before = session->machine ? counters_of(&trial.target) : NULL;
+    row->finished = !run(&trial, session->limit);
+    sst_observe(target_sst(&trial.target), (SstObserver){0});
+    row->clocks = target_clock(&trial.target) - trial.origin;
+    row->counters = counters_of(&trial.target);
+    row->instructions = gain(before, row->counters, "instructions");
+    row->triangles = gain(before, row->counters, "triangles");
+    json_decref(before);
+    row->failure = trial.target.failure;
+    return !trial.target.failed;
+}
+
+void row_measure(const Sweep *sweep, Row *row)
+{
+    Session session = {0};
+    Log log;
+    row->failed = !measure(sweep, row, &session, &log);
+    subject_close(&session);
+}
+
+static size_t swaps_known(const Row *row)
+{
+    return MIN(row->swaps_sent, row->swaps_shown);
+}
+
+/* Runs that the clock has cut off are compared up to the last swap that both have shown. */
+void row_compare(Row *row, const Row *baseline)
+{
+    size_t common = MIN(swaps_known(row), swaps_known(baseline)), alike = 0;
+    while (alike < common && row->swaps[alike].writes == baseline->swaps[alike].writes)
+        alike++;
+    bool finished = row->finished && baseline->finished;
+    if (alike < common || (finished && row->writes != baseline->writes)) {
+        row->path = PATH_COMMANDS_DIFFER;
+        row->parting_frame = alike + 1;
+    } else if (finished) {
+        const json_t *pixels = json_object_get(row->counters, "crc_fbi_mem");
+        if (pixels && !json_equal(pixels, json_object_get(baseline->counters, "crc_fbi_mem")))
+            row->path = PATH_PIXELS_DIFFER;
+        row->speed_up = row->clocks ? (double)baseline->clocks / (double)row->clocks : 0;
+    } else if (common) {
+        row->speed_up =
+            (double)baseline->swaps[common - 1].clock / (double)row->swaps[common - 1].clock;
+    } else {
+        row->path = PATH_UNKNOWN;
+    }
+}
+
+double row_frame_rate(const Row *row)
+{
+    if (row->swaps_shown < 2)
+        return 0;
+    return (double)(row->swaps_shown - 1) * CLOCK_HZ /
+           (double)(row->swaps[row->swaps_shown - 1].clock - row->swaps[0].clock);
+}

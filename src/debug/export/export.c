@@ -1,0 +1,50 @@
+#include "debug/export/export.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+Export *export_open(const ExportFormat *format, const char *path, const Target *target,
+                    Clock length, Error *error)
+{
+    Export *export = alloc_zeroed(format->bytes);
+    *export = (Export){.format = format, .target = target, .length = length};
+    if (output_open(&export->file, path, error))
+        return export;
+    free(export);
+    return NULL;
+}
+
+static void hear(void *user, const Span *span)
+{
+    Export *export = user;
+    if (!export->has_begun) {
+        export->has_begun = true;
+        export->began = export->now = span->clock;
+        export->format->begin(export, span);
+    }
+    Clock left = export->length - (export->now - export->began);
+    export->was_cut |= span->clocks > left;
+    if (!left)
+        return;
+    Span cut = *span;
+    cut.clocks = (uint32_t)MIN(span->clocks, left);
+    export->format->hear(export, &cut);
+    export->now += cut.clocks;
+}
+
+SpanListener export_listener(Export *export)
+{
+    return (SpanListener){export, hear};
+}
+
+bool export_close(Export *export, bool keep, Error *error)
+{
+    if (!export)
+        return true;
+    if (export->has_begun)
+        export->format->end(export);
+    bool ok = output_close(&export->file, keep, error);
+    free(export);
+    return ok;
+}

@@ -1,0 +1,187 @@
+/* The Kanata log format, version 4: a row for each instruction or pixel. Lane 1 holds stalls. */
+#include <inttypes.h>
+
+#include "debug/export/export.h"
+
+typedef struct Kanata {
+    Export export;
+    Clock clock; /* that the log has reached */
+    uint64_t rows;
+} Kanata;
+
+static void begin(Export *export, const Span *first)
+{
+    ((Kanata *)export)->clock = first->clock;
+    PUT(export, "Kanata\t0004\nC=\t%" PRIu64 "\n", first->clock);
+}
+
+static void move_to(Kanata *log, Clock clock)
+{
+    if (clock > log->clock)
+        PUT(&log->export, "C\t%" PRIu64 "\n", clock - log->clock);
+    log->clock = clock;
+}
+
+static uint64_t start_row(Kanata *log)
+{
+    PUT(&log->export, "I\t%" PRIu64 "\t%" PRIu64 "\t0\n", log->rows, log->rows);
+    return log->rows++;
+}
+
+/* A row that is flushed is drawn dimmed. */
+static void end_row(Kanata *log, uint64_t row, bool flushed)
+{
+    PUT(&log->export, "R\t%" PRIu64 "\t%" PRIu64 "\t%d\n", row, row, flushed);
+}
+
+static void mark_stage(Kanata *log, char edge, uint64_t row, int lane, const char *name)
+{
+    PUT(&log->export, "%c\t%" PRIu64 "\t%d\t%s\n", edge, row, lane, name);
+}
+
+/* The CPU. */
+
+typedef struct CpuLog {
+    Kanata log;
+    Reason reason;
+    uint32_t linear;
+} CpuLog;
+
+static void end_instruction(Export *export)
+{
+    Kanata *log = (Kanata *)export;
+    move_to(log, export->now);
+    if (log->rows)
+        end_row(log, log->rows - 1, false);
+}
+
+static void hear_cpu(Export *export, const Span *span)
+{
+    CpuLog *cpu_log = (CpuLog *)export;
+    Kanata *log = &cpu_log->log;
+    const CpuSpan *cpu = span->cpu;
+    /* An instruction that reads the Voodoo waits first, and begins once it has its answer. */
+    bool begins = span->step_begins && cpu->kind != CPU_STEP_WAIT &&
+                  (cpu_log->reason != REASON_VOODOO_READ || cpu->kind == CPU_STEP_HANDLER);
+    bool is_new = !log->rows || begins || cpu->place.linear != cpu_log->linear;
+    if (!span->clocks || (!is_new && cpu->reason == cpu_log->reason))
+        return;
+    if (is_new) {
+        end_instruction(export);
+        Disassembly code = disassemble(target_cpu(export->target), cpu->place);
+        if (cpu->kind == CPU_STEP_HANDLER)
+            code.text = phrase("(into the handler of vector %02Xh)", cpu->vector);
+        uint64_t row = start_row(log);
+        PUT(export, "L\t%" PRIu64 "\t0\t%s  %s\n", row, code.address.text, code.text.text);
+    }
+    move_to(log, span->clock);
+    cpu_log->reason = cpu->reason;
+    cpu_log->linear = cpu->place.linear;
+    mark_stage(log, 'S', log->rows - 1, 0,
+               cpu->reason == REASON_EXECUTING ? "X" : cpu_reason_name(cpu->reason));
+}
+
+const ExportFormat konata_cpu_format = {sizeof(CpuLog), begin, hear_cpu, end_instruction, NULL};
+
+/* The Voodoo's streamed pixels. Rows are numbered as the pixels are, from the first one issued. */
+
+static const struct {
+    SstStage stage;
+    SstPixelMark holds; /* the pixel that is next to pass this */
+} stalling[] = {
+    {SST_STAGE_ISSUE, SST_DISPATCHED},
+    {SST_STAGE_JOIN, SST_JOINED},
+    {SST_STAGE_RETIRE, SST_RETIRED},
+};
+
+typedef struct PixelLog {
+    Kanata log;
+    uint32_t first;                   /* the number of row 0's pixel */
+    uint64_t passed[SST_PIXEL_MARKS]; /* rows */
+    struct {
+        SstReason reason;
+        uint64_t row;
+    } stalls[COUNT_OF(stalling)];
+} PixelLog;
+
+/* Negative while pixels from before the first row are still passing. */
+static int64_t rows_past(const PixelLog *pixels, const Span *span, SstPixelMark mark)
+{
+    return (int32_t)(span->voodoo->moment.pixels[mark] - pixels->first);
+}
+
+static void follow_stalls(PixelLog *pixels, const Span *span)
+{
+    for (size_t i = 0; i < COUNT_OF(stalling); i++) {
+        SstReason reason = span->voodoo->moment.reasons[stalling[i].stage];
+        int64_t row = rows_past(pixels, span, stalling[i].holds);
+        if (!sst_is_stall(reason) || row < 0 || (uint64_t)row >= pixels->log.rows)
+            reason = SST_IDLE;
+        if (reason == pixels->stalls[i].reason)
+            continue;
+        move_to(&pixels->log, span->clock);
+        if (pixels->stalls[i].reason)
+            mark_stage(&pixels->log, 'E', pixels->stalls[i].row, 1,
+                       sst_reason_name(pixels->stalls[i].reason));
+        if (reason)
+            mark_stage(&pixels->log, 'S', (uint64_t)row, 1, sst_reason_name(reason));
+        pixels->stalls[i].reason = reason;
+        pixels->stalls[i].row = (uint64_t)row;
+    }
+}
+
+static void pass_mark(PixelLog *pixels, const Span *span, SstPixelMark mark, uint64_t row)
+{
+    static const char *const failures[] = {"", "chroma key", "depth test", "alpha test", "stipple"};
+    Kanata *log = &pixels->log;
+    const VoodooSpan *voodoo = span->voodoo;
+    bool missed = span_has_event(span, SST_EVENT_TEXTURE_MISS);
+    move_to(log, span->clock);
+    switch (mark) {
+    case SST_ISSUED:
+        start_row(log);
+        PUT(&log->export, "L\t%" PRIu64 "\t0\ttriangle %" PRIu64 " (%d,%d)\n", row,
+            voodoo->moment.triangles, voodoo->x, voodoo->y);
+        mark_stage(log, 'S', row, 0, "Is");
+        break;
+    case SST_DISPATCHED:
+        if (rows_past(pixels, span, SST_LOOKED_UP) <= (int64_t)row)
+            mark_stage(log, 'S', row, 0, "Tmu");
+        break;
+    case SST_LOOKED_UP:
+        if (rows_past(pixels, span, SST_JOINED) <= (int64_t)row)
+            mark_stage(log, 'S', row, 0, missed ? "Miss" : "Join");
+        break;
+    case SST_JOINED: mark_stage(log, 'S', row, 0, "F"); break;
+    default:
+        if (voodoo->verdict != SST_PIXEL_PASSED)
+            PUT(&log->export, "L\t%" PRIu64 "\t0\t fails the %s\n", row, failures[voodoo->verdict]);
+        end_row(log, row, voodoo->verdict != SST_PIXEL_PASSED);
+    }
+}
+
+static void hear_pixels(Export *export, const Span *span)
+{
+    PixelLog *pixels = (PixelLog *)export;
+    if (!pixels->log.rows) {
+        if (!span_has_event(span, SST_EVENT_ISSUE))
+            return;
+        pixels->first = span->voodoo->moment.pixels[SST_ISSUED] - 1;
+    }
+    follow_stalls(pixels, span);
+    for (SstPixelMark mark = 0; mark < SST_PIXEL_MARKS; mark++)
+        if (rows_past(pixels, span, mark) == (int64_t)pixels->passed[mark] + 1)
+            pass_mark(pixels, span, mark, pixels->passed[mark]++);
+}
+
+static void end_pixels(Export *export)
+{
+    PixelLog *pixels = (PixelLog *)export;
+    move_to(&pixels->log, export->now);
+    for (uint64_t row = pixels->passed[SST_RETIRED]; row < pixels->log.rows; row++) {
+        PUT(export, "L\t%" PRIu64 "\t0\t is in flight at the end\n", row);
+        end_row(&pixels->log, row, true);
+    }
+}
+
+const ExportFormat konata_pixels_format = {sizeof(PixelLog), begin, hear_pixels, end_pixels, NULL};

@@ -1,0 +1,109 @@
+/* The verdict on a frame. docs/profiler.md gives the rule. */
+#include "debug/profile/account.h"
+
+const char *bottleneck_name(Bottleneck bottleneck)
+{
+    static const char *const names[BOTTLENECKS] = {
+        "cpu_busy", "voodoo_starved", "voodoo_busy", "ddr_contention", "retrace_wait", "idle"};
+    return names[bottleneck];
+}
+
+static double percent(const Sums *sums, Clock clocks)
+{
+    return percent_of(clocks, sums->clocks);
+}
+
+static bool cpu_limits(const Sums *sums)
+{
+    return sums->shares[SHARE_CPU_ONLY] >= sums->shares[SHARE_VOODOO_ONLY];
+}
+
+static Bottleneck bottleneck_of(const Sums *sums, bool has_cpu)
+{
+    const Clock *shares = sums->shares;
+    Clock claims[BOTTLENECKS] = {
+        [BOTTLENECK_RETRACE_WAIT] = shares[SHARE_RETRACE_WAIT],
+        [BOTTLENECK_IDLE] = shares[SHARE_IDLE],
+    };
+    bool draws = !has_cpu || shares[SHARE_BOTH_BUSY] || shares[SHARE_VOODOO_ONLY];
+    Bottleneck limiter = !cpu_limits(sums) ? BOTTLENECK_VOODOO_BUSY
+                         : draws           ? BOTTLENECK_VOODOO_STARVED
+                                           : BOTTLENECK_CPU_BUSY;
+    Clock busy = MAX(shares[SHARE_CPU_ONLY], shares[SHARE_VOODOO_ONLY]) + shares[SHARE_BOTH_BUSY];
+    Clock lost = MIN(cpu_limits(sums) ? sums->cpu_contention : sums->voodoo_contention, busy);
+    claims[limiter] = busy - lost;
+    claims[BOTTLENECK_DDR_CONTENTION] = lost;
+
+    Bottleneck greatest = limiter;
+    for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
+        greatest = claims[bottleneck] > claims[greatest] ? bottleneck : greatest;
+    return greatest;
+}
+
+static void blame_cpu(Diagnosis *diagnosis, const Sums *sums)
+{
+    Clock most = 0;
+    phrase_add(&diagnosis->sentence, "; executing takes %.0f%%",
+               percent(sums, sums->cpu[REASON_EXECUTING] - sums->polling[REASON_EXECUTING]));
+    for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++) {
+        Clock clocks = sums->cpu[reason] - sums->polling[reason];
+        if (!reason_is_wait(reason) && clocks > most) {
+            most = clocks;
+            diagnosis->reason = cpu_reason_name(reason);
+        }
+    }
+    if (most)
+        phrase_add(&diagnosis->sentence, " and %s %.0f%%", diagnosis->reason, percent(sums, most));
+}
+
+static void blame_voodoo(Diagnosis *diagnosis, const Sums *sums)
+{
+    Cause loss = greatest_loss(sums->voodoo);
+    phrase_add(&diagnosis->sentence, "; triangles' pixels take %.0f%%",
+               percent(sums, sums->voodoo[SST_WORKING]));
+    if (!sums->voodoo[loss])
+        return;
+    diagnosis->reason = cause_name(loss);
+    phrase_add(&diagnosis->sentence, " and %s %.0f%%", diagnosis->reason,
+               percent(sums, sums->voodoo[loss]));
+}
+
+static Phrase opening(Bottleneck bottleneck, const Sums *sums, bool has_cpu)
+{
+    double cpu = percent(sums, sums->shares[SHARE_CPU_ONLY]);
+    double voodoo = percent(sums, sums->shares[SHARE_VOODOO_ONLY]);
+    switch (bottleneck) {
+    case BOTTLENECK_CPU_BUSY: return phrase("CPU busy: it works for %.0f%% of the time", cpu);
+    case BOTTLENECK_VOODOO_STARVED:
+        return phrase(has_cpu ? "Voodoo starved: for %.0f%% of the time the CPU works alone"
+                              : "Voodoo starved: for %.0f%% of the time it only talks to the host",
+                      cpu);
+    case BOTTLENECK_VOODOO_BUSY:
+        return phrase(has_cpu ? "CPU waiting on the Voodoo for %.0f%% of the time"
+                              : "Voodoo busy for %.0f%% of the time",
+                      voodoo);
+    case BOTTLENECK_DDR_CONTENTION:
+        return phrase(
+            "DDR contention: waiting for the other ports costs the %s about %.0f%% of the time",
+            cpu_limits(sums) ? "CPU" : "Voodoo",
+            percent(sums, cpu_limits(sums) ? sums->cpu_contention : sums->voodoo_contention));
+    case BOTTLENECK_RETRACE_WAIT:
+        return phrase("Retrace wait: for %.0f%% of the time nothing can go on before the retrace",
+                      percent(sums, sums->shares[SHARE_RETRACE_WAIT]));
+    default:
+        return phrase("Idle: for %.0f%% of the time the CPU is halted and nothing is drawn",
+                      percent(sums, sums->shares[SHARE_IDLE]));
+    }
+}
+
+Diagnosis diagnose(const Sums *sums, bool has_cpu)
+{
+    Bottleneck bottleneck = bottleneck_of(sums, has_cpu);
+    Diagnosis diagnosis = {bottleneck, NULL, opening(bottleneck, sums, has_cpu)};
+    if (bottleneck == BOTTLENECK_VOODOO_BUSY)
+        blame_voodoo(&diagnosis, sums);
+    else if (bottleneck == BOTTLENECK_CPU_BUSY || bottleneck == BOTTLENECK_VOODOO_STARVED)
+        blame_cpu(&diagnosis, sums);
+    phrase_add(&diagnosis.sentence, ".");
+    return diagnosis;
+}

@@ -1,0 +1,36 @@
+/* The CPU's clocks by the address of the instruction that spent them. */
+#pragma once
+
+#include "debug/profile/account.h"
+
+/* Site 0 takes the clocks of addresses that come when the table is full. */
+enum { MOST_SITES = 1 << 17, SITE_TEXT_BYTES = 56 };
+
+typedef struct Site {
+    CodePlace place;
+    bool is_entry; /* of a routine: a call or an interrupt has led here */
+    uint64_t executions;
+    Clock clocks, reasons[REASON_COUNT];
+    Clock frame_clocks, most_frame_clocks;
+    char text[SITE_TEXT_BYTES]; /* as it was after the frame in which it was hottest */
+} Site;
+
+typedef struct Hotspots Hotspots;
+
+Hotspots *hotspots_create(void);
+void hotspots_destroy(Hotspots *hotspots);
+
+void hotspots_add(Hotspots *hotspots, const Span *span);
+
+/* Lists the frame's hottest sites. */
+void hotspots_end_frame(Hotspots *hotspots, const Cpu *cpu, HotAddress list[ACCOUNT_LISTED]);
+
+const Site *hotspots_site(const Hotspots *hotspots, uint32_t site);
+
+/* "0008:00001234". */
+Phrase site_address(const Site *site);
+
+/* These fill `list` with the hottest of all the ended frames, and return how many there are. */
+size_t hotspots_addresses(const Hotspots *hotspots, Site *list, size_t room);
+/* A routine is the code from one entry up to the next, and `executions` are those of its entry. */
+size_t hotspots_routines(const Hotspots *hotspots, Site *list, size_t room);

@@ -1,0 +1,232 @@
+#include "debug/profile/profiler.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+/* Where no swap comes, time is cut into stretches. */
+#define VGA_STRETCH_CLK    (100 * CLOCKS_PER_MS)
+#define VOODOO_STRETCH_CLK CLOCK_HZ
+
+static void note_ports(Profiler *profiler)
+{
+    for (DdrPortName port = 0; port < DDR_PORTS; port++)
+        profiler->ports[port] = *sst_ddr_port(target_sst(profiler->target), port);
+}
+
+Profiler *profiler_create(Target *target, const DdrParams *ddr)
+{
+    Profiler *profiler = alloc_zeroed(sizeof *profiler);
+    profiler->target = target;
+    profiler->ddr = *ddr;
+    profiler->frames_a_row = 1;
+    profiler->hotspots = target->machine ? hotspots_create() : NULL;
+    profiler->heat = alloc_zeroed(sizeof(HeatMap));
+    profiler->busiest_heat = alloc_zeroed(sizeof(HeatMap));
+    profiler->frame_heat = alloc_zeroed(sizeof(HeatMap));
+    profiler->frame = (Account){.frame = 1, .is_part = target_clock(target) > 0};
+    note_ports(profiler);
+    return profiler;
+}
+
+void profiler_destroy(Profiler *profiler)
+{
+    if (!profiler)
+        return;
+    hotspots_destroy(profiler->hotspots);
+    free(profiler->heat);
+    free(profiler->busiest_heat);
+    free(profiler->frame_heat);
+    free(profiler->busiest_picture.pixels);
+    free(profiler);
+}
+
+static void end_triangle(Profiler *profiler)
+{
+    CostlyTriangle *triangle = &profiler->triangle;
+    triangle->frame = profiler->frame.frame;
+    triangle->loss = greatest_loss(profiler->triangle_causes);
+    triangle->loss_clocks = profiler->triangle_causes[triangle->loss];
+    rank_triangle(profiler->frame.triangles, ACCOUNT_LISTED, triangle);
+    rank_triangle(profiler->triangles, PROFILE_TRIANGLES, triangle);
+    profiler->in_triangle = false;
+}
+
+static void follow_triangle(Profiler *profiler, const Span *span)
+{
+    const VoodooSpan *voodoo = span->voodoo;
+    CostlyTriangle *triangle = &profiler->triangle;
+    if (span_starts_triangle(span)) {
+        *triangle = (CostlyTriangle){.number = voodoo->moment.triangles, .clock = span->clock};
+        memset(profiler->triangle_causes, 0, sizeof profiler->triangle_causes);
+        profiler->in_triangle = true;
+        profiler->draws_back = voodoo->moment.draws_back;
+        profiler->frame.sums.triangles++;
+    }
+    if (!profiler->in_triangle)
+        return;
+    triangle->clocks += span->clocks;
+    profiler->triangle_clocks += span->clocks;
+    profiler->triangle_causes[span->cause] += span->clocks;
+    if (!span_has_event(span, SST_EVENT_ISSUE))
+        return;
+    if (!triangle->pixels++) {
+        triangle->left = triangle->right = voodoo->x;
+        triangle->top = triangle->bottom = voodoo->y;
+    }
+    triangle->left = MIN(triangle->left, voodoo->x);
+    triangle->right = MAX(triangle->right, voodoo->x);
+    triangle->top = MIN(triangle->top, voodoo->y);
+    triangle->bottom = MAX(triangle->bottom, voodoo->y);
+}
+
+/* The counters are read when a slice is over, and the reset button clears them. */
+static void count_ports(Profiler *profiler, Sums *sums)
+{
+    for (DdrPortName name = 0; name < DDR_PORTS; name++) {
+        const DdrPort *now = sst_ddr_port(target_sst(profiler->target), name);
+        DdrPort before = profiler->ports[name];
+        if (now->beats < before.beats || now->contention_clk < before.contention_clk)
+            before = (DdrPort){0};
+        sums->ddr_requests[name] = now->reads + now->writes - before.reads - before.writes;
+        sums->ddr_waits[name] = now->contention_clk - before.contention_clk;
+    }
+    note_ports(profiler);
+    sums_estimate_contention(sums, &profiler->ddr);
+}
+
+static void keep_heat(Profiler *profiler, bool swapped)
+{
+    HeatMap *heat = profiler->frame_heat;
+    heat_add_map(profiler->heat, heat);
+    profiler->drawn_frames += heat->rows > 0;
+    if (profiler->triangle_clocks > profiler->busiest_clocks) {
+        profiler->busiest_frame = profiler->frame.frame;
+        profiler->busiest_clocks = profiler->triangle_clocks;
+        profiler->frame_heat = profiler->busiest_heat;
+        profiler->busiest_heat = heat;
+        free(profiler->busiest_picture.pixels);
+        profiler->busiest_picture =
+            bitmap_of_buffer(target_sst(profiler->target),
+                             profiler->draws_back == swapped ? BUFFER_DISPLAYED : BUFFER_BACK);
+    }
+    heat_clear(profiler->frame_heat);
+    profiler->triangle_clocks = 0;
+}
+
+static void keep_row(Profiler *profiler, const Account *frame)
+{
+    Account *rows = profiler->rows;
+    if (profiler->row_count && rows[profiler->row_count - 1].sums.frames < profiler->frames_a_row) {
+        account_add(&rows[profiler->row_count - 1], frame);
+        return;
+    }
+    if (profiler->row_count == PROFILE_MOST_ROWS) {
+        profiler->row_count /= 2;
+        profiler->frames_a_row *= 2;
+        for (size_t i = 0; i < profiler->row_count; i++) {
+            rows[i] = rows[2 * i];
+            account_add(&rows[i], &rows[2 * i + 1]);
+        }
+    }
+    rows[profiler->row_count++] = *frame;
+}
+
+static void end_frame(Profiler *profiler, bool swapped)
+{
+    Account *frame = &profiler->frame;
+    Clock end = frame->clock + frame->sums.clocks;
+    frame->sums.frames = 1;
+    frame->sums.swaps = swapped;
+    count_ports(profiler, &frame->sums);
+    if (profiler->hotspots)
+        hotspots_end_frame(profiler->hotspots, target_cpu(profiler->target), frame->addresses);
+    keep_heat(profiler, swapped);
+    keep_row(profiler, frame);
+
+    if (!profiler->total.frames)
+        profiler->began = frame->clock;
+    if (swapped && !profiler->total.swaps)
+        profiler->first_swap = end;
+    if (swapped)
+        profiler->last_swap = end;
+    sums_add(&profiler->total, &frame->sums);
+    profiler->verdicts[diagnose(&frame->sums, profiler->hotspots).bottleneck]++;
+    if (profiler->listener.ended)
+        profiler->listener.ended(profiler->listener.user, frame);
+    *frame = (Account){.frame = frame->frame + 1};
+}
+
+static bool swap_is_overdue(const Profiler *profiler)
+{
+    const Machine *machine = profiler->target->machine;
+    Clock clocks = profiler->frame.sums.clocks;
+    return clocks >= VGA_STRETCH_CLK && machine &&
+           (clocks >= VOODOO_STRETCH_CLK || !machine_shows_voodoo(machine));
+}
+
+static void count(Profiler *profiler, const Span *span)
+{
+    Sums *sums = &profiler->frame.sums;
+    if (!sums->clocks)
+        profiler->frame.clock = span->clock;
+    sums->clocks += span->clocks;
+    sums->shares[span->share] += span->clocks;
+    sums->voodoo[span->cause] += span->clocks;
+    sums->pixels += span_has_event(span, SST_EVENT_ISSUE);
+    sums->texture_misses += span_has_event(span, SST_EVENT_TEXTURE_MISS);
+    sums->buffer_misses +=
+        span_has_event(span, SST_EVENT_COLOR_MISS) + span_has_event(span, SST_EVENT_AUX_MISS);
+#pragma GCC unroll 16
+    for (SstStage stage = 0; stage < SST_STAGES; stage++)
+        profiler->stages[stage][span->voodoo->moment.reasons[stage]] += span->clocks;
+    if (!span->cpu)
+        return;
+    sums->cpu[span->cpu->reason] += span->clocks;
+    sums->polling[span->cpu->reason] += span->polling ? span->clocks : 0;
+    sums->instructions += span->step_begins && span->cpu->counts;
+    hotspots_add(profiler->hotspots, span);
+}
+
+static void hear(void *user, const Span *span)
+{
+    Profiler *profiler = user;
+    if (profiler->in_triangle && span_has_event(span, SST_EVENT_END))
+        end_triangle(profiler);
+    bool swapped = span_has_event(span, SST_EVENT_SHOW);
+    if (profiler->frame.sums.clocks && (swapped || swap_is_overdue(profiler)))
+        end_frame(profiler, swapped);
+    if (!span->clocks || profiler_is_full(profiler))
+        return;
+    count(profiler, span);
+    follow_triangle(profiler, span);
+    heat_add_span(profiler->frame_heat, &profiler->flight, span);
+}
+
+SpanListener profiler_listener(Profiler *profiler)
+{
+    return (SpanListener){profiler, hear};
+}
+
+void profiler_finish(Profiler *profiler)
+{
+    const Replay *replay = profiler->target->replay;
+    const Sums *rest = &profiler->frame.sums;
+    bool trace_ended = replay && replay_done(replay);
+    if (trace_ended && profiler->row_count && rest->shares[SHARE_CPU_ONLY] == rest->clocks) {
+        /* A driver's last words make no frame of their own. */
+        sums_add(&profiler->rows[profiler->row_count - 1].sums, rest);
+        sums_add(&profiler->total, rest);
+    } else if (rest->clocks) {
+        profiler->frame.is_part |= !trace_ended;
+        end_frame(profiler, false);
+    }
+}
+
+double profiler_frame_rate(const Profiler *profiler)
+{
+    if (profiler->total.swaps < 2)
+        return 0;
+    return (double)(profiler->total.swaps - 1) * CLOCK_HZ /
+           (double)(profiler->last_swap - profiler->first_swap);
+}

@@ -1,0 +1,71 @@
+/*
+ * Adds a tap's spans up, frame by frame. A frame ends when a swap shows. Its memory does not grow
+ * with the length of the run.
+ */
+#pragma once
+
+#include "debug/profile/heat.h"
+#include "debug/profile/hotspots.h"
+#include "debug/profile/tap.h"
+#include "trace/bitmap.h"
+
+enum { PROFILE_MOST_ROWS = 1024, PROFILE_TRIANGLES = 50 };
+
+typedef struct FrameListener {
+    void *user;
+    void (*ended)(void *user, const Account *frame); /* may be NULL */
+} FrameListener;
+
+typedef struct Profiler {
+    Target *target;
+    DdrParams ddr;
+    FrameListener listener;
+    uint64_t swap_limit; /* after so many it hears no more; 0 for no limit */
+
+    /* The results, which cover the frames that have ended. */
+    Clock began, first_swap, last_swap;
+    Sums total;
+    uint64_t verdicts[BOTTLENECKS];
+    Clock stages[SST_STAGES][SST_REASONS];
+    CostlyTriangle triangles[PROFILE_TRIANGLES];
+    Hotspots *hotspots; /* NULL for a trace */
+    HeatMap *heat;
+
+    /* When these are full, neighbours are joined, and each row then takes twice as many frames. */
+    Account rows[PROFILE_MOST_ROWS];
+    size_t row_count;
+    uint64_t frames_a_row;
+
+    /* The frame whose triangles took longest. Its number is 0 if none drew any. */
+    uint64_t busiest_frame, drawn_frames;
+    Clock busiest_clocks;
+    HeatMap *busiest_heat;
+    Bitmap busiest_picture;
+
+    /* The frame under way. */
+    Account frame;
+    Clock triangle_clocks;
+    HeatMap *frame_heat;
+    Flight flight;
+    DdrPort ports[DDR_PORTS]; /* as it began */
+    bool draws_back, in_triangle;
+    CostlyTriangle triangle;
+    Clock triangle_causes[CAUSES];
+} Profiler;
+
+/* Borrows the target. Give it to a tap that opens at the same clock. */
+Profiler *profiler_create(Target *target, const DdrParams *ddr);
+void profiler_destroy(Profiler *profiler);
+
+SpanListener profiler_listener(Profiler *profiler);
+
+static inline bool profiler_is_full(const Profiler *profiler)
+{
+    return profiler->swap_limit && profiler->total.swaps >= profiler->swap_limit;
+}
+
+/* Ends the frame under way, once the tap is closed. */
+void profiler_finish(Profiler *profiler);
+
+/* From the first swap to the last; 0 with fewer than two. */
+double profiler_frame_rate(const Profiler *profiler);

@@ -1,0 +1,127 @@
+#include "debug/profile/span.h"
+
+#include "trace/format.h"
+
+/* Two reads further apart than this have real work between them. */
+enum { LONGEST_POLL_CLK = 500, NOT_A_POLL = -1, VGA_STATUS_MONO = 0x3BA, VGA_STATUS = 0x3DA };
+
+bool span_starts_triangle(const Span *span)
+{
+    return span_has_event(span, SST_EVENT_COMMAND) &&
+           host_register_is_triangle(span->voodoo->command);
+}
+
+/* The walker has nothing in hand. */
+static unsigned cause_between_commands(const VoodooSpan *voodoo)
+{
+    const uint8_t *reasons = voodoo->moment.reasons;
+    SstReason fifo = reasons[SST_STAGE_FIFO], command = reasons[SST_STAGE_COMMAND];
+    if (reasons[SST_STAGE_MEMORY] == SST_WRITE_BACKPRESSURE)
+        return SST_WRITE_BACKPRESSURE;
+    if (bit(voodoo->events, SST_EVENT_WRITE))
+        return CAUSE_UPLOAD;
+    if (fifo == SST_WRITE_DRAIN || command == SST_WRITE_DRAIN)
+        return SST_WRITE_DRAIN;
+    if (fifo == SST_PIPELINE_BUSY || command == SST_PIPELINE_BUSY ||
+        (reasons[SST_STAGE_HOST] == SST_PIPELINE_BUSY && !voodoo->moment.swap_pending))
+        return SST_PIPELINE_BUSY;
+    if (voodoo->moment.swap_pending)
+        return SST_SWAP_PENDING;
+    return fifo != SST_IDLE || command != SST_IDLE ? CAUSE_HOST_WRITES : SST_IDLE;
+}
+
+/* The walker waits for pixels in flight. The last stage that is stalled holds up the others. */
+static SstReason cause_downstream(const uint8_t *reasons)
+{
+    static const SstStage stages[] = {SST_STAGE_RETIRE, SST_STAGE_JOIN, SST_STAGE_ISSUE};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (sst_is_stall(reasons[stages[i]]))
+            return reasons[stages[i]];
+    return reasons[SST_STAGE_WALKER];
+}
+
+static unsigned cause_of_work(const VoodooSpan *voodoo)
+{
+    switch (voodoo->moment.work) {
+    case SST_WORK_STREAM:
+        return bit(voodoo->events, SST_EVENT_ISSUE) ? SST_WORKING : CAUSE_EMPTY_WALK;
+    case SST_WORK_FASTFILL: return CAUSE_FASTFILL;
+    case SST_WORK_LFB: return CAUSE_LFB;
+    default: return SST_WORKING;
+    }
+}
+
+Cause cause_of(const VoodooSpan *voodoo)
+{
+    const uint8_t *reasons = voodoo->moment.reasons;
+    switch (reasons[SST_STAGE_WALKER]) {
+    case SST_IDLE: return cause_between_commands(voodoo);
+    case SST_WORKING:
+    case SST_LATENCY: return cause_of_work(voodoo);
+    case SST_NO_CREDIT:
+    case SST_ISSUE_FULL:
+    case SST_PIXEL_DRAIN: return (Cause)cause_downstream(reasons);
+    default: return reasons[SST_STAGE_WALKER];
+    }
+}
+
+const char *cause_name(Cause cause)
+{
+    static const char *const names[] = {"empty_walk", "fastfill", "lfb", "upload", "host_writes"};
+    return cause < CAUSE_EMPTY_WALK ? sst_reason_name((SstReason)cause)
+                                    : names[cause - CAUSE_EMPTY_WALK];
+}
+
+const char *share_name(Share share)
+{
+    static const char *const names[SHARES] = {"cpu_only", "both_busy", "voodoo_only",
+                                              "retrace_wait", "idle"};
+    return names[share];
+}
+
+/* After the same read twice, the loop is taken to go on until the next one is overdue. */
+static void note_access(Poll *poll, Clock clock, uint32_t what)
+{
+    Clock gap = clock - poll->read_at;
+    bool repeats = what != (uint32_t)NOT_A_POLL && what == poll->what && gap <= LONGEST_POLL_CLK;
+    *poll = (Poll){what, clock, repeats ? clock + 2 * gap : 0};
+}
+
+static void note_polls(const Span *span, Polls *polls)
+{
+    const VoodooSpan *voodoo = span->voodoo;
+    int port = span->cpu->port;
+    if (span_has_event(span, SST_EVENT_HOST))
+        note_access(&polls->voodoo, span->clock,
+                    voodoo->host_reads && voodoo->offset < WINDOW_LFB ? voodoo->offset
+                                                                      : (uint32_t)NOT_A_POLL);
+    if (span->step_begins && port != CPU_NO_PORT)
+        note_access(&polls->vga, span->clock,
+                    (uint32_t)(port == VGA_STATUS || port == VGA_STATUS_MONO ? port : NOT_A_POLL));
+}
+
+static Share share_of(const Span *span)
+{
+    bool busy = cause_is_busy(span->cause), swaps = span->voodoo->moment.swap_pending;
+    if (!span->cpu)
+        return busy ? SHARE_VOODOO_ONLY : swaps ? SHARE_RETRACE_WAIT : SHARE_CPU_ONLY;
+    Reason reason = span->cpu->reason;
+    if (!reason_is_wait(reason) && !span->polling)
+        return busy ? SHARE_BOTH_BUSY : SHARE_CPU_ONLY;
+    if (busy || span->cause == CAUSE_HOST_WRITES)
+        return SHARE_VOODOO_ONLY;
+    /* An idle card is polled for one thing only. */
+    if (swaps || span->polling)
+        return SHARE_RETRACE_WAIT;
+    return reason == REASON_HALTED ? SHARE_IDLE : SHARE_CPU_ONLY;
+}
+
+void span_classify(Span *span, Polls *polls)
+{
+    if (span->cpu) {
+        note_polls(span, polls);
+        span->polling = span->clock < MAX(polls->voodoo.until, polls->vga.until);
+    }
+    span->cause = cause_of(span->voodoo);
+    span->share = share_of(span);
+}
