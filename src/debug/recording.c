@@ -9,7 +9,7 @@
 #define HEADING "# z486xl recording "
 #define ORIGIN  " from clock "
 
-enum { FORMAT_VERSION = 1, MAX_INPUTS = 8 << 20 };
+enum { FORMAT_VERSION = 1, MAX_INPUTS = 8000000 };
 
 typedef struct Reading {
     InputLog *log;

@@ -9,8 +9,11 @@
 #include "media/overlay.h"
 #include "trace/format.h"
 
-/* Wall time only catches a wait that never ends. */
-#define CAPPED  "(ulimit -v 500000; ulimit -t 10; timeout 120 z486xl %s)"
+/*
+ * The cap is on address space, of which a machine reserves some 300 MB. It stays below the 1 GiB
+ * that the inputs here bring or claim. Wall time only catches a wait that never ends.
+ */
+#define CAPPED  "(ulimit -v 800000; ulimit -t 10; timeout 120 z486xl %s)"
 #define MACHINE "--bios echo.rom --vga-bios none --headless --stop-after 1ms --threads 1 "
 #define TRACE   "'" SOURCE_DIR "/traces/d01_nop.bin.gz'"
 #define REGRESS "regress --jobs 1 --threads 1 "
@@ -202,8 +205,8 @@ static void fat_loops_and_endless_paths_are_refused(UNUSED void **state)
     patch_file(&image, 33 * 512 + 2 * 32 + 26, "\2\0", 2);
     assert_refused(capped(extract), "fat.img:/A/B", "used twice");
 
-    assert_done(shell("%s $(for i in 1 2 3 4 5; do p=$p/$(printf %%0204d 0); echo ::$p; done)",
-                      format));
+    assert_done(
+        shell("%s $(for i in 1 2 3 4 5; do p=$p/$(printf %%0204d 0); echo ::$p; done)", format));
     assert_int_equal(capped(extract).status, 2);
 }
 
