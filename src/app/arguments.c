@@ -162,16 +162,22 @@ const Option *arguments_find_option(const Command *command, const char *word)
     return strncmp(word, "--", 2) == 0 ? find_option(&groups, word + 2, &values) : NULL;
 }
 
-void arguments_print_help(const Command *command)
+bool arguments_overridden(const Command *command, const Option *option)
 {
     Invocation unused = {0};
     Groups groups = groups_of(command, &unused);
-    for (const Group *group = groups.list; group->table; group++) {
+    void *values;
+    return find_option(&groups, option->name, &values) != option;
+}
+
+void arguments_print_help(const Command *command)
+{
+    const Option *table;
+    for (unsigned i = 0; (table = arguments_table(command, i)); i++) {
         putchar('\n');
-        for (const Option *option = group->table; option->name; option++) {
-            void *values;
-            if (find_option(&groups, option->name, &values) != option)
-                continue; /* the command has its own of that name */
+        for (const Option *option = table; option->name; option++) {
+            if (arguments_overridden(command, option))
+                continue;
             int width = printf("  --%s %s", option->name, option->argument ? option->argument : "");
             printf("%*s %s\n", MAX(HELP_COLUMN - width, 0), "", option->help);
         }

@@ -10,6 +10,9 @@ void arguments_free(Invocation *invocation);
 /* The tables of the options that a command takes, from 0 on. NULL follows the last. */
 const Option *arguments_table(const Command *command, unsigned index);
 
+/* Whether the command has its own option of that name, in place of this shared one. */
+bool arguments_overridden(const Command *command, const Option *option);
+
 /* NULL unless the word is "--name" for one of them. */
 const Option *arguments_find_option(const Command *command, const char *word);
 

@@ -20,7 +20,8 @@ static void offer_options(const Command *command, const char *partial)
     const Option *table;
     for (unsigned i = 0; (table = arguments_table(command, i)); i++)
         for (const Option *option = table; option->name; option++)
-            offer(partial, "--", option->name, "", option->help);
+            if (!arguments_overridden(command, option))
+                offer(partial, "--", option->name, "", option->help);
     offer(partial, "--", "help", "", "List the options");
     offer(partial, "--", "version", "", "Print the version");
 }

@@ -80,9 +80,12 @@ static void put_command(CommandList commands, size_t place)
     for (unsigned i = 0; (table = arguments_table(command, i)); i++) {
         if (!described_before(commands, place, table))
             continue;
-        for (const Option *option = table; option->name; option++, shares = true) {
+        for (const Option *option = table; option->name; option++) {
+            if (arguments_overridden(command, option))
+                continue;
             fputs(shares ? ",\n" : "It takes these as above:\n", stdout);
             put_option_name(option);
+            shares = true;
         }
     }
     if (shares)

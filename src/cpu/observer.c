@@ -41,7 +41,10 @@ static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, Reason reason
     step->clock = clock_of_cycle(cpu, first_cycle);
     step->clocks = (uint32_t)(cpu_clock(cpu) - step->clock);
     step->unfinished = cpu->repeating;
+    step->miss_pending = false;
     if (kind != CPU_STEP_WAIT && cpu->config.timing == TIMING_EXACT) {
+        const Port *port = &memo_pipeline(&cpu->timing.memo)->port;
+        step->miss_pending = port->optimistic && port->outcome & OUTCOME_L1_MISS;
         memcpy(step->tally, memo_latest(&cpu->timing.memo), sizeof step->tally);
     } else {
         memset(step->tally, 0, sizeof step->tally);

@@ -44,6 +44,7 @@ typedef struct CpuStep {
     /* Under exact timing. They are valid during the call only. */
     const Access *loads, *stores;
     unsigned load_count, store_count;
+    bool miss_pending; /* a load has missed the L1, and the next step does the waiting */
 } CpuStep;
 
 /* It changes nothing in a run, and must not run the CPU. A loaded state has no observer. */

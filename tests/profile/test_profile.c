@@ -126,9 +126,9 @@ static void clocks_by_reason_equal_the_counters(UNUSED void **state)
     assert_agrees(member(report, "total/cpu/clocks"), member(plain, "cpu/clocks"));
     assert_stages_agree(report, member(plain, "sst/stages"));
     /* The wait is the store's, wherever the slices of the run happen to end. */
-    assert_true(number_at(report, "total/addresses/0/reasons/voodoo_fifo") +
-                    number_at(report, "total/addresses/1/reasons/voodoo_fifo") ==
-                number_at(report, "total/cpu/clocks/voodoo_fifo"));
+    assert_contains(text_at(report, "total/addresses/0/instruction"), "mov dword ptr [0xE0000128]");
+    assert_int_equal(number_at(report, "total/addresses/0/reasons/voodoo_fifo"),
+                     number_at(report, "total/cpu/clocks/voodoo_fifo"));
     json_decref(report);
     json_decref(plain);
 }
@@ -219,7 +219,7 @@ static void a_long_run_joins_frames_and_loses_no_clock(UNUSED void **state)
     assert_in_range(json_array_size(member(report, "frames")), PROFILE_MOST_ROWS / 2,
                     PROFILE_MOST_ROWS);
     assert_int_equal(number_at(report, "frames/1/frame"), 1 + number_at(report, "frames/0/frames"));
-    assert_int_equal(printed("grep -c '^ *[0-9]*[ *] .*%.*\\.$' lines.txt"), frames);
+    assert_int_equal(printed("grep -cE '^ *[0-9]+[ *] ' lines.txt"), frames);
     assert_adds_up(report);
     json_decref(report);
 }

@@ -9,6 +9,7 @@ enum { SLOT_BITS = 18, ROUTINE_GAP_BYTES = 4096 };
 
 struct Hotspots {
     uint32_t count, touched_count;
+    uint32_t latest;                /* the site of the latest clocks that were not inherited */
     uint32_t slots[1 << SLOT_BITS]; /* sites, hashed by linear address */
     uint32_t touched[MOST_SITES];   /* in this frame */
     Site sites[MOST_SITES];
@@ -44,14 +45,18 @@ void hotspots_add(Hotspots *hotspots, const Span *span)
     const CpuSpan *cpu = span->cpu;
     uint32_t index = find_site(hotspots, &cpu->place);
     Site *site = &hotspots->sites[index];
-    if (!site->frame_clocks) {
-        hotspots->touched[hotspots->touched_count++] = index;
-        site->place = index ? cpu->place : site->place;
-    }
-    site->frame_clocks += span->clocks;
-    site->reasons[cpu->reason] += span->clocks;
+    if (index && !site->frame_clocks)
+        site->place = cpu->place;
     site->executions += span->step_begins && cpu->counts;
     site->is_entry |= cpu->was_called;
+
+    if (!cpu->inherited)
+        hotspots->latest = index;
+    Site *payer = &hotspots->sites[hotspots->latest];
+    if (!payer->frame_clocks)
+        hotspots->touched[hotspots->touched_count++] = hotspots->latest;
+    payer->frame_clocks += span->clocks;
+    payer->reasons[cpu->reason] += span->clocks;
 }
 
 void hotspots_end_frame(Hotspots *hotspots, const Cpu *cpu, HotAddress list[ACCOUNT_LISTED])

@@ -46,6 +46,7 @@ typedef struct CpuSpan {
     bool first;      /* of its step */
     bool counts;     /* as an instruction, which only a REP's last element does */
     bool was_called; /* a call or an interrupt has led to it */
+    bool inherited;  /* it waits for the load of the step before */
     int port;
 } CpuSpan;
 

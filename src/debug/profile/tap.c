@@ -23,7 +23,7 @@ struct Tap {
     CpuSpan *cpu;
     size_t cpu_count;
     CpuSpan step; /* the latest, and how far the spans reach */
-    bool calls;
+    bool calls, miss_pending;
 };
 
 static void hear_event(void *user, const SstEvent *event)
@@ -77,6 +77,22 @@ static bool is_call(const CpuStep *step)
            step->op == OP_CALL_FAR;
 }
 
+/*
+ * A MOV is over before its data is back, and the next step waits. Those clocks are the MOV's,
+ * or a like part of them if that step misses too. This takes them out of `tally`.
+ */
+static Clock spend_inherited(Tap *tap, Clock clock, uint32_t tally[TALLY_COUNT])
+{
+    tap->step.inherited = true;
+    for (Reason reason = REASON_L1_MISS; reason <= REASON_L2_MISS; reason++) {
+        uint32_t clocks = tally[reason] / MAX(tally[TALLY_DATA_MISSES], 1);
+        tally[reason] -= clocks;
+        spend_until(tap, clock += clocks, reason);
+    }
+    tap->step.inherited = false;
+    return clock;
+}
+
 static void hear_step(void *user, const CpuStep *step)
 {
     Tap *tap = user;
@@ -98,10 +114,15 @@ static void hear_step(void *user, const CpuStep *step)
 
     /* The timing model gives an instruction's clocks by reason, not their order. */
     Clock clock = step->clock, end = step->clock + step->clocks;
-    if (step->tally[REASON_EXECUTING] != step->clocks)
+    uint32_t tally[TALLY_COUNT];
+    memcpy(tally, step->tally, sizeof tally);
+    if (tap->miss_pending)
+        clock = spend_inherited(tap, clock, tally);
+    tap->miss_pending = step->miss_pending;
+    if (tally[REASON_EXECUTING] != step->clocks)
         for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
-            if (step->tally[reason])
-                spend_until(tap, clock += step->tally[reason], reason);
+            if (tally[reason])
+                spend_until(tap, clock += tally[reason], reason);
     spend_until(tap, end, step->kind == CPU_STEP_WAIT ? tap->step.reason : REASON_EXECUTING);
 }
 
