@@ -2,8 +2,9 @@
 
 #include <stdio.h>
 
+/* The CPU is stepped near a slice's end, so a host that is behind gets longer ones. */
 #define SHORTEST_SLICE_CLK ((int64_t)CLOCKS_PER_MS)
-#define LONGEST_SLICE_CLK  (2 * (int64_t)CLOCKS_PER_MS)
+#define LONGEST_SLICE_CLK  (8 * (int64_t)CLOCKS_PER_MS)
 #define MOST_CREDIT_CLK    (100 * (int64_t)CLOCKS_PER_MS) /* rides out a hiccup of the host */
 #define PERIOD_CLK         CLOCK_HZ
 
