@@ -37,6 +37,12 @@ typedef struct CpuPins {
     uint32_t (*port_read)(void *context, uint16_t port, unsigned size);
     void (*port_write)(void *context, uint16_t port, unsigned size, uint32_t value);
 
+    /*
+     * For a port whose byte has just been read: before which clock reading it again gives the same
+     * and changes nothing, if no event or write comes first. 0 is always a safe answer.
+     */
+    Clock (*port_steady)(void *context, uint16_t port);
+
     /* The INTA cycles. Returns the vector. */
     uint8_t (*acknowledge)(void *context);
 

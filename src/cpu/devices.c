@@ -25,9 +25,10 @@ uint32_t port_read(Cpu *cpu, uint16_t port, unsigned size)
 {
     scheduler_advance(cpu->scheduler, cpu_clock(cpu));
     cpu->leave = true;
-    cpu->idle.watching = false;
     note_port(cpu, port, size, false);
-    return cpu->pins.port_read(cpu->pins.context, port, size) & size_mask(size);
+    uint32_t value = cpu->pins.port_read(cpu->pins.context, port, size) & size_mask(size);
+    idle_note_poll(cpu, port, size, value);
+    return value;
 }
 
 void port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value)

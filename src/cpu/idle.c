@@ -5,6 +5,9 @@
 /* Looking in vain costs well under a percent at the longest patience. */
 enum { MAX_TURN_INSNS = 1500, LEAST_PATIENCE = 1 << 13, MOST_PATIENCE = 1 << 23 };
 
+/* So many equal reads by one instruction call for a look at once. */
+enum { POLLS_TO_LOOK = 8 };
+
 typedef struct Turn {
     uint64_t cycles, instructions;
     uint64_t tally[TALLY_COUNT];
@@ -83,13 +86,33 @@ static bool find_turn(Cpu *cpu, void (*step)(Cpu *cpu), Turn *turn)
     return false;
 }
 
+void idle_note_poll(Cpu *cpu, uint16_t port, unsigned size, uint32_t value)
+{
+    Idle *idle = &cpu->idle;
+    if (idle->watching) {
+        Clock steady = size == 1 ? cpu->pins.port_steady(cpu->pins.context, port) : 0;
+        if (steady != CLOCK_NEVER)
+            idle->steady_until = MIN(idle->steady_until, cycle_of_clock(cpu, steady));
+        idle->polled = true;
+        idle->watching = idle->steady_until > cpu->cycles;
+    } else if (idle->poll_eip != cpu->restart_eip || idle->poll_value != value) {
+        idle->poll_eip = cpu->restart_eip;
+        idle->poll_value = value;
+        idle->polls = 0;
+    } else if (++idle->polls == POLLS_TO_LOOK) {
+        idle->next_look = 0;
+    }
+}
+
 void idle_look(Cpu *cpu, void (*step)(Cpu *cpu))
 {
     Idle *idle = &cpu->idle;
     /* Set first, since a fault does not come back here. */
     idle->patience = MIN(MAX(2 * idle->patience, LEAST_PATIENCE), MOST_PATIENCE);
     idle->next_look = cpu->cycles + idle->patience;
+    idle->steady_until = UINT64_MAX;
     idle->store_count = 0;
+    idle->polled = false;
     idle->watching = true;
     Turn turn = {0};
     bool found = find_turn(cpu, step, &turn);
@@ -97,11 +120,18 @@ void idle_look(Cpu *cpu, void (*step)(Cpu *cpu))
     if (!found)
         return;
 
-    uint64_t turns = (cpu->cycle_limit - cpu->cycles - 1) / turn.cycles;
+    uint64_t end = MIN(cpu->cycle_limit, idle->steady_until);
+    uint64_t turns = end > cpu->cycles ? (end - cpu->cycles - 1) / turn.cycles : 0;
+    /* The last turn is run, since a device may catch up with the time when it is read. */
+    turns -= idle->polled && turns;
     cpu->cycles += turns * turn.cycles;
     cpu->instructions += turns * turn.instructions;
     for (unsigned what = 0; what < TALLY_COUNT; what++)
         cpu->timing.memo.totals[what] += turns * turn.tally[what];
-    idle->patience = 0;
-    idle->next_look = cpu->cycle_limit;
+    if (idle->polled) {
+        idle->polls = 0;
+    } else {
+        idle->patience = 0;
+        idle->next_look = cpu->cycle_limit;
+    }
 }

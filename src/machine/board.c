@@ -109,6 +109,7 @@ static void wire_cpu(Board *board)
     CpuConfig config = config_for_cpu(board->config);
     CpuPins pins = {.context = board,
                     .port_read = board_port_read,
+                    .port_steady = board_port_steady,
                     .port_write = board_port_write,
                     .acknowledge = acknowledge,
                     .window_write = write_voodoo,

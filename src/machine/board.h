@@ -69,4 +69,5 @@ void board_counters(Board *board, const Counters *counters);
 
 /* The port map, in ports.c. The context is the Board. */
 uint32_t board_port_read(void *context, uint16_t port, unsigned size);
+Clock board_port_steady(void *context, uint16_t port);
 void board_port_write(void *context, uint16_t port, unsigned size, uint32_t value);

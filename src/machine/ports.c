@@ -13,6 +13,9 @@ enum {
     PORT_SPEED_KEY = 0x8889,
     PORT_IDE0_DATA = 0x1F0,
     PORT_IDE1_DATA = 0x170,
+    PORT_IDE0_STATUS = 0x1F7,
+    PORT_IDE1_STATUS = 0x177,
+    PORT_KBC_STATUS = 0x64,
     PORT_PCI_FIRST = 0xCF8,
     PORT_PCI_LAST = 0xCFF,
 
@@ -146,6 +149,18 @@ uint32_t board_port_read(void *context, uint16_t port, unsigned size)
     for (unsigned i = 0; i < size; i++)
         value |= (uint32_t)read_byte(board, (uint16_t)(port + i)) << 8 * i;
     return value;
+}
+
+/* The status ports that programs wait on. The 8042's and the drives' change only at events. */
+Clock board_port_steady(void *context, uint16_t port)
+{
+    const Board *board = context;
+    switch (port) {
+    case PORT_KBC_STATUS:
+    case PORT_IDE0_STATUS:
+    case PORT_IDE1_STATUS: return CLOCK_NEVER;
+    default: return decode(port) == VGA ? vga_port_steady(&board->vga, port) : 0;
+    }
 }
 
 void board_port_write(void *context, uint16_t port, unsigned size, uint32_t value)

@@ -135,3 +135,17 @@ bool vga_beam_displaying(const Vga *vga)
            beam->phase >= phase_of(timing->display_start_dot) &&
            beam->phase < phase_of(timing->display_end_dot);
 }
+
+Clock vga_beam_next_edge(const Vga *vga)
+{
+    const VgaBeam *beam = &vga->beam;
+    const VgaTiming *timing = &vga->mode.timing;
+    uint64_t edge = phase_of(timing->line_dots);
+    if (!beam->blank && beam->line < timing->display_lines) {
+        if (beam->phase < phase_of(timing->display_start_dot))
+            edge = MIN(edge, phase_of(timing->display_start_dot));
+        else if (beam->phase < phase_of(timing->display_end_dot))
+            edge = MIN(edge, phase_of(timing->display_end_dot));
+    }
+    return beam->at + (edge - beam->phase + timing->dot_hz - 1) / timing->dot_hz;
+}

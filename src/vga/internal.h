@@ -16,6 +16,8 @@ void vga_beam_wake(void *context);
 /* Follows a change to the display's registers. The beam must be at the present. */
 void vga_beam_retime(Vga *vga);
 bool vga_beam_displaying(const Vga *vga);
+/* The first clock at which that, or the retrace, can change. */
+Clock vga_beam_next_edge(const Vga *vga);
 
 /* picture.c */
 void vga_picture_show_line(Vga *vga, unsigned line);

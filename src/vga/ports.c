@@ -238,6 +238,11 @@ static uint8_t read_status_1(Vga *vga)
            (vga_beam_displaying(vga) ? 0 : STATUS_1_NOT_DISPLAYING);
 }
 
+Clock vga_port_steady(const Vga *vga, uint16_t port)
+{
+    return decode_port(&vga->registers, port) == PORT_STATUS_1 ? vga_beam_next_edge(vga) : 0;
+}
+
 uint8_t vga_port_read(Vga *vga, uint16_t port)
 {
     VgaRegisters *r = &vga->registers;

@@ -89,6 +89,8 @@ void vga_serialize(Vga *vga, State *state);
 /* VGA_PORT_FIRST to VGA_PORT_LAST, at the scheduler's present. */
 uint8_t vga_port_read(Vga *vga, uint16_t port);
 void vga_port_write(Vga *vga, uint16_t port, uint8_t value);
+/* Before which clock the port that was just read gives the same again; 0 but for the status. */
+Clock vga_port_steady(const Vga *vga, uint16_t port);
 
 /* The two VBE ports are 16 bits wide, though they are neighbours: do not split their accesses. */
 uint16_t vga_vbe_read(Vga *vga, uint16_t port);

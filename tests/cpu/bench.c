@@ -7,9 +7,21 @@
 
 enum { PORT_MARKER = 0x80, PORT_TEXT = 0xE9, PORT_POST = 0x190 };
 
-static uint32_t on_port_read(UNUSED void *context, UNUSED uint16_t port, UNUSED unsigned size)
+static uint32_t on_port_read(void *context, uint16_t port, UNUSED unsigned size)
 {
-    return UINT32_MAX;
+    Bench *bench = context;
+    if (port != BENCH_SLOW_PORT)
+        return UINT32_MAX;
+    bench->polls++;
+    bench->last_poll = bench->scheduler.now;
+    return (uint32_t)(bench->scheduler.now / BENCH_SLOW_PORT_CLK);
+}
+
+static Clock on_port_steady(void *context, uint16_t port)
+{
+    const Bench *bench = context;
+    Clock count = bench->scheduler.now / BENCH_SLOW_PORT_CLK;
+    return port == BENCH_SLOW_PORT ? (count + 1) * BENCH_SLOW_PORT_CLK : CLOCK_NEVER;
 }
 
 static void on_port_write(void *context, uint16_t port, UNUSED unsigned size, uint32_t value)
@@ -91,6 +103,7 @@ Bench *bench_create(CpuConfig config, const uint8_t *rom)
 
     CpuPins pins = {.context = bench,
                     .port_read = on_port_read,
+                    .port_steady = on_port_steady,
                     .port_write = on_port_write,
                     .acknowledge = on_acknowledge,
                     .window_write = on_window_write,

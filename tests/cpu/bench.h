@@ -11,6 +11,8 @@ enum {
     BENCH_MAX_MARKERS = 1024,
     BENCH_DDR_CLK = 28,
     BENCH_VECTOR = 0x20,
+    BENCH_SLOW_PORT = 0x42, /* counts up, once in so many clocks */
+    BENCH_SLOW_PORT_CLK = 5003,
 };
 
 #define BENCH_WINDOW 0xE0000000u
@@ -26,6 +28,9 @@ typedef struct Bench {
     uint8_t post;                     /* the last byte written to port 190 */
     Clock markers[BENCH_MAX_MARKERS]; /* when port 80 was written */
     unsigned marker_count;
+
+    unsigned polls; /* of the slow port */
+    Clock last_poll;
 
     Event timer; /* raises the interrupt line, every timer_period clocks */
     Clock timer_period;

@@ -86,12 +86,34 @@ static bool keeps_the_loop(const Insn *insn, bool flat)
     return !transfers && !rare && (flat || insn->address_mask == UINT16_MAX);
 }
 
+/* What has a shortcut of its own, and random bytes seldom are. Returns its length. */
+static unsigned write_idiom(Random *random, uint8_t *body, unsigned at)
+{
+    uint8_t reg = (uint8_t)random_below(random, 4), other = (uint8_t)random_below(random, 4);
+    uint8_t jcc = (uint8_t)(0x70 + random_below(random, 16)), pair = 0xC0 | other << 3 | reg;
+    const uint8_t idioms[][MAX_INSN_BYTES] = {
+        {5, 0x39, pair, jcc, 1, 0x46},                     /* cmp reg, other; jcc over an inc */
+        {5, 0x85, pair, jcc, 1, 0x46},                     /* test reg, other */
+        {6, 0x83, 0xF8 | reg, other, jcc, 1, 0x46},        /* cmp reg, constant */
+        {4, 0x48 | reg, jcc, 1, 0x46},                     /* dec reg */
+        {12, 0x81, 0xC0 | reg, LE32(0),                    /* add reg, constant */
+         0x89, other << 3 | 5, LE32(BENCH_CODE + at + 2)}, /* mov [that constant], other */
+    };
+    const uint8_t *idiom = idioms[random_below(random, COUNT_OF(idioms))];
+    memcpy(body + at, idiom + 1, idiom[0]);
+    return idiom[0];
+}
+
 static void write_body(Random *random, uint8_t *body, bool flat)
 {
     static const uint8_t openings[] = {0x0F, 0x66, 0xF3, 0x8B, 0x89, 0xD8};
     memset(body, 0x90, BODY_BYTES);
     unsigned end = BODY_BYTES - 2 * MAX_INSN_BYTES;
     for (unsigned at = 0; at < end;) {
+        if (flat && random_below(random, 32) == 0) {
+            at += write_idiom(random, body, at);
+            continue;
+        }
         uint8_t bytes[16];
         store_le64(bytes, random_next(random));
         store_le64(bytes + 8, random_next(random));
@@ -281,9 +303,46 @@ static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
     }
 }
 
+static Bench *run_polling(Timing timing, uint32_t mhz, bool plain)
+{
+    static const uint8_t code[] = {
+        0xE4, BENCH_SLOW_PORT, /* wait: in al, port */
+        0xA8, 0x07,            /* test al, 7 */
+        0x75, 0xFA,            /* jnz wait */
+        0x43,                  /* inc bx */
+        0xEB, 0xF7,            /* jmp wait */
+    };
+    CpuConfig config = bench_config(timing);
+    config.mhz = mhz;
+    config.plain = plain;
+    Bench *bench = bench_create(config, NULL);
+    bench_load(bench, code, sizeof code);
+    cpu_run(bench->cpu, 500000, false);
+    return bench;
+}
+
+static void a_loop_that_polls_is_skipped_to_the_clock(UNUSED void **unused)
+{
+    static const struct {
+        Timing timing;
+        uint32_t mhz;
+    } cases[] = {{TIMING_EXACT, 100}, {TIMING_FAST, 100}, {TIMING_FAST, 37}, {TIMING_FAST, 233}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Bench *plain = run_polling(cases[i].timing, cases[i].mhz, true);
+        Bench *quick = run_polling(cases[i].timing, cases[i].mhz, false);
+        assert_int_equal(crc_of_state(bench_serialize, quick),
+                         crc_of_state(bench_serialize, plain));
+        assert_int_equal(quick->last_poll, plain->last_poll);
+        assert_in_range(quick->polls, 1, plain->polls / 3);
+        bench_destroy(plain);
+        bench_destroy(quick);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_loop_that_polls_is_skipped_to_the_clock),
         cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),
         cmocka_unit_test(nothing_changes_under_the_measured_profile),

@@ -48,6 +48,23 @@ static void the_display_is_enabled_once_in_each_visible_line(void **state)
     assert_lasts(time_to_edge(card, STATUS_NOT_DISPLAYING, false), 50 * 800, 25175000);
 }
 
+static void the_status_holds_for_as_long_as_it_promises(void **state)
+{
+    Card *card = *state;
+    card_set_mode(card, MODE_13);
+    unsigned promises = 0;
+    for (Clock end = card->scheduler.now + CLOCK_HZ / 70; card->scheduler.now < end; promises++) {
+        uint8_t status = vga_port_read(&card->vga, 0x3DA);
+        Clock steady = vga_port_steady(&card->vga, 0x3DA);
+        while (card->scheduler.now < steady) {
+            assert_int_equal(vga_port_read(&card->vga, 0x3DA), status);
+            card_wait(card, 1);
+        }
+        assert_in_range(promises, 0, 3 * 449);
+    }
+    assert_int_equal(vga_port_steady(&card->vga, 0x3C9), 0);
+}
+
 static void a_vbe_mode_retraces_60_times_a_second(void **state)
 {
     Card *card = *state;
@@ -190,6 +207,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CARD_TEST(frames_last_as_long_as_the_crtc_says),
         CARD_TEST(the_display_is_enabled_once_in_each_visible_line),
+        CARD_TEST(the_status_holds_for_as_long_as_it_promises),
         CARD_TEST(a_vbe_mode_retraces_60_times_a_second),
         CARD_TEST(the_interrupt_comes_at_blanking_and_stays_until_cleared),
         CARD_TEST(there_are_few_events_whatever_the_crtc_holds),
