@@ -1,8 +1,11 @@
 /* The saved state. What a guest can see comes first, and the timing of the pipeline after it. */
 #include "sst/arbiter.h"
+#include "sst/fast/render.h"
 
-/* More than the slowest triangle takes. Only a damaged state gets there. */
+/* More than the slowest work takes. Only a damaged state gets there. */
 #define MAX_DRAIN_CLK (UINT64_C(1) << 33)
+
+enum { MAX_DRAINED_CANDIDATES = 1 << 19 }; /* more than the largest screen */
 
 static void serialize_arbiter(Arbiter *arbiter, State *state)
 {
@@ -71,6 +74,22 @@ static void serialize_timing(Sst *sst, State *state)
 }
 
 /*
+ * A triangle far larger than the screen would take the host seconds, clock for clock, and nothing
+ * can interrupt a drain. Ends such a one with the row in hand, and returns whether it did.
+ */
+static bool cut_huge_triangle(Fbi *fbi)
+{
+    Triangle *triangle = &fbi->draw.triangle;
+    if (fbi->phase < FBI_SETUP || fbi->phase > FBI_FINISH || fbi->access.offset >= LFB_WINDOW)
+        return false;
+    int y = fbi->phase == FBI_SETUP ? triangle->rows.first : MAX(fbi->y, triangle->rows.first);
+    if ((triangle->rows.last - y) * span_length(triangle->columns) <= MAX_DRAINED_CANDIDATES)
+        return false;
+    triangle->rows.last = y;
+    return true;
+}
+
+/*
  * The units finish their work ahead of time, as they were configured when it began, and then stay
  * busy until the clock at which they did so. The front end keeps what it holds.
  */
@@ -81,11 +100,19 @@ static void drain(Sst *sst, State *state)
     sst->watch.observer = (SstObserver){0};
     scanout_stop(&sst->scanout);
 
+    bool was_cut = cut_huge_triangle(&sst->fbi);
     Clock clock = sst->now, limit = sst->now + MAX_DRAIN_CLK;
     while (!device_units_idle(sst) && clock < limit)
         clock = device_run_units(sst, clock, limit);
     timetable_end(sst);
     state_require(state, device_units_idle(sst), "timing, which never comes to rest");
+    if (was_cut) {
+        const Fbi *fbi = &sst->fbi;
+        FastJob job = {&sst->draw, &fbi->registers, &fbi->access, sst->painter,
+                       sst->video.displayed};
+        clock += fast_triangle(&job, fbi->draw.triangle.rows.last + 1);
+        painter_finish(sst->painter);
+    }
     sst->busy_until = MAX(sst->busy_until, clock);
 
     sst->stages = stages;

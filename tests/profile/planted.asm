@@ -104,6 +104,19 @@ contending: mov dword [FASTFILL], 0
             call missing
             jmp swapping
 
+; The largest triangle that there can be, and the largest fill.
+looming:    mov dword [VERTICES + 0], -0x8000
+            mov dword [VERTICES + 4], -0x8000
+            mov dword [VERTICES + 8], 0x7FFF
+            mov dword [VERTICES + 12], -0x8000
+            mov dword [VERTICES + 16], -0x8000
+            mov dword [VERTICES + 20], 0x7FFF
+            mov dword [TRIANGLE], 0
+            mov dword [CLIP_X], 0x3FF
+            mov dword [CLIP_Y], 0x3FF
+            mov dword [FASTFILL], 0
+            ret
+
 watching:   mov dx, 0x3DA
             in al, dx
             ret

@@ -92,6 +92,42 @@ static void a_read_under_way_is_answered_after_a_change_of_timing(UNUSED void **
     host_destroy(host);
 }
 
+/* A shaded and textured one, of 1024 by 1024 pixels. */
+static Host *drawing_a_huge_triangle(Timing timing, uint32_t mode)
+{
+    static const uint32_t vertices[] = {0, 0, 16 << 10, 0, 0, 16 << 10};
+    Host *host = host_with_screen(config_of(timing, SST_ON_BENCH));
+    host_write(host, REG_FBZ_MODE, mode);
+    host_write(host, REG_FBZ_COLOR_PATH, 1 << 27);
+    host_write(host, REG_DX + PARAMETER_R, 1 << 10);
+    for (unsigned i = 0; i < COUNT_OF(vertices); i++)
+        host_write(host, REG_VERTEX_AX + i, vertices[i]);
+    host_write(host, REG_TRIANGLE_CMD, 0);
+    return host;
+}
+
+static void a_change_of_timing_draws_a_huge_triangle_whole_but_not_by_the_clock(UNUSED void **state)
+{
+    static const uint32_t modes[] = {FBZ_WRITE_COLOR, 0}; /* streamed, and serial */
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        Host *whole = drawing_a_huge_triangle(TIMING_FAST, modes[i]);
+        Host *host = drawing_a_huge_triangle(TIMING_EXACT, modes[i]);
+        sst_run(host->sst, host->now += 5000);
+        host = reloaded(host, config_of(TIMING_FAST, SST_ON_BENCH));
+        host_wait(whole);
+        host_wait(host);
+        assert_in_range(host_read(whole, REG_PIXELS_IN), 1 << 19, 1 << 20);
+        assert_int_equal(host_read(host, REG_PIXELS_IN), host_read(whole, REG_PIXELS_IN));
+        assert_int_equal(host_memory_crc(host), host_memory_crc(whole));
+        assert_true(host->now > 1 << 19);
+
+        host = reloaded(host, config_of(TIMING_EXACT, SST_ON_BENCH));
+        assert_in_range(host_counter(host, "p07_tmu_samples"), 1, 10000);
+        host_destroy(whole);
+        host_destroy(host);
+    }
+}
+
 /* Drops the memory's record, so that the rest loads quickly. Returns the others' values. */
 static size_t list_fields(Bytes *saved, Bytes *fields, size_t room)
 {
@@ -187,6 +223,7 @@ int main(void)
         cmocka_unit_test(saving_in_the_middle_of_anything_equals_never_stopping),
         cmocka_unit_test(a_state_loads_under_another_timing_or_parameters),
         cmocka_unit_test(a_read_under_way_is_answered_after_a_change_of_timing),
+        cmocka_unit_test(a_change_of_timing_draws_a_huge_triangle_whole_but_not_by_the_clock),
         cmocka_unit_test(a_damaged_state_is_refused_or_harmless),
         cmocka_unit_test(listed_registers_and_memory_preload_a_twin),
     };

@@ -22,11 +22,12 @@ static Origin origin_of(const FastJob *job)
  * Finds the covered pixels, and returns the candidates that the walker visits. A streamed row ends
  * one candidate after its span. A serial or empty one crosses the whole box.
  */
-static uint32_t walk(const Draw *draw, Span spans[TRIANGLE_MAX_ROWS], Coverage *coverage)
+static uint32_t walk(const Draw *draw, Span walked, Span spans[TRIANGLE_MAX_ROWS],
+                     Coverage *coverage)
 {
     const Triangle *triangle = &draw->triangle;
-    triangle_rows(triangle, triangle->rows, spans);
-    int count = span_length(triangle->rows), first = 0, last = count - 1;
+    triangle_rows(triangle, walked, spans);
+    int count = span_length(walked), first = 0, last = count - 1;
     while (first <= last && span_length(spans[first]) == 0)
         first++;
     while (first <= last && span_length(spans[last]) == 0)
@@ -42,7 +43,7 @@ static uint32_t walk(const Draw *draw, Span spans[TRIANGLE_MAX_ROWS], Coverage *
         skipped += MAX(box.last - span.last - 1, 0);
         columns = (Span){MIN(columns.first, span.first), MAX(columns.last, span.last)};
     }
-    Span rows = {triangle->rows.first + first, triangle->rows.first + last};
+    Span rows = {walked.first + first, walked.first + last};
     *coverage = (Coverage){rows, columns, pixels, spans + first};
     return count * span_length(box) - (draw_is_streamed(draw) ? skipped : 0);
 }
@@ -53,13 +54,14 @@ static uint64_t first_pixel_cycles(const ShadeMode *mode)
     return (reads ? MEMORY_READ_CYCLES : 0) + (mode->textured ? TEXTURE_CYCLES : 0);
 }
 
-static uint64_t triangle(const FastJob *job)
+uint64_t fast_triangle(const FastJob *job, int first_row)
 {
     const Draw *draw = painter_set_up(job->painter, job->registers, job->access->data);
+    Span rows = {MAX(draw->triangle.rows.first, first_row), draw->triangle.rows.last};
     Span spans[TRIANGLE_MAX_ROWS];
     Coverage coverage;
     uint64_t cycles =
-        TRIANGLE_CYCLES + first_pixel_cycles(&draw->shade) + walk(draw, spans, &coverage);
+        TRIANGLE_CYCLES + first_pixel_cycles(&draw->shade) + walk(draw, rows, spans, &coverage);
     if (coverage.pixels == 0)
         return cycles;
 
@@ -96,7 +98,7 @@ uint64_t fast_command(const FastJob *job)
     switch (job->access->reg) {
     case REG_NOP_CMD: return nop(job);
     case REG_FASTFILL_CMD: return fastfill(job);
-    default: return triangle(job);
+    default: return fast_triangle(job, INT16_MIN);
     }
 }
 

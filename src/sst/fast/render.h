@@ -18,6 +18,8 @@ typedef struct FastJob {
 } FastJob;
 
 uint64_t fast_command(const FastJob *job);
+/* Leaves out the rows before `first_row`. */
+uint64_t fast_triangle(const FastJob *job, int first_row);
 uint64_t fast_lfb_write(const FastJob *job);
 uint64_t fast_lfb_read(const FastJob *job, uint32_t *data);
 uint64_t fast_upload(Painter *painter, TextureUpload upload);
