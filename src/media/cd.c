@@ -175,7 +175,7 @@ static bool open_track(Cd *cd, uint8_t mode, uint32_t sector_bytes, Error *error
     if (host->size % sector_bytes)
         return error_set(error, "%s: truncated: it ends in the middle of a sector", host->path);
     if (sectors > MAX_IMAGE_SECTORS)
-        return error_set(error, "%s: larger than any disc", host->path);
+        return error_set(error, "%s: larger than any disc: the limit is 16 GiB", host->path);
     layout->toc = (CdToc){{{1, mode, 0, 0, sectors}}, 1, sectors};
     layout->extents[layout->extent_count++] =
         (CdExtent){0, sectors, layout->files, 0, sector_bytes};

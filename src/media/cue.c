@@ -145,7 +145,7 @@ static bool read_file(Sheet *sheet, char *text, Error *error)
     if (!finish_file(sheet, error))
         return false;
     if (layout->file_count == CD_MAX_FILES)
-        return error_set(error, "too many files");
+        return error_set(error, "more files than the limit of %d", CD_MAX_FILES);
     char *path = find_file_beside(sheet->path, name, error);
     CdFile *file = sheet->file = &layout->files[layout->file_count++];
     bool opened = path && host_file_open(&file->host, path, false, error);

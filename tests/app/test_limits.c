@@ -1,4 +1,5 @@
 /* Input past the limits of docs/limits.md, under a cap on memory and on CPU time. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -7,6 +8,7 @@
 #include "base/big_endian.h"
 #include "media/files.h"
 #include "media/overlay.h"
+#include "profile/planted.h"
 #include "trace/format.h"
 
 /*
@@ -15,7 +17,7 @@
  */
 #define CAPPED  "(ulimit -v 800000; ulimit -t 10; timeout 120 z486xl %s)"
 #define MACHINE "--bios echo.rom --vga-bios none --headless --stop-after 1ms --threads 1 "
-#define TRACE   "'" SOURCE_DIR "/traces/d01_nop.bin.gz'"
+#define NOP     TRACE("d01_nop")
 #define REGRESS "regress --jobs 1 --threads 1 "
 
 enum { MIB = 1 << 20 };
@@ -51,8 +53,8 @@ static void endless_zeros_are_refused(UNUSED void **state)
         {MACHINE "--settings /dev/zero", ""},
         {"replay /dev/zero", "not a SpinalVoodoo trace"},
         {"diff-events /dev/zero /dev/zero", "limit of 4096 bytes"},
-        {REGRESS TRACE " --golden /dev/zero", "limit of 64 MiB"},
-        {REGRESS TRACE " --baseline /dev/zero", "not an ordinary file"},
+        {REGRESS NOP " --golden /dev/zero", "limit of 64 MiB"},
+        {REGRESS NOP " --baseline /dev/zero", "not an ordinary file"},
         {"mkdisk /dev/zero --list", "not an ordinary file"},
         {"mkdisk new.img --dos /dev/zero", "not an ordinary file"},
     };
@@ -78,7 +80,7 @@ static void endless_text_is_refused(UNUSED void **state)
 static void a_pipe_that_nobody_named_is_not_waited_for(UNUSED void **state)
 {
     write_echo_rom();
-    assert_done(shell("mkdir pipes && cd pipes && cp " TRACE " . && head -c 65536 /dev/zero > a.img"
+    assert_done(shell("mkdir pipes && cd pipes && cp " NOP " . && head -c 65536 /dev/zero > a.img"
                       " && mkfifo state.bin golden.tsv other.bin d01_nop.png a.ini"));
     assert_contains(capped(REGRESS "pipes").out, "1 trace:");
     assert_done(capped(MACHINE "pipes/a.img"));
@@ -104,12 +106,27 @@ static void a_trace_larger_than_memory_streams(UNUSED void **state)
     json_decref(report);
 }
 
+static void the_origin_of_a_pixel_needs_no_memory_for_a_long_trace(UNUSED void **state)
+{
+    enum { WRITES = 17000000 };
+    const struct {
+        TraceHeader header;
+        TraceRecord record;
+    } trace = {{.magic = TRACE_MAGIC, .version = TRACE_VERSION},
+               {.type = RECORD_LFB_WRITE_32, .repetitions = WRITES}};
+    write_scratch("long.bin", &trace, sizeof trace);
+    json_t *report =
+        report_of(capped("replay long.bin --timing fast --threads 1 --pixel 0,0 --report -"));
+    assert_int_equal(number_at(report, "pixel/access"), WRITES - 1);
+    json_decref(report);
+}
+
 static void gzip_bombs_are_refused(UNUSED void **state)
 {
     write_bomb("bomb.gz", "yes ''", 12);
-    assert_refused(capped(REGRESS TRACE " --golden bomb.gz"), "bomb.gz", "limit of 64 MiB");
+    assert_refused(capped(REGRESS NOP " --golden bomb.gz"), "bomb.gz", "limit of 64 MiB");
     assert_refused(capped("diff-events bomb.gz bomb.gz"), "bomb.gz", "limit of 100000 lines");
-    assert_done(shell("mkdir bombs && cp " TRACE " bombs && cp bomb.gz bombs/d01_nop.png.gz"));
+    assert_done(shell("mkdir bombs && cp " NOP " bombs && cp bomb.gz bombs/d01_nop.png.gz"));
     assert_contains(capped(REGRESS "bombs").out, "limit of 64 MiB");
     assert_done(shell("cp bomb.gz bombs/state.bin.gz"));
     assert_refused(capped("replay bombs/d01_nop.bin.gz"), "state.bin.gz", "not a SpinalVoodoo");
@@ -117,7 +134,7 @@ static void gzip_bombs_are_refused(UNUSED void **state)
 
 static void tables_are_read_and_written_up_to_their_limits(UNUSED void **state)
 {
-    const char *update = REGRESS TRACE " --update --baseline rows.tsv";
+    const char *update = REGRESS NOP " --update --baseline rows.tsv";
     assert_done(shell("(printf 'trace\\tmismatches\\n'; seq 99998) > rows.tsv"));
     assert_done(capped(update));
     assert_string_equal(shell("wc -l < rows.tsv").out, "100000\n");
@@ -222,6 +239,32 @@ static void zips_within_zips_share_one_limit(UNUSED void **state)
     assert_refused(run, "bomb.zip", "1 GiB unpacked");
 }
 
+/* The guest keeps the FIFO full of them, which is more work than the cap allows. */
+static void huge_triangles_do_not_outlast_an_interrupt(UNUSED void **state)
+{
+    static const char *const runs[][2] = {
+        {"--timing exact", ""},
+        {"--timing fast --sst-mhz 2000", ""},
+        {"--timing exact --set ddr.latency=1000", "timing fast\n"},
+    };
+    plant("looming -DMODE=0xF0");
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_done(shell("rm -f started.png; printf 'wait 1ms\n%sscreenshot started.png' > start",
+                          runs[i][1]));
+        pid_t process =
+            shell_start("run",
+                        "prlimit --cpu=10 z486xl --bios planted.rom --vga-bios none --headless %s "
+                        "--threads 2 --script start --stop-after 9999s --report r.json",
+                        runs[i][0]);
+        shell_until("test -e started.png");
+        kill(process, SIGINT);
+        assert_int_equal(shell_wait(process), 0);
+        json_t *report = json_in("r.json");
+        assert_string_equal(report_text(report, "stop"), "break");
+        json_decref(report);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +272,7 @@ int main(void)
         cmocka_unit_test(endless_text_is_refused),
         cmocka_unit_test(a_pipe_that_nobody_named_is_not_waited_for),
         cmocka_unit_test(a_trace_larger_than_memory_streams),
+        cmocka_unit_test(the_origin_of_a_pixel_needs_no_memory_for_a_long_trace),
         cmocka_unit_test(gzip_bombs_are_refused),
         cmocka_unit_test(tables_are_read_and_written_up_to_their_limits),
         cmocka_unit_test(a_state_gets_no_memory_for_what_it_only_claims),
@@ -236,6 +280,7 @@ int main(void)
         cmocka_unit_test(a_vhd_of_tiny_blocks_is_refused),
         cmocka_unit_test(fat_loops_and_endless_paths_are_refused),
         cmocka_unit_test(zips_within_zips_share_one_limit),
+        cmocka_unit_test(huge_triangles_do_not_outlast_an_interrupt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The build defines TARGETS, from the names of the files. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 #include "fuzz.h"
 
@@ -19,6 +20,8 @@ static const struct {
 
 const FuzzTarget *fuzz_choose(const char *name)
 {
+    /* Each run makes a new machine and hardly touches it, so clearing huge pages would dominate. */
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         if (!name)
             puts(targets[i].name);

@@ -27,7 +27,7 @@ typedef struct Search {
     const bool *without;
     Node **parts;
     uint64_t containers, unpacked_bytes; /* in all, since zips within zips multiply */
-    Error passed_over; /* the first thing in a source that could not be read */
+    Error passed_over;                   /* the first thing in a source that could not be read */
 } Search;
 
 static bool is_missing(const Search *search, Part part)
@@ -135,7 +135,8 @@ static void search_inner(Search *search, const Node *node, const FatVolume *volu
 {
     for (size_t i = 0; i < node->count; i++)
         search_inner(search, node->children[i], volume, nesting);
-    if (node->is_folder || !is_container(node->name) || is_complete(search) || is_past_limits(search))
+    if (node->is_folder || !is_container(node->name) || is_complete(search) ||
+        is_past_limits(search))
         return;
     Error error;
     Node *copy = volume ? load(node, volume, MAX_UNPACKED_BYTES, &error) : NULL;

@@ -67,7 +67,8 @@ Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Er
     return tree;
 }
 #else
-Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, UNUSED uint64_t *unpacked_bytes, Error *error)
+Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, UNUSED uint64_t *unpacked_bytes,
+               Error *error)
 {
     error_set(error,
               "%s: built without libarchive, so zips cannot be read; unpack it, or install "
