@@ -26,6 +26,12 @@ static inline Cpu *target_cpu(const Target *target)
     return target->machine ? target->machine->board->cpu : NULL;
 }
 
+/* A trace has none. */
+static inline VgaFlips target_flips(const Target *target)
+{
+    return target->machine ? target->machine->board->vga.flips : (VgaFlips){0};
+}
+
 static inline Clock target_clock(const Target *target)
 {
     return target->machine ? target->machine->board->scheduler.now : replay_clock(target->replay);

@@ -117,9 +117,21 @@ void vga_beam_wake(void *context)
     post_wake(context);
 }
 
+static void note_flip(Vga *vga)
+{
+    vga->flips.last = vga->scheduler->now;
+    if (!vga->flips.count++)
+        vga->flips.first = vga->flips.last;
+}
+
 void vga_beam_retime(Vga *vga)
 {
+    /* The address is written in parts, so only its first change after a retrace is a flip. */
+    bool was_shown = vga->mode.start_address == vga->beam.start_address;
     vga->mode = vga_decode_mode(&vga->registers);
+    if (was_shown && vga->mode.start_address != vga->beam.start_address &&
+        vga->mode.format != VGA_TEXT)
+        note_flip(vga);
     vga_picture_recolour(vga);
     if (!vga->mode.interrupt_armed)
         set_interrupt(vga, false);

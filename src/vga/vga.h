@@ -62,6 +62,12 @@ typedef struct VgaPicture {
     uint32_t colours[VGA_DAC_ENTRIES]; /* by pixel value, through both palettes */
 } VgaPicture;
 
+/* When a program has chosen another page of graphics to show. For the profiler, and not saved. */
+typedef struct VgaFlips {
+    uint64_t count;
+    Clock first, last;
+} VgaFlips;
+
 typedef struct Vga {
     VgaAccess access; /* decoded from the registers, as `mode` is */
     uint32_t latches;
@@ -71,6 +77,7 @@ typedef struct Vga {
     VgaMode mode;
     VgaBeam beam;
     VgaPicture picture;
+    VgaFlips flips;
 
     Scheduler *scheduler;
     Event wake;

@@ -8,12 +8,14 @@ CLIP_X      equ SST + 0x118
 CLIP_Y      equ SST + 0x11C
 FASTFILL    equ SST + 0x124
 SWAP        equ SST + 0x128
+STIPPLE     equ SST + 0x140
 COLOR1      equ SST + 0x148
 DIMENSIONS  equ SST + 0x20C
 INIT1       equ SST + 0x214
 INIT2       equ SST + 0x218
 BUSY        equ 1 << 9
 DRAW_BACK   equ 1 << 9 | 1 << 14
+STIPPLED    equ 1 << 2 | 1 << 12
 UPSIDE_DOWN equ 1 << 17
 %ifndef MODE
 %define MODE DRAW_BACK
@@ -41,6 +43,7 @@ flat:       mov ax, 16
             mov dword [INIT1], 2 << 4
             mov dword [INIT2], 8 << 11
             mov dword [FBZ_MODE], MODE
+            mov dword [STIPPLE], 0x55AA55AA
             mov dword [CLIP_X], 128
             mov dword [CLIP_Y], 128
             xor esi, esi
@@ -120,6 +123,32 @@ looming:    mov dword [VERTICES + 0], -0x8000
 watching:   mov dx, 0x3DA
             in al, dx
             ret
+
+; Graphics on the VGA: another page, in two writes, after every 40 of `divide`.
+flipping:   mov dx, 0x3CE
+            mov ax, 0x0106
+            out dx, ax
+            mov dl, 0xDA
+            in al, dx
+            mov dl, 0xC0
+            mov al, 0x30
+            out dx, al
+            mov al, 1
+            out dx, al
+            mov dl, 0xC2
+            out dx, al
+.frame:     mov edi, 40
+.work:      call divide
+            dec edi
+            jnz .work
+            not ebx
+            mov dx, 0x3D4
+            mov ah, bl
+            mov al, 0x0C
+            out dx, ax
+            mov al, 0x0D
+            out dx, ax
+            jmp .frame
 
 halting:    hlt
 

@@ -5,10 +5,12 @@
 
 #define THRASH TRACE("d32_texture_thrash")
 
-/* Prints the number of lines that break the format: a row must begin once, then end once. */
+/* Prints the number of lines that break the format: a row must begin once, then end once,
+ * and those that are not flushed are numbered without a gap. */
 #define KANATA_FAULTS(file)                                                                        \
     "awk -F'\\t' 'NR == 1 { bad += $0 != \"Kanata\\t0004\"; next }"                                \
     "  $1 == \"I\" { bad += $2 != rows++; open[$2] = 1; next }"                                    \
+    "  $1 == \"R\" && !$4 { bad += $3 != retired++ }"                                              \
     "  $1 ~ /^[LSER]$/ { bad += !open[$2] || NF != 4; open[$2] = $1 != \"R\"; next }"              \
     "  { bad += $1 !~ /^C=?$/ }"                                                                   \
     "  END { for (row in open) bad += open[row]; print bad + !rows }' " file
@@ -43,7 +45,18 @@ static void konata_has_each_pixel_at_its_clocks(UNUSED void **state)
         shell("z486xl profile " THRASH " --from 9001clk --detail 3000clk --konata-pixels k.log");
     assert_done(run);
     assert_int_equal(printed(KANATA_FAULTS("k.log")), 0);
-    assert_int_equal(printed(KANATA_CLOCKS("", "k.log") " | tail -n 1"), 12001);
+    long first = printed("awk '$2 == \"issue\" && $1 >= 9001 { print $1; exit }' log.tsv");
+    assert_int_equal(printed(KANATA_CLOCKS("", "k.log") " | tail -n 1"), first + 3000);
+}
+
+static void konata_dims_the_pixels_that_fail(UNUSED void **state)
+{
+    plant("starving '-DMODE=DRAW_BACK|STIPPLED'");
+    assert_done(
+        shell("z486xl profile" PLANTED "--frames 1 --detail 1500clk --konata-pixels k.log"));
+    assert_int_equal(printed(KANATA_FAULTS("k.log")), 0);
+    assert_in_range(printed("grep -c 'fails the stipple' k.log"), 200, 300);
+    assert_int_equal(printed("grep -c '^R.*1$' k.log"), printed("grep -c fails k.log"));
 }
 
 static void konata_has_a_row_for_each_instruction(UNUSED void **state)
@@ -90,7 +103,7 @@ static void gtkwave_reads_the_waveform(UNUSED void **state)
     need_program("vcd2fst");
     plant("starving");
     Run run = shell("z486xl profile" PLANTED "--stop-after 2ms --vcd w.vcd");
-    assert_contains(run.err, "w.vcd: covers the profile's first millisecond");
+    assert_contains(run.err, "w.vcd: covers only one millisecond");
     assert_done(shell("vcd2fst w.vcd w.fst && fst2vcd w.fst >again.vcd"));
     assert_int_equal(printed("grep -c '^$var' again.vcd"), printed("grep -c '^$var' w.vcd"));
     assert_int_equal(printed("grep -c '^sworking' again.vcd"),
@@ -143,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(konata_has_each_pixel_at_its_clocks),
+        cmocka_unit_test(konata_dims_the_pixels_that_fail),
         cmocka_unit_test(konata_has_a_row_for_each_instruction),
         cmocka_unit_test(the_waveform_has_each_event_and_stall),
         cmocka_unit_test(gtkwave_reads_the_waveform),

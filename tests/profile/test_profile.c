@@ -193,6 +193,24 @@ static void a_profile_may_begin_anywhere_and_changes_nothing(UNUSED void **state
     json_decref(report);
 }
 
+static void a_page_flip_ends_a_frame_on_the_vga(UNUSED void **state)
+{
+    plant("flipping");
+    json_t *report = reported("profile" PLANTED "--frames 3");
+    assert_int_equal(json_array_size(member(report, "frames")), 3);
+    assert_int_equal(number_at(report, "total/flips"), 3);
+    assert_true(json_is_true(member(report, "frames/2/whole")));
+    assert_in_range(number_at(report, "frames/2/cpu/instructions"), 40 * 6000, 40 * 6010);
+    assert_adds_up(report);
+    double rate = 1e8 / (double)number_at(report, "frames/2/clocks");
+    assert_float_equal(json_real_value(member(report, "frames_per_second")), rate, 0.01);
+    json_decref(report);
+
+    report = reported("sweep" PLANTED "--stop-after 100ms --set l2.kib=512");
+    assert_float_equal(json_real_value(member(report, "rows/0/frames_per_second")), rate, 0.01);
+    json_decref(report);
+}
+
 static void a_profile_goes_on_through_a_reset(UNUSED void **state)
 {
     plant("polling");
@@ -233,6 +251,7 @@ int main(void)
         cmocka_unit_test(the_hottest_address_is_the_load_that_misses),
         cmocka_unit_test(a_triangles_clocks_are_those_of_the_event_log),
         cmocka_unit_test(a_profile_may_begin_anywhere_and_changes_nothing),
+        cmocka_unit_test(a_page_flip_ends_a_frame_on_the_vga),
         cmocka_unit_test(a_profile_goes_on_through_a_reset),
         cmocka_unit_test(a_long_run_joins_frames_and_loses_no_clock),
     };

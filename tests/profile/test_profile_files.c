@@ -81,6 +81,13 @@ static void mistakes_are_refused_and_nothing_is_lost(UNUSED void **state)
                         "old\n");
 }
 
+static void a_second_without_a_frame_gets_advice(UNUSED void **state)
+{
+    plant("halting");
+    assert_contains(shell("z486xl profile" PLANTED).err, "no frame was shown");
+    assert_string_equal(shell("z486xl profile" PLANTED "--stop-after 1ms").err, "");
+}
+
 static void a_script_that_changes_course_ends_the_profile(UNUSED void **state)
 {
     plant("missing");
@@ -109,7 +116,7 @@ static void the_overlay_tells_of_the_last_half_second(UNUSED void **state)
     Gauge gauge = {0};
     assert_string_equal(gauge_text(&gauge, machine), "Measuring");
     z486xl_machine_run(machine, CLOCK_HZ / 2, false);
-    assert_contains(gauge_text(&gauge, machine), "No swaps\nCPU      0% busy\n");
+    assert_contains(gauge_text(&gauge, machine), "No swaps or page flips\nCPU      0% busy\n");
     assert_contains(gauge_text(&gauge, machine), "100% halted");
     z486xl_machine_destroy(machine);
 
@@ -121,6 +128,13 @@ static void the_overlay_tells_of_the_last_half_second(UNUSED void **state)
     assert_contains(gauge_text(&gauge, machine), "frames a second, 0 triangles each");
     assert_contains(gauge_text(&gauge, machine), "100% waits for the Voodoo");
     z486xl_machine_destroy(machine);
+
+    plant("flipping");
+    machine = z486xl_machine_create(&config, &error);
+    assert_string_equal(gauge_text(&gauge, machine), "Measuring");
+    z486xl_machine_run(machine, CLOCK_HZ / 2, false);
+    assert_contains(gauge_text(&gauge, machine), "frames a second on the VGA");
+    z486xl_machine_destroy(machine);
 }
 
 int main(void)
@@ -130,6 +144,7 @@ int main(void)
         cmocka_unit_test(heat_holds_every_miss),
         cmocka_unit_test(a_files_name_stays_text),
         cmocka_unit_test(mistakes_are_refused_and_nothing_is_lost),
+        cmocka_unit_test(a_second_without_a_frame_gets_advice),
         cmocka_unit_test(a_script_that_changes_course_ends_the_profile),
         cmocka_unit_test(the_overlay_tells_of_the_last_half_second),
     };

@@ -23,7 +23,7 @@ typedef struct ProfileOptions {
 static const Option profile_options[] = {
     {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, boot.script)},
     {"from", "TIME", "Run this long at full speed before the profile begins", FIELD(TIME, from)},
-    {"frames", "N", "Stop when the profile has seen N swaps", FIELD(NUMBER, frames), .min = 1,
+    {"frames", "N", "Stop after N swaps or page flips", FIELD(NUMBER, frames), .min = 1,
      .max = UINT32_MAX},
     {"html", "FILE", "Write a page with the timeline, the stalls and heat maps", FIELD(PATH, html)},
     {"perfetto", "FILE", "Write the timeline as Chrome trace JSON",
@@ -33,7 +33,8 @@ static const Option profile_options[] = {
      FIELD(PATH, exports[EXPORT_CPU])},
     {"konata-pixels", "FILE", "Write each pixel's stages for Konata",
      FIELD(PATH, exports[EXPORT_PIXELS])},
-    {"detail", "TIME", "How much of the profile the last three cover (1ms)", FIELD(TIME, detail)},
+    {"detail", "TIME", "How much time the VCD and the Konata logs cover (1ms)",
+     FIELD(TIME, detail)},
     {0},
 };
 
@@ -48,6 +49,7 @@ typedef struct Profiling {
     Export *exports[EXPORTS];
     FILE *lines; /* standard output, unless a file has taken it */
     const char *cut_short;
+    bool has_usual_limit;
 } Profiling;
 
 /* Only exact timing has stalls, whatever a settings file or a state asks for. */
@@ -71,7 +73,7 @@ static void frame_ended(void *user, const Account *frame)
 static void begin_profile(Profiling *run)
 {
     Profiler *profiler = profiler_create(&run->target, &run->findings.config->sst_params.ddr);
-    profiler->swap_limit = run->options->frames;
+    profiler->frame_limit = run->options->frames;
     profiler->listener = (FrameListener){run, frame_ended};
     run->findings.profiler = run->profiler = profiler;
     run->tap = tap_open(&run->target);
@@ -164,8 +166,9 @@ static bool start(Profiling *run, Log *log, Error *error)
     /* A guest that never swaps must not keep --frames waiting for ever. */
     enum { LONGEST_FRAMES = 10 };
     uint32_t frames = run->options->frames;
-    if (session->machine && session->limit == CLOCK_NEVER && !*options->script &&
-        !options->stop_on_halt)
+    run->has_usual_limit = session->machine && session->limit == CLOCK_NEVER && !*options->script &&
+                           !options->stop_on_halt;
+    if (run->has_usual_limit)
         session->limit =
             run->options->from.clocks + (frames ? LONGEST_FRAMES + frames : 1) * SUBJECT_USUAL_CLK;
     return open_outputs(run, error);
@@ -208,6 +211,10 @@ static bool write_outputs(Profiling *run, Error *error)
     const OutputOptions *output = &run->boot.invocation->output;
     print_summary(&run->findings, run->lines);
     fflush(run->lines);
+    if (run->has_usual_limit && !sums_shown(&run->profiler->total))
+        log_line(session_log(&run->boot.session),
+                 "no frame was shown in that time; choose "
+                 "another with --from and --stop-after, or start from a saved state");
     bool ok = page_write(run->options->html, write_findings_page, &run->findings, error);
     ok &= !*output->screenshot || session_screenshot(&run->boot.session, output->screenshot, error);
     if (*output->report) {
@@ -224,11 +231,12 @@ static bool close_exports(Profiling *run, bool keep, Error *error)
     bool ok = true;
     for (ExportName name = 0; name < EXPORTS; name++) {
         const Export *export = run->exports[name];
-        if (keep && export && export->was_cut && !run->options->detail.given)
+        if (keep && export && export->was_cut &&
+            (name == EXPORT_PERFETTO || !run->options->detail.given))
             log_line(session_log(&run->boot.session),
                      name == EXPORT_PERFETTO
                          ? "%s: holds only frames after its first million events"
-                         : "%s: covers the profile's first millisecond; see --from and --detail",
+                         : "%s: covers only one millisecond; see --from and --detail",
                      run->options->exports[name]);
         ok &= export_close(run->exports[name], keep, error);
     }

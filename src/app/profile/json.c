@@ -85,6 +85,7 @@ static json_t *sums_as_json(const Sums *sums, Clock clock, bool has_cpu)
     report_put_number(object, "clocks", sums->clocks);
     report_put_number(object, "frames", sums->frames);
     report_put_number(object, "swaps", sums->swaps);
+    report_put_number(object, "flips", sums->flips);
     for (Share share = 0; share < SHARES; share++)
         put_in(object, "shares", share_name(share), sums->shares[share]);
     report_put_number(object, "sst.triangles", sums->triangles);
@@ -104,7 +105,8 @@ static json_t *row_as_json(const Account *row, const Hotspots *hotspots)
 {
     json_t *object = sums_as_json(&row->sums, row->clock, hotspots);
     report_put_number(object, "frame", row->frame);
-    report_put(object, "whole", json_boolean(!row->is_part && row->sums.swaps == row->sums.frames));
+    report_put(object, "whole",
+               json_boolean(!row->is_part && sums_shown(&row->sums) == row->sums.frames));
     report_put(object, "triangles", triangles_as_json(row->triangles, ACCOUNT_LISTED));
     if (!hotspots)
         return object;
@@ -155,7 +157,7 @@ json_t *findings_as_json(const Findings *findings)
     for (size_t i = 0; i < profiler->row_count; i++)
         json_array_append_new(rows, row_as_json(&profiler->rows[i], profiler->hotspots));
     json_t *rate =
-        profiler->total.swaps > 1 ? json_real(profiler_frame_rate(profiler)) : json_null();
+        sums_shown(&profiler->total) > 1 ? json_real(profiler_frame_rate(profiler)) : json_null();
     return json_pack("{ss so so sI so so so}", "source", findings->name, "absent",
                      profiler->hotspots ? json_array() : json_pack("[ss]", "cpu", "scanout"),
                      "params", changed_params(findings->config), "origin",

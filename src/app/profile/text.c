@@ -7,7 +7,7 @@ enum { LISTED = 5 };
 
 static double milliseconds(Clock clocks)
 {
-    return (double)clocks / (double)CLOCKS_PER_MS;
+    return 1000.0 * (double)clocks / CLOCK_HZ;
 }
 
 void print_frame(const Findings *findings, const Account *frame, FILE *to)
@@ -19,7 +19,7 @@ void print_frame(const Findings *findings, const Account *frame, FILE *to)
                 has_cpu ? "cpu" : "host");
     static const int widths[SHARES] = {4, 4, 6, 7, 4};
     fprintf(to, "%5" PRIu64 "%c %7.2f %9" PRIu64, frame->frame,
-            frame->is_part || !sums->swaps ? '*' : ' ', milliseconds(sums->clocks),
+            frame->is_part || !sums_shown(sums) ? '*' : ' ', milliseconds(sums->clocks),
             sums->triangles);
     for (Share share = 0; share < SHARES; share++)
         fprintf(to, " %*.0f%%", widths[share] - 1, percent_of(sums->shares[share], sums->clocks));
@@ -119,15 +119,16 @@ void print_summary(const Findings *findings, FILE *to)
     const Profiler *profiler = findings->profiler;
     const Sums *total = &profiler->total;
     Phrase rate = {""}, verdicts = {""};
-    if (total->swaps > 1)
+    if (sums_shown(total) > 1)
         rate = phrase(", %.1f frames a second", profiler_frame_rate(profiler));
     for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
         if (profiler->verdicts[bottleneck])
             phrase_add(&verdicts, "%s%" PRIu64 " %s", *verdicts.text ? ", " : "",
                        profiler->verdicts[bottleneck], bottleneck_name(bottleneck));
 
-    fputs("(* is not a whole frame from swap to swap)\n\n", to);
-    prose(to, "Profile", "%s: %.2f ms, %s, %s%s", findings->name, milliseconds(total->clocks),
+    fputs("(* is not a whole frame from one swap or page flip to the next)\n\n", to);
+    prose(to, "Profile", "%s: %.2f ms, %s%s, %s%s", findings->name, milliseconds(total->clocks),
+          total->flips ? phrase("%s, ", phrase_count(total->flips, "page flip").text).text : "",
           phrase_count(total->swaps, "swap").text, phrase_count(total->triangles, "triangle").text,
           rate.text);
     prose(to, "Verdict", "%s", diagnose(total, profiler->hotspots).sentence.text);

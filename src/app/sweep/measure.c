@@ -1,6 +1,7 @@
 #include "app/report.h"
 #include "app/sweep/sweep.h"
 #include "base/alloc.h"
+#include "debug/profile/account.h"
 #include "sst/moment.h"
 #include "trace/format.h"
 
@@ -87,6 +88,7 @@ static bool measure(const Sweep *sweep, Row *row, Session *session, Log *log)
     row->finished = !run(&trial, session->limit);
     sst_observe(target_sst(&trial.target), (SstObserver){0});
     row->clocks = target_clock(&trial.target) - trial.origin;
+    row->flips = target_flips(&trial.target);
     row->counters = counters_of(&trial.target);
     row->instructions = gain(before, row->counters, "instructions");
     row->triangles = gain(before, row->counters, "triangles");
@@ -134,7 +136,7 @@ void row_compare(Row *row, const Row *baseline)
 double row_frame_rate(const Row *row)
 {
     if (row->swaps_shown < 2)
-        return 0;
-    return (double)(row->swaps_shown - 1) * CLOCK_HZ /
-           (double)(row->swaps[row->swaps_shown - 1].clock - row->swaps[0].clock);
+        return frame_rate(row->flips.count, row->flips.first, row->flips.last);
+    return frame_rate(row->swaps_shown, row->swaps[0].clock,
+                      row->swaps[row->swaps_shown - 1].clock);
 }

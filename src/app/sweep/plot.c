@@ -30,7 +30,7 @@ typedef struct Plot {
 
 static double milliseconds(const Row *row)
 {
-    return row->finished ? (double)row->clocks / (double)CLOCKS_PER_MS : 0;
+    return row->finished ? 1000.0 * (double)row->clocks / CLOCK_HZ : 0;
 }
 
 static double instruction_rate(const Row *row)
@@ -48,7 +48,7 @@ static Measure measure_for(const Sweep *sweep)
     const Row *baseline = &sweep->rows[sweep->baseline];
     if (baseline->finished)
         return (Measure){"Milliseconds to the end; less is better", milliseconds};
-    if (baseline->swaps_shown > 1)
+    if (row_frame_rate(baseline) > 0)
         return (Measure){"Frames a second", row_frame_rate};
     if (baseline->instructions)
         return (Measure){"Million instructions a second", instruction_rate};

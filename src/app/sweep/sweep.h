@@ -48,6 +48,7 @@ typedef struct Row {
     uint64_t writes; /* the hash at the end */
     Milestone *swaps;
     size_t swaps_sent, swaps_shown, room;
+    VgaFlips flips;
     json_t *counters;
     bool failed;
     Error failure;
@@ -75,7 +76,7 @@ Phrase row_label(const Sweep *sweep, const Row *row, size_t first_axis);
 /* measure.c: safe to call for several rows at once. */
 void row_measure(const Sweep *sweep, Row *row);
 void row_compare(Row *row, const Row *baseline);
-/* From the first swap to the last; 0 with fewer than two. */
+/* From the first swap to the last, or else by the VGA's page flips; 0 with fewer than two. */
 double row_frame_rate(const Row *row);
 
 /* table.c and plot.c: the first three are PageWriters. */

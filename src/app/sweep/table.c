@@ -42,7 +42,7 @@ static Phrase cell(const Sweep *sweep, const Row *row, Column column)
     case COLUMN_TRIANGLES: return phrase("%" PRIu64, row->triangles);
     case COLUMN_SWAPS: return phrase("%zu", row->swaps_shown);
     case COLUMN_FRAME_RATE:
-        return row->swaps_shown > 1 ? phrase("%.2f", row_frame_rate(row)) : none;
+        return row_frame_rate(row) > 0 ? phrase("%.2f", row_frame_rate(row)) : none;
     case COLUMN_SPEED_UP: return row->speed_up > 0 ? phrase("%.3f", row->speed_up) : none;
     default: return note_of(sweep, row);
     }

@@ -20,8 +20,13 @@ static void hear(void *user, const Span *span)
     Export *export = user;
     if (!export->has_begun) {
         export->has_begun = true;
-        export->began = export->now = span->clock;
         export->format->begin(export, span);
+    }
+    if (!export->has_content) {
+        export->began = export->now = span->clock;
+        export->has_content = !export->format->awaits || span->events & export->format->awaits;
+        if (!export->has_content)
+            return;
     }
     Clock left = export->length - (export->now - export->began);
     export->was_cut |= span->clocks > left;

@@ -13,6 +13,7 @@ typedef struct ExportFormat {
     void (*hear)(Export *export, const Span *span);
     void (*end)(Export *export);
     void (*frame_ended)(Export *export, const Account *frame); /* may be NULL */
+    uint32_t awaits; /* its length counts from the first of these Span.events; 0 for none */
 } ExportFormat;
 
 struct Export {
@@ -21,7 +22,7 @@ struct Export {
     const Target *target;
     Clock length; /* that it may cover */
     Clock began, now;
-    bool has_begun;
+    bool has_begun, has_content;
     bool was_cut; /* it leaves out the end of the run, or some of the detail there */
 };
 

@@ -6,7 +6,7 @@
 typedef struct Kanata {
     Export export;
     Clock clock; /* that the log has reached */
-    uint64_t rows;
+    uint64_t rows, retired;
 } Kanata;
 
 static void begin(Export *export, const Span *first)
@@ -28,10 +28,11 @@ static uint64_t start_row(Kanata *log)
     return log->rows++;
 }
 
-/* A row that is flushed is drawn dimmed. */
+/* A row that is flushed is drawn dimmed, and uses up no retirement number. */
 static void end_row(Kanata *log, uint64_t row, bool flushed)
 {
-    PUT(&log->export, "R\t%" PRIu64 "\t%" PRIu64 "\t%d\n", row, row, flushed);
+    PUT(&log->export, "R\t%" PRIu64 "\t%" PRIu64 "\t%d\n", row, log->retired, flushed);
+    log->retired += !flushed;
 }
 
 static void mark_stage(Kanata *log, char edge, uint64_t row, int lane, const char *name)
@@ -81,7 +82,8 @@ static void hear_cpu(Export *export, const Span *span)
                cpu->reason == REASON_EXECUTING ? "X" : cpu_reason_name(cpu->reason));
 }
 
-const ExportFormat konata_cpu_format = {sizeof(CpuLog), begin, hear_cpu, end_instruction, NULL};
+const ExportFormat konata_cpu_format = {
+    .bytes = sizeof(CpuLog), .begin = begin, .hear = hear_cpu, .end = end_instruction};
 
 /* The Voodoo's streamed pixels. Rows are numbered as the pixels are, from the first one issued. */
 
@@ -163,11 +165,8 @@ static void pass_mark(PixelLog *pixels, const Span *span, SstPixelMark mark, uin
 static void hear_pixels(Export *export, const Span *span)
 {
     PixelLog *pixels = (PixelLog *)export;
-    if (!pixels->log.rows) {
-        if (!span_has_event(span, SST_EVENT_ISSUE))
-            return;
+    if (!pixels->log.rows)
         pixels->first = span->voodoo->moment.pixels[SST_ISSUED] - 1;
-    }
     follow_stalls(pixels, span);
     for (SstPixelMark mark = 0; mark < SST_PIXEL_MARKS; mark++)
         if (rows_past(pixels, span, mark) == (int64_t)pixels->passed[mark] + 1)
@@ -184,4 +183,8 @@ static void end_pixels(Export *export)
     }
 }
 
-const ExportFormat konata_pixels_format = {sizeof(PixelLog), begin, hear_pixels, end_pixels, NULL};
+const ExportFormat konata_pixels_format = {.bytes = sizeof(PixelLog),
+                                           .begin = begin,
+                                           .hear = hear_pixels,
+                                           .end = end_pixels,
+                                           .awaits = 1u << SST_EVENT_ISSUE};

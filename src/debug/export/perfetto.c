@@ -150,4 +150,8 @@ static void end(Export *export)
     PUT(export, "\n]}\n");
 }
 
-const ExportFormat perfetto_format = {sizeof(Perfetto), begin, hear, end, frame_ended};
+const ExportFormat perfetto_format = {.bytes = sizeof(Perfetto),
+                                      .begin = begin,
+                                      .hear = hear,
+                                      .end = end,
+                                      .frame_ended = frame_ended};

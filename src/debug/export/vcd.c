@@ -140,4 +140,4 @@ static void end(Export *export)
         PUT(export, "#%" PRIu64 "\n", export->now);
 }
 
-const ExportFormat vcd_format = {sizeof(Vcd), begin, hear, end, NULL};
+const ExportFormat vcd_format = {.bytes = sizeof(Vcd), .begin = begin, .hear = hear, .end = end};

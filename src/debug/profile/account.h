@@ -22,7 +22,8 @@ typedef struct HotAddress {
 /* Everything in it can be added up. */
 typedef struct Sums {
     Clock clocks;
-    uint64_t frames, swaps; /* a frame that no swap ends is only a stretch of time */
+    uint64_t frames, swaps,
+        flips; /* a frame that neither of those ends is only a stretch of time */
     Clock shares[SHARES];
     Clock cpu[REASON_COUNT];
     Clock polling[REASON_COUNT]; /* a part of `cpu` */
@@ -36,12 +37,17 @@ typedef struct Sums {
 typedef struct Account {
     uint64_t frame; /* the first, from 1 */
     Clock clock;
-    bool is_part; /* the profile began or ended in the middle of it */
+    bool is_part; /* it began or ended with neither a swap nor a flip */
     Sums sums;
     /* The greatest first. Unused ones have no clocks. */
     HotAddress addresses[ACCOUNT_LISTED];
     CostlyTriangle triangles[ACCOUNT_LISTED];
 } Account;
+
+static inline uint64_t sums_shown(const Sums *sums)
+{
+    return sums->swaps + sums->flips;
+}
 
 void sums_add(Sums *to, const Sums *more);
 void account_add(Account *to, const Account *next);
@@ -75,6 +81,12 @@ typedef struct Diagnosis {
 Diagnosis diagnose(const Sums *sums, bool has_cpu);
 
 const char *bottleneck_name(Bottleneck bottleneck);
+
+/* Of so many frames, shown at those clocks and between. 0 with fewer than two. */
+static inline double frame_rate(uint64_t frames, Clock first, Clock last)
+{
+    return frames > 1 ? (double)(frames - 1) * CLOCK_HZ / (double)(last - first) : 0;
+}
 
 static inline double percent_of(uint64_t part, uint64_t whole)
 {

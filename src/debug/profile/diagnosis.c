@@ -43,7 +43,7 @@ static Bottleneck bottleneck_of(const Sums *sums, bool has_cpu)
 static void blame_cpu(Diagnosis *diagnosis, const Sums *sums)
 {
     Clock most = 0;
-    phrase_add(&diagnosis->sentence, "; executing takes %.0f%%",
+    phrase_add(&diagnosis->sentence, "; in all it executes for %.0f%%",
                percent(sums, sums->cpu[REASON_EXECUTING] - sums->polling[REASON_EXECUTING]));
     for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++) {
         Clock clocks = sums->cpu[reason] - sums->polling[reason];
@@ -53,19 +53,20 @@ static void blame_cpu(Diagnosis *diagnosis, const Sums *sums)
         }
     }
     if (most)
-        phrase_add(&diagnosis->sentence, " and %s %.0f%%", diagnosis->reason, percent(sums, most));
+        phrase_add(&diagnosis->sentence, " and loses %.0f%% to %s", percent(sums, most),
+                   diagnosis->reason);
 }
 
 static void blame_voodoo(Diagnosis *diagnosis, const Sums *sums)
 {
     Cause loss = greatest_loss(sums->voodoo);
-    phrase_add(&diagnosis->sentence, "; triangles' pixels take %.0f%%",
+    phrase_add(&diagnosis->sentence, "; in all it shades for %.0f%%",
                percent(sums, sums->voodoo[SST_WORKING]));
     if (!sums->voodoo[loss])
         return;
     diagnosis->reason = cause_name(loss);
-    phrase_add(&diagnosis->sentence, " and %s %.0f%%", diagnosis->reason,
-               percent(sums, sums->voodoo[loss]));
+    phrase_add(&diagnosis->sentence, " and spends %.0f%% on %s", percent(sums, sums->voodoo[loss]),
+               diagnosis->reason);
 }
 
 static Phrase opening(Bottleneck bottleneck, const Sums *sums, bool has_cpu)
@@ -75,11 +76,11 @@ static Phrase opening(Bottleneck bottleneck, const Sums *sums, bool has_cpu)
     switch (bottleneck) {
     case BOTTLENECK_CPU_BUSY: return phrase("CPU busy: it works for %.0f%% of the time", cpu);
     case BOTTLENECK_VOODOO_STARVED:
-        return phrase(has_cpu ? "Voodoo starved: for %.0f%% of the time the CPU works alone"
+        return phrase(has_cpu ? "Voodoo starved: the CPU works alone for %.0f%% of the time"
                               : "Voodoo starved: for %.0f%% of the time it only talks to the host",
                       cpu);
     case BOTTLENECK_VOODOO_BUSY:
-        return phrase(has_cpu ? "CPU waiting on the Voodoo for %.0f%% of the time"
+        return phrase(has_cpu ? "CPU waiting: the Voodoo works alone for %.0f%% of the time"
                               : "Voodoo busy for %.0f%% of the time",
                       voodoo);
     case BOTTLENECK_DDR_CONTENTION:

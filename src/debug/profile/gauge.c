@@ -79,12 +79,16 @@ static void describe_voodoo(Phrase *text, const Reading *now, const Reading *bef
 
 static Phrase describe(const Reading *now, const Reading *before, Timing timing)
 {
-    Phrase text = phrase("No swaps");
+    Phrase text = phrase("No swaps or page flips");
     if (now->swaps > before->swaps && now->triangles >= before->triangles) {
         double swaps = (double)(now->swaps - before->swaps);
         text = phrase("%.0f frames a second, %.0f triangles each",
                       swaps * CLOCK_HZ / (double)(now->clock - before->clock),
                       (double)(now->triangles - before->triangles) / swaps);
+    } else if (now->flips > before->flips) {
+        text = phrase("%.0f frames a second on the VGA", (double)(now->flips - before->flips) *
+                                                             CLOCK_HZ /
+                                                             (double)(now->clock - before->clock));
     }
     describe_cpu(&text, now, before);
     if (timing == TIMING_EXACT)
@@ -96,7 +100,8 @@ static Phrase describe(const Reading *now, const Reading *before, Timing timing)
 
 const char *gauge_text(Gauge *gauge, Machine *machine)
 {
-    Reading now = {.clock = z486xl_machine_clock(machine)};
+    Reading now = {.clock = z486xl_machine_clock(machine),
+                   .flips = machine->board->vga.flips.count};
     bool begins = !*gauge->text.text || now.clock < gauge->before.clock;
     if (!begins && now.clock - gauge->before.clock < INTERVAL_CLK)
         return gauge->text.text;

@@ -10,7 +10,7 @@
 
 typedef struct Reading {
     Clock clock;
-    uint64_t swaps, triangles;
+    uint64_t swaps, flips, triangles;
     Clock cpu[REASON_COUNT], stages[SST_STAGES][SST_REASONS];
     Clock contention;
 } Reading;

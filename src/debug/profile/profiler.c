@@ -4,9 +4,11 @@
 
 #include "base/alloc.h"
 
-/* Where no swap comes, time is cut into stretches. */
-#define VGA_STRETCH_CLK    (100 * CLOCKS_PER_MS)
-#define VOODOO_STRETCH_CLK CLOCK_HZ
+/* Where no frame is shown, time is cut into stretches: long ones if a frame may be on its way. */
+#define SHORT_STRETCH_CLK (100 * CLOCKS_PER_MS)
+#define LONG_STRETCH_CLK  CLOCK_HZ
+
+typedef enum { ENDED_BY_TIME, ENDED_BY_SWAP, ENDED_BY_FLIP } Ending;
 
 static void note_ports(Profiler *profiler)
 {
@@ -25,6 +27,7 @@ Profiler *profiler_create(Target *target, const DdrParams *ddr)
     profiler->busiest_heat = alloc_zeroed(sizeof(HeatMap));
     profiler->frame_heat = alloc_zeroed(sizeof(HeatMap));
     profiler->frame = (Account){.frame = 1, .is_part = target_clock(target) > 0};
+    profiler->flipped_at = target_flips(target).last;
     note_ports(profiler);
     return profiler;
 }
@@ -132,37 +135,50 @@ static void keep_row(Profiler *profiler, const Account *frame)
     rows[profiler->row_count++] = *frame;
 }
 
-static void end_frame(Profiler *profiler, bool swapped)
+static void end_frame(Profiler *profiler, Ending ending)
 {
     Account *frame = &profiler->frame;
     Clock end = frame->clock + frame->sums.clocks;
     frame->sums.frames = 1;
-    frame->sums.swaps = swapped;
+    frame->sums.swaps = ending == ENDED_BY_SWAP;
+    frame->sums.flips = ending == ENDED_BY_FLIP;
     count_ports(profiler, &frame->sums);
     if (profiler->hotspots)
         hotspots_end_frame(profiler->hotspots, target_cpu(profiler->target), frame->addresses);
-    keep_heat(profiler, swapped);
+    keep_heat(profiler, ending == ENDED_BY_SWAP);
     keep_row(profiler, frame);
 
     if (!profiler->total.frames)
         profiler->began = frame->clock;
-    if (swapped && !profiler->total.swaps)
-        profiler->first_swap = end;
-    if (swapped)
-        profiler->last_swap = end;
+    if (ending != ENDED_BY_TIME) {
+        profiler->first_shown = sums_shown(&profiler->total) ? profiler->first_shown : end;
+        profiler->last_shown = end;
+    }
     sums_add(&profiler->total, &frame->sums);
     profiler->verdicts[diagnose(&frame->sums, profiler->hotspots).bottleneck]++;
     if (profiler->listener.ended)
         profiler->listener.ended(profiler->listener.user, frame);
-    *frame = (Account){.frame = frame->frame + 1};
+    *frame = (Account){.frame = frame->frame + 1, .is_part = ending == ENDED_BY_TIME};
 }
 
-static bool swap_is_overdue(const Profiler *profiler)
+static bool frame_is_overdue(const Profiler *profiler, Clock now)
 {
     const Machine *machine = profiler->target->machine;
     Clock clocks = profiler->frame.sums.clocks;
-    return clocks >= VGA_STRETCH_CLK && machine &&
-           (clocks >= VOODOO_STRETCH_CLK || !machine_shows_voodoo(machine));
+    if (clocks < SHORT_STRETCH_CLK || !machine)
+        return false;
+    bool flips = profiler->flipped_at && now - profiler->flipped_at < LONG_STRETCH_CLK;
+    return clocks >= LONG_STRETCH_CLK || !(flips || machine_shows_voodoo(machine));
+}
+
+/* The machine is up to a slice ahead of the spans. */
+static bool reaches_flip(Profiler *profiler, Clock now)
+{
+    Clock flipped_at = target_flips(profiler->target).last;
+    if (flipped_at <= profiler->flipped_at || flipped_at > now)
+        return false;
+    profiler->flipped_at = flipped_at;
+    return !machine_shows_voodoo(profiler->target->machine);
 }
 
 static void count(Profiler *profiler, const Span *span)
@@ -193,9 +209,12 @@ static void hear(void *user, const Span *span)
     Profiler *profiler = user;
     if (profiler->in_triangle && span_has_event(span, SST_EVENT_END))
         end_triangle(profiler);
-    bool swapped = span_has_event(span, SST_EVENT_SHOW);
-    if (profiler->frame.sums.clocks && (swapped || swap_is_overdue(profiler)))
-        end_frame(profiler, swapped);
+    Ending ending = span_has_event(span, SST_EVENT_SHOW)  ? ENDED_BY_SWAP
+                    : reaches_flip(profiler, span->clock) ? ENDED_BY_FLIP
+                                                          : ENDED_BY_TIME;
+    if (profiler->frame.sums.clocks &&
+        (ending != ENDED_BY_TIME || frame_is_overdue(profiler, span->clock)))
+        end_frame(profiler, ending);
     if (!span->clocks || profiler_is_full(profiler))
         return;
     count(profiler, span);
@@ -219,14 +238,11 @@ void profiler_finish(Profiler *profiler)
         sums_add(&profiler->total, rest);
     } else if (rest->clocks) {
         profiler->frame.is_part |= !trace_ended;
-        end_frame(profiler, false);
+        end_frame(profiler, ENDED_BY_TIME);
     }
 }
 
 double profiler_frame_rate(const Profiler *profiler)
 {
-    if (profiler->total.swaps < 2)
-        return 0;
-    return (double)(profiler->total.swaps - 1) * CLOCK_HZ /
-           (double)(profiler->last_swap - profiler->first_swap);
+    return frame_rate(sums_shown(&profiler->total), profiler->first_shown, profiler->last_shown);
 }

@@ -1,6 +1,6 @@
 /*
- * Adds a tap's spans up, frame by frame. A frame ends when a swap shows. Its memory does not grow
- * with the length of the run.
+ * Adds a tap's spans up, frame by frame. A frame ends when a swap shows, or when the VGA's page is
+ * flipped. Its memory does not grow with the length of the run.
  */
 #pragma once
 
@@ -20,10 +20,10 @@ typedef struct Profiler {
     Target *target;
     DdrParams ddr;
     FrameListener listener;
-    uint64_t swap_limit; /* after so many it hears no more; 0 for no limit */
+    uint64_t frame_limit; /* after so many swaps and flips it hears no more; 0 for no limit */
 
     /* The results, which cover the frames that have ended. */
-    Clock began, first_swap, last_swap;
+    Clock began, first_shown, last_shown;
     Sums total;
     uint64_t verdicts[BOTTLENECKS];
     Clock stages[SST_STAGES][SST_REASONS];
@@ -44,6 +44,7 @@ typedef struct Profiler {
 
     /* The frame under way. */
     Account frame;
+    Clock flipped_at; /* the latest flip that has been dealt with */
     Clock triangle_clocks;
     HeatMap *frame_heat;
     Flight flight;
@@ -61,11 +62,11 @@ SpanListener profiler_listener(Profiler *profiler);
 
 static inline bool profiler_is_full(const Profiler *profiler)
 {
-    return profiler->swap_limit && profiler->total.swaps >= profiler->swap_limit;
+    return profiler->frame_limit && sums_shown(&profiler->total) >= profiler->frame_limit;
 }
 
 /* Ends the frame under way, once the tap is closed. */
 void profiler_finish(Profiler *profiler);
 
-/* From the first swap to the last; 0 with fewer than two. */
+/* From the first swap or flip to the last; 0 with fewer than two. */
 double profiler_frame_rate(const Profiler *profiler);
