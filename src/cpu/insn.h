@@ -106,7 +106,7 @@ struct Insn {
 
     /* Its place in its block. */
     uint8_t number, offset;
-    uint8_t segment_at; /* the segment's offset into Cpu.segments */
+    uint8_t segment_at;    /* the segment's offset into Cpu.segments */
     uint32_t fixed_cycles; /* what fast timing charges for the block up to and including it */
 };
 

@@ -81,9 +81,10 @@ static Physical translate(Cpu *cpu, TlbEntry *entry, Shortcut *const shortcuts[2
         *shortcuts[user] = (Shortcut){.read_tag = linear | PAGE_OFFSET,
                                       .write_tag = writable ? linear | PAGE_OFFSET : 0,
                                       .to_physical = physical.address - linear};
-    } else if ((physical.region == REGION_VGA || physical.region == REGION_WINDOW) && serves(cpu, frame, true, user)) {
-        *shortcuts[user] =
-            (Shortcut){.device_tag = linear | PAGE_OFFSET, .to_physical = physical.address - linear};
+    } else if ((physical.region == REGION_VGA || physical.region == REGION_WINDOW) &&
+               serves(cpu, frame, true, user)) {
+        *shortcuts[user] = (Shortcut){.device_tag = linear | PAGE_OFFSET,
+                                      .to_physical = physical.address - linear};
     }
     return physical;
 }

@@ -17,7 +17,9 @@ static ALWAYS_INLINE const Insn *quiet(Cpu *cpu, const Insn *insn, Operation op,
     Flags flags = cpu->flags;
     uint32_t a = read_register(cpu, insn->dst, size), count = insn->immediate & SHIFT_COUNT_MASK;
     switch (op) {
-    case OP_ALU: a = alu_binary(&flags, variant, a, source(cpu, insn, immediate, size), size); break;
+    case OP_ALU:
+        a = alu_binary(&flags, variant, a, source(cpu, insn, immediate, size), size);
+        break;
     case OP_UNARY: a = alu_unary(&flags, variant, a, size); break;
     case OP_SHIFT: a = alu_shift(&flags, variant, a, count, size); break;
     default:

@@ -64,9 +64,10 @@ static ALWAYS_INLINE bool try_sized_element(Cpu *cpu, const Insn *insn, Operatio
 
 bool repeat_element(Cpu *cpu, const Insn *insn)
 {
-    bool done = (cpu->ecx & insn->address_mask) > 1 &&
-                (insn->op == OP_MOVS ? try_sized_element(cpu, insn, OP_MOVS)
-                                     : insn->op == OP_STOS && try_sized_element(cpu, insn, OP_STOS));
+    bool done =
+        (cpu->ecx & insn->address_mask) > 1 &&
+        (insn->op == OP_MOVS ? try_sized_element(cpu, insn, OP_MOVS)
+                             : insn->op == OP_STOS && try_sized_element(cpu, insn, OP_STOS));
     cpu->ecx -= done;
     return done;
 }

@@ -79,8 +79,9 @@ static uint32_t device_outcome(const Cpu *cpu, const Access *access, bool store)
     case REGION_VGA:
         if (store)
             return outcome_of_vga_store(cpu->memory->vga_packed, size);
-        return cpu->memory->vga_packed ? outcome_of_job(JOB_VGA_PACKED, 0)
-                                       : outcome_of_job(JOB_VGA_PLANES, PLANE_READ_CLK + size - lane);
+        return cpu->memory->vga_packed
+                   ? outcome_of_job(JOB_VGA_PACKED, 0)
+                   : outcome_of_job(JOB_VGA_PLANES, PLANE_READ_CLK + size - lane);
     /* A read of the window has done its waiting by now. */
     case REGION_WINDOW: return store ? outcome_of_job(JOB_WINDOW, 0) : 0;
     default: return store ? OUTCOME_DROPPED : 0;
