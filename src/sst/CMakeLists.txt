@@ -4,7 +4,7 @@ target_sources(libz486xl PRIVATE
     frontend/dac.c frontend/frontend.c frontend/registers.c
     fbi/fbi.c fbi/fill.c fbi/serial.c
     inspect/explain.c inspect/explain_memory.c inspect/names.c inspect/pictures.c
-    inspect/triangles.c inspect/views.c
+    inspect/start_up.c inspect/triangles.c inspect/views.c
     tmu/tmu.c
     timetable/account.c timetable/publish.c timetable/run.c timetable/timetable.c
     pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c pixel/texture.c

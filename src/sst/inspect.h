@@ -58,6 +58,8 @@ void sst_show_caches(const Sst *sst, FILE *out);
 void sst_show_combiners(const Sst *sst, FILE *out);
 void sst_show_ddr(const Sst *sst, FILE *out);
 void sst_show_registers(const Sst *sst, FILE *out);
+/* How far a driver has come: PCI, DAC, memory, video. */
+void sst_show_start_up(const Sst *sst, FILE *out);
 /* The last two triangles, and where their clocks went. */
 void sst_show_triangles(const Sst *sst, const SstPast *past, FILE *out);
 

@@ -1,5 +1,6 @@
 /* What a driver sees of the card, and the recorded traces do not show. */
 #include "host.h"
+#include "sst/inspect.h"
 
 enum { STATUS_RETRACE = 6, STATUS_BUSY = 9, FIRST_RETRACE_CLK = 1600000 };
 
@@ -38,6 +39,40 @@ static void the_dac_answers_as_an_ics5342(UNUSED void **state)
     assert_int_equal(read_pll(host, 0xE), 0x2A);
     sst_set_init_enable(host->sst, host->now, 1);
     assert_int_equal(host_read(host, REG_FBI_INIT2), BUFFER_BYTES / 4096 << 11);
+    host_destroy(host);
+}
+
+static void assert_start_up(Host *host, const char *steps)
+{
+    char text[1024], verdicts[4][8];
+    FILE *out = fmemopen(text, sizeof text, "w");
+    host_wait(host);
+    sst_show_start_up(host->sst, out);
+    fclose(out);
+    static const char *const labels[] = {"PCI", "\nDAC", "\nmemory", "\nvideo"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        assert_int_equal(sscanf(strstr(text, labels[i]), "%*s %7[a-z]", verdicts[i]), 1);
+    assert_string_equal(
+        phrase("%s %s %s %s", verdicts[0], verdicts[1], verdicts[2], verdicts[3]).text, steps);
+}
+
+static void each_step_of_a_drivers_start_is_shown(UNUSED void **state)
+{
+    Host *host = host_create(on_board(TIMING_FAST));
+    assert_start_up(host, "no no no no");
+    sst_set_init_enable(host->sst, host->now, 1 | 4);
+    assert_start_up(host, "yes no no no");
+    read_pll(host, 0xB);
+    assert_start_up(host, "yes begun no no");
+    host_write(host, REG_DAC_DATA, 4 << 8 | 0xA);
+    assert_start_up(host, "yes yes no no");
+    sst_set_init_enable(host->sst, host->now, 1 | 2);
+    host_write(host, REG_TRIANGLE_CMD, 0);
+    assert_start_up(host, "yes yes yes no");
+    host_write(host, REG_VIDEO_DIMENSIONS, 480 << 16 | 639);
+    assert_start_up(host, "yes yes yes begun");
+    host_write(host, REG_FBI_INIT0, 1);
+    assert_start_up(host, "yes yes yes yes");
     host_destroy(host);
 }
 
@@ -273,6 +308,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(init_registers_change_only_when_init_enable_allows),
         cmocka_unit_test(the_dac_answers_as_an_ics5342),
+        cmocka_unit_test(each_step_of_a_drivers_start_is_shown),
         cmocka_unit_test(the_alternate_order_needs_fbi_init3_and_address_bit_21),
         cmocka_unit_test(the_board_retraces_sixty_times_a_second),
         cmocka_unit_test(a_swap_waits_its_retraces_and_fills_the_fifo_behind_it),

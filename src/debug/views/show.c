@@ -107,6 +107,8 @@ static const View views[] = {
     {"combiners", "The two write combiners", .of_voodoo = sst_show_combiners, .needs_exact = true},
     {"ddr", "The DDR's ports and queues", .of_voodoo = sst_show_ddr, .needs_exact = true},
     {"voodoo", "The Voodoo's registers", .of_voodoo = sst_show_registers},
+    {"glide", "How far a driver has come in starting the Voodoo: PCI, DAC, memory, video",
+     .of_voodoo = sst_show_start_up},
     {"cpu", "The CPU's registers", .of_cpu = cpu_show_registers, .needs_cpu = true},
     {"x87", "The x87's registers", .of_cpu = cpu_show_x87, .needs_cpu = true},
     {"insns", "The last instructions, with their clocks by reason", .of_all = show_insns,
