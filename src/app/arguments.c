@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/settings.h"
 #include "base/alloc.h"
 
 enum { MAX_GROUPS = 6, HELP_COLUMN = 26 };
@@ -139,7 +140,7 @@ bool arguments_parse(const Command *command, char **words, Invocation *invocatio
     start_blank(command, words, invocation);
     return apply_words(command, words, invocation, error) &&
            (!command->preset || apply_over_preset(command, words, invocation, error)) &&
-           config_check(&invocation->config, error);
+           (config_check(&invocation->config, error) || settings_blame(invocation, error));
 }
 
 void arguments_free(Invocation *invocation)

@@ -62,13 +62,12 @@ bool boot_preset(const Invocation *given, Invocation *blank, Error *error)
     const char *image = given->operand_count ? given->operands[0]
                         : *config->disk      ? config->disk
                                              : config->floppy;
+    if (file_is_folder(image))
+        return error_set(error, "%s: is a folder; `z486xl mkdisk` makes a disk of it", image);
     notes_hold(&blank->notes);
-    bool ok = !*options->settings
-                  ? settings_read_usual(image, &blank->config, &blank->play, error)
-                  : option_path_is_none(options->settings) ||
-                        settings_read(options->settings, &blank->config, &blank->play, error);
-    return ok && (!*options->load_state ||
-                  z486xl_config_from_state(&blank->config, options->load_state, error));
+    return settings_load(blank, options->settings, image, error) &&
+           (!*options->load_state ||
+            z486xl_config_from_state(&blank->config, options->load_state, error));
 }
 
 bool boot_check_outputs(const Boot *boot, Error *error)
@@ -161,8 +160,9 @@ static bool start(Boot *boot, Error *error)
         (*options->script && !(boot->script = script_open(options->script, error))))
         return false;
     session->machine = z486xl_machine_create(config, error);
-    if (!session->machine || (*options->load_state &&
-                              !z486xl_machine_load(session->machine, options->load_state, error)))
+    if (!session->machine)
+        return settings_blame(invocation, error);
+    if (*options->load_state && !z486xl_machine_load(session->machine, options->load_state, error))
         return false;
     if (*options->play && !start_playing(boot, error))
         return false;

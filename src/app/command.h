@@ -3,6 +3,7 @@
 
 #include "app/notes.h"
 #include "app/play_options.h"
+#include "base/prose.h"
 #include "machine/config.h"
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef struct OutputOptions {
 typedef struct Invocation {
     Config config; /* checked, and logging to `notes` */
     Notes notes;
+    Phrase settings_files; /* those that were read */
     PlayOptions play;
     OutputOptions output;
     void *options; /* the command's own struct, zeroed and then filled in */

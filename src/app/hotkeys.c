@@ -4,12 +4,6 @@
 #include "app/window_internal.h"
 #include "base/alloc.h"
 
-static void report_failure(Window *window, const Error *error)
-{
-    log_line(session_log(window->session), "%s", error->message);
-    window_notify(window, "%s", error->message);
-}
-
 static void toggle_pause(Window *window)
 {
     window->paused = !window->paused;
@@ -62,7 +56,7 @@ static void take_screenshot(Window *window)
                           ? ", with gamma"
                           : "");
     else
-        report_failure(window, &error);
+        window_report_failure(window, &error);
 }
 
 static char *quick_state_path(const Window *window)
@@ -89,7 +83,7 @@ static void quick_save(Window *window)
     if (check_quick_state(path, &error) && session_save_state(window->session, path, &error))
         window_notify(window, "Saved %s", path);
     else
-        report_failure(window, &error);
+        window_report_failure(window, &error);
     free(path);
 }
 
@@ -103,7 +97,7 @@ static void quick_load(Window *window)
         window_notify(window, "Loaded %s%s", path,
                       stale ? "\nThe disk has changed since: writes are no longer kept" : "");
     } else {
-        report_failure(window, &error);
+        window_report_failure(window, &error);
     }
     free(path);
 }

@@ -1,5 +1,6 @@
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "app/arguments.h"
 #include "app/completion.h"
@@ -30,7 +31,7 @@ static bool has_word(char **words, const char *wanted)
 
 static void print_usage(const Command *command)
 {
-    enum { SUMMARY_COLUMN = 29 };
+    enum { SUMMARY_COLUMN = 30 };
     int width = command->name ? printf("  z486xl %s %s", command->name, command->operands)
                               : printf("  z486xl %s", command->operands);
     printf("%*s %s\n", MAX(SUMMARY_COLUMN - width, 0), "", command->summary);
@@ -47,10 +48,20 @@ static void print_help(const Command *command)
     arguments_print_help(command);
 }
 
+/* Such as a mistyped command, which would else be taken for the disk. */
+static bool is_unknown_word(const char *word)
+{
+    return word && *word && *word != '-' && !strpbrk(word, "./") && access(word, F_OK) != 0;
+}
+
 static Status run_command(const Command *command, char **words, Error *error)
 {
     Invocation invocation;
     Status status = STATUS_UNUSABLE;
+    if (!command->name && is_unknown_word(*words)) {
+        error_set(error, "%s: no such file or command; --help lists the commands", *words);
+        return status;
+    }
     if (arguments_parse(command, words, &invocation, error) &&
         output_check(invocation.output.report, error) &&
         output_check(invocation.output.screenshot, error))

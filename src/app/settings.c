@@ -118,12 +118,19 @@ bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *
 }
 #endif
 
+static bool read_into(Invocation *blank, const char *path, Error *error)
+{
+    Phrase *files = &blank->settings_files;
+    phrase_add(files, "%s%s", *files->text ? " and " : "", path);
+    return settings_read(path, &blank->config, &blank->play, error);
+}
+
 /* Frees the path, which may be NULL. */
-static bool read_if_present(char *path, Config *config, PlayOptions *play, Error *error)
+static bool read_if_present(Invocation *blank, char *path, Error *error)
 {
     bool present = path && access(path, F_OK) == 0 && !file_is_special(path);
-    bool ok = !present || settings_read(path, config, play, error);
-    Log log = config_log(config);
+    bool ok = !present || read_into(blank, path, error);
+    Log log = config_log(&blank->config);
     if (present && ok)
         log_line(&log, "settings from %s", path);
     free(path);
@@ -145,8 +152,16 @@ char *settings_path_beside(const char *image)
     return *image ? alloc_printf("%.*s.ini", (int)stem, image) : NULL;
 }
 
-bool settings_read_usual(const char *image, Config *config, PlayOptions *play, Error *error)
+bool settings_load(Invocation *blank, const char *named, const char *image, Error *error)
 {
-    return read_if_present(users_file(), config, play, error) &&
-           read_if_present(settings_path_beside(image), config, play, error);
+    if (*named)
+        return option_path_is_none(named) || read_into(blank, named, error);
+    return read_if_present(blank, users_file(), error) &&
+           read_if_present(blank, settings_path_beside(image), error);
+}
+
+bool settings_blame(const Invocation *invocation, Error *error)
+{
+    const char *files = invocation->settings_files.text;
+    return *files && error_set(error, "%s (with the settings in %s)", error->message, files);
 }

@@ -1,8 +1,7 @@
 /* Settings files: the options of the machine and the window, by their command-line names. */
 #pragma once
 
-#include "app/play_options.h"
-#include "machine/config.h"
+#include "app/command.h"
 
 /* A file's name in it is relative to the settings file. */
 bool settings_read(const char *path, Config *config, PlayOptions *play, Error *error);
@@ -11,7 +10,10 @@ bool settings_read(const char *path, Config *config, PlayOptions *play, Error *e
 char *settings_path_beside(const char *image);
 
 /*
- * Reads, where they exist, the user's z486xl/settings.ini and then the one beside the image, whose
- * name may be empty.
+ * Reads the file that --settings names. If that is empty it reads, where they exist, the user's
+ * z486xl/settings.ini and then the one beside the image, whose name may be empty too.
  */
-bool settings_read_usual(const char *image, Config *config, PlayOptions *play, Error *error);
+bool settings_load(Invocation *blank, const char *named, const char *image, Error *error);
+
+/* Adds the files that were read to an error, whose cause may lie in them. Returns false. */
+bool settings_blame(const Invocation *invocation, Error *error);

@@ -26,6 +26,12 @@ void window_notify(Window *window, const char *format, ...)
     window->notice_until = host_time() + NOTICE_CLK;
 }
 
+void window_report_failure(Window *window, const Error *error)
+{
+    log_line(session_log(window->session), "%s", error->message);
+    window_notify(window, "%s", error->message);
+}
+
 static bool start_sdl(Error *error)
 {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -164,7 +170,7 @@ static void take_dropped_file(Window *window, const char *path)
     else if (session_change_floppy(session, path, floppy_first ? &error : &floppy_error))
         window_notify(window, "%s is in drive A", path);
     else
-        window_notify(window, "%s", error.message);
+        window_report_failure(window, &error);
 }
 
 static void take_event(Window *window, const SDL_Event *event)

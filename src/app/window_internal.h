@@ -34,6 +34,8 @@ struct Window {
 
 /* Shows a line over the picture for some seconds. */
 void window_notify(Window *window, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same, and in the log, where it can still be read afterwards. */
+void window_report_failure(Window *window, const Error *error);
 
 /* Does what the key does while the host key is held. */
 void hotkey_press(Window *window, const SDL_Keysym *key);

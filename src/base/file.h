@@ -26,5 +26,7 @@ bool file_check_writable(const char *path, Error *error);
  */
 bool file_is_special(const char *path);
 
+bool file_is_folder(const char *path);
+
 /* Whether both names lead to one ordinary file that exists. */
 bool file_same(const char *one, const char *other);

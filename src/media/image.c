@@ -21,7 +21,9 @@ static bool refuse_other_formats(const HostFile *file, Error *error)
     };
     static const char *const archives[] = {"PK\x03\x04", "\x1F\x8B\x08", "7z\xBC\xAF", "Rar!",
                                            "\3757zXZ"};
-    enum { ISO_MAGIC_OFFSET = 16 * 2048 + 1, BOOT_SIGNATURE_OFFSET = 510 };
+    /* In an ISO, and in raw sectors of mode 1 and mode 2. */
+    static const unsigned cd_magic_offsets[] = {16 * 2048 + 1, 16 * 2352 + 17, 16 * 2352 + 25};
+    enum { BOOT_SIGNATURE_OFFSET = 510 };
 
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (host_file_has(file, formats[i].offset, formats[i].magic))
@@ -30,10 +32,15 @@ static bool refuse_other_formats(const HostFile *file, Error *error)
     for (size_t i = 0; i < COUNT_OF(archives); i++)
         if (host_file_has(file, 0, archives[i]))
             return error_set(error, "%s: an archive; unpack the image first", file->path);
-    if (host_file_has(file, ISO_MAGIC_OFFSET, "CD001") &&
-        !host_file_has(file, BOOT_SIGNATURE_OFFSET, "\x55\xAA"))
+    if (host_file_has(file, BOOT_SIGNATURE_OFFSET, "\x55\xAA"))
+        return true;
+    bool is_cd = host_file_has(file, 0, "FILE ") || host_file_has(file, 0, "MComprHD");
+    for (size_t i = 0; i < COUNT_OF(cd_magic_offsets); i++)
+        is_cd |= host_file_has(file, cd_magic_offsets[i], "CD001");
+    if (is_cd)
         return error_set(error, "%s: a CD image; give it with --cd", file->path);
-    return true;
+    return !host_file_has(file, 0, "MZ") ||
+           error_set(error, "%s: a program; `z486xl mkdisk` puts its folder on a disk", file->path);
 }
 
 static bool set_size(Image *image, uint64_t bytes, Error *error)

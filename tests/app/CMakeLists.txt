@@ -15,6 +15,14 @@ foreach(name command_line scripts settings window)
     target_link_libraries(test_${name} PRIVATE test_program)
 endforeach()
 
+target_link_libraries(test_window PRIVATE test_media)
+pkg_check_modules(X11 QUIET IMPORTED_TARGET x11)
+if(X11_FOUND)
+    add_executable(drop_file drop_file.c)
+    target_link_libraries(drop_file PRIVATE PkgConfig::X11)
+    add_dependencies(test_window drop_file)
+endif()
+
 z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/pacer.c)
 
 pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2>=2.0.14)

@@ -39,6 +39,8 @@ static void bad_usage_gets_one_line(UNUSED void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(shell(ECHO " --stop-after 1ms %s", cases[i][0]), cases[i][1], cases[i][2]);
+    assert_refused(shell("z486xl mkdsk new.img"), "mkdsk", "no such file or command");
+    assert_refused(shell("z486xl mkdisk --dos dos ."), ".: is a folder", "name the new disk first");
 }
 
 static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state)
@@ -47,6 +49,10 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
         {"gone.img", "gone.img", "No such file"},
         {"empty", "empty", "empty"},
         {"cut.img", "cut.img", "truncated"},
+        {".", ".: is a folder", "mkdisk"},
+        {"game.exe", "game.exe: a program", "mkdisk"},
+        {"game.dat", "game.dat: a CD image", "--cd"},
+        {"game.gog", "game.gog: a CD image", "--cd"},
         {"--floppy gone.img", "gone.img", "No such file"},
         {"--bios gone.rom", "gone.rom", "No such file"},
         {"--bios empty", "empty", "64 or 128 KiB"},
@@ -70,6 +76,9 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
                       "head -c 1000 good.state >cut.state && head -c 1000 disk.img >cut.img && "
                       "printf 'z486xl state\\002\\0\\0\\0\\0\\0\\0\\0' >later.state && "
                       "printf '\\125\\252\\100' >cut.rom && echo old | tee kept.log >kept.json"));
+    assert_done(shell("printf MZ >game.exe && echo 'FILE game.gog BINARY' >game.dat && "
+                      "printf CD001 | dd of=game.gog bs=1 seek=$((16 * 2352 + 17)) && "
+                      "truncate -s $((32 * 2352)) game.gog"));
     Run before = shell("cksum *");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(

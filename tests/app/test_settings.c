@@ -72,12 +72,24 @@ static void a_mistake_names_its_line(UNUSED void **state)
     }
 }
 
+static void a_machine_that_cannot_start_names_its_settings(UNUSED void **state)
+{
+    need_settings();
+    assert_done(shell("rm -f config/z486xl/settings.ini"));
+    write_text("game/dos.ini", "timing = exact\ncpu-mhz = 250\n");
+    assert_refused(shell(ECHO_MACHINE " game/dos.img" BRIEFLY), "in game/dos.ini", "--timing fast");
+    write_text("game/dos.ini", "cd = moved/GAME.DAT\n");
+    assert_refused(shell(ECHO_MACHINE " game/dos.img" BRIEFLY), "in game/dos.ini",
+                   "moved/GAME.DAT: No such file");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_file_beside_the_disk_sets_the_machine_up),
         cmocka_unit_test(the_disk_outranks_the_user_and_the_command_line_both),
         cmocka_unit_test(a_mistake_names_its_line),
+        cmocka_unit_test(a_machine_that_cannot_start_names_its_settings),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "app/program.h"
 #include "base/alloc.h"
+#include "media/discs.h"
 
 #define TITLE "xdotool getactivewindow getwindowname"
 #define SIZE  "xdotool getactivewindow getwindowgeometry"
@@ -155,6 +156,32 @@ static void hotkeys_pause_save_load_and_quit(void **state)
         shell("grep -m1 clocks report").out);
 }
 
+static void drop(const char *uri_name)
+{
+    assert_done(
+        shell("timeout 60 drop_file $(xdotool getactivewindow) \"file://$PWD/%s\"", uri_name));
+}
+
+static void a_dropped_file_goes_into_the_drive_that_can_read_it(void **state)
+{
+    if (shell("command -v drop_file").status != 0)
+        skip_because("needs a build with Xlib");
+    append_data("two.bin", NULL, 30);
+    write_text("disc é.cue", "FILE two.bin BINARY\nTRACK 01 MODE1/2352\nINDEX 01 00:00:00\n");
+    write_text("broken.cue", "FILE gone.bin BINARY\n");
+    assert_done(shell("truncate -s 1440K blank.img"));
+    start_program(*state, ECHO_WINDOW " --cd none --floppy none");
+    drop("disc%20%C3%A9.cue");
+    drop("blank.img");
+    drop("broken.cue");
+    shell_until("grep 'broken.cue:1: .*gone.bin: no such file' program.err");
+    assert_refused(shell(ECHO_MACHINE " --headless --stop-after 1ms --floppy blank.img"),
+                   "blank.img", "already in use");
+    hotkey("q");
+    await_exit(*state);
+    assert_contains(shell("cat report").out, "\"sectors\": 30");
+}
+
 typedef struct Extent {
     int left, right;
 } Extent;
@@ -222,6 +249,7 @@ int main(void)
         WINDOW_TEST(losing_the_focus_lets_go_of_keys_and_mouse),
         WINDOW_TEST(the_mouse_is_the_guests_between_a_click_and_f12),
         WINDOW_TEST(hotkeys_pause_save_load_and_quit),
+        WINDOW_TEST(a_dropped_file_goes_into_the_drive_that_can_read_it),
         WINDOW_TEST(the_cave_fills_a_wide_screen_at_4_to_3_and_the_window_keeps_its_size),
         WINDOW_TEST(a_script_gives_the_same_run_in_a_window),
         WINDOW_TEST(without_a_display_it_points_to_headless),

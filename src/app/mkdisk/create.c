@@ -27,6 +27,8 @@ extern const uint8_t dos_mbr[], dos_fat16[], dos_fat32[];
 static bool check_target(const char *path, bool force, Error *error)
 {
     struct stat status;
+    if (file_is_folder(path))
+        return error_set(error, "%s: is a folder; name the new disk first, such as dos.img", path);
     if (!file_check_writable(path, error))
         return false;
     if (stat(path, &status) != 0)
