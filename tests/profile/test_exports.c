@@ -35,9 +35,11 @@ static void konata_has_each_pixel_at_its_clocks(UNUSED void **state)
     assert_same_clocks(KANATA_CLOCKS("$4 == \"Miss\"", "k.log"), "tmiss");
     assert_same_clocks(KANATA_CLOCKS("$4 == \"F\"", "k.log"), "join");
     assert_same_clocks(KANATA_CLOCKS("$1 == \"R\"", "k.log"), "retire");
-    assert_int_equal(printed("awk '$1 ~ /^C/ { clock += $2 } $4 == \"texture_miss\" "
-                             "{ sum += $1 == \"E\" ? clock : -clock } END { print sum }' k.log"),
-                     number_at(plain, "stages/join/texture_miss"));
+    assert_int_equal(
+        printed("awk '$1 ~ /^C/ { clock += $2 } $4 == \"texture_miss\" "
+                "{ since[$2] = clock } $1 == \"E\" && $2 in since "
+                "{ sum += clock - since[$2]; delete since[$2] } END { print sum }' k.log"),
+        number_at(plain, "stages/join/texture_miss"));
     json_decref(plain);
 
     /* From the middle of one triangle to the middle of another. */
@@ -46,6 +48,7 @@ static void konata_has_each_pixel_at_its_clocks(UNUSED void **state)
     assert_done(run);
     assert_int_equal(printed(KANATA_FAULTS("k.log")), 0);
     long first = printed("awk '$2 == \"issue\" && $1 >= 9001 { print $1; exit }' log.tsv");
+    assert_int_equal(printed("grep ^C= k.log | cut -f 2"), first);
     assert_int_equal(printed(KANATA_CLOCKS("", "k.log") " | tail -n 1"), first + 3000);
 }
 
@@ -68,7 +71,7 @@ static void konata_has_a_row_for_each_instruction(UNUSED void **state)
         assert_int_equal(printed(KANATA_FAULTS("k.log")), 0);
         json_int_t instructions = number_at(report, "total/cpu/instructions");
         assert_in_range(printed("grep -c ^I k.log"), instructions, instructions + 1);
-        assert_int_equal(printed("awk '$1 == \"C\" && stage == \"l2_miss\" { sum += $2 } "
+        assert_int_equal(printed("awk '$1 == \"C\" && stage == \"L2\" { sum += $2 } "
                                  "$1 == \"S\" { stage = $4 } END { print sum }' k.log"),
                          number_at(report, "total/cpu/clocks/l2_miss"));
         json_decref(report);

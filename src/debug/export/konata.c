@@ -9,15 +9,18 @@ typedef struct Kanata {
     uint64_t rows, retired;
 } Kanata;
 
-static void begin(Export *export, const Span *first)
+static void begin(Export *export, UNUSED const Span *first)
 {
-    ((Kanata *)export)->clock = first->clock;
-    PUT(export, "Kanata\t0004\nC=\t%" PRIu64 "\n", first->clock);
+    ((Kanata *)export)->clock = CLOCK_NEVER;
+    PUT(export, "Kanata\t0004\n");
 }
 
+/* The viewer opens at the first clock that is named, so that is the first row's. */
 static void move_to(Kanata *log, Clock clock)
 {
-    if (clock > log->clock)
+    if (log->clock == CLOCK_NEVER)
+        PUT(&log->export, "C=\t%" PRIu64 "\n", clock);
+    else if (clock > log->clock)
         PUT(&log->export, "C\t%" PRIu64 "\n", clock - log->clock);
     log->clock = clock;
 }
@@ -40,7 +43,22 @@ static void mark_stage(Kanata *log, char edge, uint64_t row, int lane, const cha
     PUT(&log->export, "%c\t%" PRIu64 "\t%d\t%s\n", edge, row, lane, name);
 }
 
+/* A clock is about three letters wide in the viewer, so the reason goes in the tooltip. */
+static void start_stall(Kanata *log, uint64_t row, int lane, const char *name, const char *reason)
+{
+    mark_stage(log, 'S', row, lane, name);
+    PUT(&log->export, "L\t%" PRIu64 "\t2\t%s\n", row, reason);
+}
+
 /* The CPU. */
+
+static const char *const stall_names[REASON_COUNT] = {
+    [REASON_FETCH] = "F",        [REASON_DECODE] = "D",       [REASON_INTERLOCK] = "Lck",
+    [REASON_BRANCH] = "Br",      [REASON_L1_MISS] = "L1",     [REASON_L2_MISS] = "L2",
+    [REASON_TLB] = "TLB",        [REASON_STORE_QUEUE] = "SQ", [REASON_X87] = "x87",
+    [REASON_IO] = "IO",          [REASON_VGA] = "VGA",        [REASON_VOODOO_FIFO] = "Wr",
+    [REASON_VOODOO_READ] = "Rd", [REASON_HALTED] = "Hlt",
+};
 
 typedef struct CpuLog {
     Kanata log;
@@ -72,14 +90,18 @@ static void hear_cpu(Export *export, const Span *span)
         Disassembly code = disassemble(target_cpu(export->target), cpu->place);
         if (cpu->kind == CPU_STEP_HANDLER)
             code.text = phrase("(into the handler of vector %02Xh)", cpu->vector);
+        else if (!log->rows && !span->step_begins)
+            code.text = phrase("(the end of what was under way)");
         uint64_t row = start_row(log);
         PUT(export, "L\t%" PRIu64 "\t0\t%s  %s\n", row, code.address.text, code.text.text);
     }
     move_to(log, span->clock);
     cpu_log->reason = cpu->reason;
     cpu_log->linear = cpu->place.linear;
-    mark_stage(log, 'S', log->rows - 1, 0,
-               cpu->reason == REASON_EXECUTING ? "X" : cpu_reason_name(cpu->reason));
+    if (cpu->reason == REASON_EXECUTING)
+        mark_stage(log, 'S', log->rows - 1, 0, "X");
+    else
+        start_stall(log, log->rows - 1, 0, stall_names[cpu->reason], cpu_reason_name(cpu->reason));
 }
 
 const ExportFormat konata_cpu_format = {
@@ -123,10 +145,9 @@ static void follow_stalls(PixelLog *pixels, const Span *span)
             continue;
         move_to(&pixels->log, span->clock);
         if (pixels->stalls[i].reason)
-            mark_stage(&pixels->log, 'E', pixels->stalls[i].row, 1,
-                       sst_reason_name(pixels->stalls[i].reason));
+            mark_stage(&pixels->log, 'E', pixels->stalls[i].row, 1, "stl");
         if (reason)
-            mark_stage(&pixels->log, 'S', (uint64_t)row, 1, sst_reason_name(reason));
+            start_stall(&pixels->log, (uint64_t)row, 1, "stl", sst_reason_name(reason));
         pixels->stalls[i].reason = reason;
         pixels->stalls[i].row = (uint64_t)row;
     }
