@@ -52,6 +52,16 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+include(cmake/optional.cmake)
+optional_library(Z486XL_WINDOW SDL2 sdl2>=2.0.14 "there will be no window")
+optional_library(Z486XL_FM ADPLUG adplug>=2.3 "FM music will be silent")
+optional_library(Z486XL_AUDIO_FILES SNDFILE sndfile "no --wav, and no CD tracks from sound files")
+optional_library(Z486XL_SETTINGS INIH inih "no settings files will be read")
+optional_library(Z486XL_ZIP LIBARCHIVE libarchive "mkdisk will read no zips")
+optional_library(Z486XL_LINE_EDITOR LIBEDIT libedit "the debugger's prompt will have no history")
 
 # Every internal name is visible here, for the program and the tests. It is never installed.
 add_library(libz486xl STATIC)

@@ -70,37 +70,35 @@ bool boot_preset(const Invocation *given, Invocation *blank, Error *error)
             z486xl_config_from_state(&blank->config, options->load_state, error));
 }
 
+/* The logs end before the report begins, so all three may share standard output. */
+static const char *unless_stdout(const char *path)
+{
+    return is_stdout(path) ? "" : path;
+}
+
 bool boot_check_outputs(const Boot *boot, Error *error)
 {
     const OutputOptions *output = &boot->invocation->output;
     const BootOptions *options = boot->options;
-    const char *paths[] = {output->report,    output->screenshot, options->save_state,
-                           options->port_log, options->record,    options->wav};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const char *path = paths[i];
-        if (strcmp(path, "-") == 0 &&
-            (path == output->screenshot || path == options->save_state || path == options->wav))
-            return error_set(error, "-: only text can go to standard output; name a file");
-        if (!*path || strcmp(path, "-") == 0)
-            continue;
-        if (file_same(path, options->script) || file_same(path, options->play) ||
-            (path != options->save_state && file_same(path, options->load_state)))
-            return error_set(error, "%s: is an input of this run, and will not be overwritten",
-                             path);
-        for (size_t j = 0; j < i; j++)
-            if (strcmp(path, paths[j]) == 0 && strncmp(path, "/dev/", strlen("/dev/")) != 0)
-                return error_set(error, "%s: is named for two outputs", path);
-        if (!config_check_output(&boot->invocation->config, path, error))
-            return false;
-    }
-    return true;
+    Paths all =
+        PATHS(output->report, output->screenshot, options->wav, unless_stdout(options->port_log),
+              unless_stdout(options->record), options->save_state);
+    Paths all_but_the_state = {all.list, all.count - 1};
+    bool ok = outputs_are_files(PATHS(options->save_state, options->wav), error) &&
+              outputs_spare(all, PATHS(options->script, options->play, options->settings), error) &&
+              outputs_spare(all_but_the_state, PATHS(options->load_state), error) &&
+              outputs_check(all, error);
+    for (size_t i = 0; ok && i < all.count; i++)
+        ok = !names_a_file(all.list[i]) ||
+             config_check_output(&boot->invocation->config, all.list[i], error);
+    return ok;
 }
 
 static bool open_stream(const char *path, FILE **stream, Error *error)
 {
     if (!*path)
         return true;
-    *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+    *stream = is_stdout(path) ? stdout : fopen(path, "w");
     return *stream || error_from_errno(error, path);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/notes.h"
+#include "app/outputs.h"
 #include "app/play_options.h"
 #include "base/prose.h"
 #include "machine/config.h"

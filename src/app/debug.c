@@ -29,13 +29,9 @@ static bool start_trace(Boot *boot, Log *log, Error *error)
         (*options->script && !(boot->script = script_open(options->script, error))) ||
         !(boot->session.replay = replay_open(invocation->operands[0], &config, log, error)))
         return false;
-    Target target = session_target(&boot->session);
-    const char *outputs[] = {invocation->output.report, invocation->output.screenshot};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (*outputs[i] && strcmp(outputs[i], "-") != 0 &&
-            !target_check_output(&target, outputs[i], error))
-            return false;
-    return run_open_window(boot, error);
+    Paths outputs = PATHS(invocation->output.report, invocation->output.screenshot);
+    return subject_check_outputs(invocation, &boot->session, outputs, error) &&
+           run_open_window(boot, error);
 }
 
 static bool write_trace_report(Session *session, const char *path, Error *error)

@@ -164,10 +164,7 @@ void hotkey_press(Window *window, const SDL_Keysym *key)
 char *hotkey_help(void)
 {
     char *help = alloc_string(HOST_KEY_NAME " alone frees the mouse. With it:\n");
-    for (size_t i = 0; i < COUNT_OF(hotkeys); i++) {
-        char *before = help;
-        help = alloc_printf("%s\n%-5s%s", before, hotkeys[i].name, hotkeys[i].help);
-        free(before);
-    }
+    for (size_t i = 0; i < COUNT_OF(hotkeys); i++)
+        alloc_append(&help, "\n%-5s%s", hotkeys[i].name, hotkeys[i].help);
     return help;
 }

@@ -5,7 +5,6 @@
 #include "app/arguments.h"
 #include "app/completion.h"
 #include "app/man_page.h"
-#include "app/report.h"
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
@@ -54,6 +53,12 @@ static bool is_unknown_word(const char *word)
     return word && *word && *word != '-' && !strpbrk(word, "./") && access(word, F_OK) != 0;
 }
 
+static bool check_output_options(const OutputOptions *output, Error *error)
+{
+    return outputs_are_files(PATHS(output->screenshot), error) &&
+           outputs_check(PATHS(output->report, output->screenshot), error);
+}
+
 static Status run_command(const Command *command, char **words, Error *error)
 {
     Invocation invocation;
@@ -63,8 +68,7 @@ static Status run_command(const Command *command, char **words, Error *error)
         return status;
     }
     if (arguments_parse(command, words, &invocation, error) &&
-        output_check(invocation.output.report, error) &&
-        output_check(invocation.output.screenshot, error))
+        check_output_options(&invocation.output, error))
         status = command->run(&invocation, error);
     arguments_free(&invocation);
     return status;

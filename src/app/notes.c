@@ -7,12 +7,11 @@
 
 void notes_add(void *notes, const char *line)
 {
-    char *before = ((Notes *)notes)->held;
-    if (before)
-        ((Notes *)notes)->held = alloc_printf("%sz486xl: %s\n", before, line);
+    char **held = &((Notes *)notes)->held;
+    if (*held)
+        alloc_append(held, "z486xl: %s\n", line);
     else
         fprintf(stderr, "z486xl: %s\n", line);
-    free(before);
 }
 
 void notes_hold(Notes *notes)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "app/words.h"
+#include "app/outputs.h"
 
 void put_markup(FILE *to, const char *text)
 {
@@ -33,7 +33,8 @@ bool page_write(const char *path, PageWriter *write, const void *content, Error 
         return true;
     if (is_stdout(path)) {
         write(content, stdout);
-        return fflush(stdout) == 0 || error_from_errno(error, "standard output");
+        return (fflush(stdout) == 0 && !ferror(stdout)) ||
+               error_from_errno(error, "standard output");
     }
     char *text;
     size_t size;

@@ -1,4 +1,4 @@
-/* What the commands' HTML, XML, SVG and CSV files have in common. */
+/* What the commands' JSON, HTML, XML, SVG and CSV files have in common. */
 #pragma once
 
 #include <stdio.h>

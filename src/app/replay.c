@@ -73,22 +73,17 @@ static bool check_options(const Invocation *invocation, Error *error)
         return error_set(error, "--events needs --timing exact");
     if (*options->events && options->pixel_given)
         return error_set(error, "--events and --pixel need a run each");
-    if (*options->events && strcmp(options->events, invocation->output.report) == 0)
-        return error_set(error, "%s: is named for two outputs", options->events);
-    return output_check(options->events, error);
+    return true;
 }
 
-static bool check_inputs_are_safe(const Playback *playback, Error *error)
+static bool check_outputs(const Playback *playback, Error *error)
 {
-    const char *outputs[] = {playback->output->report, playback->output->screenshot,
-                             playback->options->events};
-    const char *state = replay_state_path(playback->replay);
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (file_same(outputs[i], replay_trace_path(playback->replay)) ||
-            (state && file_same(outputs[i], state)))
-            return error_set(error, "%s: is an input of this run, and will not be overwritten",
-                             outputs[i]);
-    return true;
+    const Replay *replay = playback->replay;
+    Paths outputs =
+        PATHS(playback->output->report, playback->output->screenshot, playback->options->events);
+    return outputs_spare(outputs, PATHS(replay_trace_path(replay), replay_state_path(replay)),
+                         error) &&
+           outputs_check(outputs, error);
 }
 
 static bool play(Playback *playback, Error *error)
@@ -196,8 +191,8 @@ static Status run_replay(Invocation *invocation, Error *error)
                          .replay = replay_open(invocation->operands[0], &config, &log, error),
                          .report = json_object(),
                          .lines = stdout_taken ? stderr : stdout};
-    bool ok = playback.replay && check_inputs_are_safe(&playback, error) &&
-              play(&playback, error) && finish(&playback, error);
+    bool ok = playback.replay && check_outputs(&playback, error) && play(&playback, error) &&
+              finish(&playback, error);
     if (ok)
         notes_release(&invocation->notes);
     json_decref(playback.report);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/page.h"
 #include "base/alloc.h"
-#include "base/file.h"
 #include "trace/table.h"
 
 void report_put(json_t *report, const char *name, json_t *value)
@@ -48,19 +48,13 @@ Counters report_counters(json_t *report)
     return (Counters){put_counter, report};
 }
 
-bool report_write(const json_t *report, const char *path, Error *error)
+static void put_json(const void *report, FILE *to)
 {
-    char *json = json_dumps(report, JSON_INDENT(2));
-    char *text = alloc_printf("%s\n", json);
-    bool ok = strcmp(path, "-") != 0 ? file_replace(path, text, strlen(text), error)
-                                     : (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
-                                           error_from_errno(error, "standard output");
-    free(text);
-    free(json);
-    return ok;
+    json_dumpf(report, to, JSON_INDENT(2));
+    fputc('\n', to);
 }
 
-bool output_check(const char *path, Error *error)
+bool report_write(const json_t *report, const char *path, Error *error)
 {
-    return !*path || strcmp(path, "-") == 0 || file_check_writable(path, error);
+    return page_write(path, put_json, report, error);
 }

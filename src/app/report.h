@@ -1,4 +1,4 @@
-/* What a command leaves behind: its JSON report and other files. */
+/* A command's JSON report. */
 #pragma once
 
 #include <jansson.h>
@@ -17,8 +17,5 @@ void report_put_column(void *report, const char *name, uint64_t value);
 /* Hands a block's counters to report_put_number(). */
 Counters report_counters(json_t *report);
 
-/* "-" is standard output. */
+/* As page_write(). */
 bool report_write(const json_t *report, const char *path, Error *error);
-
-/* Whether the file could be written, without touching it. An empty path and "-" pass. */
-bool output_check(const char *path, Error *error);

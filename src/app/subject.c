@@ -132,25 +132,13 @@ void subject_close(Session *session)
     replay_close(session->replay);
 }
 
-bool subject_check_outputs(const Invocation *settled, Session *session, const char *const *paths,
-                           size_t count, Error *error)
+bool subject_check_outputs(const Invocation *settled, Session *session, Paths outputs, Error *error)
 {
     const BootOptions *options = settled->options;
+    Paths inputs = PATHS(options->script, options->play, options->load_state, options->settings);
     Target target = session_target(session);
-    for (size_t i = 0; i < count; i++) {
-        const char *path = paths[i];
-        for (size_t j = 0; j < i && *path; j++)
-            if (file_same(path, paths[j]) ||
-                (strcmp(path, paths[j]) == 0 && strncmp(path, "/dev/", strlen("/dev/")) != 0))
-                return error_set(error, "%s: is named for two outputs", path);
-        if (!*path || is_stdout(path))
-            continue;
-        if (file_same(path, options->script) || file_same(path, options->play) ||
-            file_same(path, options->load_state) || file_same(path, options->settings))
-            return error_set(error, "%s: is an input of this run, and will not be overwritten",
-                             path);
-        if (!target_check_output(&target, path, error))
-            return false;
-    }
-    return true;
+    bool ok = outputs_spare(outputs, inputs, error) && outputs_check(outputs, error);
+    for (size_t i = 0; ok && i < outputs.count; i++)
+        ok = !names_a_file(outputs.list[i]) || target_check_output(&target, outputs.list[i], error);
+    return ok;
 }

@@ -37,5 +37,5 @@ bool subject_open(const Invocation *settled, const Config *config, Log *log, Ses
 void subject_close(Session *session);
 
 /* Each can be written, and none is an input or another's name. Empty paths pass. */
-bool subject_check_outputs(const Invocation *settled, Session *session, const char *const *paths,
-                           size_t count, Error *error);
+bool subject_check_outputs(const Invocation *settled, Session *session, Paths outputs,
+                           Error *error);

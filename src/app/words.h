@@ -6,10 +6,5 @@
 /* Two decimal numbers, such as 320,240 or 1/4. */
 bool parse_number_pair(const char *text, char separator, uint32_t *first, uint32_t *second);
 
-static inline bool is_stdout(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 /* A copy that is valid UTF-8 with no control characters. free() it. */
 char *printable(const char *text);

@@ -1,6 +1,5 @@
 #include "base/alloc.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,16 +53,30 @@ char *alloc_string(const char *text)
     return checked(strdup(text));
 }
 
-char *alloc_printf(const char *format, ...)
+void alloc_append_list(char **text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = *text ? strlen(*text) : 0, more = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    *text = alloc_resize(*text, length + more);
+    vsnprintf(*text + length, more, format, arguments);
+}
+
+void alloc_append(char **text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    alloc_append_list(text, format, arguments);
     va_end(arguments);
+}
 
-    char *text = alloc_zeroed(bytes);
+char *alloc_printf(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, bytes, format, arguments);
+    alloc_append_list(&text, format, arguments);
     va_end(arguments);
     return text;
 }

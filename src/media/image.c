@@ -7,40 +7,43 @@
 
 enum { SECTOR = 512, MAX_SECTORS = (1 << 28) - 1, SECTORS_PER_READ = 128 };
 
+#define OTHER_IMAGE(name) "a " name " image; convert it with `qemu-img convert -O raw`"
+#define ARCHIVE           "an archive; unpack the image first"
+#define DISC              "a CD image; give it with --cd"
+
 /* Read as raw sectors these would not boot, and writing would ruin them. */
 static bool refuse_other_formats(const HostFile *file, Error *error)
 {
+    enum { BOOT_SIGNATURE = 510 };
     static const struct {
-        const char *name, *magic;
+        const char *magic, *what;
         unsigned offset;
+        bool unless_bootable; /* a disk's own sectors could begin so */
     } formats[] = {
-        {"qcow2", "QFI\xFB", 0},
-        {"VMDK", "KDMV", 0},
-        {"VHDX", "vhdxfile", 0},
-        {"VDI", "\x7F\x10\xDA\xBE", 64},
+        {"QFI\xFB", OTHER_IMAGE("qcow2"), 0, false},
+        {"KDMV", OTHER_IMAGE("VMDK"), 0, false},
+        {"vhdxfile", OTHER_IMAGE("VHDX"), 0, false},
+        {"\x7F\x10\xDA\xBE", OTHER_IMAGE("VDI"), 64, false},
+        {"PK\x03\x04", ARCHIVE, 0, false},
+        {"\x1F\x8B\x08", ARCHIVE, 0, false},
+        {"7z\xBC\xAF", ARCHIVE, 0, false},
+        {"Rar!", ARCHIVE, 0, false},
+        {"\3757zXZ", ARCHIVE, 0, false},
+        {"z486xl state", "a saved state; give it with --load-state", 0, false},
+        {"MZ", "a program; `z486xl mkdisk` puts its folder on a disk", 0, true},
+        {"FILE ", DISC, 0, true},
+        {"MComprHD", DISC, 0, false},
+        /* The volume descriptor in an ISO, and in raw sectors of mode 1 and mode 2. */
+        {"CD001", DISC, 16 * 2048 + 1, true},
+        {"CD001", DISC, 16 * 2352 + 17, true},
+        {"CD001", DISC, 16 * 2352 + 25, true},
     };
-    static const char *const archives[] = {"PK\x03\x04", "\x1F\x8B\x08", "7z\xBC\xAF", "Rar!",
-                                           "\3757zXZ"};
-    /* In an ISO, and in raw sectors of mode 1 and mode 2. */
-    static const unsigned cd_magic_offsets[] = {16 * 2048 + 1, 16 * 2352 + 17, 16 * 2352 + 25};
-    enum { BOOT_SIGNATURE_OFFSET = 510 };
-
+    bool bootable = host_file_has(file, BOOT_SIGNATURE, "\x55\xAA");
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (host_file_has(file, formats[i].offset, formats[i].magic))
-            return error_set(error, "%s: a %s image; convert it with `qemu-img convert -O raw`",
-                             file->path, formats[i].name);
-    for (size_t i = 0; i < COUNT_OF(archives); i++)
-        if (host_file_has(file, 0, archives[i]))
-            return error_set(error, "%s: an archive; unpack the image first", file->path);
-    if (host_file_has(file, BOOT_SIGNATURE_OFFSET, "\x55\xAA"))
-        return true;
-    bool is_cd = host_file_has(file, 0, "FILE ") || host_file_has(file, 0, "MComprHD");
-    for (size_t i = 0; i < COUNT_OF(cd_magic_offsets); i++)
-        is_cd |= host_file_has(file, cd_magic_offsets[i], "CD001");
-    if (is_cd)
-        return error_set(error, "%s: a CD image; give it with --cd", file->path);
-    return !host_file_has(file, 0, "MZ") ||
-           error_set(error, "%s: a program; `z486xl mkdisk` puts its folder on a disk", file->path);
+        if (!(bootable && formats[i].unless_bootable) &&
+            host_file_has(file, formats[i].offset, formats[i].magic))
+            return error_set(error, "%s: %s", file->path, formats[i].what);
+    return true;
 }
 
 static bool set_size(Image *image, uint64_t bytes, Error *error)

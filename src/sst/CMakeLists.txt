@@ -10,7 +10,6 @@ target_sources(libz486xl PRIVATE
     pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c pixel/texture.c
     pixel/triangle.c pixel/batch.c
     fast/painter.c fast/render.c fast/textures.c fast/workers.c)
-find_package(Threads REQUIRED)
 target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86, once more for AVX2: see pixel/vector_passes.h.

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/alloc.h"
 
@@ -141,12 +140,6 @@ char *input_find(const char *folder, const char *name)
     }
     closedir(listing);
     return found;
-}
-
-bool path_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool path_is_empty_folder(const char *path)

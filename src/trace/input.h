@@ -32,7 +32,6 @@ char *input_find(const char *folder, const char *name);
 /* free() it. */
 char *path_join(const char *folder, const char *name);
 
-bool path_is_folder(const char *path);
 bool path_is_empty_folder(const char *path);
 
 /* The folder that holds a file. free() it. */

@@ -32,7 +32,7 @@ static bool read_header(TraceReader *reader, Error *error)
 
 static bool open_input(InputFile *input, const char *path, Error *error)
 {
-    if (!path_is_folder(path))
+    if (!file_is_folder(path))
         return input_open(input, path, error);
     if (access(path, R_OK | X_OK) != 0)
         return error_from_errno(error, path);
@@ -51,7 +51,7 @@ bool trace_is_meant(const char *path)
         file && gzread(file, &magic, sizeof magic) == sizeof magic && magic == TRACE_MAGIC;
     gzclose(file);
     size_t length = strlen(path);
-    return is_trace || path_is_folder(path) || path_stem_length(path, length, ".bin.gz") < length ||
+    return is_trace || file_is_folder(path) || path_stem_length(path, length, ".bin.gz") < length ||
            path_stem_length(path, length, "trace.bin") < length;
 }
 
@@ -134,7 +134,7 @@ static char *folder_name(const char *folder)
 
 char *trace_name(const char *path)
 {
-    if (path_is_folder(path))
+    if (file_is_folder(path))
         return folder_name(path);
     const char *slash = strrchr(path, '/');
     const char *file = slash ? slash + 1 : path;

@@ -1,5 +1,4 @@
 # For tests, here or elsewhere, that go through the program.
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 add_library(test_program STATIC program.c)
 target_compile_definitions(test_program PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:z486xl>")
 target_link_libraries(test_program PUBLIC test_support PkgConfig::JANSSON)
@@ -25,8 +24,7 @@ endif()
 
 z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/pacer.c)
 
-pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2>=2.0.14)
-if(Z486XL_WINDOW AND SDL2_FOUND)
+if(TARGET PkgConfig::SDL2)
     z486xl_test(gamepad ../machine/looping_machine.c ${PROJECT_SOURCE_DIR}/src/app/gamepad.c
                         ${PROJECT_SOURCE_DIR}/src/app/play_options.c)
     target_link_libraries(test_gamepad PRIVATE PkgConfig::SDL2)

@@ -8,12 +8,7 @@ add_executable(fuzzer guest.c input.c large_blocks.c targets.c traffic.c ${targe
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(fuzzer PRIVATE test_media)
 target_link_options(fuzzer PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
-
-pkg_check_modules(INIH QUIET IMPORTED_TARGET inih)
-if(Z486XL_SETTINGS AND INIH_FOUND)
-    target_compile_definitions(fuzzer PRIVATE HAVE_INIH)
-    target_link_libraries(fuzzer PRIVATE PkgConfig::INIH)
-endif()
+use_optional(fuzzer INIH)
 
 list(TRANSFORM targets REPLACE "^fuzz_(.*)[.]c$" "\\1")
 list(JOIN targets ")X(" list)

@@ -33,7 +33,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     chosen = fuzz_choose(arguments[1]);
     Seeds seeds = {0};
     chosen->prepare(&seeds);
-    if (*argc > 2 && path_is_folder(arguments[2]))
+    if (*argc > 2 && file_is_folder(arguments[2]))
         write_seeds(&seeds, arguments[2]);
     seeds_free(&seeds);
     arguments[1] = alloc_printf("-max_len=%zu", chosen->max_bytes);

@@ -112,6 +112,7 @@ static void a_golden_that_differs_names_its_columns(UNUSED void **state)
     assert_outcome(run_program("regress gold/traces --update --baseline gold/golden.tsv"), 2,
                    "not a baseline");
     assert_outcome(run_program("regress gold/traces --html gold/golden.tsv"), 2, "is an input");
+    assert_outcome(run_program("regress gold/traces --html a --junit a"), 2, "two outputs");
     assert_outcome(run_program("regress gold/traces --golden '" TRACES "/golden.tsv'"), 2,
                    "no row for any");
 }

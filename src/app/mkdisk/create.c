@@ -179,11 +179,11 @@ static bool write_settings(const Build *build, const char *draft, bool *has_disc
         alloc_string("; Written by z486xl mkdisk. The names are those of `z486xl --help`.\n"
                      "version = 1\n");
     for (size_t i = 0; build->has_game && i < COUNT_OF(play_settings); i++)
-        text_append(&text, "%s = %s\n", play_settings[i][0], play_settings[i][1]);
+        alloc_append(&text, "%s = %s\n", play_settings[i][0], play_settings[i][1]);
     size_t without_disc = strlen(text);
     if (*build->cd) {
         char *disc = disc_from(draft, build->cd);
-        text_append(&text, "cd = \"%s\"\n", disc);
+        alloc_append(&text, "cd = \"%s\"\n", disc);
         free(disc);
     }
     bool ok = file_replace(draft, text, strlen(text), error);
@@ -198,14 +198,14 @@ static void print_commands(const Build *build, const char *path, const char *set
 {
     char *command = shell_path(program_invocation_name), *disk = shell_path(path);
     bool could_be_a_command = !strpbrk(path, "./");
-    text_append(&command, " %s%s", could_be_a_command ? "--disk " : "", disk);
+    alloc_append(&command, " %s%s", could_be_a_command ? "--disk " : "", disk);
     if (*build->cd && !has_disc) {
         char *disc = shell_path(build->cd);
-        text_append(&command, " --cd %s", disc);
+        alloc_append(&command, " --cd %s", disc);
         free(disc);
     }
     bool unreadable = settings && !reads_back(settings, "");
-    text_append(&command, "%s", unreadable ? " --settings none" : "");
+    alloc_append(&command, "%s", unreadable ? " --settings none" : "");
 
     printf("\n%s:\n  %s", build->has_game ? "To play" : "To start it", command);
     for (size_t i = 0; build->has_game && unreadable && i < COUNT_OF(play_settings); i++)

@@ -220,12 +220,12 @@ static bool report_missing(const Search *search, Error *error)
     for (Part part = 0; part < PARTS; part++) {
         if (!is_missing(search, part))
             continue;
-        text_append(&list, "%s%s (%s.zip)", list ? ", " : "", wanted[part].names[0],
-                    wanted[part].package);
+        alloc_append(&list, "%s%s (%s.zip)", list ? ", " : "", wanted[part].names[0],
+                     wanted[part].package);
         const char *option = wanted[part].left_out_by;
         all_optional &= option != NULL;
         if (option && !(hint && strstr(hint, option)))
-            text_append(&hint, " --without %s", option);
+            alloc_append(&hint, " --without %s", option);
     }
     const char *trouble = search->passed_over.message;
     error_set(error, "missing from --dos, each with its FreeDOS package: %s%s%s%s%s", list,

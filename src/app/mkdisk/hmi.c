@@ -62,7 +62,7 @@ static void change(Build *build, char **text, const char *key, const char *value
     log_line(&build->log, SETTINGS ": the card cannot have %s %.*s, so the disk's copy says %s",
              key, length, old, value);
     char *changed = NULL;
-    text_append(&changed, "%.*s%s%s", (int)(old - *text), *text, value, old + length);
+    alloc_append(&changed, "%.*s%s%s", (int)(old - *text), *text, value, old + length);
     free(*text);
     *text = changed;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "base/alloc.h"
 #include "media/fat/fat.h"
 
 enum {
@@ -87,5 +88,3 @@ bool hmi_agree(Build *build, Node *game, Error *error);
 bool file_mentions(const Node *file, size_t limit, const char *text);
 /* As one word for the user's shell, that no program takes for an option. free() it. */
 char *shell_path(const char *path);
-/* Replaces `*text`, which may be NULL, by a longer one. */
-void text_append(char **text, const char *format, ...) PRINTF_LIKE(2, 3);

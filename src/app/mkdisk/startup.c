@@ -27,10 +27,10 @@ static Node *make_config(Node *parts[PARTS])
     char *text = alloc_string("SWITCHES=/F\n");
     /* The board starts with A20 on. HIMEMX would leave it so, which breaks packed programs. */
     if (parts[PART_XMS])
-        text_append(&text, "DEVICE=C:\\DOS\\%s /METHOD:KBC\nDOS=HIGH\n", parts[PART_XMS]->name);
+        alloc_append(&text, "DEVICE=C:\\DOS\\%s /METHOD:KBC\nDOS=HIGH\n", parts[PART_XMS]->name);
     if (parts[PART_CD])
-        text_append(&text, "DEVICE=C:\\DOS\\%s /D:" CD_DEVICE "\n", parts[PART_CD]->name);
-    text_append(&text, "FILES=40\nLASTDRIVE=Z\nSHELL=C:\\COMMAND.COM C:\\ /E:1024 /P\n");
+        alloc_append(&text, "DEVICE=C:\\DOS\\%s /D:" CD_DEVICE "\n", parts[PART_CD]->name);
+    alloc_append(&text, "FILES=40\nLASTDRIVE=Z\nSHELL=C:\\COMMAND.COM C:\\ /E:1024 /P\n");
     Node *file = dos_text_file("CONFIG.SYS", text);
     free(text);
     return file;
@@ -41,13 +41,13 @@ static Node *make_autoexec(const Build *build, Node *parts[PARTS])
     char *text = alloc_printf("@ECHO OFF\nPATH C:\\DOS;C:\\\nSET BLASTER=A220 I%u D1 H5 P330 T6\n",
                               build->sound_irq);
     if (build->sound_irq != BOARD_SOUND_IRQ)
-        text_append(&text, "C:\\DOS\\SBIRQ %u\n", build->sound_irq);
+        alloc_append(&text, "C:\\DOS\\SBIRQ %u\n", build->sound_irq);
     if (parts[PART_MSCDEX])
-        text_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\nC:\\DOS\\CDVOLUME\n");
+        alloc_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\nC:\\DOS\\CDVOLUME\n");
     if (parts[PART_MOUSE])
-        text_append(&text, "C:\\DOS\\CTMOUSE\n");
+        alloc_append(&text, "C:\\DOS\\CTMOUSE\n");
     const char *run = build->options->run;
-    text_append(&text, "%s", *run || !build->has_game ? run : "CALL C:\\PLAY.BAT\n");
+    alloc_append(&text, "%s", *run || !build->has_game ? run : "CALL C:\\PLAY.BAT\n");
     Node *file = dos_text_file("AUTOEXEC.BAT", text);
     free(text);
     return file;

@@ -1,6 +1,4 @@
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "app/mkdisk/mkdisk.h"
@@ -27,27 +25,14 @@ char *shell_path(const char *path)
     bool plain = true;
     for (const char *c = path; *c; c++)
         plain &= isalnum((unsigned char)*c) || strchr("/._-+,:@", *c);
-    text_append(&word, "%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
+    alloc_append(&word, "%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
     for (size_t i = 0; path[i]; i++) {
         if (shown[i] != path[i])
-            text_append(&word, "'$'\\%03o''", (unsigned char)path[i]);
+            alloc_append(&word, "'$'\\%03o''", (unsigned char)path[i]);
         else
-            text_append(&word, path[i] == '\'' ? "'\\'%c" : "%c", path[i]);
+            alloc_append(&word, path[i] == '\'' ? "'\\'%c" : "%c", path[i]);
     }
     free(shown);
-    text_append(&word, "%s", plain ? "" : "'");
+    alloc_append(&word, "%s", plain ? "" : "'");
     return word;
-}
-
-void text_append(char **text, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    size_t more = vsnprintf(NULL, 0, format, arguments) + 1, length = *text ? strlen(*text) : 0;
-    va_end(arguments);
-
-    *text = alloc_resize(*text, length + more);
-    va_start(arguments, format);
-    vsnprintf(*text + length, more, format, arguments);
-    va_end(arguments);
 }

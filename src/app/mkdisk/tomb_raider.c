@@ -177,8 +177,8 @@ static void add_launchers(Build *build, Node *game)
         alloc_printf("ECHO Type PLAY to start the game again%s.\n",
                      software && has_main ? ", or SOFTWARE to play without the Voodoo" : "");
     if (!node_find(game, "GLIDE2X.OVL"))
-        text_append(&hints, "IF NOT EXIST GLIDE2X.OVL ECHO The 3dfx build needs 3dfx's own "
-                            "GLIDE2X.OVL in C:\\" GAME_FOLDER ".\n");
+        alloc_append(&hints, "IF NOT EXIST GLIDE2X.OVL ECHO The 3dfx build needs 3dfx's own "
+                             "GLIDE2X.OVL in C:\\" GAME_FOLDER ".\n");
     add_launcher(build, "PLAY.BAT", has_main ? MAIN_BUILD : SOFTWARE_ALIAS, hints);
     if (software) {
         put_first(game, software);

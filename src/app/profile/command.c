@@ -134,7 +134,8 @@ static bool open_outputs(Profiling *run, Error *error)
                                       options->html};
     for (ExportName name = 0; name < EXPORTS; name++)
         paths[3 + name] = options->exports[name];
-    if (!subject_check_outputs(invocation, &run->boot.session, paths, COUNT_OF(paths), error))
+    if (!subject_check_outputs(invocation, &run->boot.session, (Paths){paths, COUNT_OF(paths)},
+                               error))
         return false;
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         run->lines = is_stdout(paths[i]) ? stderr : run->lines;

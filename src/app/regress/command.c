@@ -126,7 +126,7 @@ static bool check_folder(const char *path, Error *error)
         return true;
     if (access(path, R_OK) != 0)
         return error_from_errno(error, path);
-    return path_is_folder(path) || error_set(error, "%s: %s", path, strerror(ENOTDIR));
+    return file_is_folder(path) || error_set(error, "%s: %s", path, strerror(ENOTDIR));
 }
 
 static bool check_options(const RegressOptions *options, Error *error)
@@ -136,22 +136,21 @@ static bool check_options(const RegressOptions *options, Error *error)
                                 "--golden nor --references");
     if (*options->reason && !options->update)
         return error_set(error, "--reason needs --update");
-    if (is_stdout(options->junit) + is_stdout(options->html) + is_stdout(options->report) > 1)
-        return error_set(error, "only one of --junit, --html and --report can be -");
-    return check_folder(options->references, error) && check_folder(options->actual, error) &&
-           output_check(options->junit, error) && output_check(options->html, error) &&
-           output_check(options->report, error);
+    return check_folder(options->references, error) && check_folder(options->actual, error);
 }
 
-static bool check_not_an_input(const Run *run, const char *output, Error *error)
+static bool check_outputs(const Run *run, Error *error)
 {
-    bool is_input = file_same(output, run->baseline_path);
-    for (size_t i = 0; i < run->golden_count; i++)
-        is_input |= file_same(output, table_path(run->goldens[i]));
-    for (size_t i = 0; i < run->count; i++)
-        is_input |= file_same(output, run->cases[i].path);
-    return !is_input ||
-           error_set(error, "%s: is an input of this run, and will not be overwritten", output);
+    const RegressOptions *options = run->options;
+    Paths pages = PATHS(options->junit, options->html, options->report);
+    bool ok = outputs_spare(pages, PATHS(run->baseline_path), error);
+    for (size_t i = 0; ok && i < run->golden_count; i++)
+        ok = outputs_spare(pages, PATHS(table_path(run->goldens[i])), error);
+    for (size_t i = 0; ok && i < run->count; i++)
+        ok = outputs_spare(pages, PATHS(run->cases[i].path), error);
+    return ok && outputs_check(PATHS(options->junit, options->html, options->report,
+                                     options->update ? run->baseline_path : ""),
+                               error);
 }
 
 static Status status_of(const Run *run, Error *error)
@@ -213,11 +212,7 @@ static Status run_regress(Invocation *invocation, Error *error)
     Run run = {.options = invocation->options, .config = &invocation->config};
     bool ready = check_options(run.options, error) &&
                  discover(&run, invocation->operands, invocation->operand_count, error) &&
-                 baseline_load(&run, error) &&
-                 check_not_an_input(&run, run.options->junit, error) &&
-                 check_not_an_input(&run, run.options->html, error) &&
-                 check_not_an_input(&run, run.options->report, error) &&
-                 (!run.options->update || output_check(run.baseline_path, error));
+                 baseline_load(&run, error) && check_outputs(&run, error);
     Status status = ready ? regress(&run, error) : STATUS_UNUSABLE;
     run_free(&run);
     return status;

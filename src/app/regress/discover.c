@@ -199,7 +199,7 @@ static bool attach_goldens(Run *run, Error *error)
 /* Beside the traces: in the first folder named, or in the one that holds the first trace named. */
 static char *default_baseline(const Run *run, const char *first)
 {
-    char *trace = path_is_folder(first) ? input_find(first, "trace.bin") : alloc_string(first);
+    char *trace = file_is_folder(first) ? input_find(first, "trace.bin") : alloc_string(first);
     char *folder = trace ? path_folder(trace) : alloc_string(first);
     if (trace && is_named(file_name(trace), "trace.bin")) {
         char *above = folder_above(folder);

@@ -61,15 +61,10 @@ void make_printable(char **line)
 
 void append(char **line, const char *separator, const char *format, ...)
 {
+    if (*line)
+        alloc_append(line, "%s", separator);
     va_list arguments;
     va_start(arguments, format);
-    size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (!*line)
-        separator = "";
-    size_t length = *line ? strlen(*line) : 0;
-    *line = alloc_resize(*line, length + strlen(separator) + added + 1);
-    va_start(arguments, format);
-    vsnprintf(stpcpy(*line + length, separator), added + 1, format, arguments);
+    alloc_append_list(line, format, arguments);
     va_end(arguments);
 }

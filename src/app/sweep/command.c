@@ -59,13 +59,13 @@ static void run_row(void *user, size_t index)
 static bool check_files(const Invocation *invocation, Error *error)
 {
     const SweepOptions *options = invocation->options;
-    const char *paths[] = {options->csv, options->plot, options->report};
+    Paths paths = PATHS(options->csv, options->plot, options->report);
     Config config = invocation->config;
     config.log = NULL;
     Log log = {0};
     Session session = {0};
     bool ok = subject_open(invocation, &config, &log, &session, error) &&
-              subject_check_outputs(invocation, &session, paths, COUNT_OF(paths), error);
+              subject_check_outputs(invocation, &session, paths, error);
     subject_close(&session);
     return ok;
 }
