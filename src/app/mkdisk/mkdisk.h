@@ -78,7 +78,7 @@ bool tomb_raider_import(Build *build, Place place, Error *error);
 /* glide.c: `shop` is searched for the best overlay, which goes into `game`. */
 bool glide_install(Build *build, const Node *shop, Node *game, Error *error);
 /* Warns of each GLIDE2X.OVL in the folder that cannot work here. */
-void glide_check(const Node *folder, Log *log);
+void glide_check(const Node *node, Log *log);
 
 /* hmi.c: brings the game's HMISET.CFG and the sound card into agreement. */
 bool hmi_agree(Build *build, Node *game, Error *error);
