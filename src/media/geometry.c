@@ -16,6 +16,9 @@ enum {
     DRIVE_CYLINDERS = 65535,
     BIOS_CYLINDERS = 1024,
     LARGE_MAX_HEADS = 128,
+
+    FLOPPY_HEADS = 2,
+    LARGEST_FLOPPY_SECTORS = 5760,
 };
 
 static const DiskShape board_shape = {DRIVE_HEADS, MAX_SECTORS};
@@ -217,6 +220,10 @@ static bool find_hard_disk(const Image *image, uint8_t *sector, DiskShape given,
                  "%s: the BIOS cannot show a disk with %u heads and %u sectors a track, so "
                  "only programs that use LBA will find its files",
                  image->name, shape.heads, shape.sectors);
+    } else if (!given.heads && !count && shape.heads <= FLOPPY_HEADS &&
+               image->sectors <= LARGEST_FLOPPY_SECTORS) {
+        log_line(log, "%s: looks like a floppy; to boot from it, give it with --floppy",
+                 image->name);
     } else if (!given.heads &&
                (shape.heads != board_shape.heads || shape.sectors != board_shape.sectors)) {
         log_line(log, "%s: %u heads and %u sectors a track, by its %s", image->name, shape.heads,
@@ -240,7 +247,7 @@ static bool find_floppy(const Image *image, const uint8_t *sector, DiskGeometry 
     DiskShape shape = volume.shape;
     if (!check_length(image, "file system", volume.sectors, error))
         return false;
-    if (!is_possible(shape) || shape.heads > 2)
+    if (!is_possible(shape) || shape.heads > FLOPPY_HEADS)
         shape = (DiskShape){0};
     for (size_t i = 0; i < COUNT_OF(formats) && !shape.heads; i++)
         if (formats[i].cylinders * formats[i].heads * formats[i].sectors == (int)image->sectors)

@@ -165,6 +165,11 @@ static void without_a_table_the_boot_sector_or_the_board_decides(UNUSED void **u
     expect_bios_shape(&path, (DiskShape){17, 5}, (DiskShape){16, 63}, 50400);
     assert_contains(heard.line, "cannot show");
 
+    path = blank(2880);
+    format(&path, 0, (DiskShape){2, 18}, 2880);
+    expect_bios_shape(&path, none, (DiskShape){2, 18}, 2880);
+    assert_contains(heard.line, "give it with --floppy");
+
     static const char *const bad[] = {"",        "16",     "0/63",   "16/64", "256/63",
                                       "1/2/3/4", "16/63q", "16/63/", "-1/5"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
