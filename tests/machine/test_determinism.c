@@ -6,11 +6,13 @@
 
 enum { KEY_ENTER = 0x28, MAX_STAGES = 100, CAVE_STAGES = 4 };
 
-static Machine *create(const char *timing)
+static Machine *create_with(const char *timing, const char *const *settings)
 {
     Config config;
     Error error;
     config_init(&config);
+    for (; settings && *settings; settings++)
+        assert_true(z486xl_config_set(&config, "set", *settings, &error));
     assert_true(z486xl_config_set(&config, "timing", timing, &error));
     Machine *machine = z486xl_machine_create(&config, &error);
     if (!machine && strstr(error.message, "install the package"))
@@ -18,6 +20,11 @@ static Machine *create(const char *timing)
     if (!machine)
         fail_msg("%s", error.message);
     return machine;
+}
+
+static Machine *create(const char *timing)
+{
+    return create_with(timing, NULL);
 }
 
 static void keep_swaps(void *user, const char *name, uint64_t value)
@@ -126,12 +133,53 @@ the_cave_goes_on_under_the_other_timing_and_comes_back_after_a_reset(UNUSED void
     z486xl_machine_destroy(machine);
 }
 
+static void count_retired(void *user, const SstEvent *event)
+{
+    *(uint64_t *)user += event->kind == SST_EVENT_RETIRE;
+}
+
+/* A Voodoo with an observer takes no shortcut, and here it has scan-out and the L2 beside it. */
+static void compare_with_the_plain_path(const char *path, const char *const *settings)
+{
+    Machine *plain = create_with("exact", settings), *quick = create_with("exact", settings);
+    Error error;
+    if (!z486xl_machine_load(plain, path, &error) || !z486xl_machine_load(quick, path, &error))
+        fail_msg("%s", error.message);
+    uint64_t retired = 0;
+    sst_observe(plain->board->sst, (SstObserver){&retired, .event = count_retired});
+    Clock until = z486xl_machine_clock(plain) + STAGE_CLK;
+    z486xl_machine_run(plain, until, false);
+    z486xl_machine_run(quick, until, false);
+    assert_true(retired > 200000);
+    assert_int_equal(z486xl_machine_crc_state(quick), z486xl_machine_crc_state(plain));
+    z486xl_machine_destroy(plain);
+    z486xl_machine_destroy(quick);
+}
+
+static void the_voodoos_shortcuts_change_nothing_in_the_whole_machine(UNUSED void **state)
+{
+    static const char *const settings[][5] = {
+        {NULL},
+        {"ddr.burst=40", "ddr.writes=2", "sst.fifo=8", "sst.credits=24"},
+        {"ddr.latency=60", "ddr.reads=6", "sst.read_fills=3", "sst.texture_cache_kib=2"},
+    };
+    Machine *machine = create("fast");
+    run_to_the_cave(machine);
+    Path path = scratch_path("cave");
+    Error error;
+    assert_true(z486xl_machine_save(machine, path.text, &error));
+    z486xl_machine_destroy(machine);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        compare_with_the_plain_path(path.text, settings[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slicing_saving_and_loading_change_nothing_in_exact_timing),
         cmocka_unit_test(slicing_saving_and_loading_change_nothing_in_fast_timing),
         cmocka_unit_test(the_cave_goes_on_under_the_other_timing_and_comes_back_after_a_reset),
+        cmocka_unit_test(the_voodoos_shortcuts_change_nothing_in_the_whole_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
