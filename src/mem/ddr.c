@@ -110,6 +110,9 @@ static void serialize_reads(DdrRead *reads, size_t count, State *state, const ch
 
 void ddr_serialize(Ddr *ddr, State *state)
 {
+    /* What is left in the unused places depends on when ddr_serve() was called. */
+    for (unsigned i = ddr->waiting_count; i < DDR_MAX_READS; i++)
+        ddr->waiting[i] = (DdrRead){0};
     state_enter(state, "ddr");
     STATE_COLUMN(state, ddr->ports, DDR_PORTS, random);
     STATE_COLUMN(state, ddr->ports, DDR_PORTS, occupies_until);

@@ -93,6 +93,11 @@ static inline bool ddr_can_write(const Ddr *ddr, Clock now)
     return now >= ddr_write_gone(ddr, ddr->params.writes);
 }
 
+static inline bool ddr_has_room_for_two(const Ddr *ddr, Clock now)
+{
+    return ddr->params.writes >= 2 && now >= ddr_write_gone(ddr, ddr->params.writes - 1);
+}
+
 /* The first clock in which the renderer has no write queued. */
 static inline Clock ddr_writes_idle(const Ddr *ddr)
 {

@@ -166,15 +166,20 @@ static inline uint32_t line_strobes(const PixelLine *line)
     return strobes;
 }
 
+static ALWAYS_INLINE void arbiter_store_line(Sst *sst, Combiner *combiner, const PixelLine *line)
+{
+    line_store(line, sst->draw.memory);
+    sst->arbiter.bytes_written += 2 * line_pixels(line);
+    combiner->drains++;
+}
+
 static ALWAYS_INLINE bool arbiter_send_line(Sst *sst, Tick *tick, Combiner *combiner)
 {
     PixelLine *line = &combiner->slot;
     if (!arbiter_write(sst, tick, TAG_PIXEL_WRITE, line->address,
                        tick->watch ? line_strobes(line) : 0))
         return false;
-    line_store(line, sst->draw.memory);
-    sst->arbiter.bytes_written += 2 * line_pixels(line);
-    combiner->drains++;
+    arbiter_store_line(sst, combiner, line);
     line->present = 0;
     return true;
 }

@@ -117,9 +117,14 @@ typedef struct Fills {
     uint64_t requests;
 } Fills;
 
+static inline unsigned fills_next_slot(const Fills *fills)
+{
+    return (unsigned)__builtin_ctz(~fills->used | 1u << (MAX_FILLS - 1));
+}
+
 static inline void fills_start(Fills *fills, Clock now, uint32_t line)
 {
-    unsigned slot = (unsigned)__builtin_ctz(~fills->used | 1u << (MAX_FILLS - 1));
+    unsigned slot = fills_next_slot(fills);
     fills->used |= 1u << slot;
     fills->unsent |= 1u << slot;
     fills->line[slot] = line;

@@ -135,8 +135,13 @@ static void assert_same_counters(const Pair *pair)
     sst_ddr_counters(pair->plain->sst, &(Counters){record, &plain});
     sst_counters(pair->quick->sst, &(Counters){record, &quick});
     sst_ddr_counters(pair->quick->sst, &(Counters){record, &quick});
-    for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        assert_int_equal(sst_reason(pair->quick->sst, stage), sst_reason(pair->plain->sst, stage));
+    for (SstStage stage = 0; stage < SST_STAGES; stage++) {
+        SstReason reason = sst_reason(pair->quick->sst, stage);
+        SstReason expected = sst_reason(pair->plain->sst, stage);
+        if (reason != expected)
+            fail_msg("%s is %s, but %s on the plain path", sst_stage_name(stage),
+                     sst_reason_name(reason), sst_reason_name(expected));
+    }
 }
 
 static void assert_same_state(const Pair *pair)
@@ -269,7 +274,7 @@ static void they_agree_beside_scanout_and_the_pc(UNUSED void **state)
 static void a_state_from_the_middle_of_a_triangle_is_the_plain_paths(UNUSED void **state)
 {
     Trial trial = {2000, .state_one_in = 20, .reload_one_in = 80};
-    assert_true(compare_seeds(5000, 5, on_bench, trial).states >= 5);
+    assert_true(compare_seeds(5000, 8, on_bench, trial).states >= 5);
     trial.longest_slice *= 3;
     assert_true(compare_seeds(6000, 4, params_for, trial).states >= 2);
 }
@@ -303,7 +308,7 @@ static void a_huge_triangle_costs_only_the_clocks_that_are_asked_for(UNUSED void
 {
     SstConfig config = on_bench(0);
     set_param(&config, "ddr.latency", "1000");
-    set_param(&config, "ddr.reads", "1");
+    set_param(&config, "sst.read_fills", "1");
     set_param(&config, "ddr.slow_period", "4");
     set_param(&config, "ddr.slow_delay", "1000");
     Pair pair = {host_with_screen(config), host_with_screen(config), .config = config};

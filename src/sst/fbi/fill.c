@@ -15,11 +15,6 @@ static bool is_between_beats(const Sst *sst)
            !sst->tmu.stirred && ddr_next_event(&sst->ddr) == CLOCK_NEVER;
 }
 
-static bool has_room_for_two(const Ddr *ddr, Clock now)
-{
-    return ddr->params.writes >= 2 && now >= ddr_write_gone(ddr, ddr->params.writes - 1);
-}
-
 /* Returns the clocks for which memory works. */
 static ALWAYS_INLINE unsigned send(Sst *sst, Clock now, Combiner *combiner)
 {
@@ -66,7 +61,7 @@ static Clock beats_in_row(Sst *sst, Clock now, Clock until)
     PixelLine color = next_line(sst, BUFFER_COLOR), aux = next_line(sst, BUFFER_AUX);
     Clock from = now, sends = 0;
     for (; pixels + BEAT_PIXELS <= left && now + beat_clk < until; pixels += BEAT_PIXELS) {
-        if (!has_room_for_two(&sst->ddr, now))
+        if (!ddr_has_room_for_two(&sst->ddr, now))
             break;
         sends += send(sst, now, &fbi->combiners[with_aux ? BUFFER_AUX : BUFFER_COLOR]);
         now += beat_clk;

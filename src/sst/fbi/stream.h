@@ -14,7 +14,7 @@
 
 /* The units that a triangle's pixels go through. The first two bits are BufferKinds. */
 typedef unsigned StreamRoute;
-enum { VIA_COLOR_CACHE = 1, VIA_AUX_CACHE = 2, VIA_TMU = 4 };
+enum { VIA_COLOR_CACHE = 1, VIA_AUX_CACHE = 2, VIA_CACHES = 3, VIA_TMU = 4 };
 
 static inline StreamRoute stream_route(const ShadeMode *mode)
 {

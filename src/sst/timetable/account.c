@@ -5,36 +5,30 @@
 /* The clocks of the stages from the walker on, by reason. */
 typedef uint64_t ReasonClocks[SST_STAGES][SST_REASONS];
 
-/* How many rows from `first` on pass a stop in a stretch of clocks that ends now. */
-static int passed_since(const Timetable *table, Stop stop, int first, Time from)
-{
-    int count = 0;
-    for (const Time *at = &table->at[stop][first]; *at < table->now; at++)
-        count += *at >= from;
-    return count;
-}
-
-static Sums sum_since(Sst *sst, int first, Time from)
-{
-    Timetable *table = &sst->timetable;
-    int next = table->next[STOP_DISPATCH];
-    table->at[STOP_DISPATCH][next] = dispatch_time(table, next, sst->fbi.credit_limit);
-    Sums sums = PASS_FOR(table->plan.vectors, timetable_sum)(table, first, from);
-    table->at[STOP_DISPATCH][next] = NOT_YET;
-    return sums;
-}
+/* How many rows passed each stop, but the TMU's last. */
+typedef struct Moves {
+    int passed[STOPS];
+} Moves;
 
 static uint32_t drain_since(const Timetable *table, Time from)
 {
-    if (!timetable_dispatched_all(table))
+    if (!table->scout.done)
         return 0;
     Time walked = table->at[STOP_DISPATCH][table->prepared - 1] + (Time)table->scout.skipped;
     return MAX(table->now - MAX(walked, from), 0);
 }
 
-typedef struct Moves {
-    uint32_t dispatched, joined, retired;
-} Moves;
+static void count_cache_reasons(ReasonClocks clocks, const Sums *sums, uint32_t all)
+{
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        uint64_t *cache = clocks[kind == BUFFER_AUX ? SST_STAGE_AUX_CACHE : SST_STAGE_COLOR_CACHE];
+        uint32_t working = sums->caches[kind].working, missing = sums->caches[kind].missing;
+        cache[SST_WORKING] += working;
+        cache[kind == BUFFER_AUX ? SST_AUX_MISS : SST_COLOR_MISS] += missing;
+        cache[SST_JOIN_WAIT] += sums->caches[kind].busy - working - missing;
+        cache[SST_IDLE] += all - sums->caches[kind].busy;
+    }
+}
 
 /* Returns the walker's candidates. */
 static uint32_t count_reasons(ReasonClocks clocks, const Timetable *table, const Sums *sums,
@@ -47,10 +41,10 @@ static uint32_t count_reasons(ReasonClocks clocks, const Timetable *table, const
     walker[SST_WORKING] += candidates;
     walker[SST_NO_CREDIT] += sums->no_credit;
     walker[SST_PIXEL_DRAIN] += drain;
-    issue[SST_WORKING] += moves.dispatched;
-    issue[SST_IDLE] += all - moves.dispatched;
+    issue[SST_WORKING] += moves.passed[STOP_DISPATCH];
+    issue[SST_IDLE] += all - moves.passed[STOP_DISPATCH];
 
-    uint32_t joined = table->route ? moves.joined : 0;
+    uint32_t joined = table->route ? moves.passed[STOP_JOIN] : 0;
     join[SST_WORKING] += joined;
     join[SST_LATENCY] += sums->join_latency;
     join[SST_TEXTURE_MISS] += sums->texture_miss;
@@ -59,11 +53,24 @@ static uint32_t count_reasons(ReasonClocks clocks, const Timetable *table, const
     join[SST_IDLE] += all - joined - sums->join_latency - sums->texture_miss -
                       sums->read_miss[BUFFER_COLOR] - sums->read_miss[BUFFER_AUX];
 
-    retire[SST_WORKING] += moves.retired;
+    retire[SST_WORKING] += moves.passed[STOP_RETIRE];
     retire[SST_LATENCY] += sums->retire_latency;
     retire[SST_WRITE_BACKPRESSURE] += sums->backpressure;
-    retire[SST_IDLE] += all - moves.retired - sums->retire_latency - sums->backpressure;
+    retire[SST_IDLE] += all - moves.passed[STOP_RETIRE] - sums->retire_latency - sums->backpressure;
+    count_cache_reasons(clocks, sums, all);
     return candidates;
+}
+
+static void count_doings(uint64_t clocks[SST_REASONS], Doings *doings, uint32_t all)
+{
+    static const SstReason reasons[] = {SST_WORKING, SST_TEXTURE_MISS, SST_READS_FULL,
+                                        SST_WRITE_BACKPRESSURE};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++) {
+        clocks[reasons[i]] += doings->clocks[reasons[i]];
+        all -= doings->clocks[reasons[i]];
+        doings->clocks[reasons[i]] = 0;
+    }
+    clocks[SST_IDLE] += all;
 }
 
 static void count_queue(Queue *queue, const Timetable *table, int in, int out, uint32_t level_clk)
@@ -75,44 +82,43 @@ static void count_queue(Queue *queue, const Timetable *table, int in, int out, u
 }
 
 /* A pixel sets a record if the one that many rows before it has not left yet. */
-static void count_most(Queue *queue, const Sst *sst, Stop exit)
+static void count_most(Queue *queue, const Sst *sst, Moves moves, Stop exit)
 {
     const Timetable *table = &sst->timetable;
     const Time *enters = table->at[STOP_DISPATCH], *leaves = table->at[exit];
     int end = table->next[STOP_DISPATCH], most = (int)MIN(queue->most, MAX_TOKENS);
+    int oldest = table->next[exit] - moves.passed[exit];
     int limit = (int)sst->fbi.credit_limit, early = exit == STOP_RETIRE; /* credits go at issue */
-    for (int row = table->counted_rows[STOP_DISPATCH]; row < end && most < limit; row++)
-        if (row - most >= table->counted_rows[exit] && leaves[row - most] > enters[row] - early)
+    for (int row = end - moves.passed[STOP_DISPATCH]; row < end && most < limit; row++)
+        if (row - most >= oldest && leaves[row - most] > enters[row] - early)
             most++;
     if (early && table->issued > end)
         most = MAX(most, table->issued - table->next[STOP_RETIRE]);
     queue->most = MAX(queue->most, (uint32_t)most);
 }
 
+/* Of a queue that pixels enter when they are dispatched. */
+static void count_stay(Queue *queue, const Sst *sst, Moves moves, Stop exit, uint32_t level_clk)
+{
+    count_queue(queue, &sst->timetable, moves.passed[STOP_DISPATCH], moves.passed[exit], level_clk);
+    count_most(queue, sst, moves, exit);
+}
+
 static void count_queues(Sst *sst, const Sums *sums, Moves moves)
 {
-    Timetable *table = &sst->timetable;
-    Fbi *fbi = &sst->fbi;
-    if (table->route) {
-        count_queue(&fbi->joins, table, (int)moves.dispatched, (int)moves.joined, sums->joins_clk);
-        count_most(&fbi->joins, sst, STOP_JOIN);
-    }
-    if (table->route & VIA_TMU) {
-        count_queue(&sst->tmu.rob, table, (int)moves.dispatched, (int)moves.joined,
-                    sums->joins_clk);
-        count_most(&sst->tmu.rob, sst, STOP_JOIN);
-        sst->tmu.lookups += table->next[STOP_LOOK_UP] - table->counted_rows[STOP_LOOK_UP];
-    }
+    StreamRoute route = sst->timetable.route;
+    if (route)
+        count_stay(&sst->fbi.joins, sst, moves, STOP_JOIN, sums->joins_clk);
+    if (route & VIA_TMU)
+        count_stay(&sst->tmu.rob, sst, moves, STOP_JOIN, sums->joins_clk);
+    sst->tmu.lookups += moves.passed[STOP_LOOK_UP];
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        if (!bit(table->route, kind))
+        if (!bit(route, kind))
             continue;
-        ReadCache *cache = &fbi->caches[kind];
-        count_queue(&cache->waits, table, (int)moves.dispatched,
-                    table->next[kind] - table->counted_rows[kind], sums->waits_clk[kind]);
-        count_most(&cache->waits, sst, (Stop)kind);
-        cache->hits += table->hits[kind];
-        cache->misses += moves.dispatched - table->hits[kind];
-        table->hits[kind] = 0;
+        ReadCache *cache = &sst->fbi.caches[kind];
+        count_stay(&cache->waits, sst, moves, (Stop)kind, sums->waits_clk[kind]);
+        cache->hits += sums->caches[kind].hits;
+        cache->misses += moves.passed[STOP_DISPATCH] - sums->caches[kind].hits;
     }
 }
 
@@ -135,90 +141,81 @@ static void count_pixels(Sst *sst, const Sums *sums, uint32_t issued)
     }
 }
 
+static void move_on(Timetable *table, Moves *moves, Stop stop, int end)
+{
+    int next = timetable_row_at(table, stop, table->next[stop], end, table->now);
+    moves->passed[stop] = next - table->next[stop];
+    table->next[stop] = next;
+}
+
 void timetable_account(Sst *sst)
 {
     Timetable *table = &sst->timetable;
     Fbi *fbi = &sst->fbi;
-    const int *counted = table->counted_rows, next = table->next[STOP_DISPATCH];
-    Sums sums = sum_since(sst, counted[STOP_RETIRE], table->counted);
-    Moves moves = {next - counted[STOP_DISPATCH], table->next[STOP_JOIN] - counted[STOP_JOIN], 0};
-    for (SstVerdict verdict = 0; verdict < COUNT_OF(sums.verdicts); verdict++)
-        moves.retired += sums.verdicts[verdict];
-    table->next[STOP_RETIRE] += (int)moves.retired;
-    int issued =
-        next + (dispatch_time(table, next, fbi->credit_limit) == table->now) - table->issued;
+    const uint32_t all = table->now - table->counted;
+    Moves moves = {{0}};
+    move_on(table, &moves, STOP_DISPATCH, table->walked);
+    const int end = table->next[STOP_DISPATCH];
+    Sums sums = PASS_FOR(table->plan.vectors, timetable_sum)(table, table->next[STOP_RETIRE], end,
+                                                             table->counted);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        if (bit(table->route, kind))
+            move_on(table, &moves, (Stop)kind, end);
+    if (table->route & VIA_TMU)
+        move_on(table, &moves, STOP_LOOK_UP, end);
+    move_on(table, &moves, STOP_JOIN, end);
+    move_on(table, &moves, STOP_RETIRE, end);
+    int issued = end + (table->at[STOP_DISPATCH][end] == table->now) - table->issued;
     table->issued += issued;
+
+    table->texture.clocks[SST_WORKING] += moves.passed[STOP_LOOK_UP];
+    if (!queue_empty(&sst->tmu.replays))
+        table->texture.clocks[SST_TEXTURE_MISS] +=
+            table->now - MAX(table->texture.latest + 1, table->counted);
+    count_doings(sst->stages.clocks[SST_STAGE_TEXTURE_CACHE], &table->texture, all);
+    count_doings(sst->stages.clocks[SST_STAGE_MEMORY], &table->memory, all);
 
     uint32_t candidates = count_reasons(sst->stages.clocks, table, &sums, moves, table->counted);
     fbi->candidates += candidates;
     table->unwalked += candidates;
-    fbi->shaded += moves.joined;
-    count_queue(&fbi->credits, table, issued, (int)moves.retired, sums.credits_clk);
-    count_most(&fbi->credits, sst, STOP_RETIRE);
+    fbi->shaded += moves.passed[STOP_JOIN];
+    count_queue(&fbi->credits, table, issued, moves.passed[STOP_RETIRE], sums.credits_clk);
+    count_most(&fbi->credits, sst, moves, STOP_RETIRE);
     count_queues(sst, &sums, moves);
     count_pixels(sst, &sums, issued);
     table->counted = table->now;
-    memcpy(table->counted_rows, table->next, sizeof table->next);
 }
 
-static SstReason cache_reason(unsigned doing, BufferKind kind)
+static bool passed_in_last_clock(const Timetable *table, Stop stop)
 {
-    Head head = head_in(doing, kind);
-    return doing & DID_CACHE << kind ? SST_WORKING
-           : head == HEAD_NONE       ? SST_IDLE
-           : head == HEAD_READY      ? SST_JOIN_WAIT
-           : kind == BUFFER_AUX      ? SST_AUX_MISS
-                                     : SST_COLOR_MISS;
+    Time time = table->at[stop][table->next[stop] - 1];
+    return time == table->now - 1 && time > FIRST_TIME;
 }
 
-ReasonSet reasons_of_doing(unsigned doing)
-{
-    static const SstReason memory[] = {SST_IDLE, SST_WORKING, SST_READS_FULL,
-                                       SST_WRITE_BACKPRESSURE};
-    SstReason texture = doing & DID_TEXTURE          ? SST_WORKING
-                        : doing & DOING_REPLAYS_WAIT ? SST_TEXTURE_MISS
-                                                     : SST_IDLE;
-    return reason_set(SST_STAGE_TEXTURE_CACHE, texture) |
-           reason_set(SST_STAGE_COLOR_CACHE, cache_reason(doing, BUFFER_COLOR)) |
-           reason_set(SST_STAGE_AUX_CACHE, cache_reason(doing, BUFFER_AUX)) |
-           reason_set(SST_STAGE_MEMORY, memory[doing / DID_SEND]);
-}
-
-static void count_doing(ReasonClocks clocks, unsigned doing, uint64_t count)
-{
-    static const SstStage stages[] = {SST_STAGE_TEXTURE_CACHE, SST_STAGE_COLOR_CACHE,
-                                      SST_STAGE_AUX_CACHE, SST_STAGE_MEMORY};
-    ReasonSet reasons = reasons_of_doing(doing);
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
-        clocks[stages[i]][reason_in(reasons, stages[i])] += count;
-}
-
-void timetable_account_doings(Sst *sst)
-{
-    Timetable *table = &sst->timetable;
-    for (unsigned doing = 0; doing < DOINGS; doing++) {
-        if (table->doings[doing])
-            count_doing(sst->stages.clocks, doing, table->doings[doing]);
-        table->doings[doing] = 0;
-    }
-    table->has_doings = false;
-}
-
-/* The counters must be up to date. */
-ReasonSet timetable_last_reasons(Sst *sst)
+ReasonSet timetable_last_doings(const Sst *sst)
 {
     const Timetable *table = &sst->timetable;
     const Time last = table->now - 1;
-    const int first = timetable_oldest_row(table);
-    Sums sums = sum_since(sst, first, last);
-    Moves moves = {passed_since(table, STOP_DISPATCH, first, last),
-                   passed_since(table, STOP_JOIN, first, last),
-                   passed_since(table, STOP_RETIRE, first, last)};
-    ReasonClocks clocks = {{0}};
-    count_reasons(clocks, table, &sums, moves, last);
-    count_doing(clocks, table->last_doing, 1);
+    SstReason texture = passed_in_last_clock(table, STOP_LOOK_UP) ? SST_WORKING
+                        : table->texture.latest == last           ? table->texture.latest_reason
+                        : queue_empty(&sst->tmu.replays)          ? SST_IDLE
+                                                                  : SST_TEXTURE_MISS;
+    SstReason memory = table->memory.latest == last ? table->memory.latest_reason : SST_IDLE;
+    return reason_set(SST_STAGE_TEXTURE_CACHE, texture) | reason_set(SST_STAGE_MEMORY, memory);
+}
 
-    ReasonSet reasons = 0;
+ReasonSet timetable_last_reasons(Sst *sst)
+{
+    Timetable *table = &sst->timetable;
+    Sums sums = PASS_FOR(table->plan.vectors, timetable_sum)(
+        table, timetable_oldest_row(table), table->next[STOP_DISPATCH], table->now - 1);
+    Moves moves;
+    for (Stop stop = 0; stop < STOPS; stop++)
+        moves.passed[stop] = passed_in_last_clock(table, stop);
+    ReasonClocks clocks = {{0}};
+    count_reasons(clocks, table, &sums, moves, table->now - 1);
+
+    ReasonSet reasons = timetable_last_doings(sst);
     for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
         for (SstReason reason = 0; reason < SST_REASONS; reason++)
             reasons |= clocks[stage][reason] ? reason_set(stage, reason) : 0;

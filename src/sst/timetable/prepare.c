@@ -3,6 +3,8 @@
 #include "sst/pixel/vector_passes.h"
 #include "sst/timetable/parts.h"
 
+enum { NO_MORE_STEPS = 1 << 29 };
+
 /* Pixels of one row. It ends with the row or with a beat. */
 typedef struct Piece {
     uint32_t offset;
@@ -98,10 +100,34 @@ static void enter_rows(Timetable *table)
                       texel_lines(batch, 2 * half, i) | texel_lines(batch, 2 * half + 1, i) << 16);
         }
     }
-    for (unsigned i = 0; i < count + TABLE_MARGIN; i += LANES)
+    for (unsigned i = 0; i < count + TABLE_MARGIN; i += LANES) {
 #pragma GCC unroll 8
         for (Stop stop = 0; stop < STOPS; stop++)
             put_lanes(&table->at[stop][first + i], lanes_of(NOT_YET));
+#pragma GCC unroll 2
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+            put_lanes(&table->filled[kind][first + i], lanes_of(0));
+    }
+}
+
+/* No two rows of the screen share a line, so only the first piece can go on with a stretch. */
+static void enter_stretches(Timetable *table, const Piece *pieces, int count)
+{
+    Stretch *stretch = &table->stretches[table->stretch_count];
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        int row = table->prepared + piece->first, end = row + piece->count;
+        int line_start = row - (int)(piece->offset / 2 % LINE_PIXELS);
+        for (uint32_t line = piece->offset / LINE_BYTES; line_start < end; line++) {
+            if (stretch == table->stretches || stretch[-1].line != line) {
+                *stretch++ = (Stretch){line, (int16_t)row, 0};
+#pragma GCC unroll 2
+                for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+                    table->filled[kind][row] = bit(table->route, kind) ? NOT_YET : 0;
+            }
+            row = line_start += LINE_PIXELS;
+        }
+    }
+    table->stretch_count = (int)(stretch - table->stretches);
 }
 
 /* A bit for each of a beat's worth of verdicts. */
@@ -123,7 +149,12 @@ static void enter_beats(Timetable *table, const Piece *pieces, int count)
         for (int left = before + piece->count; left > 0; left -= BEAT_PIXELS) {
             inside &= (1u << MIN(left, BEAT_PIXELS)) - 1;
             unsigned passed = passes_from(&table->verdict[row]) & inside;
-            *beat = (Beat){offset, (int16_t)row, (uint16_t)passed};
+            beat->offset = offset;
+            beat->row = (int16_t)row;
+            beat->passed = passed;
+#pragma GCC unroll 2
+            for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+                memcpy(beat->pixels[kind], &table->value[kind][row], sizeof beat->pixels[kind]);
             beat += passed != 0;
             inside = ALL_BEAT_PIXELS;
             row += BEAT_PIXELS;
@@ -133,13 +164,19 @@ static void enter_beats(Timetable *table, const Piece *pieces, int count)
     table->beat_count = (int)(beat - table->beats);
 }
 
-/* The row and the beat after the last stand for a pixel that never comes. */
-static void close_table(Timetable *table)
+/* The row, the stretch and the beat after the last stand for a pixel that never comes. */
+static void close_table(Timetable *table, int first_new_beat)
 {
+    int16_t end = (int16_t)table->prepared;
     for (int i = 0; i < TABLE_MARGIN; i += LANES)
-        put_lanes(&table->steps[table->prepared + i], lanes_of(NO_MORE_STEPS));
-    table->offset[table->prepared] = FBI_ADDRESSES;
-    table->beats[table->beat_count] = (Beat){.row = (int16_t)table->prepared, .passed = 1};
+        put_lanes(&table->steps[end + i], lanes_of(NO_MORE_STEPS));
+    table->stretches[table->stretch_count] = (Stretch){.row = end};
+    Beat *last = &table->beats[table->beat_count];
+    *last = (Beat){.row = end, .closer = end, .passed = 1};
+    for (Beat *beat = &table->beats[MAX(first_new_beat - 1, 0)]; beat < last; beat++)
+        beat->closer = (int16_t)(beat->passed == ALL_BEAT_PIXELS
+                                     ? beat->row + BEAT_PIXELS - 1
+                                     : beat[1].row + __builtin_ctz(beat[1].passed));
 }
 
 bool THIS_PASS(timetable_prepare)(Timetable *table, const uint8_t *memory)
@@ -164,8 +201,11 @@ bool THIS_PASS(timetable_prepare)(Timetable *table, const uint8_t *memory)
     if (table->plan.draw->shade.stippled)
         stipple(table);
     enter_rows(table);
+    if (table->route & VIA_CACHES)
+        enter_stretches(table, pieces, count);
+    int first_new_beat = table->beat_count;
     enter_beats(table, pieces, count);
     table->prepared += (int)batch->count;
-    close_table(table);
+    close_table(table, first_new_beat);
     return in_bounds;
 }

@@ -3,8 +3,7 @@
 
 static Clock clock_at(const Timetable *table, Stop stop, int row)
 {
-    Time time = table->at[stop][row];
-    return time == NOT_YET ? CLOCK_NEVER : table->origin + time;
+    return table->origin + table->at[stop][row];
 }
 
 /* A row's place in a queue's ring, given the row at the queue's head. */
@@ -45,7 +44,8 @@ static void publish_samples(Sst *sst)
         if (row >= table->located)
             draw_locate(&slot->fetch, &sst->fbi.draw, pixel_of(sst, row)->x, pixel_of(sst, row)->y);
         slot->looks_up = clock_at(table, STOP_DISPATCH, row) + TMU_FRONT_CLK;
-        slot->done = clock_at(table, STOP_TEXEL, row);
+        bool was_read = table->at[STOP_TEXEL][row] - TMU_BACK_CLK < table->now;
+        slot->done = was_read ? clock_at(table, STOP_TEXEL, row) : CLOCK_NEVER;
     }
     table->located = table->next[STOP_DISPATCH];
     for (uint64_t i = tmu->replays.out; i < tmu->replays.in; i++)
@@ -83,10 +83,16 @@ static void walk_on(Fbi *fbi, uint32_t candidates)
 static void publish_lines(Sst *sst)
 {
     const Timetable *table = &sst->timetable;
-    int retired = clamp_to(table->next[STOP_RETIRE] - table->gathered.row, BEAT_PIXELS);
-    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
-        if (sst->fbi.draw.shade.writes[kind])
-            sst->fbi.combiners[kind].open.present |= table->gathered.passed & ((1u << retired) - 1);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        if (!sst->fbi.draw.shade.writes[kind])
+            continue;
+        bool ahead = bit(table->beat_taken, kind); /* it has the pixel that the other refuses */
+        const Beat *beat = &table->beats[table->beat + ahead];
+        int places = clamp_to(table->next[STOP_RETIRE] + ahead - beat->row, BEAT_PIXELS);
+        PixelLine *open = &sst->fbi.combiners[kind].open;
+        *open = timetable_line(table, beat, kind);
+        open->present &= (1u << places) - 1;
+    }
 }
 
 void timetable_publish_tokens(Sst *sst)

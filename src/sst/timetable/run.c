@@ -1,390 +1,415 @@
 /*
- * The clocks in which a pixel passes a stop or memory has something to do, in the plain path's
- * order. The walker and the retiring have no clocks of their own here: the rows foretell them.
+ * The clocks that cannot be forecast, each in the plain path's order: a line is asked for or
+ * arrives, a beat leaves its combiner, or the texture cache deals with a miss.
  */
 #include "sst/arbiter.h"
-#include "sst/timetable/parts.h"
+#include "sst/timetable/forecast.h"
 
-/* Beside the bits of a doing: somebody has a request for memory. */
-enum { ASKING = DOINGS };
-
-/* What the loop keeps in the host's registers. */
-typedef struct Run {
-    Sst *sst;
-    StreamRoute route;
-    Time now, until;
-    ptrdiff_t dispatch, look_up, join, answer[BUFFER_KINDS], put; /* rows */
-    unsigned resting; /* the doing of a clock in which nothing happens */
-    unsigned doing;
-} Run;
-
-#define AT(run, stop, row) (run)->sst->timetable.at[stop][row]
-
-static ALWAYS_INLINE Clock clock_of(const Run *run)
+static ALWAYS_INLINE Clock clock_of(const Timetable *table, Time time)
 {
-    return run->sst->timetable.origin + (uint32_t)run->now;
+    return table->origin + (uint32_t)time;
 }
 
-static ALWAYS_INLINE bool has_answers(const Run *run)
+static ALWAYS_INLINE Time time_of(const Timetable *table, Clock clock)
 {
-    return (!(run->route & VIA_COLOR_CACHE) || run->answer[BUFFER_COLOR] > run->join) &&
-           (!(run->route & VIA_AUX_CACHE) || run->answer[BUFFER_AUX] > run->join);
+    return (Time)MIN(clock - table->origin, NOT_YET);
 }
 
-static ALWAYS_INLINE Time join_time(const Run *run)
+static ALWAYS_INLINE void note(Doings *doings, Time now, SstReason reason)
 {
-    Time texel = run->route & VIA_TMU ? AT(run, STOP_TEXEL, run->join) : 0;
-    return run->route && has_answers(run) ? texel : NOT_YET;
+    doings->latest = now;
+    doings->latest_reason = reason;
 }
 
-static ALWAYS_INLINE void join(Run *run)
+static ALWAYS_INLINE void stop_at(Timetable *table, Time time)
 {
-    ptrdiff_t row = run->join++;
-    AT(run, STOP_JOIN, row) = run->now;
-    AT(run, STOP_RETIRE, row) =
-        MAX(run->now + PIXEL_PIPELINE_CLK, AT(run, STOP_RETIRE, row - 1) + 1);
+    table->until = MIN(table->until, time);
 }
 
-static ALWAYS_INLINE void send(Run *run)
+static void give_up_after(Timetable *table, Time now)
 {
-    Tick tick = {.now = clock_of(run)};
-    arbiter_send(run->sst, &tick);
-    SstReason reason = reason_in(tick.reasons, SST_STAGE_MEMORY);
-    run->doing |= reason == SST_WORKING      ? DID_SEND
-                  : reason == SST_READS_FULL ? DID_READ_REFUSED
-                                             : DID_WRITE_REFUSED;
-    if (!(arbiter_tmu_asks(run->sst) | arbiter_fbi_asks(run->sst)))
-        run->resting &= ~ASKING;
+    table->stuck = true;
+    stop_at(table, now + 1);
 }
 
-static ALWAYS_INLINE TexelLines lines_of(const Run *run, ptrdiff_t row)
+/* The `plan_` functions tell when a unit is next due, after `now`. */
+static ALWAYS_INLINE void plan_tmu(Sst *sst, Time now)
 {
-    const uint16_t *upper = run->sst->timetable.texel_lines[0][row];
-    const uint16_t *lower = run->sst->timetable.texel_lines[1][row];
-    return (TexelLines){{upper[0], upper[1], lower[0], lower[1]}};
+    Timetable *table = &sst->timetable;
+    table->tmu_due = sst->tmu.stirred ? now + 1 : forecast_next_look_up(table);
+}
+
+static ALWAYS_INLINE bool wants_fill(const Sst *sst, BufferKind kind)
+{
+    const Timetable *table = &sst->timetable;
+    const ReadCache *cache = &sst->fbi.caches[kind];
+    return bit(table->route, kind) && table->fetching[kind].unfetched < table->stretch &&
+           fills_have_room(&cache->fills, cache->fill_slots);
+}
+
+static ALWAYS_INLINE void plan_stretches(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    table->stretch_due = wants_fill(sst, BUFFER_COLOR) || wants_fill(sst, BUFFER_AUX)
+                             ? now + 1
+                             : table->at[STOP_DISPATCH][table->stretches[table->stretch].row];
+}
+
+/* Every read is of a line. That its burst has begun concerns nobody until it ends. */
+static ALWAYS_INLINE void plan_memory(Sst *sst)
+{
+    const Ddr *ddr = &sst->ddr;
+    Clock begins = ddr->burst.beats ? ddr->burst.due : ddr->first_due;
+    sst->timetable.memory_due = time_of(&sst->timetable, begins) + LINE_BEATS;
+}
+
+static void look_ahead(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    forecast(sst);
+    table->forecast_due = NOT_YET;
+    plan_tmu(sst, now);
+    plan_stretches(sst, now);
+    if (!table->scout.done)
+        stop_at(table, table->at[STOP_DISPATCH][table->prepared - 1]);
+    else if (table->joined == table->prepared)
+        stop_at(table, timetable_earliest_end(table));
+}
+
+/* A pixel may join in that clock. Nothing comes of it until it retires, so more may gather. */
+static ALWAYS_INLINE void look_ahead_for(Timetable *table, Time joins)
+{
+    table->forecast_due = MIN(table->forecast_due, joins + PIXEL_PIPELINE_CLK - 1);
+}
+
+static ALWAYS_INLINE void read_texels(Timetable *table, ptrdiff_t row, Time now)
+{
+    table->at[STOP_TEXEL][row] = now + TMU_BACK_CLK;
+    if (row == table->joined)
+        look_ahead_for(table, now + TMU_BACK_CLK);
 }
 
 /* tmu_replay() */
-static ALWAYS_INLINE TmuClaims replay(Run *run)
+static ALWAYS_INLINE TmuClaims replay(Sst *sst, Time now)
 {
-    Tmu *tmu = &run->sst->tmu;
-    const int16_t *queue = run->sst->timetable.replay;
-    ptrdiff_t row = queue[queue_head(&tmu->replays)];
-    TexelLines lines = lines_of(run, row);
+    Timetable *table = &sst->timetable;
+    Tmu *tmu = &sst->tmu;
+    ptrdiff_t row = table->replay[queue_head(&tmu->replays)];
+    TexelLines lines = forecast_lines(table, row);
     bool missing = !texture_cache_hits(&tmu->cache, lines);
-    bool unserved = AT(run, STOP_TEXEL, row) == NOT_YET;
+    bool unserved = table->at[STOP_TEXEL][row] == NOT_YET;
     TmuClaims claims = {false, missing ? texture_cache_wanted(&tmu->cache, lines) : TAG_EMPTY};
     if (!unserved || !missing) {
         claims.read = unserved;
-        queue_pop(&tmu->replays, clock_of(run));
+        queue_pop(&tmu->replays, clock_of(table, now));
         tmu->stirred = true;
-        if (queue_empty(&tmu->replays))
-            run->resting &= ~DOING_REPLAYS_WAIT;
     } else if (queue_level(&tmu->replays) >= 2) {
-        row = queue[(tmu->replays.out + 1) % MAX_TOKENS];
-        claims.read = (AT(run, STOP_TEXEL, row) == NOT_YET) &
-                      texture_cache_hits(&tmu->cache, lines_of(run, row));
+        row = table->replay[(tmu->replays.out + 1) % MAX_TOKENS];
+        claims.read = (table->at[STOP_TEXEL][row] == NOT_YET) &
+                      texture_cache_hits(&tmu->cache, forecast_lines(table, row));
     }
     if (claims.read) {
-        AT(run, STOP_TEXEL, row) = run->now + TMU_BACK_CLK;
+        read_texels(table, row, now);
         tmu->replayed++;
-        run->doing |= DID_TEXTURE;
     }
     return claims;
 }
 
-/* tmu_look_up() */
-static ALWAYS_INLINE void look_up(Run *run, TmuClaims *claims)
+/* tmu_look_up(). Returns whether it took the sample. */
+static ALWAYS_INLINE bool look_up(Sst *sst, Time now, TmuClaims *claims)
 {
-    Tmu *tmu = &run->sst->tmu;
-    TexelLines lines = lines_of(run, run->look_up);
+    Timetable *table = &sst->timetable;
+    Tmu *tmu = &sst->tmu;
+    TexelLines lines = forecast_lines(table, table->looked);
     if (texture_cache_hits(&tmu->cache, lines)) {
         if (claims->read)
-            return;
-        AT(run, STOP_TEXEL, run->look_up) = run->now + TMU_BACK_CLK;
+            return false;
+        read_texels(table, table->looked, now);
     } else {
         if (claims->fill == TAG_EMPTY)
             claims->fill = texture_cache_wanted(&tmu->cache, lines);
-        run->sst->timetable.replay[queue_push(&tmu->replays, clock_of(run))] =
-            (int16_t)run->look_up;
+        table->replay[queue_push(&tmu->replays, clock_of(table, now))] = (int16_t)table->looked;
         tmu->stirred |= queue_level(&tmu->replays) <= 2;
-        run->resting |= DOING_REPLAYS_WAIT;
     }
-    AT(run, STOP_LOOK_UP, run->look_up++) = run->now;
-    run->doing |= DID_TEXTURE;
-}
-
-static ALWAYS_INLINE Time look_up_time(const Run *run)
-{
-    return run->route & VIA_TMU ? AT(run, STOP_DISPATCH, run->look_up) + TMU_FRONT_CLK : NOT_YET;
+    table->at[STOP_LOOK_UP][table->looked++] = now;
+    return true;
 }
 
 /* tmu_clock(). An untextured triangle can inherit a prefetch. */
-static ALWAYS_INLINE void clock_tmu(Run *run, bool retry)
+static ALWAYS_INLINE void clock_tmu(Sst *sst, Time now)
 {
-    Tmu *tmu = &run->sst->tmu;
+    Timetable *table = &sst->timetable;
+    Tmu *tmu = &sst->tmu;
+    bool retry = tmu->stirred, waiting = !queue_empty(&tmu->replays);
+    tmu->stirred = false;
     TmuClaims claims = {false, TAG_EMPTY};
-    if (retry) {
-        tmu->stirred = false;
-        if (run->resting & DOING_REPLAYS_WAIT)
-            claims = replay(run);
-    }
-    if (look_up_time(run) <= run->now)
-        look_up(run, &claims);
+    if (retry && waiting)
+        claims = replay(sst, now);
+    bool looks = forecast_next_look_up(table) <= now && look_up(sst, now, &claims);
+
     if (claims.fill != TAG_EMPTY)
-        texture_cache_demand(&tmu->cache, clock_of(run), claims.fill);
-    else if (!retry || !texture_cache_prefetch(&tmu->cache, clock_of(run)))
-        return;
-    tmu->stirred = true;
-    run->resting |= tmu->cache.fills.unsent ? ASKING : 0;
+        texture_cache_demand(&tmu->cache, clock_of(table, now), claims.fill);
+    if (claims.fill != TAG_EMPTY ||
+        (retry && texture_cache_prefetch(&tmu->cache, clock_of(table, now)))) {
+        tmu->stirred = true;
+        table->asking |= tmu->cache.fills.unsent != 0;
+    }
+
+    /* The rows tell the look-ups. While any wait, every one of them comes through here. */
+    Doings *doings = &table->texture;
+    bool works = looks || claims.read;
+    doings->clocks[SST_WORKING] += works && !looks;
+    if (waiting)
+        doings->clocks[SST_TEXTURE_MISS] += now - MAX(doings->latest + 1, table->counted) + !works;
+    note(doings, now, works ? SST_WORKING : waiting ? SST_TEXTURE_MISS : SST_IDLE);
+
+    if (forecast_tmu_is_calm(tmu))
+        table->forecast_due = now;
+    plan_tmu(sst, now);
 }
 
-/* A pixel can need a slot only if it is the first for a line, or the one that completes it. */
-static ALWAYS_INLINE ptrdiff_t next_put(const Timetable *table)
+/* Whether some of a stretch's pixels may not have their answers by the end of this clock. */
+static ALWAYS_INLINE bool is_unanswered(const Timetable *table, int stretch, Time now)
 {
-    const Beat *beat = &table->beats[table->beat];
-    return beat->row + (table->closing ? BEAT_PIXELS - 1 : __builtin_ctz(beat->passed));
+    return stretch >= 0 && table->at[STOP_JOIN][table->stretches[stretch + 1].row - 1] > now + 1;
 }
 
-static ALWAYS_INLINE void open_beat(Sst *sst)
+/* Returns whether the cache could start the fill. */
+static ALWAYS_INLINE bool fetch(Sst *sst, BufferKind kind, int stretch, Time now)
 {
     Timetable *table = &sst->timetable;
-    Beat beat = table->beats[table->beat];
-#pragma GCC unroll 2
-    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        PixelLine *line = &sst->fbi.combiners[kind].open;
-        line->address = table->base[kind] + beat.offset;
-        memcpy(line->pixels, &table->value[kind][beat.row], sizeof line->pixels);
-    }
-    table->closing = beat.passed == ALL_BEAT_PIXELS;
-    table->beat += !table->closing;
-    table->gathered = beat;
-    table->gathered.passed >>= table->closing; /* all but the last */
+    Fetching *fetching = &table->fetching[kind];
+    ReadCache *cache = &sst->fbi.caches[kind];
+    uint32_t line = table->base[kind] / LINE_BYTES + table->stretches[stretch].line;
+    uint32_t index = line & cache->index_mask;
+    if (!read_cache_can_fill(cache, line * LINE_BYTES))
+        return false;
+
+    /* A line that is evicted too soon is fetched again, and the table has no place for that. */
+    if (cache->tags[index] != TAG_EMPTY &&
+        UNLIKELY(is_unanswered(table, fetching->occupant[index] - table->stretches_dropped, now)))
+        give_up_after(table, now);
+    fetching->occupant[index] = stretch + table->stretches_dropped;
+    fetching->filling[fills_next_slot(&cache->fills)] = stretch;
+    read_cache_allocate(cache, clock_of(table, now), line);
+    table->asking = true;
+
+    table->stretches[stretch].fetched |= 1 << kind;
+    while (bit(table->stretches[fetching->unfetched].fetched, kind))
+        fetching->unfetched++;
+    return true;
 }
 
-static void put_off(Timetable *table, ptrdiff_t row, ptrdiff_t joined)
+/* Whether every earlier pixel had the cache's answer before this clock, and this one waits. */
+static bool is_oldest_waiting(const Timetable *table, BufferKind kind, int row, Time now)
 {
-    Time *retires = table->at[STOP_RETIRE];
-    for (retires[row++]++; row < joined && retires[row] == retires[row - 1]; row++)
-        retires[row]++;
+    return table->at[STOP_DISPATCH][row] < now && table->at[STOP_DISPATCH][row - 1] + 1 < now &&
+           table->at[STOP_JOIN][row - 2] < now && table->filled[kind][row - 1] < now;
 }
 
-static ALWAYS_INLINE void put(Run *run)
+static bool dispatches_from(const Timetable *table, int stretch, Time now)
 {
-    Timetable *table = &run->sst->timetable;
-    Fbi *fbi = &run->sst->fbi;
-    const Beat *beat = &table->beats[table->beat];
-    uint32_t offset = beat->offset + 2 * (uint32_t)(run->put - beat->row);
-    unsigned taken = 0, refused = 0, left_open = 0, in_slots = 0;
+    int first = table->stretches[stretch].row, end = table->stretches[stretch + 1].row;
+    int row = timetable_row_at(table, STOP_DISPATCH, first, end, now);
+    return row < end && table->at[STOP_DISPATCH][row] == now;
+}
+
+/* read_cache_clock(), for a cache that could not fetch a line for its first pixel. */
+static NEVER_INLINE void fetch_late(Sst *sst, BufferKind kind, Time now)
+{
+    Timetable *table = &sst->timetable;
+    int oldest = table->fetching[kind].unfetched, newest = table->stretch - 1;
+    if (is_oldest_waiting(table, kind, table->stretches[oldest].row, now) &&
+        fetch(sst, kind, oldest, now))
+        return;
+    if (!bit(table->stretches[newest].fetched, kind) && dispatches_from(table, newest, now))
+        fetch(sst, kind, newest, now);
+}
+
+static ALWAYS_INLINE void clock_caches(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    int next = table->stretch;
+    table->stretch += table->at[STOP_DISPATCH][table->stretches[next].row] == now;
 #pragma GCC unroll 2
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        Combiner *combiner = &fbi->combiners[kind];
-        if (!fbi->draw.shade.writes[kind])
+        int unfetched = table->fetching[kind].unfetched;
+        if (!bit(table->route, kind) || unfetched == table->stretch)
             continue;
-        combiner->open.present |= table->gathered.passed;
-        if (combiner_take(combiner, table->base[kind] + offset, table->value[kind][run->put]))
-            taken |= 1u << kind;
+        if (LIKELY(unfetched == next))
+            fetch(sst, kind, next, now);
         else
-            refused = true;
-        left_open |= combiner->open.present;
-        in_slots |= combiner->slot.present;
+            fetch_late(sst, kind, now);
     }
-    run->resting |= in_slots ? ASKING : 0;
-    table->gathered.passed = 0;
-    if (UNLIKELY(refused)) {
-        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
-            fbi->combiners[kind].updates += bit(taken, kind); /* and it will take it again */
-        put_off(table, run->put, run->join);
-        return;
-    }
-
-    /* After a complete line, the next one's first pixel cannot be refused. */
-    bool closed = table->closing;
-    table->beat += closed;
-    table->closing = false;
-    if (!closed || (!left_open && table->beat < table->beat_count))
-        open_beat(run->sst);
-    run->put = next_put(table);
+    plan_stretches(sst, now);
 }
 
-static ALWAYS_INLINE uint32_t line_of(const Run *run, BufferKind kind, ptrdiff_t row)
+static ALWAYS_INLINE Time closing_time(const Timetable *table, const Beat *beat)
 {
-    const Timetable *table = &run->sst->timetable;
-    return (table->base[kind] + table->offset[row]) / LINE_BYTES;
+    return table->at[STOP_RETIRE][beat->closer];
 }
 
-static ALWAYS_INLINE void look_at_head(Run *run, BufferKind kind)
-{
-    const ReadCache *cache = &run->sst->fbi.caches[kind];
-    uint32_t line = line_of(run, kind, run->answer[kind]);
-    uint32_t tag = cache->tags[line & cache->index_mask];
-    Head head = HEAD_READY;
-    if (run->answer[kind] == run->dispatch) {
-        head = HEAD_NONE;
-        /* A hit that need not queue can be refused, and that would stall the issue register. */
-        if (UNLIKELY(tag == line)) {
-            run->sst->timetable.stuck = true;
-            run->until = MIN(run->until, run->now + 1);
-        }
-    } else if (tag != line) {
-        head = read_cache_can_fill(cache, line * LINE_BYTES) ? HEAD_FETCHES : HEAD_MISSING;
-    }
-    run->resting &= ~(((1u << HEAD_BITS) - 1) << HEAD_BITS * kind);
-    run->resting |= head << HEAD_BITS * kind;
-}
-
-static ALWAYS_INLINE bool head_moves(const Run *run, BufferKind kind)
-{
-    Head head = head_in(run->resting, kind);
-    return bit(run->route, kind) &&
-           (head == HEAD_FETCHES || (head == HEAD_READY && run->answer[kind] == run->join));
-}
-
-static ALWAYS_INLINE void fetch(Run *run, BufferKind kind, uint32_t line)
-{
-    read_cache_allocate(&run->sst->fbi.caches[kind], clock_of(run), line);
-    run->resting |= ASKING;
-}
-
-/* read_cache_clock(). A look-up that is dispatched sees the tags as the clock began. */
-static ALWAYS_INLINE void clock_cache(Run *run, BufferKind kind, bool dispatched)
-{
-    if (!bit(run->route, kind))
-        return;
-    ReadCache *cache = &run->sst->fbi.caches[kind];
-    Head head = head_in(run->resting, kind);
-    bool changed = false;
-    if (dispatched) {
-        uint32_t line = line_of(run, kind, run->dispatch - 1);
-        uint32_t tag = cache->tags[line & cache->index_mask];
-        run->sst->timetable.hits[kind] += tag == line;
-        run->doing |= DID_CACHE << kind;
-        changed = head == HEAD_NONE;
-        if ((tag & ~TAG_FILLING) != line && head != HEAD_FETCHES &&
-            read_cache_can_fill(cache, line * LINE_BYTES)) {
-            fetch(run, kind, line);
-            changed = true;
-        }
-    }
-    if (head == HEAD_READY && run->answer[kind] == run->join) {
-        AT(run, kind, run->answer[kind]++) = run->now;
-        run->doing |= DID_CACHE << kind;
-    } else if (UNLIKELY(head == HEAD_FETCHES)) {
-        fetch(run, kind, line_of(run, kind, run->answer[kind]));
-    } else if (!changed) {
-        return;
-    }
-    look_at_head(run, kind);
-}
-
-static ALWAYS_INLINE Time next_dispatch(const Run *run)
-{
-    return dispatch_time(&run->sst->timetable, run->dispatch, run->sst->fbi.credit_limit);
-}
-
-static ALWAYS_INLINE void dispatch_and_read(Run *run)
-{
-    if (next_dispatch(run) <= run->now) {
-        AT(run, STOP_DISPATCH, run->dispatch++) = run->now;
-        if (!run->route)
-            join(run);
-        clock_cache(run, BUFFER_COLOR, true);
-        clock_cache(run, BUFFER_AUX, true);
-    } else {
-        clock_cache(run, BUFFER_COLOR, false);
-        clock_cache(run, BUFFER_AUX, false);
-    }
-}
-
-static ALWAYS_INLINE Time memory_time(const Run *run)
-{
-    Clock wait = ddr_next_event(&run->sst->ddr) - run->sst->timetable.origin;
-    return (Time)MIN(wait, NOT_YET);
-}
-
-static ALWAYS_INLINE Time next_time(const Run *run)
-{
-    if (run->resting & ASKING || run->sst->tmu.stirred || head_moves(run, BUFFER_COLOR) ||
-        head_moves(run, BUFFER_AUX))
-        return run->now + 1;
-    Time dispatch = next_dispatch(run), look_up = look_up_time(run), join = join_time(run);
-    Time put = AT(run, STOP_RETIRE, run->put), memory = memory_time(run);
-    Time first = MIN(MIN(dispatch, look_up), MIN(join, put));
-    first = MIN(first, MIN(memory, run->until));
-    return MAX(first, run->now + 1);
-}
-
-static ALWAYS_INLINE void run_clock(Run *run)
-{
-    Sst *sst = run->sst;
-    Tick tick = {.now = clock_of(run)};
-    run->doing = run->resting & ~ASKING;
-    unsigned arrived = arbiter_receive(sst, &tick);
-    if (join_time(run) <= run->now)
-        join(run);
-    if (run->resting & ASKING)
-        send(run);
-    if (sst->tmu.stirred)
-        clock_tmu(run, true);
-    else
-        clock_tmu(run, false);
-    if (AT(run, STOP_RETIRE, run->put) <= run->now)
-        put(run);
-    dispatch_and_read(run);
-    if (!arrived)
-        return;
-    arbiter_deliver(sst, &tick, arrived);
-    if (run->route & VIA_COLOR_CACHE && tag_kind(arrived) == TAG_COLOR_FILL)
-        look_at_head(run, BUFFER_COLOR);
-    if (run->route & VIA_AUX_CACHE && tag_kind(arrived) == TAG_AUX_FILL)
-        look_at_head(run, BUFFER_AUX);
-}
-
-static ALWAYS_INLINE void run_route(Sst *sst, Time until, StreamRoute route)
+static NEVER_INLINE void refuse(Sst *sst, Time now)
 {
     Timetable *table = &sst->timetable;
-    int *next = table->next;
-    Run run = {sst,
-               route,
-               table->now,
-               until,
-               next[STOP_DISPATCH],
-               next[STOP_LOOK_UP],
-               next[STOP_JOIN],
-               {next[STOP_COLOR], next[STOP_AUX]},
-               next_put(table),
-               table->resting | (arbiter_tmu_asks(sst) | arbiter_fbi_asks(sst) ? ASKING : 0),
-               0};
-    Time skipped;
-    do {
-        run_clock(&run);
-        skipped = next_time(&run) - run.now - 1;
-        table->doings[run.doing]++;
-        table->doings[run.resting & ~ASKING] += skipped;
-        run.now += skipped + 1;
-    } while (run.now < run.until);
-
-    table->now = run.now;
-    table->resting = run.resting & ~ASKING;
-    table->last_doing = skipped ? table->resting : run.doing;
-    next[STOP_DISPATCH] = (int)run.dispatch;
-    next[STOP_LOOK_UP] = (int)run.look_up;
-    next[STOP_JOIN] = (int)run.join;
+    const Beat *beat = &table->beats[table->beat];
+    int credits = (int)sst->fbi.credit_limit;
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
-        next[kind] = (int)run.answer[kind];
+        sst->fbi.combiners[kind].updates += bit(table->beat_taken, kind); /* it takes it again */
+
+    /* Taken again, a complete line's last pixel opens another. */
+    if (table->beat_taken && beat->passed == ALL_BEAT_PIXELS)
+        give_up_after(table, now);
+    if (table->route & VIA_CACHES &&
+        now + 1 - table->at[STOP_JOIN][beat->closer] >= timetable_longest_retiring(credits))
+        give_up_after(table, now);
+    if (forecast_put_off(table, beat->closer, credits))
+        table->forecast_due = now;
 }
 
-/* The loop is compiled once for each route, which leaves out the units that it does not use. */
+/* combiner_put(), for a pixel that needs the slot. */
+static ALWAYS_INLINE void close_beat(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    bool refused = false;
+#pragma GCC unroll 2
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        PixelLine *slot = &sst->fbi.combiners[kind].slot;
+        if (!sst->fbi.draw.shade.writes[kind] || bit(table->beat_taken, kind))
+            continue;
+        if (slot->present) {
+            refused = true;
+        } else {
+            *slot = timetable_line(table, &table->beats[table->beat], kind);
+            table->beat_taken |= 1u << kind;
+        }
+    }
+    table->asking = true;
+    if (refused) {
+        refuse(sst, now);
+    } else {
+        table->beat_taken = 0;
+        table->beat++;
+    }
+}
+
+/* Closes beats and sends them in the next clocks, while nothing else is due or asks for memory. */
+static ALWAYS_INLINE void write_freely(Sst *sst, Time other_due)
+{
+    Timetable *table = &sst->timetable;
+    const bool *writes = sst->fbi.draw.shade.writes;
+    const int lines = writes[BUFFER_COLOR] + writes[BUFFER_AUX];
+    for (const Beat *beat = &table->beats[table->beat];; beat++, table->beat++) {
+        Time now = closing_time(table, beat);
+        if (now + lines > other_due || now + lines > closing_time(table, beat + 1) ||
+            !ddr_has_room_for_two(&sst->ddr, clock_of(table, now + 1)))
+            return;
+#pragma GCC unroll 2
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            if (!writes[kind])
+                continue;
+            Clock clock = clock_of(table, ++now);
+            PixelLine line = timetable_line(table, beat, kind);
+            device_run_scanout(sst, clock + 1);
+            ddr_write(&sst->ddr, clock);
+            arbiter_store_line(sst, &sst->fbi.combiners[kind], &line);
+        }
+        sst->arbiter.tmu_went_last = false;
+        table->memory.clocks[SST_WORKING] += lines;
+        note(&table->memory, now, SST_WORKING);
+    }
+}
+
+static ALWAYS_INLINE void send(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    Tick tick = {.now = clock_of(table, now)};
+    arbiter_send(sst, &tick);
+    SstReason reason = reason_in(tick.reasons, SST_STAGE_MEMORY);
+    table->memory.clocks[reason]++;
+    note(&table->memory, now, reason);
+    table->asking = arbiter_tmu_asks(sst) | arbiter_fbi_asks(sst);
+    plan_memory(sst);
+}
+
+static ALWAYS_INLINE void begin_burst(Sst *sst, Time now)
+{
+    Ddr *ddr = &sst->ddr;
+    if (!ddr->burst.beats && ddr->first_due < clock_of(&sst->timetable, now))
+        ddr_serve(ddr, ddr->first_due);
+}
+
+static ALWAYS_INLINE unsigned receive(Sst *sst, Time now)
+{
+    begin_burst(sst, now);
+    unsigned tag = arbiter_receive(sst, &(Tick){.now = clock_of(&sst->timetable, now)});
+    plan_memory(sst);
+    return tag;
+}
+
+static ALWAYS_INLINE void deliver(Sst *sst, unsigned tag, Time now)
+{
+    Timetable *table = &sst->timetable;
+    if (tag_kind(tag) == TAG_TEXTURE_FILL) {
+        tmu_filled(&sst->tmu, tag_slot(tag));
+        table->tmu_due = now + 1;
+        return;
+    }
+    BufferKind kind = tag_kind(tag) == TAG_AUX_FILL ? BUFFER_AUX : BUFFER_COLOR;
+    int row = table->stretches[table->fetching[kind].filling[tag_slot(tag)]].row;
+    read_cache_filled(&sst->fbi.caches[kind], tag_slot(tag));
+    table->filled[kind][row] = now + 1;
+    if (row == table->joined && forecast_joinable(table, row) < NOT_YET)
+        table->forecast_due = now;
+    if (table->fetching[kind].unfetched < table->stretch)
+        table->stretch_due = now + 1;
+}
+
+static ALWAYS_INLINE void run_clock(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    unsigned arrived = table->memory_due <= now ? receive(sst, now) : 0;
+    if (table->asking)
+        send(sst, now);
+    if (table->tmu_due <= now)
+        clock_tmu(sst, now);
+    if (closing_time(table, &table->beats[table->beat]) <= now)
+        close_beat(sst, now);
+    if (table->stretch_due <= now) {
+        if (table->forecast_due != NOT_YET)
+            look_ahead(sst, now);
+        clock_caches(sst, now);
+    }
+    if (arrived)
+        deliver(sst, arrived, now);
+    if (table->forecast_due <= now)
+        look_ahead(sst, now);
+}
+
+static ALWAYS_INLINE Time next_clock(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    if (table->asking)
+        return now + 1;
+    Time due =
+        MIN(MIN(table->memory_due, table->tmu_due), MIN(table->stretch_due, table->forecast_due));
+    write_freely(sst, MIN(due, table->until - 1));
+    return MIN(due, closing_time(table, &table->beats[table->beat]));
+}
+
 void timetable_run_clocks(Sst *sst, Time until)
 {
-    switch (sst->timetable.route) {
-    case 0: run_route(sst, until, 0); break;
-    case 1: run_route(sst, until, 1); break;
-    case 2: run_route(sst, until, 2); break;
-    case 3: run_route(sst, until, 3); break;
-    case 4: run_route(sst, until, 4); break;
-    case 5: run_route(sst, until, 5); break;
-    case 6: run_route(sst, until, 6); break;
-    default: run_route(sst, until, 7);
-    }
+    Timetable *table = &sst->timetable;
+    Time now = table->now - 1;
+    table->until = until;
+    table->asking = arbiter_tmu_asks(sst) | arbiter_fbi_asks(sst);
+    plan_memory(sst);
+    look_ahead(sst, now);
+    while ((now = next_clock(sst, now)) < table->until)
+        run_clock(sst, now);
+
+    table->now = table->until;
+    begin_burst(sst, table->now);
+    if (table->forecast_due != NOT_YET)
+        forecast(sst);
 }

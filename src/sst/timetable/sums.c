@@ -32,11 +32,82 @@ static ALWAYS_INLINE uint32_t total(Lanes lanes)
     return sum;
 }
 
-static void sum_join(Sums *sums, const Timetable *table, Window window, int first)
+static void enter_answers(Timetable *table, BufferKind kind, int first, int end)
+{
+    for (int row = first; row < end; row += LANES) {
+        Lanes free = lanes_max(times_at(&table->at[STOP_JOIN][row - 1]),
+                               times_at(&table->at[STOP_DISPATCH][row]) + 1);
+        Lanes answer = lanes_max(free, times_at(&table->filled[kind][row]));
+        memcpy(&table->at[kind][row], &answer, sizeof answer);
+    }
+}
+
+/* A byte for each clock of the window. Each bit is added up by itself. */
+enum { CHART_WORKING = 1, CHART_MISSING = 2, CHART_STROKE = 64 };
+typedef uint8_t Chart[CHART_CLK + 2 * CHART_STROKE];
+
+/* What comes after `to` is cleared, so they must be drawn from left to right. */
+static ALWAYS_INLINE void chart_miss(Chart chart, Time from, Time to)
+{
+    for (; from < to; from += CHART_STROKE / 2)
+        memset(&chart[from], CHART_MISSING, CHART_STROKE / 2);
+    memset(&chart[to], 0, CHART_STROKE / 2);
+}
+
+static void chart_work(Chart chart, const Timetable *table, Stop stop, int first, int end,
+                       Time from)
+{
+    const Time *at = table->at[stop];
+    first = timetable_row_at(table, stop, first, end, from);
+    end = timetable_row_at(table, stop, first, end, table->now);
+#pragma GCC unroll 4
+    for (ptrdiff_t row = first; row < end; row++)
+        chart[(ptrdiff_t)at[row] - from] = CHART_WORKING;
+}
+
+static uint32_t chart_count(const Chart chart, Time clocks, uint32_t mark)
+{
+    Lanes bytes = {0};
+    for (Time i = 0; i < clocks; i += sizeof(Lanes)) {
+        Lanes marks;
+        memcpy(&marks, &chart[i], sizeof marks);
+        bytes += marks / mark & 0x01010101;
+    }
+    return halves_sum(((Halves)bytes & 255) + ((Halves)bytes >> 8));
+}
+
+/* A cache works in any clock in which it takes or answers a look-up, whatever else it waits for. */
+static void sum_cache(Sums *sums, const Timetable *table, BufferKind kind, Window window, int first,
+                      int end, Time from)
+{
+    const Time *dispatch = table->at[STOP_DISPATCH], *answer = table->at[kind];
+    Lanes busy = {0};
+    for (int row = first; row < end; row += LANES)
+        busy += cut(window, times_at(&answer[row])) -
+                cut(window, lanes_max(times_at(&dispatch[row]) - 1, times_at(&answer[row - 1])));
+    sums->caches[kind].busy = total(busy);
+
+    Chart chart;
+    memset(chart, 0, table->now - from + sizeof(Lanes));
+    for (const Stretch *s = table->stretches; s < table->stretches + table->stretch; s++) {
+        Time filled = table->filled[kind][s->row];
+        Time oldest = MAX(MAX(dispatch[s->row], answer[s->row - 1]) + 1, from);
+        if (oldest < MIN(filled, table->now))
+            chart_miss(chart, oldest - from, MIN(filled, table->now) - from);
+        for (int row = MIN(s[1].row, end) - 1; dispatch[row] >= MAX(filled, from); row--)
+            sums->caches[kind].hits++;
+    }
+    chart_work(chart, table, STOP_DISPATCH, first, end, from);
+    chart_work(chart, table, (Stop)kind, first, end, from);
+    sums->caches[kind].working = chart_count(chart, table->now - from, CHART_WORKING);
+    sums->caches[kind].missing = chart_count(chart, table->now - from, CHART_MISSING);
+}
+
+static void sum_join(Sums *sums, const Timetable *table, Window window, int first, int end)
 {
     Lanes stay = {0}, latency = {0}, texture_miss = {0};
     Lanes waits[BUFFER_KINDS] = {{0}}, misses[BUFFER_KINDS] = {{0}};
-    for (int row = first; row < table->next[STOP_DISPATCH]; row += LANES) {
+    for (int row = first; row < end; row += LANES) {
         Lanes dispatch = cut(window, times_at(&table->at[STOP_DISPATCH][row]));
         stay += cut(window, times_at(&table->at[STOP_JOIN][row])) - dispatch;
 
@@ -70,13 +141,13 @@ static void sum_join(Sums *sums, const Timetable *table, Window window, int firs
     }
 }
 
-/* The next pixel to be dispatched must have its time entered, since it may have been issued. */
-static void sum_credits(Sums *sums, const Timetable *table, Window window, int first)
+/* The next pixel to be dispatched counts too, since it may have been issued. */
+static void sum_credits(Sums *sums, const Timetable *table, Window window, int first, int end)
 {
     Lanes stay = {0}, no_credit = {0}, latency = {0}, refused = {0};
     Lanes verdicts[COUNT_OF(sums->verdicts)] = {{0}};
     uint32_t joins_first = table->route != 0; /* in a clock, before the retiring */
-    for (int row = first; row <= table->next[STOP_DISPATCH]; row += LANES) {
+    for (int row = first; row <= end; row += LANES) {
         Lanes issue = times_at(&table->at[STOP_DISPATCH][row]) - 1;
         Lanes reached = times_at(&table->at[STOP_DISPATCH][row - 1]) - 1 +
                         times_at(&table->steps[row]); /* by the walker */
@@ -104,12 +175,18 @@ static void sum_credits(Sums *sums, const Timetable *table, Window window, int f
         sums->verdicts[each] = total(verdicts[each]);
 }
 
-Sums THIS_PASS(timetable_sum)(const Timetable *table, int first, Time from)
+Sums THIS_PASS(timetable_sum)(Timetable *table, int first, int end, Time from)
 {
     Window window = {lanes_of(from - 1), lanes_of(table->now - 1)};
     Sums sums = {0};
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        if (bit(table->route, kind)) {
+            enter_answers(table, kind, first, end);
+            sum_cache(&sums, table, kind, window, first, end, from);
+        }
+    }
     if (table->route)
-        sum_join(&sums, table, window, first);
-    sum_credits(&sums, table, window, first);
+        sum_join(&sums, table, window, first, end);
+    sum_credits(&sums, table, window, first, end);
     return sums;
 }

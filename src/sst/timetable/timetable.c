@@ -2,8 +2,6 @@
 #include "sst/timetable/parts.h"
 
 enum {
-    FIRST_TIME = 16, /* 0 is then long past, whatever delay is added */
-    FEWEST_READY = 64,
     LOOK_CLK = 32, /* that the plain path runs in the time that it takes to publish */
     FREE_LOOKS = 8,
 };
@@ -18,12 +16,16 @@ static bool is_untouched(const Sst *sst)
     return queue_empty(&sst->tmu.rob) && queue_empty(&sst->tmu.replays) && !sst->tmu.upload.lanes;
 }
 
-/* The table knows no full queue in the TMU, and one displayed buffer. */
+/* The table knows no full queue in the TMU, no idle read cache that hits, and one displayed buffer.
+ */
 static bool is_simple(const Sst *sst)
 {
     const Tmu *tmu = &sst->tmu;
     bool may_fill = MIN(tmu->rob_slots, tmu->replay_slots) < sst->fbi.credit_limit;
-    return !(may_fill && sst->fbi.draw.shade.textured) && !video_swap_pending(&sst->video);
+    bool may_run_dry = timetable_longest_retiring((int)sst->fbi.credit_limit) <= PIXEL_PIPELINE_CLK;
+    StreamRoute route = stream_route(&sst->fbi.draw.shade);
+    return !(may_fill && route & VIA_TMU) && !(may_run_dry && route & VIA_CACHES) &&
+           !video_swap_pending(&sst->video);
 }
 
 static void place_buffers(Timetable *table, const Draw *draw, unsigned displayed)
@@ -48,12 +50,18 @@ static void clear_rows(Timetable *table, int credits)
     int first = TABLE_MARGIN + credits;
     memset(table->at[STOP_RETIRE], 0, first * sizeof(Time));
     for (Stop stop = 0; stop < STOPS; stop++) {
-        table->next[stop] = table->counted_rows[stop] = first;
-        table->at[stop][first - 1] = 0;
+        table->next[stop] = first;
+        table->at[stop][first - 2] = table->at[stop][first - 1] = 0;
     }
     table->at[STOP_DISPATCH][first - 1] = FIRST_TIME;
-    table->prepared = table->issued = table->located = first;
+    table->prepared = table->walked = table->looked = table->joined = first;
+    table->issued = table->located = first;
     table->beat = table->beat_count = 0;
+    table->stretch = table->stretch_count = table->stretches_dropped = 0;
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        table->filled[kind][first - 1] = 0;
+        table->fetching[kind].unfetched = 0;
+    }
 }
 
 static void prepare(Sst *sst)
@@ -74,10 +82,10 @@ bool timetable_begin(Sst *sst, Clock now)
     table->origin = now - FIRST_TIME;
     table->sure_until = now;
     table->now = table->counted = table->published = FIRST_TIME;
-    table->resting = table->unwalked = 0;
+    table->texture.latest = table->memory.latest = 0;
+    table->beat_taken = table->unwalked = 0;
     table->looks = 0;
-    table->stuck = table->closing = false;
-    table->gathered = (Beat){0};
+    table->stuck = false;
     clear_rows(table, (int)sst->fbi.credit_limit);
 
     table->scout =
@@ -91,48 +99,64 @@ bool timetable_begin(Sst *sst, Clock now)
 
 #define SLIDE(column, by, count) memmove(&(column)[0], &(column)[by], (count) * sizeof(column)[0])
 
-/* Drops the rows that nothing will ask for again. */
+static void slide_beats(Timetable *table, int by)
+{
+    table->beat_count -= table->beat;
+    SLIDE(table->beats, table->beat, table->beat_count);
+    table->beat = 0;
+    for (Beat *beat = table->beats; beat < table->beats + table->beat_count; beat++) {
+        beat->row = (int16_t)MAX(beat->row - by, -BEAT_PIXELS);
+        beat->closer = (int16_t)(beat->closer - by);
+    }
+}
+
+static void slide_stretches(Timetable *table, int by)
+{
+    int dropped = 0;
+    while (dropped < table->stretch_count && table->stretches[dropped].row - by < TABLE_MARGIN)
+        dropped++;
+    table->stretches_dropped += dropped;
+    table->stretch -= dropped;
+    table->stretch_count -= dropped;
+    SLIDE(table->stretches, dropped, table->stretch_count);
+    for (int i = 0; i < table->stretch_count; i++)
+        table->stretches[i].row = (int16_t)(table->stretches[i].row - by);
+    for (Fetching *each = table->fetching; each < table->fetching + BUFFER_KINDS; each++) {
+        each->unfetched -= dropped;
+        for (unsigned slot = 0; slot < MAX_FILLS; slot++)
+            each->filling[slot] = MAX(each->filling[slot] - dropped, 0);
+    }
+}
+
+/* Drops the rows that nothing will ask for again. A batch must be prepared next. */
 static void slide(Sst *sst)
 {
     Timetable *table = &sst->timetable;
     timetable_account(sst);
-    int by = table->next[STOP_DISPATCH] - (int)sst->fbi.credit_limit - TABLE_MARGIN;
+    int by = table->next[STOP_DISPATCH] - (int)sst->fbi.credit_limit - LINE_PIXELS - TABLE_MARGIN;
     int kept = table->prepared - by;
     for (Stop stop = 0; stop < STOPS; stop++) {
         SLIDE(table->at[stop], by, kept);
-        table->counted_rows[stop] = table->next[stop] -= by;
+        table->next[stop] = MAX(table->next[stop] - by, 1);
     }
     SLIDE(table->steps, by, kept);
     SLIDE(table->offset, by, kept);
     SLIDE(table->verdict, by, kept);
     for (unsigned half = 0; half < 2; half++) {
+        SLIDE(table->filled[half], by, kept);
         SLIDE(table->texel_lines[half], by, kept);
         SLIDE(table->value[half], by, kept);
     }
     table->prepared -= by;
+    table->walked -= by;
+    table->looked -= by;
+    table->joined -= by;
     table->issued -= by;
     table->located -= by;
     for (uint64_t i = sst->tmu.replays.out; i < sst->tmu.replays.in; i++)
         table->replay[i % MAX_TOKENS] = (int16_t)(table->replay[i % MAX_TOKENS] - by);
-
-    table->beat_count -= table->beat;
-    SLIDE(table->beats, table->beat, table->beat_count);
-    table->beat = 0;
-    for (Beat *beat = table->beats; beat < table->beats + table->beat_count; beat++)
-        beat->row = (int16_t)(beat->row - by);
-    table->gathered.row = (int16_t)MAX(table->gathered.row - by, -BEAT_PIXELS);
-}
-
-/* The first clock after the streaming, once all pixels have joined. Till then, a lower bound. */
-static Time earliest_end(const Timetable *table)
-{
-    int unjoined = table->prepared - table->next[STOP_JOIN];
-    int next = table->next[STOP_DISPATCH], undispatched = table->prepared - next;
-    Time retires = unjoined ? table->now + unjoined - 1 + PIXEL_PIPELINE_CLK
-                            : table->at[STOP_RETIRE][table->prepared - 1];
-    Time last_step = undispatched ? table->steps[next] + undispatched - 1 : 0;
-    Time walked = table->at[STOP_DISPATCH][next - 1] + last_step + (Time)table->scout.skipped;
-    return MAX(walked + 1, retires + 2);
+    slide_beats(table, by);
+    slide_stretches(table, by);
 }
 
 static void finish(Sst *sst)
@@ -147,7 +171,7 @@ static void finish(Sst *sst)
     fbi->x = last_candidate(&fbi->draw.triangle, fbi->span);
     fbi->phase = FBI_FLUSH;
     sst->stages.pipeline =
-        reasons_of_doing(table->last_doing) | reason_set(SST_STAGE_WALKER, SST_PIXEL_DRAIN);
+        timetable_last_doings(sst) | reason_set(SST_STAGE_WALKER, SST_PIXEL_DRAIN);
     table->in_use = false;
 }
 
@@ -168,17 +192,17 @@ static void run_to(Sst *sst, Clock until)
     Timetable *table = &sst->timetable;
     Time goal = (Time)MIN(until - table->origin, LATEST_TIME);
     while (table->now < goal && !table->stuck) {
-        table->has_doings = true;
-        int ready = table->prepared - table->next[STOP_DISPATCH];
-        if (table->scout.done) {
-            timetable_run_clocks(sst, MIN(goal, earliest_end(table)));
-            if (table->now == earliest_end(table)) {
-                finish(sst);
-                return;
-            }
-        } else if (ready >= FEWEST_READY) {
-            timetable_run_clocks(sst, MIN(goal, table->now + ready - 1));
-        } else {
+        if (table->now == table->counted + CHART_CLK)
+            timetable_account(sst);
+        timetable_run_clocks(sst, MIN(goal, table->counted + CHART_CLK));
+        if (table->stuck)
+            break;
+        if (table->scout.done && table->joined == table->prepared &&
+            table->now == timetable_earliest_end(table)) {
+            finish(sst);
+            return;
+        }
+        if (timetable_needs_rows(table)) {
             if (table->prepared + BATCH_PIXELS > TABLE_PIXELS)
                 slide(sst);
             prepare(sst);
@@ -192,7 +216,7 @@ Clock timetable_run(Sst *sst, Clock until)
 {
     Timetable *table = &sst->timetable;
     run_to(sst, until);
-    table->sure_until = table->origin + earliest_end(table) - 1;
+    table->sure_until = table->origin + timetable_earliest_end(table) - 1;
     return table->origin + table->now;
 }
 
@@ -201,8 +225,6 @@ void timetable_publish(Sst *sst)
     Timetable *table = &sst->timetable;
     if (table->in_use)
         publish(sst);
-    if (table->has_doings)
-        timetable_account_doings(sst);
     /* For somebody who steps through the triangle, the plain path is the quicker. */
     if (table->looks > FREE_LOOKS + table->now / LOOK_CLK)
         table->in_use = false;

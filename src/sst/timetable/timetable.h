@@ -4,9 +4,10 @@
  * If no pixel of a triangle lies on another's memory, what each reads and writes does not depend on
  * when it does so. Then the arithmetic can be done ahead, in batches (prepare.c), and all that is
  * left of a pixel is a row in a table: what it needs of memory, and the clock at which it passes
- * each stop of the pipeline. run.c fills those clocks in, with the plain path's own caches,
- * combiners, arbiter and DDR. The counters and stall reasons follow from the table afterwards
- * (account.c), and the plain path's tokens are made only if somebody looks (publish.c).
+ * each stop of the pipeline. Most of those clocks follow from earlier rows (forecast.h). Only the
+ * clocks in which memory is concerned are carried out (run.c), with the plain path's own tags,
+ * arbiter and DDR. The counters and stall reasons follow from the table afterwards (account.c),
+ * and the plain path's tokens are made only if somebody looks (publish.c).
  *
  * Whatever the table cannot express makes it publish, and leave the rest to the plain path.
  */
@@ -20,17 +21,17 @@ typedef int32_t Time;
 enum {
     NOT_YET = 1 << 30,
     LATEST_TIME = 1 << 23, /* so that MAX_TOKENS stays add up within 32 bits */
-    NO_MORE_STEPS = 1 << 29,
+    CHART_CLK = 2048,      /* the most that can be accounted for at once */
 };
 
 typedef enum {
-    STOP_COLOR = BUFFER_COLOR, /* its cache has the answer */
+    STOP_COLOR = BUFFER_COLOR, /* its cache has the answer; only accounting needs to know */
     STOP_AUX = BUFFER_AUX,
     STOP_DISPATCH, /* it leaves the issue register, a clock after it entered */
     STOP_LOOK_UP,
     STOP_TEXEL, /* the only one that pixels pass out of order */
     STOP_JOIN,
-    STOP_RETIRE, /* foreseen at the join, and put off if a combiner refuses */
+    STOP_RETIRE,
     STOPS
 } Stop;
 
@@ -41,23 +42,31 @@ enum { TABLE_MARGIN = 16, TABLE_PIXELS = 1024, TABLE_ROWS = TABLE_PIXELS + 3 * T
 typedef struct Beat {
     uint32_t offset;
     int16_t row;     /* that its first place has, or would have */
-    uint16_t passed; /* a bit for each place */
+    int16_t closer;  /* the row that moves it to the slot: its last, or the next beat's first */
+    uint32_t passed; /* a bit for each place */
+    uint16_t pixels[BUFFER_KINDS][BEAT_PIXELS];
 } Beat;
 
-/* What a read cache's oldest look-up is up to. */
-typedef enum { HEAD_NONE, HEAD_READY, HEAD_MISSING, HEAD_FETCHES } Head;
+/* The pixels in one of a read cache's lines. They end where the next stretch begins. */
+typedef struct Stretch {
+    uint32_t line; /* counted from the buffer's base */
+    int16_t row;
+    uint8_t fetched; /* a bit for each BufferKind */
+} Stretch;
 
-/* A clock of the stages whose reasons the table does not tell, as an index for counting. */
-enum {
-    HEAD_BITS = 2, /* a Head for each BufferKind comes first */
-    DOING_REPLAYS_WAIT = 1 << 4,
-    DID_CACHE = 1 << 5, /* shifted by the BufferKind */
-    DID_TEXTURE = 1 << 7,
-    DID_SEND = 1 << 8,
-    DID_READ_REFUSED = 2 << 8,
-    DID_WRITE_REFUSED = 3 << 8,
-    DOINGS = 1 << 10,
-};
+/* What the table adds to a read cache. Stretches are known by their places in the table. */
+typedef struct Fetching {
+    int unfetched;                /* the first stretch that has no fill */
+    int filling[MAX_FILLS];       /* by slot */
+    int occupant[MAX_READ_LINES]; /* by index, counting the stretches that were dropped */
+} Fetching;
+
+/* Clocks of a stage that the rows do not tell, and that are not accounted for yet. */
+typedef struct Doings {
+    uint32_t clocks[SST_REASONS];
+    Time latest; /* that run.c carried out for the stage */
+    SstReason latest_reason;
+} Doings;
 
 /* Where the walk has come to in preparing. */
 typedef struct Scout {
@@ -80,28 +89,33 @@ typedef struct Timetable {
     Time now;         /* the first clock not carried out */
     Clock sure_until; /* the triangle streams in that clock, at least */
 
-    /* Rows: the next to be prepared, and the next for each stop that run.c keeps in order. */
-    int prepared, next[STOPS];
-    unsigned resting, last_doing;
+    /* The next rows to be prepared, and to get their times in forecast.h. */
+    int prepared, walked, looked, joined;
+
+    /* When run.c must next attend to each of these, and where it stops. */
+    Time forecast_due, tmu_due, stretch_due, memory_due, until;
+    bool asking; /* somebody has a request for memory */
+
     int beat, beat_count;
-    bool closing;  /* the beat is open, and its last pixel will complete it */
-    Beat gathered; /* pixels that the open lines get without needing a slot, and may lack so far */
+    unsigned beat_taken; /* a bit for each combiner whose slot has it, while the other refuses */
+    int stretch, stretch_count, stretches_dropped; /* `stretch` is the first that has not begun */
+    Doings texture, memory;
 
     /* How far the counters and the tokens have been brought. */
     Time counted, published;
-    int counted_rows[STOPS], issued, located, looks;
-    uint32_t unwalked; /* candidates */
-    uint32_t hits[BUFFER_KINDS];
-    bool has_doings;
+    int next[STOPS], issued, located, looks; /* rows that had not passed, at `counted` */
+    uint32_t unwalked;                       /* candidates */
 
     Time at[STOPS][TABLE_ROWS];
-    Time steps[TABLE_ROWS]; /* the walker's candidates from the pixel before */
+    Time filled[BUFFER_KINDS][TABLE_ROWS]; /* when a stretch's line is there; 0 in later rows */
+    Time steps[TABLE_ROWS];                /* the walker's candidates from the pixel before */
     uint32_t offset[TABLE_ROWS];
     uint16_t texel_lines[2][TABLE_ROWS][2]; /* upper and lower; left and right */
     uint16_t verdict[TABLE_ROWS], value[BUFFER_KINDS][TABLE_ROWS];
     Beat beats[TABLE_ROWS];
+    Stretch stretches[TABLE_ROWS];
     int16_t replay[MAX_TOKENS];
-    uint64_t doings[DOINGS];
+    Fetching fetching[BUFFER_KINDS];
 
     Scout scout;
     BatchPlan plan;
