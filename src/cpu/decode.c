@@ -131,7 +131,11 @@ static Operand take_operand(Decoder *decoder, OperandSource source)
         insn->immediate = bits((uint64_t)sign_extend(insn->immediate, 8), 8 * insn->size - 1, 0);
         return IMMEDIATE;
     case FROM_IMM16: return take_immediate(decoder, 2);
-    case FROM_FAR_POINTER: take_immediate(decoder, insn->size); return take_immediate(decoder, 2);
+    case FROM_FAR_POINTER:
+        take_immediate(decoder, insn->size);
+        insn->displacement = take(decoder, 2);
+        insn->immediate_bytes += 2;
+        return IMMEDIATE;
     }
     return NO_OPERAND;
 }

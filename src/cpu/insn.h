@@ -77,14 +77,14 @@ typedef const Insn *Handler(Cpu *cpu, const Insn *insn);
 
 struct Insn {
     Handler *run;
-    uint32_t displacement;
+    uint32_t displacement; /* or a far pointer's selector, since a jump needs its `link` */
     uint32_t address_mask; /* FFFF or FFFFFFFF, by the address size */
     union {
         struct {
             uint32_t immediate;
             union {
-                uint16_t second_immediate; /* a far pointer's selector, ENTER's level */
-                uint32_t link; /* where a near jump, or the block's end, last led: see blocks.h */
+                uint16_t second_immediate; /* ENTER's level */
+                uint32_t link; /* where a jump, or the block's end, last led: see blocks.h */
             };
         };
         X87Operation *x87;

@@ -176,12 +176,28 @@ static void an_instruction_that_waits_for_the_window_runs_once(void **state)
     bench_destroy(bench);
 }
 
+/* By its offset alone it leads back to its own block, and its selector may be that block's place.
+ */
+static void a_far_jump_leaves_its_block_whatever_the_selector(void **state)
+{
+    for (uint16_t selector = 64; selector <= 512; selector += 64) {
+        Bench *bench = START(state, "\x43\xEA\x00\x10\x00\x00"); /* inc bx; jmp 0:1000h */
+        store_le16(bench->memory.ram + BENCH_CODE + 4, selector);
+        bench->memory.ram[16 * selector + BENCH_CODE] = 0xF4;
+        bench->cpu->idle.next_look = MOST_CLOCKS; /* a look steps, and follows no link */
+        assert_ends_in(bench, NO_HANDLER, 1);
+        assert_int_equal(bench->cpu->ebx, 1);
+        bench_destroy(bench);
+    }
+}
+
 static int run_group(Timing timing)
 {
 #define TEST(name) cmocka_unit_test_prestate(name, &timing)
     const struct CMUnitTest tests[] = {
         TEST(a_single_step_waits_for_the_instruction_after_a_load_of_ss),
         TEST(a_code_breakpoint_faults_before_its_instruction),
+        TEST(a_far_jump_leaves_its_block_whatever_the_selector),
         TEST(a_write_breakpoint_traps_after_a_store_that_overlaps_it),
         TEST(an_interrupt_waits_for_the_instruction_after_sti),
         TEST(an_interrupt_falls_between_the_elements_of_a_rep),

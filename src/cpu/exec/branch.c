@@ -76,7 +76,7 @@ void exec_ret(Cpu *cpu, const Insn *insn)
 static uint16_t far_selector(Cpu *cpu, const Insn *insn)
 {
     return insn->src == MEMORY ? (uint16_t)read_further(cpu, insn, insn->size, 2)
-                               : insn->second_immediate;
+                               : (uint16_t)insn->displacement;
 }
 
 void exec_jmp_far(Cpu *cpu, const Insn *insn)
