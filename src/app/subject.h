@@ -14,6 +14,13 @@ extern const Option subject_options[];
 /* As Command.preset. */
 bool subject_preset(const Invocation *given, Invocation *blank, Error *error);
 
+/* For a preset, in place of what a settings file or a state asks for. */
+static inline void subject_choose_exact_timing(Config *config)
+{
+    config->timing = TIMING_EXACT;
+    config->cpu_mhz = config->sst_mhz = BOARD_MHZ;
+}
+
 /*
  * Turns the operand into the option that means the same, unless it is a trace, which then is the
  * only operand left.

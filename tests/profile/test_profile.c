@@ -150,6 +150,23 @@ static void the_hottest_address_is_the_load_that_misses(UNUSED void **state)
     json_decref(report);
 }
 
+static void a_routine_is_what_runs_on_from_a_call(UNUSED void **state)
+{
+    /* `flooding` spends its time in the code before it, which it jumps to. */
+    plant("flooding");
+    json_t *report = reported("profile" PLANTED "--stop-after 4ms");
+    assert_contains(text_at(report, "total/routines/0/instruction"), "[0xE0000124]");
+    json_decref(report);
+
+    /* This begins inside `missing`, whose later calls must gather it up. */
+    plant("missing");
+    report = reported("profile" PLANTED "--from 10000clk --stop-after 2ms");
+    assert_string_equal(text_at(report, "total/routines/0/address"), "0008:000F0100");
+    assert_int_equal(json_array_size(member(report, "total/routines")), 2);
+    assert_true(number_at(report, "total/routines/1/clocks") < 500);
+    json_decref(report);
+}
+
 static void a_triangles_clocks_are_those_of_the_event_log(UNUSED void **state)
 {
     json_t *report = reported("profile " TRACE("d32_texture_thrash"));
@@ -249,6 +266,7 @@ int main(void)
         cmocka_unit_test(planted_bottlenecks_in_a_trace_get_their_verdicts),
         cmocka_unit_test(clocks_by_reason_equal_the_counters),
         cmocka_unit_test(the_hottest_address_is_the_load_that_misses),
+        cmocka_unit_test(a_routine_is_what_runs_on_from_a_call),
         cmocka_unit_test(a_triangles_clocks_are_those_of_the_event_log),
         cmocka_unit_test(a_profile_may_begin_anywhere_and_changes_nothing),
         cmocka_unit_test(a_page_flip_ends_a_frame_on_the_vga),

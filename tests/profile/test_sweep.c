@@ -77,6 +77,22 @@ static void a_run_without_swaps_is_compared_only_if_it_ends(UNUSED void **state)
     json_decref(sweep);
 }
 
+static void parameters_are_tried_under_exact_timing(UNUSED void **state)
+{
+    plant("ending");
+    assert_done(shell("z486xl --headless" PLANTED
+                      "--timing fast --cpu-mhz 200 --stop-after 10clk --save-state s"));
+    json_t *sweep = reported("sweep s --stop-on-halt --set ddr.latency=60");
+    assert_true(real_at(sweep, "rows/1/speed_up") < 0.8);
+    json_decref(sweep);
+    sweep = reported("sweep s --stop-on-halt --set ddr.latency=60 --timing fast");
+    assert_float_equal(real_at(sweep, "rows/1/speed_up"), 1, 0);
+    json_decref(sweep);
+    sweep = reported("sweep s --stop-on-halt --set ddr.latency=60 --set cpu-mhz=100");
+    assert_float_equal(real_at(sweep, "rows/1/speed_up"), 0.5, 0.05);
+    json_decref(sweep);
+}
+
 static void other_pixels_are_pointed_out(UNUSED void **state)
 {
     Run run = shell("z486xl sweep " TRACE("d36_race_texture") " --set sst1.texture_race=1");
@@ -125,6 +141,7 @@ int main(void)
         cmocka_unit_test(the_same_commands_get_a_speed_up),
         cmocka_unit_test(other_commands_get_none),
         cmocka_unit_test(a_run_without_swaps_is_compared_only_if_it_ends),
+        cmocka_unit_test(parameters_are_tried_under_exact_timing),
         cmocka_unit_test(other_pixels_are_pointed_out),
         cmocka_unit_test(a_files_name_stays_text),
         cmocka_unit_test(mistakes_are_refused),

@@ -56,8 +56,7 @@ typedef struct Profiling {
 static bool preset(const Invocation *given, Invocation *blank, Error *error)
 {
     bool ok = subject_preset(given, blank, error);
-    blank->config.timing = TIMING_EXACT;
-    blank->config.cpu_mhz = blank->config.sst_mhz = BOARD_MHZ;
+    subject_choose_exact_timing(&blank->config);
     return ok;
 }
 

@@ -35,6 +35,15 @@ static const Option sweep_options[] = {
     {0},
 };
 
+/* Few parameters mean anything under fast timing, which a game's state or settings often name. */
+static bool preset(const Invocation *given, Invocation *blank, Error *error)
+{
+    bool ok = subject_preset(given, blank, error);
+    if (grid_wants_exact_timing(&((const SweepOptions *)given->options)->grid))
+        subject_choose_exact_timing(&blank->config);
+    return ok;
+}
+
 typedef struct Progress {
     Sweep *sweep;
     atomic_size_t done;
@@ -128,6 +137,6 @@ const Command sweep_command = {
     .options = subject_options,
     .more_options = sweep_options,
     .options_size = sizeof(SweepOptions),
-    .preset = subject_preset,
+    .preset = preset,
     .run = run_sweep,
 };

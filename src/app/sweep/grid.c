@@ -81,6 +81,18 @@ bool grid_add_axis(Grid *grid, const char *text, Error *error)
     return ok;
 }
 
+bool grid_wants_exact_timing(const Grid *grid)
+{
+    bool has_param = false;
+    for (const Axis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
+        if (axis->offset == offsetof(Config, timing) || axis->offset == offsetof(Config, cpu_mhz) ||
+            axis->offset == offsetof(Config, sst_mhz))
+            return false;
+        has_param |= !axis->option;
+    }
+    return has_param;
+}
+
 bool row_config(const Sweep *sweep, const Row *row, Config *config, Error *error)
 {
     *config = sweep->invocation->config;

@@ -68,6 +68,8 @@ typedef struct Sweep {
 
 /* grid.c */
 bool grid_add_axis(Grid *grid, const char *text, Error *error);
+/* It has a parameter, and neither the timing nor a clock rate. */
+bool grid_wants_exact_timing(const Grid *grid);
 bool sweep_make_rows(Sweep *sweep, Error *error);
 bool row_config(const Sweep *sweep, const Row *row, Config *config, Error *error);
 /* "sst.rob=32 ddr.latency=60", from an axis on. */

@@ -4,12 +4,12 @@
 
 #include "base/alloc.h"
 
-/* Code that lies further than this from the code before it is another routine's. */
-enum { SLOT_BITS = 18, ROUTINE_GAP_BYTES = 4096 };
+enum { SLOT_BITS = 18, LONGEST_CALL_BYTES = 9 };
 
 struct Hotspots {
     uint32_t count, touched_count;
-    uint32_t latest;                /* the site of the latest clocks that were not inherited */
+    uint32_t current;               /* the latest span's site */
+    uint32_t payer;                 /* the same, unless that span was inherited */
     uint32_t slots[1 << SLOT_BITS]; /* sites, hashed by linear address */
     uint32_t touched[MOST_SITES];   /* in this frame */
     Site sites[MOST_SITES];
@@ -28,16 +28,53 @@ void hotspots_destroy(Hotspots *hotspots)
     free(hotspots);
 }
 
+/* The slot that holds the address's site, or else an empty one. */
+static uint32_t *find_slot(Hotspots *hotspots, uint32_t linear)
+{
+    uint32_t slot = linear * 0x9E3779B1u >> (32 - SLOT_BITS);
+    while (hotspots->slots[slot] && hotspots->sites[hotspots->slots[slot]].place.linear != linear)
+        slot = (slot + 1) % COUNT_OF(hotspots->slots);
+    return &hotspots->slots[slot];
+}
+
 static uint32_t find_site(Hotspots *hotspots, const CodePlace *place)
 {
-    uint32_t slot = place->linear * 0x9E3779B1u >> (32 - SLOT_BITS);
-    for (; hotspots->slots[slot]; slot = (slot + 1) % COUNT_OF(hotspots->slots))
-        if (hotspots->sites[hotspots->slots[slot]].place.linear == place->linear)
-            return hotspots->slots[slot];
-    if (hotspots->count == MOST_SITES)
-        return 0;
-    hotspots->sites[hotspots->count].place = *place;
-    return hotspots->slots[slot] = hotspots->count++;
+    uint32_t *slot = find_slot(hotspots, place->linear);
+    if (!*slot && hotspots->count < MOST_SITES) {
+        *slot = hotspots->count++;
+        hotspots->sites[*slot] = (Site){.place = *place, .routine = *slot};
+    }
+    return *slot;
+}
+
+/* 0 if the call was made before the profile began. */
+static uint32_t call_before(Hotspots *hotspots, uint32_t linear)
+{
+    uint32_t site = 0;
+    for (uint32_t length = 1; !site && length <= LONGEST_CALL_BYTES; length++)
+        site = *find_slot(hotspots, linear - length);
+    return site;
+}
+
+/*
+ * A routine is whatever runs on from the target of a call. Each site takes its routine from the
+ * one before it, so there is no stack for a DOS extender or a longjmp to put out of step.
+ */
+static void arrive(Hotspots *hotspots, uint32_t index, Arrival arrival)
+{
+    Site *sites = hotspots->sites, *site = &sites[index];
+    site->is_entry |= arrival == ARRIVAL_CALL;
+    if (site->is_entry) {
+        site->routine = index;
+        return;
+    }
+    bool is_known = sites[site->routine].is_entry;
+    if (arrival == ARRIVAL_RETURN && is_known)
+        return;
+    uint32_t from =
+        arrival == ARRIVAL_RETURN ? call_before(hotspots, site->place.linear) : hotspots->current;
+    if (from && (!is_known || sites[sites[from].routine].is_entry))
+        site->routine = sites[from].routine;
 }
 
 void hotspots_add(Hotspots *hotspots, const Span *span)
@@ -45,16 +82,18 @@ void hotspots_add(Hotspots *hotspots, const Span *span)
     const CpuSpan *cpu = span->cpu;
     uint32_t index = find_site(hotspots, &cpu->place);
     Site *site = &hotspots->sites[index];
-    if (index && !site->frame_clocks)
+    if (index && index != hotspots->current) {
         site->place = cpu->place;
+        arrive(hotspots, index, cpu->arrival);
+    }
+    hotspots->current = index;
     site->executions += span->step_begins && cpu->counts;
-    site->is_entry |= cpu->was_called;
 
     if (!cpu->inherited)
-        hotspots->latest = index;
-    Site *payer = &hotspots->sites[hotspots->latest];
+        hotspots->payer = index;
+    Site *payer = &hotspots->sites[hotspots->payer];
     if (!payer->frame_clocks)
-        hotspots->touched[hotspots->touched_count++] = hotspots->latest;
+        hotspots->touched[hotspots->touched_count++] = hotspots->payer;
     payer->frame_clocks += span->clocks;
     payer->reasons[cpu->reason] += span->clocks;
 }
@@ -87,16 +126,12 @@ Phrase site_address(const Site *site)
     return phrase("%04X:%0*X", site->place.cs, site->place.code32 ? 8 : 4, site->place.eip);
 }
 
-static int by_address(const void *one, const void *other)
-{
-    uint32_t a = ((const Site *)one)->place.linear, b = ((const Site *)other)->place.linear;
-    return (a > b) - (a < b);
-}
-
 static int by_clocks(const void *one, const void *other)
 {
-    Clock a = ((const Site *)one)->clocks, b = ((const Site *)other)->clocks;
-    return a == b ? by_address(one, other) : (a < b) - (a > b);
+    const Site *a = one, *b = other;
+    if (a->clocks == b->clocks)
+        return (a->place.linear > b->place.linear) - (a->place.linear < b->place.linear);
+    return a->clocks < b->clocks ? 1 : -1;
 }
 
 static Site *copy_sites(const Hotspots *hotspots)
@@ -123,21 +158,16 @@ size_t hotspots_addresses(const Hotspots *hotspots, Site *list, size_t room)
 
 size_t hotspots_routines(const Hotspots *hotspots, Site *list, size_t room)
 {
-    Site *sites = copy_sites(hotspots);
-    qsort(sites + 1, hotspots->count - 1, sizeof *sites, by_address);
-    size_t routines = 1;
-    uint32_t before = 0;
-    for (size_t i = 1; i < hotspots->count; i++) {
-        const Site site = sites[i];
-        if (i == 1 || site.is_entry || site.place.linear - before > ROUTINE_GAP_BYTES) {
-            sites[routines++] = site;
-        } else {
-            Site *routine = &sites[routines - 1];
-            routine->clocks += site.clocks;
-            for (Reason reason = 0; reason < REASON_COUNT; reason++)
-                routine->reasons[reason] += site.reasons[reason];
-        }
-        before = site.place.linear;
+    Site *routines = copy_sites(hotspots);
+    for (Site *routine = routines; routine < routines + hotspots->count; routine++) {
+        routine->clocks = 0;
+        routine->executions = routine->is_entry ? routine->executions : 0;
+        memset(routine->reasons, 0, sizeof routine->reasons);
     }
-    return take_hottest(sites, routines, list, room);
+    for (const Site *site = hotspots->sites; site < hotspots->sites + hotspots->count; site++) {
+        routines[site->routine].clocks += site->clocks;
+        for (Reason reason = 0; reason < REASON_COUNT; reason++)
+            routines[site->routine].reasons[reason] += site->reasons[reason];
+    }
+    return take_hottest(routines, hotspots->count, list, room);
 }

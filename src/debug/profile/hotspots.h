@@ -8,7 +8,8 @@ enum { MOST_SITES = 1 << 17, SITE_TEXT_BYTES = 56 };
 
 typedef struct Site {
     CodePlace place;
-    bool is_entry; /* of a routine: a call or an interrupt has led here */
+    bool is_entry;    /* of a routine: a call or an interrupt has led here */
+    uint32_t routine; /* the site of its entry, or of the first that was seen of it */
     uint64_t executions;
     Clock clocks, reasons[REASON_COUNT];
     Clock frame_clocks, most_frame_clocks;
@@ -32,5 +33,6 @@ Phrase site_address(const Site *site);
 
 /* These fill `list` with the hottest of all the ended frames, and return how many there are. */
 size_t hotspots_addresses(const Hotspots *hotspots, Site *list, size_t room);
-/* A routine is the code from one entry up to the next, and `executions` are those of its entry. */
+/* A routine's clocks leave out those of the routines that it calls. `executions` are its calls.
+ */
 size_t hotspots_routines(const Hotspots *hotspots, Site *list, size_t room);

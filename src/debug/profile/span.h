@@ -36,6 +36,9 @@ typedef struct VoodooSpan {
     bool host_reads;
 } VoodooSpan;
 
+/* How the CPU came to an instruction. An interrupt is a call. */
+typedef enum { ARRIVAL_OTHER, ARRIVAL_CALL, ARRIVAL_RETURN } Arrival;
+
 /* The clocks that one of the CPU's steps spends for one reason. */
 typedef struct CpuSpan {
     Clock until;
@@ -45,7 +48,7 @@ typedef struct CpuSpan {
     uint8_t kind;    /* a CpuStepKind */
     bool first;      /* of its step */
     bool counts;     /* as an instruction, which only a REP's last element does */
-    bool was_called; /* a call or an interrupt has led to it */
+    uint8_t arrival; /* an Arrival */
     bool inherited;  /* it waits for the load of the step before */
     int port;
 } CpuSpan;

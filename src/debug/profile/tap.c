@@ -22,8 +22,9 @@ struct Tap {
 
     CpuSpan *cpu;
     size_t cpu_count;
-    CpuSpan step; /* the latest, and how far the spans reach */
-    bool calls, miss_pending;
+    CpuSpan step;    /* the latest, and how far the spans reach */
+    Arrival arrival; /* at the next step */
+    bool miss_pending;
 };
 
 static void hear_event(void *user, const SstEvent *event)
@@ -71,10 +72,19 @@ static void spend_until(Tap *tap, Clock until, Reason reason)
     tap->step.first = false;
 }
 
-static bool is_call(const CpuStep *step)
+static Arrival arrival_after(const CpuStep *step)
 {
-    return step->vector != CPU_NO_VECTOR || step->op == OP_CALL || step->op == OP_CALL_INDIRECT ||
-           step->op == OP_CALL_FAR;
+    if (step->vector != CPU_NO_VECTOR)
+        return ARRIVAL_CALL;
+    switch (step->op) {
+    case OP_CALL:
+    case OP_CALL_INDIRECT:
+    case OP_CALL_FAR: return ARRIVAL_CALL;
+    case OP_RET:
+    case OP_RETF:
+    case OP_IRET: return ARRIVAL_RETURN;
+    default: return ARRIVAL_OTHER;
+    }
 }
 
 /*
@@ -107,10 +117,10 @@ static void hear_step(void *user, const CpuStep *step)
                           .kind = step->kind,
                           .first = true,
                           .counts = is_insn && !step->unfinished,
-                          .was_called = is_insn && tap->calls,
+                          .arrival = tap->arrival,
                           .port = step->port};
     if (step->kind != CPU_STEP_WAIT)
-        tap->calls = is_call(step);
+        tap->arrival = arrival_after(step);
 
     /* The timing model gives an instruction's clocks by reason, not their order. */
     Clock clock = step->clock, end = step->clock + step->clocks;
