@@ -3,10 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/boot.h"
 #include "app/settings.h"
 #include "base/alloc.h"
 
-enum { MAX_GROUPS = 6, HELP_COLUMN = 26 };
+enum { MAX_GROUPS = 7, HELP_COLUMN = 26 };
 
 typedef struct Group {
     const Option *table;
@@ -40,6 +41,8 @@ static Groups groups_of(const Command *command, Invocation *invocation)
         *next++ = (Group){play_options, &invocation->play};
     if (command->takes & TAKES_OUTPUT)
         *next++ = (Group){output_options, &invocation->output};
+    if (command->takes & TAKES_PC)
+        *next++ = (Group){run_options, invocation->options};
     *next++ = (Group){command->options, invocation->options};
     *next = (Group){command->more_options, invocation->options};
     return groups;

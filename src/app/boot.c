@@ -23,26 +23,30 @@ static bool set_capture_frames(void *values, const char *text, Error *error)
 
 #define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)
 
-const Option boot_options[] = {
+const Option run_options[] = {
     {"stop-after", "TIME", "Stop after this much guest time: 20s, 500ms, 1000000clk",
      FIELD(TIME, stop_after)},
     {"stop-on-halt", NULL, "Stop when the CPU halts with interrupts off",
      FIELD(FLAG, stop_on_halt)},
-    {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, script)},
-    {"record", "FILE", "Write all input as a script that repeats the run", FIELD(PATH, record)},
     {"play", "FILE", "Give a recording's input at its clocks, and stop at its end",
      FIELD(PATH, play)},
+    {"load-state", "FILE", "Start from a saved machine, with its options and media",
+     FIELD(PATH, load_state)},
+    {"settings", "FILE", "Read this settings file and no other, or none", FIELD(PATH, settings)},
+    {0},
+};
+
+const Option boot_options[] = {
+    {"script", "FILE", "Run commands, one a line; - is standard input", FIELD(PATH, script)},
+    {"record", "FILE", "Write all input as a script that repeats the run", FIELD(PATH, record)},
     {"wav", "FILE", "Record the sound", FIELD(PATH, wav)},
     {"port-log", "FILE", "Log each byte written to ports 80, E9, 190 and 402",
      FIELD(PATH, port_log)},
     {"save-state", "FILE", "Save the machine at the end", FIELD(PATH, save_state)},
-    {"load-state", "FILE", "Start from a saved machine, with its options and media",
-     FIELD(PATH, load_state)},
     {"capture", "DIR", "Record the Voodoo's accesses as a trace, in a new folder",
      FIELD(PATH, capture)},
     {"capture-frames", "N[-M]", "Capture from frame N, up to frame M", .kind = OPTION_CUSTOM,
      .set = set_capture_frames},
-    {"settings", "FILE", "Read this settings file and no other, or none", FIELD(PATH, settings)},
     {0},
 };
 

@@ -30,7 +30,8 @@ typedef struct Boot {
     bool prompting; /* Ctrl+C then only interrupts */
 } Boot;
 
-extern const Option boot_options[];
+/* Both fill in BootOptions. Every command that runs the PC takes the first. */
+extern const Option run_options[], boot_options[];
 bool boot_preset(const Invocation *given, Invocation *blank, Error *error);
 Status boot_machine(Invocation *invocation, Error *error);
 

@@ -31,7 +31,12 @@ typedef struct Invocation {
 } Invocation;
 
 /* The shared tables of options that a command takes. */
-typedef enum { TAKES_COMMON = 1, TAKES_PC = 2, TAKES_PLAY = 4, TAKES_OUTPUT = 8 } Takes;
+typedef enum {
+    TAKES_COMMON = 1,
+    TAKES_PC = 2, /* the command's own struct then begins with BootOptions */
+    TAKES_PLAY = 4,
+    TAKES_OUTPUT = 8,
+} Takes;
 
 typedef struct Command {
     const char *name;     /* NULL for the one that boots the machine */

@@ -7,15 +7,6 @@
 #define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)
 
 const Option subject_options[] = {
-    {"stop-after", "TIME", "Stop after this much guest time: 20s, 500ms, 1000000clk",
-     FIELD(TIME, stop_after)},
-    {"stop-on-halt", NULL, "Stop when the CPU halts with interrupts off",
-     FIELD(FLAG, stop_on_halt)},
-    {"play", "FILE", "Give a recording's input at its clocks, and stop at its end",
-     FIELD(PATH, play)},
-    {"load-state", "FILE", "Start from a saved machine, with its options and media",
-     FIELD(PATH, load_state)},
-    {"settings", "FILE", "Read this settings file and no other, or none", FIELD(PATH, settings)},
     {"host", "eager|patient",
      "For a trace: offer an access every clock (default), or wait out every race",
      FIELD(CHOICE, host)},
@@ -37,7 +28,7 @@ static bool take_operand(Invocation *invocation, Error *error)
                                                    : NULL;
     if (!name)
         return true;
-    const Option *option = option_find(subject_options, name);
+    const Option *option = option_find(run_options, name);
     if (((const char *)invocation->options)[option->offset])
         return error_set(error, "%s: stands for --%s, which names another", path, name);
     invocation->operand_count = 0;

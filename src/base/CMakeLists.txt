@@ -1,2 +1,2 @@
-target_sources(libz486xl PRIVATE alloc.c counters.c error.c file.c log.c param.c picture.c prose.c
-                                 scheduler.c state.c)
+target_sources(libz486xl PRIVATE alloc.c counters.c error.c file.c log.c param.c path.c picture.c
+                                 prose.c scheduler.c state.c)

@@ -27,6 +27,13 @@ bool file_check_writable(const char *path, Error *error);
 bool file_is_special(const char *path);
 
 bool file_is_folder(const char *path);
+bool file_is_empty_folder(const char *path);
 
 /* Whether both names lead to one ordinary file that exists. */
 bool file_same(const char *one, const char *other);
+
+/* Of UTF-8's, at the start of a text: 3 or 0. */
+static inline size_t byte_order_mark_bytes(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}

@@ -12,10 +12,5 @@ static inline uint32_t rgb888_from_565(uint16_t pixel)
     return (r << 3 | r >> 2) << 16 | (g << 2 | g >> 4) << 8 | (b << 3 | b >> 2);
 }
 
-static inline uint16_t rgb565_from_888(uint32_t pixel)
-{
-    return (uint16_t)(bits(pixel, 23, 19) << 11 | bits(pixel, 15, 10) << 5 | bits(pixel, 7, 3));
-}
-
 bool picture_encode_png(const Frame *frame, Bytes *png, Error *error);
 bool picture_write_png(const Frame *frame, const char *path, Error *error);

@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "base/file.h"
 
 enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192 };
 
@@ -75,8 +74,7 @@ static Outcome take_line(Script *script, Session *session, Error *error)
     if (!read_line(script, session, error))
         return OUTCOME_FAILED;
     const char *line = script->line;
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        line += strlen(BYTE_ORDER_MARK);
+    line += byte_order_mark_bytes(line);
 
     Statement statement;
     bool ok = statement_parse(line, &statement, error) &&

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "media/cd_layout.h"
 #include "media/find_file.h"
 
 #define BLANKS          " \t"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define DOS_END_OF_FILE "\x1A"
 
 enum { MAX_SECTORS = 100 * 60 * CD_SECTORS_PER_SECOND - CD_LEAD_IN_SECTORS - 1 };
@@ -299,8 +299,7 @@ static char *next_line(char **text)
 static bool read_sheet(Sheet *sheet, char *text, Error *error)
 {
     CdToc *toc = &sheet->layout->toc;
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text += byte_order_mark_bytes(text);
     while (*text) {
         sheet->line++;
         if (!read_line(sheet, next_line(&text), error))

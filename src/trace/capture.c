@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 #include "trace/bitmap.h"
 #include "trace/card_state.h"
 #include "trace/input.h"
@@ -146,7 +147,7 @@ static bool make_folder(Capture *capture, Error *error)
     capture->made_folder = mkdir(folder, ACCESSPERMS) == 0;
     if (!capture->made_folder && errno != EEXIST)
         return error_from_errno(error, folder);
-    if (!path_is_empty_folder(folder))
+    if (!file_is_empty_folder(folder))
         return error_set(error, "%s: already exists; a capture needs a new folder", folder);
     return access(folder, W_OK) == 0 || error_from_errno(error, folder);
 }

@@ -1,3 +1,4 @@
+/* The lines of an event log, and a file of them as a source. */
 #include "trace/event_log.h"
 
 #include <ctype.h>
@@ -8,7 +9,6 @@
 
 #include "base/alloc.h"
 #include "trace/input.h"
-#include "trace/output.h"
 #include "trace/table.h"
 
 static const char *kind_name(LogKind kind)
@@ -74,7 +74,7 @@ static bool parse_cells(const char *const *cells, size_t count, LoggedEvent *eve
 LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error)
 {
     const char *cells[2 + LOG_VALUES];
-    size_t count = split_cells(skip_byte_order_mark(line), cells, COUNT_OF(cells));
+    size_t count = split_cells(line + byte_order_mark_bytes(line), cells, COUNT_OF(cells));
     if (count == 0 || strcasecmp(cells[0], "clock") == 0)
         return LINE_SKIPPED;
     return parse_cells(cells, count, event, error) ? LINE_EVENT : LINE_BAD;
@@ -155,145 +155,4 @@ EventSource *event_source_from_file(const char *path, Error *error)
     file->source = (EventSource){next_from_file, close_file,
                                  bit(LOG_BRIEF, file->ahead.kind) ? LOG_BRIEF : LOG_ALL};
     return &file->source;
-}
-
-/* Gathers a source's events clock by clock, each clock's in the log's order. */
-typedef struct Gatherer {
-    EventSource *source;
-    LogKinds kinds;
-    bool started;
-    bool command_open, lfb_open; /* what the next `end` will be the end of */
-    LoggedEvent ahead;
-} Gatherer;
-
-static bool gather_all(Gatherer *gatherer, ClockEvents *group, Error *error)
-{
-    EventSource *source = gatherer->source;
-    LoggedEvent *ahead = &gatherer->ahead;
-    if (!gatherer->started && !source->next(source, ahead, error))
-        return false;
-    gatherer->started = true;
-    group->clock = ahead->clock;
-    group->count = 0;
-    while (group->clock != CLOCK_NEVER && ahead->clock == group->clock &&
-           group->count < LOG_MAX_EVENTS_PER_CLOCK) {
-        size_t place = group->count++;
-        for (; place > 0 && group->events[place - 1].kind > ahead->kind; place--)
-            group->events[place] = group->events[place - 1];
-        group->events[place] = *ahead;
-        if (!source->next(source, ahead, error))
-            return false;
-    }
-    return true;
-}
-
-/* A log without the LFB accesses is without their ends too. */
-static bool is_wanted(Gatherer *gatherer, const LoggedEvent *event)
-{
-    bool wanted = bit(gatherer->kinds, event->kind);
-    if (event->kind == SST_EVENT_END) {
-        wanted &=
-            gatherer->command_open || !gatherer->lfb_open || bit(gatherer->kinds, SST_EVENT_LFB);
-        gatherer->command_open = gatherer->lfb_open = false;
-    }
-    gatherer->lfb_open |= event->kind == SST_EVENT_LFB;
-    gatherer->command_open |=
-        event->kind == SST_EVENT_COMMAND && strcasecmp(event->values[1], "swap") != 0;
-    return wanted;
-}
-
-static bool gather(Gatherer *gatherer, ClockEvents *group, Error *error)
-{
-    do {
-        if (!gather_all(gatherer, group, error))
-            return false;
-        size_t kept = 0;
-        for (size_t i = 0; i < group->count; i++)
-            if (is_wanted(gatherer, &group->events[i]))
-                group->events[kept++] = group->events[i];
-        group->count = kept;
-    } while (group->count == 0 && group->clock != CLOCK_NEVER);
-    return true;
-}
-
-static bool write_events(EventSource *source, OutputFile *output, Error *error)
-{
-    Gatherer gatherer = {.source = source, .kinds = source->kinds};
-    ClockEvents group;
-    bool written = output_printf(output, "clock\tevent\ta\tb\tc\n");
-    do {
-        if (!gather(&gatherer, &group, error))
-            return false;
-        for (size_t i = 0; i < group.count; i++)
-            written = output_printf(output, "%" PRIu64 "\t%s\n", group.clock,
-                                    logged_event_text(&group.events[i], '\t').text);
-    } while (group.count > 0 && written);
-    return true;
-}
-
-bool event_log_write(EventSource *source, const char *path, Error *error)
-{
-    OutputFile output;
-    if (!output_open(&output, path, error))
-        return false;
-    bool ok = write_events(source, &output, error);
-    return output_close(&output, ok, error) && ok;
-}
-
-/* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */
-static const char *significant(const char *value)
-{
-    if (strncasecmp(value, "0x", 2) == 0)
-        value += 2;
-    while (value[0] == '0' && value[1])
-        value++;
-    return value;
-}
-
-static bool groups_equal(const ClockEvents *a, const ClockEvents *b)
-{
-    if (a->clock != b->clock || a->count != b->count)
-        return false;
-    for (size_t i = 0; i < a->count; i++) {
-        const LoggedEvent *x = &a->events[i], *y = &b->events[i];
-        if (x->kind != y->kind)
-            return false;
-        for (size_t v = 0; v < LOG_VALUES; v++)
-            if (strcasecmp(significant(x->values[v]), significant(y->values[v])) != 0)
-                return false;
-    }
-    return true;
-}
-
-static void note_agreement(LogComparison *comparison, const ClockEvents *group)
-{
-    comparison->equal_events += group->count;
-    comparison->last_agreed.clock = group->clock;
-    comparison->last_agreed.count = group->count;
-    for (size_t i = 0; i < group->count; i++) {
-        comparison->last_agreed.events[i] = group->events[i];
-        if (group->events[i].kind == SST_EVENT_COMMAND) {
-            comparison->last_command = group->events[i];
-            comparison->equal_commands++;
-        }
-    }
-}
-
-bool event_logs_compare(EventSource *first, EventSource *second, LogKinds kinds,
-                        LogComparison *comparison, Error *error)
-{
-    *comparison = (LogComparison){.parted = CLOCK_NEVER, .last_command.clock = CLOCK_NEVER};
-    Gatherer gatherers[] = {{.source = first, .kinds = kinds}, {.source = second, .kinds = kinds}};
-    ClockEvents *sides = comparison->sides;
-    for (;;) {
-        if (!gather(&gatherers[0], &sides[0], error) || !gather(&gatherers[1], &sides[1], error))
-            return false;
-        if (sides[0].count == 0 && sides[1].count == 0)
-            return true;
-        if (!groups_equal(&sides[0], &sides[1])) {
-            comparison->parted = MIN(sides[0].clock, sides[1].clock);
-            return true;
-        }
-        note_agreement(comparison, &sides[0]);
-    }
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 
 enum { BUFFER_BYTES = 32 << 10 };
 
@@ -97,18 +98,6 @@ bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
     return false;
 }
 
-char *path_join(const char *folder, const char *name)
-{
-    return alloc_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
-}
-
-size_t path_stem_length(const char *name, size_t length, const char *suffix)
-{
-    size_t tail = strlen(suffix);
-    return length > tail && strncasecmp(name + length - tail, suffix, tail) == 0 ? length - tail
-                                                                                 : length;
-}
-
 /* Lower is better: a plain file before a gzipped one, the exact spelling before another. */
 enum { MATCH_EXACT, MATCH_PLAIN, MATCH_GZIPPED, MATCH_NONE };
 
@@ -140,24 +129,4 @@ char *input_find(const char *folder, const char *name)
     }
     closedir(listing);
     return found;
-}
-
-bool path_is_empty_folder(const char *path)
-{
-    DIR *listing = opendir(path);
-    if (!listing)
-        return false;
-    bool empty = true;
-    for (struct dirent *entry; empty && (entry = readdir(listing));)
-        empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
-    closedir(listing);
-    return empty;
-}
-
-char *path_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return alloc_string(".");
-    return alloc_printf("%.*s", (int)MAX(slash - path, 1), path);
 }

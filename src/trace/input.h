@@ -28,14 +28,3 @@ bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
 
 /* The path of `name` or `name`.gz in a folder, in any letter case, or NULL. free() it. */
 char *input_find(const char *folder, const char *name);
-
-/* free() it. */
-char *path_join(const char *folder, const char *name);
-
-bool path_is_empty_folder(const char *path);
-
-/* The folder that holds a file. free() it. */
-char *path_folder(const char *path);
-
-/* The length of `name` less `suffix`, in any letter case; its whole length if it ends otherwise. */
-size_t path_stem_length(const char *name, size_t length, const char *suffix);

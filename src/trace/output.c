@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "trace/input.h"
+#include "base/path.h"
 
 bool output_open(OutputFile *output, const char *path, Error *error)
 {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 
 static bool read_header(TraceReader *reader, Error *error)
 {
@@ -127,7 +128,7 @@ bool trace_reader_seek(TraceReader *reader, uint64_t position, Error *error)
 static char *folder_name(const char *folder)
 {
     char *full = realpath(folder, NULL);
-    char *name = alloc_string(full ? strrchr(full, '/') + 1 : folder);
+    char *name = alloc_string(full ? path_name(full) : folder);
     free(full);
     return name;
 }
@@ -136,8 +137,7 @@ char *trace_name(const char *path)
 {
     if (file_is_folder(path))
         return folder_name(path);
-    const char *slash = strrchr(path, '/');
-    const char *file = slash ? slash + 1 : path;
+    const char *file = path_name(path);
     size_t length = path_stem_length(file, path_stem_length(file, strlen(file), ".gz"), ".bin");
     if (length != strlen("trace") || strncasecmp(file, "trace", length) != 0)
         return alloc_printf("%.*s", (int)length, file);

@@ -50,12 +50,6 @@ size_t split_cells(char *line, const char **cells, size_t room)
     return count;
 }
 
-char *skip_byte_order_mark(char *text)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
-}
-
 bool column_is(const char *heading, const char *name)
 {
     for (; *heading && *name; heading++, name++)
@@ -130,7 +124,7 @@ static bool parse(Table *table, Error *error)
     char *rest = (char *)table->text.data;
     if (strlen(rest) != table->text.size)
         return error_set(error, "%s: not UTF-8 text", table->path);
-    rest = skip_byte_order_mark(rest);
+    rest += byte_order_mark_bytes(rest);
     const char *line_end = strchr(rest, '\n') ? "\n" : "\r";
     for (size_t number = 1; rest && *rest; number++) {
         if (number > MAX_LINES)

@@ -45,6 +45,3 @@ CellText column_format(const char *column, uint64_t value);
  * there are up to the last that is not empty, but stores no more than `room`.
  */
 size_t split_cells(char *line, const char **cells, size_t room);
-
-/* Steps over the byte order mark that some editors put first. */
-char *skip_byte_order_mark(char *text);

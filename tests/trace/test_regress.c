@@ -146,6 +146,17 @@ static void shards_share_out_the_traces_and_one_baseline(UNUSED void **state)
     assert_outcome(run_program("regress shards --shard 0/2"), 2, "I from 1 to N");
 }
 
+static void no_cell_of_a_baseline_is_a_formula(UNUSED void **state)
+{
+    put_copy("sums/=1+1.bin", TRACE("d05_gouraud"));
+    put_marred_frame("sums/=1+1.png", 3);
+    assert_outcome(run_program("regress sums --update --reason @SUM"), 0, "1 known");
+    assert_outcome(run_program("regress sums --update"), 0, "1 known");
+    assert_file_contains("sums/baseline.tsv", "reason\n./=1+1\t");
+    assert_file_contains("sums/baseline.tsv", "\t\" @SUM\"\n");
+    assert_outcome(run_program("regress sums"), 0, "1 known");
+}
+
 static void an_unusable_file_is_named_and_the_rest_still_run(UNUSED void **state)
 {
     put_text("lfs/tomb/trace.bin", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n");
@@ -169,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_golden_that_differs_names_its_columns),
         cmocka_unit_test(a_simulators_frames_and_logs_are_checked_against_ours),
         cmocka_unit_test(shards_share_out_the_traces_and_one_baseline),
+        cmocka_unit_test(no_cell_of_a_baseline_is_a_formula),
         cmocka_unit_test(an_unusable_file_is_named_and_the_rest_still_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,7 @@
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
 #include "base/alloc.h"
+#include "base/path.h"
 #include "base/prose.h"
 #include "media/cd.h"
 
@@ -144,12 +145,9 @@ static bool fill_draft(const char *draft, const char *path, const FatFormat *for
 /* Relative to the settings file if it lies under that file's folder, so that both can move. */
 static char *disc_from(const char *settings, const char *disc)
 {
-    const char *slash = strrchr(settings, '/'), *name = strrchr(disc, '/');
-    char *settings_folder =
-        alloc_printf("%.*s.", slash ? (int)(slash + 1 - settings) : 0, settings);
-    char *disc_folder = alloc_printf("%.*s.", name ? (int)(name + 1 - disc) : 0, disc);
+    char *settings_folder = path_folder(settings), *disc_folder = path_folder(disc);
     char *base = realpath(settings_folder, NULL), *place = realpath(disc_folder, NULL);
-    char *full = alloc_printf("%s/%s", place ? place : disc_folder, name ? name + 1 : disc);
+    char *full = path_join(place ? place : disc_folder, path_name(disc));
     size_t length = base ? strlen(base) : 0;
     if (length && strncmp(full, base, length) == 0 && full[length] == '/')
         memmove(full, full + length + 1, strlen(full + length));

@@ -8,6 +8,7 @@
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/path.h"
 #include "trace/input.h"
 
 /* Columns are found by name, so a later release may add some, and a person may too. */
@@ -129,7 +130,11 @@ static char *line_of_case(const Case *test, const Table *old)
     add_figure(&line, "clocks", timed->clocks);
     add_figure(&line, "mismatches", now->mismatches);
     add_text(&line, now->columns);
-    add_text(&line, now->reason);
+    /* A spreadsheet takes what begins with a blank for text. */
+    const char *reason = now->reason ? now->reason : "";
+    char *guarded = alloc_printf("%s%s", looks_like_formula(reason) ? " " : "", reason);
+    add_text(&line, guarded);
+    free(guarded);
     add_other_columns(&line, old, find_exactly(old, test->label));
     return line;
 }

@@ -5,13 +5,9 @@
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/path.h"
+#include "base/prose.h"
 #include "trace/reader.h"
-
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static bool is_named(const char *file, const char *name)
 {
@@ -21,7 +17,7 @@ static bool is_named(const char *file, const char *name)
 
 bool case_is_folder_form(const Case *test)
 {
-    return is_named(file_name(test->path), "trace.bin");
+    return is_named(path_name(test->path), "trace.bin");
 }
 
 /* NAME.bin or NAME.bin.gz, but neither state.bin nor the state_NNNN.bin of an older recorder. */
@@ -94,13 +90,6 @@ static int by_name(const void *first, const void *second)
     return order ? order : strcmp(a->path, b->path);
 }
 
-static bool same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static void drop_repeats(Run *run)
 {
     size_t kept = 0;
@@ -108,7 +97,7 @@ static void drop_repeats(Run *run)
         Case *test = &run->cases[i];
         bool repeat = false;
         for (size_t k = kept; k > 0 && strcmp(run->cases[k - 1].name, test->name) == 0; k--)
-            repeat |= same_file(run->cases[k - 1].path, test->path);
+            repeat |= file_same(run->cases[k - 1].path, test->path);
         if (repeat)
             case_free(test);
         else
@@ -117,14 +106,16 @@ static void drop_repeats(Run *run)
     run->count = kept;
 }
 
-/* Traces that share a name go by their paths. */
+/* Traces that share a name go by their paths, as does one that a spreadsheet would work out. */
 static void label_cases(Run *run)
 {
     for (size_t i = 0; i < run->count; i++) {
         Case *test = &run->cases[i];
         bool shared = (i > 0 && strcmp(test[-1].name, test->name) == 0) ||
                       (i + 1 < run->count && strcmp(test[1].name, test->name) == 0);
-        test->label = printable(shared ? test->path : test->name);
+        const char *name = shared ? test->path : test->name;
+        test->label = alloc_printf("%s%s", looks_like_formula(name) ? "./" : "", name);
+        keep_printable(test->label);
     }
 }
 
@@ -155,7 +146,7 @@ static const Table *load_golden(Run *run, const char *path, Error *error)
 
 static char *folder_above(const char *folder)
 {
-    const char *last = file_name(folder);
+    const char *last = path_name(folder);
     bool relative = strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
     return relative ? path_join(folder, "..") : path_folder(folder);
 }
@@ -201,7 +192,7 @@ static char *default_baseline(const Run *run, const char *first)
 {
     char *trace = file_is_folder(first) ? input_find(first, "trace.bin") : alloc_string(first);
     char *folder = trace ? path_folder(trace) : alloc_string(first);
-    if (trace && is_named(file_name(trace), "trace.bin")) {
+    if (trace && is_named(path_name(trace), "trace.bin")) {
         char *above = folder_above(folder);
         free(folder);
         folder = above;

@@ -4,6 +4,7 @@
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/path.h"
 #include "trace/event_log.h"
 #include "trace/input.h"
 

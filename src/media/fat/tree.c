@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 
 Node *node_create(const char *name, const char *origin, bool is_folder)
 {
@@ -217,9 +218,8 @@ Node *node_from_host(const char *path, unsigned depth)
     char *bare = alloc_string(path);
     for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
         bare[--end] = 0;
-    const char *slash = strrchr(bare, '/');
     Scan scan = {.max_depth = MIN(depth, TREE_MAX_DEPTH)};
-    Node *node = scan_path(&scan, slash ? slash + 1 : bare, bare);
+    Node *node = scan_path(&scan, path_name(bare), bare);
     free(bare);
     return node;
 }

@@ -1,0 +1,32 @@
+#include "base/path.h"
+
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "base/bits.h"
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return alloc_string(".");
+    return alloc_printf("%.*s", (int)MAX(slash - path, 1), path);
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    return alloc_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+size_t path_stem_length(const char *name, size_t length, const char *suffix)
+{
+    size_t tail = strlen(suffix);
+    return length > tail && strncasecmp(name + length - tail, suffix, tail) == 0 ? length - tail
+                                                                                 : length;
+}

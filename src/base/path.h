@@ -1,0 +1,16 @@
+/* Taking paths apart and putting them together. None of this looks at a file. */
+#pragma once
+
+#include <stddef.h>
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+
+/* The folder that holds a file. free() it. */
+char *path_folder(const char *path);
+
+/* free() it. */
+char *path_join(const char *folder, const char *name);
+
+/* The length of `name` less `suffix`, in any letter case; its whole length if it ends otherwise. */
+size_t path_stem_length(const char *name, size_t length, const char *suffix);
