@@ -100,6 +100,8 @@ static void a_missing_part_is_named_with_its_package(UNUSED void **state)
     assert_nothing_written(shell(ON_DISK), "KERNEL.SYS (kernel.zip)", "COMMAND.COM (freecom.zip)");
     assert_nothing_written(shell("rm dos/SHSUCDX.COM; " MKDISK), "SHSUCDX.COM (shsucdx.zip)",
                            "--without cd");
+    assert_nothing_written(shell("touch shsucdx.zip; " MKDISK "shsucdx.zip"), "SHSUCDX.COM",
+                           "shsucdx.zip has no --dos before it");
     assert_nothing_written(shell("echo '<html>' > dos/shsucdx.zip; " MKDISK), "dos/shsucdx.zip",
                            "not a zip file");
     assert_nothing_written(shell(MKDISK "--dos nowhere"), "nowhere", "No such file");

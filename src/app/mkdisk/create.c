@@ -98,6 +98,16 @@ static bool check_disc(Build *build, const char *disk, Error *error)
     return true;
 }
 
+/* A shell turns `--dos *.zip` into one source and some files to copy. Returns false. */
+static bool explain_loose_zip(const Node *root, Error *error)
+{
+    for (size_t i = 0; i < root->count; i++)
+        if (node_matches(root->children[i], "*.zip"))
+            return error_set(error, "%s; %s has no --dos before it, so it was not searched",
+                             error->message, root->children[i]->origin);
+    return false;
+}
+
 static bool gather(Build *build, const Invocation *invocation, Error *error)
 {
     const char *disk = invocation->operands[0];
@@ -107,8 +117,10 @@ static bool gather(Build *build, const Invocation *invocation, Error *error)
     if (*build->options->glide && !build->has_game)
         return error_set(error, "--glide needs a Tomb Raider folder");
     Node *parts[PARTS];
-    if (!check_disc(build, disk, error) || !dos_files_find(build->options, parts, error))
+    if (!check_disc(build, disk, error))
         return false;
+    if (!dos_files_find(build->options, parts, error))
+        return explain_loose_zip(build->root, error);
     startup_install(build, parts);
     return true;
 }
