@@ -45,6 +45,7 @@ CpuStanding cpu_standing(const Cpu *cpu)
         .unfinished = cpu->repeating || reading || devices->answered,
         .asleep = cpu->halted && !(enabled && cpu->interrupt_line) && !cpu->debug_causes &&
                   !cpu->shadowed,
+        .interrupted = enabled && cpu->interrupt_line && !cpu->shadowed && !devices->answered,
         .deaf = !enabled,
     };
     if (devices->queued && standing.busy_until < cpu->scheduler->now)
@@ -128,9 +129,9 @@ CpuCache cpu_cache(const Cpu *cpu, CpuCacheName name)
 
 uint32_t cpu_cache_line(const CpuCache *cache, uint32_t tag)
 {
-    if (!tag)
-        return CPU_NO_LINE;
-    return cache->name == CPU_L2 ? tag & -cache->line_bytes : ~tag * cache->line_bytes;
+    if (cache->name == CPU_L2)
+        return tag & L2_VALID ? tag & -cache->line_bytes : CPU_NO_LINE;
+    return tag == NO_KEY ? CPU_NO_LINE : tag * cache->line_bytes;
 }
 
 int cpu_cache_find(const CpuCache *cache, uint32_t line)
@@ -190,6 +191,13 @@ void cpu_show_x87(const Cpu *cpu, FILE *out)
     }
 }
 
+bool cpu_load_is_missing(const Cpu *cpu)
+{
+    const Port *port = &memo_pipeline(&cpu->timing.memo)->port;
+    return cpu->config.timing == TIMING_EXACT && port->stage != PORT_IDLE &&
+           port->outcome & OUTCOME_L1_MISS;
+}
+
 unsigned cpu_stores_missing_l2(const Cpu *cpu)
 {
     const Bus *bus = &memo_pipeline(&cpu->timing.memo)->bus;
@@ -222,7 +230,7 @@ void cpu_show_memory_path(const Cpu *cpu, FILE *out)
         CpuCache cache = cpu_cache(cpu, name);
         uint32_t used = 0;
         for (uint32_t slot = 0; slot < cache.slots; slot++)
-            used += cache.tags[slot] != 0;
+            used += cpu_cache_line(&cache, cache.tags[slot]) != CPU_NO_LINE;
         prose(out, cache.title, "%u of %u entries of %u bytes, %s (%s)", used, cache.slots,
               cache.line_bytes, phrase_count(cache.ways, "way").text, cache.param);
     }

@@ -33,6 +33,7 @@ typedef struct CpuStanding {
     bool uses_device; /* an access to a port or the Voodoo has yet to be made */
     bool unfinished;  /* the next instruction has begun already: a REP, or a read of the Voodoo */
     bool asleep;      /* halted, with no interrupt to wake it */
+    bool interrupted; /* the next step is the way into an interrupt's handler */
     bool deaf;        /* interrupts are off */
 } CpuStanding;
 
@@ -69,6 +70,8 @@ void cpu_show_x87(const Cpu *cpu, FILE *out);
 /* Under exact timing: the fetcher, the store queue and the bus as the latest step leaves them, and
  * the caches. */
 void cpu_show_memory_path(const Cpu *cpu, FILE *out);
+/* The latest step is over, but its load has missed the L1, and the next step will wait for it. */
+bool cpu_load_is_missing(const Cpu *cpu);
 unsigned cpu_stores_missing_l2(const Cpu *cpu);
 /* What the store queue holds, as a sentence. */
 Phrase cpu_describe_store_queue(const Cpu *cpu);

@@ -174,7 +174,7 @@ static Outcome run_help(Session *session, const Argument *arguments, Error *erro
     const DebugCommand *chosen = debug_command_find(arguments[0].text, error);
     for (const DebugCommand *command = debug_commands; command->name; command++)
         if (!chosen || command == chosen)
-            fprintf(out, "%-28s %s\n", debug_command_usage(command).text, command->help);
+            fprintf(out, "%-29s %s\n", debug_command_usage(command).text, command->help);
     if (chosen && chosen->alias)
         fprintf(out, "Short form: %s\n", chosen->alias);
     if (chosen && chosen->describe)
@@ -201,9 +201,9 @@ static Outcome run_quit(Session *session, UNUSED const Argument *arguments, UNUS
     {                                                                                              \
         ARGUMENT_INTEGER, title, text, .min = (low), .max = (high)                                 \
     }
-#define CHOICE(title, choices)                                                                     \
+#define CHOICE(title, what, choices)                                                               \
     {                                                                                              \
-        .kind = ARGUMENT_CHOICE, .name = (title), .words = (choices)                               \
+        .kind = ARGUMENT_CHOICE, .name = (title), .noun = (what), .words = (choices)               \
     }
 #define WORDS(title, checker, choices)                                                             \
     {                                                                                              \
@@ -213,19 +213,19 @@ static Outcome run_quit(Session *session, UNUSED const Argument *arguments, UNUS
 const DebugCommand debug_commands[] = {
     {"wait", "Let guest time pass", run_wait, .rules = {NEEDS(TIME, "TIME")},
      .needs = NEEDS_NOTHING},
-    {"wait-text", "Run until the text screen shows TEXT; fail after TIME (60s)", run_wait_text,
+    {"wait-text", "Run until the screen shows TEXT, up to TIME (60s)", run_wait_text,
      .rules = {NEEDS(TEXT, "TEXT"), MAY_HAVE(TIME, "TIME", "60s")}, .expects = true},
     {"type", "Type TEXT on a US keyboard", run_type, .rules = {NEEDS(TYPING, "TEXT")}},
-    {"key", "Press KEYS, such as ctrl+c, and hold them for TIME (100ms)", run_key,
+    {"key", "Press KEYS, such as ctrl+c, for TIME (100ms)", run_key,
      .rules = {NEEDS(KEYS, "KEYS"), MAY_HAVE(TIME, "TIME", "100ms")}},
     {"key-down", "Press KEYS and keep them down", .inputs = keys_down,
      .rules = {NEEDS(KEYS, "KEYS")}},
     {"key-up", "Let go of KEYS", .inputs = keys_up, .rules = {NEEDS(KEYS, "KEYS")}},
-    {"mouse", "Move the mouse, with BUTTONS down: 1 left + 2 right + 4 middle", .inputs = mouse,
+    {"mouse", "Move the mouse; 1 left + 2 right + 4 middle", .inputs = mouse,
      .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
                INTEGER("DOWN", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BUTTONS", "0", 0, ALL_BUTTONS)}},
-    {"joystick", "Hold the stick there, with BUTTONS down: 1 + 2 + 4 + 8", .inputs = joystick,
+    {"joystick", "Hold the stick there; buttons 1 + 2 + 4 + 8", .inputs = joystick,
      .rules = {INTEGER("RIGHT", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BACK", NULL, INT16_MIN, INT16_MAX),
                INTEGER("BUTTONS", "0", 0, GAMEPORT_ALL_BUTTONS)}},
@@ -240,7 +240,7 @@ const DebugCommand debug_commands[] = {
     {"save-state", "Save the machine", run_save_state, .rules = {NEEDS(OUTPUT, "FILE")}},
     {"load-state", "Load a saved machine", run_load_state, .rules = {NEEDS(INPUT, "FILE")}},
     {"timing", "Go on under the other timing", run_timing,
-     .rules = {CHOICE("exact|fast", timing_names)}},
+     .rules = {CHOICE("exact|fast", "timing", timing_names)}},
 
     {"step", "Go forwards by N clocks, or N of another unit", run_step,
      .rules = {WORDS("[N] [UNIT]", check_motion, motion_words)}, .needs = NEEDS_DEBUGGER,
@@ -253,7 +253,8 @@ const DebugCommand debug_commands[] = {
     {"reverse-continue", "Run backwards to a breakpoint", run_reverse_continue,
      .needs = NEEDS_DEBUGGER, .alias = "rc", .repeats = true},
     {"goto", "Go to a clock, past any breakpoint", run_goto,
-     .rules = {WORDS("CLOCK", check_clock, NULL)}, .needs = NEEDS_DEBUGGER},
+     .rules = {WORDS("CLOCK", check_clock, NULL)}, .needs = NEEDS_DEBUGGER,
+     .describe = describe_clock},
     {"break", "Set a breakpoint", run_break,
      .rules = {WORDS("WHAT [if CONDITION]", check_break, breakpoint_words)},
      .needs = NEEDS_DEBUGGER, .alias = "b", .describe = describe_break},
@@ -262,8 +263,8 @@ const DebugCommand debug_commands[] = {
     {"why", "Follow the present stall to its root", run_why,
      .rules = {WORDS("[STAGE]", check_why, motion_place_name)}, .needs = NEEDS_DEBUGGER,
      .describe = describe_places},
-    {"show", "Print a view, such as pipeline", run_show, .rules = {CHOICE("VIEW", view_names)},
-     .needs = NEEDS_DEBUGGER, .describe = view_list},
+    {"show", "Print a view, such as pipeline", run_show,
+     .rules = {CHOICE("VIEW", "view", view_names)}, .needs = NEEDS_DEBUGGER, .describe = view_list},
     {"print", "Work out an expression", run_print,
      .rules = {WORDS("EXPRESSION", check_print, expression_names)}, .needs = NEEDS_DEBUGGER,
      .alias = "p", .describe = describe_expressions},
@@ -274,8 +275,8 @@ const DebugCommand debug_commands[] = {
      .rules = {WORDS("[ADDRESS [N]]", check_disassemble, expression_names)},
      .needs = NEEDS_DEBUGGER, .alias = "u", .describe = describe_expressions},
     {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
-     .rules = {CHOICE("WHICH", picture_names), NEEDS(OUTPUT, "FILE")}, .needs = NEEDS_DEBUGGER,
-     .describe = describe_pictures},
+     .rules = {CHOICE("WHICH", "picture", picture_names), NEEDS(OUTPUT, "FILE")},
+     .needs = NEEDS_DEBUGGER, .describe = describe_pictures},
     {"detach", "Leave the debugger, and let the machine run", .run = run_detach},
 
     {"help", "List the commands, or describe one", run_help,
@@ -296,8 +297,10 @@ const DebugCommand *debug_command_find(const char *name, Error *error)
         if (command->alias && strcasecmp(command->alias, name) == 0)
             return command;
     size_t index;
-    return word_choose(name, debug_command_names, "command", &index, error) ? &debug_commands[index]
-                                                                            : NULL;
+    if (word_choose(name, debug_command_names, "command", &index, error))
+        return &debug_commands[index];
+    point_to_help("", error);
+    return NULL;
 }
 
 Usage debug_command_usage(const DebugCommand *command)

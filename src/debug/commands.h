@@ -35,6 +35,7 @@ typedef struct ArgumentRule {
     int min, max;
     Choices *words; /* also for completion; may be NULL */
     bool (*check)(const char *text, Error *error);
+    const char *noun; /* for one of `words`, in a message */
 } ArgumentRule;
 
 typedef struct Argument {

@@ -10,6 +10,7 @@ static bool open_timeline(Debugger *debugger, Error *error)
     debugger->origin_count = 0;
     debugger->in_row = false;
     debugger->motion = (Motion){0};
+    debugger->arrival = ARRIVAL_START;
     return timeline_open(&debugger->timeline, session_target(session), error);
 }
 
@@ -108,27 +109,33 @@ static bool completes_unit(Scanner *scanner, const Hit *hit)
     return true;
 }
 
+static bool scan_slice(Progress *progress, Clock until)
+{
+    Target *target = debugger_target(progress->debugger);
+    Scanner *scanner = &progress->debugger->scanner;
+    Hit *hit = &progress->debugger->hit;
+    if (!scanner_is_needed(scanner))
+        return target_run(target, until);
+    while (target_clock(target) < until) {
+        bool going = scanner_run(scanner, until, hit);
+        progress->left -= completes_unit(scanner, hit);
+        if (!going || !progress->left || hit->breakpoint)
+            return false;
+    }
+    return true;
+}
+
+/* Death is looked for at fixed clocks, so that the host's slices do not decide where it stops. */
 static bool scan_forwards(void *user, Clock until)
 {
     Progress *progress = user;
-    Debugger *debugger = progress->debugger;
-    Target *target = debugger_target(debugger);
-    Scanner *scanner = &debugger->scanner;
-    Hit *hit = &debugger->hit;
-    if (progress->endless && is_dead(target))
-        return false;
-    if (!scanner_is_needed(scanner))
-        return timeline_run(&debugger->timeline, target, until);
-
-    while (target_clock(target) < until) {
-        Clock slice_end = MIN(until, target_clock(target) + TIMELINE_SLICE_CLK);
-        while (target_clock(target) < slice_end) {
-            bool going = scanner_run(scanner, slice_end, hit);
-            progress->left -= completes_unit(scanner, hit);
-            if (!going || !progress->left || hit->breakpoint)
-                return false;
-        }
-        timeline_keep(&debugger->timeline, target);
+    Target *target = debugger_target(progress->debugger);
+    for (Clock now; (now = target_clock(target)) < until;) {
+        Clock into_slice = now % TIMELINE_SLICE_CLK;
+        if ((progress->endless && !into_slice && is_dead(target)) ||
+            !scan_slice(progress, MIN(until, now - into_slice + TIMELINE_SLICE_CLK)))
+            return false;
+        timeline_keep(&progress->debugger->timeline, target);
     }
     return true;
 }

@@ -10,20 +10,22 @@ enum { USUAL_BYTES = 64, USUAL_INSNS = 10, MOST_LISTED = 0x10000 };
 
 typedef void Move(Debugger *debugger, const Motion *motion);
 
-static Outcome go(Session *session, Move *move, const Motion *motion)
+static Outcome go(Session *session, Move *move, const Motion *motion, Error *error)
 {
-    move(session->debugger, motion);
-    debugger_tell_arrival(session->debugger);
+    Debugger *debugger = session->debugger;
+    const Target *target = debugger_target(debugger);
+    if (!motion_check(motion, target, error) ||
+        !breakpoints_check(&debugger->breakpoints, target, error))
+        return OUTCOME_FAILED;
+    move(debugger, motion);
+    debugger_tell_arrival(debugger);
     return OUTCOME_DONE;
 }
 
 static Outcome go_as_told(Session *session, Move *move, const char *text, Error *error)
 {
     Motion motion;
-    return motion_parse(text, &motion, error) &&
-                   motion_check(&motion, debugger_target(session->debugger), error)
-               ? go(session, move, &motion)
-               : OUTCOME_FAILED;
+    return motion_parse(text, &motion, error) ? go(session, move, &motion, error) : OUTCOME_FAILED;
 }
 
 bool check_motion(const char *text, Error *error)
@@ -41,20 +43,21 @@ Outcome run_back(Session *session, const Argument *arguments, Error *error)
     return go_as_told(session, debugger_back, arguments[0].text, error);
 }
 
-Outcome run_continue(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
+Outcome run_continue(Session *session, UNUSED const Argument *arguments, Error *error)
 {
-    return go(session, debugger_step, &MOTION_ENDLESS);
+    return go(session, debugger_step, &MOTION_ENDLESS, error);
 }
 
-Outcome run_reverse_continue(Session *session, UNUSED const Argument *arguments,
-                             UNUSED Error *error)
+Outcome run_reverse_continue(Session *session, UNUSED const Argument *arguments, Error *error)
 {
-    return go(session, debugger_back, &MOTION_ENDLESS);
+    return go(session, debugger_back, &MOTION_ENDLESS, error);
 }
 
 void describe_motion(FILE *out)
 {
-    prose(out, "clock", "One clock of the 100 MHz board. This is the default.");
+    prose(out, "clock",
+          "One clock of the 100 MHz board. This is the default. A time may stand for so many: step "
+          "2ms.");
     prose(out, "insn", "An instruction, or the way into an interrupt's handler.");
     prose(out, "call", "An instruction, with all that it calls and any interrupt.");
     prose(out, "return", "Out of the present routine.");
@@ -94,6 +97,12 @@ Outcome run_goto(Session *session, const Argument *arguments, Error *error)
     debugger_go_to(session->debugger, clock);
     debugger_tell_arrival(session->debugger);
     return OUTCOME_DONE;
+}
+
+void describe_clock(FILE *out)
+{
+    prose(out, "clock",
+          "A time since power-on, such as 4s, or an expression, such as clock - 100.");
 }
 
 bool check_break(const char *text, Error *error)

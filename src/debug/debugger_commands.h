@@ -17,7 +17,7 @@ CheckFn check_motion, check_clock, check_break, check_why, check_print, check_du
     check_disassemble;
 
 typedef void DescribeFn(FILE *out);
-DescribeFn describe_motion, describe_break, describe_places, describe_expressions,
+DescribeFn describe_motion, describe_clock, describe_break, describe_places, describe_expressions,
     describe_pictures;
 
 Choices timing_names, picture_names;

@@ -19,6 +19,14 @@ void input_log_free(InputLog *log)
     *log = (InputLog){0};
 }
 
+bool input_log_resets(const InputLog *log, size_t first, Clock until)
+{
+    for (size_t i = first; i < log->count && log->entries[i].clock <= until; i++)
+        if (log->entries[i].input.kind == INPUT_RESET)
+            return true;
+    return false;
+}
+
 bool input_log_run(InputLog *log, Machine *machine, Clock until, bool stop_on_halt)
 {
     for (; log->given < log->count && input_log_next(log) <= until; log->given++) {

@@ -64,7 +64,7 @@ static bool check_typing(const char *text, Error *error)
 static bool parse_choice(const ArgumentRule *rule, Argument *argument, Error *error)
 {
     size_t index = 0;
-    bool ok = word_choose(argument->text, rule->words, rule->name, &index, error);
+    bool ok = word_choose(argument->text, rule->words, rule->noun, &index, error);
     argument->integer = (int)index;
     return ok;
 }
@@ -106,9 +106,7 @@ static bool parse_arguments(const char *rest, Statement *statement, Error *error
         if (!take_word(&rest, &argument->text, error))
             return false;
         if (!argument->text && !rule->preset)
-            return error_set(error, "%s is missing from: %s%s", rule->name, usage.text,
-                             command->describe ? phrase("; `help %s` says more", command->name).text
-                                               : "");
+            return error_set(error, "%s is missing from: %s", rule->name, usage.text);
         if (!argument->text)
             argument->text = alloc_string(rule->preset);
         if (!parse_argument(rule, argument, error))
@@ -128,6 +126,8 @@ bool statement_parse(const char *line, Statement *statement, Error *error)
     if (ok && name) {
         statement->command = debug_command_find(name, error);
         ok = statement->command && parse_arguments(line, statement, error);
+        if (!ok && statement->command && statement->command->describe)
+            point_to_help(statement->command->name, error);
     }
     free(name);
     return ok;

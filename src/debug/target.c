@@ -65,6 +65,15 @@ bool target_require_exact(const Target *target, const char *what, Error *error)
                                      : "start without --timing fast");
 }
 
+bool target_require_insns(const Target *target, Error *error)
+{
+    return target_require_cpu(target, error) &&
+           (target->machine->config.cpu_mhz <= BOARD_MHZ ||
+            error_set(error,
+                      "above %d MHz, a run cannot stop at every instruction; `timing exact` can",
+                      BOARD_MHZ));
+}
+
 bool target_check_output(const Target *target, const char *path, Error *error)
 {
     if (target->machine)

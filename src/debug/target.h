@@ -55,5 +55,7 @@ void target_counters(Target *target, const Counters *counters);
 bool target_require_cpu(const Target *target, Error *error);
 /* `what` is the subject of the message. */
 bool target_require_exact(const Target *target, const char *what, Error *error);
+/* Fails for a trace, and for a CPU so fast that several instructions begin in one clock. */
+bool target_require_insns(const Target *target, Error *error);
 /* Fails if the path leads to one of the target's own files, or cannot be written. */
 bool target_check_output(const Target *target, const char *path, Error *error);

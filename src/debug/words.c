@@ -25,22 +25,28 @@ bool word_find(const char *word, Choices *choices, size_t *index)
     return false;
 }
 
-/* Levenshtein's distance. */
+static bool same_letter(char a, char b)
+{
+    return tolower((uint8_t)a) == tolower((uint8_t)b);
+}
+
+/* Letters added, dropped, changed, or swapped with a neighbour. */
 static size_t typos(const char *typed, const char *meant)
 {
-    size_t row[LONGEST_WORD + 1], length = MIN(strlen(meant), LONGEST_WORD);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *typed; typed++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t changed =
-                diagonal + (tolower((uint8_t)*typed) != tolower((uint8_t)meant[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
+    size_t rows = MIN(strlen(typed), LONGEST_WORD), columns = MIN(strlen(meant), LONGEST_WORD);
+    size_t least[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= rows; i++)
+        for (size_t j = 0; j <= columns; j++) {
+            size_t count = i + j;
+            if (i && j)
+                count = MIN(least[i - 1][j - 1] + !same_letter(typed[i - 1], meant[j - 1]),
+                            MIN(least[i - 1][j], least[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(typed[i - 1], meant[j - 2]) &&
+                same_letter(typed[i - 2], meant[j - 1]))
+                count = MIN(count, least[i - 2][j - 2] + 1);
+            least[i][j] = count;
         }
-    }
-    return row[length];
+    return least[rows][columns];
 }
 
 bool word_choose(const char *word, Choices *choices, const char *what, size_t *index, Error *error)
@@ -63,7 +69,7 @@ bool word_choose(const char *word, Choices *choices, const char *what, size_t *i
     if (nearest)
         return error_set(error, "%s; did you mean %s?", error->message, nearest);
     if (count > MOST_LISTED)
-        return error_set(error, "%s; `help` lists them", error->message);
+        return false;
     const char *separator = "; choose from ";
     for (size_t i = 0; i < count; i++)
         if (*choices(i)) {
@@ -71,6 +77,14 @@ bool word_choose(const char *word, Choices *choices, const char *what, size_t *i
             separator = ", ";
         }
     return false;
+}
+
+bool point_to_help(const char *command, Error *error)
+{
+    if (error->message[strlen(error->message) - 1] == '?')
+        return false;
+    return *command ? error_set(error, "%s; `help %s` says more", error->message, command)
+                    : error_set(error, "%s; `help` lists them", error->message);
 }
 
 void words_print(FILE *out, const char *label, Choices *choices)

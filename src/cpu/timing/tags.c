@@ -1,7 +1,5 @@
 #include "cpu/timing/tags.h"
 
-#define EMPTY UINT32_MAX
-
 /* A set's tree: whether the victim is in its upper half, and whether it is each half's upper way.
  */
 enum { UPPER_HALF, UPPER_WAY_OF_LOWER, UPPER_WAY_OF_UPPER };
@@ -24,7 +22,7 @@ static void replace(Tags *tags, unsigned slot, uint32_t key)
 {
     Hint *hint = &tags->hints[tags->keys[slot] % HINTS];
     if (hint->key == tags->keys[slot])
-        hint->key = EMPTY;
+        hint->key = NO_KEY;
     tags->keys[slot] = key;
 }
 
@@ -38,7 +36,7 @@ void tags_init(Tags *tags, uint32_t slots)
 void tags_clear(Tags *tags)
 {
     for (unsigned slot = 0; slot < tags_slots(tags); slot++)
-        replace(tags, slot, EMPTY);
+        replace(tags, slot, NO_KEY);
     memset(tags->stamps, 0, tags_slots(tags) * sizeof *tags->stamps);
 }
 
@@ -117,12 +115,12 @@ bool tags_drop(Tags *tags, uint32_t key)
 {
     int slot = find(tags, key);
     if (slot != NO_SLOT)
-        replace(tags, (unsigned)slot, EMPTY);
+        replace(tags, (unsigned)slot, NO_KEY);
     return slot != NO_SLOT;
 }
 
 void tags_drop_set(Tags *tags, uint32_t key)
 {
     for (unsigned way = 0; way < WAYS; way++)
-        replace(tags, first_slot(tags, key) + way, EMPTY);
+        replace(tags, first_slot(tags, key) + way, NO_KEY);
 }

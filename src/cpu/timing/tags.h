@@ -5,6 +5,8 @@
 
 enum { WAYS = 4, MAX_SLOTS = 16384, HINTS = 8192, NO_SLOT = -1 };
 
+#define NO_KEY UINT32_MAX /* in an empty slot */
+
 typedef struct Hint {
     uint32_t key, slot;
 } Hint;

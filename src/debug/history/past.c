@@ -132,6 +132,7 @@ SstPast past_of_voodoo(Debugger *debugger)
 /* What a step brings into the caches shows against a copy of their tags. */
 typedef struct StepSearch {
     PastSteps steps;
+    const Cpu *cpu;
     CpuCache caches[CPU_CACHES];
     uint32_t *copies[CPU_CACHES];
 } StepSearch;
@@ -140,9 +141,10 @@ static void copy_tags(void *user, Target *twin, UNUSED bool first)
 {
     StepSearch *search = user;
     search->steps.count = 0;
+    search->cpu = target_cpu(twin);
     for (CpuCacheName name = 0; name < CPU_CACHES; name++) {
         CpuCache *cache = &search->caches[name];
-        *cache = cpu_cache(target_cpu(twin), name);
+        *cache = cpu_cache(search->cpu, name);
         search->copies[name] = alloc_resize(search->copies[name], cache->slots * sizeof(uint32_t));
         memcpy(search->copies[name], cache->tags, cache->slots * sizeof(uint32_t));
     }
@@ -187,11 +189,12 @@ static void add_step(void *user, const CpuStep *step)
     }
     for (CpuCacheName name = 0; name < CPU_CACHES && step->kind != CPU_STEP_WAIT; name++)
         latest->filled[name] = take_new_line(&search->caches[name], search->copies[name]);
+    latest->left_load = cpu_load_is_missing(search->cpu);
 }
 
 static bool found_steps(void *user)
 {
-    return ((StepSearch *)user)->steps.count > 0;
+    return ((StepSearch *)user)->steps.count == PAST_STEPS;
 }
 
 PastSteps past_steps(Debugger *debugger)

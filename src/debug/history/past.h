@@ -27,6 +27,7 @@ SstPast past_of_voodoo(Debugger *debugger);
 typedef struct PastStep {
     CpuStep step;                /* without its lists of accesses */
     uint32_t filled[CPU_CACHES]; /* a line that it brought into each cache, or CPU_NO_LINE */
+    bool left_load;              /* which missed, for the next step to wait for */
 } PastStep;
 
 enum { PAST_STEPS = 16 };

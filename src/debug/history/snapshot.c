@@ -92,7 +92,8 @@ static void take_bytes(void *user, const uint8_t *data, size_t size)
 
 Snapshot snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes)
 {
-    Packer packer = {.snapshot = {target_clock(target), target->inputs->given, .pieces = NULL},
+    Packer packer = {.snapshot = {target_clock(target), target->inputs->given,
+                                  sst_progress(target_sst(target)), .pieces = NULL},
                      .stored_bytes = stored_bytes,
                      .other = neighbour ? neighbour->pieces : NULL,
                      .others_end = neighbour ? neighbour->pieces + neighbour->piece_count : NULL};

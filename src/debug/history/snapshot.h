@@ -11,6 +11,7 @@ typedef struct Piece Piece;
 typedef struct Snapshot {
     Clock clock;
     size_t inputs_given;
+    SstProgress progress;
     size_t bytes; /* of the whole state */
     Piece *pieces;
     size_t piece_count;

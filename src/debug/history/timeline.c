@@ -27,6 +27,11 @@ static size_t snapshot_before(const Timeline *timeline, Clock clock)
     return index;
 }
 
+const Snapshot *timeline_snapshot_at(const Timeline *timeline, Clock clock)
+{
+    return &timeline->snapshots[snapshot_before(timeline, clock)];
+}
+
 static void drop(Timeline *timeline, size_t index)
 {
     Snapshot *snapshot = &timeline->snapshots[index];
@@ -94,7 +99,7 @@ bool timeline_run(Timeline *timeline, Target *target, Clock until)
 
 static void restore(Timeline *timeline, Target *target, Clock clock)
 {
-    const Snapshot *snapshot = &timeline->snapshots[snapshot_before(timeline, clock)];
+    const Snapshot *snapshot = timeline_snapshot_at(timeline, clock);
     Bytes *unpacked = &timeline->unpacked;
     if (unpacked->size < snapshot->bytes)
         *unpacked = (Bytes){alloc_resize(unpacked->data, snapshot->bytes), snapshot->bytes};

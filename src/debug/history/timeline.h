@@ -37,6 +37,9 @@ static inline Clock timeline_start(const Timeline *timeline)
     return timeline->snapshots[0].clock;
 }
 
+/* The last that is not after the clock. It lasts until a target runs. */
+const Snapshot *timeline_snapshot_at(const Timeline *timeline, Clock clock);
+
 /* As target_run(), for the live target or the twin, with snapshots on the way. */
 bool timeline_run(Timeline *timeline, Target *target, Clock until);
 /* Whoever calls target_run() instead calls this about every TIMELINE_SLICE_CLK. */

@@ -65,6 +65,11 @@ void debugger_tell_arrival(Debugger *debugger)
     FILE *out = debugger->session->output;
     const Target *target = debugger_target(debugger);
     fprintf(out, "Clock %" PRIu64 ": %s.\n", target_clock(target), name_arrival(debugger).text);
-    if (target->machine)
-        fprintf(out, "  next  %s\n", disassemble_next(target_cpu(target)).line.text);
+    if (!target->machine)
+        return;
+    CpuStanding cpu = cpu_standing(target_cpu(target));
+    if (cpu.asleep || cpu.interrupted)
+        fprintf(out, "  next  %s\n", cpu.asleep ? "halted, until an interrupt" : "an interrupt");
+    fprintf(out, "  %s  %s\n", cpu.asleep || cpu.interrupted ? "then" : "next",
+            disassemble_next(target_cpu(target)).line.text);
 }

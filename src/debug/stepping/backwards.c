@@ -1,13 +1,14 @@
 /*
  * Going back. The twin scans a stretch that ends at the present, and a longer one if that held too
- * few hits. The live target moves only once the clock is known.
+ * few hits. What the Voodoo counts needs no such run-up, and is sought from snapshot to snapshot.
+ * The live target moves only once the clock is known.
  */
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "debug/debugger.h"
 
-enum { FIRST_SPAN_CLK = 4096, GROWTH = 4 };
+enum { FIRST_SPAN_CLK = 4096, GROWTH = 4, COUNTED_SPAN_CLK = 20 * CLOCKS_PER_MS };
 
 /* The places at which steps back from the scan's present would stop, the nearest last. */
 typedef struct Trail {
@@ -15,6 +16,8 @@ typedef struct Trail {
     size_t count, room;
     uint64_t wanted;
     Hit breakpoint; /* the last */
+    Clock before;   /* what happens from here on is no step back */
+    uint64_t units_at_start;
 } Trail;
 
 /* What lies inside a call that has since returned is stepped over. */
@@ -40,13 +43,14 @@ static void add(Trail *trail, const Hit *hit)
     trail->hits[trail->count++] = *hit;
 }
 
-/* False if the user cut it short. What happens at `end` itself is not a step back from there. */
+/* False if the user cut it short. */
 static bool scan(Debugger *debugger, Clock start, Clock end, Trail *trail)
 {
     Timeline *timeline = &debugger->timeline;
     Target *twin = timeline_twin_at(timeline, start);
     Scanner scanner;
     scanner_begin(&scanner, twin, &debugger->motion, &debugger->breakpoints);
+    trail->units_at_start = units_in(&scanner.progress, debugger->motion.unit);
     Clock slice_end = start;
     for (bool going = true; going && target_clock(twin) < end;) {
         if (target_clock(twin) == slice_end) {
@@ -59,9 +63,9 @@ static bool scan(Debugger *debugger, Clock start, Clock end, Trail *trail)
         going = scanner_run(&scanner, slice_end, &hit);
         if (hit.counts || hit.clock == end)
             leave_calls(trail, debugger->motion.unit, hit.depth);
-        if (hit.counts && hit.clock < end)
+        if (hit.counts && hit.clock < trail->before)
             add(trail, &hit);
-        if (hit.breakpoint && hit.clock < end)
+        if (hit.breakpoint && hit.clock < trail->before)
             trail->breakpoint = hit;
     }
     return true;
@@ -77,11 +81,27 @@ static const Origin *origin_before(const Debugger *debugger, Clock clock)
     return NULL;
 }
 
+/* Goes back over the snapshots at which the count was the same already, but not over an origin. */
+static Clock skip_same_count(Debugger *debugger, Clock end, Clock floor, uint64_t units)
+{
+    const Origin *origin = origin_before(debugger, end);
+    while (end > floor) {
+        const Snapshot *earlier = timeline_snapshot_at(&debugger->timeline, end - 1);
+        if (units_in(&earlier->progress, debugger->motion.unit) != units ||
+            input_log_resets(debugger_target(debugger)->inputs, earlier->inputs_given, end) ||
+            (origin && earlier->clock <= origin->clock))
+            break;
+        end = earlier->clock;
+    }
+    return end;
+}
+
 /* Leaves the hit in the debugger. It looks no further back than `floor`. */
 static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
 {
-    Clock end = target_clock(debugger_target(debugger));
-    for (Clock span = FIRST_SPAN_CLK; end > floor; span *= GROWTH) {
+    bool by_count = unit_is_counted(debugger->motion.unit) && !debugger->breakpoints.count;
+    Clock end = trail->before = target_clock(debugger_target(debugger));
+    for (Clock span = FIRST_SPAN_CLK; end > floor;) {
         const Origin *origin = origin_before(debugger, end);
         Clock start = end - MIN(span, end - (origin ? origin->clock : floor));
         bool from_origin = origin && start == origin->clock;
@@ -99,11 +119,17 @@ static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
             debugger->hit = *found;
             return found->breakpoint ? ARRIVAL_BREAKPOINT : ARRIVAL_DONE;
         }
-        if (from_origin || start == floor) {
+        span *= GROWTH;
+        if (from_origin || start == floor || by_count) {
             trail->wanted -= trail->count;
+            trail->before = start + !from_origin;
             end = start;
             span = FIRST_SPAN_CLK;
         }
+        if (by_count &&
+            (end = skip_same_count(debugger, end, floor, trail->units_at_start)) > floor)
+            span = MIN(end - timeline_snapshot_at(&debugger->timeline, end - 1)->clock,
+                       COUNTED_SPAN_CLK);
     }
     return ARRIVAL_START;
 }

@@ -121,18 +121,25 @@ Phrase breakpoint_describe(const Breakpoint *breakpoint)
     return text;
 }
 
-static bool check_target(const Breakpoint *breakpoint, const Target *target, Error *error)
+static bool can_stop(const Breakpoint *breakpoint, const Target *target, Error *error)
 {
-    uint64_t unused;
-    if (!target->machine)
-        return (breakpoint->kind >= BREAK_REGISTER || target_require_cpu(target, error)) &&
-               (!*breakpoint->condition.text ||
-                expression_evaluate(breakpoint->condition.text, target, &unused, error));
-    const Config *config = &target->machine->config;
-    if (breakpoint->kind >= BREAK_READ && breakpoint->kind <= BREAK_ACCESS)
-        return target_require_exact(target, "a breakpoint on memory", error);
-    return breakpoint->kind != BREAK_CODE || config->cpu_mhz <= BOARD_MHZ ||
-           error_set(error, "above %d MHz, a run cannot stop at every instruction", BOARD_MHZ);
+    switch (breakpoint->kind) {
+    case BREAK_CODE: return target_require_insns(target, error);
+    case BREAK_READ ... BREAK_ACCESS:
+        return target_require_cpu(target, error) &&
+               target_require_exact(target, "a breakpoint on memory", error);
+    case BREAK_PORT ... BREAK_INTERRUPT: return target_require_cpu(target, error);
+    default: return true;
+    }
+}
+
+bool breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error)
+{
+    for (const Breakpoint *one = breakpoints->list; one < breakpoints->list + breakpoints->count;
+         one++)
+        if (!can_stop(one, target, error))
+            return error_set(error, "breakpoint %u: %s", one->number, error->message);
+    return true;
 }
 
 bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
@@ -140,7 +147,10 @@ bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Tar
 {
     if (breakpoints->count == MAX_BREAKPOINTS)
         return error_set(error, "there may be %d breakpoints; delete one", MAX_BREAKPOINTS);
-    if (!check_target(breakpoint, target, error))
+    /* On a trace, a condition that names the CPU would never hold. */
+    if (!can_stop(breakpoint, target, error) ||
+        (!target->machine && *breakpoint->condition.text &&
+         !expression_evaluate(breakpoint->condition.text, target, &(uint64_t){0}, error)))
         return false;
     breakpoint->number = ++breakpoints->last_number;
     breakpoints->list[breakpoints->count++] = *breakpoint;

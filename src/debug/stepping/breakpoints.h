@@ -41,4 +41,6 @@ Phrase breakpoint_describe(const Breakpoint *breakpoint);
 /* Gives it its number. Fails if there is no room, or the target could not show it. */
 bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
                      Error *error);
+/* Fails if a change of timing has left one that the target cannot show. */
+bool breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error);
 bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error);

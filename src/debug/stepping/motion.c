@@ -88,12 +88,19 @@ bool motion_parse(const char *text, Motion *motion, Error *error)
 {
     *motion = (Motion){.unit = UNIT_CLOCK, .count = 1};
     Phrase word = word_take(&text);
+    Clock time;
+    Error unused;
+    if (parse_time(word.text, &time, &unused)) {
+        motion->count = time;
+        return words_end(text, error);
+    }
     if (begins_with_digit(&word) || *word.text == '-') {
         char *end;
         errno = 0;
         motion->count = strtoull(word.text, &end, 10);
         if (*end || errno || *word.text == '-')
-            return error_set(error, "N must be a whole number from 0 on, not \"%s\"", word.text);
+            return error_set(error, "N must be a whole number from 0 on, or a time, not \"%s\"",
+                             word.text);
         word = word_take(&text);
     }
     if (!*word.text)
@@ -112,10 +119,15 @@ bool motion_parse(const char *text, Motion *motion, Error *error)
 bool motion_check(const Motion *motion, const Target *target, Error *error)
 {
     const StallFilter *stalls = &motion->stalls;
-    if (unit_is_code(motion->unit) || (motion->unit == UNIT_STALL && !stalls->stages))
-        return target_require_cpu(target, error);
-    bool needs_stages =
-        motion->unit == UNIT_PIXEL || (motion->unit == UNIT_STALL && !stalls->cpu_reasons &&
-                                       !(stalls->sst_reasons & EVERY(SST_NO_CREDIT)));
-    return !needs_stages || target_require_exact(target, "the pixel pipeline", error);
+    if (unit_is_code(motion->unit))
+        return target_require_insns(target, error);
+    if (motion->unit == UNIT_PIXEL)
+        return target_require_exact(target, "the pixel pipeline", error);
+    if (motion->unit != UNIT_STALL)
+        return true;
+    bool fast_timing_has_it =
+        stalls->cpu_reasons >> REASON_VOODOO_FIFO ||
+        (stalls->stages & EVERY(SST_STAGE_WALKER) && stalls->sst_reasons & EVERY(SST_NO_CREDIT));
+    return (stalls->stages || target_require_cpu(target, error)) &&
+           (fast_timing_has_it || target_require_exact(target, "that stall", error));
 }

@@ -41,11 +41,26 @@ const char *motion_reason_name(size_t index);
 /* For completion. */
 const char *motion_words(size_t index);
 
-/* [N] [UNIT], where `stall` may be followed by reasons, places and a least length. */
+/* A time, or [N] [UNIT], where `stall` may be followed by reasons, places and a least length. */
 bool motion_parse(const char *text, Motion *motion, Error *error);
 
 /* Fails if the target has no such unit. */
 bool motion_check(const Motion *motion, const Target *target, Error *error);
+
+static inline bool unit_is_counted(Unit unit)
+{
+    return unit >= UNIT_COMMAND && unit <= UNIT_SWAP;
+}
+
+/* 0 for those that the Voodoo does not count. */
+static inline uint64_t units_in(const SstProgress *progress, Unit unit)
+{
+    return unit == UNIT_COMMAND    ? progress->commands
+           : unit == UNIT_TRIANGLE ? progress->triangles
+           : unit == UNIT_PIXEL    ? progress->pixels
+           : unit == UNIT_SWAP     ? progress->swaps
+                                   : 0;
+}
 
 static inline bool unit_is_code(Unit unit)
 {

@@ -131,15 +131,6 @@ static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint
     }
 }
 
-static uint64_t units_in(const SstProgress *progress, Unit unit)
-{
-    return unit == UNIT_COMMAND    ? progress->commands
-           : unit == UNIT_TRIANGLE ? progress->triangles
-           : unit == UNIT_PIXEL    ? progress->pixels
-           : unit == UNIT_SWAP     ? progress->swaps
-                                   : 0;
-}
-
 static void poll_voodoo(Scanner *scanner, Hit *hit)
 {
     const Sst *sst = target_sst(scanner->target);
@@ -184,9 +175,12 @@ static void poll_cpu(Scanner *scanner, const CpuStanding *cpu, Hit *hit)
     poll_conditions(scanner, hit);
     if (cpu->unfinished)
         return;
-    hit->counts |= unit_is_code(scanner->motion.unit);
+    /* Where an interrupt comes first, the CPU will be back for the same instruction. */
+    bool begins = !cpu->asleep && !cpu->interrupted;
+    hit->counts |=
+        scanner->motion.unit == UNIT_INSN || (unit_is_code(scanner->motion.unit) && begins);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
-    if (breakpoint->kind == BREAK_CODE && breakpoint->first == cpu->linear && !cpu->asleep)
+    if (breakpoint->kind == BREAK_CODE && breakpoint->first == cpu->linear && begins)
         set_off(scanner, hit, breakpoint, cpu->linear, 0);
 }
 

@@ -16,6 +16,9 @@ static unsigned translate(const uint8_t *bytes, size_t available, CodePlace plac
     ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, available, &insn, operands)))
         return 0;
+    /* With one operand, no register tells its size. */
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE,
+                              insn.operand_count_visible == 1);
     ZydisFormatterFormatInstruction(&formatter, &insn, operands, insn.operand_count_visible,
                                     text->text, sizeof text->text, place.eip, NULL);
     return insn.length;

@@ -38,34 +38,52 @@ static void explain_eviction(const Why *why, CpuCacheName name, uint32_t line, C
               cache.title, phrase_count(eviction.searched_clk, "clock").text);
         return;
     }
-    Phrase when =
-        phrase("%s earlier, at %s", phrase_count(missed - eviction.step.clock, "clock").text,
-               why_name_step(why->cpu, &eviction.step).text);
+    Phrase when = phrase("%s earlier", phrase_count(missed - eviction.step.clock, "clock").text);
+    Phrase where = why_name_step(why->cpu, &eviction.step);
     if (eviction.successor == CPU_NO_LINE)
         prose(why->out, "cause",
-              "It was dropped from the %s %s, by a flush, a store to code or DMA.", cache.title,
-              when.text);
+              "It was dropped from the %s %s, at %s, by a flush, a store to code or DMA.",
+              cache.title, when.text, where.text);
     else
         prose(why->out, "cause",
-              "A conflict: it was evicted by 0x%" PRIX32 " %s. Addresses a multiple of %" PRIu32
+              "A conflict: it was evicted %s by 0x%" PRIX32
+              ", at %s. Addresses a multiple of %" PRIu32
               " bytes apart share a set of the %s (%s), which has %s.",
-              eviction.successor, when.text, cache.slots / cache.ways * cache.line_bytes,
-              cache.title, cache.param, phrase_count(cache.ways, "way").text);
+              when.text, eviction.successor, where.text,
+              cache.slots / cache.ways * cache.line_bytes, cache.title, cache.param,
+              phrase_count(cache.ways, "way").text);
 }
 
-/* The step that waits need not be the one that missed: loads and stores finish behind it. */
+static bool explain_fill_by(const Why *why, const PastStep *past, Reason reason, CpuCacheName name)
+{
+    if (past->filled[name] == CPU_NO_LINE)
+        return false;
+    prose(why->out, cpu_reason_name(reason), "%s 0x%" PRIX32 " missed the %s%s%s.",
+          name == CPU_TLB ? "Page" : "Line", past->filled[name], cpu_cache(why->cpu, name).title,
+          past == why->steps.list ? "" : ", at ",
+          past == why->steps.list ? "" : why_name_step(why->cpu, &past->step).text);
+    explain_eviction(why, name, past->filled[name], past->step.clock);
+    return true;
+}
+
+/*
+ * The step that waits need not be the one that missed: loads, stores and fetches finish behind it.
+ * A load that it leaves behind itself has cost it nothing.
+ */
 static bool explain_fill(const Why *why, Reason reason, CpuCacheName first, CpuCacheName last)
 {
-    for (const PastStep *past = why->steps.list; past < why->steps.list + why->steps.count; past++)
+    const PastStep *latest = why->steps.list, *end = latest + why->steps.count;
+    bool waits_for_load = reason != REASON_TLB && latest + 1 < end && latest[1].left_load;
+    if (waits_for_load && explain_fill_by(why, latest + 1, reason, last)) {
+        if (!latest->left_load)
+            explain_fill_by(why, latest, reason, last);
+        return true;
+    }
+    for (const PastStep *past = latest; past < end; past++)
         for (int name = (int)last; name >= (int)first; name--) {
-            if (past->filled[name] == CPU_NO_LINE)
-                continue;
-            prose(why->out, cpu_reason_name(reason), "%s 0x%" PRIX32 " missed the %s%s%s.",
-                  name == CPU_TLB ? "Page" : "Line", past->filled[name],
-                  cpu_cache(why->cpu, name).title, past == why->steps.list ? "" : ", at ",
-                  past == why->steps.list ? "" : why_name_step(why->cpu, &past->step).text);
-            explain_eviction(why, name, past->filled[name], past->step.clock);
-            return true;
+            bool is_left = past == latest && past->left_load && name == CPU_L1_DATA;
+            if (!is_left && explain_fill_by(why, past, reason, name))
+                return true;
         }
     return false;
 }

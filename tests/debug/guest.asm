@@ -1,0 +1,160 @@
+; A ROM for the debugger to look at. It copies itself to RAM at BASE, enters protected mode and
+; calls PLANT for ever. The tests find labels in nasm's map.
+            [map symbols guest.map]
+BASE        equ 0x10000
+COUNT       equ 0x2000
+TICKS       equ 0x2004
+SOURCE      equ 0x3000
+COPY        equ 0x3100
+SST         equ 0xE0000000
+STATUS      equ SST + 0x000
+VERTICES    equ SST + 0x008
+TRIANGLE    equ SST + 0x080
+COLOR_PATH  equ SST + 0x104
+FBZ_MODE    equ SST + 0x110
+CLIP_X      equ SST + 0x118
+CLIP_Y      equ SST + 0x11C
+FASTFILL    equ SST + 0x124
+SWAP        equ SST + 0x128
+COLOR1      equ SST + 0x148
+DIMENSIONS  equ SST + 0x20C
+INIT1       equ SST + 0x214
+INIT2       equ SST + 0x218
+BUSY        equ 1 << 9
+DRAW_BACK   equ 1 << 9 | 1 << 14
+USE_COLOR1  equ 2
+L2_BYTES    equ 512 << 10
+
+%macro send 2
+            mov al, %2
+            out %1, al
+%endmacro
+
+            org BASE
+            bits 16
+start:      push BASE >> 4
+            pop es
+            mov cx, (image_end - $$) / 4
+            cs rep movsd
+            o32 lgdt [cs:gdt - $$]
+            o32 lidt [cs:idtr - $$]
+            mov eax, 1
+            mov cr0, eax
+            jmp dword 8:flat
+
+            bits 32
+flat:       mov ax, 16
+            mov ds, ax
+            mov es, ax
+            mov ss, ax
+            mov esp, 0x8000
+            mov dx, 0xCF8                       ; initEnable
+            mov eax, 0x80002840
+            out dx, eax
+            mov dl, 0xFC
+            mov eax, 1
+            out dx, eax
+            mov dword [DIMENSIONS], 64 << 16 | 63
+            mov dword [INIT1], 1 << 4
+            mov dword [INIT2], 2 << 11
+            mov dword [FBZ_MODE], DRAW_BACK
+            mov dword [COLOR_PATH], USE_COLOR1
+            mov dword [CLIP_X], 64
+            mov dword [CLIP_Y], 64
+forever:    call PLANT
+            jmp forever
+
+; Something of everything, while the timer interrupts every 5,000 clocks.
+mixed:      send 0x20, 0x11
+            send 0x21, 0
+            send 0x21, 4
+            send 0x21, 1
+            send 0x21, 0xFE
+            send 0x43, 0x14
+            send 0x40, 60
+            sti
+round:      inc dword [COUNT]
+counted:    call outer
+called:     out 0x80, al
+posted:     int 1
+returned:   mov esi, SOURCE
+            mov edi, COPY
+            mov ecx, 5
+copying:    rep movsd
+copied:     call triangle
+polling:    test dword [STATUS], BUSY
+            jnz polling
+            mov dword [SWAP], 0
+            test byte [COUNT], 3
+            jnz round
+            hlt
+            jmp round
+
+outer:      call flags
+inside:     call flags
+            ret
+
+; The run loop drops flags that nobody reads, and fuses a comparison with its jump.
+flags:      mov eax, -1
+            add eax, 1
+carried:    add eax, 2
+added:      cmp eax, 3
+compared:   jb jumped
+            nop
+jumped:     xor ebx, ebx
+            ret
+
+tick:       push eax
+            inc dword [TICKS]
+            send 0x20, 0x20
+            pop eax
+service:    iret
+
+; It covers x from 4 to 20 and y from 2 to 18, in a blue that counts the rounds.
+triangle:   imul eax, [COUNT], 8
+            mov [COLOR1], eax
+colored:    mov dword [VERTICES + 0], 4 * 16
+            mov dword [VERTICES + 4], 2 * 16
+            mov dword [VERTICES + 8], 20 * 16
+            mov dword [VERTICES + 12], 2 * 16
+            mov dword [VERTICES + 16], 4 * 16
+            mov dword [VERTICES + 20], 18 * 16
+sending:    mov dword [TRIANGLE], 0
+            ret
+
+flooding:   jmp triangle
+
+; Five lines that share a set of the L1, which has four ways. Only the first two share one of the L2.
+conflict:   mov eax, [0x200000]
+evicting:   mov eax, [0x200000 + L2_BYTES]
+            mov eax, [0x200800]
+            mov eax, [0x201000]
+            mov eax, [0x201800]
+            ret
+
+; A white screen, and then the same triangle in green for ever, with no swap.
+painting:   mov dword [COLOR1], 0xFFFFFF
+            mov dword [FASTFILL], 0
+            mov dword [COLOR1], 0x00FF00
+.again:     call colored
+            jmp .again
+
+ending:     call flags
+            hlt
+
+            align 8
+gdt:        dw 23
+            dd gdt
+            dw 0
+            dq 0x00CF9B000000FFFF, 0x00CF93000000FFFF
+idt:        dw tick - $$, 8, 0x8E00, BASE >> 16
+            dw service - $$, 8, 0x8E00, BASE >> 16
+idtr:       dw 15
+            dd idt
+            align 4
+image_end:
+
+            times 0xFFF0 - ($ - $$) db 0
+            bits 16
+            jmp 0xF000:0
+            times 0x10000 - ($ - $$) db 0
