@@ -190,6 +190,11 @@ void display_set_title(Display *display, const char *title)
         SDL_SetWindowTitle(display->window, title);
 }
 
+void display_leave_fullscreen(Display *display)
+{
+    SDL_SetWindowFullscreen(display->window, 0);
+}
+
 void display_toggle_fullscreen(Display *display)
 {
     bool full = SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;

@@ -18,5 +18,6 @@ void display_invalidate(Display *display);
 
 void display_set_title(Display *display, const char *title);
 void display_toggle_fullscreen(Display *display);
+void display_leave_fullscreen(Display *display);
 Scaling display_toggle_scaling(Display *display);
 unsigned display_refresh_hz(const Display *display);

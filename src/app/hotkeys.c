@@ -115,10 +115,12 @@ static void reset(Window *window)
 
 static void break_in(Window *window)
 {
-    if (window->may_break)
-        window->session->interrupted = true;
-    else
+    if (!window->may_break) {
         window_notify(window, "The debugger needs a terminal, and no script running");
+        return;
+    }
+    window->session->interrupted = true;
+    display_leave_fullscreen(window->display); /* which would hide the prompt */
 }
 
 static void quit(Window *window)

@@ -22,6 +22,10 @@ void window_idle(UNUSED Window *window)
 {
 }
 
+void window_listen(UNUSED Window *window)
+{
+}
+
 void window_allow_break(UNUSED Window *window, UNUSED bool allowed)
 {
 }

@@ -28,9 +28,8 @@ static void catch_signals(void)
     sigaction(SIGINT, &action, NULL);
 }
 
-static void listen_for_signals(void *context)
+static void listen_for_signals(Boot *boot)
 {
-    Boot *boot = context;
     if (caught_signal == SIGINT && boot->prompting) {
         caught_signal = 0;
         catch_signals();
@@ -55,12 +54,20 @@ static void idle(void *context)
         window_idle(boot->window);
 }
 
+static void listen_to_user(void *context)
+{
+    Boot *boot = context;
+    listen_for_signals(boot);
+    if (boot->window)
+        window_listen(boot->window);
+}
+
 void run_prepare(Boot *boot, Invocation *invocation)
 {
     BootOptions *options = invocation->options;
     *boot = (Boot){.invocation = invocation, .options = options};
     boot->session = (Session){
-        .host = {boot, grant, idle, listen_for_signals},
+        .host = {boot, grant, idle, listen_to_user},
         .limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER,
         .stop_on_halt = options->stop_on_halt,
         .output = stdout,

@@ -4,6 +4,7 @@
 
 #include "app/window_internal.h"
 #include "base/alloc.h"
+#include "debug/debugger.h"
 
 #define NOTICE_CLK (4 * CLOCK_HZ)
 
@@ -221,13 +222,22 @@ static void show_title(Window *window)
     display_set_title(window->display, title);
 }
 
+/* A step to a swap ends with a finished frame, and nothing of the next. */
+static bool watches_drawing(const Window *window)
+{
+    const Debugger *debugger = window->session->debugger;
+    return debugger &&
+           (debugger->stepping || (window->stopped && debugger->motion.unit != UNIT_SWAP));
+}
+
 /* `*pixels` is for the caller to free. */
 static Frame frame_to_show(Window *window, uint32_t **pixels)
 {
     Target target = session_target(window->session);
     bool voodoo = !target.machine || machine_shows_voodoo(target.machine);
-    return window->stopped && voodoo ? sst_picture(target_sst(&target), SST_PICTURE_DRAWN, pixels)
-                                     : session_frame(window->session);
+    return voodoo && watches_drawing(window)
+               ? sst_picture(target_sst(&target), SST_PICTURE_DRAWN, pixels)
+               : session_frame(window->session);
 }
 
 static void show_frame(Window *window, Clock now)
@@ -278,6 +288,12 @@ void window_idle(Window *window)
     Clock now = host_time();
     if (now >= window->next_frame)
         show_frame(window, now);
+}
+
+void window_listen(Window *window)
+{
+    if (SDL_QuitRequested())
+        session_stop(window->session, STOP_QUIT);
 }
 
 Clock window_grant(Window *window)

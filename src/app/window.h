@@ -15,6 +15,8 @@ void window_close(Window *window);
 Clock window_grant(Window *window);
 /* As SessionHost.idle. It shows the buffer that is being drawn. */
 void window_idle(Window *window);
+/* As SessionHost.listen. The desktop then knows that the program lives; input waits. */
+void window_listen(Window *window);
 
 /* Whether the debugger's hotkey may interrupt the session. */
 void window_allow_break(Window *window, bool allowed);

@@ -100,15 +100,6 @@ typedef struct Progress {
     bool endless;
 } Progress;
 
-/* Whether the hit is one step on. Calls are counted from the level of the last. */
-static bool completes_unit(Scanner *scanner, const Hit *hit)
-{
-    if (!hit->counts || hit->depth > (scanner->motion.unit == UNIT_RETURN ? -1 : 0))
-        return false;
-    scanner->depth = 0;
-    return true;
-}
-
 static bool scan_slice(Progress *progress, Clock until)
 {
     Target *target = debugger_target(progress->debugger);
@@ -118,7 +109,7 @@ static bool scan_slice(Progress *progress, Clock until)
         return target_run(target, until);
     while (target_clock(target) < until) {
         bool going = scanner_run(scanner, until, hit);
-        progress->left -= completes_unit(scanner, hit);
+        progress->left -= scanner_completes_unit(scanner, hit);
         if (!going || !progress->left || hit->breakpoint)
             return false;
     }
@@ -153,7 +144,7 @@ static void begin_or_continue_row(Debugger *debugger, const Motion *motion)
     if (debugger->origin_count == MAX_ORIGINS)
         memmove(debugger->origins, debugger->origins + 1,
                 --debugger->origin_count * sizeof(Origin));
-    debugger->origins[debugger->origin_count++] = (Origin){now, *motion};
+    debugger->origins[debugger->origin_count++] = (Origin){now, now, *motion};
 }
 
 void debugger_step(Debugger *debugger, const Motion *motion)
@@ -166,7 +157,11 @@ void debugger_step(Debugger *debugger, const Motion *motion)
         begin_or_continue_row(debugger, motion);
         debugger->motion = *motion;
         debugger->hit = (Hit){0};
+        debugger->stepping = motion->count != CLOCK_NEVER;
         session_drive(debugger->session, clocks, scan_forwards, &progress);
+        debugger->stepping = false;
+        if (!by_clock)
+            debugger->origins[debugger->origin_count - 1].reached = target_clock(target);
     } else {
         debugger->motion = (Motion){0};
         debugger->hit = (Hit){0};

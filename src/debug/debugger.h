@@ -20,7 +20,7 @@ typedef enum {
  * forwards and N back return to the same clock, wherever that was.
  */
 typedef struct Origin {
-    Clock clock;
+    Clock clock, reached;
     Motion motion;
 } Origin;
 
@@ -35,6 +35,7 @@ struct Debugger {
     Motion motion;
     Arrival arrival;
     Hit hit;
+    bool stepping; /* it is under way, and is no `continue` */
 
     Origin origins[MAX_ORIGINS];
     unsigned origin_count;

@@ -225,9 +225,19 @@ bool session_change_floppy(Session *session, const char *path, Error *error)
     return session_change(session, change_floppy, path, path, error);
 }
 
-static bool reconfigure(Session *session, const void *config, Error *error)
+/* The blocks would speak of a saved state, of which the user knows nothing. */
+static bool reconfigure(Session *session, const void *how, Error *error)
 {
-    return machine_reconfigure(session->machine, config, error);
+    const Config *config = how;
+    Log *log = &session->machine->log;
+    Z486xlLogFn *sink = log->sink;
+    log->sink = NULL;
+    bool ok = machine_reconfigure(session->machine, config, error);
+    log->sink = sink;
+    if (ok)
+        log_line(log, config->timing == TIMING_EXACT ? "exact timing from here, with cold caches"
+                                                     : "fast timing from here");
+    return ok;
 }
 
 bool session_change_timing(Session *session, Timing timing, Error *error)

@@ -1,5 +1,5 @@
 # For tests, here or elsewhere, that go through the program.
-add_library(test_program STATIC program.c)
+add_library(test_program STATIC desktop.c program.c)
 target_compile_definitions(test_program PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:z486xl>")
 target_link_libraries(test_program PUBLIC test_support PkgConfig::JANSSON)
 add_dependencies(test_program z486xl)

@@ -1,79 +1,14 @@
-/* A real window, on an X server and a window manager of the test's own, worked by xdotool. */
-#include <signal.h>
+/* A real window, on a desktop of the test's own. */
 #include <stdlib.h>
 
-#include "app/program.h"
-#include "base/alloc.h"
+#include "app/desktop.h"
 #include "media/discs.h"
-
-#define TITLE "xdotool getactivewindow getwindowname"
-#define SIZE  "xdotool getactivewindow getwindowgeometry"
-
-enum { SCREEN_WIDTH = 1024, SCREEN_HEIGHT = 600 };
-
-typedef struct Desktop {
-    pid_t server, manager, program;
-} Desktop;
-
-static int set_up(void **state)
-{
-    *state = alloc_zeroed(sizeof(Desktop));
-    write_echo_rom();
-    return 0;
-}
-
-static void end_process(pid_t *process)
-{
-    if (*process > 0 && kill(*process, SIGTERM) == 0)
-        shell_wait(*process);
-    *process = 0;
-}
-
-static int tear_down(void **state)
-{
-    Desktop *desktop = *state;
-    end_process(&desktop->program);
-    end_process(&desktop->manager);
-    end_process(&desktop->server);
-    free(desktop);
-    return 0;
-}
-
-static void need_window(void)
-{
-    if (strstr(shell("SDL_VIDEODRIVER=none " ECHO_MACHINE).err, "built without"))
-        skip_because("needs a build with SDL2");
-}
-
-static void start_desktop(Desktop *desktop)
-{
-    need_window();
-    if (shell("command -v Xvfb && command -v xdotool && command -v openbox").status != 0)
-        skip_because("needs Xvfb, xdotool and openbox");
-    assert_done(shell("rm -f server.out ready log"));
-    desktop->server = shell_start(
-        "server", "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24",
-        SCREEN_WIDTH, SCREEN_HEIGHT);
-    shell_until("test $(wc -l <server.out) = 1");
-    setenv("DISPLAY", shell("printf :%%s $(cat server.out)").out, true);
-    setenv("SDL_VIDEODRIVER", "x11", true);
-    setenv("SDL_RENDER_DRIVER", "software", true);
-    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);
-    desktop->manager =
-        shell_start("manager", "env HOME=\"$PWD\" openbox --sm-disable --startup 'touch ready'");
-    shell_until("test -e ready");
-}
 
 static void start_program(Desktop *desktop, const char *command)
 {
     start_desktop(desktop);
     desktop->program = shell_start("program", "%s", command);
     shell_until(TITLE " | grep -E '^z486xl - [0-9]+%% speed - hold F12 for help$'");
-}
-
-static void hotkey(const char *key)
-{
-    assert_done(shell("xdotool keydown F12 key %s keyup F12", key));
 }
 
 static void await_exit(Desktop *desktop)
@@ -186,18 +121,15 @@ typedef struct Extent {
     int left, right;
 } Extent;
 
-/* The columns that are not black, in Xvfb's XWD file, which ends with the screen's pixels. */
+/* The columns that are not black. */
 static Extent lit_columns(void)
 {
-    Bytes file;
-    Error error;
-    assert_true(file_read(scratch_path("Xvfb_screen0").text, 1 << 24, &file, &error));
-    const uint8_t *pixels = file.data + file.size - sizeof(uint32_t) * SCREEN_WIDTH * SCREEN_HEIGHT;
+    uint32_t *pixels = screen_pixels();
     Extent lit = {SCREEN_WIDTH, 0};
     for (int i = 0; i < SCREEN_WIDTH * SCREEN_HEIGHT; i++)
-        if (bits(load_le32(pixels + sizeof(uint32_t) * i), 23, 0))
+        if (bits(pixels[i], 23, 0))
             lit = (Extent){MIN(lit.left, i % SCREEN_WIDTH), MAX(lit.right, i % SCREEN_WIDTH + 1)};
-    free(file.data);
+    free(pixels);
     return lit;
 }
 
@@ -239,8 +171,6 @@ static void without_a_display_it_points_to_headless(UNUSED void **state)
     Run run = shell("SDL_VIDEODRIVER=none " ECHO_MACHINE);
     assert_refused(run, "window", "--headless");
 }
-
-#define WINDOW_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {

@@ -18,10 +18,12 @@ FASTFILL    equ SST + 0x124
 SWAP        equ SST + 0x128
 COLOR1      equ SST + 0x148
 DIMENSIONS  equ SST + 0x20C
+INIT0       equ SST + 0x210
 INIT1       equ SST + 0x214
 INIT2       equ SST + 0x218
 BUSY        equ 1 << 9
 DRAW_BACK   equ 1 << 9 | 1 << 14
+SHOW_VOODOO equ 1
 USE_COLOR1  equ 2
 L2_BYTES    equ 512 << 10
 
@@ -133,11 +135,35 @@ evicting:   mov eax, [0x200000 + L2_BYTES]
             ret
 
 ; A white screen, and then the same triangle in green for ever, with no swap.
-painting:   mov dword [COLOR1], 0xFFFFFF
+painting:   mov dword [INIT0], SHOW_VOODOO
+            mov dword [COLOR1], 0xFFFFFF
             mov dword [FASTFILL], 0
             mov dword [COLOR1], 0x00FF00
 .again:     call colored
             jmp .again
+
+; Fills the disk's second sector with the start of this code.
+writing:    mov edx, 0x1F2
+            mov esi, .command
+.register:  outsb
+            inc edx
+            cmp dl, 0xF8
+            jne .register
+            call disk_ready
+            mov dl, 0xF0
+            mov esi, start
+            mov ecx, 256
+            rep outsw
+            call disk_ready
+written:    hlt
+writing.command:
+            db 1, 1, 0, 0, 0xE0, 0x30
+
+disk_ready: mov dl, 0xF7
+            in al, dx
+            test al, 0x80
+            jnz disk_ready
+            ret
 
 ending:     call flags
             hlt

@@ -95,6 +95,17 @@ static void a_trace_ends_as_its_replay_does(UNUSED void **state)
                       trace));
 }
 
+static void the_disk_gets_what_was_written_by_the_last_clock_only(UNUSED void **state)
+{
+    const char *debug = "z486xl debug disk.img " GUEST_MACHINE " --headless --script script";
+    write_guest_rom("writing");
+    assert_done(shell("truncate -s 1M disk.img blank.img"));
+    write_text("script", phrase("break %u\ncontinue\ngoto 100\n", guest_symbol("written")).text);
+    assert_contains(shell("%s", debug).out, "breakpoint 1");
+    assert_done(shell("cmp disk.img blank.img"));
+    assert_done(shell("echo continue >>script && %s && cmp -n 512 disk.img guest.rom 512", debug));
+}
+
 static void input_in_the_past_begins_a_new_future(UNUSED void **state)
 {
     Rig *rig = rig_on_guest("mixed", "");
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(n_steps_forwards_and_n_back_restore_a_trace),
         IN_BOTH_TIMINGS(a_machine_ends_as_it_does_without_the_debugger),
         cmocka_unit_test(a_trace_ends_as_its_replay_does),
+        cmocka_unit_test(the_disk_gets_what_was_written_by_the_last_clock_only),
         cmocka_unit_test(input_in_the_past_begins_a_new_future),
         cmocka_unit_test(snapshots_are_thinned_to_their_budget_and_every_clock_stays_in_reach),
     };

@@ -56,8 +56,13 @@ static void calls_are_stepped_over_and_out_of_both_ways(void **state)
     assert_at(rig, "inside");
     say(rig, "step return");
     assert_at(rig, "called");
-    run_to(rig, "added");
-    say(rig, "goto clock\nback return");
+    say(rig, "back 2 returns");
+    assert_at(rig, "added");
+
+    /* Out of a routine and back in, by the way that it came. */
+    say(rig, "step 6 calls\nback 6 calls");
+    assert_at(rig, "added");
+    say(rig, "back return");
     assert_at(rig, "outer");
     say(rig, "back return");
     assert_at(rig, "counted");

@@ -29,6 +29,14 @@ static void cache_thrash(UNUSED void **state)
     assert_null(strstr(rig->said, held.text));
     rig_close(rig);
 
+    /* Every clock of a stall leads to a cause, those after the line's arrival too. */
+    rig = rig_on_trace("d32_texture_thrash", "");
+    say(rig, "step 300 stall join texture_miss\nstep 26");
+    while (strstr(say(rig, "step\nwhy join"), "join texture_miss"))
+        assert_contains(rig->said, "was evicted");
+    assert_contains(say(rig, "back\nwhy join"), "has just arrived");
+    rig_close(rig);
+
     rig = rig_on_trace("d32_texture_thrash", "set=sst.texture_cache_kib=128");
     assert_contains(say(rig, "step 20 stall join texture_miss\nwhy"), "a cold miss");
     rig_close(rig);

@@ -17,6 +17,7 @@ typedef struct Trail {
     uint64_t wanted;
     Hit breakpoint; /* the last */
     Clock before;   /* what happens from here on is no step back */
+    bool retraces;  /* a row of steps over calls, which is undone as it was taken */
     uint64_t units_at_start;
 } Trail;
 
@@ -61,8 +62,12 @@ static bool scan(Debugger *debugger, Clock start, Clock end, Trail *trail)
         }
         Hit hit;
         going = scanner_run(&scanner, slice_end, &hit);
-        if (hit.counts || hit.clock == end)
+        if (trail->retraces) {
+            hit.counts = scanner_completes_unit(&scanner, &hit);
+            hit.depth = 0;
+        } else if (hit.counts || hit.clock == end) {
             leave_calls(trail, debugger->motion.unit, hit.depth);
+        }
         if (hit.counts && hit.clock < trail->before)
             add(trail, &hit);
         if (hit.breakpoint && hit.clock < trail->before)
@@ -103,7 +108,10 @@ static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
     Clock end = trail->before = target_clock(debugger_target(debugger));
     for (Clock span = FIRST_SPAN_CLK; end > floor;) {
         const Origin *origin = origin_before(debugger, end);
-        Clock start = end - MIN(span, end - (origin ? origin->clock : floor));
+        trail->retraces =
+            unit_follows_calls(debugger->motion.unit) && origin && end <= origin->reached;
+        Clock start = trail->retraces ? origin->clock
+                                      : end - MIN(span, end - (origin ? origin->clock : floor));
         bool from_origin = origin && start == origin->clock;
         trail->count = 0;
         if (from_origin)

@@ -47,6 +47,11 @@ bool motion_parse(const char *text, Motion *motion, Error *error);
 /* Fails if the target has no such unit. */
 bool motion_check(const Motion *motion, const Target *target, Error *error);
 
+static inline bool unit_follows_calls(Unit unit)
+{
+    return unit == UNIT_CALL || unit == UNIT_RETURN;
+}
+
 static inline bool unit_is_counted(Unit unit)
 {
     return unit >= UNIT_COMMAND && unit <= UNIT_SWAP;

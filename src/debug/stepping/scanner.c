@@ -78,7 +78,7 @@ static void hear_step(void *user, const CpuStep *step)
     if (step->kind == CPU_STEP_WAIT)
         return;
     scanner->in_step = true;
-    if (motion->unit == UNIT_CALL || motion->unit == UNIT_RETURN)
+    if (unit_follows_calls(motion->unit))
         scanner->depth += depth_change(step);
     for (Reason reason = 0; motion->stalls.cpu_reasons >> reason; reason++)
         if (bit(motion->stalls.cpu_reasons, reason) &&
@@ -226,6 +226,14 @@ bool scanner_run(Scanner *scanner, Clock until, Hit *hit)
     listen(scanner, false);
     hit->depth = scanner->depth;
     return going;
+}
+
+bool scanner_completes_unit(Scanner *scanner, const Hit *hit)
+{
+    if (!hit->counts || hit->depth > (scanner->motion.unit == UNIT_RETURN ? -1 : 0))
+        return false;
+    scanner->depth = 0;
+    return true;
 }
 
 void scanner_begin(Scanner *scanner, Target *target, const Motion *motion,

@@ -50,3 +50,6 @@ static inline bool scanner_is_needed(const Scanner *scanner)
 
 /* Runs to the first hit, or to `until`. Returns as target_run() does. */
 bool scanner_run(Scanner *scanner, Clock until, Hit *hit);
+
+/* Whether the hit is one step forwards. If so, calls are counted from its level on. */
+bool scanner_completes_unit(Scanner *scanner, const Hit *hit);

@@ -6,6 +6,8 @@
 #include "debug/views/disassembly.h"
 #include "debug/views/why.h"
 
+enum { COLUMNS = 80 };
+
 static void show_cpu_stage(Debugger *debugger, FILE *out)
 {
     const Cpu *cpu = target_cpu(debugger_target(debugger));
@@ -38,8 +40,11 @@ static void show_insns(Debugger *debugger, FILE *out)
     PastSteps steps = past_steps(debugger);
     for (unsigned i = steps.count; i--;) {
         const CpuStep *step = &steps.list[i].step;
-        fprintf(out, "%11" PRIu64 "  %-42s %s\n", step->clock, why_name_step(cpu, step).text,
-                why_list_reasons(step).text);
+        Phrase reasons = why_list_reasons(step);
+        int room = COLUMNS - 1 - (int)strlen(reasons.text);
+        if (fprintf(out, "%11" PRIu64 "  %-42s", step->clock, why_name_step(cpu, step).text) > room)
+            fprintf(out, "\n%*s", MAX(room, 0), "");
+        fprintf(out, " %s\n", reasons.text);
     }
     Disassembly next = disassemble_next(cpu);
     fprintf(out, "%11s  %s %s\n", "next", next.address.text, next.text.text);

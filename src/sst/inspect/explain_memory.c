@@ -129,12 +129,40 @@ static bool is_being_filled(const Fills *fills, uint32_t line)
     return false;
 }
 
+typedef struct Awaited {
+    size_t slot;
+    uint32_t line; /* the last that it lacked, or TAG_EMPTY */
+} Awaited;
+
+static bool look_for_awaited(void *user, const Sst *sst, bool first)
+{
+    Awaited *awaited = user;
+    const RobSlot *slot = &sst->tmu.slots[awaited->slot];
+    uint32_t line = slot->done == CLOCK_NEVER ? missing_line(sst, slot) : TAG_EMPTY;
+    if (first || line != TAG_EMPTY)
+        awaited->line = line;
+    return true;
+}
+
+static void explain_replay(const Explanation *why, const RobSlot *slot)
+{
+    Awaited awaited = {(size_t)(slot - why->sst->tmu.slots), TAG_EMPTY};
+    why->past->search(why->past->user, look_for_awaited, &awaited, true);
+    if (awaited.line == TAG_EMPTY) {
+        prose(why->out, "", "Its texels have just arrived, and its look-up is being replayed.");
+        return;
+    }
+    prose(why->out, "", "Texture line 0x%X has just arrived, and its look-up is being replayed.",
+          awaited.line * LINE_BYTES);
+    explain_absence(why, awaited.line);
+}
+
 SstStage explain_texel(const Explanation *why, const RobSlot *slot)
 {
     const TextureCache *cache = &why->sst->tmu.cache;
     uint32_t line = missing_line(why->sst, slot);
     if (line == TAG_EMPTY || slot->done != CLOCK_NEVER) {
-        prose(why->out, "", "Its texels have just arrived, and its look-up is being replayed.");
+        explain_replay(why, slot);
         return SST_STAGES;
     }
     SstStage next = SST_STAGES;

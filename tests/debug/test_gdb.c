@@ -1,0 +1,122 @@
+/* The real GDB, against a stub of the test's own on a free port. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "debug/rig.h"
+
+#define CONNECT "gdb -nx -batch -ex \"target remote $(grep -o '127.0.0.1:[0-9]*' stub.err)\" "
+
+static int set_up(void **state)
+{
+    *state = alloc_zeroed(sizeof(pid_t));
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    pid_t *stub = *state;
+    if (*stub && kill(*stub, SIGKILL) == 0)
+        shell_wait(*stub);
+    free(stub);
+    return 0;
+}
+
+static void start_stub(pid_t *stub)
+{
+    if (shell("gdb -nx -batch -ex 'set architecture i386'").status)
+        skip_because("needs a gdb that knows the i386");
+    write_guest_rom("mixed");
+    assert_done(shell("rm -f stub.err"));
+    *stub = shell_start("stub", "z486xl debug " GUEST_MACHINE " --headless --gdb 0 --report -");
+    shell_until("grep 'target remote 127.0.0.1:' stub.err");
+}
+
+static void assert_stub_ends(pid_t *stub)
+{
+    assert_int_equal(shell_wait(*stub), 0);
+    *stub = 0;
+    assert_done(shell("grep '\"stop\": \"quit\"' stub.out"));
+}
+
+/* Returns the lines that the commands printed with "> " before them, less that. */
+static Run converse(pid_t *stub, const char *commands)
+{
+    write_text("commands", commands);
+    assert_done(shell(CONNECT "-x commands >heard 2>&1 || cat heard"));
+    assert_stub_ends(stub);
+    return shell("sed -n 's/^> //p' heard | xargs");
+}
+
+static void it_sets_a_breakpoint_steps_and_reverse_steps(void **state)
+{
+    start_stub(*state);
+    uint32_t place = guest_symbol("carried");
+    char *commands = alloc_printf("define tell\nprintf \"> %%d,%%d\\n\", $pc - %u, $eax\nend\n"
+                                  "tbreak *%u\ncontinue\ntell\nstepi\ntell\nstepi\ntell\n"
+                                  "reverse-stepi\ntell\nreverse-stepi 2\ntell\n"
+                                  "break *%u\ncontinue\ncontinue\nreverse-continue\ntell\n"
+                                  "reverse-continue\nkill\n",
+                                  place, place, place);
+    assert_string_equal(converse(*state, commands).out, "0,0 3,2 6,2 3,2 -3,-1 0,0\n");
+    assert_done(shell("grep 'No more reverse-execution history' heard"));
+    free(commands);
+}
+
+static void it_watches_memory_both_ways_and_changes_it(void **state)
+{
+    start_stub(*state);
+    Run run = converse(*state, "define tell\nprintf \"> %d\\n\", *(int *)0x2000\nend\n"
+                               "watch *(int *)0x2000\ncontinue\ncontinue\ntell\n"
+                               "reverse-continue\ntell\n"
+                               "set *(int *)0x2000 = 40\nset $ebp = 9\ncontinue\ntell\n"
+                               "printf \"> %d\\n\", $ebp\ndetach\n");
+    assert_string_equal(run.out, "2 1 41 9\n");
+}
+
+static void monitor_has_our_commands(void **state)
+{
+    start_stub(*state);
+    converse(*state, "monitor step 2 triangles\nmonitor why\nmonitor show pipline\n"
+                     "monitor break port 0x80\ncontinue\nkill\n");
+    Run heard = shell("cat heard");
+    assert_contains(unwrap(heard.out), "This is triangle 2: (4,2) (20,2) (4,18)");
+    assert_contains(heard.out, "did you mean pipeline?");
+    assert_contains(heard.out, "breakpoint 1 (port 0x80), after a write to 0x80");
+}
+
+static void ctrl_c_interrupts_it(void **state)
+{
+    start_stub(*state);
+    pid_t gdb = shell_start("gdb", CONNECT "-ex 'set debug remote 1' -ex continue "
+                                           "-ex 'set debug remote 0' -ex kill");
+    shell_until("grep -F '$c#63' gdb.err");
+    kill(gdb, SIGINT);
+    assert_int_equal(shell_wait(gdb), 0);
+    assert_done(shell("grep 'received signal SIGINT' gdb.out"));
+    assert_stub_ends(*state);
+}
+
+static void it_listens_on_the_loopback_address_only(void **state)
+{
+    start_stub(*state);
+    assert_done(
+        shell("grep -o '[0-9]*$' stub.err >port && "
+              "grep \" 0100007F:$(printf %%04X $(cat port)) 00000000:0000 0A\" /proc/net/tcp"));
+    assert_refused(shell("z486xl debug " GUEST_MACHINE " --headless --gdb $(cat port)"), "port ",
+                   "in use");
+}
+
+#define STUB_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        STUB_TEST(it_sets_a_breakpoint_steps_and_reverse_steps),
+        STUB_TEST(it_watches_memory_both_ways_and_changes_it),
+        STUB_TEST(monitor_has_our_commands),
+        STUB_TEST(ctrl_c_interrupts_it),
+        STUB_TEST(it_listens_on_the_loopback_address_only),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
