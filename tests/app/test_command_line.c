@@ -165,6 +165,25 @@ static void with_no_arguments_the_bios_boots_the_demo_disk(UNUSED void **state)
     assert_contains(run.out, "\"stop\": \"quit\"");
 }
 
+static void a_reset_takes_the_screen_from_the_voodoo_until_it_starts_again(UNUSED void **state)
+{
+    need_bios();
+    const char *command = "z486xl --headless --timing fast --report - --script";
+    write_text("cave.txt", "wait 500ms\nkey 1\nwait 2s\n");
+    json_t *cave = report_of(shell("%s cave.txt --save-state cave.state", command));
+    json_t *reset = report_of(shell("printf 'reset\\nwait 1ms' | %s - --load-state cave.state "
+                                    "--save-state reset.state",
+                                    command));
+    json_t *again = report_of(shell("%s cave.txt --load-state reset.state", command));
+    assert_string_equal(report_text(cave, "display"), "voodoo");
+    assert_string_equal(report_text(reset, "display"), "vga");
+    assert_string_equal(report_text(again, "display"), "voodoo");
+    assert_true(report_number(again, "triangles") > 1000);
+    json_decref(cave);
+    json_decref(reset);
+    json_decref(again);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_state_says_when_its_disk_has_moved_on),
         cmocka_unit_test(an_interrupted_run_still_writes_its_outputs),
         cmocka_unit_test(with_no_arguments_the_bios_boots_the_demo_disk),
+        cmocka_unit_test(a_reset_takes_the_screen_from_the_voodoo_until_it_starts_again),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }
