@@ -62,7 +62,8 @@ static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
     if (UNLIKELY(!next))
         return enter(cpu, unknown_block(cpu));
     bool indirect = exit->op == OP_RET || exit->op >= OP_JMP_INDIRECT;
-    if (!indirect && page_of(block_physical(next)) == page_of(block_physical(block)))
+    if (!indirect && !cpu->config.plain &&
+        page_of(block_physical(next)) == page_of(block_physical(block)))
         exit->link = (uint32_t)((uint8_t *)next - cpu->blocks.arena);
     return enter(cpu, next);
 }
