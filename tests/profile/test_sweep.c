@@ -49,7 +49,7 @@ static void the_same_commands_get_a_speed_up(UNUSED void **state)
 static void other_commands_get_none(UNUSED void **state)
 {
     plant("adapting");
-    write_text("wait.txt", "wait 1ms\nkey a\nwait 2ms\n");
+    write_text("wait.txt", "wait 1ms\nkey a 1ms\nwait 2ms\n");
     json_t *plain = reported("--headless" PLANTED "--script wait.txt --record play.rec");
     json_t *sweep = reported("sweep play.rec" PLANTED "--set ddr.write_interval=2,16 "
                              "--set sst.rob=32 --csv rows.csv --plot plot.svg");
