@@ -9,34 +9,6 @@ void ddr_init(Ddr *ddr, const DdrParams *params)
     ddr->ports[DDR_SCANOUT].random = 0x27182818;
 }
 
-static uint32_t longest_contention(const DdrParams *params)
-{
-    return (DDR_PORTS - 1) * params->burst_clk;
-}
-
-/* Returns how long a burst waits for the controller: at most one burst of each other port. */
-static inline uint32_t contend(Ddr *ddr, DdrPortName name, Clock now, bool write, unsigned beats)
-{
-    DdrPort *port = &ddr->ports[name];
-    Clock free = MAX(ddr->ports[(name + 1) % DDR_PORTS].occupies_until,
-                     ddr->ports[(name + 2) % DDR_PORTS].occupies_until);
-    uint32_t wait = free > now ? (uint32_t)MIN(free - now, longest_contention(&ddr->params)) : 0;
-    port->occupies_until = now + wait + ddr->params.burst_clk;
-    port->contention_clk += wait;
-    port->writes += write;
-    port->reads += !write;
-    port->beats += beats;
-    return wait;
-}
-
-static inline uint32_t next_latency(const DdrParams *params, DdrPort *port)
-{
-    uint32_t x = port->random;
-    port->random = x << 1 | (bit(x, 31) ^ bit(x, 21) ^ bit(x, 1) ^ bit(x, 0));
-    bool slow = (x & (params->slow_period - 1)) == 0;
-    return params->latency_clk + x % (params->jitter_clk + 1) + (slow ? params->slow_clk : 0);
-}
-
 /* The PC's latency has not been measured. It is taken to be the renderer's usual one. */
 static uint32_t pc_latency(const DdrParams *params)
 {
@@ -45,57 +17,37 @@ static uint32_t pc_latency(const DdrParams *params)
 
 uint32_t ddr_pc_request(Ddr *ddr, Clock now, bool write, unsigned beats)
 {
-    return contend(ddr, DDR_PC, now, write, beats) + pc_latency(&ddr->params);
+    return ddr_contend(ddr, DDR_PC, now, write, beats) + pc_latency(&ddr->params);
 }
 
 uint32_t ddr_pc_worst_clk(const DdrParams *params)
 {
-    return longest_contention(params) + pc_latency(params);
+    return ddr_longest_contention(params) + pc_latency(params);
 }
 
 Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats)
 {
-    uint32_t wait = contend(ddr, DDR_SCANOUT, now, false, beats);
-    return now + wait + next_latency(&ddr->params, &ddr->ports[DDR_SCANOUT]) + beats + 1;
+    uint32_t wait = ddr_contend(ddr, DDR_SCANOUT, now, false, beats);
+    return now + wait + ddr_next_latency(&ddr->params, &ddr->ports[DDR_SCANOUT]) + beats + 1;
 }
 
-void ddr_read(Ddr *ddr, Clock now, uint32_t address, unsigned tag, unsigned beats)
+void ddr_begin_burst(Ddr *ddr, Clock now)
 {
-    Clock due = now + contend(ddr, DDR_RENDERER, now, false, beats) +
-                next_latency(&ddr->params, &ddr->ports[DDR_RENDERER]);
-    ddr->waiting[ddr->waiting_count++] = (DdrRead){due, address, (uint16_t)tag, (uint16_t)beats};
-    ddr->first_due = MIN(ddr->first_due, due);
-}
-
-void ddr_write(Ddr *ddr, Clock now)
-{
-    Clock previous = ddr_writes_idle(ddr);
-    Clock *gone = &ddr->write_gone[ddr->ports[DDR_RENDERER].writes % DDR_MAX_WRITES];
-    Clock if_alone = now + contend(ddr, DDR_RENDERER, now, true, 1) + 2;
-    *gone = previous ? MAX(if_alone, previous + ddr->params.write_clk) : if_alone;
-}
-
-DdrRead ddr_serve(Ddr *ddr, Clock now)
-{
-    DdrRead finished = ddr->burst;
-    ddr->burst = (DdrRead){0};
-    if (ddr->first_due > now)
-        return finished;
-
-    unsigned newest_due = 0;
-    for (unsigned i = 0; i < ddr->waiting_count; i++)
-        newest_due = ddr->waiting[i].due <= now ? i : newest_due;
-    ddr->burst = ddr->waiting[newest_due];
-    ddr->burst.due = now;
-
+    /* From the newest down, each read that is not due takes the place of the next older one. */
+    DdrRead *reads = ddr->waiting, chosen = reads[--ddr->waiting_count];
     Clock first_due = CLOCK_NEVER;
-    ddr->waiting_count--;
-    for (unsigned i = 0; i < ddr->waiting_count; i++) {
-        ddr->waiting[i] = ddr->waiting[i + (i >= newest_due)];
-        first_due = MIN(first_due, ddr->waiting[i].due);
+    unsigned older = ddr->waiting_count;
+    for (; chosen.due > now; older--) {
+        DdrRead next = reads[older - 1];
+        reads[older - 1] = chosen;
+        first_due = MIN(first_due, chosen.due);
+        chosen = next;
     }
+    for (; older > 0; older--)
+        first_due = MIN(first_due, reads[older - 1].due);
     ddr->first_due = first_due;
-    return finished;
+    ddr->burst = chosen;
+    ddr->burst.due = now;
 }
 
 static void serialize_reads(DdrRead *reads, size_t count, State *state, const char *name)
@@ -110,7 +62,7 @@ static void serialize_reads(DdrRead *reads, size_t count, State *state, const ch
 
 void ddr_serialize(Ddr *ddr, State *state)
 {
-    /* What is left in the unused places depends on when ddr_serve() was called. */
+    /* What is left in the unused places depends on when bursts were chosen. */
     for (unsigned i = ddr->waiting_count; i < DDR_MAX_READS; i++)
         ddr->waiting[i] = (DdrRead){0};
     state_enter(state, "ddr");

@@ -14,7 +14,7 @@ target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86, once more for AVX2: see pixel/vector_passes.h.
 set(vector_sources pixel/vector_shade.c pixel/vector_texture.c fast/spans.c timetable/prepare.c
-    timetable/sums.c)
+    timetable/forecast.c timetable/sums.c)
 target_sources(libz486xl PRIVATE ${vector_sources})
 # At -O3, a loop that tests the mode becomes one loop for each outcome.
 set_source_files_properties(${vector_sources} DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES

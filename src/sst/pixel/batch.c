@@ -122,21 +122,10 @@ uint32_t batch_decoded_size(const BatchPlan *plan)
     return size;
 }
 
-static uint32_t decoded_from(Color color)
-{
-    return (uint32_t)color[ALPHA] << 24 |
-           (uint32_t)(color[GREEN] << 16 | color[RED] << 8 | color[BLUE]);
-}
-
 DecodedTexture batch_decode_texture(const BatchPlan *plan, uint32_t *room)
 {
     const TextureMode *mode = &plan->draw->texture;
-    uint32_t low[256], high[256];
-    for (unsigned byte = 0; byte < 256; byte++) {
-        low[byte] = decoded_from(mode->texels->low[byte]);
-        high[byte] = decoded_from(mode->texels->high[byte]);
-    }
-
+    const uint32_t *low = mode->texels->packed[0], *high = mode->texels->packed[1];
     DecodedTexture decoded = {.texels = room};
     const uint8_t *memory = mode->memory;
     uint32_t *to = room, mask = mode->address_mask, step = 1u << mode->texel_shift;

@@ -30,6 +30,24 @@ static ALWAYS_INLINE Lanes lanes_of(uint32_t value)
     return (Lanes){0} + value;
 }
 
+static ALWAYS_INLINE Lanes lanes_load(const void *from)
+{
+    Lanes lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+
+static ALWAYS_INLINE void lanes_store(void *to, Lanes value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+static ALWAYS_INLINE Lanes lane_numbers(void)
+{
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return lanes_load(numbers);
+}
+
 static ALWAYS_INLINE Lanes lanes_if(bool condition)
 {
     return lanes_of(-(uint32_t)condition);
@@ -71,6 +89,26 @@ static ALWAYS_INLINE Lanes lanes_max(Lanes a, Lanes b)
 static ALWAYS_INLINE Lanes lanes_clamp(Lanes value, Lanes highest)
 {
     return lanes_min(lanes_max(value, lanes_of(0)), highest);
+}
+
+/* Each lane gets the greatest of those up to it. None may be negative. */
+static ALWAYS_INLINE Lanes lanes_running_max(Lanes v)
+{
+    v = lanes_max(v, WITH_AVX2((Lanes)_mm256_slli_si256((__m256i)v, 4),
+                               ((Lanes){0, v[0], v[1], v[2]})));
+    v = lanes_max(v,
+                  WITH_AVX2((Lanes)_mm256_slli_si256((__m256i)v, 8), ((Lanes){0, 0, v[0], v[1]})));
+    return WITH_AVX2(lanes_max(v, (Lanes)_mm256_inserti128_si256(
+                                      _mm256_setzero_si256(),
+                                      _mm_shuffle_epi32(_mm256_castsi256_si128((__m256i)v), 255), 1)),
+                     v);
+}
+
+/* How many lanes a mask has. */
+static ALWAYS_INLINE unsigned lanes_count(Lanes mask)
+{
+    return WITH_AVX2((unsigned)__builtin_popcount(_mm256_movemask_ps((__m256)mask)),
+                     -(mask[0] + mask[1] + mask[2] + mask[3]));
 }
 
 static ALWAYS_INLINE Lanes lanes_sign_extend(Lanes value, int width)

@@ -71,6 +71,12 @@ Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_t
     }
 }
 
+static uint32_t packed_from(Color color)
+{
+    return (uint32_t)color[ALPHA] << 24 |
+           (uint32_t)(color[GREEN] << 16 | color[RED] << 8 | color[BLUE]);
+}
+
 /* In every format, each bit of the result depends on only one of the two bytes. */
 const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigned ncc_table)
 {
@@ -80,6 +86,8 @@ const TexelLookup *texel_lookup(TexelTables *tables, TexelFormat format, unsigne
     for (unsigned byte = 0; byte < 256; byte++) {
         lookup->low[byte] = texel_decode(tables, format, ncc_table, byte);
         lookup->high[byte] = texel_decode(tables, format, ncc_table, byte << 8) & ~lookup->low[0];
+        lookup->packed[0][byte] = packed_from(lookup->low[byte]);
+        lookup->packed[1][byte] = packed_from(lookup->high[byte]);
     }
     tables->lookup_ready[ncc_table][format] = true;
     return lookup;

@@ -27,6 +27,7 @@ enum { NCC_TABLES = 2, NCC_I = 4, NCC_Q = 8, NCC_WORDS = 12, PALETTE_ENTRIES = 2
 /* One format decoded ahead: a texel is its low byte's entry ORed with its high byte's. */
 typedef struct TexelLookup {
     Color low[256], high[256];
+    uint32_t packed[2][256]; /* the same, as bytes of blue, red, green and alpha */
 } TexelLookup;
 
 typedef struct TexelTables {

@@ -178,25 +178,57 @@ static void address_memory(const BatchPlan *restrict plan, Groups *restrict grou
     }
 }
 
+static ALWAYS_INLINE Colors colors_from_decoded(Lanes texels)
+{
+    return (Colors){(Halves)texels & 255, (Halves)texels >> 8};
+}
+
+/* The upper left and right texels, and then the lower ones. */
+static ALWAYS_INLINE Colors filter(const Groups *groups, unsigned i, const Lanes texels[4])
+{
+    Halves s = halves_of(groups->s[i]), t = halves_of(groups->t[i]);
+    Halves lower_right = s * t, upper_right = (s << 4) - lower_right;
+    Halves shares[] = {256 - (t << 4) - upper_right, upper_right, (t << 4) - lower_right,
+                       lower_right};
+    Colors sum = {{0}, {0}};
+#pragma GCC unroll 4
+    for (unsigned corner = 0; corner < 4; corner++)
+        sum = colors_add(sum, colors_multiply(colors_from_decoded(texels[corner]),
+                                              (Colors){shares[corner], shares[corner]}));
+    return colors_shift_down(sum, 8);
+}
+
+static ALWAYS_INLINE void decode(const TextureMode *restrict mode, const uint32_t *addresses,
+                                 uint32_t *restrict texels, unsigned groups, bool two_bytes)
+{
+    const uint8_t *memory = mode->memory;
+    const uint32_t *low = mode->texels->packed[0], *high = mode->texels->packed[1];
+    for (const uint32_t *end = addresses + groups * LANES; addresses < end;) {
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            const uint8_t *raw = memory + *addresses++;
+            *texels++ = low[raw[0]] | (two_bytes ? high[raw[1]] : 0);
+        }
+    }
+}
+
 static void filter_memory(const TextureMode *restrict mode, Groups *restrict groups,
                           const PixelBatch *restrict batch)
 {
-    for (unsigned i = 0; i < groups->count; i++) {
-        uint32_t words[2 * LANES], index[LANES];
-#pragma GCC unroll 8
-        for (unsigned lane = 0; lane < LANES; lane++) {
-            TexelFetch fetch = {.s_fraction = (uint8_t)groups->s[i][lane],
-                                .t_fraction = (uint8_t)groups->t[i][lane]};
-#pragma GCC unroll 4
-            for (unsigned corner = 0; corner < 4; corner++)
-                fetch.address[corner] = batch->texel_address[corner][i * LANES + lane];
-            index[lane] = 2 * lane;
-            store_le64(&words[2 * lane], (uint64_t)texture_filter(mode, &fetch));
-        }
-        WideLanes texels = wide_look_up(words, index);
-        groups->texel[i] =
-            (Colors){(Halves)wide_low_words(texels), (Halves)wide_high_words(texels)};
+    _Alignas(Lanes) uint32_t texels[4][BATCH_PIXELS];
+    for (unsigned corner = 0; corner < (mode->ever_bilinear ? 4 : 1); corner++) {
+        if (mode->texel_shift)
+            decode(mode, batch->texel_address[corner], texels[corner], groups->count, true);
+        else
+            decode(mode, batch->texel_address[corner], texels[corner], groups->count, false);
     }
+    for (unsigned i = 0, at = 0; i < groups->count; i++, at += LANES)
+        groups->texel[i] =
+            mode->ever_bilinear
+                ? filter(groups, i,
+                         (Lanes[]){lanes_load(&texels[0][at]), lanes_load(&texels[1][at]),
+                                   lanes_load(&texels[2][at]), lanes_load(&texels[3][at])})
+                : colors_from_decoded(lanes_load(&texels[0][at]));
 }
 
 /*
@@ -240,18 +272,6 @@ static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups
     }
 }
 
-static ALWAYS_INLINE Colors colors_from_decoded(Lanes texels)
-{
-    return (Colors){(Halves)texels & 255, (Halves)texels >> 8};
-}
-
-static ALWAYS_INLINE Colors weigh_pair(WideLanes pair, Halves left, Halves right)
-{
-    return colors_add(
-        colors_multiply(colors_from_decoded(wide_low_words(pair)), (Colors){left, left}),
-        colors_multiply(colors_from_decoded(wide_high_words(pair)), (Colors){right, right}));
-}
-
 static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict groups, int level)
 {
     _Alignas(Lanes) uint32_t rows[2][BATCH_PIXELS];
@@ -267,14 +287,11 @@ static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict grou
         return;
     }
     for (unsigned i = 0; i < groups->count; i++) {
-        Halves s = halves_of(groups->s[i]), t = halves_of(groups->t[i]);
-        Halves lower_right = s * t, lower_left = (t << 4) - lower_right;
-        Halves upper_right = (s << 4) - lower_right, upper_left = 256 - (t << 4) - upper_right;
-        Colors upper =
-            weigh_pair(wide_look_up(texels, &rows[0][i * LANES]), upper_left, upper_right);
-        Colors lower =
-            weigh_pair(wide_look_up(texels, &rows[1][i * LANES]), lower_left, lower_right);
-        groups->texel[i] = colors_shift_down(colors_add(upper, lower), 8);
+        WideLanes upper = wide_look_up(texels, &rows[0][i * LANES]);
+        WideLanes lower = wide_look_up(texels, &rows[1][i * LANES]);
+        groups->texel[i] = filter(groups, i,
+                                  (Lanes[]){wide_low_words(upper), wide_high_words(upper),
+                                            wide_low_words(lower), wide_high_words(lower)});
     }
 }
 

@@ -158,9 +158,15 @@ void timetable_account(Sst *sst)
     const int end = table->next[STOP_DISPATCH];
     Sums sums = PASS_FOR(table->plan.vectors, timetable_sum)(table, table->next[STOP_RETIRE], end,
                                                              table->counted);
-    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
-        if (bit(table->route, kind))
-            move_on(table, &moves, (Stop)kind, end);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        if (!bit(table->route, kind))
+            continue;
+        move_on(table, &moves, (Stop)kind, end);
+        Fetching *fetching = &table->fetching[kind];
+        sums.caches[kind].hits += fetching->hits;
+        sums.caches[kind].missing += fetching->missing_clk;
+        fetching->hits = fetching->missing_clk = 0;
+    }
     if (table->route & VIA_TMU)
         move_on(table, &moves, STOP_LOOK_UP, end);
     move_on(table, &moves, STOP_JOIN, end);

@@ -1,14 +1,4 @@
-/*
- * The times that follow from earlier rows, entered as far ahead as they can be told:
- *
- *   dispatch = the walker's arrival, or when the pixel a credit limit earlier has retired
- *   look-up  = the TMU's front end later, as long as the texture cache only hits
- *   join     = when its texel and its lines are there
- *   retire   = the pixel pipeline later
- *
- * and each no sooner than a clock after the row before. Only a combiner that refuses a pixel can
- * prove a forecast wrong, and then it is taken back.
- */
+/* Making forecasts, and taking them back when a pixel is refused or a line evicted. */
 #pragma once
 
 #include "sst/timetable/parts.h"
@@ -19,17 +9,8 @@ enum { ANSWER_CLK = 1 };
 /* From retiring to the dispatch of the pixel that gets the credit. */
 enum { CREDIT_CLK = 2 };
 
-static ALWAYS_INLINE void forecast_walk(Timetable *table, ptrdiff_t credits)
-{
-    ptrdiff_t row = table->walked, end = MIN(table->prepared, table->joined + credits);
-    const Time *freed = table->at[STOP_RETIRE];
-    Time time = table->at[STOP_DISPATCH][row - 1];
-    for (; row < end; row++) {
-        time = MAX(time + table->steps[row], freed[row - credits] + CREDIT_CLK);
-        table->at[STOP_DISPATCH][row] = time;
-    }
-    table->walked = (int)row;
-}
+void forecast_baseline(Sst *sst);
+void forecast_avx2(Sst *sst);
 
 static ALWAYS_INLINE TexelLines forecast_lines(const Timetable *table, ptrdiff_t row)
 {
@@ -49,55 +30,18 @@ static ALWAYS_INLINE Time forecast_next_look_up(const Timetable *table)
     return MAX(free, table->at[STOP_DISPATCH][table->looked] + TMU_FRONT_CLK);
 }
 
-static ALWAYS_INLINE void forecast_hits(Timetable *table, const TextureCache *cache)
-{
-    ptrdiff_t row = table->looked, end = table->walked;
-    Time time = forecast_next_look_up(table) - 1;
-    for (; row < end && texture_cache_hits(cache, forecast_lines(table, row)); row++) {
-        time = MAX(time + 1, table->at[STOP_DISPATCH][row] + TMU_FRONT_CLK);
-        table->at[STOP_LOOK_UP][row] = time;
-        table->at[STOP_TEXEL][row] = time + TMU_BACK_CLK;
-    }
-    table->looked = (int)row;
-}
-
-/* Without a texture, a pixel takes a clock to reach its caches, or none if it needs none. */
-static ALWAYS_INLINE void forecast_untextured(Timetable *table)
-{
-    Time delay = table->route ? 1 + ANSWER_CLK : 0;
-    for (ptrdiff_t row = table->looked; row < table->walked; row++)
-        table->at[STOP_TEXEL][row] = table->at[STOP_DISPATCH][row] + delay;
-    table->looked = table->walked;
-}
-
-static ALWAYS_INLINE Time forecast_joinable(const Timetable *table, ptrdiff_t row)
-{
-    Time filled = MAX(table->filled[BUFFER_COLOR][row], table->filled[BUFFER_AUX][row]);
-    return MAX(filled + ANSWER_CLK, table->at[STOP_TEXEL][row]);
-}
-
-static ALWAYS_INLINE void forecast_joins(Timetable *table)
+static ALWAYS_INLINE bool forecast_can_join(const Timetable *table)
 {
     ptrdiff_t row = table->joined;
-    Time joins = table->at[STOP_JOIN][row - 1], retires = table->at[STOP_RETIRE][row - 1];
-    for (Time joinable; (joinable = forecast_joinable(table, row)) < NOT_YET; row++) {
-        table->at[STOP_JOIN][row] = joins = MAX(joins + 1, joinable);
-        table->at[STOP_RETIRE][row] = retires = MAX(retires + 1, joins + PIXEL_PIPELINE_CLK);
-    }
-    table->joined = (int)row;
+    return (table->filled[BUFFER_COLOR][row] | table->filled[BUFFER_AUX][row] |
+            table->at[STOP_TEXEL][row]) < NOT_YET;
 }
 
-static ALWAYS_INLINE void forecast(Sst *sst)
+/* When a row has a read cache's answer, unless its line is evicted first. */
+static inline Time forecast_answer(const Timetable *table, BufferKind kind, int row)
 {
-    Timetable *table = &sst->timetable;
-    do {
-        forecast_joins(table);
-        forecast_walk(table, sst->fbi.credit_limit);
-        if (!(table->route & VIA_TMU))
-            forecast_untextured(table);
-        else if (forecast_tmu_is_calm(&sst->tmu))
-            forecast_hits(table, &sst->tmu.cache);
-    } while (forecast_joinable(table, table->joined) < NOT_YET);
+    Time free = MAX(table->at[STOP_JOIN][row - 1], table->at[STOP_DISPATCH][row] + 1);
+    return MAX(free, table->filled[kind][row]);
 }
 
 static inline void forecast_take_back(Timetable *table, int first)
@@ -108,6 +52,16 @@ static inline void forecast_take_back(Timetable *table, int first)
     table->walked = first;
     table->looked = MIN(table->looked, first);
     table->joined = MIN(table->joined, first);
+}
+
+/* A row waits for its line again, and so does all that depends on it. */
+static inline void forecast_unfill(Timetable *table, BufferKind kind, int row, int credits)
+{
+    table->filled[kind][row] = NOT_YET;
+    if (row + credits < table->walked)
+        forecast_take_back(table, row + credits);
+    for (; table->joined > row; table->joined--)
+        table->at[STOP_JOIN][table->joined - 1] = table->at[STOP_RETIRE][table->joined - 1] = NOT_YET;
 }
 
 /* A row retires a clock later, and so do those right behind it. Returns whether more changes. */

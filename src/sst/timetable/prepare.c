@@ -3,35 +3,40 @@
 #include "sst/pixel/vector_passes.h"
 #include "sst/timetable/parts.h"
 
-enum { NO_MORE_STEPS = 1 << 29 };
-
 /* Pixels of one row. It ends with the row or with a beat. */
 typedef struct Piece {
     uint32_t offset;
     int first, count; /* in the batch */
 } Piece;
 
-static ALWAYS_INLINE void put_lanes(void *to, Lanes value)
+/* Rows lie too far apart for the host to see them coming. */
+static void look_down(Timetable *table, const uint8_t *memory)
 {
-    memcpy(to, &value, sizeof value);
-}
-
-static ALWAYS_INLINE Lanes lane_numbers(void)
-{
-    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    Lanes lanes;
-    memcpy(&lanes, numbers, sizeof lanes);
-    return lanes;
+    const Draw *draw = table->plan.draw;
+    Scout *scout = &table->scout;
+    scout->ahead = (Span){scout->y, MIN(scout->y + SCOUT_ROWS - 1, draw->triangle.rows.last)};
+    triangle_rows(&draw->triangle, scout->ahead, scout->spans);
+    for (int i = 0; i < span_length(scout->ahead); i++) {
+        uint32_t offset = surface_offset(&draw->surface, scout->spans[i].first, scout->y + i);
+#pragma GCC unroll 2
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            const uint8_t *first = memory + (table->base[kind] + offset) % SST_FBI_BYTES;
+            __builtin_prefetch(first);
+            __builtin_prefetch(first + 2 * MIN(span_length(scout->spans[i]), LINE_PIXELS));
+        }
+    }
 }
 
 /* Goes on to the next row that has pixels, if there is one. Returns false if they stray. */
-static bool find_span(Timetable *table)
+static bool find_span(Timetable *table, const uint8_t *memory)
 {
     const Triangle *triangle = &table->plan.draw->triangle;
     const Surface *surface = &table->plan.draw->surface;
     Scout *scout = &table->scout;
     while (scout->y < triangle->rows.last) {
-        Span span = scout->rest = triangle_row(triangle, ++scout->y);
+        if (++scout->y > scout->ahead.last)
+            look_down(table, memory);
+        Span span = scout->rest = scout->spans[scout->y - scout->ahead.first];
         if (span.last < span.first) {
             scout->skipped += span_length(triangle->columns);
             continue;
@@ -55,15 +60,16 @@ static Piece take_piece(Timetable *restrict table, const uint8_t *restrict memor
     const int row = table->prepared + piece.first, x = scout->rest.first, y = scout->y;
     const uint8_t *color = memory + table->base[BUFFER_COLOR] + piece.offset;
     const uint8_t *aux = memory + table->base[BUFFER_AUX] + piece.offset;
+    const uint32_t reached = scout->candidates + scout->skipped + 1;
     for (int i = 0; i < count; i += LANES) {
         lanes_store16((uint16_t *)&batch->x[piece.first + i], lane_numbers() + (uint32_t)(x + i));
         lanes_store16((uint16_t *)&batch->y[piece.first + i], lanes_of((uint16_t)y));
         memcpy(&batch->stored[BUFFER_COLOR][piece.first + i], color + 2 * i, 2 * LANES);
         memcpy(&batch->stored[BUFFER_AUX][piece.first + i], aux + 2 * i, 2 * LANES);
-        put_lanes(&table->offset[row + i], 2 * lane_numbers() + (piece.offset + 2 * i));
-        put_lanes(&table->steps[row + i], lanes_of(1));
+        lanes_store(&table->offset[row + i], 2 * lane_numbers() + (piece.offset + 2 * i));
+        lanes_store(&table->candidates[row + i], lane_numbers() + (reached + i));
     }
-    table->steps[row] = (Time)scout->skipped + 1;
+    scout->candidates = reached + count - 1;
     batch->count += count;
     scout->offset += 2 * count;
     scout->rest.first += count;
@@ -82,9 +88,7 @@ static void stipple(Timetable *table)
 
 static ALWAYS_INLINE Lanes texel_lines(const PixelBatch *batch, unsigned corner, unsigned i)
 {
-    Lanes addresses;
-    memcpy(&addresses, &batch->texel_address[corner][i], sizeof addresses);
-    return addresses / LINE_BYTES;
+    return lanes_load(&batch->texel_address[corner][i]) / LINE_BYTES;
 }
 
 static void enter_rows(Timetable *table)
@@ -96,17 +100,17 @@ static void enter_rows(Timetable *table)
 #pragma GCC unroll 2
         for (unsigned half = 0; half < 2; half++) {
             memcpy(&table->value[half][first + i], &batch->value[half][i], 2 * LANES);
-            put_lanes(table->texel_lines[half][first + i],
+            lanes_store(table->texel_lines[half][first + i],
                       texel_lines(batch, 2 * half, i) | texel_lines(batch, 2 * half + 1, i) << 16);
         }
     }
     for (unsigned i = 0; i < count + TABLE_MARGIN; i += LANES) {
 #pragma GCC unroll 8
-        for (Stop stop = 0; stop < STOPS; stop++)
-            put_lanes(&table->at[stop][first + i], lanes_of(NOT_YET));
+        for (Stop stop = STOP_DISPATCH; stop < STOPS; stop++)
+            lanes_store(&table->at[stop][first + i], lanes_of(NOT_YET));
 #pragma GCC unroll 2
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
-            put_lanes(&table->filled[kind][first + i], lanes_of(0));
+            lanes_store(&table->filled[kind][first + i], lanes_of(0));
     }
 }
 
@@ -119,7 +123,7 @@ static void enter_stretches(Timetable *table, const Piece *pieces, int count)
         int line_start = row - (int)(piece->offset / 2 % LINE_PIXELS);
         for (uint32_t line = piece->offset / LINE_BYTES; line_start < end; line++) {
             if (stretch == table->stretches || stretch[-1].line != line) {
-                *stretch++ = (Stretch){line, (int16_t)row, 0};
+                *stretch++ = (Stretch){.line = line, .row = (int16_t)row};
 #pragma GCC unroll 2
                 for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
                     table->filled[kind][row] = bit(table->route, kind) ? NOT_YET : 0;
@@ -169,7 +173,7 @@ static void close_table(Timetable *table, int first_new_beat)
 {
     int16_t end = (int16_t)table->prepared;
     for (int i = 0; i < TABLE_MARGIN; i += LANES)
-        put_lanes(&table->steps[end + i], lanes_of(NO_MORE_STEPS));
+        lanes_store(&table->candidates[end + i], lanes_of(table->scout.candidates + TOO_FAR));
     table->stretches[table->stretch_count] = (Stretch){.row = end};
     Beat *last = &table->beats[table->beat_count];
     *last = (Beat){.row = end, .closer = end, .passed = 1};
@@ -189,7 +193,7 @@ bool THIS_PASS(timetable_prepare)(Timetable *table, const uint8_t *memory)
     batch->count = 0;
     while (batch->count <= BATCH_PIXELS - BEAT_PIXELS) {
         if (!span_length(scout->rest))
-            in_bounds = find_span(table);
+            in_bounds = find_span(table, memory);
         if (!in_bounds || scout->done)
             break;
         int room = BATCH_PIXELS - (int)batch->count;

@@ -3,6 +3,7 @@
  * arrives, a beat leaves its combiner, or the texture cache deals with a miss.
  */
 #include "sst/arbiter.h"
+#include "sst/pixel/vector_passes.h"
 #include "sst/timetable/forecast.h"
 
 static ALWAYS_INLINE Clock clock_of(const Timetable *table, Time time)
@@ -39,20 +40,52 @@ static ALWAYS_INLINE void plan_tmu(Sst *sst, Time now)
     table->tmu_due = sst->tmu.stirred ? now + 1 : forecast_next_look_up(table);
 }
 
-static ALWAYS_INLINE bool wants_fill(const Sst *sst, BufferKind kind)
+/* Whether a stretch that has begun lacks a fill, in either cache. */
+static ALWAYS_INLINE bool any_unfetched(const Timetable *table)
 {
-    const Timetable *table = &sst->timetable;
-    const ReadCache *cache = &sst->fbi.caches[kind];
-    return bit(table->route, kind) && table->fetching[kind].unfetched < table->stretch &&
-           fills_have_room(&cache->fills, cache->fill_slots);
+    return MIN(table->fetching[BUFFER_COLOR].unfetched, table->fetching[BUFFER_AUX].unfetched) <
+           table->stretch;
+}
+
+static int waiter_of(const Timetable *table, BufferKind kind, int stretch)
+{
+    return table->stretches[stretch].row + table->stretches[stretch].waiter[kind];
+}
+
+/* The first clock in which a row is its cache's oldest look-up. */
+static Time oldest_from(const Timetable *table, BufferKind kind, int row)
+{
+    return MAX(table->at[STOP_DISPATCH][row], forecast_answer(table, kind, row - 1)) + 1;
+}
+
+/* The first clock from `now` on in which a pixel of the newest stretch asks for its line again. */
+static Time asks_again(const Timetable *table, BufferKind kind, Time now)
+{
+    const Stretch *newest = &table->stretches[table->stretch - 1];
+    if (bit(newest->fetched, kind))
+        return NOT_YET;
+    return table->at[STOP_DISPATCH][timetable_row_at(table, STOP_DISPATCH, newest->row, newest[1].row, now)];
+}
+
+static NEVER_INLINE void plan_late_fetches(Sst *sst, Time now)
+{
+    Timetable *table = &sst->timetable;
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+        const ReadCache *cache = &sst->fbi.caches[kind];
+        int stretch = table->fetching[kind].unfetched;
+        if (stretch >= table->stretch || !fills_have_room(&cache->fills, cache->fill_slots))
+            continue;
+        Time oldest = MAX(oldest_from(table, kind, waiter_of(table, kind, stretch)), now + 1);
+        table->stretch_due = MIN(table->stretch_due, MIN(oldest, asks_again(table, kind, now + 1)));
+    }
 }
 
 static ALWAYS_INLINE void plan_stretches(Sst *sst, Time now)
 {
     Timetable *table = &sst->timetable;
-    table->stretch_due = wants_fill(sst, BUFFER_COLOR) || wants_fill(sst, BUFFER_AUX)
-                             ? now + 1
-                             : table->at[STOP_DISPATCH][table->stretches[table->stretch].row];
+    table->stretch_due = table->at[STOP_DISPATCH][table->stretches[table->stretch].row];
+    if (UNLIKELY(any_unfetched(table)))
+        plan_late_fetches(sst, now);
 }
 
 /* Every read is of a line. That its burst has begun concerns nobody until it ends. */
@@ -66,7 +99,7 @@ static ALWAYS_INLINE void plan_memory(Sst *sst)
 static void look_ahead(Sst *sst, Time now)
 {
     Timetable *table = &sst->timetable;
-    forecast(sst);
+    PASS_FOR(table->plan.vectors, forecast)(sst);
     table->forecast_due = NOT_YET;
     plan_tmu(sst, now);
     plan_stretches(sst, now);
@@ -76,17 +109,12 @@ static void look_ahead(Sst *sst, Time now)
         stop_at(table, timetable_earliest_end(table));
 }
 
-/* A pixel may join in that clock. Nothing comes of it until it retires, so more may gather. */
-static ALWAYS_INLINE void look_ahead_for(Timetable *table, Time joins)
-{
-    table->forecast_due = MIN(table->forecast_due, joins + PIXEL_PIPELINE_CLK - 1);
-}
-
+/* Unless a fill waits for the join, nothing comes of it until it retires, and more may gather. */
 static ALWAYS_INLINE void read_texels(Timetable *table, ptrdiff_t row, Time now)
 {
-    table->at[STOP_TEXEL][row] = now + TMU_BACK_CLK;
+    Time joins = table->at[STOP_TEXEL][row] = now + TMU_BACK_CLK;
     if (row == table->joined)
-        look_ahead_for(table, now + TMU_BACK_CLK);
+        table->forecast_due = MIN(table->forecast_due, joins + (any_unfetched(table) ? 0 : PIXEL_PIPELINE_CLK - 1));
 }
 
 /* tmu_replay() */
@@ -168,10 +196,37 @@ static ALWAYS_INLINE void clock_tmu(Sst *sst, Time now)
     plan_tmu(sst, now);
 }
 
-/* Whether some of a stretch's pixels may not have their answers by the end of this clock. */
-static ALWAYS_INLINE bool is_unanswered(const Timetable *table, int stretch, Time now)
+static int dispatched_between(const Timetable *table, int first, int end, Time from, Time to)
 {
-    return stretch >= 0 && table->at[STOP_JOIN][table->stretches[stretch + 1].row - 1] > now + 1;
+    return timetable_row_at(table, STOP_DISPATCH, first, end, MAX(from, to)) -
+           timetable_row_at(table, STOP_DISPATCH, first, end, from);
+}
+
+/* The pixels that lack their answers by the end of this clock must fetch the line again. */
+static NEVER_INLINE void evict(Sst *sst, BufferKind kind, int victim, Time now)
+{
+    Timetable *table = &sst->timetable;
+    Stretch *stretch = &table->stretches[victim];
+    int waiter = waiter_of(table, kind, victim), row = waiter, end = stretch[1].row;
+    while (row < end && forecast_answer(table, kind, row) <= now)
+        row++;
+    if (row == end)
+        return;
+
+    /* The rows will not tell of the line's first stay any more. */
+    Fetching *fetching = &table->fetching[kind];
+    Time filled = table->filled[kind][waiter];
+    Time missed = MAX(MAX(oldest_from(table, kind, waiter), stretch->evicted[kind] + 1), table->counted);
+    if (missed < filled)
+        fetching->missing_clk += filled - missed - dispatched_between(table, waiter, table->walked, missed, filled);
+    fetching->hits += dispatched_between(table, waiter, end, MAX(filled, table->counted), now + 1);
+
+    stretch->fetched &= ~(1 << kind);
+    stretch->waiter[kind] = (uint8_t)(row - stretch->row);
+    stretch->evicted[kind] = now;
+    fetching->unfetched = MIN(fetching->unfetched, victim);
+    forecast_unfill(table, kind, row, (int)sst->fbi.credit_limit);
+    table->forecast_due = now;
 }
 
 /* Returns whether the cache could start the fill. */
@@ -185,10 +240,10 @@ static ALWAYS_INLINE bool fetch(Sst *sst, BufferKind kind, int stretch, Time now
     if (!read_cache_can_fill(cache, line * LINE_BYTES))
         return false;
 
-    /* A line that is evicted too soon is fetched again, and the table has no place for that. */
-    if (cache->tags[index] != TAG_EMPTY &&
-        UNLIKELY(is_unanswered(table, fetching->occupant[index] - table->stretches_dropped, now)))
-        give_up_after(table, now);
+    int victim = fetching->occupant[index] - table->stretches_dropped;
+    if (cache->tags[index] != TAG_EMPTY && victim >= 0 &&
+        UNLIKELY(table->at[STOP_JOIN][table->stretches[victim + 1].row - 1] > now))
+        evict(sst, kind, victim, now);
     fetching->occupant[index] = stretch + table->stretches_dropped;
     fetching->filling[fills_next_slot(&cache->fills)] = stretch;
     read_cache_allocate(cache, clock_of(table, now), line);
@@ -200,30 +255,16 @@ static ALWAYS_INLINE bool fetch(Sst *sst, BufferKind kind, int stretch, Time now
     return true;
 }
 
-/* Whether every earlier pixel had the cache's answer before this clock, and this one waits. */
-static bool is_oldest_waiting(const Timetable *table, BufferKind kind, int row, Time now)
-{
-    return table->at[STOP_DISPATCH][row] < now && table->at[STOP_DISPATCH][row - 1] + 1 < now &&
-           table->at[STOP_JOIN][row - 2] < now && table->filled[kind][row - 1] < now;
-}
-
-static bool dispatches_from(const Timetable *table, int stretch, Time now)
-{
-    int first = table->stretches[stretch].row, end = table->stretches[stretch + 1].row;
-    int row = timetable_row_at(table, STOP_DISPATCH, first, end, now);
-    return row < end && table->at[STOP_DISPATCH][row] == now;
-}
-
-/* read_cache_clock(), for a cache that could not fetch a line for its first pixel. */
+/* read_cache_clock(), for a cache that owes a stretch its fill. */
 static NEVER_INLINE void fetch_late(Sst *sst, BufferKind kind, Time now)
 {
     Timetable *table = &sst->timetable;
-    int oldest = table->fetching[kind].unfetched, newest = table->stretch - 1;
-    if (is_oldest_waiting(table, kind, table->stretches[oldest].row, now) &&
+    int oldest = table->fetching[kind].unfetched;
+    if (oldest_from(table, kind, waiter_of(table, kind, oldest)) <= now &&
         fetch(sst, kind, oldest, now))
         return;
-    if (!bit(table->stretches[newest].fetched, kind) && dispatches_from(table, newest, now))
-        fetch(sst, kind, newest, now);
+    if (asks_again(table, kind, now) == now)
+        fetch(sst, kind, table->stretch - 1, now);
 }
 
 static ALWAYS_INLINE void clock_caches(Sst *sst, Time now)
@@ -234,7 +275,7 @@ static ALWAYS_INLINE void clock_caches(Sst *sst, Time now)
 #pragma GCC unroll 2
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
         int unfetched = table->fetching[kind].unfetched;
-        if (!bit(table->route, kind) || unfetched == table->stretch)
+        if (unfetched >= table->stretch)
             continue;
         if (LIKELY(unfetched == next))
             fetch(sst, kind, next, now);
@@ -336,7 +377,7 @@ static ALWAYS_INLINE void begin_burst(Sst *sst, Time now)
 {
     Ddr *ddr = &sst->ddr;
     if (!ddr->burst.beats && ddr->first_due < clock_of(&sst->timetable, now))
-        ddr_serve(ddr, ddr->first_due);
+        ddr_begin_burst(ddr, ddr->first_due);
 }
 
 static ALWAYS_INLINE unsigned receive(Sst *sst, Time now)
@@ -356,10 +397,10 @@ static ALWAYS_INLINE void deliver(Sst *sst, unsigned tag, Time now)
         return;
     }
     BufferKind kind = tag_kind(tag) == TAG_AUX_FILL ? BUFFER_AUX : BUFFER_COLOR;
-    int row = table->stretches[table->fetching[kind].filling[tag_slot(tag)]].row;
+    int row = waiter_of(table, kind, table->fetching[kind].filling[tag_slot(tag)]);
     read_cache_filled(&sst->fbi.caches[kind], tag_slot(tag));
     table->filled[kind][row] = now + 1;
-    if (row == table->joined && forecast_joinable(table, row) < NOT_YET)
+    if (row == table->joined && forecast_can_join(table))
         table->forecast_due = now;
     if (table->fetching[kind].unfetched < table->stretch)
         table->stretch_due = now + 1;
@@ -386,15 +427,30 @@ static ALWAYS_INLINE void run_clock(Sst *sst, Time now)
         look_ahead(sst, now);
 }
 
+/* The next clock that concerns more than memory's port, or than the TMU alone. */
 static ALWAYS_INLINE Time next_clock(Sst *sst, Time now)
 {
     Timetable *table = &sst->timetable;
-    if (table->asking)
-        return now + 1;
-    Time due =
-        MIN(MIN(table->memory_due, table->tmu_due), MIN(table->stretch_due, table->forecast_due));
-    write_freely(sst, MIN(due, table->until - 1));
-    return MIN(due, closing_time(table, &table->beats[table->beat]));
+    for (;;) {
+        Time due = MIN(MIN(table->memory_due, table->until),
+                       MIN(table->stretch_due, table->forecast_due));
+        if (table->asking) {
+            due = MIN(MIN(due, table->tmu_due), closing_time(table, &table->beats[table->beat]));
+            if (++now == due)
+                return now;
+            send(sst, now);
+            continue;
+        }
+        write_freely(sst, MIN(MIN(due, table->tmu_due), table->until - 1));
+        due = MIN(due, closing_time(table, &table->beats[table->beat]));
+        if (due <= table->tmu_due)
+            return due;
+        do
+            clock_tmu(sst, now = table->tmu_due);
+        while (table->tmu_due < MIN(due, table->forecast_due) && !table->asking);
+        if (table->forecast_due == now)
+            look_ahead(sst, now);
+    }
 }
 
 void timetable_run_clocks(Sst *sst, Time until)
@@ -411,5 +467,5 @@ void timetable_run_clocks(Sst *sst, Time until)
     table->now = table->until;
     begin_burst(sst, table->now);
     if (table->forecast_due != NOT_YET)
-        forecast(sst);
+        look_ahead(sst, table->now - 1);
 }

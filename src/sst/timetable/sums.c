@@ -11,13 +11,6 @@ typedef struct Window {
     Lanes low, high;
 } Window;
 
-static ALWAYS_INLINE Lanes times_at(const Time *times)
-{
-    Lanes lanes;
-    memcpy(&lanes, times, sizeof lanes);
-    return lanes;
-}
-
 /* The difference of two of these is how many clocks after one, up to the other, are inside. */
 static ALWAYS_INLINE Lanes cut(Window window, Lanes times)
 {
@@ -35,10 +28,10 @@ static ALWAYS_INLINE uint32_t total(Lanes lanes)
 static void enter_answers(Timetable *table, BufferKind kind, int first, int end)
 {
     for (int row = first; row < end; row += LANES) {
-        Lanes free = lanes_max(times_at(&table->at[STOP_JOIN][row - 1]),
-                               times_at(&table->at[STOP_DISPATCH][row]) + 1);
-        Lanes answer = lanes_max(free, times_at(&table->filled[kind][row]));
-        memcpy(&table->at[kind][row], &answer, sizeof answer);
+        Lanes free = lanes_max(lanes_load(&table->at[STOP_JOIN][row - 1]),
+                               lanes_load(&table->at[STOP_DISPATCH][row]) + 1);
+        Lanes answer = lanes_max(free, lanes_load(&table->filled[kind][row]));
+        lanes_store(&table->at[kind][row], answer);
     }
 }
 
@@ -65,14 +58,11 @@ static void chart_work(Chart chart, const Timetable *table, Stop stop, int first
         chart[(ptrdiff_t)at[row] - from] = CHART_WORKING;
 }
 
-static uint32_t chart_count(const Chart chart, Time clocks, uint32_t mark)
+static ALWAYS_INLINE uint32_t chart_count(const Chart chart, Time clocks, uint32_t mark)
 {
     Lanes bytes = {0};
-    for (Time i = 0; i < clocks; i += sizeof(Lanes)) {
-        Lanes marks;
-        memcpy(&marks, &chart[i], sizeof marks);
-        bytes += marks / mark & 0x01010101;
-    }
+    for (Time i = 0; i < clocks; i += sizeof(Lanes))
+        bytes += lanes_load(&chart[i]) / mark & 0x01010101;
     return halves_sum(((Halves)bytes & 255) + ((Halves)bytes >> 8));
 }
 
@@ -83,15 +73,17 @@ static void sum_cache(Sums *sums, const Timetable *table, BufferKind kind, Windo
     const Time *dispatch = table->at[STOP_DISPATCH], *answer = table->at[kind];
     Lanes busy = {0};
     for (int row = first; row < end; row += LANES)
-        busy += cut(window, times_at(&answer[row])) -
-                cut(window, lanes_max(times_at(&dispatch[row]) - 1, times_at(&answer[row - 1])));
+        busy += cut(window, lanes_load(&answer[row])) -
+                cut(window, lanes_max(lanes_load(&dispatch[row]) - 1, lanes_load(&answer[row - 1])));
     sums->caches[kind].busy = total(busy);
 
     Chart chart;
     memset(chart, 0, table->now - from + sizeof(Lanes));
     for (const Stretch *s = table->stretches; s < table->stretches + table->stretch; s++) {
-        Time filled = table->filled[kind][s->row];
-        Time oldest = MAX(MAX(dispatch[s->row], answer[s->row - 1]) + 1, from);
+        int waiter = s->row + s->waiter[kind];
+        Time filled = table->filled[kind][waiter];
+        Time oldest = MAX(MAX(dispatch[waiter], answer[waiter - 1]), s->evicted[kind]) + 1;
+        oldest = MAX(oldest, from);
         if (oldest < MIN(filled, table->now))
             chart_miss(chart, oldest - from, MIN(filled, table->now) - from);
         for (int row = MIN(s[1].row, end) - 1; dispatch[row] >= MAX(filled, from); row--)
@@ -108,15 +100,15 @@ static void sum_join(Sums *sums, const Timetable *table, Window window, int firs
     Lanes stay = {0}, latency = {0}, texture_miss = {0};
     Lanes waits[BUFFER_KINDS] = {{0}}, misses[BUFFER_KINDS] = {{0}};
     for (int row = first; row < end; row += LANES) {
-        Lanes dispatch = cut(window, times_at(&table->at[STOP_DISPATCH][row]));
-        stay += cut(window, times_at(&table->at[STOP_JOIN][row])) - dispatch;
+        Lanes dispatch = cut(window, lanes_load(&table->at[STOP_DISPATCH][row]));
+        stay += cut(window, lanes_load(&table->at[STOP_JOIN][row])) - dispatch;
 
         /* From the clock after this one, the pixel is the oldest. It waits for each unit in turn.
          */
-        Lanes reached = lanes_max(dispatch, cut(window, times_at(&table->at[STOP_JOIN][row - 1])));
+        Lanes reached = lanes_max(dispatch, cut(window, lanes_load(&table->at[STOP_JOIN][row - 1])));
         if (table->route & VIA_TMU) {
-            Lanes texel = times_at(&table->at[STOP_TEXEL][row]);
-            Lanes missed = lanes_max(reached, cut(window, times_at(&table->at[STOP_LOOK_UP][row])));
+            Lanes texel = lanes_load(&table->at[STOP_TEXEL][row]);
+            Lanes missed = lanes_max(reached, cut(window, lanes_load(&table->at[STOP_LOOK_UP][row])));
             texture_miss += lanes_max(missed, cut(window, texel - TMU_BACK_CLK)) - missed;
             Lanes arrived = lanes_max(reached, cut(window, texel - 1));
             latency += arrived - reached;
@@ -126,7 +118,7 @@ static void sum_join(Sums *sums, const Timetable *table, Window window, int firs
         for (int kind = BUFFER_AUX; kind >= BUFFER_COLOR; kind--) {
             if (!bit(table->route, kind))
                 continue;
-            Lanes answer = cut(window, times_at(&table->at[kind][row]));
+            Lanes answer = cut(window, lanes_load(&table->at[kind][row]));
             waits[kind] += answer - dispatch;
             misses[kind] += lanes_max(reached, answer) - reached;
             reached = lanes_max(reached, answer);
@@ -148,14 +140,14 @@ static void sum_credits(Sums *sums, const Timetable *table, Window window, int f
     Lanes verdicts[COUNT_OF(sums->verdicts)] = {{0}};
     uint32_t joins_first = table->route != 0; /* in a clock, before the retiring */
     for (int row = first; row <= end; row += LANES) {
-        Lanes issue = times_at(&table->at[STOP_DISPATCH][row]) - 1;
-        Lanes reached = times_at(&table->at[STOP_DISPATCH][row - 1]) - 1 +
-                        times_at(&table->steps[row]); /* by the walker */
+        Lanes issue = lanes_load(&table->at[STOP_DISPATCH][row]) - 1;
+        Lanes steps = lanes_load(&table->candidates[row]) - lanes_load(&table->candidates[row - 1]);
+        Lanes reached = lanes_load(&table->at[STOP_DISPATCH][row - 1]) - 1 + steps; /* the walker */
         no_credit += cut(window, issue - 1) - cut(window, reached - 1);
 
-        Lanes join = times_at(&table->at[STOP_JOIN][row]);
-        Lanes retire = times_at(&table->at[STOP_RETIRE][row]);
-        Lanes before = cut(window, times_at(&table->at[STOP_RETIRE][row - 1]));
+        Lanes join = lanes_load(&table->at[STOP_JOIN][row]);
+        Lanes retire = lanes_load(&table->at[STOP_RETIRE][row]);
+        Lanes before = cut(window, lanes_load(&table->at[STOP_RETIRE][row - 1]));
         Lanes shaded = lanes_max(before, cut(window, join + PIXEL_PIPELINE_CLK - 1));
         Lanes last_wait = cut(window, retire - 1), gone = cut(window, retire);
         stay += gone - cut(window, issue);

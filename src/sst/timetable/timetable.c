@@ -1,3 +1,5 @@
+#include <limits.h>
+
 #include "sst/pixel/vector_passes.h"
 #include "sst/timetable/parts.h"
 
@@ -54,13 +56,14 @@ static void clear_rows(Timetable *table, int credits)
         table->at[stop][first - 2] = table->at[stop][first - 1] = 0;
     }
     table->at[STOP_DISPATCH][first - 1] = FIRST_TIME;
+    table->candidates[first - 1] = 0;
     table->prepared = table->walked = table->looked = table->joined = first;
     table->issued = table->located = first;
     table->beat = table->beat_count = 0;
     table->stretch = table->stretch_count = table->stretches_dropped = 0;
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
         table->filled[kind][first - 1] = 0;
-        table->fetching[kind].unfetched = 0;
+        table->fetching[kind].unfetched = bit(table->route, kind) ? 0 : INT_MAX;
     }
 }
 
@@ -88,8 +91,12 @@ bool timetable_begin(Sst *sst, Clock now)
     table->stuck = false;
     clear_rows(table, (int)sst->fbi.credit_limit);
 
-    table->scout =
-        (Scout){.y = triangle->rows.first - 1, .rest = {0, -1}, .stipple = sst->draw.stipple};
+    Scout *scout = &table->scout;
+    scout->y = scout->ahead.last = triangle->rows.first - 1;
+    scout->rest = (Span){0, -1};
+    scout->candidates = scout->skipped = 0;
+    scout->stipple = sst->draw.stipple;
+    scout->done = false;
     batch_plan(&table->plan, draw, overlap(triangle->columns, triangle->clip_columns),
                overlap(triangle->rows, triangle->clip_rows), batch_best_vectors());
     prepare(sst);
@@ -139,7 +146,7 @@ static void slide(Sst *sst)
         SLIDE(table->at[stop], by, kept);
         table->next[stop] = MAX(table->next[stop] - by, 1);
     }
-    SLIDE(table->steps, by, kept);
+    SLIDE(table->candidates, by, kept);
     SLIDE(table->offset, by, kept);
     SLIDE(table->verdict, by, kept);
     for (unsigned half = 0; half < 2; half++) {

@@ -4,7 +4,7 @@
  * If no pixel of a triangle lies on another's memory, what each reads and writes does not depend on
  * when it does so. Then the arithmetic can be done ahead, in batches (prepare.c), and all that is
  * left of a pixel is a row in a table: what it needs of memory, and the clock at which it passes
- * each stop of the pipeline. Most of those clocks follow from earlier rows (forecast.h). Only the
+ * each stop of the pipeline. Most of those clocks follow from earlier rows (forecast.c). Only the
  * clocks in which memory is concerned are carried out (run.c), with the plain path's own tags,
  * arbiter and DDR. The counters and stall reasons follow from the table afterwards (account.c),
  * and the plain path's tokens are made only if somebody looks (publish.c).
@@ -51,7 +51,11 @@ typedef struct Beat {
 typedef struct Stretch {
     uint32_t line; /* counted from the buffer's base */
     int16_t row;
-    uint8_t fetched; /* a bit for each BufferKind */
+    uint8_t fetched; /* a bit for each BufferKind whose cache has the line, or is filling it */
+
+    /* If a line is evicted too soon: the first pixel without an answer, from `row`, and when. */
+    uint8_t waiter[BUFFER_KINDS];
+    Time evicted[BUFFER_KINDS];
 } Stretch;
 
 /* What the table adds to a read cache. Stretches are known by their places in the table. */
@@ -59,6 +63,7 @@ typedef struct Fetching {
     int unfetched;                /* the first stretch that has no fill */
     int filling[MAX_FILLS];       /* by slot */
     int occupant[MAX_READ_LINES]; /* by index, counting the stretches that were dropped */
+    uint32_t hits, missing_clk;   /* of lines that were evicted since the last accounting */
 } Fetching;
 
 /* Clocks of a stage that the rows do not tell, and that are not accounted for yet. */
@@ -68,9 +73,14 @@ typedef struct Doings {
     SstReason latest_reason;
 } Doings;
 
+enum { SCOUT_ROWS = 32 };
+
 /* Where the walk has come to in preparing. */
 typedef struct Scout {
     int y;
+    Span ahead; /* the rows in `spans` */
+    Span spans[SCOUT_ROWS];
+    uint32_t candidates; /* up to the last pixel */
     Span rest;        /* of the row */
     uint32_t offset;  /* of its first pixel */
     uint32_t skipped; /* candidates since the last pixel */
@@ -89,7 +99,7 @@ typedef struct Timetable {
     Time now;         /* the first clock not carried out */
     Clock sure_until; /* the triangle streams in that clock, at least */
 
-    /* The next rows to be prepared, and to get their times in forecast.h. */
+    /* The next rows to be prepared, and to get their times in forecast.c. */
     int prepared, walked, looked, joined;
 
     /* When run.c must next attend to each of these, and where it stops. */
@@ -107,8 +117,8 @@ typedef struct Timetable {
     uint32_t unwalked;                       /* candidates */
 
     Time at[STOPS][TABLE_ROWS];
-    Time filled[BUFFER_KINDS][TABLE_ROWS]; /* when a stretch's line is there; 0 in later rows */
-    Time steps[TABLE_ROWS];                /* the walker's candidates from the pixel before */
+    Time filled[BUFFER_KINDS][TABLE_ROWS]; /* when the line is there, if the row waits for it */
+    Time candidates[TABLE_ROWS]; /* the walker's, up to the pixel */
     uint32_t offset[TABLE_ROWS];
     uint16_t texel_lines[2][TABLE_ROWS][2]; /* upper and lower; left and right */
     uint16_t verdict[TABLE_ROWS], value[BUFFER_KINDS][TABLE_ROWS];
