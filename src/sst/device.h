@@ -44,6 +44,7 @@ struct Sst {
     Tmu tmu;
     Fbi fbi;
     Frontend frontend;
+    Calm calm; /* not saved; 0 unless only the front end has acted since it was found */
     Stages stages;
     Timetable timetable; /* not saved; see device_settle() */
     DrawState draw;

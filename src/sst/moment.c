@@ -5,6 +5,7 @@
 void sst_observe_moments(Sst *sst, SstMomentObserver observer)
 {
     sst->watch.moments = observer;
+    sst->calm.until = 0;
 }
 
 void sst_observe_front(Sst *sst, SstObserver observer)

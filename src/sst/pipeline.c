@@ -135,6 +135,7 @@ static void catch_up_to(Sst *sst, Clock clock)
 
 void device_catch_up(Sst *sst)
 {
+    sst->calm.until = 0;
     catch_up_to(sst, sst->now);
 }
 

@@ -128,7 +128,7 @@ static void rest_pipeline(Stages *stages, uint64_t clocks)
     stages_count_pipeline(stages, stages->pipeline, clocks);
 }
 
-static void announce_end(Sst *sst)
+static ALWAYS_INLINE void announce_end(Sst *sst)
 {
     if (sst->fbi_working && sst->fbi.phase == FBI_IDLE && sst->now >= sst->busy_until) {
         sst->fbi_working = false;
@@ -141,6 +141,7 @@ static void announce_end(Sst *sst)
 static void step(Sst *sst, Offer *offer, Clock limit)
 {
     Clock now = sst->now;
+    sst->calm.until = 0;
     Gates gates = gates_of(sst);
     bool busy = frontend_busy(&sst->frontend, gates), swaps = now >= sst->video.swap_due;
     bool working = !device_units_idle(sst);
@@ -225,50 +226,76 @@ static ALWAYS_INLINE Access access_at(const Sst *sst, uint32_t offset, uint32_t 
         .offset = offset, .data = data, .lanes = lanes & ALL_LANES, .reg = (uint8_t)reg};
 }
 
-static Clock hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
+/* The first clock in which more than the FIFO may act, or somebody watches it. */
+static Clock calm_until(const Sst *sst)
+{
+    const Watch *watch = &sst->watch;
+    if (sst->now >= sst->video.swap_due || watch->observer.event || watch->moments.moment)
+        return 0;
+    if (sst->timetable.in_use && !watch->observer.store)
+        return next_change(sst, sst->timetable.sure_until);
+    return device_units_idle(sst) && !sst->tmu.stirred ? next_change(sst, CLOCK_NEVER) : 0;
+}
+
+static NEVER_INLINE bool find_calm(Sst *sst)
+{
+    sst->calm = frontend_calm(sst, gates_of(sst), calm_until(sst));
+    return sst->now < sst->calm.until;
+}
+
+/* Takes the front end's shortcut, as far as it goes. Returns whether that was any clock at all. */
+static ALWAYS_INLINE bool stream(Sst *sst, Offer *offer, Clock offered, Clock limit)
+{
+    Clock from = sst->now;
+    bool is_write = offer->is_write;
+    if (from <= sst->frontend.read.answered || (from >= sst->calm.until && !find_calm(sst)))
+        return false;
+    (is_write ? frontend_stream_write : frontend_stream_read)(sst, offer, offered, limit);
+    if (sst->now == from)
+        return false;
+    if (!sst->timetable.in_use) {
+        rest_pipeline(&sst->stages, sst->now - from);
+        device_run_scanout(sst, sst->now);
+        announce_end(sst);
+    }
+    return true;
+}
+
+/* Returns whether the access was accepted before `limit`. */
+static bool hold_out(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
     advance(sst, MIN(offered, limit));
     while (sst->now < limit && !offer->accepted) {
         if (offer->is_write && register_traits[offer->access.reg] & REG_IS_DIRECT)
             device_catch_up(sst); /* scan-out reads those registers */
-        Clock from = sst->now;
-        step(sst, offer, MIN(limit, from + LONG_WAIT_CLK));
+        Clock from = sst->now, until = MIN(limit, from + LONG_WAIT_CLK);
+        if (!stream(sst, offer, offered, until))
+            step(sst, offer, until);
         bool was_short = sst->held_out_clk < LONG_WAIT_CLK;
         sst->held_out_clk = offer->accepted ? 0 : sst->held_out_clk + (sst->now - from);
         if (UNLIKELY(sst->held_out_clk >= LONG_WAIT_CLK) && was_short)
             log_long_wait(sst, offer);
     }
-    return offer->accepted ? sst->now - 1 : never(sst);
+    if (!offer->accepted)
+        device_settle(sst);
+    return offer->accepted;
 }
 
-/* The first clock in which more than the FIFO may act, or somebody watches it. */
-static Clock calm_until(const Sst *sst, Clock limit)
+static ALWAYS_INLINE bool make_offer(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
-    const Watch *watch = &sst->watch;
-    if (sst->now >= sst->video.swap_due || sst->now <= sst->frontend.read.answered ||
-        watch->observer.event || watch->moments.moment)
-        return sst->now;
-    if (sst->timetable.in_use && !watch->observer.store)
-        return next_change(sst, MIN(limit, sst->timetable.sure_until));
-    return device_units_idle(sst) && !sst->tmu.stirred ? next_change(sst, limit) : sst->now;
+    enum { AT_ONCE_CLK = 3 }; /* a read's included; a longer wait must be watched for the log */
+    stream(sst, offer, offered, MIN(limit, MAX(offered, sst->now) + AT_ONCE_CLK));
+    if (!offer->accepted)
+        return hold_out(sst, offer, offered, limit);
+    sst->held_out_clk = 0;
+    return true;
 }
 
 Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t data,
                 unsigned lanes)
 {
     Offer offer = {access_at(sst, offset, data, lanes), .is_write = true};
-    Clock from = sst->now, until = calm_until(sst, limit);
-    if (until > from)
-        frontend_stream(sst, gates_of(sst), &offer, offered, until);
-    if (sst->now > from && !sst->timetable.in_use) {
-        rest_pipeline(&sst->stages, sst->now - from);
-        device_run_scanout(sst, sst->now);
-        announce_end(sst);
-    }
-    if (!offer.accepted)
-        return hold_out(sst, &offer, offered, limit);
-    sst->held_out_clk = 0;
-    return sst->now - 1;
+    return make_offer(sst, &offer, offered, limit) ? sst->now - 1 : CLOCK_NEVER;
 }
 
 Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *data)
@@ -276,7 +303,7 @@ Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *
     PendingRead *read = &sst->frontend.read;
     bool resumed = read->open && read->offset == offset % WINDOW_BYTES;
     Offer offer = {.access = access_at(sst, offset, 0, 0)};
-    if (!resumed && hold_out(sst, &offer, offered, limit) == CLOCK_NEVER)
+    if (!resumed && !make_offer(sst, &offer, offered, limit))
         return CLOCK_NEVER;
     while (sst->now < limit && sst->now <= read->answered)
         step(sst, NULL, limit);
@@ -307,6 +334,7 @@ void sst_observe(Sst *sst, SstObserver observer)
 {
     sst->watch.observer = observer;
     sst->watch.front_only = false;
+    sst->calm.until = 0;
 }
 
 SstReason sst_reason(const Sst *sst, SstStage stage)

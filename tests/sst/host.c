@@ -81,6 +81,7 @@ void host_serialize(void *block, State *state)
     STATE_FIELD(state, host, next);
     STATE_FIELD(state, host, offering);
     STATE_FIELD(state, host, reads_crc);
+    STATE_FIELD(state, host, status_crc);
     state_leave(state);
     sst_serialize(host->sst, state);
 }

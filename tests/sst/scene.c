@@ -130,8 +130,9 @@ bool scene_play(const Scene *scene, Host *host, Manner manner, Clock until)
         host->now = host->offering ? until : done + 1;
         if (host->offering)
             return false;
-        if (!step->lanes && step->offset != 4 * REG_STATUS)
-            host->reads_crc = (uint32_t)crc32_z(host->reads_crc, (const Bytef *)&data, sizeof data);
+        uint32_t *crc = step->offset == 4 * REG_STATUS ? &host->status_crc : &host->reads_crc;
+        if (!step->lanes)
+            *crc = (uint32_t)crc32_z(*crc, (const Bytef *)&data, sizeof data);
     }
     return wait_until(host, until);
 }

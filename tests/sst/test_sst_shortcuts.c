@@ -1,4 +1,4 @@
-/* Exact timing's shortcuts against the plain path, which a device with an observer takes. */
+/* The shortcuts against the plain path, which a device with an observer takes. */
 #include <stdlib.h>
 
 #include "scene.h"
@@ -50,7 +50,8 @@ static void reshape(Step *vertices, Random *random, int scale)
 
 /*
  * Gives the scene a screen that is `scale` times as large, and what scenes lack: textures that hit
- * the cache, slivers that evict their own lines, fills of any part, and pixels off the screen.
+ * the cache, slivers that evict their own lines, fills of any part, pixels off the screen, and
+ * polls of the status amid the writes.
  */
 static void vary(Scene *scene, Random *random, int scale)
 {
@@ -69,6 +70,8 @@ static void vary(Scene *scene, Random *random, int scale)
             step->data = left << 16 | (scale * SCREEN_WIDTH - random_below(random, left + 1));
         } else if (is_write_to(step, REG_SWAPBUFFER_CMD, REG_SWAPBUFFER_CMD)) {
             step->data &= one_in(random, 4);
+        } else if (is_write_to(step, REG_START, REG_DX - 1) && one_in(random, 8)) {
+            *step = (Step){.offset = 4 * REG_STATUS};
         } else if (is_write_to(step, REG_T_DETAIL, REG_T_DETAIL) && one_in(random, 2)) {
             *step = (Step){4 * REG_FBI_INIT0, !one_in(random, 4), ALL_LANES, false};
         }
@@ -248,6 +251,19 @@ static void a_run_without_a_stop_ends_alike(UNUSED void **state)
     compare_seeds(0, 6, on_board, (Trial){.longest_slice = UINT32_MAX});
 }
 
+static SstConfig fast(uint64_t seed)
+{
+    SstConfig config = params_for(seed);
+    config.timing = TIMING_FAST;
+    return config;
+}
+
+static void the_front_ends_shortcut_holds_under_fast_timing(UNUSED void **state)
+{
+    compare_seeds(500, 4, fast, (Trial){UINT32_MAX, .look_one_in = 1});
+    compare_seeds(600, 4, fast, (Trial){200, .look_one_in = 4, .pc_one_in = 2});
+}
+
 static void counters_and_reasons_agree_at_any_clock(UNUSED void **state)
 {
     Reach reach = compare_seeds(1000, 10, on_bench, (Trial){300, .look_one_in = 1});
@@ -331,6 +347,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_without_a_stop_ends_alike),
+        cmocka_unit_test(the_front_ends_shortcut_holds_under_fast_timing),
         cmocka_unit_test(counters_and_reasons_agree_at_any_clock),
         cmocka_unit_test(they_agree_under_other_parameters),
         cmocka_unit_test(they_agree_when_stepping_ends_the_timetable),

@@ -249,45 +249,98 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
     return answers || command_starts || head_leaves || accepts;
 }
 
-/* Whether all that the access does is to set a register, whatever the gates say. */
-static bool is_plain(const Access *access)
+Calm frontend_calm(const Sst *sst, Gates gates, Clock until)
 {
-    unsigned traits = register_traits[access->reg];
-    return is_register(access) && !(traits & (REG_IS_SYNC | REG_IS_COMMAND));
+    SstReason command = command_reason(sst, gates);
+    return (Calm){command == SST_WORKING ? 0 : until, gates, command};
 }
 
-void frontend_stream(Sst *sst, Gates gates, Offer *offer, Clock offered, Clock until)
+/* Whether all that the FIFO's head does is to set a register, whatever the gates say. */
+static ALWAYS_INLINE bool head_is_plain(const Frontend *frontend)
+{
+    const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
+    return fifo_level(frontend) > 0 && is_register(head) &&
+           !(register_traits[head->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
+}
+
+static ALWAYS_INLINE void count_calm(Sst *sst, SstReason host, SstReason fifo, uint64_t clocks)
+{
+    sst->stages.front[SST_STAGE_HOST] = host;
+    sst->stages.front[SST_STAGE_FIFO] = fifo;
+    sst->stages.front[SST_STAGE_COMMAND] = sst->calm.command;
+    stages_count_front(&sst->stages, frontend_busy(&sst->frontend, sst->calm.gates), clocks);
+}
+
+static ALWAYS_INLINE void stream_plain_head(Sst *sst, SstReason host)
+{
+    count_calm(sst, host, SST_WORKING, 1);
+    sst->now++;
+    const Access *head = &sst->frontend.fifo[sst->frontend.fifo_out++ % MAX_FIFO];
+    if (register_selected(head->reg, head->offset))
+        frontend_write_register(sst, head);
+}
+
+/* One clock if the head leaves, and otherwise all those before `until`. */
+static ALWAYS_INLINE void stream_other_head(Sst *sst, SstReason host, SstReason fifo, Clock until)
+{
+    until = fifo == SST_WORKING ? sst->now + 1 : until;
+    count_calm(sst, host, fifo, until - sst->now);
+    if (fifo == SST_WORKING) {
+        pop(sst, false);
+        sst->calm.until = 0;
+    }
+    sst->now = until;
+}
+
+static ALWAYS_INLINE void stream_step(Sst *sst, SstReason host, Clock until)
+{
+    if (head_is_plain(&sst->frontend))
+        stream_plain_head(sst, host);
+    else
+        stream_other_head(sst, host, fifo_reason(sst, sst->calm.gates, false), until);
+}
+
+/* Returns whether it has reached `until`, and that clock is calm and before `limit`. */
+static ALWAYS_INLINE bool stream(Sst *sst, SstReason host, Clock until, Clock limit)
+{
+    for (Clock end; sst->now < (end = MIN(limit, sst->calm.until));) {
+        if (sst->now >= until)
+            return true;
+        stream_step(sst, host, MIN(until, end));
+    }
+    return false;
+}
+
+void frontend_stream_write(Sst *sst, Offer *offer, Clock offered, Clock limit)
 {
     Frontend *frontend = &sst->frontend;
-    SstReason command = command_reason(sst, gates);
-    if (command == SST_WORKING || !goes_through_fifo(&offer->access))
+    const Access *write = &offer->access;
+    if (!goes_through_fifo(write) || !stream(sst, SST_IDLE, offered, limit))
         return;
-    while (sst->now < until) {
-        const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
-        bool pops = fifo_level(frontend) > 0 && is_plain(head), accepts = sst->now >= offered;
-        SstReason fifo = pops ? SST_WORKING : fifo_reason(sst, gates, false);
-        if (!pops &&
-            (fifo == SST_WORKING || (accepts && fifo_level(frontend) >= sst->config.params.fifo)))
-            return;
-
-        uint64_t clocks = pops || accepts ? 1 : MIN(offered, until) - sst->now;
-        sst->stages.front[SST_STAGE_HOST] = accepts ? SST_WORKING : SST_IDLE;
-        sst->stages.front[SST_STAGE_FIFO] = fifo;
-        sst->stages.front[SST_STAGE_COMMAND] = command;
-        stages_count_front(&sst->stages, frontend_busy(frontend, gates), clocks);
-        sst->now += clocks;
-        frontend->fifo_out += pops;
-        if (pops && register_selected(head->reg, head->offset))
-            frontend_write_register(sst, head);
-        if (accepts) {
-            offer->accepted = true;
-            frontend->read.open = false;
-            const Access *access = &offer->access;
-            frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = (Access){
-                frontend->accesses++, access->offset, access->data, access->lanes, access->reg};
+    if (head_is_plain(frontend)) {
+        stream_plain_head(sst, SST_WORKING);
+    } else {
+        SstReason fifo = fifo_reason(sst, sst->calm.gates, false);
+        if (fifo != SST_WORKING && fifo_level(frontend) >= sst->config.params.fifo) {
+            stream_other_head(sst, SST_FIFO_FULL, fifo, MIN(limit, sst->calm.until));
             return;
         }
+        stream_other_head(sst, SST_WORKING, fifo, sst->now + 1);
     }
+    offer->accepted = true;
+    frontend->read.open = false;
+    frontend->fifo[frontend->fifo_in++ % MAX_FIFO] =
+        (Access){frontend->accesses++, write->offset, write->data, write->lanes, write->reg};
+}
+
+void frontend_stream_read(Sst *sst, Offer *offer, Clock offered, Clock limit)
+{
+    const Access *read = &offer->access;
+    if (!is_register(read) || read->reg != REG_STATUS || !stream(sst, SST_IDLE, offered, limit))
+        return;
+    accept(sst, sst->calm.gates, offer);
+    stream_step(sst, SST_WORKING, sst->now + 1);
+    stream(sst, SST_LATENCY, sst->frontend.read.answered + 1, limit);
 }
 
 void accesses_serialize(Access *accesses, size_t count, State *state, const char *name)

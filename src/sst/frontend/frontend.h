@@ -59,6 +59,13 @@ typedef struct Gates {
     bool swap_pending;
 } Gates;
 
+/* Clocks in which the gates stay as they are and no command starts. */
+typedef struct Calm {
+    Clock until;
+    Gates gates;
+    SstReason command;
+} Calm;
+
 void accesses_serialize(Access *accesses, size_t count, State *state, const char *name);
 void frontend_serialize(Frontend *frontend, State *state);
 
@@ -68,12 +75,16 @@ void frontend_serialize(Frontend *frontend, State *state);
  */
 bool frontend_clock(Sst *sst, Gates gates, Offer *offer);
 
+/* Of gates that stay until the given clock. */
+Calm frontend_calm(const Sst *sst, Gates gates, Clock until);
+
 /*
- * A shortcut for the writes that set up triangles. It carries out clocks before `until`, as long as
- * they only set registers, up to the one that accepts the write. It moves the device's clock on.
- * The gates must not change meanwhile, no read may be waiting, and no events are given.
+ * Shortcuts for queued writes and for polling the status. They carry out calm clocks before `limit`,
+ * up to the access's last, and move the device's clock on. The calm ends when anything but a plain
+ * register leaves the FIFO. No read may be waiting, and no events are given.
  */
-void frontend_stream(Sst *sst, Gates gates, Offer *offer, Clock offered, Clock until);
+void frontend_stream_write(Sst *sst, Offer *offer, Clock offered, Clock limit);
+void frontend_stream_read(Sst *sst, Offer *offer, Clock offered, Clock limit);
 
 /* What a write does once it reaches a register or table. */
 void frontend_write_register(Sst *sst, const Access *access);

@@ -127,8 +127,7 @@ static inline bool mended(const Registers *registers, Mend mend)
 
 static inline uint32_t merge_lanes(uint32_t old, uint32_t data, unsigned lanes)
 {
-    uint32_t mask = bit(lanes, 0) * 0xFFu | bit(lanes, 1) * 0xFF00u | bit(lanes, 2) * 0xFF0000u |
-                    bit(lanes, 3) * 0xFF000000u;
+    uint32_t mask = ((lanes & ALL_LANES) * 0x204081u & 0x01010101) * 0xFF; /* a bit to a byte */
     return (old & ~mask) | (data & mask);
 }
 

@@ -46,7 +46,7 @@ static bool level_is_stored(const Registers *registers, unsigned level)
 }
 
 /* Fills in the first `count` levels. Each lies after all the larger ones that are stored. */
-static void lay_out(Mip *mips, unsigned count, const Registers *registers)
+static ALWAYS_INLINE void lay_out(Mip *mips, unsigned count, const Registers *registers)
 {
     uint32_t t_lod = registers->word[REG_T_LOD];
     int aspect = (int)bits(t_lod, 22, 21);

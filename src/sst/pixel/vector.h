@@ -20,7 +20,7 @@ typedef struct Groups {
     Lanes x[GROUPS], y[GROUPS]; /* from the plan's corner */
     Lanes tile[GROUPS];         /* the place in the 4 x 4 dither matrix */
     WideLanes wide_x[GROUPS], wide_y[GROUPS];
-    Lanes w[GROUPS]; /* the TMU's, from w_at() */
+    Lanes w[GROUPS]; /* from w_at(): the FBI's, and then the TMU's */
     Lanes w_depth[GROUPS], depth[GROUPS], verdict[GROUPS];
     Lanes s[GROUPS], t[GROUPS], lod[GROUPS], bilinear[GROUPS];
     Colors texel[GROUPS], color[GROUPS], fogged[GROUPS];

@@ -42,8 +42,8 @@ static void float_w(const BatchPlan *restrict plan, Groups *restrict groups)
 {
     enum { ONE = (DOUBLE_BIAS + 30) << 12, FARTHEST = (DOUBLE_BIAS + 14) << 12 };
     for (unsigned i = 0; i < groups->count; i++) {
-        Lanes w = lanes_shift_down(w_at(&plan->ramps[PARAMETER_W], groups, i),
-                                   HIGH_WORD_FRACTION_BITS - 12);
+        groups->w[i] = w_at(&plan->ramps[PARAMETER_W], groups, i);
+        Lanes w = lanes_shift_down(groups->w[i], HIGH_WORD_FRACTION_BITS - 12);
         Lanes depth = lanes_select(lanes_less(w, lanes_of(FARTHEST)), lanes_of(0xF001),
                                    lanes_clamp(ONE - w, lanes_of(0xFFFF)));
         groups->w_depth[i] = depth & ~lanes_less(w, lanes_of(0));

@@ -314,7 +314,7 @@ static void combine_texels(const TextureMode *restrict mode, Groups *restrict gr
 void THIS_PASS(vector_texture)(const BatchPlan *plan, Groups *groups, PixelBatch *batch)
 {
     const TextureMode *mode = &plan->draw->texture;
-    if (plan->needs_tmu_w)
+    if (plan->needs_tmu_w && !plan->shares_w)
         for (unsigned i = 0; i < groups->count; i++)
             groups->w[i] = w_at(&plan->ramps[PARAMETER_TMU_W], groups, i);
     (mode->perspective ? divide : iterate)(plan, groups);

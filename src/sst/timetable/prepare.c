@@ -177,10 +177,10 @@ static void close_table(Timetable *table, int first_new_beat)
     table->stretches[table->stretch_count] = (Stretch){.row = end};
     Beat *last = &table->beats[table->beat_count];
     *last = (Beat){.row = end, .closer = end, .passed = 1};
-    for (Beat *beat = &table->beats[MAX(first_new_beat - 1, 0)]; beat < last; beat++)
-        beat->closer = (int16_t)(beat->passed == ALL_BEAT_PIXELS
-                                     ? beat->row + BEAT_PIXELS - 1
-                                     : beat[1].row + __builtin_ctz(beat[1].passed));
+    for (Beat *beat = &table->beats[MAX(first_new_beat - 1, 0)]; beat < last; beat++) {
+        int next = beat[1].row + __builtin_ctz(beat[1].passed), own = beat->row + BEAT_PIXELS - 1;
+        beat->closer = (int16_t)(beat->passed == ALL_BEAT_PIXELS ? own : next);
+    }
 }
 
 bool THIS_PASS(timetable_prepare)(Timetable *table, const uint8_t *memory)

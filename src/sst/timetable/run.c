@@ -88,6 +88,16 @@ static ALWAYS_INLINE void plan_stretches(Sst *sst, Time now)
         plan_late_fetches(sst, now);
 }
 
+static ALWAYS_INLINE Time closing_time(const Timetable *table, const Beat *beat)
+{
+    return table->at[STOP_RETIRE][beat->closer];
+}
+
+static ALWAYS_INLINE void plan_beat(Timetable *table)
+{
+    table->beat_due = closing_time(table, &table->beats[table->beat]);
+}
+
 /* Every read is of a line. That its burst has begun concerns nobody until it ends. */
 static ALWAYS_INLINE void plan_memory(Sst *sst)
 {
@@ -103,6 +113,7 @@ static void look_ahead(Sst *sst, Time now)
     table->forecast_due = NOT_YET;
     plan_tmu(sst, now);
     plan_stretches(sst, now);
+    plan_beat(table);
     if (!table->scout.done)
         stop_at(table, table->at[STOP_DISPATCH][table->prepared - 1]);
     else if (table->joined == table->prepared)
@@ -285,11 +296,6 @@ static ALWAYS_INLINE void clock_caches(Sst *sst, Time now)
     plan_stretches(sst, now);
 }
 
-static ALWAYS_INLINE Time closing_time(const Timetable *table, const Beat *beat)
-{
-    return table->at[STOP_RETIRE][beat->closer];
-}
-
 static NEVER_INLINE void refuse(Sst *sst, Time now)
 {
     Timetable *table = &sst->timetable;
@@ -332,6 +338,7 @@ static ALWAYS_INLINE void close_beat(Sst *sst, Time now)
         table->beat_taken = 0;
         table->beat++;
     }
+    plan_beat(table);
 }
 
 /* Closes beats and sends them in the next clocks, while nothing else is due or asks for memory. */
@@ -340,11 +347,13 @@ static ALWAYS_INLINE void write_freely(Sst *sst, Time other_due)
     Timetable *table = &sst->timetable;
     const bool *writes = sst->fbi.draw.shade.writes;
     const int lines = writes[BUFFER_COLOR] + writes[BUFFER_AUX];
-    for (const Beat *beat = &table->beats[table->beat];; beat++, table->beat++) {
-        Time now = closing_time(table, beat);
-        if (now + lines > other_due || now + lines > closing_time(table, beat + 1) ||
-            !ddr_has_room_for_two(&sst->ddr, clock_of(table, now + 1)))
+    while (table->beat_due + lines <= other_due) {
+        const Beat *beat = &table->beats[table->beat];
+        Time now = table->beat_due, next = closing_time(table, beat + 1);
+        if (now + lines > next || !ddr_has_room_for_two(&sst->ddr, clock_of(table, now + 1)))
             return;
+        table->beat++;
+        table->beat_due = next;
 #pragma GCC unroll 2
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
             if (!writes[kind])
@@ -414,7 +423,7 @@ static ALWAYS_INLINE void run_clock(Sst *sst, Time now)
         send(sst, now);
     if (table->tmu_due <= now)
         clock_tmu(sst, now);
-    if (closing_time(table, &table->beats[table->beat]) <= now)
+    if (table->beat_due <= now)
         close_beat(sst, now);
     if (table->stretch_due <= now) {
         if (table->forecast_due != NOT_YET)
@@ -435,14 +444,14 @@ static ALWAYS_INLINE Time next_clock(Sst *sst, Time now)
         Time due = MIN(MIN(table->memory_due, table->until),
                        MIN(table->stretch_due, table->forecast_due));
         if (table->asking) {
-            due = MIN(MIN(due, table->tmu_due), closing_time(table, &table->beats[table->beat]));
+            due = MIN(MIN(due, table->tmu_due), table->beat_due);
             if (++now == due)
                 return now;
             send(sst, now);
             continue;
         }
         write_freely(sst, MIN(MIN(due, table->tmu_due), table->until - 1));
-        due = MIN(due, closing_time(table, &table->beats[table->beat]));
+        due = MIN(due, table->beat_due);
         if (due <= table->tmu_due)
             return due;
         do

@@ -103,7 +103,7 @@ typedef struct Timetable {
     int prepared, walked, looked, joined;
 
     /* When run.c must next attend to each of these, and where it stops. */
-    Time forecast_due, tmu_due, stretch_due, memory_due, until;
+    Time forecast_due, tmu_due, stretch_due, beat_due, memory_due, until;
     bool asking; /* somebody has a request for memory */
 
     int beat, beat_count;
