@@ -104,12 +104,14 @@ static inline uint32_t ddr_longest_contention(const DdrParams *params)
 }
 
 /* Returns how long a burst waits for the controller: at most one burst of each other port. */
-static inline uint32_t ddr_contend(Ddr *ddr, DdrPortName name, Clock now, bool write, unsigned beats)
+static inline uint32_t ddr_contend(Ddr *ddr, DdrPortName name, Clock now, bool write,
+                                   unsigned beats)
 {
     DdrPort *port = &ddr->ports[name];
     Clock free = MAX(ddr->ports[(name + 1) % DDR_PORTS].occupies_until,
                      ddr->ports[(name + 2) % DDR_PORTS].occupies_until);
-    uint32_t wait = free > now ? (uint32_t)MIN(free - now, ddr_longest_contention(&ddr->params)) : 0;
+    uint32_t wait =
+        free > now ? (uint32_t)MIN(free - now, ddr_longest_contention(&ddr->params)) : 0;
     port->occupies_until = now + wait + ddr->params.burst_clk;
     port->contention_clk += wait;
     port->writes += write;
@@ -140,7 +142,8 @@ static inline DdrRead ddr_serve(Ddr *ddr, Clock now)
     return finished;
 }
 
-static ALWAYS_INLINE void ddr_read(Ddr *ddr, Clock now, uint32_t address, unsigned tag, unsigned beats)
+static ALWAYS_INLINE void ddr_read(Ddr *ddr, Clock now, uint32_t address, unsigned tag,
+                                   unsigned beats)
 {
     Clock due = now + ddr_contend(ddr, DDR_RENDERER, now, false, beats) +
                 ddr_next_latency(&ddr->params, &ddr->ports[DDR_RENDERER]);

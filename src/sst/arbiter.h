@@ -78,11 +78,7 @@ static ALWAYS_INLINE unsigned arbiter_receive(Sst *sst, Tick *tick)
     if (!finished.beats)
         return 0;
 
-    bool fills_a_cache = tag_kind(finished.tag) == TAG_COLOR_FILL || tag_kind(finished.tag) == TAG_AUX_FILL;
-    if (fills_a_cache && !sst->arbiter.beats_copied)
-        memcpy(read_cache_byte(&sst->fbi.caches[tag_kind(finished.tag) == TAG_AUX_FILL], finished.address),
-               sst->draw.memory + finished.address, LINE_BYTES);
-    else if (tag_kind(finished.tag) != TAG_TEXTURE_FILL)
+    if (tag_kind(finished.tag) != TAG_TEXTURE_FILL)
         arbiter_copy_beats(sst, &finished, finished.beats);
     sst->arbiter.beats_copied = 0;
     sst->arbiter.reads_done++;

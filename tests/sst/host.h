@@ -12,9 +12,9 @@ typedef struct Host {
     Log log;
     unsigned lines_logged;
     char last_line[160];
-    Clock now;          /* the first clock in which it can offer an access */
-    size_t next;        /* of a scene's steps */
-    bool offering;      /* that step has done its waiting */
+    Clock now;     /* the first clock in which it can offer an access */
+    size_t next;   /* of a scene's steps */
+    bool offering; /* that step has done its waiting */
     uint32_t status_crc;
     uint32_t reads_crc; /* of a scene's reads, status aside */
 } Host;

@@ -79,9 +79,9 @@ bool frontend_clock(Sst *sst, Gates gates, Offer *offer);
 Calm frontend_calm(const Sst *sst, Gates gates, Clock until);
 
 /*
- * Shortcuts for queued writes and for polling the status. They carry out calm clocks before `limit`,
- * up to the access's last, and move the device's clock on. The calm ends when anything but a plain
- * register leaves the FIFO. No read may be waiting, and no events are given.
+ * Shortcuts for queued writes and for polling the status. They carry out calm clocks before
+ * `limit`, up to the access's last, and move the device's clock on. The calm ends when anything but
+ * a plain register leaves the FIFO. No read may be waiting, and no events are given.
  */
 void frontend_stream_write(Sst *sst, Offer *offer, Clock offered, Clock limit);
 void frontend_stream_read(Sst *sst, Offer *offer, Clock offered, Clock limit);

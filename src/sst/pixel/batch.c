@@ -108,8 +108,9 @@ void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vect
                  (parameter == PARAMETER_TMU_W && plan->needs_tmu_w))
             plan->fits &= ramp_fits(ramp, columns, rows, W_BITS, WIDE_STEP_BITS);
     }
-    plan->shares_w = mode->needs_w_depth && memcmp(&plan->ramps[PARAMETER_W],
-                                                   &plan->ramps[PARAMETER_TMU_W], sizeof(Ramp)) == 0;
+    plan->shares_w =
+        mode->needs_w_depth &&
+        memcmp(&plan->ramps[PARAMETER_W], &plan->ramps[PARAMETER_TMU_W], sizeof(Ramp)) == 0;
     if (plan->fits && mode->textured)
         plan_sampling(plan, columns, rows);
 }

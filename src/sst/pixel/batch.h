@@ -49,7 +49,7 @@ typedef struct BatchPlan {
     int left, top;
     Ramp ramps[PARAMETER_TMU_W + 1];
     bool needs_tmu_w, needs_alpha;
-    bool shares_w; /* the TMU takes the one that the W depth has left */
+    bool shares_w;      /* the TMU takes the one that the W depth has left */
     Span levels;        /* that the LOD can reach */
     bool samples_alike; /* every pixel has the next two, and is in front of the eye */
     bool bilinear;

@@ -94,14 +94,15 @@ static ALWAYS_INLINE Lanes lanes_clamp(Lanes value, Lanes highest)
 /* Each lane gets the greatest of those up to it. None may be negative. */
 static ALWAYS_INLINE Lanes lanes_running_max(Lanes v)
 {
-    v = lanes_max(v, WITH_AVX2((Lanes)_mm256_slli_si256((__m256i)v, 4),
-                               ((Lanes){0, v[0], v[1], v[2]})));
+    v = lanes_max(
+        v, WITH_AVX2((Lanes)_mm256_slli_si256((__m256i)v, 4), ((Lanes){0, v[0], v[1], v[2]})));
     v = lanes_max(v,
                   WITH_AVX2((Lanes)_mm256_slli_si256((__m256i)v, 8), ((Lanes){0, 0, v[0], v[1]})));
-    return WITH_AVX2(lanes_max(v, (Lanes)_mm256_inserti128_si256(
-                                      _mm256_setzero_si256(),
-                                      _mm_shuffle_epi32(_mm256_castsi256_si128((__m256i)v), 255), 1)),
-                     v);
+    return WITH_AVX2(
+        lanes_max(v, (Lanes)_mm256_inserti128_si256(
+                         _mm256_setzero_si256(),
+                         _mm_shuffle_epi32(_mm256_castsi256_si128((__m256i)v), 255), 1)),
+        v);
 }
 
 /* How many lanes a mask has. */

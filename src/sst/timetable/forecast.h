@@ -61,7 +61,8 @@ static inline void forecast_unfill(Timetable *table, BufferKind kind, int row, i
     if (row + credits < table->walked)
         forecast_take_back(table, row + credits);
     for (; table->joined > row; table->joined--)
-        table->at[STOP_JOIN][table->joined - 1] = table->at[STOP_RETIRE][table->joined - 1] = NOT_YET;
+        table->at[STOP_JOIN][table->joined - 1] = table->at[STOP_RETIRE][table->joined - 1] =
+            NOT_YET;
 }
 
 /* A row retires a clock later, and so do those right behind it. Returns whether more changes. */

@@ -4,7 +4,7 @@
 #include "sst/device.h"
 
 enum {
-    FIRST_TIME = 16, /* 0 is then long past, whatever delay is added */
+    FIRST_TIME = 16,   /* 0 is then long past, whatever delay is added */
     TOO_FAR = 1 << 29, /* candidates that lie before the row after the last */
     LINE_PIXELS = LINE_BYTES / 2,
 };

@@ -101,7 +101,8 @@ static void enter_rows(Timetable *table)
         for (unsigned half = 0; half < 2; half++) {
             memcpy(&table->value[half][first + i], &batch->value[half][i], 2 * LANES);
             lanes_store(table->texel_lines[half][first + i],
-                      texel_lines(batch, 2 * half, i) | texel_lines(batch, 2 * half + 1, i) << 16);
+                        texel_lines(batch, 2 * half, i) | texel_lines(batch, 2 * half + 1, i)
+                                                              << 16);
         }
     }
     for (unsigned i = 0; i < count + TABLE_MARGIN; i += LANES) {

@@ -73,8 +73,9 @@ static void sum_cache(Sums *sums, const Timetable *table, BufferKind kind, Windo
     const Time *dispatch = table->at[STOP_DISPATCH], *answer = table->at[kind];
     Lanes busy = {0};
     for (int row = first; row < end; row += LANES)
-        busy += cut(window, lanes_load(&answer[row])) -
-                cut(window, lanes_max(lanes_load(&dispatch[row]) - 1, lanes_load(&answer[row - 1])));
+        busy +=
+            cut(window, lanes_load(&answer[row])) -
+            cut(window, lanes_max(lanes_load(&dispatch[row]) - 1, lanes_load(&answer[row - 1])));
     sums->caches[kind].busy = total(busy);
 
     Chart chart;
@@ -105,10 +106,12 @@ static void sum_join(Sums *sums, const Timetable *table, Window window, int firs
 
         /* From the clock after this one, the pixel is the oldest. It waits for each unit in turn.
          */
-        Lanes reached = lanes_max(dispatch, cut(window, lanes_load(&table->at[STOP_JOIN][row - 1])));
+        Lanes reached =
+            lanes_max(dispatch, cut(window, lanes_load(&table->at[STOP_JOIN][row - 1])));
         if (table->route & VIA_TMU) {
             Lanes texel = lanes_load(&table->at[STOP_TEXEL][row]);
-            Lanes missed = lanes_max(reached, cut(window, lanes_load(&table->at[STOP_LOOK_UP][row])));
+            Lanes missed =
+                lanes_max(reached, cut(window, lanes_load(&table->at[STOP_LOOK_UP][row])));
             texture_miss += lanes_max(missed, cut(window, texel - TMU_BACK_CLK)) - missed;
             Lanes arrived = lanes_max(reached, cut(window, texel - 1));
             latency += arrived - reached;

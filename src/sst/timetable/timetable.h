@@ -81,9 +81,9 @@ typedef struct Scout {
     Span ahead; /* the rows in `spans` */
     Span spans[SCOUT_ROWS];
     uint32_t candidates; /* up to the last pixel */
-    Span rest;        /* of the row */
-    uint32_t offset;  /* of its first pixel */
-    uint32_t skipped; /* candidates since the last pixel */
+    Span rest;           /* of the row */
+    uint32_t offset;     /* of its first pixel */
+    uint32_t skipped;    /* candidates since the last pixel */
     uint32_t stipple;
     bool done;
 } Scout;
@@ -118,7 +118,7 @@ typedef struct Timetable {
 
     Time at[STOPS][TABLE_ROWS];
     Time filled[BUFFER_KINDS][TABLE_ROWS]; /* when the line is there, if the row waits for it */
-    Time candidates[TABLE_ROWS]; /* the walker's, up to the pixel */
+    Time candidates[TABLE_ROWS];           /* the walker's, up to the pixel */
     uint32_t offset[TABLE_ROWS];
     uint16_t texel_lines[2][TABLE_ROWS][2]; /* upper and lower; left and right */
     uint16_t verdict[TABLE_ROWS], value[BUFFER_KINDS][TABLE_ROWS];
