@@ -30,6 +30,7 @@ Sst *sst_create(const SstConfig *config, Log *log)
     video_init(&sst->video, config->surroundings);
     draw_state_init(&sst->draw);
     sst->painter = painter_create(&sst->draw, &sst->watch, config->threads, batch_best_vectors());
+    sst->timetable.vectors = batch_best_vectors();
     ddr_init(&sst->ddr, &config->params.ddr);
     device_configure(sst);
     sst->frontend.registers.straps = card_straps(&config->card, config->rules);

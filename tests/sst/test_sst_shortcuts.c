@@ -103,6 +103,8 @@ static Pair pair_create(uint64_t seed, SstConfig config, unsigned actions)
     pair.plain = host_at(pair.config, scale, pages);
     pair.quick = host_at(pair.config, scale, pages);
     sst_observe(pair.plain->sst, onlooker);
+    if (seed / 2 % 2)
+        pair.quick->sst->timetable.vectors = VECTORS_BASELINE;
     return pair;
 }
 

@@ -98,7 +98,7 @@ bool timetable_begin(Sst *sst, Clock now)
     scout->stipple = sst->draw.stipple;
     scout->done = false;
     batch_plan(&table->plan, draw, overlap(triangle->columns, triangle->clip_columns),
-               overlap(triangle->rows, triangle->clip_rows), batch_best_vectors());
+               overlap(triangle->rows, triangle->clip_rows), table->vectors);
     prepare(sst);
     table->in_use = !table->stuck;
     return table->in_use;

@@ -89,6 +89,7 @@ typedef struct Scout {
 } Scout;
 
 typedef struct Timetable {
+    Vectors vectors;
     bool in_use;
     bool stuck; /* the next clock may need the plain path */
     StreamRoute route;
