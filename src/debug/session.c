@@ -178,6 +178,8 @@ static void end_recording_before(Session *session, const char *what)
 void session_goes_back(Session *session, Clock clocks)
 {
     end_recording_before(session, "a step back");
+    if (session->machine && session->machine->board->capture)
+        log_line(session_log(session), "the capture ends here, before a step back");
     session->elapsed -= clocks;
     if (!session->closing)
         session->stop = STOP_NONE;
