@@ -169,6 +169,29 @@ static void a_step_back_crosses_a_long_silence_and_a_reset(UNUSED void **state)
     rig_close(rig);
 }
 
+/* With no row of steps to retrace, and a snapshot here and there. */
+static void going_back_finds_each_swap_that_going_forwards_did(UNUSED void **state)
+{
+    Rig *rig = rig_on_guest("mixed", "");
+    Timeline *timeline = &rig->session.debugger->timeline;
+    Clock shown[24];
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        say(rig, "step swap");
+        shown[i] = clock_of(rig);
+    }
+    say(rig, "goto 0");
+    for (int i = 0; i < 3; i++) {
+        timeline->kept_ns = 0; /* as if the host had taken long */
+        say(rig, "wait 90us");
+    }
+    for (size_t steps = 3; steps < COUNT_OF(shown); steps += 5) {
+        say(rig, "goto %u\nback %zu swaps", (unsigned)shown[COUNT_OF(shown) - 1], steps);
+        assert_int_equal(clock_of(rig), shown[COUNT_OF(shown) - 1 - steps]);
+    }
+    assert_contains(say(rig, "back 9 swaps"), "Clock 0: the history begins here");
+    rig_close(rig);
+}
+
 static void a_dead_machine_ends_an_endless_motion(UNUSED void **state)
 {
     Rig *rig = rig_on_guest("ending", "");
@@ -190,6 +213,7 @@ int main(void)
         cmocka_unit_test(clocks_are_counted_or_given_as_a_time),
         cmocka_unit_test(a_stall_is_chosen_by_stage_reason_and_length),
         cmocka_unit_test(a_step_back_crosses_a_long_silence_and_a_reset),
+        cmocka_unit_test(going_back_finds_each_swap_that_going_forwards_did),
         cmocka_unit_test(a_dead_machine_ends_an_endless_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

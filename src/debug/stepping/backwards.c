@@ -101,6 +101,38 @@ static Clock skip_same_count(Debugger *debugger, Clock end, Clock floor, uint64_
     return end;
 }
 
+/* Swaps are rare. A run that looks seldom finds where the short stretch with the last one ends. */
+static Clock bound_last_swap(Timeline *timeline, Clock start, Clock end)
+{
+    Target *twin = timeline_twin_at(timeline, start);
+    Clock bound = start;
+    for (Clock clock = start; clock < end;) {
+        uint64_t swaps = sst_progress(target_sst(twin)).swaps;
+        size_t given = twin->inputs->given;
+        clock = MIN(clock + FIRST_SPAN_CLK, end);
+        timeline_run(timeline, twin, clock);
+        if (sst_progress(target_sst(twin)).swaps != swaps ||
+            input_log_resets(twin->inputs, given, clock))
+            bound = clock;
+    }
+    return bound;
+}
+
+/* The next scan's length, once all from `*end` on has been seen. It may move `*end` back. */
+static Clock next_counted_span(Debugger *debugger, Clock *end, Clock floor, uint64_t units)
+{
+    *end = skip_same_count(debugger, *end, floor, units);
+    if (*end == floor)
+        return 0;
+    const Origin *origin = origin_before(debugger, *end);
+    Clock start = MAX(timeline_snapshot_at(&debugger->timeline, *end - 1)->clock,
+                      origin ? origin->clock : floor);
+    if (debugger->motion.unit != UNIT_SWAP)
+        return MIN(*end - start, COUNTED_SPAN_CLK);
+    *end = MAX(bound_last_swap(&debugger->timeline, start, *end), start + 1);
+    return MIN(*end - start, FIRST_SPAN_CLK);
+}
+
 /* Leaves the hit in the debugger. It looks no further back than `floor`. */
 static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
 {
@@ -134,10 +166,8 @@ static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
             end = start;
             span = FIRST_SPAN_CLK;
         }
-        if (by_count &&
-            (end = skip_same_count(debugger, end, floor, trail->units_at_start)) > floor)
-            span = MIN(end - timeline_snapshot_at(&debugger->timeline, end - 1)->clock,
-                       COUNTED_SPAN_CLK);
+        if (by_count)
+            span = next_counted_span(debugger, &end, floor, trail->units_at_start);
     }
     return ARRIVAL_START;
 }
