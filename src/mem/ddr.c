@@ -33,18 +33,16 @@ Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats)
 
 void ddr_begin_burst(Ddr *ddr, Clock now)
 {
-    /* From the newest down, each read that is not due takes the place of the next older one. */
-    DdrRead *reads = ddr->waiting, chosen = reads[--ddr->waiting_count];
+    DdrRead *reads = ddr->waiting;
+    unsigned count = --ddr->waiting_count, newest_due = 0;
+    for (unsigned i = 1; i <= count; i++)
+        newest_due = reads[i].due <= now ? i : newest_due;
+    DdrRead chosen = reads[newest_due];
     Clock first_due = CLOCK_NEVER;
-    unsigned older = ddr->waiting_count;
-    for (; chosen.due > now; older--) {
-        DdrRead next = reads[older - 1];
-        reads[older - 1] = chosen;
-        first_due = MIN(first_due, chosen.due);
-        chosen = next;
+    for (unsigned i = 0; i < count; i++) {
+        reads[i] = reads[i + (i >= newest_due)];
+        first_due = MIN(first_due, reads[i].due);
     }
-    for (; older > 0; older--)
-        first_due = MIN(first_due, reads[older - 1].due);
     ddr->first_due = first_due;
     ddr->burst = chosen;
     ddr->burst.due = now;

@@ -48,9 +48,13 @@ static inline uint8_t *arbiter_destination(Fbi *fbi, const DdrRead *read)
 static inline void arbiter_copy_beats(Sst *sst, const DdrRead *read, unsigned loaded)
 {
     uint8_t *to = arbiter_destination(&sst->fbi, read);
-    for (unsigned beat = sst->arbiter.beats_copied; to && beat < loaded; beat++)
-        memcpy(to + beat * DDR_BEAT_BYTES, sst->draw.memory + read->address + beat * DDR_BEAT_BYTES,
-               DDR_BEAT_BYTES);
+    const uint8_t *from = sst->draw.memory + read->address;
+    unsigned first = sst->arbiter.beats_copied;
+    if (to && loaded - first == LINE_BEATS)
+        memcpy(to, from, LINE_BYTES);
+    else
+        for (unsigned beat = first; to && beat < loaded; beat++)
+            memcpy(to + beat * DDR_BEAT_BYTES, from + beat * DDR_BEAT_BYTES, DDR_BEAT_BYTES);
     sst->arbiter.beats_copied = loaded;
 }
 
@@ -225,10 +229,11 @@ static ALWAYS_INLINE bool arbiter_send_for_fbi(Sst *sst, Tick *tick, FbiClient c
 
 static ALWAYS_INLINE FbiClient arbiter_choose(Fbi *fbi, FbiClient held)
 {
+#pragma GCC unroll 2
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
         ReadCache *cache = &fbi->caches[kind];
-        if (cache->offered == NO_FILL)
-            cache->offered = (unsigned)__builtin_ctz(cache->fills.unsent | 1u << NO_FILL);
+        unsigned lowest = (unsigned)__builtin_ctz(cache->fills.unsent | 1u << NO_FILL);
+        cache->offered = cache->offered == NO_FILL ? lowest : cache->offered;
     }
     return held != CLIENT_NONE                         ? held
            : fbi->combiners[BUFFER_COLOR].slot.present ? CLIENT_COLOR_WRITE

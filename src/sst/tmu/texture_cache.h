@@ -45,18 +45,17 @@ static ALWAYS_INLINE bool texture_cache_hits(const TextureCache *cache, TexelLin
            cache->holds[lines.line[3]];
 }
 
-/* The first missing line that can be fetched now, or TAG_EMPTY. */
+/* The first missing line that can be fetched now, or TAG_EMPTY. No host could foresee a branch. */
 static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache, TexelLines lines)
 {
-    if (!fills_have_room(&cache->fills, cache->fill_slots))
-        return TAG_EMPTY;
+    uint32_t wanted = TAG_EMPTY;
 #pragma GCC unroll 4
-    for (unsigned texel = 0; texel < COUNT_OF(lines.line); texel++) {
+    for (unsigned texel = COUNT_OF(lines.line); texel-- > 0;) {
         uint32_t line = lines.line[texel];
-        if (!cache->holds[line] & !cache->filling[line & cache->set_mask])
-            return line;
+        uint32_t keep = -(uint32_t)(cache->holds[line] | cache->filling[line & cache->set_mask]);
+        wanted = (wanted & keep) | (line & ~keep);
     }
-    return TAG_EMPTY;
+    return fills_have_room(&cache->fills, cache->fill_slots) ? wanted : TAG_EMPTY;
 }
 
 static inline void texture_cache_evict(TextureCache *cache, uint32_t *way)
@@ -71,7 +70,7 @@ static inline void texture_cache_allocate(TextureCache *cache, Clock now, uint32
 {
     unsigned set = line & cache->set_mask;
     uint32_t *ways = cache->tags[set];
-    bool way = ways[0] != TAG_EMPTY && (ways[1] == TAG_EMPTY || cache->victim[set]);
+    bool way = (ways[0] != TAG_EMPTY) & ((ways[1] == TAG_EMPTY) | cache->victim[set]);
     texture_cache_evict(cache, &ways[way]);
     ways[way] = line | TAG_FILLING;
     cache->filling[set] = true;
