@@ -16,7 +16,8 @@ SCENE_S = 5
 RAISED_MHZ = 200
 
 # A "wait" holds the commands after it back for a frame. "quit" asks first, except in the console.
-QUAKE_COMMANDS = b"timedemo demo1\n" + b"wait\n" * 990 + b"toggleconsole\nquit\n"
+# Without "startdemos", Quake looks for a next demo at this one's end, and prints no result.
+QUAKE_COMMANDS = b"timedemo demo1\nstartdemos demo1\n" + b"wait\n" * 990 + b"toggleconsole\nquit\n"
 
 DOOM = DosProgram(["DOOM -nosound -timedemo demo3 >OUT.TXT"], "doom")
 QUAKE = DosProgram(
