@@ -236,6 +236,10 @@ static bool try_instruction(Instruction *instruction, Random *random, const Cont
                                                  : size);
     emit(instruction, immediate, (traits & IMM8) != 0);
 
+    /* If ENTER's first push wraps SP, Intel's new EBP borrows from its upper half. */
+    instruction->disputed =
+        opcode == 0xC8 && !context->stack32 && (uint16_t)context->registers[4] < size;
+
     if (!(traits & SHIFT))
         return size == 4 || !(traits & ONLY32);
     unsigned count = traits & IMM8 ? immediate : traits & BY_CL ? context->registers[1] : 1;

@@ -10,6 +10,7 @@ typedef struct Instruction {
     uint32_t reads, defines, undefines; /* flags */
     bool branch;
     bool piecemeal; /* processors differ in what a fault in the middle of it leaves */
+    bool disputed;  /* AMD's and Intel's give different results */
 } Instruction;
 
 /* The context gives the code size, and CL for a shift. */

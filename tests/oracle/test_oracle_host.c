@@ -22,6 +22,7 @@ typedef struct Program {
     unsigned count;
     uint32_t undefined; /* flags */
     int vector;
+    bool disputed;
 } Program;
 
 typedef struct Rig {
@@ -50,6 +51,7 @@ static void try_to_extend(Rig *rig, Program *program)
     longer.addresses[longer.count] = program->end.eip;
     longer.instructions[longer.count++] = instruction;
     longer.undefined = (program->undefined & ~instruction.defines) | instruction.undefines;
+    longer.disputed |= instruction.disputed;
 
     memcpy(rig->before, rig->host_data, DATA_BYTES);
     longer.vector =
@@ -171,6 +173,14 @@ static void place(Bench *bench, const Program *program, bool erase)
                          program->instructions[i].length);
 }
 
+static bool vectors_agree(int ours, int host)
+{
+    /* Intel's BOUND can fail on its lower bound before it finds the upper one out of reach. */
+    if (host == VECTOR_BOUND && (ours == VECTOR_STACK || ours == VECTOR_PROTECTION))
+        return true;
+    return ours == (host == NO_FAULT ? VECTOR_PROTECTION : host);
+}
+
 static void check_program(Rig *rig, const Program *program)
 {
     Context ours = program->start;
@@ -180,9 +190,8 @@ static void check_program(Rig *rig, const Program *program)
 
     const Context *host = &program->end;
     bool same_data = memcmp(rig->bench->memory.ram + DATA, rig->host_data, DATA_BYTES) == 0;
-    if (same_data &&
-        vector == (program->vector == NO_FAULT ? VECTOR_PROTECTION : program->vector) &&
-        ours.eip == host->eip && !((ours.eflags ^ host->eflags) & ~program->undefined) &&
+    if (same_data && vectors_agree(vector, program->vector) && ours.eip == host->eip &&
+        !((ours.eflags ^ host->eflags) & ~program->undefined) &&
         memcmp(ours.registers, host->registers, sizeof ours.registers) == 0)
         return;
     print_program(program);
@@ -203,7 +212,10 @@ static void check_programs(Timing timing, uint64_t seed)
             memcpy(rig.bench->memory.ram + DATA, rig.host_data, DATA_BYTES);
         }
         Program program = random_program(&rig);
-        check_program(&rig, &program);
+        if (program.disputed)
+            memcpy(rig.bench->memory.ram + DATA, rig.host_data, DATA_BYTES);
+        else
+            check_program(&rig, &program);
     }
     bench_destroy(rig.bench);
     host_close();

@@ -150,6 +150,20 @@ static bool values_agree(Float80 a, Float80 b, unsigned ulps)
            rank(a) - rank(b) + ulps <= 2 * ulps;
 }
 
+/* Where AMD's x87 and Intel's differ on whether the result underflows. */
+static bool is_disputed(const Machine *machine, unsigned code)
+{
+    Float80 x = image_st(machine, 0);
+    if (is_transcendental(code)) /* a last bit decides between zero, a denormal and a normal */
+        return rank(x) == 1 || rank(x) == INTEGER_BIT - 1 || rank(x) == INTEGER_BIT;
+    /* A denormal that comes back unchanged: FPREM by an infinity, or FSCALE by zero. */
+    Float80 y = image_st(machine, 1);
+    bool unchanged = code == 0xD9F5 || code == 0xD9F8 ? float80_unpack(y).kind == REAL_INFINITY
+                                                      : code == 0xD9FD && rank(y) == 0;
+    return unchanged && rank(x) && rank(x) < INTEGER_BIT &&
+           !(load_le16(machine->image) & X87_UNDERFLOW);
+}
+
 static bool machines_agree(const Machine *ours, const Machine *host, unsigned code)
 {
     unsigned ignored = X87_CONDITIONS & ~defined_conditions(code);
@@ -206,7 +220,7 @@ static void each_instruction_does_what_the_hosts_does(void **state)
         choose_operand(&random, code, &machine);
         X87 x87;
         restore(&x87, &machine);
-        if (!is_out_of_domain(&x87, code))
+        if (!is_out_of_domain(&x87, code) && !is_disputed(&machine, code))
             step(*state, &x87, &machine, code);
     }
 }
@@ -221,7 +235,7 @@ static void sequences_do_what_the_hosts_do(void **state)
         restore(&x87, &machine);
         for (unsigned length = 0; length < 24; length++) {
             unsigned code = x87_exception_pending(&x87) ? 0xDBE2 : random_code(&random);
-            if (is_transcendental(code))
+            if (is_transcendental(code) || is_disputed(&machine, code))
                 continue;
             choose_operand(&random, code, &machine);
             step(*state, &x87, &machine, code);
