@@ -51,7 +51,6 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
         {"cut.img", "cut.img", "truncated"},
         {".", ".: is a folder", "mkdisk"},
         {"good.state", "good.state: a saved state", "--load-state"},
-        {"--settings empty --record empty", "empty", "will not be overwritten"},
         {"game.exe", "game.exe: a program", "mkdisk"},
         {"game.dat", "game.dat: a CD image", "--cd"},
         {"game.gog", "game.gog: a CD image", "--cd"},

@@ -83,6 +83,15 @@ static void a_machine_that_cannot_start_names_its_settings(UNUSED void **state)
                    "moved/GAME.DAT: No such file");
 }
 
+static void no_output_overwrites_them(UNUSED void **state)
+{
+    need_settings();
+    write_text("kept.ini", "timing = fast\n");
+    assert_refused(shell(ECHO_MACHINE " --settings kept.ini --record kept.ini" BRIEFLY), "kept.ini",
+                   "will not be overwritten");
+    assert_string_equal(shell("cat kept.ini").out, "timing = fast\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +99,7 @@ int main(void)
         cmocka_unit_test(the_disk_outranks_the_user_and_the_command_line_both),
         cmocka_unit_test(a_mistake_names_its_line),
         cmocka_unit_test(a_machine_that_cannot_start_names_its_settings),
+        cmocka_unit_test(no_output_overwrites_them),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }
