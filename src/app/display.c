@@ -157,15 +157,15 @@ static void draw_panel(Display *display, const SDL_Rect *area)
     SDL_RenderCopy(display->renderer, display->panel, &from, &to);
 }
 
-void display_show(Display *display, const Frame *frame, const char *message)
+bool display_show(Display *display, const Frame *frame, const char *message)
 {
     if (SDL_GetWindowFlags(display->window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED) ||
         !frame->width || !frame->height)
-        return;
+        return false;
     bool changed = update_picture(display, frame);
     changed |= update_panel(display, message);
     if (!changed)
-        return;
+        return false;
 
     SDL_Rect area = picture_area(display);
     SDL_SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
@@ -174,6 +174,7 @@ void display_show(Display *display, const Frame *frame, const char *message)
     if (*message)
         draw_panel(display, &area);
     SDL_RenderPresent(display->renderer);
+    return true;
 }
 
 void display_invalidate(Display *display)

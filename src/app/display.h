@@ -10,8 +10,8 @@ typedef struct Display Display;
 Display *display_open(const PlayOptions *options, Error *error);
 void display_close(Display *display);
 
-/* Draws only if something has changed. `message` is laid over the picture. */
-void display_show(Display *display, const Frame *frame, const char *message);
+/* Draws only if something has changed, and returns whether. `message` is laid over the picture. */
+bool display_show(Display *display, const Frame *frame, const char *message);
 
 /* After the window was uncovered or resized, or the renderer lost its textures. */
 void display_invalidate(Display *display);

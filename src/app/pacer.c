@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-/* The CPU is stepped near a slice's end, so a host that is behind gets longer ones. */
-#define SHORTEST_SLICE_CLK ((int64_t)CLOCKS_PER_MS)
+/* The CPU is stepped near a slice's end, and an idle loop must be found again after it. */
+#define SHORTEST_SLICE_CLK (4 * (int64_t)CLOCKS_PER_MS)
 #define LONGEST_SLICE_CLK  (8 * (int64_t)CLOCKS_PER_MS)
 #define MOST_CREDIT_CLK    (100 * (int64_t)CLOCKS_PER_MS) /* rides out a hiccup of the host */
 #define PERIOD_CLK         CLOCK_HZ

@@ -11,6 +11,9 @@
 /* Without a graphics card drawing is slow, and frames are then dropped to leave the guest time. */
 enum { FRAME_TIME_SHARE = 5, AHEAD_SLEEP_MS = 1, PAUSED_SLEEP_MS = 10 };
 
+/* A picture that stands still cannot judder, so the guest may run in fewer and cheaper slices. */
+enum { STILL_FRAMES = 2, STILL_SLEEP_MS = 7 };
+
 static Clock host_time(void)
 {
     struct timespec now;
@@ -251,7 +254,8 @@ static void show_frame(Window *window, Clock now)
                               : "";
     uint32_t *pixels = NULL;
     Frame frame = frame_to_show(window, &pixels);
-    display_show(window->display, &frame, message);
+    bool changed = display_show(window->display, &frame, message);
+    window->still_frames = changed ? 0 : MIN(window->still_frames + 1, STILL_FRAMES);
     free(pixels);
     free(help);
     show_title(window);
@@ -313,6 +317,6 @@ Clock window_grant(Window *window)
     Clock granted = pacer_grant(&window->pacer, host_time(), elapsed, window->fast_forward);
     advise_once(window);
     if (!granted)
-        SDL_Delay(AHEAD_SLEEP_MS);
+        SDL_Delay(window->still_frames == STILL_FRAMES ? STILL_SLEEP_MS : AHEAD_SLEEP_MS);
     return granted;
 }

@@ -18,6 +18,7 @@ struct Window {
     Gamepad gamepad;
     Pacer pacer;
     Clock next_frame; /* in host time, as is `notice_until` */
+    unsigned still_frames;
     bool paused, fast_forward, advised;
     bool may_break, stopped; /* into the debugger; in it */
 

@@ -20,7 +20,7 @@ static void a_quick_host_keeps_real_time(UNUSED void **state)
 {
     Host host = {0};
     run_host(&host, 10 * CLOCK_HZ, 30, false);
-    assert_in_range(host.now - host.guest, 0, 3 * CLOCKS_PER_MS);
+    assert_in_range(host.now - host.guest, 0, 5 * CLOCKS_PER_MS);
     assert_int_equal(host.pacer.speed_pct, 100);
     assert_false(pacer_advise(&host.pacer, &(Config){0}, &(Advice){0}));
 }
