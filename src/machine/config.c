@@ -93,6 +93,8 @@ const Option config_common_options[] = {
      .min = MIN_MHZ, .max = MAX_MHZ},
     {"threads", "N", "Host threads that may draw; never changes a result", FIELD(NUMBER, threads),
      .min = 1, .max = MAX_THREADS, .unsaved = true},
+    {"no-fast-paths", NULL, "Take the plain, slow path everywhere; never changes a result",
+     FIELD(FLAG, no_fast_paths), .unsaved = true},
     {0},
 };
 
@@ -173,7 +175,8 @@ CpuConfig config_for_cpu(const Config *config)
     return (CpuConfig){.timing = config->timing,
                        .profile = config->cpu_profile,
                        .mhz = config->cpu_mhz,
-                       .params = config->cpu_params};
+                       .params = config->cpu_params,
+                       .plain = config->no_fast_paths};
 }
 
 static uint32_t host_threads(void)

@@ -15,6 +15,7 @@ typedef struct Z486xlConfig {
     Timing timing;
     SstRules rules;
     uint32_t threads; /* 0 for as many as the host has */
+    bool no_fast_paths;
     uint32_t sst_mhz, cpu_mhz;
     CpuProfile cpu_profile;
     RamSize ram;
