@@ -15,7 +15,7 @@
         mov     gs, ax
 .endm
 
-/* C takes its arguments in EAX, EDX and ECX, returns with a 32-bit RET, and keeps no register. */
+/* C takes its arguments in EAX, EDX and ECX, returns with a 32-bit RET, and keeps only EBP. */
 .macro  CALL_C function
         .att_syntax
         calll   \function
