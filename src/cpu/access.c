@@ -66,7 +66,19 @@ static ALWAYS_INLINE void report_access(Cpu *cpu, uint32_t linear, Physical at, 
                  .quirks = (uint8_t)((crosses_dword(linear, size) ? QUIRK_CROSSES : 0) |
                                      (write && reports->dirtied_page ? QUIRK_DIRTIES_PAGE : 0)),
                  .size = (uint8_t)size};
+    if (write && region_in_ram(at.region))
+        list->end[-1].overwritten = load_value(cpu->ram + at.address, size_in_page(linear, size));
     reports->dirtied_page &= !write;
+}
+
+/* There is room for one such record, so the block ends with this instruction. */
+static void report_spill(Cpu *cpu, uint32_t physical, unsigned size)
+{
+    cpu->reports.spill = (Access){.physical = physical,
+                                  .insn = current_insn_number(cpu),
+                                  .size = (uint8_t)size,
+                                  .overwritten = load_value(cpu->ram + physical, size)};
+    cpu->reports.any_facts = cpu->leave = true;
 }
 
 static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size, bool write,
@@ -95,6 +107,8 @@ static NEVER_INLINE void write_parts(Cpu *cpu, uint32_t linear, uint32_t value, 
                                      bool user)
 {
     Parts parts = begin_access(cpu, linear, size, true, user);
+    if (size_in_page(linear, size) < size && region_in_ram(parts.second.region))
+        report_spill(cpu, parts.second.address, size - parts.first_size);
     write_physical(cpu, parts.first, value, parts.first_size);
     if (parts.first_size < size)
         write_physical(cpu, parts.second, value >> 8 * parts.first_size, size - parts.first_size);

@@ -18,14 +18,42 @@ static void mark_entry(Cpu *cpu, uint32_t address, uint32_t marks)
         write_ram(cpu, address, entry | marks, 1);
 }
 
+static uint32_t undo_store(uint32_t entry, uint32_t address, const Access *store)
+{
+    uint8_t bytes[sizeof entry];
+    store_le32(bytes, entry);
+    for (unsigned i = 0; i < size_in_page(store->physical, store->size); i++)
+        if (store->physical + i - address < sizeof bytes && region_in_ram(store->region))
+            bytes[store->physical + i - address] = (uint8_t)(store->overwritten >> 8 * i);
+    return load_le32(bytes);
+}
+
+/* Takes back the stores of the block's later instructions, the newest first. */
+static uint32_t entry_after(const Cpu *cpu, uint32_t address, unsigned insn)
+{
+    const Reports *reports = &cpu->reports;
+    uint32_t entry = read_entry(cpu, address);
+    if (reports->spill.insn > insn)
+        entry = undo_store(entry, address, &reports->spill);
+    for (const Access *end = reports->stores.end;
+         end && end > reports->stores.entries && end[-1].insn > insn; end--)
+        entry = undo_store(entry, address, end - 1);
+    return entry;
+}
+
 Walk paging_peek(const Cpu *cpu, uint32_t linear)
+{
+    return paging_peek_after(cpu, linear, BLOCK_MAX_INSNS);
+}
+
+Walk paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn)
 {
     uint32_t a20_mask = cpu->memory->a20_mask;
     Walk walk = {.directory_entry_at = (page_of(cpu->cr3) + 4 * bits(linear, 31, 22)) & a20_mask};
-    walk.directory_entry = read_entry(cpu, walk.directory_entry_at);
+    walk.directory_entry = entry_after(cpu, walk.directory_entry_at, insn);
     if (walk.directory_entry & PAGE_PRESENT) {
         walk.table_entry_at = (page_of(walk.directory_entry) + 4 * bits(linear, 21, 12)) & a20_mask;
-        walk.table_entry = read_entry(cpu, walk.table_entry_at);
+        walk.table_entry = entry_after(cpu, walk.table_entry_at, insn);
     }
     return walk;
 }

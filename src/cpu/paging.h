@@ -56,6 +56,9 @@ typedef struct Walk {
 } Walk;
 Walk paging_peek(const Cpu *cpu, uint32_t linear);
 
+/* What they said just after that instruction of the block that has run, but is not yet timed. */
+Walk paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn);
+
 void paging_flush(Cpu *cpu);
 void paging_flush_page(Cpu *cpu, uint32_t linear);
 void paging_drop_shortcuts(Cpu *cpu);
@@ -64,4 +67,9 @@ void paging_serialize(Paging *paging, State *state);
 static inline uint32_t page_of(uint32_t address)
 {
     return address & ~(uint32_t)PAGE_OFFSET;
+}
+
+static inline unsigned size_in_page(uint32_t address, unsigned size)
+{
+    return MIN(size, PAGE_BYTES - address % PAGE_BYTES);
 }

@@ -22,6 +22,7 @@ typedef struct Access {
         uint16_t summary;
     };
     uint8_t size, unused;
+    uint32_t overwritten; /* the bytes that a store to RAM replaced */
 } Access;
 
 /* Of an access with no quirk. */
@@ -58,4 +59,5 @@ typedef struct Reports {
     bool any_facts;
     bool dirtied_page; /* for the store that is about to be reported */
     AccessList loads, stores;
+    Access spill; /* the part of a store that fell in a second page; its size is 0 if none did */
 } Reports;

@@ -10,11 +10,12 @@
 
 enum { PROGRAMS = 24, RUN_CLOCKS = 400000, BODY_BYTES = 256, TIMER_CLOCKS = 30011 };
 
-/* The tables and the handler are in ROM, where no program can wreck them. */
+/* The page tables are in RAM, and programs write to them. */
+enum { DIRECTORY = 0x90000, TABLE = 0x91000 };
+
+/* The descriptor tables and the handler are in ROM, where no program can wreck them. */
 enum {
     ROM = 0xF0000,
-    DIRECTORY = 0x0000,
-    TABLE = 0x1000,
     IDT = 0x2000,
     GDT = 0x2800,
     HANDLER = 0x3000,
@@ -104,14 +105,37 @@ static unsigned write_idiom(Random *random, uint8_t *body, unsigned at)
     return idiom[0];
 }
 
+/* Reads through a page table or directory entry, clears that entry, and sets it again. */
+static unsigned write_remapping(Random *random, uint8_t *code)
+{
+    uint32_t table = 1 + random_below(random, 1022), page = 16 + random_below(random, 112);
+    const uint32_t entries[] = {DIRECTORY + 4 * table, TABLE + 4 * page,
+                                TABLE + 4 * (BENCH_CODE >> PAGE_BITS), TABLE, DIRECTORY};
+    uint32_t entry = entries[random_below(random, COUNT_OF(entries))];
+    page = entry == TABLE ? 0 : page;
+    /* Some of the stores begin in the dword before, which may be in another page. */
+    uint32_t before = random_below(random, 4), mask = PAGE_PRESENT << 8 * before;
+    const uint8_t read[] = {0xA1, LE32(table << 22 | page << PAGE_BITS)}; /* mov eax, [page] */
+    const uint8_t flip[] = {0x81, 0x35, LE32(entry - before),
+                            LE32(mask)}; /* xor [entry], present */
+    memcpy(code, read, sizeof read);
+    memcpy(code + sizeof read, flip, sizeof flip);
+    /* The entries that the handler needs are set again at once. */
+    bool vital = entry != entries[0] && entry != entries[1];
+    if (vital)
+        memcpy(code + sizeof read + sizeof flip, flip, sizeof flip);
+    return sizeof read + sizeof flip * (1 + vital);
+}
+
 static void write_body(Random *random, uint8_t *body, bool flat)
 {
     static const uint8_t openings[] = {0x0F, 0x66, 0xF3, 0x8B, 0x89, 0xD8};
     memset(body, 0x90, BODY_BYTES);
-    unsigned end = BODY_BYTES - 2 * MAX_INSN_BYTES;
+    unsigned end = BODY_BYTES - 3 * MAX_INSN_BYTES;
     for (unsigned at = 0; at < end;) {
         if (flat && random_below(random, 32) == 0) {
-            at += write_idiom(random, body, at);
+            at += random_below(random, 3) ? write_idiom(random, body, at)
+                                          : write_remapping(random, body + at);
             continue;
         }
         uint8_t bytes[16];
@@ -135,8 +159,9 @@ static void write_body(Random *random, uint8_t *body, bool flat)
     memcpy(body + BODY_BYTES - size, flat ? close32 : close16, size);
 }
 
-/* Every 4 MiB shows the same pages: the first megabyte, then RAM, the window and holes mixed. */
-static void write_tables(Random *random, uint8_t *rom, bool flat)
+/* Every 4 MiB shows the same pages: the first megabyte, then RAM, the tables, the window and holes.
+ */
+static void write_page_tables(Random *random, uint8_t *ram)
 {
     const uint32_t rights = PAGE_PRESENT | PAGE_WRITABLE | PAGE_ACCESSED | PAGE_DIRTY;
     for (uint32_t page = 0; page < PAGE_BYTES / 4; page++) {
@@ -145,10 +170,15 @@ static void write_tables(Random *random, uint8_t *rom, bool flat)
             page < 256  ? page * PAGE_BYTES | rights
             : kind == 0 ? 0
             : kind < 3  ? BENCH_WINDOW | rights
+            : kind < 5  ? (kind == 3 ? DIRECTORY : TABLE) | rights
                         : random_below(random, BENCH_RAM_BYTES / PAGE_BYTES) * PAGE_BYTES | rights;
-        store_le32(rom + DIRECTORY + 4 * page, (ROM + TABLE) | rights);
-        store_le32(rom + TABLE + 4 * page, frame);
+        store_le32(ram + DIRECTORY + 4 * page, TABLE | rights);
+        store_le32(ram + TABLE + 4 * page, frame);
     }
+}
+
+static void write_rom(uint8_t *rom, bool flat)
+{
     for (unsigned vector = 0; vector < 256; vector++) {
         if (flat)
             store_le64(rom + IDT + 8 * vector, UINT64_C(0x000F8E0000080000) | HANDLER);
@@ -164,11 +194,12 @@ static Bench *start(CpuConfig config, uint64_t seed)
     Random random = {seed};
     bool flat = seed % 3;
     uint8_t *rom = alloc_zeroed(BENCH_ROM_BYTES);
-    write_tables(&random, rom, flat);
+    write_rom(rom, flat);
     write_body(&random, rom + SPARE_BODY, flat);
     Bench *bench = bench_create(config, rom);
     for (uint32_t at = 0x10000; at < 0x80000; at += 8)
         store_le64(bench->memory.ram + at, random_next(&random));
+    write_page_tables(&random, bench->memory.ram);
     bench_load(bench, rom + SPARE_BODY, BODY_BYTES);
     free(rom);
 
@@ -180,7 +211,7 @@ static Bench *start(CpuConfig config, uint64_t seed)
     cpu->esp = 0x9000;
     cpu->ecx %= 64;
     if (flat) {
-        cpu->cr3 = ROM + DIRECTORY;
+        cpu->cr3 = DIRECTORY;
         cpu->cr0 |= CR0_PG;
         bench_go_flat(bench);
     }
@@ -269,6 +300,44 @@ static void nothing_changes_under_fast_timing_at_another_rate(UNUSED void **unus
     check(config, 2000);
 }
 
+/* The walk for the load must find the entry present, though the block has cleared it by then. */
+static void a_walk_sees_the_tables_of_its_own_time(UNUSED void **unused)
+{
+    enum { ENTRY = DIRECTORY + 4, PAGE = 5 };
+    static const uint8_t stores[][16] = {
+        {10, 0xC7, 0x05, LE32(ENTRY), LE32(0)},         /* mov dword [entry], 0 */
+        {7, 0xC6, 0x05, LE32(TABLE + 4 * PAGE), 0},     /* mov byte [table entry], 0 */
+        {7, 0xD0, 0x25, LE32(ENTRY), 0x90},             /* shl byte [entry], 1 */
+        {10, 0xC7, 0x05, LE32(DIRECTORY - 2), LE32(0)}, /* from the page before */
+        {8, 0xD9, 0xEE, 0xDD, 0x1D, LE32(ENTRY)},       /* fldz; fstp qword [entry] */
+    };
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        /* Two loads that walk, and `or dword [entry], 0`, after which stores are threaded. */
+        uint8_t code[64] = {0xA1,        LE32(PAGE << PAGE_BITS),
+                            0xA1,        LE32(1 << 22 | PAGE << PAGE_BITS),
+                            0x83,        0x0D,
+                            LE32(ENTRY), 0};
+        enum { PROLOGUE_BYTES = 17 };
+        memcpy(code + PROLOGUE_BYTES, stores[i] + 1, stores[i][0]);
+        code[PROLOGUE_BYTES + stores[i][0]] = 0xF4; /* hlt */
+        uint64_t cycles[2];
+        for (unsigned sliced = 0; sliced < 2; sliced++) {
+            Bench *bench = bench_create(bench_config(TIMING_EXACT), NULL);
+            write_page_tables(&(Random){1}, bench->memory.ram);
+            bench_load(bench, code, sizeof code);
+            bench->cpu->cr3 = DIRECTORY;
+            bench->cpu->cr0 |= CR0_PG;
+            bench->cpu->idle.next_look = UINT64_MAX;
+            bench_go_flat(bench);
+            while (cpu_run(bench->cpu, bench->scheduler.now + (sliced ? 1 : RUN_CLOCKS), true))
+                assert_true(bench->scheduler.now < RUN_CLOCKS);
+            cycles[sliced] = bench->cpu->cycles;
+            bench_destroy(bench);
+        }
+        assert_int_equal(cycles[0], cycles[1]);
+    }
+}
+
 static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
 {
     /* It has a stack, and a store beside its code that makes each turn miss. */
@@ -342,6 +411,7 @@ static void a_loop_that_polls_is_skipped_to_the_clock(UNUSED void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_walk_sees_the_tables_of_its_own_time),
         cmocka_unit_test(a_loop_that_polls_is_skipped_to_the_clock),
         cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),

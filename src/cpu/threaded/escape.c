@@ -36,6 +36,9 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool cont
     if (!control)
         note_x87_instruction(cpu, insn, true, offset);
     report_x87_effort(cpu, insn, cpu->ram + place.physical);
+    for (unsigned done = 0; stores && cpu->reports.stores.end && done < size; done += 4)
+        cpu->reports.stores.end[done / 4].overwritten =
+            load_value(cpu->ram + place.physical + done, MIN(size, 4));
     if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
             report(stores ? &cpu->reports.stores : &cpu->reports.loads, insn,

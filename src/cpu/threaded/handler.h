@@ -92,8 +92,11 @@ static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsi
 static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
                                 unsigned size)
 {
-    store_value(cpu->ram + place.physical, value, size);
+    uint8_t *bytes = cpu->ram + place.physical;
+    if (cpu->reports.stores.end)
+        cpu->reports.stores.end->overwritten = load_value(bytes, size);
     report(&cpu->reports.stores, insn, place, REGION_RAM, size);
+    store_value(bytes, value, size);
 }
 
 /* After reach_device(). A store to the Voodoo sets Cpu.leave. */

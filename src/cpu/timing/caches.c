@@ -154,7 +154,8 @@ static uint32_t walk_step(Cpu *cpu, uint32_t argument)
 {
     Caches *caches = &cpu->timing.caches;
     uint32_t linear = argument & ARGUMENT_FOR_FETCH ? argument : caches->current.linear;
-    Walk walk = paging_peek(cpu, linear);
+    Walk walk =
+        paging_peek_after(cpu, linear, bits(argument, PAGE_BITS - 1, ARGUMENT_WALK_INSN_SHIFT));
     switch ((WalkStep)(argument & ARGUMENT_WALK_STEP)) {
     case WALK_READ_DIRECTORY:
         return load_from_l1(caches, walk.directory_entry_at) |

@@ -18,6 +18,7 @@ static ALWAYS_INLINE void reopen_reports(Reports *reports)
     if (UNLIKELY(reports->any_facts)) {
         memset(reports->facts, 0, sizeof reports->facts);
         reports->any_facts = false;
+        reports->spill.size = 0;
     }
 }
 

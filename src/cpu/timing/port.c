@@ -76,7 +76,8 @@ static void present_walk_step(Run *run, WalkStep step, unsigned delay)
     uint32_t page =
         pipeline->port.for_fetch ? page_of(pipeline->fetcher.line) | ARGUMENT_FOR_FETCH : 0;
     run->tally[TALLY_WALKS] += step == WALK_READ_DIRECTORY;
-    present(run, step, ask(run, ASK_WALK, page | step), run->now + (Tick)delay);
+    present(run, step, ask(run, ASK_WALK, page | run->insn << ARGUMENT_WALK_INSN_SHIFT | step),
+            run->now + (Tick)delay);
 }
 
 void port_begin(Run *run, char step, uint32_t outcome)
