@@ -81,3 +81,5 @@ include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
+
+include(cmake/lto.cmake)
