@@ -106,24 +106,28 @@ bool cpu_segment_base(const Cpu *cpu, uint16_t selector, uint32_t *base)
     return true;
 }
 
-static CpuCache of_tags(CpuCacheName name, const char *title, const char *param, const Tags *tags)
+static CpuCache of_tags(CpuCache cache, const char *title, const char *param, const Tags *tags)
 {
-    return (CpuCache){title,      param,
-                      tags->keys, (uint32_t)tags_slots(tags),
-                      WAYS,       name == CPU_TLB ? PAGE_BYTES : LINE_BYTES,
-                      name};
+    cache.title = title;
+    cache.param = param;
+    cache.tags = tags->keys;
+    cache.stamps = tags->stamps;
+    cache.slots = tags_slots(tags);
+    cache.ways = WAYS;
+    cache.line_bytes = cache.name == CPU_TLB ? PAGE_BYTES : LINE_BYTES;
+    return cache;
 }
 
 CpuCache cpu_cache(const Cpu *cpu, CpuCacheName name)
 {
     const Caches *caches = &cpu->timing.caches;
+    CpuCache cache = {"L2", "l2.kib", caches->l2.lines, caches->l2.line_count, 1, L2_LINE_BYTES,
+                      name, NULL,     &caches->stamp};
     switch (name) {
-    case CPU_L1_CODE: return of_tags(name, "code L1", "cpu.l1_code_kib", &caches->code);
-    case CPU_L1_DATA: return of_tags(name, "data L1", "cpu.l1_data_kib", &caches->data);
-    case CPU_TLB: return of_tags(name, "TLB", "cpu.tlb_entries", &caches->tlb);
-    default:
-        return (CpuCache){"L2",          "l2.kib", caches->l2.lines, caches->l2.line_count, 1,
-                          L2_LINE_BYTES, name};
+    case CPU_L1_CODE: return of_tags(cache, "code L1", "cpu.l1_code_kib", &caches->code);
+    case CPU_L1_DATA: return of_tags(cache, "data L1", "cpu.l1_data_kib", &caches->data);
+    case CPU_TLB: return of_tags(cache, "TLB", "cpu.tlb_entries", &caches->tlb);
+    default: return cache;
     }
 }
 
@@ -134,13 +138,9 @@ uint32_t cpu_cache_line(const CpuCache *cache, uint32_t tag)
     return tag == NO_KEY ? CPU_NO_LINE : tag * cache->line_bytes;
 }
 
-int cpu_cache_find(const CpuCache *cache, uint32_t line)
+bool cpu_bypasses_l2(uint32_t physical)
 {
-    uint32_t first = line / cache->line_bytes * cache->ways % cache->slots;
-    for (uint32_t slot = first; slot < first + cache->ways; slot++)
-        if (cpu_cache_line(cache, cache->tags[slot]) == line)
-            return (int)slot;
-    return -1;
+    return caches_is_rom(physical);
 }
 
 void cpu_show_registers(const Cpu *cpu, FILE *out)

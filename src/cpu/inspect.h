@@ -55,6 +55,7 @@ typedef struct CpuCache {
     const uint32_t *tags;
     uint32_t slots, ways, line_bytes;
     CpuCacheName name;
+    const uint64_t *stamps, *latest_stamp; /* of each slot's last use; the L2 keeps none */
 } CpuCache;
 
 #define CPU_NO_LINE UINT32_MAX
@@ -62,8 +63,8 @@ typedef struct CpuCache {
 CpuCache cpu_cache(const Cpu *cpu, CpuCacheName name);
 /* The address of the line that a tag stands for, or CPU_NO_LINE. */
 uint32_t cpu_cache_line(const CpuCache *cache, uint32_t tag);
-/* The slot that holds the line, or -1. */
-int cpu_cache_find(const CpuCache *cache, uint32_t line);
+/* ROM is read from the DDR, past the L2. */
+bool cpu_bypasses_l2(uint32_t physical);
 
 void cpu_show_registers(const Cpu *cpu, FILE *out);
 void cpu_show_x87(const Cpu *cpu, FILE *out);

@@ -3,7 +3,7 @@ target_sources(libz486xl PRIVATE commands.c input_log.c keys.c recording.c scrip
 target_sources(libz486xl PRIVATE
     debugger.c debugger_commands.c target.c words.c
     gdb/packet.c gdb/server.c gdb/stub.c
-    history/past.c history/snapshot.c history/timeline.c
+    history/past.c history/past_misses.c history/snapshot.c history/timeline.c
     stepping/arrival.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
     stepping/motion.c stepping/scanner.c
     views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)

@@ -3,7 +3,7 @@ target_sources(libz486xl PRIVATE
     moment.c tick.c video.c
     frontend/dac.c frontend/frontend.c frontend/registers.c
     fbi/fbi.c fbi/fill.c fbi/serial.c
-    inspect/explain.c inspect/explain_memory.c inspect/names.c inspect/pictures.c
+    inspect/explain.c inspect/explain_memory.c inspect/explain_misses.c inspect/names.c inspect/pictures.c
     inspect/start_up.c inspect/triangles.c inspect/views.c
     tmu/tmu.c
     timetable/account.c timetable/publish.c timetable/run.c timetable/timetable.c

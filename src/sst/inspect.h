@@ -39,8 +39,8 @@ typedef bool SstLook(void *findings, const Sst *sst, bool first);
 /* What the device cannot say of itself, and a debugger finds out by running the past again. */
 typedef struct SstPast {
     void *user;
-    /* Returns the longest stretch's length. Unless `every_clock`, long ones are only sampled. */
-    Clock (*search)(void *user, SstLook *look, void *findings, bool every_clock);
+    /* Returns the longest stretch's length. */
+    Clock (*search)(void *user, SstLook *look, void *findings);
     /* Who made an access, as the end of a sentence: "by the instruction at ...". */
     Phrase (*sender)(void *user, uint64_t access);
 } SstPast;

@@ -6,6 +6,9 @@ COUNT       equ 0x2000
 TICKS       equ 0x2004
 SOURCE      equ 0x3000
 COPY        equ 0x3100
+DIRECTORY   equ 0x20000
+PAGE_TABLE  equ 0x21000
+MADE_CODE   equ 0x30400
 SST         equ 0xE0000000
 STATUS      equ SST + 0x000
 VERTICES    equ SST + 0x008
@@ -133,6 +136,72 @@ evicting:   mov eax, [0x200000 + L2_BYTES]
             mov eax, [0x201000]
             mov eax, [0x201800]
             ret
+
+; A routine with this name, which reads so many addresses, so far apart.
+%macro sweep 3
+%1:         mov esi, 0x200000
+            mov ecx, %2
+.next:      mov eax, [esi]
+            add esi, %3
+            dec ecx
+            jnz .next
+            ret
+%endmacro
+
+; Twice what the cache holds, and then five lines or pages of one set.
+            sweep l1_sweep, 1024, 16
+            sweep l2_sweep, 16384, 64
+            sweep page_sweep, 64, 4096
+            sweep page_set, 5, 8 * 4096
+
+tlb_sweep:  call paging
+            jmp page_sweep
+tlb_set:    call paging
+            jmp page_set
+tlb_flush:  call paging
+            mov eax, cr3
+flushing:   mov cr3, eax
+            mov eax, [0x200000]
+            ret
+
+; Maps the first 4 MiB to themselves, once.
+paging:     mov eax, cr0
+            test eax, eax
+            js .done
+            mov edi, PAGE_TABLE
+            mov eax, 0x63                       ; present, writable, accessed and dirty
+.entry:     stosd
+            add eax, 4096
+            cmp eax, 0x400000
+            jb .entry
+            mov dword [DIRECTORY], PAGE_TABLE | 0x63
+            mov eax, DIRECTORY
+            mov cr3, eax
+            mov eax, 0x80000001
+            mov cr0, eax
+.done:      ret
+
+; Code that is written where it runs: 16 KiB of jumps to the next line, and five lines in one set of the code L1.
+code_sweep: cmp byte [MADE_CODE], 0xEB
+            je MADE_CODE
+            mov edi, MADE_CODE
+            mov ecx, 4096
+            mov eax, 0x0EEB0EEB
+            rep stosd
+            mov byte [edi], 0xC3
+            ret
+code_set:   cmp byte [MADE_CODE], 0xE9
+            je MADE_CODE
+            mov edi, MADE_CODE
+.jump:      mov byte [edi], 0xE9
+            mov dword [edi + 1], 2048 - 5
+            add edi, 2048
+            cmp edi, MADE_CODE + 4 * 2048
+            jne .jump
+            mov byte [edi], 0xC3
+            ret
+code_store: mov byte [MADE_CODE], 0xC3
+            jmp MADE_CODE
 
 ; A white screen, and then the same triangle in green for ever, with no swap.
 painting:   mov dword [INIT0], SHOW_VOODOO

@@ -74,7 +74,8 @@ Rig *rig_on_trace(const char *name, const char *options)
 {
     Config config = config_of(options);
     ReplayConfig playing = {.sst = config_for_sst(&config, SST_ON_BENCH)};
-    char *path = alloc_printf("%s/traces/%s.bin.gz", SOURCE_DIR, name);
+    char *path =
+        *name == '/' ? alloc_string(name) : alloc_printf("%s/traces/%s.bin.gz", SOURCE_DIR, name);
     Rig *rig = alloc_zeroed(sizeof *rig);
     Error error;
     rig->session.replay = replay_open(path, &playing, &rig->log, &error);
@@ -91,6 +92,14 @@ void rig_close(Rig *rig)
     replay_close(rig->session.replay);
     free(rig->said);
     free(rig);
+}
+
+void assert_miss_kind(const char *why, const char *kind)
+{
+    static const char *const kinds[] = {"cold", "capacity", "conflict", "unknown"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (!strstr(why, kinds[i]) != (strcmp(kinds[i], kind) != 0))
+            fail_msg("expected only \"%s\" in: %s", kind, why);
 }
 
 char *unwrap(char *text)

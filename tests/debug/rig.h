@@ -18,6 +18,7 @@ typedef struct Rig {
 
 /* `options` is a list such as "timing=fast set=sst.rob=4". */
 Rig *rig_on_guest(const char *plant, const char *options);
+/* By its name in traces/, or by its full path. */
 Rig *rig_on_trace(const char *name, const char *options);
 void rig_close(Rig *rig);
 
@@ -32,6 +33,9 @@ const char *refusal_of(Rig *rig, const char *line);
 uint64_t value_of(Rig *rig, const char *expression);
 Clock clock_of(Rig *rig);
 uint32_t crc_of(Rig *rig);
+
+/* The answer of `why` names this kind of miss, and no other. */
+void assert_miss_kind(const char *why, const char *kind);
 
 /* Puts one blank for every run of blanks and line ends. */
 char *unwrap(char *text);

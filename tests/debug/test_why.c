@@ -1,5 +1,6 @@
 /* Stalls that were made on purpose, and the cause that `why` must name. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "debug/rig.h"
 
@@ -126,6 +127,46 @@ static void l1_conflict(UNUSED void **state)
     rig_close(rig);
 }
 
+typedef struct PlantedMiss {
+    const char *plant, *options, *before, *stall, *cache, *kind;
+} PlantedMiss;
+
+/* A state that is loaded has full caches and no history. */
+#define FORGET "save-state s.state\nload-state s.state"
+
+static void each_kind_of_miss_in_each_of_the_cpus_caches(UNUSED void **state)
+{
+    static const PlantedMiss misses[] = {
+        {"l1_sweep", "", "wait 150us", "l1_miss", "the data L1", "cold"},
+        {"l1_sweep", "", "wait 2ms", "l1_miss", "the data L1", "capacity"},
+        {"conflict", "set=l2.kib=1024", "wait 1ms", "l1_miss", "the data L1", "conflict"},
+        {"l1_sweep", "", "wait 2ms\n" FORGET, "l1_miss", "the data L1", "unknown"},
+        {"code_sweep", "", "break 0x30500\ncontinue\ndelete", "l1_miss", "the code L1", "cold"},
+        {"code_store", "", "wait 1ms", "l1_miss", "the code L1", "cold"},
+        {"code_sweep", "", "wait 3ms", "l1_miss", "the code L1", "capacity"},
+        {"code_set", "", "wait 1ms", "l1_miss", "the code L1", "conflict"},
+        {"code_sweep", "", "wait 3ms\n" FORGET, "l1_miss", "the code L1", "unknown"},
+        {"l2_sweep", "", "wait 1ms", "l2_miss", "the L2", "cold"},
+        {"l2_sweep", "", "wait 7ms", "l2_miss", "the L2", "cold"},
+        {"l2_sweep", "", "wait 15ms", "l2_miss", "the L2", "capacity"},
+        {"conflict", "", "wait 1ms", "l2_miss", "the L2", "conflict"},
+        {"l2_sweep", "", "wait 15ms\n" FORGET, "l2_miss", "the L2", "unknown"},
+        {"tlb_flush", "", "wait 1ms", "tlb", "the TLB", "cold"},
+        {"tlb_sweep", "", "wait 1ms", "tlb", "the TLB", "capacity"},
+        {"tlb_set", "", "wait 1ms", "tlb", "the TLB", "conflict"},
+        {"tlb_sweep", "", "wait 1ms\n" FORGET, "tlb", "the TLB", "unknown"},
+    };
+    assert_int_equal(chdir(scratch_path("").text), 0);
+    for (const PlantedMiss *miss = misses; miss < misses + COUNT_OF(misses); miss++) {
+        Rig *rig = rig_on_guest(miss->plant, miss->options);
+        say(rig, "%s\nstep 2 stall %s", miss->before, miss->stall);
+        const char *why = say(rig, "why");
+        assert_contains(why, phrase("missed %s", miss->cache).text);
+        assert_miss_kind(why, miss->kind);
+        rig_close(rig);
+    }
+}
+
 static void every_stall_of_a_game_like_scene_gets_an_answer(UNUSED void **state)
 {
     Rig *rig = rig_on_trace("lightmap", "set=sst.rob=32 set=ddr.reads=4 set=ddr.writes=2");
@@ -149,6 +190,7 @@ int main(void)
         IN_BOTH_TIMINGS(a_cpu_that_floods_the_fifo_is_followed_to_the_triangle_and_its_sender),
         cmocka_unit_test(l2_conflict),
         cmocka_unit_test(l1_conflict),
+        cmocka_unit_test(each_kind_of_miss_in_each_of_the_cpus_caches),
         cmocka_unit_test(every_stall_of_a_game_like_scene_gets_an_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

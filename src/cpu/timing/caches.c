@@ -57,17 +57,12 @@ void caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size)
     }
 }
 
-static bool is_rom(uint32_t physical)
-{
-    return physical - MEMORY_ROM_START < MEMORY_ROM_BYTES || physical >= 0u - MEMORY_ROM_BYTES;
-}
-
 static uint32_t miss(Caches *caches, Tags *l1, uint32_t physical)
 {
     tags_fill(l1, physical >> LINE_BITS, caches->stamp);
-    Job job = !caches->has_l2    ? JOB_L2_HIT
-              : is_rom(physical) ? JOB_ROM
-                                 : (Job)l2_access(&caches->l2, physical, false);
+    Job job = !caches->has_l2           ? JOB_L2_HIT
+              : caches_is_rom(physical) ? JOB_ROM
+                                        : (Job)l2_access(&caches->l2, physical, false);
     return OUTCOME_L1_MISS | outcome_of_job(job, 0);
 }
 
@@ -114,7 +109,7 @@ static uint32_t access_current(Cpu *cpu, uint32_t argument, bool store)
         if (tags_use(&caches->tlb, access->linear >> PAGE_BITS, caches->stamp) == NO_SLOT)
             return outcome | OUTCOME_TLB_MISS;
     }
-    if (access->region != REGION_RAM || (store && is_rom(access->physical)))
+    if (access->region != REGION_RAM || (store && caches_is_rom(access->physical)))
         return outcome | device_outcome(cpu, access, store);
     return outcome |
            (store ? store_to_l1(caches, access->physical) : load_from_l1(caches, access->physical));

@@ -109,6 +109,11 @@ static inline unsigned outcome_detail(uint32_t outcome)
     return outcome >> OUTCOME_DETAIL_SHIFT;
 }
 
+static inline bool caches_is_rom(uint32_t physical)
+{
+    return physical - MEMORY_ROM_START < MEMORY_ROM_BYTES || physical >= 0u - MEMORY_ROM_BYTES;
+}
+
 /* For bytes within one dword. */
 static inline uint32_t outcome_of_vga_store(bool packed, unsigned size)
 {

@@ -6,9 +6,7 @@
 #include "base/alloc.h"
 #include "debug/views/disassembly.h"
 
-/* A line cannot be filled and evicted again between two samples. */
 enum { FIRST_SPAN_CLK = 2500, GROWTH = 8, LONGEST_SPAN_CLK = CLOCK_HZ / 10 };
-enum { UNSAMPLED_SPAN_CLK = 200000, SAMPLE_CLK = 16 };
 
 static void listen(Target *twin, const Inquiry *inquiry)
 {
@@ -20,16 +18,14 @@ static void listen(Target *twin, const Inquiry *inquiry)
 static void run_stretch(Debugger *debugger, const Inquiry *inquiry, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(&debugger->timeline, start);
-    Clock stride = !inquiry->looks_often                                       ? end - start
-                   : inquiry->every_clock || end - start <= UNSAMPLED_SPAN_CLK ? 1
-                                                                               : SAMPLE_CLK;
+    Clock stride = inquiry->every_clock ? 1 : end - start;
     if (inquiry->look)
         inquiry->look(inquiry->user, twin, true);
     listen(twin, inquiry);
     for (Clock clock = start; clock < end;) {
         clock = MIN(clock + stride, end);
         target_run(twin, clock);
-        if (inquiry->looks_often)
+        if (inquiry->every_clock)
             inquiry->look(inquiry->user, twin, false);
     }
     listen(twin, &(Inquiry){0});
@@ -63,11 +59,11 @@ static bool found_in_voodoo(void *user)
     return ((VoodooSearch *)user)->found;
 }
 
-static Clock search_voodoo(void *debugger, SstLook *look, void *findings, bool every_clock)
+static Clock search_voodoo(void *debugger, SstLook *look, void *findings)
 {
     VoodooSearch search = {look, findings, false};
-    return past_inquire(
-        debugger, &(Inquiry){&search, look_at_voodoo, true, every_clock, .found = found_in_voodoo});
+    return past_inquire(debugger,
+                        &(Inquiry){&search, look_at_voodoo, true, .found = found_in_voodoo});
 }
 
 /* The CPU waits for each access to be accepted, so the last step that began is the one that made
@@ -204,44 +200,4 @@ PastSteps past_steps(Debugger *debugger)
     for (CpuCacheName name = 0; name < CPU_CACHES; name++)
         free(search.copies[name]);
     return search.steps;
-}
-
-typedef struct EvictionSearch {
-    PastEviction eviction;
-    CpuCache cache;
-    uint32_t line;
-    Clock before;
-    int slot;
-} EvictionSearch;
-
-static void find_slot(void *user, Target *twin, UNUSED bool first)
-{
-    EvictionSearch *search = user;
-    search->cache = cpu_cache(target_cpu(twin), search->cache.name);
-    search->slot = cpu_cache_find(&search->cache, search->line);
-}
-
-static void watch_slot(void *user, const CpuStep *step)
-{
-    EvictionSearch *search = user;
-    const CpuCache *cache = &search->cache;
-    int slot = cpu_cache_find(cache, search->line);
-    if (slot < 0 && search->slot >= 0 && step->clock < search->before)
-        search->eviction = (PastEviction){
-            true, .step = *step, .successor = cpu_cache_line(cache, cache->tags[search->slot])};
-    search->slot = slot;
-}
-
-static bool found_eviction(void *user)
-{
-    return ((EvictionSearch *)user)->eviction.seen;
-}
-
-PastEviction past_eviction(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock before)
-{
-    EvictionSearch search = {.cache.name = cache, .line = line, .before = before};
-    Clock searched = past_inquire(
-        debugger, &(Inquiry){&search, find_slot, .step = watch_slot, .found = found_eviction});
-    search.eviction.searched_clk = searched;
-    return search.eviction;
 }

@@ -5,13 +5,14 @@
 #pragma once
 
 #include "debug/debugger.h"
+#include "mem/miss.h"
 
 /* One way to look at a stretch that ends at the present. Each function but `found` may be NULL. */
 typedef struct Inquiry {
     void *user;
-    /* At the stretch's start, and if `looks_often`, every few clocks from there. */
+    /* At the stretch's start, and if `every_clock`, after each of its clocks. */
     void (*look)(void *user, Target *twin, bool first);
-    bool looks_often, every_clock;
+    bool every_clock;
     void (*step)(void *user, const CpuStep *step);
     void (*event)(void *user, const SstEvent *event);
     /* Once a stretch is over. If not, a longer one is tried. */
@@ -39,12 +40,11 @@ typedef struct PastSteps {
 
 PastSteps past_steps(Debugger *debugger);
 
-typedef struct PastEviction {
-    bool seen;
+typedef struct PastMiss {
+    Miss miss;
     Clock searched_clk;
-    CpuStep step;       /* that did it */
-    uint32_t successor; /* CPU_NO_LINE if the slot was emptied */
-} PastEviction;
+    CpuStep departure; /* the step that evicted or invalidated the line, if `miss.departed` */
+} PastMiss;
 
-/* The last time before a clock that a line left one of the CPU's caches. */
-PastEviction past_eviction(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock before);
+/* Classifies the miss of a line that the step at clock `missed` brought into a CPU's cache. */
+PastMiss past_miss(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock missed);

@@ -29,29 +29,36 @@ Phrase why_name_step(const Cpu *cpu, const CpuStep *step)
                : phrase("%s %s", code.address.text, code.text.text);
 }
 
-static void explain_eviction(const Why *why, CpuCacheName name, uint32_t line, Clock missed)
+static void explain_miss(const Why *why, CpuCacheName name, uint32_t line, Clock missed)
 {
+    static const char *const invalidators[CPU_CACHES] = {[CPU_L1_CODE] = "A store or DMA",
+                                                         [CPU_L1_DATA] = "DMA",
+                                                         [CPU_L2] = "A reset",
+                                                         [CPU_TLB] = "A flush"};
     CpuCache cache = cpu_cache(why->cpu, name);
-    PastEviction eviction = past_eviction(why->debugger, name, line, missed);
-    if (!eviction.seen) {
-        prose(why->out, "cause", "It was not in the %s at any time in the last %s: a cold miss.",
-              cache.title, phrase_count(eviction.searched_clk, "clock").text);
+    PastMiss past = past_miss(why->debugger, name, line, missed);
+    Phrase kind = miss_describe(past.miss, past.searched_clk);
+    bool evicted = past.miss.successor != MISS_NO_LINE;
+    if (!past.miss.departed || (evicted && past.miss.kind == MISS_COLD)) {
+        prose(why->out, "cause", "%s", kind.text);
         return;
     }
-    Phrase when = phrase("%s earlier", phrase_count(missed - eviction.step.clock, "clock").text);
-    Phrase where = why_name_step(why->cpu, &eviction.step);
-    if (eviction.successor == CPU_NO_LINE)
-        prose(why->out, "cause",
-              "It was dropped from the %s %s, at %s, by a flush, a store to code or DMA.",
-              cache.title, when.text, where.text);
-    else
-        prose(why->out, "cause",
-              "A conflict: it was evicted %s by 0x%" PRIX32
-              ", at %s. Addresses a multiple of %" PRIu32
-              " bytes apart share a set of the %s (%s), which has %s.",
-              when.text, eviction.successor, where.text,
-              cache.slots / cache.ways * cache.line_bytes, cache.title, cache.param,
-              phrase_count(cache.ways, "way").text);
+    Phrase when = phrase_count(missed - past.departure.clock, "clock");
+    Phrase where = why_name_step(why->cpu, &past.departure);
+    if (!evicted) {
+        prose(why->out, "cause", "%s %s invalidated it %s earlier, at %s.", kind.text,
+              invalidators[name], when.text, where.text);
+        return;
+    }
+    Phrase shape = past.miss.kind == MISS_CAPACITY
+                       ? phrase("The %s (%s) covers %" PRIu32 " KiB.", cache.title, cache.param,
+                                cache.slots * cache.line_bytes / 1024)
+                       : phrase("Addresses a multiple of %" PRIu32
+                                " bytes apart share a set of the %s (%s), which has %s.",
+                                cache.slots / cache.ways * cache.line_bytes, cache.title,
+                                cache.param, phrase_count(cache.ways, "way").text);
+    prose(why->out, "cause", "%s It was evicted %s earlier by 0x%" PRIX32 ", at %s. %s", kind.text,
+          when.text, past.miss.successor, where.text, shape.text);
 }
 
 static bool explain_fill_by(const Why *why, const PastStep *past, Reason reason, CpuCacheName name)
@@ -62,13 +69,13 @@ static bool explain_fill_by(const Why *why, const PastStep *past, Reason reason,
           name == CPU_TLB ? "Page" : "Line", past->filled[name], cpu_cache(why->cpu, name).title,
           past == why->steps.list ? "" : ", at ",
           past == why->steps.list ? "" : why_name_step(why->cpu, &past->step).text);
-    explain_eviction(why, name, past->filled[name], past->step.clock);
+    explain_miss(why, name, past->filled[name], past->step.clock);
     return true;
 }
 
 /*
- * The step that waits need not be the one that missed: loads, stores and fetches finish behind it.
- * A load that it leaves behind itself has cost it nothing.
+ * The instruction that waits need not be the one that missed, since loads, stores and fetches
+ * finish in the background. Its own load, if still outstanding, has not delayed it.
  */
 static bool explain_fill(const Why *why, Reason reason, CpuCacheName first, CpuCacheName last)
 {
@@ -100,10 +107,14 @@ static const char *meaning_of(Reason reason)
                "needs or whose access holds the L1.";
     case REASON_BRANCH:
         return "A jump emptied the prefetch queue, and the target had to be fetched and decoded.";
-    case REASON_L1_MISS: return "An L1 was being filled from the L2.";
+    case REASON_L1_MISS:
+        return "An L1 was being filled from the L2. The line, and so the kind of miss, is unknown.";
     case REASON_L2_MISS:
-        return "It waited for the DDR, with no line filled lately: ROM is not kept in the L2.";
-    case REASON_TLB: return "The page tables were walked, to mark a page as written.";
+        return "It waited for the DDR, and the kind of miss is unknown: the L2 gained no line "
+               "lately. It never keeps ROM.";
+    case REASON_TLB:
+        return "The page tables were walked, though the TLB gained no page lately. That happens "
+               "when a page is first written, or is not present.";
     case REASON_X87: return "It waited for the x87 to take an instruction, or to finish one.";
     case REASON_IO:
         return "A port is served over the board's slow bus, once the store queue is empty.";

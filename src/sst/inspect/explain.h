@@ -16,3 +16,7 @@ SstStage explain_read_cache(const Explanation *why, BufferKind kind);
 SstStage explain_serial_read(const Explanation *why, BufferKind kind);
 SstStage explain_combiners(const Explanation *why);
 SstStage explain_write_queue(const Explanation *why);
+
+/* These say what kind of miss it is, in explain_misses.c. */
+void explain_texture_miss(const Explanation *why, uint32_t line);
+void explain_read_miss(const Explanation *why, BufferKind buffer, uint32_t line);

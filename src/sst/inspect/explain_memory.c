@@ -1,4 +1,4 @@
-/* The roots that lie in memory: a line's fill, its eviction, and writes that cannot leave. */
+/* The roots that lie in memory: a line's fill, and writes that cannot leave. */
 #include <inttypes.h>
 
 #include "sst/inspect/explain.h"
@@ -48,7 +48,7 @@ static SstStage explain_read(const Explanation *why, uint32_t address)
         return memory_if_stalled(sst);
     }
     Request request = {.address = address};
-    why->past->search(why->past->user, look_for_request, &request, true);
+    why->past->search(why->past->user, look_for_request, &request);
     Phrase text = request.seen ? phrase("is %s into the DDR",
                                         phrase_count(sst->now - request.sent, "clock").text)
                                : phrase("is in the DDR");
@@ -68,57 +68,6 @@ static SstStage explain_read(const Explanation *why, uint32_t address)
           phrase_count(params->latency_clk, "clock").text,
           slow ? ", and this is one of the slow ones (ddr.slow_delay)" : "");
     return SST_STAGES;
-}
-
-typedef struct Eviction {
-    uint32_t line;
-    int way; /* that held it at the last look, or -1 */
-    bool seen, sampled;
-    Clock last_look, clock;
-    uint32_t successor;
-    uint64_t triangle;
-} Eviction;
-
-static bool look_for_eviction(void *user, const Sst *sst, bool first)
-{
-    Eviction *eviction = user;
-    const TextureCache *cache = &sst->tmu.cache;
-    const uint32_t *ways = cache->tags[eviction->line & cache->set_mask];
-    int way = ways[0] == eviction->line ? 0 : ways[1] == eviction->line ? 1 : -1;
-    eviction->seen &= !first;
-    if (!first && eviction->way >= 0 && way < 0) {
-        eviction->seen = true;
-        eviction->sampled = sst->now > eviction->last_look + 1;
-        eviction->clock = sst->now - 1;
-        eviction->successor = ways[eviction->way] & ~TAG_FILLING;
-        eviction->triangle = sst->frontend.triangles;
-    }
-    eviction->way = way;
-    eviction->last_look = sst->now;
-    return eviction->seen;
-}
-
-static void explain_absence(const Explanation *why, uint32_t line)
-{
-    const Sst *sst = why->sst;
-    Eviction eviction = {.line = line};
-    Clock searched = why->past->search(why->past->user, look_for_eviction, &eviction, false);
-    Phrase when = phrase("%s%s ago", eviction.sampled ? "about " : "",
-                         phrase_count(sst->now - eviction.clock, "clock").text);
-    if (!eviction.seen)
-        prose(why->out, "cause",
-              "Line 0x%X was not in the cache at any time in the last %s: a cold miss.",
-              line * LINE_BYTES, phrase_count(searched, "clock").text);
-    else if (eviction.successor == TAG_EMPTY)
-        prose(why->out, "cause",
-              "Line 0x%X was in the cache until %s, when a texture upload emptied its set.",
-              line * LINE_BYTES, when.text);
-    else
-        prose(why->out, "cause",
-              "Line 0x%X was evicted %s, in triangle %" PRIu64 ", by line 0x%X. Both belong in "
-              "set %u, which has two ways, of the %u KiB texture cache (sst.texture_cache_kib).",
-              line * LINE_BYTES, when.text, eviction.triangle, eviction.successor * LINE_BYTES,
-              line & sst->tmu.cache.set_mask, sst->config.params.texture_cache_kib);
 }
 
 static bool is_being_filled(const Fills *fills, uint32_t line)
@@ -147,14 +96,14 @@ static bool look_for_awaited(void *user, const Sst *sst, bool first)
 static void explain_replay(const Explanation *why, const RobSlot *slot)
 {
     Awaited awaited = {(size_t)(slot - why->sst->tmu.slots), TAG_EMPTY};
-    why->past->search(why->past->user, look_for_awaited, &awaited, true);
+    why->past->search(why->past->user, look_for_awaited, &awaited);
     if (awaited.line == TAG_EMPTY) {
         prose(why->out, "", "Its texels have just arrived, and its look-up is being replayed.");
         return;
     }
     prose(why->out, "", "Texture line 0x%X has just arrived, and its look-up is being replayed.",
           awaited.line * LINE_BYTES);
-    explain_absence(why, awaited.line);
+    explain_texture_miss(why, awaited.line);
 }
 
 SstStage explain_texel(const Explanation *why, const RobSlot *slot)
@@ -179,7 +128,7 @@ SstStage explain_texel(const Explanation *why, const RobSlot *slot)
     } else {
         prose(why->out, "", "%s, whose fill has yet to start: one starts in a clock.", needs.text);
     }
-    explain_absence(why, line);
+    explain_texture_miss(why, line);
     return next;
 }
 
@@ -201,13 +150,9 @@ SstStage explain_read_cache(const Explanation *why, BufferKind kind)
         prose(why->out, "", "%s, but every fill slot is taken: there are %u (sst.read_fills).",
               needs.text, cache->fill_slots);
     } else {
-        prose(why->out, "",
-              "%s, whose place in the cache another line has had (sst.read_cache_kib).",
-              needs.text);
+        prose(why->out, "", "%s, whose fill has yet to start.", needs.text);
     }
-    prose(why->out, "cause",
-          "The %s cache is emptied for every triangle, so each line that it touches misses.",
-          buffer_name(kind));
+    explain_read_miss(why, kind, line);
     return next;
 }
 

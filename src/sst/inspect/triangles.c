@@ -95,7 +95,7 @@ void sst_show_triangles(const Sst *sst, const SstPast *past, FILE *out)
         return;
     }
     Findings findings = {.wanted = sst->frontend.triangles - 1};
-    Clock searched = past->search(past->user, look, &findings, true);
+    Clock searched = past->search(past->user, look, &findings);
     Mark now = mark_of(sst);
     for (const Drawn *drawn = findings.drawn; drawn < findings.drawn + 2; drawn++)
         if (drawn->number)
