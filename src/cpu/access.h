@@ -53,14 +53,14 @@ static inline uint32_t read_vga(Cpu *cpu, uint32_t address, unsigned size)
 {
     cpu->idle.watching = false;
     const Memory *memory = cpu->memory;
-    return memory->vga.read(memory->vga.context, address - memory->vga_base, size);
+    return memory->vga.read(memory->vga.context, memory_vga_offset(memory, address), size);
 }
 
 static inline void write_vga(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
 {
     cpu->idle.watching = false;
     const Memory *memory = cpu->memory;
-    memory->vga.write(memory->vga.context, address - memory->vga_base, size, value);
+    memory->vga.write(memory->vga.context, memory_vga_offset(memory, address), size, value);
 }
 
 /* Values of 1 to 4 bytes in the host's memory. */

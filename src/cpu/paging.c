@@ -105,7 +105,8 @@ static Physical translate(Cpu *cpu, TlbEntry *entry, Shortcut *const shortcuts[2
                              (page_of(frame) | (linear & PAGE_OFFSET)) & cpu->memory->a20_mask};
     physical.region = memory_region(cpu->memory, &physical.address);
     if (physical.region == REGION_RAM || physical.region == REGION_ROM) {
-        bool writable = physical.region == REGION_RAM && serves(cpu, frame, true, user);
+        /* The video BIOS's RAM shares its page with ROM. */
+        bool writable = !memory_in_rom_area(physical.address) && serves(cpu, frame, true, user);
         *shortcuts[user] = (Shortcut){.read_tag = linear | PAGE_OFFSET,
                                       .write_tag = writable ? linear | PAGE_OFFSET : 0,
                                       .to_physical = physical.address - linear};

@@ -52,9 +52,9 @@ void memory_set_a20(Memory *memory, bool enabled)
 
 void memory_map_vga(Memory *memory, uint32_t base, uint32_t bytes, bool packed)
 {
-    memory->vga_packed = packed;
-    if (memory->vga_base == base && memory->vga_bytes == bytes)
+    if (memory->vga_base == base && memory->vga_bytes == bytes && memory->vga_packed == packed)
         return;
+    memory->vga_packed = packed;
     memory->vga_base = base;
     memory->vga_bytes = bytes;
     announce_map(memory);
@@ -73,7 +73,8 @@ void memory_dma_read(Memory *memory, uint32_t address, uint8_t *data, uint32_t s
         uint32_t at = address + i;
         Region region = memory_region(memory, &at);
         if (region == REGION_VGA)
-            data[i] = (uint8_t)memory->vga.read(memory->vga.context, at - memory->vga_base, 1);
+            data[i] =
+                (uint8_t)memory->vga.read(memory->vga.context, memory_vga_offset(memory, at), 1);
         else
             data[i] = region_in_ram(region) ? memory->ram[at] : 0xFF;
     }
@@ -85,7 +86,7 @@ void memory_dma_write(Memory *memory, uint32_t address, const uint8_t *data, uin
         uint32_t at = address + i;
         Region region = memory_region(memory, &at);
         if (region == REGION_VGA) {
-            memory->vga.write(memory->vga.context, at - memory->vga_base, 1, data[i]);
+            memory->vga.write(memory->vga.context, memory_vga_offset(memory, at), 1, data[i]);
         } else if (region == REGION_RAM || region == REGION_UNCACHED) {
             memory->ram[at] = data[i];
             if (memory->listener.dma_wrote)

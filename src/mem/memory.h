@@ -1,8 +1,9 @@
 /*
  * The physical address map: RAM, the ROM area, the VGA's window and the Voodoo's.
  *
- * Follows the board, with one exception: the top 256 KiB of the address space shows the ROM
+ * Follows the board, with three exceptions. The top 256 KiB of the address space shows the ROM
  * itself, not the copy in RAM at FC0000, so that a reset still works once DOS has used that RAM.
+ * The VGA has a linear frame buffer, and RAM for its BIOS's stack (docs/vga.md).
  */
 #pragma once
 
@@ -16,9 +17,18 @@ enum {
     MEMORY_ROM_START = 0xC0000,
     MEMORY_ROM_BYTES = 0x40000,
     MEMORY_WINDOW_BYTES = 1 << 24,
+    MEMORY_VGA_BIOS_RAM_START = 0xC7E00,
+    MEMORY_VGA_BIOS_RAM_BYTES = 512,
+    MEMORY_LFB_BYTES = 4 << 20,
 };
 
-/* The VGA's memory. An access is 1 to 4 bytes within one dword, at an offset into its window. */
+/* The linear frame buffer answers here while the VGA uses its packed memory. */
+#define MEMORY_LFB_START UINT32_C(0xD0000000)
+
+/*
+ * The VGA's memory. An access is 1 to 4 bytes within one dword, at an offset into its window or at
+ * an address in the linear frame buffer.
+ */
 typedef struct VgaPort {
     void *context;
     uint32_t (*read)(void *context, uint32_t offset, unsigned size);
@@ -68,19 +78,52 @@ typedef enum {
     REGION_VOID, /* reads all ones */
 } Region;
 
+static inline bool memory_is_lfb(const Memory *memory, uint32_t address)
+{
+    return address - MEMORY_LFB_START < MEMORY_LFB_BYTES && memory->vga_packed;
+}
+
+/* Tells an address of REGION_VGA from one of REGION_WINDOW. */
+static inline bool memory_is_vga(const Memory *memory, uint32_t address)
+{
+    return address < MEMORY_ROM_START || memory_is_lfb(memory, address);
+}
+
+/* What VgaPort takes for an address of REGION_VGA. */
+static inline uint32_t memory_vga_offset(const Memory *memory, uint32_t address)
+{
+    return address < MEMORY_ROM_START ? address - memory->vga_base : address;
+}
+
+static inline bool memory_in_rom_area(uint32_t address)
+{
+    return address - MEMORY_ROM_START < MEMORY_ROM_BYTES;
+}
+
+/* The RAM is there only if the video BIOS's header says that the ROM ends where it begins. */
+static inline bool memory_is_vga_bios_ram(const Memory *memory, uint32_t address)
+{
+    enum { HEADER_BLOCKS = MEMORY_ROM_START + 2, BLOCK_BYTES = 512 };
+    return address - MEMORY_VGA_BIOS_RAM_START < MEMORY_VGA_BIOS_RAM_BYTES &&
+           MEMORY_ROM_START + memory->ram[HEADER_BLOCKS] * BLOCK_BYTES == MEMORY_VGA_BIOS_RAM_START;
+}
+
 /* Says what answers at an address, and moves an address in the ROM's alias down to the ROM. */
 static inline Region memory_region(const Memory *memory, uint32_t *address)
 {
     if (*address >= 0u - MEMORY_ROM_BYTES)
         *address += MEMORY_ROM_START + MEMORY_ROM_BYTES;
-    if (*address >= memory->ram_bytes)
+    if (*address >= memory->ram_bytes) {
+        if (memory_is_lfb(memory, *address))
+            return REGION_VGA;
         return memory->window_enabled && *address - memory->window_base < MEMORY_WINDOW_BYTES
                    ? REGION_WINDOW
                    : REGION_VOID;
+    }
     if (*address < MEMORY_VGA_START || *address >= MEMORY_ROM_START + MEMORY_ROM_BYTES)
         return REGION_RAM;
     if (*address >= MEMORY_ROM_START)
-        return REGION_ROM;
+        return memory_is_vga_bios_ram(memory, *address) ? REGION_RAM : REGION_ROM;
     return *address - memory->vga_base < memory->vga_bytes ? REGION_VGA : REGION_UNCACHED;
 }
 

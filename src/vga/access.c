@@ -1,5 +1,8 @@
 /* The CPU's way into the memory: the window, the banks and the graphics controller. */
+#include "mem/memory.h"
 #include "vga/internal.h"
+
+_Static_assert((int)MEMORY_LFB_BYTES == VGA_PACKED_BYTES, "the buffer shows all packed memory");
 
 #define EVERY_PLANE UINT32_C(0x01010101)
 #define EVEN_PLANES UINT32_C(0x00FF00FF)
@@ -114,8 +117,16 @@ static uint8_t read_byte(Vga *vga, uint32_t offset)
     return (uint8_t)(cell >> 8 * plane);
 }
 
+/* The linear frame buffer knows nothing of the banks and the graphics controller. */
+static uint32_t *linear_cell(const Vga *vga, uint32_t address)
+{
+    return &vga->packed[address % VGA_PACKED_BYTES / sizeof *vga->packed];
+}
+
 uint32_t vga_memory_read(void *context, uint32_t offset, unsigned size)
 {
+    if (offset >= MEMORY_LFB_START)
+        return bits(*linear_cell(context, offset) >> 8 * bits(offset, 1, 0), 8 * size - 1, 0);
     uint32_t value = 0;
     for (unsigned i = 0; i < size; i++)
         value |= (uint32_t)read_byte(context, offset + i) << 8 * i;
@@ -154,6 +165,13 @@ static ALWAYS_INLINE void merge(uint32_t *cell, uint32_t data, uint32_t mask)
     *cell ^= (*cell ^ data) & mask;
 }
 
+static ALWAYS_INLINE void merge_bytes(uint32_t *cell, uint32_t offset, unsigned size,
+                                      uint32_t value)
+{
+    unsigned shift = 8 * bits(offset, 1, 0);
+    merge(cell, value << shift, UINT32_MAX >> (32 - 8 * size) << shift);
+}
+
 static NEVER_INLINE void write_general(Vga *vga, uint32_t offset, unsigned size, uint32_t value)
 {
     const VgaAccess *access = &vga->access;
@@ -173,16 +191,16 @@ void vga_memory_write(void *context, uint32_t offset, unsigned size, uint32_t va
     Vga *vga = context;
     const VgaAccess *access = &vga->access;
     vga_picture_touch(vga);
-    if (access->path == VGA_WRITE_PLAIN_PLANAR) {
+    if (offset >= MEMORY_LFB_START) {
+        merge_bytes(linear_cell(vga, offset), offset, size, value);
+    } else if (access->path == VGA_WRITE_PLAIN_PLANAR) {
         do {
             merge(cell_at(access, access->write_base, offset++), (uint8_t)value * EVERY_PLANE,
                   access->map_mask);
             value >>= 8;
         } while (--size > 0);
     } else if (access->path == VGA_WRITE_PLAIN_CHAINED) {
-        unsigned shift = 8 * bits(offset, 1, 0);
-        merge(cell_at(access, access->write_base, offset), value << shift,
-              UINT32_MAX >> (32 - 8 * size) << shift);
+        merge_bytes(cell_at(access, access->write_base, offset), offset, size, value);
     } else {
         write_general(vga, offset, size, value);
     }

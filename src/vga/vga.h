@@ -103,7 +103,7 @@ Clock vga_port_steady(const Vga *vga, uint16_t port);
 uint16_t vga_vbe_read(Vga *vga, uint16_t port);
 void vga_vbe_write(Vga *vga, uint16_t port, uint16_t value);
 
-/* 1 to 4 bytes within one dword, at an offset into the window. The context is the Vga. */
+/* The two functions of a VgaPort (mem/memory.h). The context is the Vga. */
 uint32_t vga_memory_read(void *context, uint32_t offset, unsigned size);
 void vga_memory_write(void *context, uint32_t offset, unsigned size, uint32_t value);
 

@@ -103,7 +103,7 @@ static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_
 static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
                                           unsigned size)
 {
-    if (place.physical < MEMORY_ROM_START) {
+    if (memory_is_vga(cpu->memory, place.physical)) {
         report(&cpu->reports.stores, insn, place, REGION_VGA, size);
         write_vga(cpu, place.physical, value, size);
     } else {

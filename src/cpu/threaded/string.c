@@ -15,7 +15,8 @@ static ALWAYS_INLINE bool try_element(Cpu *cpu, const Insn *insn, Operation op, 
         !reach(cpu, segment_of(cpu, insn), cpu->esi & insn->address_mask, size, false, &from))
         return false;
     bool to_ram = op == OP_LODS || reach(cpu, es, di, size, true, &to);
-    if (!to_ram && (!reach_device(cpu, es, di, size, &to) || to.physical >= MEMORY_ROM_START))
+    if (!to_ram &&
+        (!reach_device(cpu, es, di, size, &to) || !memory_is_vga(cpu->memory, to.physical)))
         return false;
 
     uint32_t value = op == OP_STOS ? read_register(cpu, EAX, size) : load(cpu, insn, from, size);

@@ -109,7 +109,8 @@ static uint32_t access_current(Cpu *cpu, uint32_t argument, bool store)
         if (tags_use(&caches->tlb, access->linear >> PAGE_BITS, caches->stamp) == NO_SLOT)
             return outcome | OUTCOME_TLB_MISS;
     }
-    if (access->region != REGION_RAM || (store && caches_is_rom(access->physical)))
+    if (access->region != REGION_RAM || (store && caches_is_rom(access->physical) &&
+                                         !memory_is_vga_bios_ram(cpu->memory, access->physical)))
         return outcome | device_outcome(cpu, access, store);
     return outcome |
            (store ? store_to_l1(caches, access->physical) : load_from_l1(caches, access->physical));
