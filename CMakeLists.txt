@@ -69,7 +69,7 @@ set_target_properties(libz486xl PROPERTIES OUTPUT_NAME z486xl_internal)
 target_include_directories(libz486xl PUBLIC include PRIVATE src)
 target_link_libraries(libz486xl PRIVATE ZLIB::ZLIB PNG::PNG)
 
-foreach(block base mem cpu chipset vga sound sst media trace machine debug app)
+foreach(block base mem cpu chipset vga sound sst media trace machine session debug app)
     add_subdirectory(src/${block})
 endforeach()
 

@@ -27,7 +27,7 @@ Audio *audio_open(Machine *machine, bool play, const char *wav_path, Error *erro
     if (*wav_path && !(wav = wav_open(wav_path, error)))
         return NULL;
     Audio *audio = alloc_zeroed(sizeof *audio);
-    *audio = (Audio){machine, play ? playback_open(&machine->log) : NULL, wav};
+    *audio = (Audio){machine, play ? playback_open(machine_log(machine)) : NULL, wav};
     if (audio->playback || wav)
         z486xl_machine_listen(machine, take_sound, audio);
     return audio;

@@ -7,7 +7,7 @@
 #include "app/report.h"
 #include "app/settings.h"
 #include "app/words.h"
-#include "debug/recording.h"
+#include "session/recording.h"
 
 static bool set_capture_frames(void *values, const char *text, Error *error)
 {
@@ -122,13 +122,13 @@ static bool start_capture(Boot *boot, Error *error)
     const BootOptions *options = boot->options;
     if (!*options->capture)
         return !options->first_frame || error_set(error, "--capture-frames needs --capture");
-    Board *board = boot->session.machine->board;
-    CaptureConfig config = {.sst = config_for_sst(board->config, SST_ON_BOARD),
+    Machine *machine = boot->session.machine;
+    CaptureConfig config = {.sst = config_for_sst(machine_config(machine), SST_ON_BOARD),
                             .first_frame = MAX(options->first_frame, 1),
                             .last_frame = options->last_frame,
                             .max_bytes = CAPTURE_MAX_BYTES};
-    boot->capture = board->capture = capture_open(options->capture, &config, board->sst,
-                                                  board->scheduler.now, board->log, error);
+    boot->capture = capture_open(options->capture, &config, machine_sst(machine),
+                                 z486xl_machine_clock(machine), machine_log(machine), error);
     return boot->capture;
 }
 
@@ -159,7 +159,7 @@ static bool start(Boot *boot, Error *error)
         !z486xl_config_set(config, "disk", invocation->operands[0], error))
         return false;
     if (!boot_check_outputs(boot, error) ||
-        (*options->script && !(boot->script = script_open(options->script, error))))
+        (*options->script && !(boot->script = script_open(options->script, &all_commands, error))))
         return false;
     session->machine = z486xl_machine_create(config, error);
     if (!session->machine)
@@ -170,8 +170,8 @@ static bool start(Boot *boot, Error *error)
         return false;
     if (!run_open_window(boot, error))
         return false;
-    if (boot->window && session->machine->config.no_write)
-        log_line(&session->machine->log, "--no-write: what the guest writes will not be kept");
+    if (boot->window && config->no_write)
+        log_line(session_log(session), "--no-write: what the guest writes will not be kept");
     if (!start_capture(boot, error) || !open_stream(options->port_log, &boot->port_log, error) ||
         !open_stream(options->record, &boot->recording, error))
         return false;
@@ -180,8 +180,9 @@ static bool start(Boot *boot, Error *error)
     if (!boot->audio)
         return false;
 
-    if (boot->port_log)
-        session->machine->board->port_listener = (PortListener){boot->port_log, log_port};
+    machine_set_taps(
+        session->machine,
+        (MachineTaps){{boot->port_log, boot->port_log ? log_port : NULL}, boot->capture});
     if (boot->recording)
         session_start_recording(session, boot->recording);
     /* Keys that were down in the saved state have no finger on them now, unless a script's. */
@@ -216,13 +217,13 @@ static bool write_report(Session *session, const char *path, Error *error)
     report_put(report, "stop", json_string(session_stop_name(session)));
     report_put(report, "display", json_string(machine_shows_voodoo(machine) ? "voodoo" : "vga"));
     report_put_crc(report, "crc_state", z486xl_machine_crc_state(machine));
-    report_put_crc(report, "crc_display", sst_crc_display(machine->board->sst));
+    report_put_crc(report, "crc_display", sst_crc_display(machine_sst(machine)));
     report_put(report, "l2", json_object()); /* fast timing has none to count */
     Counters counters = report_counters(report);
-    board_counters(machine->board, &counters);
+    z486xl_machine_counters(machine, counters.sink, counters.user);
     report_put(report, "screen_text", screen_rows(machine));
-    if (machine->board->media.cd)
-        report_put(report, "cd_tracks", cd_tracks(cd_toc(machine->board->media.cd)));
+    if (machine_cd(machine))
+        report_put(report, "cd_tracks", cd_tracks(cd_toc(machine_cd(machine))));
     bool ok = report_write(report, path, error);
     json_decref(report);
     return ok;

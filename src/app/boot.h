@@ -4,7 +4,8 @@
 #include "app/audio.h"
 #include "app/command.h"
 #include "app/window.h"
-#include "debug/script.h"
+#include "debug/debugger_commands.h"
+#include "session/script.h"
 
 typedef struct BootOptions {
     OptionTime stop_after;

@@ -1,12 +1,12 @@
 #include "app/console.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "app/line_editor.h"
 #include "base/alloc.h"
+#include "base/host/system.h"
 #include "debug/debugger.h"
-#include "debug/statement.h"
+#include "debug/debugger_commands.h"
 
 #define PROMPT "(z486xl) "
 
@@ -45,7 +45,7 @@ static void obey(Console *console, const char *typed)
     Statement statement;
     Error error;
     bool ok =
-        statement_parse(line, &statement, &error) &&
+        statement_parse(&all_commands, line, &statement, &error) &&
         (!statement.command || statement_run(&statement, console->session, &error) == OUTCOME_DONE);
     fflush(console->session->output);
     if (!ok)
@@ -60,9 +60,9 @@ static void obey(Console *console, const char *typed)
 
 void console_run(Session *session)
 {
-    Console console = {session, .at_terminal = isatty(STDIN_FILENO)};
+    Console console = {session, .at_terminal = host_is_terminal(stdin)};
     if (console.at_terminal) {
-        console.editor = isatty(STDOUT_FILENO) ? line_editor_open(session, PROMPT) : NULL;
+        console.editor = host_is_terminal(stdout) ? line_editor_open(session, PROMPT) : NULL;
         puts("`help` lists the commands. Ctrl+C interrupts one.");
     }
     debugger_tell_arrival(session->debugger);

@@ -26,7 +26,8 @@ static bool start_trace(Boot *boot, Log *log, Error *error)
     ReplayConfig config = {config_for_sst(&invocation->config, SST_ON_BENCH),
                            .host = options->host};
     if (!boot_check_outputs(boot, error) ||
-        (*options->script && !(boot->script = script_open(options->script, error))) ||
+        (*options->script &&
+         !(boot->script = script_open(options->script, &all_commands, error))) ||
         !(boot->session.replay = replay_open(invocation->operands[0], &config, log, error)))
         return false;
     Paths outputs = PATHS(invocation->output.report, invocation->output.screenshot);

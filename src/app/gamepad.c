@@ -69,7 +69,7 @@ static bool is_part_of_joystick(PadButton button)
 
 void gamepad_poll(Gamepad *pad, const PlayOptions *options, Session *session, bool active)
 {
-    bool joystick = session->machine->config.joystick;
+    bool joystick = machine_config(session->machine)->joystick;
     if (joystick)
         poll_joystick(pad, session, active);
     for (PadButton button = 0; button < PAD_BUTTONS; button++) {

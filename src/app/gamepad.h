@@ -5,7 +5,7 @@
 #include <SDL.h>
 
 #include "app/play_options.h"
-#include "debug/session.h"
+#include "session/session.h"
 
 typedef struct Gamepad {
     SDL_GameController *controller;

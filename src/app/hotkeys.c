@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "app/window_internal.h"
 #include "base/alloc.h"
@@ -29,9 +28,9 @@ static void toggle_scaling(Window *window)
 
 static void toggle_gamma(Window *window)
 {
-    bool *off = &window->session->machine->config.no_gamma;
-    *off = !*off;
-    window_notify(window, *off ? "Gamma off, as on the board" : "Gamma on");
+    bool gamma = machine_config(window->session->machine)->no_gamma;
+    machine_set_gamma(window->session->machine, gamma);
+    window_notify(window, gamma ? "Gamma on" : "Gamma off, as on the board");
 }
 
 static void toggle_gauge(Window *window)
@@ -46,13 +45,13 @@ static void take_screenshot(Window *window)
     unsigned number = 0;
     do
         snprintf(path, sizeof path, "z486xl-%04u.png", ++number);
-    while (access(path, F_OK) == 0);
+    while (file_exists(path));
 
     Error error;
     Machine *machine = window->session->machine;
     if (session_screenshot(window->session, path, &error))
         window_notify(window, "Saved %s%s", path,
-                      machine && machine_shows_voodoo(machine) && !machine->config.no_gamma
+                      machine && machine_shows_voodoo(machine) && !machine_config(machine)->no_gamma
                           ? ", with gamma"
                           : "");
     else
@@ -61,7 +60,7 @@ static void take_screenshot(Window *window)
 
 static char *quick_state_path(const Window *window)
 {
-    const Config *config = &window->session->machine->config;
+    const Config *config = machine_config(window->session->machine);
     if (*window->options->quick_state)
         return alloc_string(window->options->quick_state);
     return alloc_printf("%s.state", *config->disk     ? config->disk
@@ -72,7 +71,7 @@ static char *quick_state_path(const Window *window)
 /* The name may come from a settings file that someone else wrote. */
 static bool check_quick_state(const char *path, Error *error)
 {
-    return access(path, F_OK) != 0 || machine_is_state_file(path) ||
+    return !file_exists(path) || machine_is_state_file(path) ||
            error_set(error, "%s: is not a saved state, and will not be overwritten", path);
 }
 
@@ -93,7 +92,7 @@ static void quick_load(Window *window)
     char *path = quick_state_path(window);
     if (session_load_state(window->session, path, &error)) {
         session_input(window->session, (Input){.kind = INPUT_RELEASE_ALL});
-        bool stale = media_set_moved_on(&window->session->machine->board->media);
+        bool stale = machine_disks_moved_on(window->session->machine);
         window_notify(window, "Loaded %s%s", path,
                       stale ? "\nThe disk has changed since: writes are no longer kept" : "");
     } else {

@@ -1,10 +1,8 @@
 #include "app/jobs.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
-#include "base/bits.h"
+#include "base/host/system.h"
 
 typedef struct Jobs {
     size_t count;
@@ -25,13 +23,13 @@ void jobs_run(size_t count, size_t at_once, void (*run)(void *user, size_t index
 {
     Jobs jobs = {.count = count, .run = run, .user = user};
     if (!at_once)
-        at_once = (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+        at_once = host_core_count();
 
     /* This thread works too, so the run goes on even if no other can be started. */
     pthread_t helpers[MAX_JOBS];
     size_t started = 0;
     while (started + 1 < MIN(MIN(at_once, MAX_JOBS), count) &&
-           pthread_create(&helpers[started], NULL, work, &jobs) == 0)
+           host_thread_start(&helpers[started], work, &jobs))
         started++;
     work(&jobs);
     while (started > 0)

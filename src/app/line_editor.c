@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
-#include "debug/statement.h"
+#include "debug/debugger_commands.h"
 
 enum { HISTORY_LINES = 1000, COLUMNS = 80 };
 
@@ -95,7 +95,7 @@ static unsigned char complete(EditLine *edit, int key)
 {
     const LineInfo *info = el_line(edit);
     char *line = alloc_printf("%.*s", (int)(info->cursor - info->buffer), info->buffer);
-    Completion completion = statement_completion(line);
+    Completion completion = statement_completion(&all_commands, line);
     unsigned char result = completion.files   ? _el_fn_complete(edit, key)
                            : completion.words ? complete_word(edit, &completion)
                                               : CC_ERROR;

@@ -1,7 +1,7 @@
 /* Editing, history and completion at a terminal, from libedit. */
 #pragma once
 
-#include "debug/session.h"
+#include "session/session.h"
 
 typedef struct LineEditor LineEditor;
 

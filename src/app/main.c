@@ -1,10 +1,9 @@
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "app/arguments.h"
 #include "app/completion.h"
 #include "app/man_page.h"
+#include "base/host/signals.h"
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
@@ -50,7 +49,7 @@ static void print_help(const Command *command)
 /* Such as a mistyped command, which would else be taken for the disk. */
 static bool is_unknown_word(const char *word)
 {
-    return word && *word && *word != '-' && !strpbrk(word, "./") && access(word, F_OK) != 0;
+    return word && *word && *word != '-' && !strpbrk(word, "./") && !file_exists(word);
 }
 
 static bool check_output_options(const OutputOptions *output, Error *error)
@@ -111,9 +110,15 @@ int main(int argc, char **argv)
         return STATUS_DONE;
     }
 
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    host_survive_write_errors();
     Error error = {0};
     Status status = run_command(command, words, &error);
+    /* A reader that has closed its pipe has had all that it wanted. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_UNUSABLE &&
+        host_caught_signal() != HOST_SIGNAL_END) {
+        error_set(&error, "standard output could not be written");
+        status = STATUS_UNUSABLE;
+    }
     if (status != STATUS_DONE && error.message[0])
         fprintf(stderr, "z486xl: %s\n", error.message);
     return (int)status;

@@ -1,8 +1,8 @@
 /* How the user likes to play. None of it changes the machine. */
 #pragma once
 
-#include "debug/keys.h"
 #include "machine/option.h"
+#include "session/keys.h"
 
 typedef enum { SCALING_SHARP, SCALING_SMOOTH } Scaling;
 

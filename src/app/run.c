@@ -1,40 +1,22 @@
 /* Who has the say in a session: a script, GDB, the debugger's prompt, or the player. */
-#include <signal.h>
-#include <unistd.h>
-
 #include "app/boot.h"
 #include "app/console.h"
+#include "base/host/signals.h"
+#include "base/host/system.h"
 #include "debug/debugger.h"
 #include "debug/gdb/server.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
 #define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
 
-/* A signal handler has nowhere else to leave word. */
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number)
-{
-    if (caught_signal != SIGTERM)
-        caught_signal = number;
-}
-
-/* The run then ends as any other does, outputs and all. A second Ctrl+C kills. */
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    action.sa_flags |= SA_RESETHAND;
-    sigaction(SIGINT, &action, NULL);
-}
-
+/* The run then ends as any other does, outputs and all. */
 static void listen_for_signals(Boot *boot)
 {
-    if (caught_signal == SIGINT && boot->prompting) {
-        caught_signal = 0;
-        catch_signals();
+    HostSignal caught = host_caught_signal();
+    if (caught == HOST_SIGNAL_INTERRUPT && boot->prompting) {
+        host_catch_signals();
         boot->session.interrupted = true;
-    } else if (caught_signal) {
+    } else if (caught) {
         session_stop(&boot->session, STOP_BREAK);
     }
 }
@@ -72,7 +54,7 @@ void run_prepare(Boot *boot, Invocation *invocation)
         .stop_on_halt = options->stop_on_halt,
         .output = stdout,
     };
-    catch_signals();
+    host_catch_signals();
 }
 
 bool run_open_window(Boot *boot, Error *error)
@@ -98,7 +80,7 @@ static void prompt(Boot *boot)
 static bool break_in(Boot *boot, Error *error)
 {
     Session *session = &boot->session;
-    Timing timing = session->machine->config.timing;
+    Timing timing = machine_config(session->machine)->timing;
     if (!session_change_timing(session, TIMING_EXACT, error) || !debugger_attach(session, error))
         return false;
     debugger_arrive(session->debugger, ARRIVAL_INTERRUPTED);
@@ -121,16 +103,6 @@ static bool play(Boot *boot, Error *error)
     return session->stop;
 }
 
-static bool serve_gdb(Boot *boot, Error *error)
-{
-    int listener = gdb_listen((uint16_t)boot->options->gdb_port, error);
-    if (listener < 0)
-        return false;
-    gdb_serve(listener, &boot->session);
-    close(listener);
-    return true;
-}
-
 Status run_session(Boot *boot, Error *error)
 {
     Session *session = &boot->session;
@@ -139,7 +111,8 @@ Status run_session(Boot *boot, Error *error)
     if (boot->script && outcome == OUTCOME_DONE)
         outcome = script_run(boot->script, session, error);
     if (options->serves_gdb && outcome == OUTCOME_DONE && !session->closing)
-        outcome = outcome_of(debugger_attach(session, error) && serve_gdb(boot, error));
+        outcome = outcome_of(debugger_attach(session, error) &&
+                             gdb_serve((uint16_t)options->gdb_port, session, error));
 
     /* After a script or GDB, only a user or a stop option is a reason to go on. */
     bool driven = boot->script || options->serves_gdb;
@@ -147,7 +120,7 @@ Status run_session(Boot *boot, Error *error)
     if (outcome != OUTCOME_DONE || (driven && !has_end && !boot->window))
         session_stop(session, STOP_QUIT);
     if (boot->window)
-        window_allow_break(boot->window, isatty(STDIN_FILENO));
+        window_allow_break(boot->window, host_is_terminal(stdin));
     if (options->debugs && session->debugger && !session->closing && !options->serves_gdb &&
         !(driven && has_end))
         prompt(boot);

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 
@@ -128,7 +127,7 @@ static bool read_into(Invocation *blank, const char *path, Error *error)
 /* Frees the path, which may be NULL. */
 static bool read_if_present(Invocation *blank, char *path, Error *error)
 {
-    bool present = path && access(path, F_OK) == 0 && !file_is_special(path);
+    bool present = path && file_exists(path) && !file_is_special(path);
     bool ok = !present || read_into(blank, path, error);
     Log log = config_log(&blank->config);
     if (present && ok)

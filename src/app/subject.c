@@ -1,7 +1,7 @@
 #include "app/subject.h"
 
 #include "app/words.h"
-#include "debug/recording.h"
+#include "session/recording.h"
 #include "trace/reader.h"
 
 #define FIELD(type, field) OPTION_FIELD(type, BootOptions, field)

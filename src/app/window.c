@@ -1,9 +1,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "app/window_internal.h"
 #include "base/alloc.h"
+#include "base/host/system.h"
 #include "debug/debugger.h"
 
 #define NOTICE_CLK (4 * CLOCK_HZ)
@@ -16,9 +16,7 @@ enum { STILL_FRAMES = 2, STILL_SLEEP_MS = 7 };
 
 static Clock host_time(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (Clock)now.tv_sec * CLOCK_HZ + (Clock)now.tv_nsec / (1000000000 / CLOCK_HZ);
+    return host_time_ns() / (1000000000 / CLOCK_HZ);
 }
 
 void window_notify(Window *window, const char *format, ...)
@@ -138,9 +136,9 @@ static void take_key(Window *window, const SDL_KeyboardEvent *event)
 /* The click that captures the mouse is not the guest's. */
 static void take_button(Window *window, const SDL_MouseButtonEvent *event)
 {
-    unsigned button = event->button == SDL_BUTTON_LEFT     ? MOUSE_LEFT
-                      : event->button == SDL_BUTTON_RIGHT  ? MOUSE_RIGHT
-                      : event->button == SDL_BUTTON_MIDDLE ? MOUSE_MIDDLE
+    unsigned button = event->button == SDL_BUTTON_LEFT     ? Z486XL_MOUSE_LEFT
+                      : event->button == SDL_BUTTON_RIGHT  ? Z486XL_MOUSE_RIGHT
+                      : event->button == SDL_BUTTON_MIDDLE ? Z486XL_MOUSE_MIDDLE
                                                            : 0;
     bool down = event->state == SDL_PRESSED;
     if (SDL_GetRelativeMouseMode())
@@ -166,9 +164,9 @@ static void take_dropped_file(Window *window, const char *path)
     Session *session = window->session;
     if (!session->machine)
         return;
-    const MediaSet *media = &session->machine->board->media;
+    const Config *config = machine_config(session->machine);
     Error error, floppy_error;
-    bool floppy_first = media->has_floppy_drive && !media->has_cd_drive;
+    bool floppy_first = *config->floppy && !*config->cd;
     if (!floppy_first && session_change_cd(session, path, &error))
         window_notify(window, "%s is in the CD drive", path);
     else if (session_change_floppy(session, path, floppy_first ? &error : &floppy_error))
@@ -270,10 +268,10 @@ static void advise_once(Window *window)
     Machine *machine = window->session->machine;
     Advice advice;
     if (window->advised || window->session->debugger ||
-        !pacer_advise(&window->pacer, &machine->config, &advice))
+        !pacer_advise(&window->pacer, machine_config(machine), &advice))
         return;
     window->advised = true;
-    log_line(&machine->log, "%s", advice.text);
+    log_line(machine_log(machine), "%s", advice.text);
     window_notify(window, "%s", advice.text);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/play_options.h"
-#include "debug/session.h"
+#include "session/session.h"
 
 typedef struct Window Window;
 

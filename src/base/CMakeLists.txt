@@ -1,2 +1,3 @@
 target_sources(libz486xl PRIVATE alloc.c counters.c error.c file.c log.c param.c path.c picture.c
                                  prose.c scheduler.c state.c)
+add_subdirectory(host)

@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
+#include "base/host/pages.h"
 
 static void *checked(void *block)
 {
@@ -27,25 +26,15 @@ void *alloc_resize(void *block, size_t bytes)
     return checked(realloc(block, bytes ? bytes : 1));
 }
 
-/* The sanitizers do not watch such a block, so a page that faults lies on either side of it. */
 void *alloc_pages(size_t bytes)
 {
-    size_t reserved = bytes + 3 * HUGE_PAGE_BYTES;
-    char *start = mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    checked(start == MAP_FAILED ? NULL : start);
-    size_t before = -(uintptr_t)start % HUGE_PAGE_BYTES;
-    munmap(start, before);
-    munmap(start + before + bytes + 2 * HUGE_PAGE_BYTES, HUGE_PAGE_BYTES - before);
-
-    char *block = start + before + HUGE_PAGE_BYTES;
-    madvise(block, bytes, MADV_HUGEPAGE);
-    return checked(mprotect(block, bytes, PROT_READ | PROT_WRITE) == 0 ? block : NULL);
+    return checked(host_map_pages(bytes));
 }
 
 void free_pages(void *block, size_t bytes)
 {
     if (block)
-        munmap((char *)block - HUGE_PAGE_BYTES, bytes + 2 * HUGE_PAGE_BYTES);
+        host_unmap_pages(block, bytes);
 }
 
 char *alloc_string(const char *text)

@@ -1,12 +1,7 @@
 #include "base/file.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 
@@ -22,8 +17,7 @@ bool file_too_large(const char *path, size_t limit, Error *error)
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error)
 {
     *bytes = (Bytes){0};
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size > limit)
+    if (file_size(path) > limit)
         return file_too_large(path, limit, error);
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -51,91 +45,12 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error)
     return ok;
 }
 
-static bool write_file(const char *path, const void *data, size_t size, bool sync)
+size_t file_read_start(const char *path, void *start, size_t room)
 {
-    FILE *file = fopen(path, "wb");
+    FILE *file = file_is_special(path) ? NULL : fopen(path, "rb");
     if (!file)
-        return false;
-    bool ok = fwrite(data, 1, size, file) == size && fflush(file) == 0 &&
-              (!sync || fsync(fileno(file)) == 0);
-    return fclose(file) == 0 && ok;
-}
-
-bool file_replace(const char *path, const void *data, size_t size, Error *error)
-{
-    /* Renaming would put a plain file in the place of a device or a pipe. */
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_file(path, data, size, false) || error_from_errno(error, path);
-
-    char *linked = realpath(path, NULL);
-    const char *target = linked ? linked : path;
-    char *draft = alloc_printf("%s.%ld.tmp", target, (long)getpid());
-    bool ok = write_file(draft, data, size, true) && rename(draft, target) == 0;
-    if (!ok) {
-        error_from_errno(error, path);
-        remove(draft);
-    }
-    free(draft);
-    free(linked);
-    return ok;
-}
-
-/* file_replace() writes a draft beside the file, so the folder must be writable too. */
-static bool folder_is_writable(const char *path)
-{
-    char *real = realpath(path, NULL);
-    char *copy = real ? real : alloc_string(path);
-    bool writable = access(dirname(copy), W_OK | X_OK) == 0;
-    free(copy);
-    return writable;
-}
-
-static bool is_writable(const char *path)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists ? S_ISDIR(status.st_mode) : !*path || path[strlen(path) - 1] == '/') {
-        errno = EISDIR;
-        return false;
-    }
-    if (!exists)
-        return errno == ENOENT && folder_is_writable(path);
-    return access(path, W_OK) == 0 && (!S_ISREG(status.st_mode) || folder_is_writable(path));
-}
-
-bool file_check_writable(const char *path, Error *error)
-{
-    return is_writable(path) || error_from_errno(error, path);
-}
-
-bool file_is_special(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
-bool file_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool file_is_empty_folder(const char *path)
-{
-    DIR *listing = opendir(path);
-    if (!listing)
-        return false;
-    bool empty = true;
-    for (struct dirent *entry; empty && (entry = readdir(listing));)
-        empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
-    closedir(listing);
-    return empty;
-}
-
-bool file_same(const char *one, const char *other)
-{
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+        return 0;
+    size_t size = fread(start, 1, room, file);
+    fclose(file);
+    return size;
 }

@@ -1,7 +1,5 @@
-target_sources(libz486xl PRIVATE commands.c input_log.c keys.c recording.c script.c session.c statement.c)
-
 target_sources(libz486xl PRIVATE
-    debugger.c debugger_commands.c target.c words.c
+    debugger.c debugger_commands.c
     gdb/packet.c gdb/server.c gdb/stub.c
     history/past.c history/past_misses.c history/snapshot.c history/timeline.c
     stepping/arrival.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c

@@ -14,23 +14,38 @@ static bool open_timeline(Debugger *debugger, Error *error)
     return timeline_open(&debugger->timeline, session_target(session), error);
 }
 
+static bool run_with_history(Debugger *debugger, Clock until)
+{
+    return timeline_run(&debugger->timeline, debugger_target(debugger), until);
+}
+
+static void give_input(Debugger *debugger, Input input)
+{
+    timeline_input(&debugger->timeline, input);
+}
+
+/* Breakpoints stay. */
+static bool restart_history(Debugger *debugger, Error *error)
+{
+    bool ok = timeline_close(&debugger->timeline, error);
+    return open_timeline(debugger, error) && ok;
+}
+
 bool debugger_attach(Session *session, Error *error)
 {
+    static const DebuggerHooks hooks = {run_with_history, give_input, restart_history,
+                                        debugger_is_sound};
     if (session->debugger)
         return true;
     Debugger *debugger = alloc_zeroed(sizeof *debugger);
     debugger->session = session;
-    if (open_timeline(debugger, error))
-        session->debugger = debugger;
-    else
+    if (!open_timeline(debugger, error)) {
         free(debugger);
-    return session->debugger;
-}
-
-bool debugger_restart_history(Debugger *debugger, Error *error)
-{
-    bool ok = timeline_close(&debugger->timeline, error);
-    return open_timeline(debugger, error) && ok;
+        return false;
+    }
+    session->debugger = debugger;
+    session->hooks = &hooks;
+    return true;
 }
 
 bool debugger_detach(Session *session, Error *error)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "debug/history/timeline.h"
-#include "debug/session.h"
 #include "debug/stepping/scanner.h"
+#include "session/session.h"
 
 typedef enum {
     ARRIVAL_DONE, /* it went as far as it was asked to */
@@ -47,9 +47,6 @@ struct Debugger {
 bool debugger_attach(Session *session, Error *error);
 /* Gives the disks what the guest wrote meanwhile. Does nothing if there is no debugger. */
 bool debugger_detach(Session *session, Error *error);
-
-/* After a change to a machine that running again would not repeat. Breakpoints stay. */
-bool debugger_restart_history(Debugger *debugger, Error *error);
 
 static inline Target *debugger_target(Debugger *debugger)
 {

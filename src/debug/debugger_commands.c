@@ -3,7 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "debug/stepping/expression.h"
 #include "debug/views/code.h"
+#include "debug/views/show.h"
 #include "debug/views/why.h"
 
 enum { USUAL_BYTES = 64, USUAL_INSNS = 10, MOST_LISTED = 0x10000 };
@@ -28,32 +30,38 @@ static Outcome go_as_told(Session *session, Move *move, const char *text, Error 
     return motion_parse(text, &motion, error) ? go(session, move, &motion, error) : OUTCOME_FAILED;
 }
 
-bool check_motion(const char *text, Error *error)
+static bool check_motion(const char *text, Error *error)
 {
     return motion_parse(text, &(Motion){0}, error);
 }
 
-Outcome run_step(Session *session, const Argument *arguments, Error *error)
+static Outcome run_step(Session *session, const Argument *arguments, Error *error)
 {
     return go_as_told(session, debugger_step, arguments[0].text, error);
 }
 
-Outcome run_back(Session *session, const Argument *arguments, Error *error)
+static Outcome run_back(Session *session, const Argument *arguments, Error *error)
 {
     return go_as_told(session, debugger_back, arguments[0].text, error);
 }
 
-Outcome run_continue(Session *session, UNUSED const Argument *arguments, Error *error)
+static Outcome run_continue(Session *session, UNUSED const Argument *arguments, Error *error)
 {
     return go(session, debugger_step, &MOTION_ENDLESS, error);
 }
 
-Outcome run_reverse_continue(Session *session, UNUSED const Argument *arguments, Error *error)
+static Outcome run_reverse_continue(Session *session, UNUSED const Argument *arguments,
+                                    Error *error)
 {
     return go(session, debugger_back, &MOTION_ENDLESS, error);
 }
 
-void describe_motion(FILE *out)
+static void describe_places(FILE *out)
+{
+    words_print(out, "stages", motion_place_name);
+}
+
+static void describe_motion(FILE *out)
 {
     prose(out, "clock",
           "One clock of the 100 MHz board. This is the default. A time may stand for so many: step "
@@ -71,11 +79,6 @@ void describe_motion(FILE *out)
     describe_places(out);
 }
 
-void describe_places(FILE *out)
-{
-    words_print(out, "stages", motion_place_name);
-}
-
 /* A time since power-on, such as 2s, or an expression. */
 static bool parse_clock(const char *text, const Target *target, Clock *clock, Error *error)
 {
@@ -83,12 +86,12 @@ static bool parse_clock(const char *text, const Target *target, Clock *clock, Er
     return parse_time(text, clock, &unused) || expression_evaluate(text, target, clock, error);
 }
 
-bool check_clock(const char *text, Error *error)
+static bool check_clock(const char *text, Error *error)
 {
     return parse_clock(text, NULL, &(Clock){0}, error);
 }
 
-Outcome run_goto(Session *session, const Argument *arguments, Error *error)
+static Outcome run_goto(Session *session, const Argument *arguments, Error *error)
 {
     Clock clock;
     if (!parse_clock(arguments[0].text, debugger_target(session->debugger), &clock, error) ||
@@ -99,18 +102,18 @@ Outcome run_goto(Session *session, const Argument *arguments, Error *error)
     return OUTCOME_DONE;
 }
 
-void describe_clock(FILE *out)
+static void describe_clock(FILE *out)
 {
     prose(out, "clock",
           "A time since power-on, such as 4s, or an expression, such as clock - 100.");
 }
 
-bool check_break(const char *text, Error *error)
+static bool check_break(const char *text, Error *error)
 {
     return breakpoint_parse(text, NULL, &(Breakpoint){0}, error);
 }
 
-Outcome run_break(Session *session, const Argument *arguments, Error *error)
+static Outcome run_break(Session *session, const Argument *arguments, Error *error)
 {
     Debugger *debugger = session->debugger;
     Breakpoint breakpoint;
@@ -122,7 +125,15 @@ Outcome run_break(Session *session, const Argument *arguments, Error *error)
     return OUTCOME_DONE;
 }
 
-void describe_break(FILE *out)
+static void describe_expressions(FILE *out)
+{
+    prose(out, "expressions",
+          "As in C. [ADDRESS] is a dword of memory, beside word[...] and byte[...]. An address is "
+          "linear, or else F000:FFF0 in hexadecimal, or ds:si.");
+    words_print(out, "names", expression_names);
+}
+
+static void describe_break(FILE *out)
 {
     fputs("  [code] ADDRESS                  Before the instruction there\n"
           "  read|write|access ADDRESS [N]   After an instruction has used one of N bytes\n"
@@ -135,7 +146,7 @@ void describe_break(FILE *out)
     describe_expressions(out);
 }
 
-Outcome run_delete(Session *session, const Argument *arguments, Error *error)
+static Outcome run_delete(Session *session, const Argument *arguments, Error *error)
 {
     Debugger *debugger = session->debugger;
     if (arguments[0].integer)
@@ -152,12 +163,12 @@ static bool parse_place(const char *text, size_t *place, Error *error)
     return !*text || word_choose(text, motion_place_name, "stage", place, error);
 }
 
-bool check_why(const char *text, Error *error)
+static bool check_why(const char *text, Error *error)
 {
     return parse_place(text, &(size_t){0}, error);
 }
 
-Outcome run_why(Session *session, const Argument *arguments, Error *error)
+static Outcome run_why(Session *session, const Argument *arguments, Error *error)
 {
     size_t place;
     if (!parse_place(arguments[0].text, &place, error) ||
@@ -167,31 +178,23 @@ Outcome run_why(Session *session, const Argument *arguments, Error *error)
     return OUTCOME_DONE;
 }
 
-Outcome run_show(Session *session, const Argument *arguments, Error *error)
+static Outcome run_show(Session *session, const Argument *arguments, Error *error)
 {
     return outcome_of(view_show(session->debugger, (size_t)arguments[0].integer, error));
 }
 
-bool check_print(const char *text, Error *error)
+static bool check_print(const char *text, Error *error)
 {
     return expression_evaluate(text, NULL, &(uint64_t){0}, error);
 }
 
-Outcome run_print(Session *session, const Argument *arguments, Error *error)
+static Outcome run_print(Session *session, const Argument *arguments, Error *error)
 {
     uint64_t value;
     if (!expression_evaluate(arguments[0].text, debugger_target(session->debugger), &value, error))
         return OUTCOME_FAILED;
     fprintf(session->output, "%" PRId64 " (0x%" PRIX64 ")\n", (int64_t)value, value);
     return OUTCOME_DONE;
-}
-
-void describe_expressions(FILE *out)
-{
-    prose(out, "expressions",
-          "As in C. [ADDRESS] is a dword of memory, beside word[...] and byte[...]. An address is "
-          "linear, or else F000:FFF0 in hexadecimal, or ds:si.");
-    words_print(out, "names", expression_names);
 }
 
 typedef struct Listing {
@@ -208,12 +211,12 @@ static bool parse_listing(const char *text, const Target *target, Listing *listi
            words_end(text, error);
 }
 
-bool check_dump(const char *text, Error *error)
+static bool check_dump(const char *text, Error *error)
 {
     return parse_listing(text, NULL, &(Listing){0}, error);
 }
 
-Outcome run_dump(Session *session, const Argument *arguments, Error *error)
+static Outcome run_dump(Session *session, const Argument *arguments, Error *error)
 {
     const Target *target = debugger_target(session->debugger);
     Listing listing = {.count = USUAL_BYTES};
@@ -223,12 +226,12 @@ Outcome run_dump(Session *session, const Argument *arguments, Error *error)
     return OUTCOME_DONE;
 }
 
-bool check_disassemble(const char *text, Error *error)
+static bool check_disassemble(const char *text, Error *error)
 {
     return !*text || check_dump(text, error);
 }
 
-Outcome run_disassemble(Session *session, const Argument *arguments, Error *error)
+static Outcome run_disassemble(Session *session, const Argument *arguments, Error *error)
 {
     const Target *target = debugger_target(session->debugger);
     Listing listing = {.count = USUAL_INSNS};
@@ -238,13 +241,13 @@ Outcome run_disassemble(Session *session, const Argument *arguments, Error *erro
     return OUTCOME_DONE;
 }
 
-const char *picture_names(size_t index)
+static const char *picture_names(size_t index)
 {
     static const char *const names[SST_PICTURES] = {"front", "back", "drawn", "depth", "texture"};
     return CHOICE_IN(names, index);
 }
 
-Outcome run_picture(Session *session, const Argument *arguments, Error *error)
+static Outcome run_picture(Session *session, const Argument *arguments, Error *error)
 {
     const Target *target = debugger_target(session->debugger);
     uint32_t *pixels;
@@ -255,7 +258,7 @@ Outcome run_picture(Session *session, const Argument *arguments, Error *error)
     return outcome_of(ok);
 }
 
-void describe_pictures(FILE *out)
+static void describe_pictures(FILE *out)
 {
     prose(out, "front, back", "The two colour buffers, as memory holds them.");
     prose(out, "drawn", "Whichever of them is being drawn to.");
@@ -263,18 +266,99 @@ void describe_pictures(FILE *out)
     prose(out, "texture", "The last triangle's, with its mip levels side by side.");
 }
 
-const char *timing_names(size_t index)
-{
-    static const char *const names[] = {[TIMING_EXACT] = "exact", [TIMING_FAST] = "fast"};
-    return CHOICE_IN(names, index);
-}
-
-Outcome run_timing(Session *session, const Argument *arguments, Error *error)
-{
-    return outcome_of(session_change_timing(session, (Timing)arguments[0].integer, error));
-}
-
-Outcome run_detach(Session *session, UNUSED const Argument *arguments, Error *error)
+static Outcome run_detach(Session *session, UNUSED const Argument *arguments, Error *error)
 {
     return outcome_of(debugger_detach(session, error));
+}
+
+static Choices command_name;
+
+static bool check_help(const char *name, Error *error)
+{
+    return !*name || command_find(&all_commands, name, error);
+}
+
+static Outcome run_help(Session *session, const Argument *arguments, Error *error)
+{
+    FILE *out = session->output;
+    const ScriptCommand *chosen = command_find(&all_commands, arguments[0].text, error);
+    const ScriptCommand *command;
+    for (size_t i = 0; (command = all_commands.at(i)); i++)
+        if (!chosen || command == chosen)
+            fprintf(out, "%-29s %s\n", command_usage(command).text, command->help);
+    if (chosen && chosen->alias)
+        fprintf(out, "Short form: %s\n", chosen->alias);
+    if (chosen && chosen->describe)
+        chosen->describe(out);
+    *error = (Error){0};
+    return OUTCOME_DONE;
+}
+
+/* A session that has no debugger gets one. */
+#define IN_DEBUGGER .on_trace = true, .prepare = debugger_attach
+
+static const ScriptCommand commands[] = {
+    {"step", "Go forwards by N clocks, or N of another unit", run_step,
+     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, motion_words)}, IN_DEBUGGER, .alias = "s",
+     .repeats = true, .describe = describe_motion},
+    {"back", "Go backwards likewise", run_back,
+     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, motion_words)}, IN_DEBUGGER, .alias = "r",
+     .repeats = true, .describe = describe_motion},
+    {"continue", "Run to a breakpoint", run_continue, IN_DEBUGGER, .alias = "c", .repeats = true},
+    {"reverse-continue", "Run backwards to a breakpoint", run_reverse_continue, IN_DEBUGGER,
+     .alias = "rc", .repeats = true},
+    {"goto", "Go to a clock, past any breakpoint", run_goto,
+     .rules = {RULE_WORDS("CLOCK", check_clock, NULL)}, IN_DEBUGGER, .describe = describe_clock},
+    {"break", "Set a breakpoint", run_break,
+     .rules = {RULE_WORDS("WHAT [if CONDITION]", check_break, breakpoint_words)}, IN_DEBUGGER,
+     .alias = "b", .describe = describe_break},
+    {"delete", "Delete breakpoint N, or all", run_delete,
+     .rules = {RULE_INTEGER("N", "0", 0, INT32_MAX)}, IN_DEBUGGER},
+    {"why", "Follow the present stall to its root", run_why,
+     .rules = {RULE_WORDS("[STAGE]", check_why, motion_place_name)}, IN_DEBUGGER,
+     .describe = describe_places},
+    {"show", "Print a view, such as pipeline", run_show,
+     .rules = {RULE_CHOICE("VIEW", "view", view_names)}, IN_DEBUGGER, .describe = view_list},
+    {"print", "Work out an expression", run_print,
+     .rules = {RULE_WORDS("EXPRESSION", check_print, expression_names)}, IN_DEBUGGER, .alias = "p",
+     .describe = describe_expressions},
+    {"dump", "Print N bytes of memory (64)", run_dump,
+     .rules = {RULE_WORDS("ADDRESS [N]", check_dump, expression_names)}, IN_DEBUGGER, .alias = "x",
+     .describe = describe_expressions},
+    {"disassemble", "List N instructions (10)", run_disassemble,
+     .rules = {RULE_WORDS("[ADDRESS [N]]", check_disassemble, expression_names)}, IN_DEBUGGER,
+     .alias = "u", .describe = describe_expressions},
+    {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
+     .rules = {RULE_CHOICE("WHICH", "picture", picture_names), RULE_NEEDS(OUTPUT, "FILE")},
+     IN_DEBUGGER, .describe = describe_pictures},
+    {"detach", "Leave the debugger, and let the machine run", .run = run_detach},
+
+    {"help", "List the commands, or describe one", run_help,
+     .rules = {RULE_WORDS("[COMMAND]", check_help, command_name)}, .on_trace = true, .alias = "h"},
+};
+
+static const ScriptCommand *command_at(size_t index)
+{
+    if (index < session_command_count)
+        return session_commands.at(index);
+    index -= session_command_count;
+    return index < COUNT_OF(commands) ? &commands[index] : NULL;
+}
+
+static const char *command_name(size_t index)
+{
+    const ScriptCommand *command = command_at(index);
+    return command ? command->name : NULL;
+}
+
+const CommandSet all_commands = {command_at, command_name};
+
+Outcome debugger_run_line(const char *line, Session *session, Error *error)
+{
+    Statement statement;
+    Outcome outcome = !statement_parse(&all_commands, line, &statement, error) ? OUTCOME_FAILED
+                      : statement.command ? statement_run(&statement, session, error)
+                                          : OUTCOME_DONE;
+    statement_free(&statement);
+    return outcome;
 }

@@ -1,23 +1,13 @@
 /*
- * The debugger's rows of the table in commands.c. A check_ function sees only the text, so that a
- * script can be checked before it runs; a describe_ function serves `help`.
+ * The debugger's commands. Each has a run_ function; a check_ function, which sees only the text,
+ * so that a script can be checked before it runs; and a describe_ function for `help`.
  */
 #pragma once
 
-#include "debug/commands.h"
-#include "debug/stepping/expression.h"
-#include "debug/views/show.h"
+#include "session/statement.h"
 
-typedef Outcome CommandFn(Session *session, const Argument *arguments, Error *error);
-CommandFn run_step, run_back, run_continue, run_reverse_continue, run_goto, run_break, run_delete,
-    run_why, run_show, run_print, run_dump, run_disassemble, run_picture, run_timing, run_detach;
+/* The session's commands, then the debugger's. */
+extern const CommandSet all_commands;
 
-typedef bool CheckFn(const char *text, Error *error);
-CheckFn check_motion, check_clock, check_break, check_why, check_print, check_dump,
-    check_disassemble;
-
-typedef void DescribeFn(FILE *out);
-DescribeFn describe_motion, describe_clock, describe_break, describe_places, describe_expressions,
-    describe_pictures;
-
-Choices timing_names, picture_names;
+/* Parses and runs one of them. */
+Outcome debugger_run_line(const char *line, Session *session, Error *error);

@@ -13,18 +13,12 @@
 #include "chipset/pic.h"
 #include "chipset/pit.h"
 #include "chipset/rtc.h"
-#include "machine/input.h"
+#include "machine/machine.h"
 #include "machine/media_set.h"
 #include "machine/roms.h"
 #include "sound/sound.h"
 #include "trace/capture.h"
 #include "vga/vga.h"
-
-/* Hears each byte written to a POST or debug port, at the clock at which the write completes. */
-typedef struct PortListener {
-    void *context;
-    void (*wrote)(void *context, Clock clock, uint16_t port, uint8_t value); /* may be NULL */
-} PortListener;
 
 typedef struct Board {
     Scheduler scheduler;

@@ -1,12 +1,12 @@
 #include "machine/config.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <time.h>
 
 #include "base/alloc.h"
+#include "base/host/system.h"
 #include "chipset/rtc.h"
 
 enum { MIN_MHZ = 1, MAX_MHZ = 2000, MAX_THREADS = 64 };
@@ -179,19 +179,13 @@ CpuConfig config_for_cpu(const Config *config)
                        .plain = config->no_fast_paths};
 }
 
-static uint32_t host_threads(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
-
 SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
 {
     return (SstConfig){.timing = config->timing,
                        .rules = config->rules,
                        .surroundings = surroundings,
                        .mhz = config->sst_mhz,
-                       .threads = config->threads ? config->threads : host_threads(),
+                       .threads = config->threads ? config->threads : host_core_count(),
                        .params = config->sst_params,
                        .card = config->sst_card};
 }

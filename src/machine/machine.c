@@ -1,4 +1,4 @@
-#include "machine/machine.h"
+#include "machine/internal.h"
 
 #include <stdlib.h>
 
@@ -61,6 +61,98 @@ void z486xl_machine_key(Z486xlMachine *machine, uint8_t usage, bool down)
 void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned buttons)
 {
     board_input(machine->board, &(Input){INPUT_MOUSE, .x = right, .y = down, .buttons = buttons});
+}
+
+void machine_input(Machine *machine, const Input *input)
+{
+    board_input(machine->board, input);
+}
+
+MachineTaps machine_taps(const Machine *machine)
+{
+    return (MachineTaps){machine->board->port_listener, machine->board->capture};
+}
+
+void machine_set_taps(Machine *machine, MachineTaps taps)
+{
+    machine->board->port_listener = taps.ports;
+    machine->board->capture = taps.capture;
+}
+
+void machine_mute(Machine *machine, bool muted)
+{
+    Board *board = machine->board;
+    if (muted) {
+        machine->muted.ports = board->port_listener;
+        machine->muted.renderer = machine->renderer;
+        machine->muted.log = machine->log.sink;
+    }
+    board->port_listener = muted ? (PortListener){0} : machine->muted.ports;
+    machine->renderer = muted ? NULL : machine->muted.renderer;
+    machine->log.sink = muted ? NULL : machine->muted.log;
+    sound_connect(&board->sound, machine->renderer);
+}
+
+const Config *machine_config(const Machine *machine)
+{
+    return &machine->config;
+}
+
+Log *machine_log(Machine *machine)
+{
+    return &machine->log;
+}
+
+Cpu *machine_cpu(const Machine *machine)
+{
+    return machine->board->cpu;
+}
+
+Sst *machine_sst(const Machine *machine)
+{
+    return machine->board->sst;
+}
+
+VgaFlips machine_vga_flips(const Machine *machine)
+{
+    return machine->board->vga.flips;
+}
+
+const Cd *machine_cd(const Machine *machine)
+{
+    return machine->board->media.cd;
+}
+
+Clock machine_next_event(const Machine *machine)
+{
+    return machine->board->scheduler.deadline;
+}
+
+void machine_set_gamma(Machine *machine, bool gamma)
+{
+    machine->config.no_gamma = !gamma;
+}
+
+void machine_serialize(Machine *machine, State *state)
+{
+    board_serialize(machine->board, state);
+}
+
+void machine_hold_disks(Machine *machine)
+{
+    disk_hold(machine->board->media.disk);
+    disk_hold(machine->board->media.floppy);
+}
+
+bool machine_release_disks(Machine *machine, Error *error)
+{
+    bool ok = disk_release(machine->board->media.disk, error);
+    return disk_release(machine->board->media.floppy, error) && ok;
+}
+
+bool machine_disks_moved_on(const Machine *machine)
+{
+    return media_set_moved_on(&machine->board->media);
 }
 
 bool machine_change_floppy(Machine *machine, const char *path, Error *error)

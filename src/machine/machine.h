@@ -1,18 +1,58 @@
-/* A machine is a board and what outlives it: loading a state puts a new board in the old's place.
- */
+/* The whole PC, as the layers above see it: the public API, and more that only they need. */
 #pragma once
 
-#include "machine/board.h"
+#include "machine/config.h"
+#include "machine/input.h"
+#include "media/cd.h"
+#include "trace/capture.h"
+#include "vga/vga.h"
 #include "z486xl/machine.h"
 
-typedef struct Z486xlMachine {
-    Config config;
-    Log log;
-    Roms roms;
-    Board *board;
-    Renderer *renderer; /* NULL while nobody listens */
-    char *text;         /* what z486xl_machine_text() last returned */
-} Machine;
+typedef struct Z486xlMachine Machine;
+
+/* Hears each byte written to a POST or debug port, at the clock at which the write completes. */
+typedef struct PortListener {
+    void *context;
+    void (*wrote)(void *context, Clock clock, uint16_t port, uint8_t value); /* may be NULL */
+} PortListener;
+
+/* Who hears of a run while it goes. Each may be NULL, and none changes the run. */
+typedef struct MachineTaps {
+    PortListener ports;
+    Capture *capture; /* borrowed; a load or a reset stops it */
+} MachineTaps;
+
+MachineTaps machine_taps(const Machine *machine);
+void machine_set_taps(Machine *machine, MachineTaps taps);
+
+/* While it is muted, nothing reaches the log, the port listener or the sound's listener. */
+void machine_mute(Machine *machine, bool muted);
+
+const Config *machine_config(const Machine *machine);
+Log *machine_log(Machine *machine);
+
+/* For inspection. A load, a step back and the reset button put new blocks in their place. */
+Cpu *machine_cpu(const Machine *machine);
+Sst *machine_sst(const Machine *machine);
+VgaFlips machine_vga_flips(const Machine *machine);
+/* The disc in the drive, or NULL. */
+const Cd *machine_cd(const Machine *machine);
+/* The clock of the next event of any device. */
+Clock machine_next_event(const Machine *machine);
+
+/* The one door for what comes from outside. It takes effect at the present clock. */
+void machine_input(Machine *machine, const Input *input);
+
+/* Whether z486xl_machine_frame() applies the Voodoo's gamma table. */
+void machine_set_gamma(Machine *machine, bool gamma);
+
+/* Saves or hashes every field but the configuration. */
+void machine_serialize(Machine *machine, State *state);
+
+/* As disk_hold(), disk_release() and disk_moved_on(), for every drive. */
+void machine_hold_disks(Machine *machine);
+bool machine_release_disks(Machine *machine, Error *error);
+bool machine_disks_moved_on(const Machine *machine);
 
 bool machine_shows_voodoo(const Machine *machine);
 
@@ -22,7 +62,7 @@ bool machine_is_state_file(const char *path);
 /* One with the same configuration and images, at power-on, that logs nothing. */
 Machine *machine_create_twin(const Machine *machine);
 
-/* As z486xl_machine_load(), from the fields that board_serialize() gave. */
+/* As z486xl_machine_load(), from the fields that machine_serialize() gave. */
 bool machine_load_fields(Machine *machine, State *state, Error *error);
 
 /* Goes on under another timing or other parameters, as if saved and loaded. */

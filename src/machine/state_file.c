@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
-#include "machine/machine.h"
+#include "machine/internal.h"
 
 #define MAGIC "z486xl state"
 
@@ -80,12 +80,8 @@ static bool unpack(FILE *file, Bytes *records, Error *error)
 bool machine_is_state_file(const char *path)
 {
     char start[VERSION_AT];
-    FILE *file = file_is_special(path) ? NULL : fopen(path, "rb");
-    bool is_state =
-        file && fread(start, sizeof start, 1, file) && !memcmp(start, MAGIC, sizeof start);
-    if (file)
-        fclose(file);
-    return is_state;
+    return file_read_start(path, start, sizeof start) == sizeof start &&
+           memcmp(start, MAGIC, sizeof start) == 0;
 }
 
 /* Hands the file's fields to `use`. Every message names the file. */

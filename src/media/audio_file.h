@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "base/host/file.h"
 #include "media/cd.h"
-#include "media/host_file.h"
 
 typedef struct AudioFile AudioFile;
 

@@ -1,8 +1,8 @@
 /* libsndfile, behind a door that a build without it can also have. */
 #pragma once
 
+#include "base/host/file.h"
 #include "media/cd.h"
-#include "media/host_file.h"
 #include "media/mp3.h"
 
 typedef struct Decoder Decoder;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "media/host_file.h"
+#include "base/host/file.h"
 
 enum { VHD_FOOTER_BYTES = 512 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "debug/statement.h"
+#include "debug/debugger_commands.h"
 #include "debug/stepping/expression.h"
 
 /* A motion that finds nothing fails its test here, and does not hang it. */
@@ -133,7 +133,7 @@ const char *say(Rig *rig, const char *format, ...)
     for (char *rest = text; rest;) {
         const char *line = strsep(&rest, "\n");
         Error error;
-        if (statement_run_line(line, &rig->session, &error) != OUTCOME_DONE)
+        if (debugger_run_line(line, &rig->session, &error) != OUTCOME_DONE)
             fail_msg("%s: %s", line, error.message);
     }
     fclose(rig->session.output);
@@ -145,7 +145,7 @@ const char *refusal_of(Rig *rig, const char *line)
     size_t size;
     Error error;
     begin_listening(rig, &size);
-    if (statement_run_line(line, &rig->session, &error) != OUTCOME_FAILED)
+    if (debugger_run_line(line, &rig->session, &error) != OUTCOME_FAILED)
         fail_msg("%s: was not refused", line);
     assert_int_equal(ftell(rig->session.output), 0);
     fputs(error.message, rig->session.output);

@@ -1,6 +1,6 @@
 #include "app/program.h"
 #include "cpu/observer.h"
-#include "machine/machine.h"
+#include "machine/internal.h"
 
 #define RUN_CLK (120 * CLOCKS_PER_MS)
 

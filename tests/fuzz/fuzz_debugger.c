@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "debug/debugger.h"
+#include "debug/debugger_commands.h"
 #include "debug/gdb/packet.h"
 #include "debug/gdb/stub.h"
 #include "guest.h"
@@ -36,7 +37,7 @@ static void prepare(Seeds *seeds)
     seed_add_text(seeds, RAW_PACKETS | FAST, "+$g#67-\003$s#73$m0,4#fd$bs#d5$k#6b");
 }
 
-static bool names_file(const DebugCommand *command)
+static bool names_file(const ScriptCommand *command)
 {
     for (size_t i = 0; i < STATEMENT_MAX_ARGUMENTS; i++)
         if (command->rules[i].kind == ARGUMENT_INPUT || command->rules[i].kind == ARGUMENT_OUTPUT)
@@ -47,8 +48,8 @@ static bool names_file(const DebugCommand *command)
 static Outcome obey(const char *line, Session *session, Error *error)
 {
     Statement statement;
-    statement_completion(line);
-    Outcome outcome = outcome_of(statement_parse(line, &statement, error));
+    statement_completion(&all_commands, line);
+    Outcome outcome = outcome_of(statement_parse(&all_commands, line, &statement, error));
     if (outcome == OUTCOME_DONE && statement.command && !names_file(statement.command))
         outcome = statement_run(&statement, session, error);
     statement_free(&statement);

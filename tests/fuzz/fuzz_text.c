@@ -3,9 +3,9 @@
 
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
-#include "debug/recording.h"
-#include "debug/script.h"
 #include "fuzz.h"
+#include "session/recording.h"
+#include "session/script.h"
 
 enum { SCRIPT, RECORDING, SETTINGS, HMI, PARSERS };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzz.h"
-#include "machine/machine.h"
+#include "machine/internal.h"
 
 /* Places in guest.asm. */
 enum { GUEST_MODE = 0x500, GUEST_REGISTERS = 0x520, GUEST_SEEDS = 0x8000, GUEST_CODE = 0x10000 };

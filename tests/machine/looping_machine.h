@@ -1,6 +1,6 @@
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/internal.h"
 #include "support/test.h"
 
 /* A machine with one option set, whose ROM is a loop of `inc ax` with interrupts off. */

@@ -1,5 +1,5 @@
 /* The demo disk, from power-on into the cave: however it is stopped, it is the same run. */
-#include "machine/machine.h"
+#include "machine/internal.h"
 #include "support/test.h"
 
 #define STAGE_CLK (100 * CLOCKS_PER_MS)

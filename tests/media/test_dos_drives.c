@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "discs.h"
-#include "machine/machine.h"
+#include "machine/internal.h"
 #include "sound/tape.h"
 
 #define RUN_SCRIPT "z486xl --headless --timing fast --script script"

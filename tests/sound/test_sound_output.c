@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "machine/machine.h"
+#include "machine/internal.h"
 #include "media/files.h"
 #include "sound/tape.h"
 

@@ -155,7 +155,8 @@ static bool start(Profiling *run, Log *log, Error *error)
     const BootOptions *options = &run->options->boot;
     const Invocation *invocation = run->boot.invocation;
     Session *session = &run->boot.session;
-    if ((*options->script && !(run->boot.script = script_open(options->script, error))) ||
+    if ((*options->script &&
+         !(run->boot.script = script_open(options->script, &all_commands, error))) ||
         !subject_open(invocation, &invocation->config, log, session, error))
         return false;
     run->target = session_target(session);

@@ -1,51 +1,32 @@
 #include "debug/gdb/server.h"
 
-#include <arpa/inet.h>
-#include <netinet/tcp.h>
-#include <unistd.h>
-
+#include "base/host/socket.h"
+#include "debug/debugger_commands.h"
 #include "debug/gdb/packet.h"
 #include "debug/gdb/stub.h"
 
 /* Stands between the session and its host, to hear GDB's Ctrl+C while the machine runs. */
 typedef struct Connection {
-    int socket;
+    HostSocket socket;
     Session *session;
     SessionHost host;
 } Connection;
 
-int gdb_listen(uint16_t port, Error *error)
-{
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listener >= 0 &&
-        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-        listen(listener, 1) == 0)
-        return listener;
-    error_from_errno(error, phrase("port %u", port).text);
-    if (listener >= 0)
-        close(listener);
-    return -1;
-}
-
 static void send_bytes(void *user, const char *bytes, size_t count)
 {
-    for (ssize_t sent; count; bytes += sent, count -= (size_t)sent)
-        if ((sent = send(((Connection *)user)->socket, bytes, count, MSG_NOSIGNAL)) < 0)
-            return; /* the next read finds that GDB has gone */
+    host_socket_send(((Connection *)user)->socket, bytes, count);
 }
 
 /* While it waits for an answer, GDB sends nothing but acknowledgements and Ctrl+C. */
 static void hear_interrupt(Connection *connection)
 {
-    uint8_t byte;
-    ssize_t count;
-    while ((count = recv(connection->socket, &byte, 1, MSG_DONTWAIT | MSG_PEEK)) == 1 &&
-           byte == '+')
-        recv(connection->socket, &byte, 1, 0);
-    connection->session->interrupted |= count == 0 || (count == 1 && byte == GDB_INTERRUPT);
+    while (host_socket_ready(connection->socket, 0)) {
+        int byte = host_socket_peek(connection->socket);
+        connection->session->interrupted |= byte == EOF || byte == GDB_INTERRUPT;
+        if (byte != '+')
+            return;
+        host_socket_byte(connection->socket);
+    }
 }
 
 static Clock grant(void *context)
@@ -63,52 +44,64 @@ static void listen_to_both(void *context)
         connection->host.listen(connection->host.context);
 }
 
-static bool await(Session *session, int file)
+static bool await(Session *session, HostSocket socket)
 {
-    do
+    while (!session->closing && !host_socket_ready(socket, SESSION_IDLE_MS)) {
+        session_idle(session);
         session->interrupted = false;
-    while (!session_await(session, file) && !session->closing);
+    }
+    session->interrupted = false;
     return !session->closing;
 }
 
 static void converse(Connection *connection)
 {
     Session *session = connection->session;
-    GdbStub *stub = gdb_stub_create(session, (GdbLink){connection, send_bytes, statement_run_line});
-    uint8_t byte;
+    GdbStub *stub = gdb_stub_create(session, (GdbLink){connection, send_bytes, debugger_run_line});
+    int byte;
     for (bool going = true; going && await(session, connection->socket) &&
-                            recv(connection->socket, &byte, 1, 0) == 1;) {
+                            (byte = host_socket_byte(connection->socket)) != EOF;) {
         session->host = (SessionHost){connection, grant, NULL, listen_to_both};
-        going = gdb_stub_feed(stub, byte);
+        going = gdb_stub_feed(stub, (uint8_t)byte);
         session->host = connection->host;
     }
     gdb_stub_destroy(stub);
 }
 
-/* A web page can make a browser post packets to a port here, but not without a method first. */
-static bool speaks_as_gdb(Connection *connection)
+/* GDB's `monitor` commands read and write this user's files. */
+static bool is_the_users(const Connection *connection)
 {
-    uint8_t first;
-    return await(connection->session, connection->socket) &&
-           recv(connection->socket, &first, 1, MSG_PEEK) == 1 &&
-           (first == '+' || first == '$' || first == GDB_INTERRUPT);
+    bool is_user = host_socket_peer_is_user(connection->socket);
+    if (!is_user)
+        log_once(session_log(connection->session),
+                 "refused a connection to the GDB port that is not this user's");
+    return is_user;
 }
 
-void gdb_serve(int listener, Session *session)
+/* A web page can make a browser post packets to a port here, but not without a method first. */
+static bool speaks_as_gdb(const Connection *connection)
 {
-    struct sockaddr_in address = {0};
-    getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    int first =
+        await(connection->session, connection->socket) ? host_socket_peek(connection->socket) : EOF;
+    return first == '+' || first == '$' || first == GDB_INTERRUPT;
+}
+
+bool gdb_serve(uint16_t port, Session *session, Error *error)
+{
+    HostSocket listener = host_socket_listen(port, error);
+    if (listener == HOST_NO_SOCKET)
+        return false;
     log_line(session_log(session), "waiting for GDB: target remote 127.0.0.1:%u",
-             ntohs(address.sin_port));
+             host_socket_port(listener));
     for (bool served = false; !served && await(session, listener);) {
-        Connection connection = {accept4(listener, NULL, NULL, SOCK_CLOEXEC), session,
-                                 session->host};
-        if (connection.socket < 0)
+        Connection connection = {host_socket_accept(listener), session, session->host};
+        if (connection.socket == HOST_NO_SOCKET)
             continue;
-        setsockopt(connection.socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-        served = speaks_as_gdb(&connection);
+        served = is_the_users(&connection) && speaks_as_gdb(&connection);
         if (served)
             converse(&connection);
-        close(connection.socket);
+        host_socket_close(connection.socket);
     }
+    host_socket_close(listener);
+    return true;
 }

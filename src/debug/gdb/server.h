@@ -1,10 +1,10 @@
-/* The socket of the GDB stub. It listens on the loopback address only, for one connection. */
+/* The socket of the GDB stub. It serves one connection, of this user, on the loopback address. */
 #pragma once
 
-#include "debug/session.h"
+#include "session/session.h"
 
-/* Port 0 takes any that is free. Returns the socket for the caller to close, or -1. */
-int gdb_listen(uint16_t port, Error *error);
-
-/* Logs the port, and gives GDB the say until it leaves or the session is over. */
-void gdb_serve(int listener, Session *session);
+/*
+ * Logs the port, and lets GDB drive the session until it leaves or the session is over. Port 0
+ * takes any that is free.
+ */
+bool gdb_serve(uint16_t port, Session *session, Error *error);

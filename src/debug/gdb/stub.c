@@ -75,7 +75,7 @@ static void return_output(GdbStub *stub, FILE *own)
 
 static Cpu *cpu_of(const Session *session)
 {
-    return session->machine->board->cpu;
+    return machine_cpu(session->machine);
 }
 
 static void read_registers(GdbStub *stub, UNUSED const char *rest)

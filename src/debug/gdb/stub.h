@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "debug/statement.h"
+#include "session/statement.h"
 
 typedef struct GdbLink {
     void *user;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "debug/target.h"
+#include "session/target.h"
 
 typedef struct Piece Piece;
 

@@ -1,22 +1,15 @@
 #include "debug/history/timeline.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/alloc.h"
+#include "base/host/system.h"
 
 /*
  * In the host's processor time. A step back re-runs up to the first; a re-run longer than the
  * second is worth a snapshot at its end, since the next step back will start near there.
  */
 enum { KEEP_NS = 40000000, KEEP_AFTER_RERUN_NS = 5000000, BUDGET_BYTES = 384 << 20 };
-
-static uint64_t host_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 /* The last that is not after the clock. */
 static size_t snapshot_before(const Timeline *timeline, Clock clock)
@@ -59,7 +52,7 @@ static size_t least_needed(const Timeline *timeline, Clock present)
 static void mark(Timeline *timeline, Clock clock)
 {
     timeline->kept_clock = clock;
-    timeline->kept_ns = host_ns();
+    timeline->kept_ns = host_thread_time_ns();
 }
 
 static void keep_after(Timeline *timeline, Target *target, uint64_t ns)
@@ -69,7 +62,7 @@ static void keep_after(Timeline *timeline, Target *target, uint64_t ns)
     Snapshot *before = &timeline->snapshots[index];
     if (before->clock != timeline->kept_clock)
         mark(timeline, before->clock);
-    if (before->clock == now || target->failed || host_ns() - timeline->kept_ns < ns)
+    if (before->clock == now || target->failed || host_thread_time_ns() - timeline->kept_ns < ns)
         return;
 
     memmove(before + 2, before + 1, (timeline->count++ - index - 1) * sizeof *before);
@@ -112,32 +105,16 @@ static void restore(Timeline *timeline, Target *target, Clock clock)
     keep_after(timeline, target, KEEP_AFTER_RERUN_NS);
 }
 
-/* What happens on the way has been heard and logged once already. */
-static void restore_quietly(Timeline *timeline, Machine *machine, Clock clock)
-{
-    PortListener port_listener = machine->board->port_listener;
-    Renderer *renderer = machine->renderer;
-    Z486xlLogFn *sink = machine->log.sink;
-    machine->board->port_listener = (PortListener){0};
-    machine->renderer = NULL;
-    machine->log.sink = NULL;
-
-    restore(timeline, &timeline->live, clock);
-
-    machine->board->port_listener = port_listener;
-    machine->renderer = renderer;
-    machine->log.sink = sink;
-    sound_connect(&machine->board->sound, renderer);
-}
-
 void timeline_go_back(Timeline *timeline, Clock clock)
 {
     Target *live = &timeline->live;
     timeline->frontier = MAX(timeline->frontier, target_clock(live));
+    /* What happens on the way has been heard and logged once already. */
     if (live->machine)
-        restore_quietly(timeline, live->machine, clock);
-    else
-        restore(timeline, live, clock);
+        machine_mute(live->machine, true);
+    restore(timeline, live, clock);
+    if (live->machine)
+        machine_mute(live->machine, false);
 }
 
 Target *timeline_twin_at(Timeline *timeline, Clock clock)
@@ -172,8 +149,7 @@ bool timeline_open(Timeline *timeline, Target live, Error *error)
     Target *twin = &timeline->twin;
     twin->inputs = &timeline->twin_inputs;
     if (live.machine) {
-        disk_hold(live.machine->board->media.disk);
-        disk_hold(live.machine->board->media.floppy);
+        machine_hold_disks(live.machine);
         twin->machine = machine_create_twin(live.machine);
     } else if (!(twin->replay = replay_open_twin(live.replay, &timeline->twin_log, error))) {
         return false;
@@ -194,8 +170,5 @@ bool timeline_close(Timeline *timeline, Error *error)
     replay_close(timeline->twin.replay);
 
     Machine *machine = timeline->live.machine;
-    if (!machine)
-        return true;
-    bool ok = disk_release(machine->board->media.disk, error);
-    return disk_release(machine->board->media.floppy, error) && ok;
+    return !machine || machine_release_disks(machine, error);
 }

@@ -101,13 +101,13 @@ static Phrase describe(const Reading *now, const Reading *before, Timing timing)
 const char *gauge_text(Gauge *gauge, Machine *machine)
 {
     Reading now = {.clock = z486xl_machine_clock(machine),
-                   .flips = machine->board->vga.flips.count};
+                   .flips = machine_vga_flips(machine).count};
     bool begins = !*gauge->text.text || now.clock < gauge->before.clock;
     if (!begins && now.clock - gauge->before.clock < INTERVAL_CLK)
         return gauge->text.text;
     z486xl_machine_counters(machine, take_counter, &now);
-    gauge->text =
-        begins ? phrase("Measuring") : describe(&now, &gauge->before, machine->config.timing);
+    gauge->text = begins ? phrase("Measuring")
+                         : describe(&now, &gauge->before, machine_config(machine)->timing);
     gauge->before = now;
     return gauge->text.text;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "debug/profile/span.h"
-#include "debug/target.h"
+#include "session/target.h"
 
 enum { TAP_SLICE_CLK = 5000, TAP_MAX_LISTENERS = 8 };
 

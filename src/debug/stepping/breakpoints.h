@@ -1,8 +1,8 @@
 /* Breakpoints: what they wait for, and how they are written. scanner.c looks out for them. */
 #pragma once
 
-#include "debug/target.h"
-#include "debug/words.h"
+#include "session/target.h"
+#include "session/words.h"
 
 typedef enum {
     BREAK_CODE,

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "debug/words.h"
+#include "session/words.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define LETTERS    HEX_DIGITS "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "debug/target.h"
+#include "session/target.h"
 
 /* For completion. */
 const char *expression_names(size_t index);

@@ -1,8 +1,8 @@
 /* How far `step` and `back` go: so many of a unit. */
 #pragma once
 
-#include "debug/target.h"
-#include "debug/words.h"
+#include "session/target.h"
+#include "session/words.h"
 
 typedef enum {
     UNIT_CLOCK,

@@ -191,7 +191,7 @@ static Clock next_of_interest(const Scanner *scanner, const CpuStanding *cpu, Cl
         return now + 1;
     Clock next = cpu->busy_until;
     if (next <= now && cpu->asleep && cpu->waits == scanner->runs[PLACE_CPU].reason)
-        next = MIN(target->machine->board->scheduler.deadline, scanner->runs[PLACE_CPU].due);
+        next = MIN(machine_next_event(target->machine), scanner->runs[PLACE_CPU].due);
     return MAX(MIN(next, input_log_next(target->inputs)), now + 1);
 }
 

@@ -1,7 +1,7 @@
 /* Every device can print itself, by the list of fields that also saves it. */
 #pragma once
 
-#include "debug/target.h"
+#include "session/target.h"
 
 /* The sections of the state whose names begin so. Numbers are hexadecimal, as registers are. */
 void device_show(Target *target, const char *section, FILE *out);

@@ -1,4 +1,4 @@
-#include "media/host_file.h"
+#include "base/host/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,8 @@
-#include "debug/statement.h"
+#include "session/statement.h"
 
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "debug/debugger.h"
 
 /* A backslash before anything else stands for itself, so that "C:\>" means what it says. */
 static char unescape(const char **at)
@@ -96,8 +95,8 @@ static bool parse_argument(const ArgumentRule *rule, Argument *argument, Error *
 
 static bool parse_arguments(const char *rest, Statement *statement, Error *error)
 {
-    const DebugCommand *command = statement->command;
-    Usage usage = debug_command_usage(command);
+    const ScriptCommand *command = statement->command;
+    Usage usage = command_usage(command);
     for (size_t i = 0; i < STATEMENT_MAX_ARGUMENTS && command->rules[i].kind; i++) {
         const ArgumentRule *rule = &command->rules[i];
         Argument *argument = &statement->arguments[i];
@@ -118,13 +117,13 @@ static bool parse_arguments(const char *rest, Statement *statement, Error *error
                      rest, usage.text);
 }
 
-bool statement_parse(const char *line, Statement *statement, Error *error)
+bool statement_parse(const CommandSet *set, const char *line, Statement *statement, Error *error)
 {
     *statement = (Statement){0};
     char *name;
     bool ok = take_word(&line, &name, error);
     if (ok && name) {
-        statement->command = debug_command_find(name, error);
+        statement->command = command_find(set, name, error);
         ok = statement->command && parse_arguments(line, statement, error);
         if (!ok && statement->command && statement->command->describe)
             point_to_help(statement->command->name, error);
@@ -141,10 +140,10 @@ void statement_free(Statement *statement)
 
 static Outcome give_inputs(const Statement *statement, Session *session, Error *error)
 {
-    const DebugCommand *command = statement->command;
+    const ScriptCommand *command = statement->command;
     Input inputs[CHORD_MAX_KEYS];
     unsigned count = command->inputs(statement->arguments, inputs);
-    if (inputs->kind == INPUT_JOYSTICK && !session->machine->config.joystick) {
+    if (inputs->kind == INPUT_JOYSTICK && !machine_config(session->machine)->joystick) {
         error_set(error, "there is no joystick; start with --joystick");
         return OUTCOME_FAILED;
     }
@@ -155,40 +154,30 @@ static Outcome give_inputs(const Statement *statement, Session *session, Error *
 
 Outcome statement_run(const Statement *statement, Session *session, Error *error)
 {
-    const DebugCommand *command = statement->command;
+    const ScriptCommand *command = statement->command;
     Target target = session_target(session);
-    if ((command->needs == NEEDS_PC && !target_require_cpu(&target, error)) ||
-        (command->needs == NEEDS_DEBUGGER && !debugger_attach(session, error)))
+    if ((!command->on_trace && !target_require_cpu(&target, error)) ||
+        (command->prepare && !command->prepare(session, error)))
         return OUTCOME_FAILED;
     Outcome outcome = command->run ? command->run(session, statement->arguments, error)
                                    : give_inputs(statement, session, error);
-    return session->debugger && !debugger_is_sound(session->debugger, error) ? OUTCOME_FAILED
-                                                                             : outcome;
+    return session->debugger && !session->hooks->check(session->debugger, error) ? OUTCOME_FAILED
+                                                                                 : outcome;
 }
 
-Outcome statement_run_line(const char *line, Session *session, Error *error)
-{
-    Statement statement;
-    Outcome outcome = !statement_parse(line, &statement, error) ? OUTCOME_FAILED
-                      : statement.command ? statement_run(&statement, session, error)
-                                          : OUTCOME_DONE;
-    statement_free(&statement);
-    return outcome;
-}
-
-Completion statement_completion(const char *line)
+Completion statement_completion(const CommandSet *set, const char *line)
 {
     size_t length = strlen(line), start = length;
     while (start && !strchr(BLANKS, line[start - 1]))
         start--;
-    Completion completion = {line + start, debug_command_names, false};
+    Completion completion = {line + start, set->names, false};
     const char *at = line;
     Phrase name = word_take(&at);
     if (at > completion.begun || !*name.text)
         return completion;
 
     Error unused;
-    const DebugCommand *command = debug_command_find(name.text, &unused);
+    const ScriptCommand *command = command_find(set, name.text, &unused);
     if (!command)
         return (Completion){0};
     const ArgumentRule *rule = command->rules;

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "debug/target.h"
+#include "session/target.h"
 
 typedef enum { STOP_NONE, STOP_TIME, STOP_HALT, STOP_QUIT, STOP_BREAK } Stop;
 
@@ -23,10 +23,21 @@ typedef struct SessionHost {
 
 typedef struct Debugger Debugger;
 
+/* An attached debugger keeps the run's history, so time and input pass through it. */
+typedef struct DebuggerHooks {
+    bool (*run)(Debugger *debugger, Clock until);
+    void (*input)(Debugger *debugger, Input input);
+    /* After a change to the machine that running again would not repeat. */
+    bool (*restart_history)(Debugger *debugger, Error *error);
+    /* Fails once a trace has turned out damaged. */
+    bool (*check)(Debugger *debugger, Error *error);
+} DebuggerHooks;
+
 typedef struct Session {
     Machine *machine;
     Replay *replay;     /* in place of a machine; only the debugger runs one */
     Debugger *debugger; /* may be NULL */
+    const DebuggerHooks *hooks;
     SessionHost host;
     Clock elapsed; /* since the session began; going back moves it, but loading a state does not */
     Clock limit;   /* for `elapsed`, or CLOCK_NEVER */
@@ -67,9 +78,10 @@ Log *session_log(const Session *session);
 /* The debugger is about to take this many clocks back. */
 void session_goes_back(Session *session, Clock clocks);
 
-/* Waits for something to read, while the host lives on. False if it is over or interrupted. */
-bool session_await(Session *session, int file);
-/* Of standard input. EOF also where session_await() fails. */
+/* Keeps the host alive during a wait for a command. Call it about every SESSION_IDLE_MS. */
+enum { SESSION_IDLE_MS = 10 };
+void session_idle(Session *session);
+/* Waits for a byte of standard input. EOF also if the session is over or interrupted. */
 int session_read_byte(Session *session);
 
 /* The first reason stands. */

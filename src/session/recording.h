@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "debug/input_log.h"
+#include "session/input_log.h"
 
 /* Whether an ordinary file begins as a recording does. */
 bool recording_is_file(const char *path);

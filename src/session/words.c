@@ -1,4 +1,4 @@
-#include "debug/words.h"
+#include "session/words.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,10 +1,9 @@
-#include "debug/recording.h"
+#include "session/recording.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "debug/script.h"
+#include "session/script.h"
 
 #define HEADING "# z486xl recording "
 #define ORIGIN  " from clock "
@@ -20,11 +19,7 @@ typedef struct Reading {
 bool recording_is_file(const char *path)
 {
     char start[64];
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file)
-        fclose(file);
+    size_t size = file_read_start(path, start, sizeof start);
     return size && memmem(start, size, HEADING, strlen(HEADING));
 }
 
@@ -53,7 +48,7 @@ static bool read_heading(Reading *reading, const char *line, Error *error)
 static bool read_line(void *user, const char *line, const Statement *statement, Error *error)
 {
     Reading *reading = user;
-    const DebugCommand *command = statement->command;
+    const ScriptCommand *command = statement->command;
     if (!reading->headed)
         return !line[strspn(line, " \t")] || read_heading(reading, line, error);
     if (!command || reading->ended)

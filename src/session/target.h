@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/inspect.h"
-#include "debug/input_log.h"
+#include "session/input_log.h"
 #include "sst/inspect.h"
 #include "trace/replay.h"
 
@@ -18,23 +18,23 @@ typedef struct Target {
 /* Going back, and the reset button, put new blocks in the place of these. A trace has no CPU. */
 static inline Sst *target_sst(const Target *target)
 {
-    return target->machine ? target->machine->board->sst : replay_sst(target->replay);
+    return target->machine ? machine_sst(target->machine) : replay_sst(target->replay);
 }
 
 static inline Cpu *target_cpu(const Target *target)
 {
-    return target->machine ? target->machine->board->cpu : NULL;
+    return target->machine ? machine_cpu(target->machine) : NULL;
 }
 
 /* A trace has none. */
 static inline VgaFlips target_flips(const Target *target)
 {
-    return target->machine ? target->machine->board->vga.flips : (VgaFlips){0};
+    return target->machine ? machine_vga_flips(target->machine) : (VgaFlips){0};
 }
 
 static inline Clock target_clock(const Target *target)
 {
-    return target->machine ? target->machine->board->scheduler.now : replay_clock(target->replay);
+    return target->machine ? z486xl_machine_clock(target->machine) : replay_clock(target->replay);
 }
 
 /* False if it ended first: the trace is over or damaged, or the CPU has halted and that stops it.

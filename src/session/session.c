@@ -1,15 +1,10 @@
-#include "debug/session.h"
+#include "session/session.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include "debug/debugger.h"
-#include "debug/keys.h"
-#include "debug/recording.h"
-
-enum { IDLE_MS = 10 };
+#include "base/host/system.h"
+#include "session/keys.h"
+#include "session/recording.h"
 
 Target session_target(Session *session)
 {
@@ -19,7 +14,7 @@ Target session_target(Session *session)
 
 Log *session_log(const Session *session)
 {
-    return session->machine ? &session->machine->log : replay_log(session->replay);
+    return session->machine ? machine_log(session->machine) : replay_log(session->replay);
 }
 
 bool session_drive(Session *session, Clock clocks, SessionDriver *drive, void *user)
@@ -45,9 +40,8 @@ bool session_drive(Session *session, Clock clocks, SessionDriver *drive, void *u
 static bool run_slice(void *user, Clock until)
 {
     Session *session = user;
-    Debugger *debugger = session->debugger;
-    return debugger
-               ? timeline_run(&debugger->timeline, debugger_target(debugger), until)
+    return session->debugger
+               ? session->hooks->run(session->debugger, until)
                : input_log_run(&session->inputs, session->machine, until, session->stop_on_halt);
 }
 
@@ -63,27 +57,21 @@ void session_stop(Session *session, Stop reason)
         session->stop = reason;
 }
 
-bool session_await(Session *session, int file)
+void session_idle(Session *session)
 {
     const SessionHost *host = &session->host;
-    while (!session_is_over(session) && !session->interrupted) {
-        if (poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, IDLE_MS) > 0)
-            return true;
-        if (session->debugger && host->idle)
-            host->idle(host->context);
-        else
-            host->grant(host->context);
-    }
-    return false;
+    if (session->debugger && host->idle)
+        host->idle(host->context);
+    else
+        host->grant(host->context);
 }
 
 int session_read_byte(Session *session)
 {
-    while (session_await(session, STDIN_FILENO)) {
-        uint8_t byte;
-        ssize_t count = read(STDIN_FILENO, &byte, 1);
-        if (count >= 0 || errno != EINTR)
-            return count == 1 ? byte : EOF;
+    while (!session_is_over(session) && !session->interrupted) {
+        if (host_input_ready(SESSION_IDLE_MS))
+            return host_input_byte();
+        session_idle(session);
     }
     return EOF;
 }
@@ -128,9 +116,9 @@ void session_input(Session *session, Input input)
     if (session->recording)
         record(session, &input);
     if (session->debugger)
-        timeline_input(&session->debugger->timeline, input);
+        session->hooks->input(session->debugger, input);
     else
-        board_input(session->machine->board, &input);
+        machine_input(session->machine, &input);
 }
 
 void session_start_recording(Session *session, FILE *stream)
@@ -164,7 +152,7 @@ bool session_screenshot(Session *session, const char *path, Error *error)
 
 bool session_save_state(Session *session, const char *path, Error *error)
 {
-    return config_check_output(&session->machine->config, path, error) &&
+    return config_check_output(machine_config(session->machine), path, error) &&
            z486xl_machine_save(session->machine, path, error);
 }
 
@@ -178,7 +166,7 @@ static void end_recording_before(Session *session, const char *what)
 void session_goes_back(Session *session, Clock clocks)
 {
     end_recording_before(session, "a step back");
-    if (session->machine && session->machine->board->capture)
+    if (session->machine && machine_taps(session->machine).capture)
         log_line(session_log(session), "the capture ends here, before a step back");
     session->elapsed -= clocks;
     if (!session->closing)
@@ -191,7 +179,7 @@ bool session_change(Session *session, SessionChange *change, const void *how, co
     if (!change(session, how, error))
         return false;
     end_recording_before(session, what);
-    return !session->debugger || debugger_restart_history(session->debugger, error);
+    return !session->debugger || session->hooks->restart_history(session->debugger, error);
 }
 
 static bool load_state(Session *session, const void *path, Error *error)
@@ -231,7 +219,7 @@ bool session_change_floppy(Session *session, const char *path, Error *error)
 static bool reconfigure(Session *session, const void *how, Error *error)
 {
     const Config *config = how;
-    Log *log = &session->machine->log;
+    Log *log = machine_log(session->machine);
     Z486xlLogFn *sink = log->sink;
     log->sink = NULL;
     bool ok = machine_reconfigure(session->machine, config, error);
@@ -244,7 +232,7 @@ static bool reconfigure(Session *session, const void *how, Error *error)
 
 bool session_change_timing(Session *session, Timing timing, Error *error)
 {
-    Config config = session->machine->config;
+    Config config = *machine_config(session->machine);
     if (config.timing == timing)
         return true;
     if (timing == TIMING_EXACT) {

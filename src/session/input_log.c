@@ -1,4 +1,4 @@
-#include "debug/input_log.h"
+#include "session/input_log.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ bool input_log_run(InputLog *log, Machine *machine, Clock until, bool stop_on_ha
     for (; log->given < log->count && input_log_next(log) <= until; log->given++) {
         if (!z486xl_machine_run(machine, input_log_next(log), stop_on_halt))
             return false;
-        board_input(machine->board, &log->entries[log->given].input);
+        machine_input(machine, &log->entries[log->given].input);
     }
     return z486xl_machine_run(machine, until, stop_on_halt);
 }

@@ -1,4 +1,4 @@
-#include "debug/keys.h"
+#include "session/keys.h"
 
 #include <strings.h>
 

@@ -1,7 +1,6 @@
-#include "debug/script.h"
+#include "session/script.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
@@ -10,6 +9,7 @@ enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192 };
 
 struct Script {
     char *name;
+    const CommandSet *commands;
     Bytes file; /* no data for standard input */
     size_t position;
     unsigned line_number;
@@ -61,8 +61,8 @@ static bool check_files(void *user, UNUSED const char *line, const Statement *st
         if (kind == ARGUMENT_OUTPUT && !file_check_writable(path, error))
             return false;
         if (kind == ARGUMENT_INPUT && !script->wrote_files && !option_path_is_none(path) &&
-            access(path, R_OK) != 0)
-            return error_from_errno(error, path);
+            !file_check_readable(path, error))
+            return false;
         script->wrote_files |= kind == ARGUMENT_OUTPUT;
     }
     return true;
@@ -77,7 +77,7 @@ static Outcome take_line(Script *script, Session *session, Error *error)
     line += byte_order_mark_bytes(line);
 
     Statement statement;
-    bool ok = statement_parse(line, &statement, error) &&
+    bool ok = statement_parse(script->commands, line, &statement, error) &&
               (session || script->check(script->check_user, line, &statement, error));
     Outcome outcome = ok ? OUTCOME_DONE : OUTCOME_FAILED;
     if (ok && statement.command && session &&
@@ -115,16 +115,18 @@ bool script_read(const char *path, ScriptLineFn *take, void *user, Error *error)
 {
     Script *script = alloc_zeroed(sizeof *script);
     script->name = alloc_string(path);
+    script->commands = &session_commands;
     bool ok = check_file(script, take, user, error);
     script_close(script);
     return ok;
 }
 
-Script *script_open(const char *path, Error *error)
+Script *script_open(const char *path, const CommandSet *commands, Error *error)
 {
     Script *script = alloc_zeroed(sizeof *script);
     bool from_input = strcmp(path, "-") == 0;
     script->name = alloc_string(from_input ? "standard input" : path);
+    script->commands = commands;
     if (from_input || check_file(script, check_files, script, error))
         return script;
     script_close(script);

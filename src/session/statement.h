@@ -1,21 +1,19 @@
 /* One line of a script, parsed and checked against the table of commands. */
 #pragma once
 
-#include "debug/commands.h"
+#include "session/commands.h"
 
 typedef struct Statement {
-    const DebugCommand *command; /* NULL for a blank line or a comment */
+    const ScriptCommand *command; /* NULL for a blank line or a comment */
     Argument arguments[STATEMENT_MAX_ARGUMENTS];
 } Statement;
 
 /* Free the statement even on failure. */
-bool statement_parse(const char *line, Statement *statement, Error *error);
+bool statement_parse(const CommandSet *set, const char *line, Statement *statement, Error *error);
 void statement_free(Statement *statement);
 
 /* The error is set unless the outcome is OUTCOME_DONE. */
 Outcome statement_run(const Statement *statement, Session *session, Error *error);
-/* Parses and runs. */
-Outcome statement_run_line(const char *line, Session *session, Error *error);
 
 /* What the last word of an unfinished line could become. */
 typedef struct Completion {
@@ -24,4 +22,4 @@ typedef struct Completion {
     bool files;
 } Completion;
 
-Completion statement_completion(const char *line);
+Completion statement_completion(const CommandSet *set, const char *line);

@@ -1,4 +1,4 @@
-#include "debug/target.h"
+#include "session/target.h"
 
 bool target_run(Target *target, Clock until)
 {
@@ -17,7 +17,7 @@ bool target_has_halted(const Target *target)
 void target_serialize(Target *target, State *state)
 {
     if (target->machine)
-        board_serialize(target->machine->board, state);
+        machine_serialize(target->machine, state);
     else
         replay_serialize(target->replay, state);
 }
@@ -47,7 +47,7 @@ uint32_t target_crc_state(Target *target)
 void target_counters(Target *target, const Counters *counters)
 {
     if (target->machine)
-        board_counters(target->machine->board, counters);
+        z486xl_machine_counters(target->machine, counters->sink, counters->user);
     else
         replay_counters(target->replay, counters);
 }
@@ -68,7 +68,7 @@ bool target_require_exact(const Target *target, const char *what, Error *error)
 bool target_require_insns(const Target *target, Error *error)
 {
     return target_require_cpu(target, error) &&
-           (target->machine->config.cpu_mhz <= BOARD_MHZ ||
+           (machine_config(target->machine)->cpu_mhz <= BOARD_MHZ ||
             error_set(error,
                       "above %d MHz, a run cannot stop at every instruction; `timing exact` can",
                       BOARD_MHZ));
@@ -77,7 +77,7 @@ bool target_require_insns(const Target *target, Error *error)
 bool target_check_output(const Target *target, const char *path, Error *error)
 {
     if (target->machine)
-        return config_check_output(&target->machine->config, path, error);
+        return config_check_output(machine_config(target->machine), path, error);
     const char *state = replay_state_path(target->replay);
     if (file_same(path, replay_trace_path(target->replay)) || (state && file_same(path, state)))
         return error_set(error, "%s: is an input of this run, and will not be overwritten", path);

@@ -1,0 +1,24 @@
+/* The host's cores, threads, clocks and standard input. None of it may reach the guest. */
+#pragma once
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/bits.h"
+
+/* The cores that this process may use, at least 1. */
+unsigned host_core_count(void);
+
+/* Starts a thread that leaves signals to the program's own threads. */
+bool host_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Nanoseconds from some fixed moment: of real time, and of the calling thread's processor time. */
+uint64_t host_time_ns(void);
+uint64_t host_thread_time_ns(void);
+
+bool host_is_terminal(FILE *stream);
+
+/* Whether a read of standard input would return at once. Waits that long for it. */
+bool host_input_ready(unsigned wait_ms);
+/* One byte of standard input, unbuffered, or EOF. */
+int host_input_byte(void);

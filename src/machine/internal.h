@@ -1,0 +1,21 @@
+/* A machine's fields, for src/machine/ and its tests. The layers above use machine.h. */
+#pragma once
+
+#include "machine/board.h"
+#include "machine/machine.h"
+
+/* A board and what outlives it: loading a state puts a new board in the old one's place. */
+struct Z486xlMachine {
+    Config config;
+    Log log;
+    Roms roms;
+    Board *board;
+    Renderer *renderer; /* NULL while nobody listens */
+    /* While the machine is muted, its listeners wait here. */
+    struct {
+        PortListener ports;
+        Renderer *renderer;
+        Z486xlLogFn *log;
+    } muted;
+    char *text; /* what z486xl_machine_text() last returned */
+};
