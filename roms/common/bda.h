@@ -79,14 +79,3 @@ _Static_assert(offsetof(Bda, print_screen_status) == 0x100, "a field has the wro
 /* sections.ld places them. */
 extern volatile __seg_fs FarPointer vectors[256];
 extern volatile __seg_fs Bda bda;
-
-/*
- * Our system BIOS leaves the end of its 1 KiB extended data area (EBDA) to the video BIOS, and says
- * so with a signature. Beside another system BIOS, the video BIOS has to find memory of its own.
- */
-enum {
-    EBDA_SIGNATURE_OFFSET = 0x17C,
-    EBDA_SIGNATURE = 0x4C583638, /* "86XL" */
-    EBDA_VIDEO_START = 0x180,
-    EBDA_VIDEO_END = 0x400,
-};
