@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/prose.h"
 #include "media/cd_layout.h"
 #include "media/find_file.h"
 
@@ -135,6 +136,13 @@ static char *split_name_and_type(char *text, char **type)
     return name;
 }
 
+static bool is_utf8(const char *name)
+{
+    Phrase shown = phrase("%s", name);
+    keep_printable(shown.text);
+    return strncmp(shown.text, name, sizeof shown.text - sizeof(uint32_t)) == 0;
+}
+
 /* A type says little: shops call Ogg files MP3, and some tools call everything BINARY. */
 static bool read_file(Sheet *sheet, char *text, Error *error)
 {
@@ -147,6 +155,8 @@ static bool read_file(Sheet *sheet, char *text, Error *error)
     if (layout->file_count == CD_MAX_FILES)
         return error_set(error, "more files than the limit of %d", CD_MAX_FILES);
     char *path = find_file_beside(sheet->path, name, error);
+    if (!path && !is_utf8(name))
+        return error_set(error, "this file's name is not UTF-8 text; save the sheet as UTF-8");
     CdFile *file = sheet->file = &layout->files[layout->file_count++];
     bool opened = path && host_file_open(&file->host, path, false, error);
     free(path);

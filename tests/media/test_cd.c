@@ -206,6 +206,9 @@ static void other_files_are_named_for_what_they_are(UNUSED void **unused)
     expect_refusal("empty.iso", "empty");
     write_text("game.chd", "MComprHD");
     expect_refusal("game.chd", "chdman extractcd");
+    write_text("latin.cue",
+               "FILE \"Caf\351.bin\" BINARY\r\nTRACK 01 AUDIO\r\nINDEX 01 00:00:00\r\n");
+    expect_refusal("latin.cue", "not UTF-8");
     write_scratch("wide.cue", "\xFF\xFE\x46\x00", 4);
     expect_refusal("wide.cue", "UTF-16");
     expect_refusal("data.iso", "not an ISO image");

@@ -142,8 +142,85 @@ static void damage_is_named_and_spares_the_other_files(UNUSED void **state)
     assert_contains(shell(ON_DISK "--list").out, "OUTER/INNER: damaged");
     assert_refused(shell(ON_DISK "--extract out OUTER"), "OUTER/INNER", "used twice");
     assert_refused(shell(ON_DISK "--extract out CUT"), "CUT", "missing");
-    assert_refused(shell(ON_DISK "--add dos"), "disk.img", "mend the disk");
+    assert_refused(shell(ON_DISK "--add dos"), "disk.img", "repair the disk");
     MUST(ON_DISK "--extract out KERNEL.SYS && cmp out/* dos/KERNEL.SYS");
+}
+
+static void put_partition(uint8_t *table, unsigned index, uint8_t type, uint32_t start)
+{
+    uint8_t *entry = table + 446 + 16 * index;
+    entry[4] = type;
+    store_le32(entry + 8, start);
+    store_le32(entry + 12, 2880);
+    store_le16(table + 510, 0xAA55);
+}
+
+/* DOS calls the volumes at 3000, 6001, 9001 and 1 C:, D:, E: and F:. Each holds a file of that
+ * name. */
+static void make_partitioned_disk(void)
+{
+    enum { SECTOR = FAT_SECTOR_BYTES };
+    need_program("mformat");
+    Bytes disk = {calloc(13000, SECTOR), 13000 * SECTOR};
+    put_partition(disk.data, 0, 0x01, 1);
+    put_partition(disk.data, 1, 0x01, 3000);
+    disk.data[446 + 16] = 0x80;
+    put_partition(disk.data, 2, 0x05, 6000);
+    put_partition(disk.data, 3, 0x83, 12000);
+    put_partition(disk.data + 6000 * SECTOR, 0, 0x01, 1);
+    put_partition(disk.data + 6000 * SECTOR, 1, 0x05, 3000);
+    put_partition(disk.data + 9000 * SECTOR, 0, 0x01, 1);
+    store_disk(disk);
+    MUST("for v in C:3000 D:6001 E:9001 F:1; do n=${v%%:*}; echo $n > $n; rm -f v;"
+         "mformat -C -f 1440 -i v :: && mcopy -i v $n :: &&"
+         "dd if=v of=disk.img seek=${v#*:} conv=notrunc status=none || exit; done");
+}
+
+static void a_drive_letter_is_honoured_or_refused(UNUSED void **state)
+{
+    MUST(MKDISK "--size 4 && cp disk.img before && echo x > X");
+    assert_refused(shell(ON_DISK "--add X --to 'D:\\'"), "disk.img", "has no drive D:");
+    assert_refused(shell(ON_DISK "--list a:KERNEL.SYS"), "disk.img", "has no drive A:");
+    assert_refused(shell(ON_DISK "--extract out D:KERNEL.SYS"), "disk.img", "has no drive D:");
+    MUST("cmp disk.img before");
+
+    make_partitioned_disk();
+    MUST(ON_DISK
+         "--add X --to 'e:\\SUB' && mcopy -i disk.img@@$((9001 * 512)) ::SUB/X Y && cmp X Y");
+    MUST(ON_DISK "--extract some C:C D:/D 'F:\\*' && " ON_DISK "--list E:SUB | grep -q SUB/X");
+    assert_string_equal(shell("cat some/*").out, "C\nD\nF\n");
+    MUST("z486xl mkdisk v --list A:F");
+}
+
+static void no_partition_is_skipped_in_silence(UNUSED void **state)
+{
+    make_partitioned_disk();
+    assert_string_equal(shell(ON_DISK "--list | awk '!/free/ { print $NF }' | xargs").out,
+                        "C: C D: D E: E F: F\n");
+    Run run = shell(ON_DISK "--extract all && cat all/C all/drive-?/*");
+    assert_string_equal(run.out, "C\nD\nE\nF\n");
+    assert_contains(run.err, "leaving out 1 partition");
+
+    /* A damaged C: does not make the next volume C:. */
+    MUST("dd if=/dev/zero of=disk.img seek=3000 count=1 conv=notrunc status=none");
+    assert_refused(shell(ON_DISK "--add D"), "disk.img", "no FAT");
+}
+
+static void a_listing_that_cannot_be_written_is_an_error(UNUSED void **state)
+{
+    MUST(MKDISK "--size 4");
+    assert_refused(shell(ON_DISK "--list > /dev/full"), "standard output", "No space");
+}
+
+static void many_long_names_get_distinct_aliases(UNUSED void **state)
+{
+    MUST("mkdir a b && (cd a && seq -f 'long name %%g' 1100 | xargs -d '\\n' touch) &&"
+         "(cd b && seq -f 'lo%%06g more' 1100 | xargs -d '\\n' touch) && " MKDISK
+         "--size 8 a && " ON_DISK "--add b/. --to a");
+    assert_disk_is_sound();
+    assert_string_equal(shell(ON_DISK "--list a | awk '/~/ { print $4 }' | sort -u | wc -l").out,
+                        "2200\n");
+    MUST(ON_DISK "--list a/LONGNA~9 a/LONGN~10 a/LONG~999 a/LON~1100");
 }
 
 static uint64_t read_all(const FatVolume *volume, const Node *node)
@@ -201,6 +278,10 @@ int main(void)
         cmocka_unit_test_setup(no_name_on_a_disk_leads_out_of_the_folder, start_afresh),
         cmocka_unit_test_setup(damage_is_named_and_spares_the_other_files, start_afresh),
         cmocka_unit_test_setup(a_scrambled_disk_never_yields_more_than_it_holds, start_afresh),
+        cmocka_unit_test_setup(a_drive_letter_is_honoured_or_refused, start_afresh),
+        cmocka_unit_test_setup(no_partition_is_skipped_in_silence, start_afresh),
+        cmocka_unit_test_setup(a_listing_that_cannot_be_written_is_an_error, start_afresh),
+        cmocka_unit_test_setup(many_long_names_get_distinct_aliases, start_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

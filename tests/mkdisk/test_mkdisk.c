@@ -153,6 +153,35 @@ static void a_disk_is_replaced_only_by_force_and_never_in_use(UNUSED void **stat
     assert_int_not_equal(disk_file("disk.img").status, 0);
 }
 
+static void force_replaces_only_a_disk_and_its_settings(UNUSED void **state)
+{
+    static const char *const others[] = {"echo notes", "yes | head -c 4096", "yes MZ | head -c 512",
+                                         "head -c 512 /dev/zero; yes | head -c 512"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        MUST("(%s) > disk.img; cp disk.img before", others[i]);
+        assert_refused(shell(MKDISK "--force"), "disk.img", "replace");
+        MUST("cmp disk.img before");
+    }
+    MUST(": > disk.img && " MKDISK "--force && rm disk.img && truncate -s 9G disk.img && " MKDISK
+         "--force --size 4");
+
+    MUST("head -c 705600 /dev/zero > t.bin && printf '[boot]\\nshell=progman.exe\\n' > disk.ini &&"
+         "printf 'FILE t.bin BINARY\\nTRACK 1 AUDIO\\nINDEX 1 0:0:0\\n' > t.cue && cp disk.img "
+         "before");
+    assert_refused(shell(MKDISK "--force --cd t.cue"), "disk.ini", "not a z486xl settings file");
+    MUST("cmp disk.img before && grep -q progman disk.ini && rm disk.ini && " MKDISK
+         "--force --cd t.cue && " MKDISK "--force --cd t.cue");
+}
+
+static void force_replaces_no_input(UNUSED void **state)
+{
+    MUST(MKDISK "--size 4 && cp disk.img before && mkdir only && ln disk.img only/same.img");
+    assert_refused(shell(ON_DISK "--force --dos disk.img"), "disk.img", "is an input");
+    assert_refused(shell(MKDISK "--force only/same.img"), "disk.img", "is an input");
+    assert_refused(shell(ON_DISK "--force --dos only"), "--dos", "missing");
+    MUST("cmp disk.img before");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +195,8 @@ int main(void)
         cmocka_unit_test_setup(a_damaged_zip_is_not_believed, start_afresh),
         cmocka_unit_test_setup(what_fat_cannot_hold_is_refused, start_afresh),
         cmocka_unit_test_setup(a_disk_is_replaced_only_by_force_and_never_in_use, start_afresh),
+        cmocka_unit_test_setup(force_replaces_only_a_disk_and_its_settings, start_afresh),
+        cmocka_unit_test_setup(force_replaces_no_input, start_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

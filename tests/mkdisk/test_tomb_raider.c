@@ -81,6 +81,25 @@ static void without_a_real_overlay_it_says_what_to_get(UNUSED void **state)
     assert_disk_has("TOMBRAID/GLIDE2X.OVL", REAL_OVERLAY);
 }
 
+static void another_cards_overlay_is_named_and_left_out(UNUSED void **state)
+{
+    static const char *const overlays[][2] = {
+        {"@#%2.56 sst1InitMapBoard SSTV2_INITDEBUG SSTH3_ALPHADITHERMODE", "2.56 for the Voodoo 2"},
+        {"@#% fxPCI for DOS @#%2.46 sst1InitMapBoard Voodoo Rush", "2.46 for the Voodoo Rush"},
+        {"@#% fxPCI for DOS SST96_FBIJRINIT0", "Glide for the Voodoo Rush"},
+        {"@#%2.60.00.0415 SSTV2_GAMMA SSTH3_RGAMMA", "2.60.00.0415 for the Banshee"},
+    };
+    for (size_t i = 0; i < COUNT_OF(overlays); i++) {
+        write_text("shop/TOMBRAID/GLIDE2X.OVL", overlays[i][0]);
+        assert_contains(shell(MKDISK "shop --force").err, overlays[i][1]);
+        assert_disk_has("TOMBRAID/GLIDE2X.OVL", REAL_OVERLAY);
+        assert_refused(shell(MKDISK "shop --force --glide shop/TOMBRAID/GLIDE2X.OVL"), "GLIDE2X",
+                       overlays[i][1]);
+    }
+    assert_contains(shell(ON_DISK "--add '%s'", software_path("glide/GLIDE2X.OVL").text).err,
+                    "is Glide 2.3 for the Voodoo Graphics");
+}
+
 static void the_card_and_hmiset_agree(UNUSED void **state)
 {
     static const char *const cases[][3] = {
@@ -135,6 +154,7 @@ int main(void)
         cmocka_unit_test_setup(the_programs_go_onto_the_disk_and_the_rest_stays, start_with_shop),
         cmocka_unit_test_setup(the_game_is_found_however_the_folder_is_given, start_with_shop),
         cmocka_unit_test_setup(without_a_real_overlay_it_says_what_to_get, start_with_shop),
+        cmocka_unit_test_setup(another_cards_overlay_is_named_and_left_out, start_with_shop),
         cmocka_unit_test_setup(the_card_and_hmiset_agree, start_with_shop),
         cmocka_unit_test_setup(a_broken_disc_is_named_before_anything_is_written, start_with_shop),
         cmocka_unit_test_setup(settings_that_exist_are_replaced_only_by_force, start_with_shop),

@@ -61,7 +61,7 @@ static const Option mkdisk_options[] = {
     {"list", NULL, "List the disk, or these PATHs on it", FIELD(FLAG, list)},
     {"extract", "FOLDER", "Copy the disk's files, or these PATHs, into a folder",
      FIELD(PATH, extract)},
-    {"force", NULL, "Replace a disk or files that exist", FIELD(FLAG, force)},
+    {"force", NULL, "Replace a disk image, or files that are copied over", FIELD(FLAG, force)},
     {0},
 };
 
@@ -88,6 +88,8 @@ static Status run_mkdisk(Invocation *invocation, Error *error)
               : options->list     ? mkdisk_list(invocation, error)
               : *options->extract ? mkdisk_extract(invocation, error)
                                   : mkdisk_create(invocation, error);
+    ok = ok &&
+         ((fflush(stdout) == 0 && !ferror(stdout)) || error_from_errno(error, "standard output"));
     if (ok)
         notes_release(&invocation->notes);
     return ok ? STATUS_DONE : STATUS_UNUSABLE;

@@ -25,8 +25,69 @@ static const char *const play_settings[][2] = {
 /* Built from roms/dos. */
 extern const uint8_t dos_mbr[], dos_fat16[], dos_fat32[];
 
-static bool check_target(const char *path, bool force, Error *error)
+#define SETTINGS_HEADING "; Written by z486xl mkdisk."
+
+static bool is_blank(const HostFile *file)
 {
+    static const uint8_t zeros[FAT_SECTOR_BYTES];
+    uint8_t sector[FAT_SECTOR_BYTES];
+    Error unused;
+    for (uint64_t at = 0; (at = host_file_next_data(file, at)) < file->size; at += sizeof sector)
+        if (!host_file_read(file, at, sector, sizeof sector, &unused) ||
+            memcmp(sector, zeros, sizeof sector) != 0)
+            return false;
+    return true;
+}
+
+/* Opening it for writing also finds out whether an emulator is using it. */
+static bool check_is_disk(const char *path, Error *error)
+{
+    Image *image = image_open(path, true, error);
+    if (!image)
+        return error_set(error, "%s; it was not replaced", error->message);
+    FatDrives drives;
+    bool is_disk = vhd_recognise(&image->file) || host_file_has(&image->file, 510, "\x55\xAA") ||
+                   fat_find_drives(image, &drives, error) || is_blank(&image->file);
+    bool writable = image->file.writable;
+    image_close(image);
+    if (!is_disk)
+        return error_set(error, "%s: not a disk image, and --force replaces nothing else", path);
+    return writable || error_set(error, "%s: the file is read-only", path);
+}
+
+static bool reads_back(const char *settings, const char *disc);
+
+static bool check_is_settings(const char *path, Error *error)
+{
+    HostFile file = {0};
+    bool ours =
+        host_file_open(&file, path, false, error) && host_file_has(&file, 0, SETTINGS_HEADING);
+    host_file_close(&file);
+    return ours || reads_back(path, "") ||
+           error_set(error,
+                     "%s: not a z486xl settings file, and --force replaces nothing else; "
+                     "give the disk another name",
+                     path);
+}
+
+static bool check_not_an_input(const Invocation *invocation, const char *path, Error *error)
+{
+    const MkdiskOptions *options = invocation->options;
+    bool is_input = file_same(path, options->glide) || file_same(path, options->cd);
+    for (unsigned i = 0; i < options->dos_count; i++)
+        is_input |= file_same(path, options->dos[i]);
+    for (unsigned i = 1; i < invocation->operand_count; i++)
+        is_input |= file_same(path, invocation->operands[i]);
+    return !is_input ||
+           error_set(error, "%s: is an input of this run, and will not be overwritten", path);
+}
+
+typedef bool KindCheck(const char *path, Error *error);
+
+static bool check_target(const Invocation *invocation, const char *path, KindCheck *check_kind,
+                         Error *error)
+{
+    const MkdiskOptions *options = invocation->options;
     struct stat status;
     if (file_is_folder(path))
         return error_set(error, "%s: is a folder; name the new disk first, such as dos.img", path);
@@ -36,32 +97,16 @@ static bool check_target(const char *path, bool force, Error *error)
         return true;
     if (!S_ISREG(status.st_mode))
         return error_set(error, "%s: not an ordinary file", path);
-    if (!force)
+    if (!options->force)
         return error_set(error, "%s: exists; --force replaces it and all that it holds", path);
-    HostFile file = {0};
-    bool idle = status.st_size == 0 ||
-                (host_file_open(&file, path, true, error) && host_file_lock(&file, error));
-    host_file_close(&file);
-    return idle;
-}
-
-/* The disk may lie in a folder that it is made from. */
-static void leave_out_file(Node *folder, const char *path)
-{
-    for (size_t i = folder->count; i--;) {
-        if (file_same(folder->children[i]->origin, path))
-            node_free(node_detach(folder, folder->children[i]));
-        else
-            leave_out_file(folder->children[i], path);
-    }
+    return check_not_an_input(invocation, path, error) &&
+           (status.st_size == 0 || check_kind(path, error));
 }
 
 static bool take_operand(Build *build, const char *operand, const char *disk, Error *error)
 {
-    if (file_same(operand, disk))
-        return error_set(error, "%s: a disk cannot hold itself", operand);
     Node *given = node_from_host(operand, TREE_MAX_DEPTH);
-    leave_out_file(given, disk);
+    node_leave_out(given, disk); /* the old disk may lie in a folder that is copied */
     bool plain = build->options->plain, ok = false;
     Place place = tomb_raider_find(given);
     if (!plain && place.game) {
@@ -119,13 +164,13 @@ static bool gather(Build *build, const Invocation *invocation, Error *error)
     Node *parts[PARTS];
     if (!check_disc(build, disk, error))
         return false;
-    if (!dos_files_find(build->options, parts, error))
+    if (!dos_files_find(build->options, disk, parts, error))
         return explain_loose_zip(build->root, error);
     startup_install(build, parts);
     return true;
 }
 
-/* Generous: no disk of a size that we choose has larger clusters. */
+/* An upper bound, since no size that mkdisk chooses has larger clusters than these. */
 static uint64_t bytes_needed(const Node *node)
 {
     enum { CLUSTER_BYTES = 32768 };
@@ -185,9 +230,8 @@ static bool reads_back(const char *settings, const char *disc)
 /* A path may be too long or too odd for a settings file; the printed commands then carry it. */
 static bool write_settings(const Build *build, const char *draft, bool *has_disc, Error *error)
 {
-    char *text =
-        alloc_string("; Written by z486xl mkdisk. The names are those of `z486xl --help`.\n"
-                     "version = 1\n");
+    char *text = alloc_string(SETTINGS_HEADING " The names are those of `z486xl --help`.\n"
+                                               "version = 1\n");
     for (size_t i = 0; build->has_game && i < COUNT_OF(play_settings); i++)
         alloc_append(&text, "%s = %s\n", play_settings[i][0], play_settings[i][1]);
     size_t without_disc = strlen(text);
@@ -227,7 +271,7 @@ static void print_commands(const Build *build, const char *path, const char *set
     free(disk);
 }
 
-/* Both files are drafts until both are whole, and Ctrl+C waits until no draft is left. */
+/* Both files get their real names only when both are whole. Ctrl+C is held off meanwhile. */
 static bool write_files(const Build *build, const FatFormat *format, const char *path,
                         const char *settings, bool *has_disc, Error *error)
 {
@@ -271,8 +315,11 @@ static bool write_build(Build *build, Invocation *invocation, const char *settin
                          path);
 
     bool has_disc = false;
-    if ((settings && !check_target(settings, options->force, error)) ||
-        !write_files(build, &format, path, settings, &has_disc, error))
+    if (settings && !check_target(invocation, settings, check_is_settings, error))
+        return false;
+    if (settings)
+        node_leave_out(build->root, settings);
+    if (!write_files(build, &format, path, settings, &has_disc, error))
         return false;
     notes_release(&invocation->notes);
     char *news = alloc_printf("Wrote %s (%u MB)%s%s.", path, format.megabytes,
@@ -293,7 +340,8 @@ bool mkdisk_create(Invocation *invocation, Error *error)
                    .log = config_log(&invocation->config),
                    .sound_irq = BOARD_SOUND_IRQ};
     memcpy(build.cd, options->cd, sizeof build.cd);
-    bool ok = check_target(path, options->force, error) && gather(&build, invocation, error);
+    bool ok =
+        check_target(invocation, path, check_is_disk, error) && gather(&build, invocation, error);
     char *settings = build.has_game || *build.cd ? settings_path_beside(path) : NULL;
     ok = ok && write_build(&build, invocation, settings, error);
     free(settings);

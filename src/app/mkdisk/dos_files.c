@@ -158,11 +158,15 @@ static bool search_image(Search *search, const Node *file, unsigned nesting, Err
                               : image_open(file->origin, false, error);
     if (!image)
         return false;
-    FatVolume *volume = fat_open(image, error);
-    bool opened = volume;
-    if (opened)
-        search_tree(search, fat_root(volume), volume, nesting);
-    fat_close(volume);
+    FatDrives drives;
+    bool opened = fat_find_drives(image, &drives, error);
+    for (unsigned i = 0; opened && i < drives.count && !is_complete(search); i++) {
+        FatVolume *volume = fat_open_drive(image, drives.list[i], error);
+        opened = volume;
+        if (opened)
+            search_tree(search, fat_root(volume), volume, nesting);
+        fat_close(volume);
+    }
     image_close(image);
     return opened;
 }
@@ -198,9 +202,10 @@ static bool search_container(Search *search, const Node *file, unsigned nesting,
     return opened;
 }
 
-static bool search_source(Search *search, const char *path, Error *error)
+static bool search_source(Search *search, const char *path, const char *disk, Error *error)
 {
     Node *source = node_from_host(path, FOLDER_DEPTH);
+    node_leave_out(source, disk);
     bool ok = !source->problem || node_check(source, error);
     if (ok && (source->is_folder || (is_of_interest(source->name) && !is_container(source->name))))
         search_tree(search, source, NULL, 0);
@@ -236,13 +241,14 @@ static bool report_missing(const Search *search, Error *error)
     return false;
 }
 
-bool dos_files_find(const MkdiskOptions *options, Node *parts[PARTS], Error *error)
+bool dos_files_find(const MkdiskOptions *options, const char *disk, Node *parts[PARTS],
+                    Error *error)
 {
     Search search = {.without = options->without, .parts = parts};
     memset(parts, 0, PARTS * sizeof(Node *));
     bool ok = true;
     for (unsigned i = 0; ok && i < options->dos_count; i++)
-        ok = search_source(&search, options->dos[i], error);
+        ok = search_source(&search, options->dos[i], disk, error);
     ok = ok && (is_complete(&search) || report_missing(&search, error));
     for (Part part = 0; !ok && part < PARTS; part++)
         node_free(parts[part]);

@@ -3,6 +3,7 @@
 
 #include "app/command.h"
 #include "base/alloc.h"
+#include "base/prose.h"
 #include "media/fat/fat.h"
 
 enum {
@@ -50,7 +51,8 @@ bool mkdisk_extract(const Invocation *invocation, Error *error);
 void place_operand(Node *folder, Node *given);
 
 /* dos_files.c: a node for each part that is not left out, which the caller takes over. */
-bool dos_files_find(const MkdiskOptions *options, Node *parts[PARTS], Error *error);
+bool dos_files_find(const MkdiskOptions *options, const char *disk, Node *parts[PARTS],
+                    Error *error);
 
 /* startup.c: takes the parts over, and adds them with CONFIG.SYS and AUTOEXEC.BAT. */
 void startup_install(Build *build, Node *parts[PARTS]);
@@ -75,9 +77,18 @@ Place tomb_raider_find(Node *given);
 /* Moves the game's files out of their place. */
 bool tomb_raider_import(Build *build, Place place, Error *error);
 
+/* glide_overlay.c */
+#define GLIDE_OUR_CARD "Voodoo Graphics"
+typedef enum { GLIDE_UNUSABLE, GLIDE_UNCERTAIN, GLIDE_RIGHT } GlideFit;
+typedef struct GlideOverlay {
+    GlideFit fit;
+    Phrase description; /* such as "is Glide 2.3 for the Voodoo Graphics" */
+} GlideOverlay;
+GlideOverlay glide_identify(const Node *file);
+
 /* glide.c: `shop` is searched for the best overlay, which goes into `game`. */
 bool glide_install(Build *build, const Node *shop, Node *game, Error *error);
-/* Warns of each GLIDE2X.OVL in the folder that cannot work here. */
+/* Says what each GLIDE2X.OVL in the folder is. */
 void glide_check(const Node *node, Log *log);
 
 /* hmi.c: brings the game's HMISET.CFG and the sound card into agreement. */

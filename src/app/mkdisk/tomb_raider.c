@@ -218,7 +218,7 @@ bool tomb_raider_import(Build *build, Place place, Error *error)
     game->modified = place.game->modified;
     for (size_t i = 0; i < place.game->count; i++)
         node_append(game, place.game->children[i]);
-    place.game->count = 0;
+    node_release_children(place.game);
     Node *above = place.shop ? NULL : folder_above(game);
     place = (Place){game, place.shop ? place.shop : above};
 

@@ -1,4 +1,5 @@
 /* --add, --list and --extract. */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,10 +14,17 @@
 
 #define SLASHES "/\\"
 
+typedef struct Chosen {
+    const FatVolume *volume;
+    const Node *node;
+    char letter;
+} Chosen;
+
 typedef struct OpenDisk {
     Image *image;
-    FatVolume *volume;
-    const Node **chosen; /* what the operands name */
+    FatDrives drives;
+    FatVolume *volumes[FAT_MAX_DRIVES]; /* each is opened when it is first named */
+    Chosen *chosen;                     /* what the operands name */
     size_t chosen_count;
 } OpenDisk;
 
@@ -25,23 +33,46 @@ static bool open_disk(OpenDisk *disk, const char *path, bool write, Error *error
     *disk = (OpenDisk){.image = image_open(path, write, error)};
     if (disk->image && write && !disk->image->file.writable)
         return error_set(error, "%s: the file is read-only", path);
-    disk->volume = disk->image ? fat_open(disk->image, error) : NULL;
-    return disk->volume;
+    return disk->image && fat_find_drives(disk->image, &disk->drives, error);
 }
 
 static void close_disk(OpenDisk *disk)
 {
-    fat_close(disk->volume);
+    for (unsigned i = 0; i < disk->drives.count; i++)
+        fat_close(disk->volumes[i]);
     if (disk->image)
         image_close(disk->image);
     free(disk->chosen);
 }
 
-/* Cuts the next name off a path on the disk, which may start with a drive. NULL at its end. */
+/* Cuts the drive off a path on the disk, and gives its letter. Without one it is C:. */
+static char take_drive(const char **path)
+{
+    if (!isalpha((unsigned char)**path) || (*path)[1] != ':')
+        return 'C';
+    *path += 2;
+    return (char)toupper((unsigned char)(*path)[-2]);
+}
+
+static FatVolume *open_drive(OpenDisk *disk, char letter, Error *error)
+{
+    const FatDrives *drives = &disk->drives;
+    bool as_floppy = letter == 'A' && drives->list[0].lba == 0;
+    unsigned index = as_floppy ? 0 : (unsigned)(letter - 'C');
+    if (index >= drives->count) {
+        Phrase has = drives->count > 1 ? phrase("C: to %c:", drives->list[drives->count - 1].letter)
+                                       : phrase(drives->list[0].lba ? "C:" : "A: or C:");
+        error_set(error, "%s: has no drive %c:, only %s", disk->image->name, letter, has.text);
+        return NULL;
+    }
+    if (!disk->volumes[index])
+        disk->volumes[index] = fat_open_drive(disk->image, drives->list[index], error);
+    return disk->volumes[index];
+}
+
+/* Cuts the next name off a path on the disk. NULL at its end. */
 static char *next_name(const char **path)
 {
-    if (**path && (*path)[1] == ':')
-        *path += 2;
     *path += strspn(*path, SLASHES);
     int length = (int)strcspn(*path, SLASHES);
     char *name = length ? alloc_printf("%.*s", length, *path) : NULL;
@@ -59,7 +90,7 @@ void place_operand(Node *folder, Node *given)
     }
     for (size_t i = 0; i < given->count; i++)
         node_merge(folder, given->children[i], false);
-    given->count = 0;
+    node_release_children(given);
     node_free(given);
 }
 
@@ -69,6 +100,7 @@ bool mkdisk_add(Invocation *invocation, Error *error)
     const char *path = invocation->operands[0], *rest = options->to;
     if (invocation->operand_count < 2)
         return error_set(error, "--add needs a PATH to copy onto %s", path);
+    char letter = take_drive(&rest);
     Node *root = node_create("", path, true), *folder = root;
     for (char *name; (name = next_name(&rest)); free(name)) {
         folder = node_append(folder, node_create(name, options->to, true));
@@ -80,27 +112,50 @@ bool mkdisk_add(Invocation *invocation, Error *error)
     glide_check(root, &log);
 
     OpenDisk disk;
-    bool ok =
-        open_disk(&disk, path, true, error) && fat_add(disk.volume, root, options->force, error);
+    FatVolume *volume =
+        open_disk(&disk, path, true, error) ? open_drive(&disk, letter, error) : NULL;
+    bool ok = volume && fat_add(volume, root, options->force, error);
     close_disk(&disk);
     node_free(root);
     return ok;
 }
 
 /* A name that the folder has stands for itself; any other is a pattern. */
-static void choose(OpenDisk *disk, const Node *node, const char *path)
+static void choose(OpenDisk *disk, Chosen at, const char *path)
 {
     char *name = next_name(&path);
     if (!name) {
-        disk->chosen = alloc_resize(disk->chosen, (disk->chosen_count + 1) * sizeof(Node *));
-        disk->chosen[disk->chosen_count++] = node;
+        disk->chosen = alloc_resize(disk->chosen, (disk->chosen_count + 1) * sizeof at);
+        disk->chosen[disk->chosen_count++] = at;
         return;
     }
-    const Node *exact = node_find(node, name);
-    for (size_t i = 0; i < node->count; i++)
-        if (exact ? node->children[i] == exact : node_matches(node->children[i], name))
-            choose(disk, node->children[i], path);
+    const Node *folder = at.node, *exact = node_find(folder, name);
+    if (exact)
+        choose(disk, (Chosen){at.volume, exact, at.letter}, path);
+    for (size_t i = 0; !exact && i < folder->count; i++)
+        if (node_matches(folder->children[i], name))
+            choose(disk, (Chosen){at.volume, folder->children[i], at.letter}, path);
     free(name);
+}
+
+static bool choose_on_drive(OpenDisk *disk, char letter, const char *path, Error *error)
+{
+    const FatVolume *volume = open_drive(disk, letter, error);
+    if (volume)
+        choose(disk, (Chosen){volume, fat_root(volume), letter}, path);
+    return volume;
+}
+
+static bool choose_all_drives(OpenDisk *disk, const Invocation *invocation, Error *error)
+{
+    Log log = config_log(&invocation->config);
+    if (disk->drives.unreadable)
+        log_line(&log, "%s: leaving out %s with no FAT file system", disk->image->name,
+                 phrase_count(disk->drives.unreadable, "partition").text);
+    for (unsigned i = 0; i < disk->drives.count; i++)
+        if (!choose_on_drive(disk, disk->drives.list[i].letter, "", error))
+            return false;
+    return true;
 }
 
 static bool open_and_choose(OpenDisk *disk, const Invocation *invocation, Error *error)
@@ -109,12 +164,19 @@ static bool open_and_choose(OpenDisk *disk, const Invocation *invocation, Error 
     if (!open_disk(disk, path, false, error))
         return false;
     if (invocation->operand_count == 1)
-        choose(disk, fat_root(disk->volume), "");
+        return choose_all_drives(disk, invocation, error);
+    Log log = config_log(&invocation->config);
     for (unsigned i = 1; i < invocation->operand_count; i++) {
         size_t before = disk->chosen_count;
-        choose(disk, fat_root(disk->volume), invocation->operands[i]);
+        const char *operand = invocation->operands[i], *rest = operand;
+        char letter = take_drive(&rest);
+        if (rest == operand && disk->drives.count > 1)
+            log_once(&log, "%s: has a drive D: too; a path with no drive is on C:", path);
+        if (!choose_on_drive(disk, letter, rest, error))
+            return false;
         if (disk->chosen_count == before)
-            return error_set(error, "%s: has no %s", path, invocation->operands[i]);
+            return error_set(error, "%s: has no %s%s", path, operand,
+                             disk->drives.count > 1 && rest == operand ? " on C:; try D:" : "");
     }
     return true;
 }
@@ -137,34 +199,46 @@ static void list(const Node *node, size_t prefix)
         list(node->children[i], prefix);
 }
 
+static bool list_drive(const OpenDisk *disk, unsigned index, Error *error)
+{
+    const FatVolume *volume = disk->volumes[index];
+    const Node *root = fat_root(volume);
+    if (root->problem)
+        return node_check(root, error);
+    if (disk->drives.count > 1)
+        printf("Drive %c:\n", disk->drives.list[index].letter);
+    for (size_t i = 0; i < disk->chosen_count; i++)
+        if (disk->chosen[i].volume == volume)
+            list(disk->chosen[i].node, strlen(root->origin) + 1);
+    printf("%llu bytes free\n", (unsigned long long)fat_free_bytes(volume));
+    return true;
+}
+
 bool mkdisk_list(const Invocation *invocation, Error *error)
 {
     OpenDisk disk;
     bool ok = open_and_choose(&disk, invocation, error);
-    const Node *root = ok ? fat_root(disk.volume) : NULL;
-    ok = ok && (!root->problem || node_check(root, error));
-    for (size_t i = 0; ok && i < disk.chosen_count; i++)
-        list(disk.chosen[i], strlen(root->origin) + 1);
-    if (ok)
-        printf("%llu bytes free\n", (unsigned long long)fat_free_bytes(disk.volume));
+    for (unsigned i = 0; ok && i < disk.drives.count; i++)
+        ok = !disk.volumes[i] || list_drive(&disk, i, error);
     close_disk(&disk);
     return ok;
 }
 
 /*
  * Copying out. Each name is one step from an open folder and no link is followed, so nothing can
- * land outside the folder named. A rehearsal comes first, so that a refusal writes nothing.
+ * land outside the folder named. A dry run comes first, so that a refusal writes nothing.
  */
 typedef struct Extraction {
     const OpenDisk *disk;
-    bool force, rehearsing;
+    bool force, dry_run;
+    const FatVolume *volume;
 } Extraction;
 
 static bool write_file(const Extraction *job, const Node *file, int folder, const char *path,
                        Error *error)
 {
     Bytes bytes;
-    if (!fat_read(job->disk->volume, file, &bytes, error))
+    if (!fat_read(job->volume, file, &bytes, error))
         return false;
     char *draft = alloc_printf(".z486xl-%ld.tmp", (long)getpid());
     HostFile host = {.path = (char *)path,
@@ -201,62 +275,96 @@ static bool check_place(const Extraction *job, const Node *node, int folder, con
            error_set(error, "%s: exists; --force replaces it", path);
 }
 
-/* In the rehearsal, `folder` is -1 if it is still to be made. */
+/* In the dry run, `folder` is -1 if it is still to be made. */
 static bool extract(const Extraction *job, const Node *node, int folder, const char *folder_path,
                     Error *error)
 {
-    bool is_root = !node->alias;
+    bool is_root = !*node->name;
     char *path = alloc_printf("%s%s%s", folder_path, is_root ? "" : "/", node->name);
     bool ok = is_root || check_place(job, node, folder, path, error);
     if (ok && node->is_folder) {
-        if (!is_root && !job->rehearsing && mkdirat(folder, node->name, 0777) != 0 &&
-            errno != EEXIST)
+        if (!is_root && !job->dry_run && mkdirat(folder, node->name, 0777) != 0 && errno != EEXIST)
             ok = error_from_errno(error, path);
         int inner = openat(folder, is_root ? "." : node->name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-        ok = ok && (inner >= 0 || job->rehearsing || error_from_errno(error, path));
+        ok = ok && (inner >= 0 || job->dry_run || error_from_errno(error, path));
         for (size_t i = 0; ok && i < node->count; i++)
             ok = extract(job, node->children[i], inner, path, error);
         if (inner >= 0)
             close(inner);
-    } else if (ok && !job->rehearsing) {
+    } else if (ok && !job->dry_run) {
         ok = write_file(job, node, folder, path, error);
     }
     free(path);
     return ok;
 }
 
-static bool extract_chosen(const Extraction *job, const char *path, Error *error)
+/* With the whole disk, each drive after C: goes into a folder of its own. */
+static bool extract_one(Extraction job, Chosen chosen, bool whole_disk, int folder,
+                        const char *path, Error *error)
 {
-    if (!job->rehearsing && mkdir(path, 0777) != 0 && errno != EEXIST)
+    Node node = *chosen.node;
+    Phrase name = phrase("drive-%c", chosen.letter);
+    if (whole_disk && chosen.letter != 'C') {
+        node.name = name.text;
+        const Node *clash = node_find(job.disk->chosen[0].node, name.text);
+        if (clash)
+            return error_set(
+                error, "%s: has the name that drive %c: would get; extract one drive at a time",
+                clash->origin, chosen.letter);
+    }
+    job.volume = chosen.volume;
+    return node_check(&node, error) && extract(&job, &node, folder, path, error);
+}
+
+static bool extract_chosen(const OpenDisk *disk, const Invocation *invocation, bool dry_run,
+                           Error *error)
+{
+    const MkdiskOptions *options = invocation->options;
+    const char *path = options->extract;
+    if (!dry_run && mkdir(path, 0777) != 0 && errno != EEXIST)
         return error_from_errno(error, path);
     int folder = open(path, O_RDONLY | O_DIRECTORY);
-    bool ok = folder >= 0 || (job->rehearsing && errno == ENOENT) || error_from_errno(error, path);
-    for (size_t i = 0; ok && i < job->disk->chosen_count; i++)
-        ok = node_check(job->disk->chosen[i], error) &&
-             extract(job, job->disk->chosen[i], folder, path, error);
+    bool ok = folder >= 0 || (dry_run && errno == ENOENT) || error_from_errno(error, path);
+    Extraction job = {disk, options->force, dry_run, NULL};
+    for (size_t i = 0; ok && i < disk->chosen_count; i++)
+        ok = extract_one(job, disk->chosen[i], invocation->operand_count == 1, folder, path, error);
     if (folder >= 0)
         close(folder);
     return ok;
 }
 
-/* Files from different folders of the disk all land in one. */
+static bool claim_name(Node *landed, const Node *node, Error *error)
+{
+    const Node *other = node_find(landed, node->name);
+    if (other)
+        return error_set(error, "%s: would be copied over %s", node->origin, other->origin);
+    node_append(landed, node_create(node->name, node->origin, false));
+    return true;
+}
+
+/* Files from different folders and drives all land in one folder. */
 static bool check_distinct(const OpenDisk *disk, Error *error)
 {
-    for (size_t i = 0; i < disk->chosen_count; i++)
-        for (size_t k = 0; k < i; k++)
-            if (strcmp(disk->chosen[i]->name, disk->chosen[k]->name) == 0)
-                return error_set(error, "%s: would be copied over %s", disk->chosen[i]->origin,
-                                 disk->chosen[k]->origin);
-    return true;
+    Node *landed = node_create("", "", true);
+    bool ok = true;
+    for (size_t i = 0; ok && i < disk->chosen_count; i++) {
+        const Node *node = disk->chosen[i].node;
+        if (*node->name)
+            ok = claim_name(landed, node, error);
+        for (size_t k = 0; ok && !*node->name && k < node->count; k++)
+            ok = claim_name(landed, node->children[k], error);
+    }
+    node_free(landed);
+    return ok;
 }
 
 bool mkdisk_extract(const Invocation *invocation, Error *error)
 {
-    const MkdiskOptions *options = invocation->options;
     OpenDisk disk;
-    bool ok = open_and_choose(&disk, invocation, error) && check_distinct(&disk, error) &&
-              extract_chosen(&(Extraction){&disk, options->force, true}, options->extract, error) &&
-              extract_chosen(&(Extraction){&disk, options->force, false}, options->extract, error);
+    bool ok = open_and_choose(&disk, invocation, error) &&
+              (invocation->operand_count == 1 || check_distinct(&disk, error)) &&
+              extract_chosen(&disk, invocation, true, error) &&
+              extract_chosen(&disk, invocation, false, error);
     close_disk(&disk);
     return ok;
 }

@@ -30,6 +30,8 @@ typedef struct Directory {
     bool is_root;
     uint32_t cluster;
     Bytes entries;
+    ShortNames short_names;
+    size_t searched[MAX_NAME_ENTRIES + 1]; /* no run of so many free entries lies before this */
 } Directory;
 
 static void add_job(Plan *plan, Job job)
@@ -86,8 +88,8 @@ static bool add_name(Plan *plan, Directory *directory, const Node *node, uint32_
     if (problem)
         return error_set(error, "%s: %s", node->origin, problem);
     uint8_t name[MAX_NAME_ENTRIES][ENTRY_BYTES];
-    unsigned count = name_encode(node->name, directory->entries, name);
-    size_t end = 0;
+    unsigned count = name_encode(node->name, &directory->short_names, name);
+    size_t end = directory->searched[count];
     for (unsigned run = 0; run < count; end += ENTRY_BYTES) {
         if (end == directory->entries.size && !grow_directory(plan, directory, node, error))
             return false;
@@ -95,6 +97,7 @@ static bool add_name(Plan *plan, Directory *directory, const Node *node, uint32_
         run = mark == ENTRY_END || mark == ENTRY_DELETED ? run + 1 : 0;
     }
     memcpy(directory->entries.data + end - count * ENTRY_BYTES, name, count * ENTRY_BYTES);
+    directory->searched[count] = end;
     *slot = end / ENTRY_BYTES - 1;
     return true;
 }
@@ -133,11 +136,12 @@ static bool plan_new_folder(Plan *plan, Directory *parent, const Node *folder, E
 
 static bool plan_old_folder(Plan *plan, const Node *old, const Node *folder, Error *error)
 {
-    Directory directory = {old, old == plan->volume->root, old->cluster, {0}};
+    Directory directory = {
+        .old = old, .is_root = old == plan->volume->root, .cluster = old->cluster};
     Bytes *entries = &directory.entries;
     if (!volume_read_directory(plan->volume, old, entries, error))
         return false;
-    /* What lies past the end mark must not come to life when the mark moves. */
+    /* Stale entries past the end mark would become valid when the mark moves, so clear them. */
     size_t end = 0;
     while (end < entries->size && entries->data[end] != ENTRY_END)
         end += ENTRY_BYTES;
@@ -184,10 +188,12 @@ static bool plan_child(Plan *plan, Directory *directory, const Node *folder, con
 static bool plan_directory(Plan *plan, Directory *directory, const Node *folder, Error *error)
 {
     bool ok = true;
+    directory->short_names = short_names_of(directory->entries);
     for (int is_short = 1; is_short >= 0; is_short--)
         for (size_t i = 0; ok && i < folder->count; i++)
             if (name_is_short(folder->children[i]->name) == is_short)
                 ok = plan_child(plan, directory, folder, folder->children[i], error);
+    short_names_free(&directory->short_names);
     add_job(plan, (Job){.cluster = directory->cluster,
                         .entries = directory->entries,
                         .is_live = directory->old});
@@ -242,8 +248,8 @@ static bool write_table(const Plan *plan, const uint8_t *from, Error *error)
 }
 
 /*
- * Images are sparse, so a full host can refuse any sector's first write. Writing the table and the
- * directories over themselves brings that about while nothing has changed.
+ * Images are sparse, so a full host can refuse any sector's first write. Rewriting the table and
+ * the directories with their present contents makes that failure come before any change.
  */
 static bool reserve_space(const Plan *plan, Error *error)
 {
@@ -295,7 +301,7 @@ static bool write_plan(Plan *plan, Error *error)
 bool fat_add(FatVolume *volume, const Node *folder, bool replace, Error *error)
 {
     if (!node_check(volume->root, error))
-        return error_set(error, "%s; mend the disk before adding to it", error->message);
+        return error_set(error, "%s; repair the disk before adding to it", error->message);
     size_t table_bytes = (size_t)volume->table_sectors * FAT_SECTOR_BYTES;
     Plan plan = {.volume = volume,
                  .replace = replace,

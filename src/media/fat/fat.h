@@ -1,7 +1,6 @@
 /*
  * FAT12, FAT16 and FAT32 volumes with long names, by Microsoft's FAT specification 1.03. Sectors
- * have 512 bytes, and short names are in code page 437. Nothing is deleted, and of a partitioned
- * disk only the first primary FAT partition is seen.
+ * have 512 bytes, and short names are in code page 437. Nothing is deleted.
  */
 #pragma once
 
@@ -24,7 +23,25 @@ uint64_t fat_format_bytes(const FatFormat *format);
 /* Gives an image of that many zeros one active partition, with an empty volume in it. */
 bool fat_format(Image *image, const FatFormat *format, Error *error);
 
+enum { FAT_MAX_DRIVES = 'Z' - 'C' + 1 };
+
+typedef struct FatDrive {
+    char letter;
+    uint32_t lba, sectors; /* `lba` is 0 on a disk with no partitions, such as a floppy */
+} FatDrive;
+
+typedef struct FatDrives {
+    FatDrive list[FAT_MAX_DRIVES]; /* from C: on */
+    unsigned count;
+    unsigned unreadable; /* partitions of other kinds */
+} FatDrives;
+
+/* Fails unless there is at least one. */
+bool fat_find_drives(const Image *image, FatDrives *drives, Error *error);
+
 /* Borrows the image, and reads every directory. */
+FatVolume *fat_open_drive(Image *image, FatDrive drive, Error *error);
+/* The same for C:. */
 FatVolume *fat_open(Image *image, Error *error);
 /* Takes NULL too. */
 void fat_close(FatVolume *volume);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <iconv.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -100,37 +101,70 @@ bool name_is_short(const char *name)
     return make_basis(name, basis);
 }
 
-static void add_tail(uint8_t name[SHORT_NAME_BYTES], uint32_t number)
+typedef struct ShortName {
+    uint8_t text[SHORT_NAME_BYTES];
+    /* If its tail is ~1, ~10, ~100...: the tails of that length are all taken below this one. */
+    uint32_t next_tail;
+} ShortName;
+
+static int compare_short_names(const void *one, const void *other)
+{
+    return memcmp(one, other, SHORT_NAME_BYTES);
+}
+
+static ShortName *find_short_name(const ShortNames *names, const uint8_t *text)
+{
+    ShortName **found = tfind(text, &names->tree, compare_short_names);
+    return found ? *found : NULL;
+}
+
+static void add_short_name(ShortNames *names, const uint8_t *text)
+{
+    if (!find_short_name(names, text))
+        tsearch(memcpy(alloc_zeroed(sizeof(ShortName)), text, SHORT_NAME_BYTES), &names->tree,
+                compare_short_names);
+}
+
+ShortNames short_names_of(Bytes directory)
+{
+    ShortNames names = {0};
+    for (const uint8_t *entry = directory.data; entry < directory.data + directory.size;
+         entry += ENTRY_BYTES)
+        if (entry[ENTRY_ATTRIBUTES] != ATTRIBUTE_LONG_NAME)
+            add_short_name(&names, entry);
+    return names;
+}
+
+void short_names_free(ShortNames *names)
+{
+    tdestroy(names->tree, free);
+}
+
+static const uint8_t *with_tail(uint8_t *alias, const uint8_t *basis, uint32_t number)
 {
     char tail[16];
     size_t length = snprintf(tail, sizeof tail, "~%u", number), start = 0;
-    while (start < BASE_BYTES - length && name[start] != ' ')
+    while (start < BASE_BYTES - length && basis[start] != ' ')
         start++;
-    memcpy(name + start, tail, length);
+    memcpy(alias, basis, SHORT_NAME_BYTES);
+    memcpy(alias + start, tail, length);
+    return alias;
 }
 
-/* The lowest number that no entry has on this basis. */
-static uint32_t free_tail(const uint8_t basis[SHORT_NAME_BYTES], Bytes directory)
+/* Gives the basis the lowest numeric tail that is free, without trying the same one twice. */
+static void add_free_tail(uint8_t alias[SHORT_NAME_BYTES], const ShortNames *taken)
 {
-    uint32_t slots = directory.size / ENTRY_BYTES, number = 1;
-    bool *taken = alloc_zeroed(slots + 2);
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        const uint8_t *entry = directory.data + slot * ENTRY_BYTES;
-        const uint8_t *tilde = entry[0] == basis[0] ? memrchr(entry, '~', BASE_BYTES) : NULL;
-        if (!tilde || memcmp(entry, basis, tilde - entry) != 0 ||
-            memcmp(entry + BASE_BYTES, basis + BASE_BYTES, EXTENSION_BYTES) != 0)
-            continue;
-        uint32_t tail = 0;
-        for (const uint8_t *digit = tilde + 1; digit < entry + BASE_BYTES && isdigit(*digit);)
-            tail = 10 * tail + *digit++ - '0';
-        bool is_cut_as_ours = entry[BASE_BYTES - 1] != ' ' || basis[tilde - entry] == ' ';
-        if (tail <= slots && is_cut_as_ours)
-            taken[tail] = true;
+    uint8_t basis[SHORT_NAME_BYTES];
+    memcpy(basis, alias, sizeof basis);
+    for (uint32_t lowest = 1;; lowest *= 10) {
+        ShortName *first = find_short_name(taken, with_tail(alias, basis, lowest));
+        if (!first)
+            return;
+        for (first->next_tail = MAX(first->next_tail, lowest); first->next_tail < 10 * lowest;
+             first->next_tail++)
+            if (!find_short_name(taken, with_tail(alias, basis, first->next_tail)))
+                return;
     }
-    while (taken[number])
-        number++;
-    free(taken);
-    return number;
 }
 
 static uint8_t checksum(const uint8_t *entry)
@@ -148,13 +182,14 @@ static bool has_lower_case(const char *name)
     return *name;
 }
 
-unsigned name_encode(const char *name, Bytes directory,
+unsigned name_encode(const char *name, ShortNames *taken,
                      uint8_t entries[MAX_NAME_ENTRIES][ENTRY_BYTES])
 {
     uint8_t alias[SHORT_NAME_BYTES];
     bool exact = make_basis(name, alias);
     if (!exact)
-        add_tail(alias, free_tail(alias, directory));
+        add_free_tail(alias, taken);
+    add_short_name(taken, alias);
 
     uint16_t units[MAX_NAME_UNITS];
     ptrdiff_t length = exact && !has_lower_case(name) ? 0 : to_units(name, units);

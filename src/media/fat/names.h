@@ -11,11 +11,19 @@ const char *name_problem(const char *name);
 /* Whether it is its own short name, apart from letter case. */
 bool name_is_short(const char *name);
 
+/* The short names that one directory has. */
+typedef struct ShortNames {
+    void *tree;
+} ShortNames;
+
+ShortNames short_names_of(Bytes directory);
+void short_names_free(ShortNames *names);
+
 /*
  * Writes the entries that name a file: those of its long name if it needs one, and then the short
- * one. The alias is one that `directory` does not have yet. Returns how many there are.
+ * one, which it adds to `taken`. Returns how many entries there are.
  */
-unsigned name_encode(const char *name, Bytes directory,
+unsigned name_encode(const char *name, ShortNames *taken,
                      uint8_t entries[MAX_NAME_ENTRIES][ENTRY_BYTES]);
 
 /* Of the short entry in this slot. free() them. The long name is NULL if there is no sound one. */

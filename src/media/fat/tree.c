@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <search.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -28,12 +29,25 @@ Node *node_from_memory(const char *name, const void *data, size_t size)
     return node;
 }
 
+static void keep_child(UNUSED void *child)
+{
+}
+
+void node_release_children(Node *folder)
+{
+    tdestroy(folder->by_name, keep_child);
+    tdestroy(folder->by_alias, keep_child);
+    folder->by_name = folder->by_alias = NULL;
+    folder->count = 0;
+}
+
 void node_free(Node *node)
 {
     if (!node)
         return;
     for (size_t i = 0; i < node->count; i++)
         node_free(node->children[i]);
+    node_release_children(node);
     free(node->children);
     free(node->name);
     free(node->origin);
@@ -78,15 +92,23 @@ bool node_load(const Node *file, size_t limit, Bytes *bytes, Error *error)
     return true;
 }
 
+static int by_name(const void *one, const void *other)
+{
+    return strcasecmp(((const Node *)one)->name, ((const Node *)other)->name);
+}
+
+static int by_alias(const void *one, const void *other)
+{
+    return strcasecmp(((const Node *)one)->alias, ((const Node *)other)->alias);
+}
+
 Node *node_find(const Node *folder, const char *name)
 {
-    for (size_t i = 0; i < folder->count; i++) {
-        Node *child = folder->children[i];
-        if (strcasecmp(child->name, name) == 0 ||
-            (child->alias && strcasecmp(child->alias, name) == 0))
-            return child;
-    }
-    return NULL;
+    Node key = {.name = (char *)name, .alias = (char *)name};
+    Node **found = tfind(&key, &folder->by_name, by_name);
+    if (!found)
+        found = tfind(&key, &folder->by_alias, by_alias);
+    return found ? *found : NULL;
 }
 
 bool node_matches(const Node *node, const char *pattern)
@@ -99,17 +121,39 @@ Node *node_append(Node *folder, Node *child)
     bool is_power_of_two = (folder->count & (folder->count - 1)) == 0;
     if (is_power_of_two)
         folder->children = alloc_resize(folder->children, (2 * folder->count + 1) * sizeof(Node *));
+    tsearch(child, &folder->by_name, by_name);
+    if (child->alias)
+        tsearch(child, &folder->by_alias, by_alias);
     return folder->children[folder->count++] = child;
 }
 
 Node *node_detach(Node *folder, Node *child)
 {
+    tdelete(child, &folder->by_name, by_name);
+    if (child->alias)
+        tdelete(child, &folder->by_alias, by_alias);
     size_t kept = 0;
-    for (size_t i = 0; i < folder->count; i++)
-        if (folder->children[i] != child)
-            folder->children[kept++] = folder->children[i];
+    for (size_t i = 0; i < folder->count; i++) {
+        Node *other = folder->children[i];
+        if (other == child)
+            continue;
+        folder->children[kept++] = other;
+        /* The host may have this name in another letter case too. */
+        if (by_name(other, child) == 0)
+            tsearch(other, &folder->by_name, by_name);
+    }
     folder->count = kept;
     return child;
+}
+
+void node_leave_out(Node *folder, const char *path)
+{
+    for (size_t i = folder->count; i--;) {
+        if (file_same(path, folder->children[i]->origin))
+            node_free(node_detach(folder, folder->children[i]));
+        else
+            node_leave_out(folder->children[i], path);
+    }
 }
 
 static void note_clash(Node *node, const Node *other)
@@ -128,7 +172,7 @@ void node_merge(Node *folder, Node *child, bool optional)
     if (first->is_folder && child->is_folder && !child->problem) {
         for (size_t i = 0; i < child->count; i++)
             node_merge(first, child->children[i], optional);
-        child->count = 0;
+        node_release_children(child);
     } else if (!optional || first->is_folder != child->is_folder) {
         note_clash(first, child);
     }

@@ -22,6 +22,7 @@ typedef struct Node {
 
     struct Node **children;
     size_t count;
+    void *by_name, *by_alias; /* tsearch() trees of the children */
 } Node;
 
 Node *node_create(const char *name, const char *origin, bool is_folder);
@@ -36,8 +37,9 @@ void node_free(Node *node);
  */
 Node *node_from_host(const char *path, unsigned depth);
 
+/* Only for a node that is in no folder. */
 void node_rename(Node *node, const char *name);
-/* Keeps the first. */
+/* A node keeps its first problem. */
 void node_set_problem(Node *node, const char *problem);
 /* False if the node or anything in it has a problem. */
 bool node_check(const Node *node, Error *error);
@@ -54,6 +56,10 @@ bool node_matches(const Node *node, const char *pattern);
 Node *node_append(Node *folder, Node *child);
 /* The caller takes the child over. Returns the child. */
 Node *node_detach(Node *folder, Node *child);
+/* Empties the folder without freeing its children, which the caller has taken over. */
+void node_release_children(Node *folder);
+/* Takes the host's file at this path out of the folder, at any depth. */
+void node_leave_out(Node *folder, const char *path);
 
 /*
  * As node_append(), but folders of one name are joined. Of two files of one name the first stays;

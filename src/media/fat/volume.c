@@ -77,39 +77,6 @@ bool volume_read_directory(const FatVolume *volume, const Node *folder, Bytes *e
     return read_chain(volume, folder->cluster, size, entries, error);
 }
 
-static bool is_boot_sector(const uint8_t *sector)
-{
-    enum { FIRST_MEDIA_CODE = 0xF0 };
-    return load_le16(sector + BPB_SECTOR_BYTES) == FAT_SECTOR_BYTES &&
-           __builtin_popcount(sector[BPB_CLUSTER_SECTORS]) == 1 &&
-           load_le16(sector + BPB_RESERVED) && sector[BPB_COPIES] &&
-           sector[BPB_MEDIA] >= FIRST_MEDIA_CODE;
-}
-
-/* Gives the sector, its number, and how many the volume may have from there. */
-static bool find_boot_sector(const Image *image, uint8_t *sector, uint32_t *lba, uint32_t *room,
-                             Error *error)
-{
-    uint8_t first[FAT_SECTOR_BYTES];
-    if (!image_read(image, 0, first, error))
-        return false;
-    for (unsigned i = 0; load_le16(first + SIGNATURE_OFFSET) == SIGNATURE && i < MBR_ENTRIES; i++) {
-        const uint8_t *entry = first + MBR_TABLE + i * MBR_ENTRY_BYTES;
-        *lba = load_le32(entry + PARTITION_START);
-        if (!entry[PARTITION_TYPE] || *lba == 0 || *lba >= image->sectors)
-            continue;
-        *room = MIN(load_le32(entry + PARTITION_SECTORS), image->sectors - *lba);
-        if (!image_read(image, *lba, sector, error))
-            return false;
-        if (is_boot_sector(sector))
-            return true;
-    }
-    memcpy(sector, first, sizeof first);
-    *lba = 0;
-    *room = image->sectors;
-    return is_boot_sector(sector) || error_set(error, "%s: has no FAT file system", image->name);
-}
-
 static uint32_t short_or_long(const uint8_t *sector, unsigned short_field, unsigned long_field)
 {
     uint32_t value = load_le16(sector + short_field);
@@ -163,20 +130,23 @@ static bool read_layout(FatVolume *volume, const uint8_t *boot, uint32_t lba, ui
                     : volume->root_sectors && clusters < MIN_FAT32_CLUSTERS;
 }
 
-static bool read_volume(FatVolume *volume, Error *error)
+static bool read_volume(FatVolume *volume, FatDrive drive, const char *name, Error *error)
 {
     const Image *image = volume->image;
     uint8_t boot[FAT_SECTOR_BYTES];
-    uint32_t lba = 0, room = 0;
-    if (!find_boot_sector(image, boot, &lba, &room, error))
+    if (drive.sectors == 0)
+        return error_set(error, "%s: truncated: the disk ends before this partition", name);
+    if (!image_read(image, drive.lba, boot, error))
         return false;
+    if (!fat_is_boot_sector(boot))
+        return error_set(error, "%s: has no FAT file system; it may not be formatted", name);
     uint32_t sectors = short_or_long(boot, BPB_SECTORS_16, BPB_SECTORS_32);
-    if (sectors > room)
+    if (sectors > drive.sectors)
         return error_set(error, "%s: truncated: its file system needs %u sectors, and it has %u",
-                         image->name, sectors, room);
-    if (!read_layout(volume, boot, lba, sectors))
+                         name, sectors, drive.sectors);
+    if (!read_layout(volume, boot, drive.lba, sectors))
         return error_set(error, "%s: damaged: its boot sector describes no possible file system",
-                         image->name);
+                         name);
 
     volume->table = alloc_zeroed(volume->table_sectors * FAT_SECTOR_BYTES + sizeof(uint32_t));
     for (uint32_t i = 0; i < volume->table_sectors; i++)
@@ -185,17 +155,28 @@ static bool read_volume(FatVolume *volume, Error *error)
     return volume_read_tree(volume, error);
 }
 
-FatVolume *fat_open(Image *image, Error *error)
+FatVolume *fat_open_drive(Image *image, FatDrive drive, Error *error)
 {
     FatVolume *volume = alloc_zeroed(sizeof *volume);
-    char *origin = alloc_printf("%s:", image->name);
+    char *name = drive.letter == 'C' ? alloc_string(image->name)
+                                     : alloc_printf("%s, drive %c", image->name, drive.letter);
+    char *origin = alloc_printf("%s:", name);
     volume->image = image;
     volume->root = node_create("", origin, true);
+    bool ok = read_volume(volume, drive, name, error);
     free(origin);
-    if (read_volume(volume, error))
+    free(name);
+    if (ok)
         return volume;
     fat_close(volume);
     return NULL;
+}
+
+FatVolume *fat_open(Image *image, Error *error)
+{
+    FatDrives drives;
+    return fat_find_drives(image, &drives, error) ? fat_open_drive(image, drives.list[0], error)
+                                                  : NULL;
 }
 
 void fat_close(FatVolume *volume)

@@ -39,7 +39,7 @@ enum {
     BPB_BACKUP_SECTOR = 50,
 };
 
-/* FAT32's note of the free space. */
+/* FAT32's FSInfo sector, which caches the free space. */
 enum { INFO_FREE_COUNT = 488, INFO_NEXT_FREE = 492 };
 #define INFO_SIGNATURE "RRaA"
 
@@ -80,7 +80,9 @@ struct FatVolume {
     Node *root;
 };
 
-/* Every kind of FAT's bad and last clusters read as values from `cluster_end` up. */
+bool fat_is_boot_sector(const uint8_t *sector);
+
+/* A bad cluster and the end of a chain both read as a value of `cluster_end` or more. */
 uint32_t volume_link(const FatVolume *volume, uint32_t cluster);
 /* UINT32_MAX ends a chain. */
 void volume_set_link(FatVolume *volume, uint32_t cluster, uint32_t next);
