@@ -48,9 +48,13 @@ const char *z486xl_machine_text(Z486xlMachine *machine);
 void z486xl_machine_counters(Z486xlMachine *machine, Z486xlCounterFn *counter, void *user);
 uint32_t z486xl_machine_crc_state(Z486xlMachine *machine);
 
+/* Replaces only an empty file or another state. Keeps DISK.undo beside each writable image. */
 bool z486xl_machine_save(Z486xlMachine *machine, const char *path, Z486xlError *error);
 
-/* The machine keeps its configuration and media. A failed load changes nothing. */
+/*
+ * The machine keeps its configuration and media. Its disks go back with the state, and the log
+ * names the images in which their contents are kept. A failed load changes nothing.
+ */
 bool z486xl_machine_load(Z486xlMachine *machine, const char *path, Z486xlError *error);
 
 /* Sets the options, media included, to those that a state was saved under. */

@@ -134,6 +134,7 @@ static bool apply_over_preset(const Command *command, char **words, Invocation *
         config->cpu_mhz = given.config.cpu_mhz;
         config->sst_mhz = given.config.sst_mhz;
     }
+    invocation->no_write_typed = given.config.no_write;
     arguments_free(&given);
     return ok;
 }
@@ -149,6 +150,7 @@ bool arguments_parse(const Command *command, char **words, Invocation *invocatio
 void arguments_free(Invocation *invocation)
 {
     notes_drop(&invocation->notes);
+    file_set_free(&invocation->settings_files);
     free(invocation->options);
     free(invocation->operands);
 }

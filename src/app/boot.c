@@ -69,9 +69,35 @@ bool boot_preset(const Invocation *given, Invocation *blank, Error *error)
     if (file_is_folder(image))
         return error_set(error, "%s: is a folder; `z486xl mkdisk` makes a disk of it", image);
     notes_hold(&blank->notes);
-    return settings_load(blank, options->settings, image, error) &&
-           (!*options->load_state ||
-            z486xl_config_from_state(&blank->config, options->load_state, error));
+    if (!settings_load(blank, options->settings, image, error))
+        return false;
+    settings_allow_typed(blank, given);
+
+    /* Only the command line can undo a file's no-write. */
+    bool no_write = blank->config.no_write;
+    bool ok = !*options->load_state ||
+              z486xl_config_from_state(&blank->config, options->load_state, error);
+    blank->config.no_write |= no_write;
+    return ok;
+}
+
+bool boot_open_script(Boot *boot, Error *error)
+{
+    const char *path = boot->options->script;
+    return !*path || (boot->script = script_open(path, &all_commands, &boot->session.files, error));
+}
+
+bool boot_check_outputs(const Invocation *invocation, Session *session, Outputs outputs,
+                        Error *error)
+{
+    const BootOptions *options = invocation->options;
+    file_set_add(&session->files, options->play);
+    file_set_add_all(&session->files, &invocation->settings_files);
+    FileSet inputs = {0};
+    session_list_files(session, &inputs);
+    bool ok = outputs_check(outputs, &inputs, error);
+    file_set_free(&inputs);
+    return ok;
 }
 
 /* The logs end before the report begins, so all three may share standard output. */
@@ -80,30 +106,28 @@ static const char *unless_stdout(const char *path)
     return is_stdout(path) ? "" : path;
 }
 
-bool boot_check_outputs(const Boot *boot, Error *error)
+static bool check_outputs(Boot *boot, Error *error)
 {
     const OutputOptions *output = &boot->invocation->output;
     const BootOptions *options = boot->options;
-    Paths all =
-        PATHS(output->report, output->screenshot, options->wav, unless_stdout(options->port_log),
-              unless_stdout(options->record), options->save_state);
-    Paths all_but_the_state = {all.list, all.count - 1};
-    bool ok = outputs_are_files(PATHS(options->save_state, options->wav), error) &&
-              outputs_spare(all, PATHS(options->script, options->play, options->settings), error) &&
-              outputs_spare(all_but_the_state, PATHS(options->load_state), error) &&
-              outputs_check(all, error);
-    for (size_t i = 0; ok && i < all.count; i++)
-        ok = !names_a_file(all.list[i]) ||
-             config_check_output(&boot->invocation->config, all.list[i], error);
-    return ok;
+    return boot_check_outputs(boot->invocation, &boot->session,
+                              OUTPUTS({output->report, OUTPUT_REPORT},
+                                      {output->screenshot, OUTPUT_PNG}, {options->wav, OUTPUT_WAV},
+                                      {unless_stdout(options->port_log), OUTPUT_PORT_LOG},
+                                      {unless_stdout(options->record), OUTPUT_RECORDING},
+                                      {options->save_state, OUTPUT_STATE}),
+                              error);
 }
 
-static bool open_stream(const char *path, FILE **stream, Error *error)
+static bool open_stream(Session *session, const char *path, FILE **stream, Error *error)
 {
     if (!*path)
         return true;
     *stream = is_stdout(path) ? stdout : fopen(path, "w");
-    return *stream || error_from_errno(error, path);
+    if (!*stream)
+        return error_from_errno(error, path);
+    file_set_add(&session->files, path);
+    return true;
 }
 
 static bool flush_stream(const char *path, FILE *stream, Error *error)
@@ -137,54 +161,75 @@ static bool start_playing(Boot *boot, Error *error)
     const BootOptions *options = boot->options;
     Session *session = &boot->session;
     Clock length;
-    if (*options->record)
-        return error_set(error, "--record cannot be given with --play");
-    if (!recording_read(options->play, z486xl_machine_clock(session->machine), &session->inputs,
-                        &length, error))
+    if (!recording_read(options->play, session->machine, &session->inputs, &length, error))
         return false;
     if (!options->stop_after.given)
         session->limit = length;
     return true;
 }
 
-/* Whatever can fail on bad input comes before the first file is written. */
-static bool start(Boot *boot, Error *error)
+static bool create_machine(Boot *boot, Error *error)
 {
     Invocation *invocation = boot->invocation;
     const BootOptions *options = boot->options;
     Config *config = &invocation->config;
+    if (*options->play && *options->record)
+        return error_set(error, "--record cannot be given with --play");
+    config->no_write |= *options->play != 0;
+    if ((invocation->operand_count &&
+         !z486xl_config_set(config, "disk", invocation->operands[0], error)) ||
+        !settings_check_writes(invocation, error))
+        return false;
+    boot->session.machine = z486xl_machine_create(config, error);
+    return boot->session.machine || settings_blame(invocation, error);
+}
+
+/* The disk also says so at the guest's first write, which is enough for one who typed the option.
+ */
+static void announce_no_write(Boot *boot)
+{
+    const Invocation *invocation = boot->invocation;
+    bool typed = invocation->no_write_typed || *boot->options->play;
+    if (invocation->config.no_write && (boot->window || !typed))
+        log_alert(session_log(&boot->session), "%s: what the guest writes will not be kept",
+                  *boot->options->play ? "--play"
+                  : typed              ? "--no-write"
+                                       : "no-write is set by the settings or the state");
+}
+
+static bool open_outputs(Boot *boot, Error *error)
+{
+    const BootOptions *options = boot->options;
     Session *session = &boot->session;
-
-    if (invocation->operand_count &&
-        !z486xl_config_set(config, "disk", invocation->operands[0], error))
+    if (!start_capture(boot, error) ||
+        !open_stream(session, options->port_log, &boot->port_log, error) ||
+        !open_stream(session, options->record, &boot->recording, error) ||
+        (boot->recording && !session_start_recording(session, boot->recording, error)))
         return false;
-    if (!boot_check_outputs(boot, error) ||
-        (*options->script && !(boot->script = script_open(options->script, &all_commands, error))))
-        return false;
-    session->machine = z486xl_machine_create(config, error);
-    if (!session->machine)
-        return settings_blame(invocation, error);
-    if (*options->load_state && !z486xl_machine_load(session->machine, options->load_state, error))
-        return false;
-    if (*options->play && !start_playing(boot, error))
-        return false;
-    if (!run_open_window(boot, error))
-        return false;
-    if (boot->window && config->no_write)
-        log_line(session_log(session), "--no-write: what the guest writes will not be kept");
-    if (!start_capture(boot, error) || !open_stream(options->port_log, &boot->port_log, error) ||
-        !open_stream(options->record, &boot->recording, error))
-        return false;
-    boot->audio =
-        audio_open(session->machine, boot->window && !invocation->play.mute, options->wav, error);
-    if (!boot->audio)
-        return false;
-
     machine_set_taps(
         session->machine,
         (MachineTaps){{boot->port_log, boot->port_log ? log_port : NULL}, boot->capture});
-    if (boot->recording)
-        session_start_recording(session, boot->recording);
+    boot->audio = audio_open(session->machine, boot->window && !boot->invocation->play.mute,
+                             options->wav, error);
+    return boot->audio;
+}
+
+/* Whatever can fail on bad input comes before the first file is written. A load writes the disk. */
+static bool start(Boot *boot, Error *error)
+{
+    const BootOptions *options = boot->options;
+    Session *session = &boot->session;
+    if (!boot_open_script(boot, error) || !create_machine(boot, error) ||
+        !check_outputs(boot, error) || !run_open_window(boot, error) ||
+        (*options->load_state &&
+         !z486xl_machine_load(session->machine, options->load_state, error)))
+        return false;
+    if (*options->load_state && !boot->invocation->config.no_write)
+        notes_release(&boot->invocation->notes);
+    if ((*options->play && !start_playing(boot, error)) || !open_outputs(boot, error))
+        return false;
+    announce_no_write(boot);
+
     /* Keys that were down in the saved state have no finger on them now, unless a script's. */
     if (boot->window && *options->load_state && !boot->script && !*options->play)
         session_input(session, (Input){.kind = INPUT_RELEASE_ALL});
@@ -224,7 +269,8 @@ static bool write_report(Session *session, const char *path, Error *error)
     report_put(report, "screen_text", screen_rows(machine));
     if (machine_cd(machine))
         report_put(report, "cd_tracks", cd_tracks(cd_toc(machine_cd(machine))));
-    bool ok = report_write(report, path, error);
+    bool ok = (is_stdout(path) || session_check_output(session, path, OUTPUT_REPORT, error)) &&
+              report_write(report, path, error);
     json_decref(report);
     return ok;
 }
@@ -235,7 +281,8 @@ static bool write_outputs(Boot *boot, Error *error)
     const OutputOptions *output = &boot->invocation->output;
     const BootOptions *options = boot->options;
     Session *session = &boot->session;
-    bool ok = flush_stream(options->port_log, boot->port_log, error);
+    bool ok = machine_flush_disks(session->machine, error);
+    ok &= flush_stream(options->port_log, boot->port_log, error);
     ok &= flush_stream(options->record, boot->recording, error);
     ok &= audio_close(boot->audio, error);
     ok &= !*options->save_state || session_save_state(session, options->save_state, error);
@@ -260,8 +307,7 @@ Status boot_machine(Invocation *invocation, Error *error)
     close_stream(boot.port_log);
     close_stream(boot.recording);
     script_close(boot.script);
-    input_log_free(&boot.session.inputs);
-    z486xl_machine_destroy(boot.session.machine);
+    session_close(&boot.session);
     /* The first failure is the one to tell. */
     Error unsaid;
     if (boot.capture && !capture_close(boot.capture, status == STATUS_UNUSABLE ? &unsaid : error))

@@ -36,7 +36,12 @@ extern const Option run_options[], boot_options[];
 bool boot_preset(const Invocation *given, Invocation *blank, Error *error);
 Status boot_machine(Invocation *invocation, Error *error);
 
-bool boot_check_outputs(const Boot *boot, Error *error);
+/* Does nothing without --script. */
+bool boot_open_script(Boot *boot, Error *error);
+
+/* As outputs_check(), against all that the session and its options read. */
+bool boot_check_outputs(const Invocation *invocation, Session *session, Outputs outputs,
+                        Error *error);
 
 /* Readies a session that has nothing to run yet, and catches Ctrl+C. */
 void run_prepare(Boot *boot, Invocation *invocation);

@@ -13,16 +13,22 @@ typedef enum {
     STATUS_UNUSABLE, /* bad usage or an unusable file */
 } Status;
 
-/* Both files have been checked for being writable by the time a command runs. */
 typedef struct OutputOptions {
     OptionPath report, screenshot;
     bool headless;
 } OutputOptions;
 
+/* What the settings file beside a disk would have written outside its own folder. */
+typedef struct ForeignPaths {
+    OptionPath settings, disk, floppy, quick_state;
+} ForeignPaths;
+
 typedef struct Invocation {
     Config config; /* checked, and logging to `notes` */
     Notes notes;
-    Phrase settings_files; /* those that were read */
+    FileSet settings_files; /* those that were read */
+    ForeignPaths foreign;
+    bool no_write_typed; /* on the command line, and not by a file */
     PlayOptions play;
     OutputOptions output;
     void *options; /* the command's own struct, zeroed and then filled in */

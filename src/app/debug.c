@@ -25,13 +25,11 @@ static bool start_trace(Boot *boot, Log *log, Error *error)
     const BootOptions *options = boot->options;
     ReplayConfig config = {config_for_sst(&invocation->config, SST_ON_BENCH),
                            .host = options->host};
-    if (!boot_check_outputs(boot, error) ||
-        (*options->script &&
-         !(boot->script = script_open(options->script, &all_commands, error))) ||
-        !(boot->session.replay = replay_open(invocation->operands[0], &config, log, error)))
-        return false;
-    Paths outputs = PATHS(invocation->output.report, invocation->output.screenshot);
-    return subject_check_outputs(invocation, &boot->session, outputs, error) &&
+    Outputs outputs = OUTPUTS({invocation->output.report, OUTPUT_REPORT},
+                              {invocation->output.screenshot, OUTPUT_PNG});
+    return boot_open_script(boot, error) &&
+           (boot->session.replay = replay_open(invocation->operands[0], &config, log, error)) &&
+           boot_check_outputs(invocation, &boot->session, outputs, error) &&
            run_open_window(boot, error);
 }
 
@@ -63,7 +61,7 @@ static Status debug_trace(Invocation *invocation, Error *error)
     }
     window_close(boot.window);
     script_close(boot.script);
-    replay_close(boot.session.replay);
+    session_close(&boot.session);
     return status;
 }
 

@@ -58,47 +58,29 @@ static void take_screenshot(Window *window)
         window_report_failure(window, &error);
 }
 
-static char *quick_state_path(const Window *window)
-{
-    const Config *config = machine_config(window->session->machine);
-    if (*window->options->quick_state)
-        return alloc_string(window->options->quick_state);
-    return alloc_printf("%s.state", *config->disk     ? config->disk
-                                    : *config->floppy ? config->floppy
-                                                      : "z486xl");
-}
-
-/* The name may come from a settings file that someone else wrote. */
-static bool check_quick_state(const char *path, Error *error)
-{
-    return !file_exists(path) || machine_is_state_file(path) ||
-           error_set(error, "%s: is not a saved state, and will not be overwritten", path);
-}
-
 static void quick_save(Window *window)
 {
     Error error;
-    char *path = quick_state_path(window);
-    if (check_quick_state(path, &error) && session_save_state(window->session, path, &error))
+    const char *path = window->quick_state;
+    if (session_save_state(window->session, path, &error))
         window_notify(window, "Saved %s", path);
     else
         window_report_failure(window, &error);
-    free(path);
 }
 
 static void quick_load(Window *window)
 {
     Error error;
-    char *path = quick_state_path(window);
+    const char *path = window->quick_state;
+    *window->notice = 0;
     if (session_load_state(window->session, path, &error)) {
         session_input(window->session, (Input){.kind = INPUT_RELEASE_ALL});
-        bool stale = machine_disks_moved_on(window->session->machine);
-        window_notify(window, "Loaded %s%s", path,
-                      stale ? "\nThe disk has changed since: writes are no longer kept" : "");
+        /* What the load had to say about the disk matters more. */
+        if (!*window->notice)
+            window_notify(window, "Loaded %s", path);
     } else {
         window_report_failure(window, &error);
     }
-    free(path);
 }
 
 static void send_host_key(Window *window)

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdio.h>
 
 #include "app/arguments.h"
@@ -52,12 +53,6 @@ static bool is_unknown_word(const char *word)
     return word && *word && *word != '-' && !strpbrk(word, "./") && !file_exists(word);
 }
 
-static bool check_output_options(const OutputOptions *output, Error *error)
-{
-    return outputs_are_files(PATHS(output->screenshot), error) &&
-           outputs_check(PATHS(output->report, output->screenshot), error);
-}
-
 static Status run_command(const Command *command, char **words, Error *error)
 {
     Invocation invocation;
@@ -66,8 +61,7 @@ static Status run_command(const Command *command, char **words, Error *error)
         error_set(error, "%s: no such file or command; --help lists the commands", *words);
         return status;
     }
-    if (arguments_parse(command, words, &invocation, error) &&
-        check_output_options(&invocation.output, error))
+    if (arguments_parse(command, words, &invocation, error))
         status = command->run(&invocation, error);
     arguments_free(&invocation);
     return status;
@@ -114,9 +108,9 @@ int main(int argc, char **argv)
     Error error = {0};
     Status status = run_command(command, words, &error);
     /* A reader that has closed its pipe has had all that it wanted. */
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_UNUSABLE &&
-        host_caught_signal() != HOST_SIGNAL_END) {
-        error_set(&error, "standard output could not be written");
+    const char *cause = fflush(stdout) != 0 ? strerror(errno) : "part of it was lost";
+    if (ferror(stdout) && status != STATUS_UNUSABLE && host_caught_signal() != HOST_SIGNAL_END) {
+        error_set(&error, "standard output could not be written: %s", cause);
         status = STATUS_UNUSABLE;
     }
     if (status != STATUS_DONE && error.message[0])

@@ -1,15 +1,19 @@
 /* The files that a command is told to write. An empty path is none, and "-" is standard output. */
 #pragma once
 
-#include "base/error.h"
+#include "base/output_kind.h"
 
-typedef struct Paths {
-    const char *const *list;
+typedef struct Output {
+    const char *path;
+    OutputKind kind;
+} Output;
+
+typedef struct Outputs {
+    const Output *list;
     size_t count;
-} Paths;
+} Outputs;
 
-#define PATHS(...)                                                                                 \
-    ((Paths){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+#define OUTPUTS(...) ((Outputs){(Output[]){__VA_ARGS__}, COUNT_OF(((Output[]){__VA_ARGS__}))})
 
 static inline bool is_stdout(const char *path)
 {
@@ -21,11 +25,5 @@ static inline bool names_a_file(const char *path)
     return *path && !is_stdout(path);
 }
 
-/* Whether each could be written, and no two are one file. Nothing is touched. */
-bool outputs_check(Paths outputs, Error *error);
-
-/* Fails if one of the outputs is one of the inputs, which may be NULL. */
-bool outputs_spare(Paths outputs, Paths inputs, Error *error);
-
-/* For outputs that are not text: fails if one is "-". */
-bool outputs_are_files(Paths outputs, Error *error);
+/* Whether each passes output_check(), and no two are one file. Nothing is touched. */
+bool outputs_check(Outputs outputs, const FileSet *inputs, Error *error);

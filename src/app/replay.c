@@ -79,11 +79,15 @@ static bool check_options(const Invocation *invocation, Error *error)
 static bool check_outputs(const Playback *playback, Error *error)
 {
     const Replay *replay = playback->replay;
-    Paths outputs =
-        PATHS(playback->output->report, playback->output->screenshot, playback->options->events);
-    return outputs_spare(outputs, PATHS(replay_trace_path(replay), replay_state_path(replay)),
-                         error) &&
-           outputs_check(outputs, error);
+    FileSet inputs = {0};
+    file_set_add(&inputs, replay_trace_path(replay));
+    file_set_add(&inputs, replay_state_path(replay));
+    bool ok = outputs_check(OUTPUTS({playback->output->report, OUTPUT_REPORT},
+                                    {playback->output->screenshot, OUTPUT_PNG},
+                                    {playback->options->events, OUTPUT_EVENT_LOG}),
+                            &inputs, error);
+    file_set_free(&inputs);
+    return ok;
 }
 
 static bool play(Playback *playback, Error *error)

@@ -96,8 +96,7 @@ static bool play(Boot *boot, Error *error)
         return session->closing || debugger_is_sound(session->debugger, error);
     }
     do {
-        if (!debugger_detach(session, error))
-            return false;
+        debugger_detach(session);
         session_run(session, CLOCK_NEVER);
     } while (session->interrupted && !session->stop && break_in(boot, error));
     return session->stop;
@@ -125,10 +124,8 @@ Status run_session(Boot *boot, Error *error)
         !(driven && has_end))
         prompt(boot);
 
-    /* The first failure is the one to tell. */
-    Error later;
     bool ok = outcome != OUTCOME_DONE || play(boot, error);
-    ok &= debugger_detach(session, ok && outcome == OUTCOME_DONE ? error : &later);
+    debugger_detach(session);
     session_stop(session, STOP_QUIT);
     session_end_recording(session);
     return !ok || outcome == OUTCOME_FAILED ? STATUS_UNUSABLE

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 
 #ifdef HAVE_INIH
 #include <ini.h>
@@ -119,8 +120,7 @@ bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *
 
 static bool read_into(Invocation *blank, const char *path, Error *error)
 {
-    Phrase *files = &blank->settings_files;
-    phrase_add(files, "%s%s", *files->text ? " and " : "", path);
+    file_set_add(&blank->settings_files, path);
     return settings_read(path, &blank->config, &blank->play, error);
 }
 
@@ -151,16 +151,81 @@ char *settings_path_beside(const char *image)
     return *image ? alloc_printf("%.*s.ini", (int)stem, image) : NULL;
 }
 
+/* A link inside the folder counts as the file that it leads to. */
+static void note_if_outside(char *foreign, const char *before, const char *path,
+                            const char *settings)
+{
+    char *named = path_folder(settings), *folder = file_full_path(named),
+         *full = file_full_path(path);
+    if (strcmp(before, path) != 0 && !option_path_is_none(path) && !path_is_inside(full, folder))
+        snprintf(foreign, OPTION_PATH_BYTES, "%s", path);
+    free(full);
+    free(folder);
+    free(named);
+}
+
+/* This file may have come with a downloaded disk, so it is trusted less than the user's own. */
+static bool read_disks_file(Invocation *blank, const char *image, Error *error)
+{
+    const Invocation users = *blank;
+    ForeignPaths *foreign = &blank->foreign;
+    char *path = settings_path_beside(image);
+    if (!path)
+        return true;
+    snprintf(foreign->settings, sizeof foreign->settings, "%s", path);
+    if (!read_if_present(blank, path, error))
+        return false;
+    blank->config.no_write |= users.config.no_write;
+    note_if_outside(foreign->disk, users.config.disk, blank->config.disk, foreign->settings);
+    note_if_outside(foreign->floppy, users.config.floppy, blank->config.floppy, foreign->settings);
+    note_if_outside(foreign->quick_state, users.play.quick_state, blank->play.quick_state,
+                    foreign->settings);
+    return true;
+}
+
 bool settings_load(Invocation *blank, const char *named, const char *image, Error *error)
 {
     if (*named)
         return option_path_is_none(named) || read_into(blank, named, error);
-    return read_if_present(blank, users_file(), error) &&
-           read_if_present(blank, settings_path_beside(image), error);
+    return read_if_present(blank, users_file(), error) && read_disks_file(blank, image, error);
+}
+
+static bool refuse_foreign(const ForeignPaths *foreign, const char *option, const char *outside,
+                           const char *in_force, Error *error)
+{
+    return !*outside || strcmp(outside, in_force) != 0 ||
+           error_set(error,
+                     "%s: would have %s written, which is outside its folder; if you want that, "
+                     "give the file with --%s, or these settings with --settings",
+                     foreign->settings, outside, option);
+}
+
+bool settings_check_writes(const Invocation *invocation, Error *error)
+{
+    const ForeignPaths *foreign = &invocation->foreign;
+    const Config *config = &invocation->config;
+    return (config->no_write ||
+            (refuse_foreign(foreign, "disk", foreign->disk, config->disk, error) &&
+             refuse_foreign(foreign, "floppy", foreign->floppy, config->floppy, error))) &&
+           (invocation->output.headless ||
+            refuse_foreign(foreign, "quick-state", foreign->quick_state,
+                           invocation->play.quick_state, error));
+}
+
+void settings_allow_typed(Invocation *blank, const Invocation *given)
+{
+    if (*given->config.disk || given->operand_count)
+        *blank->foreign.disk = 0;
+    if (*given->config.floppy)
+        *blank->foreign.floppy = 0;
+    if (*given->play.quick_state)
+        *blank->foreign.quick_state = 0;
 }
 
 bool settings_blame(const Invocation *invocation, Error *error)
 {
-    const char *files = invocation->settings_files.text;
-    return *files && error_set(error, "%s (with the settings in %s)", error->message, files);
+    const FileSet *files = &invocation->settings_files;
+    return files->count &&
+           error_set(error, "%s (with the settings in %s%s%s)", error->message, files->files[0].path,
+                     files->count > 1 ? " and " : "", files->count > 1 ? files->files[1].path : "");
 }

@@ -17,3 +17,8 @@ bool settings_load(Invocation *blank, const char *named, const char *image, Erro
 
 /* Adds the files that were read to an error, whose cause may lie in them. Returns false. */
 bool settings_blame(const Invocation *invocation, Error *error);
+
+/* Fails if the file beside the disk would have a file outside its folder written. */
+bool settings_check_writes(const Invocation *invocation, Error *error);
+/* Exempts from that check what the command line names itself. */
+void settings_allow_typed(Invocation *blank, const Invocation *given);

@@ -23,9 +23,9 @@ static bool take_operand(Invocation *invocation, Error *error)
     if (!invocation->operand_count)
         return true;
     const char *path = invocation->operands[0];
-    const char *name = machine_is_state_file(path) ? "load-state"
-                       : recording_is_file(path)   ? "play"
-                                                   : NULL;
+    const char *name = file_is_kind(path, OUTPUT_STATE)       ? "load-state"
+                       : file_is_kind(path, OUTPUT_RECORDING) ? "play"
+                                                              : NULL;
     if (!name)
         return true;
     const Option *option = option_find(run_options, name);
@@ -108,28 +108,9 @@ bool subject_open(const Invocation *settled, const Config *config, Log *log, Ses
         (*options->load_state && !z486xl_machine_load(machine, options->load_state, error)))
         return false;
     Clock length = CLOCK_NEVER;
-    if (*options->play && !recording_read(options->play, z486xl_machine_clock(machine),
-                                          &session->inputs, &length, error))
+    if (*options->play && !recording_read(options->play, machine, &session->inputs, &length, error))
         return false;
     if (!options->stop_after.given)
         session->limit = length;
     return true;
-}
-
-void subject_close(Session *session)
-{
-    input_log_free(&session->inputs);
-    z486xl_machine_destroy(session->machine);
-    replay_close(session->replay);
-}
-
-bool subject_check_outputs(const Invocation *settled, Session *session, Paths outputs, Error *error)
-{
-    const BootOptions *options = settled->options;
-    Paths inputs = PATHS(options->script, options->play, options->load_state, options->settings);
-    Target target = session_target(session);
-    bool ok = outputs_spare(outputs, inputs, error) && outputs_check(outputs, error);
-    for (size_t i = 0; ok && i < outputs.count; i++)
-        ok = !names_a_file(outputs.list[i]) || target_check_output(&target, outputs.list[i], error);
-    return ok;
 }

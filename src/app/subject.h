@@ -41,8 +41,3 @@ char *subject_name(const Invocation *settled);
  */
 bool subject_open(const Invocation *settled, const Config *config, Log *log, Session *session,
                   Error *error);
-void subject_close(Session *session);
-
-/* Each can be written, and none is an input or another's name. Empty paths pass. */
-bool subject_check_outputs(const Invocation *settled, Session *session, Paths outputs,
-                           Error *error);

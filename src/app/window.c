@@ -34,6 +34,23 @@ void window_report_failure(Window *window, const Error *error)
     window_notify(window, "%s", error->message);
 }
 
+static void show_alert(void *user, const char *line)
+{
+    Window *window = user;
+    window_notify(window, "%s", line);
+    window->notice_until += 2 * NOTICE_CLK;
+}
+
+/* It keeps the name of the disk that the user gave, even if play moves to a copy of that. */
+static char *quick_state_path(const Config *config, const PlayOptions *options)
+{
+    if (*options->quick_state)
+        return alloc_string(options->quick_state);
+    return alloc_printf("%s.state", *config->disk     ? config->disk
+                                    : *config->floppy ? config->floppy
+                                                      : "z486xl");
+}
+
 static bool start_sdl(Error *error)
 {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -64,6 +81,10 @@ Window *window_open(Session *session, const PlayOptions *options, Error *error)
     Window *window = alloc_zeroed(sizeof *window);
     *window = (Window){.session = session, .options = options, .display = display};
     window->shows_gauge = options->overlay && session->machine;
+    if (session->machine)
+        window->quick_state = quick_state_path(machine_config(session->machine), options);
+    session_log(session)->alert = show_alert;
+    session_log(session)->alert_user = window;
     window->pacer.speed_pct = 100;
     pacer_restart(&window->pacer, host_time(), session->elapsed);
     return window;
@@ -75,6 +96,8 @@ void window_close(Window *window)
         return;
     display_close(window->display);
     SDL_Quit();
+    session_log(window->session)->alert = NULL;
+    free(window->quick_state);
     free(window);
 }
 

@@ -14,6 +14,7 @@
 struct Window {
     Session *session;
     const PlayOptions *options;
+    char *quick_state;
     Display *display;
     Gamepad gamepad;
     Pacer pacer;

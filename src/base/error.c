@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "base/prose.h"
 
@@ -12,9 +11,8 @@ bool error_set(Error *error, const char *format, ...)
     Error built;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(built.message, sizeof built.message, format, arguments);
+    format_message(built.message, sizeof built.message, format, arguments);
     va_end(arguments);
-    keep_printable(built.message);
     *error = built;
     return false;
 }

@@ -30,3 +30,29 @@ size_t path_stem_length(const char *name, size_t length, const char *suffix)
     return length > tail && strncasecmp(name + length - tail, suffix, tail) == 0 ? length - tail
                                                                                  : length;
 }
+
+/* The length of the folder's path without a last slash, which only the root has. */
+static size_t bare_length(const char *folder)
+{
+    return strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+}
+
+char *path_relative(const char *path, const char *folder)
+{
+    char *relative = alloc_string("");
+    size_t shared = bare_length(folder);
+    while (shared && (strncmp(path, folder, shared) != 0 || path[shared] != '/')) {
+        alloc_append(&relative, "../");
+        do
+            shared--;
+        while (shared && folder[shared] != '/');
+    }
+    alloc_append(&relative, "%s", path + shared + (path[shared] == '/'));
+    return relative;
+}
+
+bool path_is_inside(const char *path, const char *folder)
+{
+    size_t length = bare_length(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
+}

@@ -1,6 +1,7 @@
 /* Taking paths apart and putting them together. None of this looks at a file. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* What follows the last slash. */
@@ -14,3 +15,9 @@ char *path_join(const char *folder, const char *name);
 
 /* The length of `name` less `suffix`, in any letter case; its whole length if it ends otherwise. */
 size_t path_stem_length(const char *name, size_t length, const char *suffix);
+
+/* The way to a path from a folder, with ".." where needed. Both begin at the root. free() it. */
+char *path_relative(const char *path, const char *folder);
+
+/* Whether the path is in the folder or below it. Both begin at the root. */
+bool path_is_inside(const char *path, const char *folder);

@@ -1,7 +1,9 @@
 #include "base/prose.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
 
 enum { COLUMNS = 80, LABEL_COLUMNS = 14, TEXT_COLUMNS = COLUMNS - LABEL_COLUMNS - 1 };
 
@@ -41,6 +43,45 @@ void phrase_add(Phrase *phrase, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(phrase->text + length, sizeof phrase->text - length, format, arguments);
     va_end(arguments);
+}
+
+/* Up to and with the next ": ", which ends a file's name or a cause. */
+static size_t part_length(const char *text)
+{
+    const char *colon = strstr(text, ": ");
+    return colon ? (size_t)(colon - text) + 2 : strlen(text);
+}
+
+static size_t length_with_parts_up_to(const char *text, size_t longest)
+{
+    size_t total = 0;
+    for (size_t length; (length = part_length(text)); text += length)
+        total += MIN(length, longest);
+    return total;
+}
+
+void format_message(char *message, size_t room, const char *format, va_list arguments)
+{
+    enum { SHORTEST_PART = 40 };
+    static const char gap[] = "...";
+    char *whole = NULL, *fitted = alloc_string("");
+    alloc_append_list(&whole, format, arguments);
+    size_t longest = room - 1;
+    while (longest > SHORTEST_PART && length_with_parts_up_to(whole, longest) >= room)
+        longest -= longest / 16;
+
+    const char *part = whole;
+    for (size_t length; strlen(fitted) < room && (length = part_length(part)); part += length) {
+        int half = (int)(longest - strlen(gap)) / 2;
+        if (length <= longest)
+            alloc_append(&fitted, "%.*s", (int)length, part);
+        else
+            alloc_append(&fitted, "%.*s%s%.*s", half, part, gap, half, part + length - half);
+    }
+    snprintf(message, room, "%s", fitted);
+    keep_printable(message);
+    free(fitted);
+    free(whole);
 }
 
 Phrase phrase_count(uint64_t count, const char *noun)

@@ -1,6 +1,7 @@
 /* Text for a person at a terminal. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/bits.h"
@@ -15,6 +16,13 @@ typedef struct Phrase {
 
 Phrase phrase(const char *format, ...) PRINTF_LIKE(1, 2);
 void phrase_add(Phrase *phrase, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/*
+ * As vsnprintf(), for a message. One that is too long loses the middle of its longest parts, which
+ * are its paths, and keeps its cause.
+ */
+void format_message(char *message, size_t room, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
 
 /* "1 clock", "2 clocks". */
 Phrase phrase_count(uint64_t count, const char *noun);

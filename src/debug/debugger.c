@@ -27,8 +27,8 @@ static void give_input(Debugger *debugger, Input input)
 /* Breakpoints stay. */
 static bool restart_history(Debugger *debugger, Error *error)
 {
-    bool ok = timeline_close(&debugger->timeline, error);
-    return open_timeline(debugger, error) && ok;
+    timeline_close(&debugger->timeline);
+    return open_timeline(debugger, error);
 }
 
 bool debugger_attach(Session *session, Error *error)
@@ -48,12 +48,12 @@ bool debugger_attach(Session *session, Error *error)
     return true;
 }
 
-bool debugger_detach(Session *session, Error *error)
+void debugger_detach(Session *session)
 {
-    bool ok = !session->debugger || timeline_close(&session->debugger->timeline, error);
+    if (session->debugger)
+        timeline_close(&session->debugger->timeline);
     free(session->debugger);
     session->debugger = NULL;
-    return ok;
 }
 
 bool debugger_is_sound(Debugger *debugger, Error *error)

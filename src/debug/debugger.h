@@ -45,8 +45,8 @@ struct Debugger {
 
 /* The history begins here. Does nothing if the session has a debugger already. */
 bool debugger_attach(Session *session, Error *error);
-/* Gives the disks what the guest wrote meanwhile. Does nothing if there is no debugger. */
-bool debugger_detach(Session *session, Error *error);
+/* Does nothing if there is no debugger. */
+void debugger_detach(Session *session);
 
 static inline Target *debugger_target(Debugger *debugger)
 {

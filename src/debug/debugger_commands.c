@@ -252,7 +252,7 @@ static Outcome run_picture(Session *session, const Argument *arguments, Error *e
     const Target *target = debugger_target(session->debugger);
     uint32_t *pixels;
     Frame frame = sst_picture(target_sst(target), (SstPicture)arguments[0].integer, &pixels);
-    bool ok = target_check_output(target, arguments[1].text, error) &&
+    bool ok = session_check_output(session, arguments[1].text, OUTPUT_PNG, error) &&
               picture_write_png(&frame, arguments[1].text, error);
     free(pixels);
     return outcome_of(ok);
@@ -266,9 +266,10 @@ static void describe_pictures(FILE *out)
     prose(out, "texture", "The last triangle's, with its mip levels side by side.");
 }
 
-static Outcome run_detach(Session *session, UNUSED const Argument *arguments, Error *error)
+static Outcome run_detach(Session *session, UNUSED const Argument *arguments, UNUSED Error *error)
 {
-    return outcome_of(debugger_detach(session, error));
+    debugger_detach(session);
+    return OUTCOME_DONE;
 }
 
 static Choices command_name;
@@ -329,7 +330,7 @@ static const ScriptCommand commands[] = {
      .rules = {RULE_WORDS("[ADDRESS [N]]", check_disassemble, expression_names)}, IN_DEBUGGER,
      .alias = "u", .describe = describe_expressions},
     {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
-     .rules = {RULE_CHOICE("WHICH", "picture", picture_names), RULE_NEEDS(OUTPUT, "FILE")},
+     .rules = {RULE_CHOICE("WHICH", "picture", picture_names), RULE_OUTPUT(OUTPUT_PNG)},
      IN_DEBUGGER, .describe = describe_pictures},
     {"detach", "Leave the debugger, and let the machine run", .run = run_detach},
 

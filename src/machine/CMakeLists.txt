@@ -1,5 +1,5 @@
-target_sources(libz486xl PRIVATE board.c config.c machine.c media_set.c option.c ports.c
-                                 replay_api.c roms.c state_file.c voodoo_api.c)
+target_sources(libz486xl PRIVATE board.c conditions.c config.c machine.c media_set.c option.c
+                                 ports.c replay_api.c roms.c snapshot.c state_file.c voodoo_api.c)
 
 set(Z486XL_ROM_FOLDER ${PROJECT_SOURCE_DIR}/roms CACHE PATH "Where to look first for BIOS images")
 set_source_files_properties(roms.c TARGET_DIRECTORY libz486xl PROPERTIES

@@ -144,13 +144,11 @@ bool config_check(const Config *config, Error *error)
     return true;
 }
 
-bool config_check_output(const Config *config, const char *path, Error *error)
+void config_list_files(const Config *config, FileSet *files)
 {
     for (const Option *option = config_pc_options; option->name; option++)
-        if (option->kind == OPTION_PATH && file_same(path, (const char *)config + option->offset))
-            return error_set(error, "%s: is the machine's %s, and will not be overwritten", path,
-                             option->name);
-    return file_check_writable(path, error);
+        if (option->kind == OPTION_PATH)
+            file_set_add_option(files, (const char *)config + option->offset, option->name);
 }
 
 void config_serialize(Config *config, State *state)

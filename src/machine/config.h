@@ -56,8 +56,8 @@ void config_init(Config *config);
 /* Whether the options agree with each other. */
 bool config_check(const Config *config, Error *error);
 
-/* Fails if the path leads to one of the machine's images or ROMs, or cannot be written. */
-bool config_check_output(const Config *config, const char *path, Error *error);
+/* Adds the images and ROMs that it names. */
+void config_list_files(const Config *config, FileSet *files);
 
 void config_serialize(Config *config, State *state);
 

@@ -19,3 +19,12 @@ struct Z486xlMachine {
     } muted;
     char *text; /* what z486xl_machine_text() last returned */
 };
+
+/* At power-on, on the machine's configuration and ROMs. It takes the media over. */
+Board *machine_create_board(Machine *machine, MediaSet media);
+
+/* Brings the configuration up to date with a disk whose writes have moved to a copy. */
+void machine_note_disk_names(Machine *machine);
+
+/* Puts a board with the state's fields, on these media, in the old one's place, or closes them. */
+bool machine_load_board(Machine *machine, MediaSet media, State *state, Error *error);

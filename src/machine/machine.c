@@ -8,6 +8,26 @@ _Static_assert((int)Z486XL_MOUSE_LEFT == MOUSE_LEFT && (int)Z486XL_MOUSE_RIGHT =
                    (int)Z486XL_MOUSE_MIDDLE == MOUSE_MIDDLE,
                "the API's buttons are the mouse's");
 
+Board *machine_create_board(Machine *machine, MediaSet media)
+{
+    Board *board = board_create(&machine->config, &machine->roms, media, &machine->log);
+    disk_set_clock(media.disk, &board->scheduler.now);
+    disk_set_clock(media.floppy, &board->scheduler.now);
+    return board;
+}
+
+static void note_name(char *option, const Disk *disk)
+{
+    if (disk && *option && strcmp(option, disk_name(disk)) != 0)
+        snprintf(option, OPTION_PATH_BYTES, "%s", disk_name(disk));
+}
+
+void machine_note_disk_names(Machine *machine)
+{
+    note_name(machine->config.disk, machine->board->media.disk);
+    note_name(machine->config.floppy, machine->board->media.floppy);
+}
+
 Z486xlMachine *z486xl_machine_create(const Z486xlConfig *config, Z486xlError *error)
 {
     Machine *machine = alloc_zeroed(sizeof *machine);
@@ -19,7 +39,7 @@ Z486xlMachine *z486xl_machine_create(const Z486xlConfig *config, Z486xlError *er
         free(machine);
         return NULL;
     }
-    machine->board = board_create(&machine->config, &machine->roms, media, &machine->log);
+    machine->board = machine_create_board(machine, media);
     return machine;
 }
 
@@ -28,8 +48,7 @@ Machine *machine_create_twin(const Machine *machine)
     Machine *twin = alloc_zeroed(sizeof *twin);
     twin->config = machine->config;
     twin->roms = machine->roms;
-    twin->board = board_create(&twin->config, &twin->roms,
-                               media_set_reopen(&machine->board->media, &twin->log), &twin->log);
+    twin->board = machine_create_board(twin, media_set_reopen(&machine->board->media, &twin->log));
     return twin;
 }
 
@@ -50,7 +69,9 @@ uint64_t z486xl_machine_clock(const Z486xlMachine *machine)
 
 bool z486xl_machine_run(Z486xlMachine *machine, uint64_t until, bool stop_on_halt)
 {
-    return board_run(machine->board, until, stop_on_halt);
+    bool reached = board_run(machine->board, until, stop_on_halt);
+    machine_note_disk_names(machine);
+    return reached;
 }
 
 void z486xl_machine_key(Z486xlMachine *machine, uint8_t usage, bool down)
@@ -138,21 +159,26 @@ void machine_serialize(Machine *machine, State *state)
     board_serialize(machine->board, state);
 }
 
-void machine_hold_disks(Machine *machine)
+void machine_list_files(const Machine *machine, FileSet *files)
 {
-    disk_hold(machine->board->media.disk);
-    disk_hold(machine->board->media.floppy);
+    const MediaSet *media = &machine->board->media;
+    config_list_files(&machine->config, files);
+    disk_list_files(media->disk, files);
+    disk_list_files(media->floppy, files);
+    cd_list_files(media->cd, files);
 }
 
-bool machine_release_disks(Machine *machine, Error *error)
+bool machine_mark_disks(Machine *machine, Error *error)
 {
-    bool ok = disk_release(machine->board->media.disk, error);
-    return disk_release(machine->board->media.floppy, error) && ok;
+    const MediaSet *media = &machine->board->media;
+    return disk_mark(media->disk, error) && disk_mark(media->floppy, error);
 }
 
-bool machine_disks_moved_on(const Machine *machine)
+bool machine_flush_disks(Machine *machine, Error *error)
 {
-    return media_set_moved_on(&machine->board->media);
+    const MediaSet *media = &machine->board->media;
+    bool ok = disk_flush(media->disk, error);
+    return disk_flush(media->floppy, error) && ok;
 }
 
 bool machine_change_floppy(Machine *machine, const char *path, Error *error)
@@ -162,9 +188,12 @@ bool machine_change_floppy(Machine *machine, const char *path, Error *error)
         return error_set(error, "%s: there is no floppy drive; start with --floppy", path);
     /* Our own lock would refuse the image that is already in the drive. */
     Disk *old = board->media.floppy, *floppy = old;
+    if (!disk_flush(old, error))
+        return false;
     if (!(old && file_same(path, disk_name(old))) &&
         !media_open_floppy(&floppy, path, &machine->config, &machine->log, error))
         return false;
+    disk_set_clock(floppy, &board->scheduler.now);
     floppy_insert(&board->floppy, floppy);
     board->media.floppy = floppy;
     if (old != floppy)

@@ -49,21 +49,28 @@ void machine_set_gamma(Machine *machine, bool gamma);
 /* Saves or hashes every field but the configuration. */
 void machine_serialize(Machine *machine, State *state);
 
-/* As disk_hold(), disk_release() and disk_moved_on(), for every drive. */
-void machine_hold_disks(Machine *machine);
-bool machine_release_disks(Machine *machine, Error *error);
-bool machine_disks_moved_on(const Machine *machine);
+/* Adds the images, tracks and ROMs that it uses. */
+void machine_list_files(const Machine *machine, FileSet *files);
+
+/* As disk_mark() and disk_flush(), for every drive. */
+bool machine_mark_disks(Machine *machine, Error *error);
+bool machine_flush_disks(Machine *machine, Error *error);
 
 bool machine_shows_voodoo(const Machine *machine);
 
-/* Whether the file begins as a saved state does. */
-bool machine_is_state_file(const char *path);
+/*
+ * Snapshots, for a debugger. They are good from machine_begin_history() until the history ends or
+ * a state is loaded, in this machine and in its twins. After a restore the guest's writes stay in
+ * memory, until machine_go_live() makes the images agree with the machine.
+ */
+void machine_begin_history(Machine *machine);
+void machine_end_history(Machine *machine);
+void machine_snapshot(Machine *machine, State *state);
+bool machine_restore(Machine *machine, State *state, Error *error);
+void machine_go_live(Machine *machine);
 
 /* One with the same configuration and images, at power-on, that logs nothing. */
 Machine *machine_create_twin(const Machine *machine);
-
-/* As z486xl_machine_load(), from the fields that machine_serialize() gave. */
-bool machine_load_fields(Machine *machine, State *state, Error *error);
 
 /* Goes on under another timing or other parameters, as if saved and loaded. */
 bool machine_reconfigure(Machine *machine, const Config *config, Error *error);

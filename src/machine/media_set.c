@@ -98,8 +98,38 @@ bool media_set_fits(const MediaSet *media, State *state, Error *error)
            drive_fits(media->has_cd_drive, "CD drive", state, error);
 }
 
-bool media_set_moved_on(const MediaSet *media)
+void media_set_serialize_changes(MediaSet *media, State *state)
 {
-    return (media->disk && disk_moved_on(media->disk)) ||
-           (media->floppy && disk_moved_on(media->floppy));
+    Disk *disks[] = {media->disk, media->floppy};
+    for (size_t i = 0; i < COUNT_OF(disks); i++) {
+        state_enter(state, "changes.%zu", i);
+        if (disks[i])
+            disk_serialize_changes(disks[i], state);
+        state_leave(state);
+    }
+}
+
+void media_set_each_disk(const MediaSet *media, void (*apply)(Disk *disk))
+{
+    apply(media->disk);
+    apply(media->floppy);
+}
+
+/* One that cannot be opened is passed over: the state is then out of date for the present disk. */
+static void open_if_related(Disk **disk, const char *path, const DiskOptions *options, Log *log)
+{
+    Error ignored;
+    Disk *related = disk_is_related(*disk, path) ? disk_open(path, options, log, &ignored) : NULL;
+    if (!related)
+        return;
+    disk_close(*disk);
+    *disk = related;
+}
+
+void media_set_open_related(MediaSet *media, const Config *config, const Config *saved, Log *log)
+{
+    open_if_related(&media->disk, saved->disk,
+                    &(DiskOptions){DISK_HARD, config->no_write, config->geometry}, log);
+    open_if_related(&media->floppy, saved->floppy,
+                    &(DiskOptions){.kind = DISK_FLOPPY, .no_write = config->no_write}, log);
 }

@@ -27,8 +27,15 @@ void media_set_serialize(MediaSet *media, State *state);
 /* Whether a state about to be loaded was saved with the same drives. */
 bool media_set_fits(const MediaSet *media, State *state, Error *error);
 
-/* After a load: an image is no longer what it was when the state was saved. */
-bool media_set_moved_on(const MediaSet *media);
+/* As disk_serialize_changes(). */
+void media_set_serialize_changes(MediaSet *media, State *state);
+
+/* For the hard disk and the floppy. It passes NULL where there is none. */
+void media_set_each_disk(const MediaSet *media, void (*apply)(Disk *disk));
+
+/* Changes each disk for the one that a state was saved with, if one is a copy made for the other.
+ */
+void media_set_open_related(MediaSet *media, const Config *config, const Config *saved, Log *log);
 
 /* roms/demo/demo.img, which the build turns into C. */
 extern const uint8_t demo_disk[];

@@ -129,6 +129,24 @@ bool option_set(const Option *option, void *values, const char *text, Error *err
     return option->set(values, text, error);
 }
 
+static Phrase choice_text(const char *choices, uint32_t index)
+{
+    while (index--)
+        choices = strchr(choices, '|') + 1;
+    return phrase("%.*s", (int)strcspn(choices, "|"), choices);
+}
+
+Phrase option_text(const Option *option, const void *values)
+{
+    const uint8_t *field = (const uint8_t *)values + option->offset;
+    switch (option->kind) {
+    case OPTION_FLAG: return phrase("%s", *field ? "yes" : "no");
+    case OPTION_CHOICE: return choice_text(option->argument, load_le32(field));
+    case OPTION_NUMBER: return phrase("%u", load_le32(field));
+    default: return (Phrase){""};
+    }
+}
+
 bool option_path_is_none(const char *path)
 {
     return strcasecmp(path, "none") == 0;
@@ -137,7 +155,8 @@ bool option_path_is_none(const char *path)
 static void serialize_path(const char *name, char *path, State *state)
 {
     OptionPath stored = {0};
-    char *real = option_path_is_none(path) || state_loading(state) ? NULL : realpath(path, NULL);
+    char *real =
+        !*path || option_path_is_none(path) || state_loading(state) ? NULL : file_full_path(path);
     snprintf(stored, sizeof stored, "%s", real ? real : path);
     free(real);
     STATE_BUFFER(state, name, stored, sizeof stored);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/prose.h"
 #include "base/state.h"
 
 /* About 1,400 years, which leaves a sum of two times far from overflow. */
@@ -48,6 +49,10 @@ const Option *option_find(const Option *table, const char *name);
 
 /* On failure the values are as they were. */
 bool option_set(const Option *option, void *values, const char *text, Error *error);
+
+/* The value of a flag, a choice or a number, as option_set() takes it. Empty for the other kinds.
+ */
+Phrase option_text(const Option *option, const void *values);
 
 /* The word "none" in place of a file. */
 bool option_path_is_none(const char *path);

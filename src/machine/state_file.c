@@ -6,6 +6,8 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/output_kind.h"
+#include "base/path.h"
 #include "machine/internal.h"
 
 #define MAGIC "z486xl state"
@@ -77,15 +79,9 @@ static bool unpack(FILE *file, Bytes *records, Error *error)
            error_set(error, "the saved state is truncated or damaged");
 }
 
-bool machine_is_state_file(const char *path)
-{
-    char start[VERSION_AT];
-    return file_read_start(path, start, sizeof start) == sizeof start &&
-           memcmp(start, MAGIC, sizeof start) == 0;
-}
-
 /* Hands the file's fields to `use`. Every message names the file. */
-static bool with_state(const char *path, bool (*use)(void *target, State *state, Error *error),
+static bool with_state(const char *path,
+                       bool (*use)(void *target, const char *path, State *state, Error *error),
                        void *target, Error *error)
 {
     /* A state is read twice: for its options, and then for the machine. */
@@ -99,91 +95,128 @@ static bool with_state(const char *path, bool (*use)(void *target, State *state,
     fclose(file);
     if (ok) {
         State *state = state_create_loader(records.data, records.size);
-        ok = state_ok(state, error) && use(target, state, error);
+        ok = state_ok(state, error) && use(target, path, state, error);
         state_destroy(state);
     }
     free(records.data);
     return ok || error_set(error, "%s: %s", path, error->message);
 }
 
+/* The folder that holds the file itself, wherever a link to it is. free() it. */
+static char *full_folder(const char *path)
+{
+    char *full = file_full_path(path), *folder = path_folder(full);
+    free(full);
+    return folder;
+}
+
+/* Where the state was written. It is not part of `crc_state`, and released states lack it. */
+static void serialize_folder(OptionPath folder, State *state)
+{
+    state_enter(state, "config");
+    STATE_BUFFER(state, "state_folder", folder, OPTION_PATH_BYTES);
+    state_leave(state);
+    folder[OPTION_PATH_BYTES - 1] = 0;
+}
+
 bool z486xl_machine_save(Z486xlMachine *machine, const char *path, Z486xlError *error)
 {
+    FileSet in_use = {0};
+    machine_list_files(machine, &in_use);
+    bool ok =
+        output_check(path, OUTPUT_STATE, &in_use, error) && machine_mark_disks(machine, error);
+    file_set_free(&in_use);
+    if (!ok)
+        return false;
+    OptionPath saved_in = {0};
+    char *folder = full_folder(path);
+    snprintf(saved_in, sizeof saved_in, "%s", folder);
+    free(folder);
+
     State *state = state_create_saver();
+    machine_note_disk_names(machine);
     config_serialize(&machine->config, state);
+    serialize_folder(saved_in, state);
     board_serialize(machine->board, state);
-    bool ok = write_records(path, state_bytes(state), error);
+    ok = write_records(path, state_bytes(state), error);
     state_destroy(state);
     return ok;
 }
 
-static bool load_config(void *target, State *state, Error *error)
+static bool take_if_present(char *option, const char *folder, const char *relative)
 {
-    Config config = *(Config *)target;
-    config_serialize(&config, state);
+    char *path = path_join(folder, relative), *full = file_full_path(path);
+    bool present = file_size(full) && strlen(full) < OPTION_PATH_BYTES;
+    if (present)
+        snprintf(option, OPTION_PATH_BYTES, "%s", full);
+    free(full);
+    free(path);
+    return present;
+}
+
+/* A state that was copied with its files uses the copies: in the same layout, or else beside it. */
+static void follow_move(char *option, const char *saved_in, const char *folder)
+{
+    if (!*option || option_path_is_none(option) || strcmp(saved_in, folder) == 0)
+        return;
+    char *relative = *saved_in ? path_relative(option, saved_in) : NULL;
+    if (!relative || !take_if_present(option, folder, relative))
+        take_if_present(option, folder, path_name(option));
+    free(relative);
+}
+
+/* `config` has the values for what the state lacks. */
+static bool load_config(Config *config, const char *path, State *state, Error *error)
+{
+    OptionPath saved_in = {0};
+    Config saved = *config;
+    config_serialize(&saved, state);
+    serialize_folder(saved_in, state);
     if (!state_ok(state, error))
         return false;
-    *(Config *)target = config;
+    char *folder = full_folder(path);
+    for (const Option *option = config_pc_options; option->name; option++)
+        if (option->kind == OPTION_PATH)
+            follow_move((char *)&saved + option->offset, saved_in, folder);
+    free(folder);
+    *config = saved;
     return true;
+}
+
+static bool use_config(void *config, const char *path, State *state, Error *error)
+{
+    return load_config(config, path, state, error);
 }
 
 bool z486xl_config_from_state(Z486xlConfig *config, const char *path, Z486xlError *error)
 {
-    return with_state(path, load_config, config, error);
+    return with_state(path, use_config, config, error);
 }
 
-static bool state_fits(const Machine *machine, State *state, Error *error)
-{
-    Config saved = machine->config;
-    if (!load_config(&saved, state, error))
-        return false;
-    if (saved.ram != machine->config.ram)
-        return error_set(error, "saved with --ram-mb %u, unlike this machine",
-                         config_ram_bytes(&saved) >> 20);
-    return media_set_fits(&machine->board->media, state, error);
-}
-
-static bool load_board(void *target, State *state, Error *error)
+static bool use_machine(void *target, const char *path, State *state, Error *error)
 {
     Machine *machine = target;
-    if (!state_fits(machine, state, error))
+    const Config *config = &machine->config;
+    Config saved = *config;
+    if (!load_config(&saved, path, state, error))
         return false;
+    if (saved.ram != config->ram)
+        return error_set(error, "saved with --ram-mb %u, unlike this machine",
+                         config_ram_bytes(&saved) >> 20);
     MediaSet media = media_set_reopen(&machine->board->media, &machine->log);
-    Board *board = board_create(&machine->config, &machine->roms, media, &machine->log);
-    board_serialize(board, state);
-    if (!state_ok(state, error)) {
-        board_destroy(board);
+    media_set_open_related(&media, config, &saved, &machine->log);
+    if (!machine_load_board(machine, media, state, error))
         return false;
-    }
-    if (memcmp(&board->rom_hashes, &machine->roms.hashes, sizeof(RomHashes)) != 0)
+    if (memcmp(&machine->board->rom_hashes, &machine->roms.hashes, sizeof(RomHashes)) != 0)
         log_line(&machine->log, "the state was saved with other ROMs, and runs on with those");
-    board->port_listener = machine->board->port_listener;
-    sound_connect(&board->sound, machine->renderer);
-    board_destroy(machine->board);
-    machine->board = board;
+    if (media.disk && *config->disk && !file_same(config->disk, disk_name(media.disk)))
+        log_alert(&machine->log, "the state goes on with its own disk, %s", disk_name(media.disk));
+    media_set_each_disk(&media, disk_follow_state);
+    machine_note_disk_names(machine);
     return true;
-}
-
-bool machine_load_fields(Machine *machine, State *state, Error *error)
-{
-    return load_board(machine, state, error);
-}
-
-bool machine_reconfigure(Machine *machine, const Config *config, Error *error)
-{
-    Config before = machine->config;
-    State *saver = state_create_saver();
-    board_serialize(machine->board, saver);
-    State *loader = state_create_loader(state_bytes(saver).data, state_bytes(saver).size);
-    machine->config = *config;
-    bool ok = load_board(machine, loader, error);
-    if (!ok)
-        machine->config = before;
-    state_destroy(loader);
-    state_destroy(saver);
-    return ok;
 }
 
 bool z486xl_machine_load(Z486xlMachine *machine, const char *path, Z486xlError *error)
 {
-    return with_state(path, load_board, machine, error);
+    return with_state(path, use_machine, machine, error);
 }

@@ -31,6 +31,12 @@ void cd_store_msf(uint8_t msf[3], uint32_t sectors)
     msf[2] = sectors % CD_SECTORS_PER_SECOND;
 }
 
+void cd_list_files(const Cd *cd, FileSet *files)
+{
+    for (unsigned i = 0; cd && i < cd->layout.file_count; i++)
+        file_set_add(files, cd->layout.files[i].host.path);
+}
+
 const CdToc *cd_toc(const Cd *cd)
 {
     return &cd->layout.toc;

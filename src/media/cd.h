@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "base/error.h"
+#include "base/file_set.h"
 #include "base/log.h"
 
 enum {
@@ -47,6 +47,9 @@ Cd *cd_open(const char *path, Log *log, Error *error);
 /* For a second user. The last cd_close() closes it. Both take NULL too. */
 Cd *cd_share(Cd *cd);
 void cd_close(Cd *cd);
+
+/* Adds the files that hold its tracks. Takes a NULL disc too. */
+void cd_list_files(const Cd *cd, FileSet *files);
 
 const CdToc *cd_toc(const Cd *cd);
 /* The last track, for a sector at or past the lead-out. */

@@ -7,6 +7,8 @@
  */
 #pragma once
 
+#include "base/clock.h"
+#include "base/file_set.h"
 #include "base/log.h"
 #include "base/state.h"
 
@@ -45,24 +47,52 @@ Disk *disk_open(const char *path, const DiskOptions *options, Log *log, Error *e
 /* Borrows the data, and never writes to it. */
 Disk *disk_open_memory(const char *name, const uint8_t *data, size_t size,
                        const DiskOptions *options, Log *log, Error *error);
-/* The same image, under the same lock, with an empty overlay: for a machine that loads a state. */
+/*
+ * The same image, under the same lock, for a machine that loads a state. Its writes stay in memory
+ * until disk_follow_state() or disk_go_live(), so a load that fails changes nothing.
+ */
 Disk *disk_reopen(const Disk *disk, Log *log);
 /* Takes NULL too. */
 void disk_close(Disk *disk);
 
+/* Borrows the machine's clock, by which it tells one burst of writes from the next. */
+void disk_set_clock(Disk *disk, const Clock *now);
+
+/* Saved states. All but disk_serialize() take NULL too. */
+
 /* Covers the overlay, and a fingerprint of the image under it. */
 void disk_serialize(Disk *disk, State *state);
-/* After a load, which logs it too: the image is no longer what it was when the state was saved. */
-bool disk_moved_on(const Disk *disk);
+/* Call it before saving a state, so that the disk can later go back with that state. */
+bool disk_mark(Disk *disk, Error *error);
+/*
+ * Call it once a state has loaded. The disk goes back to the contents that the state knew, and
+ * what it held is first set aside. If it cannot, the guest's writes will go to a copy.
+ */
+void disk_follow_state(Disk *disk);
+/* Fails if the host's disk filled up, and the file still lacks what the guest saw finish. */
+bool disk_flush(Disk *disk, Error *error);
+
+uint64_t disk_fingerprint(Disk *disk);
+/* Shows a disk that may not be written as it was at a mark. False if that is out of reach. */
+bool disk_view_earlier(Disk *disk, uint64_t fingerprint);
 
 /*
- * While a disk is held, writes stay in the overlay, so that a debugger can go back past them: the
- * file does not change. Releasing it makes those that would have gone to the file. A disk that is
- * reopened is held too, and may only load states saved since. Both take NULL.
+ * The debugger's snapshots. During a history, writes still go to the file, and the disk remembers
+ * what they overwrote. A snapshot holds disk_serialize() and disk_serialize_changes(). A reopened
+ * disk that loads one is the disk of that moment, and disk_go_live() makes the file agree with it.
+ * All but disk_serialize_changes() take NULL too.
  */
-void disk_hold(Disk *disk);
-bool disk_release(Disk *disk, Error *error);
+void disk_begin_history(Disk *disk);
+void disk_end_history(Disk *disk);
+void disk_serialize_changes(Disk *disk, State *state);
+void disk_go_live(Disk *disk);
 
+/* Adds the image and its undo log. */
+void disk_list_files(const Disk *disk, FileSet *files);
+/* Whether the path names a copy that was made for this disk, or the disk that this is a copy of. */
+bool disk_is_related(const Disk *disk, const char *path);
+
+/* It changes when the guest's writes move to a copy. */
 const char *disk_name(const Disk *disk);
 uint32_t disk_sectors(const Disk *disk);
 DiskGeometry disk_geometry(const Disk *disk);

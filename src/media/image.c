@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 
-enum { SECTOR = 512, MAX_SECTORS = (1 << 28) - 1, SECTORS_PER_READ = 128 };
+enum { SECTOR = IMAGE_SECTOR_BYTES, MAX_SECTORS = (1 << 28) - 1, SECTORS_PER_READ = 128 };
 
 #define OTHER_IMAGE(name) "a " name " image; convert it with `qemu-img convert -O raw`"
 #define ARCHIVE           "an archive; unpack the image first"
@@ -75,7 +75,7 @@ static Image *create(const char *name)
 {
     Image *image = alloc_zeroed(sizeof *image);
     image->name = alloc_string(name);
-    return image_share(image);
+    return image;
 }
 
 static Image *keep_if(bool opened, Image *image)
@@ -99,16 +99,8 @@ Image *image_open_memory(const char *name, const uint8_t *data, size_t size, Err
     return keep_if(set_size(image, size, error), image);
 }
 
-Image *image_share(Image *image)
-{
-    image->users++;
-    return image;
-}
-
 void image_close(Image *image)
 {
-    if (--image->users)
-        return;
     vhd_close(&image->vhd);
     host_file_close(&image->file);
     free(image->name);
@@ -129,30 +121,36 @@ static bool read_sectors(const Image *image, uint32_t lba, uint32_t count, uint8
 
 bool image_read(const Image *image, uint32_t lba, uint8_t *sector, Error *error)
 {
-    return read_sectors(image, lba, 1, sector, error);
+    const uint8_t *other = image->filter.read ? image->filter.read(image->filter.user, lba) : NULL;
+    if (other)
+        memcpy(sector, other, SECTOR);
+    return other || read_sectors(image, lba, 1, sector, error);
 }
 
-/* The fingerprint is the sum of these, so a write can amend it, and holes need not be read. */
-static uint64_t sector_hash(uint32_t lba, const uint8_t *sector)
+uint64_t image_sector_term(uint32_t lba, const uint8_t *sector)
 {
-    if (sector[0] == 0 && memcmp(sector, sector + 1, SECTOR - 1) == 0)
+    if (sector_is_zeros(sector))
         return 0;
     uint64_t hash =
         ((uint64_t)(lba + 1) << 32 | crc32(0, sector, SECTOR)) * UINT64_C(0x9E3779B97F4A7C15);
     return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error)
+bool image_overwrite(Image *image, uint32_t lba, const uint8_t *old, const uint8_t *sector,
+                     Error *error)
 {
-    uint8_t old[SECTOR];
-    bool amend = image->has_fingerprint && image_read(image, lba, old, error);
     bool written = image->vhd.blocks ? vhd_write(&image->vhd, &image->file, lba, sector, error)
                                      : host_file_write(&image->file, (uint64_t)lba * SECTOR, sector,
                                                        SECTOR, error);
-    image->has_fingerprint = amend && written;
+    image->has_fingerprint &= written && old;
     if (image->has_fingerprint)
-        image->fingerprint += sector_hash(lba, sector) - sector_hash(lba, old);
+        image->fingerprint += image_sector_term(lba, sector) - image_sector_term(lba, old);
     return written;
+}
+
+bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error)
+{
+    return image_overwrite(image, lba, NULL, sector, error);
 }
 
 /* The first sector from here on that may be other than zeros. */
@@ -167,23 +165,64 @@ static uint64_t next_used(const Image *image, uint64_t lba)
     return lba;
 }
 
+/* A walk over the image that skips its holes. Zeroed but for `image`, it stands before the start.
+ */
+typedef struct ImageWalk {
+    const Image *image;
+    uint64_t lba;
+    uint32_t count;
+    uint8_t data[SECTORS_PER_READ * SECTOR];
+} ImageWalk;
+
+static bool walk_on(ImageWalk *walk)
+{
+    const Image *image = walk->image;
+    uint32_t step =
+        MIN(SECTORS_PER_READ, image->vhd.blocks ? image->vhd.block_sectors : UINT32_MAX);
+    walk->lba = next_used(image, walk->lba + walk->count);
+    walk->count = walk->lba < image->sectors ? MIN(step, image->sectors - walk->lba) : 0;
+    return walk->count;
+}
+
+static bool walk_read(ImageWalk *walk, Error *error)
+{
+    return read_sectors(walk->image, walk->lba, walk->count, walk->data, error);
+}
+
 uint64_t image_fingerprint(Image *image)
 {
     if (image->has_fingerprint)
         return image->fingerprint;
-    uint32_t step =
-        MIN(SECTORS_PER_READ, image->vhd.blocks ? image->vhd.block_sectors : UINT32_MAX);
-    uint8_t *data = alloc_zeroed(step * SECTOR);
     image->fingerprint = image->sectors;
-    for (uint64_t lba = next_used(image, 0); lba < image->sectors;
-         lba = next_used(image, lba + step)) {
-        uint32_t count = MIN(step, image->sectors - lba);
-        Error ignored; /* what cannot be read counts as changed */
-        if (read_sectors(image, lba, count, data, &ignored))
-            for (uint32_t i = 0; i < count; i++)
-                image->fingerprint += sector_hash(lba + i, data + i * SECTOR);
-    }
-    free(data);
+    Error ignored; /* what cannot be read counts as changed */
+    for (ImageWalk walk = {.image = image}; walk_on(&walk);)
+        if (walk_read(&walk, &ignored))
+            for (uint32_t i = 0; i < walk.count; i++)
+                image->fingerprint += image_sector_term(walk.lba + i, walk.data + i * SECTOR);
     image->has_fingerprint = true;
     return image->fingerprint;
+}
+
+static bool copy_unless_zeros(const ImageWalk *walk, const HostFile *copy, Error *error)
+{
+    uint32_t first = 0, end = walk->count;
+    while (first < end && sector_is_zeros(walk->data + first * SECTOR))
+        first++;
+    while (first < end && sector_is_zeros(walk->data + (end - 1) * SECTOR))
+        end--;
+    return host_file_write(copy, (walk->lba + first) * SECTOR, walk->data + first * SECTOR,
+                           (end - first) * SECTOR, error);
+}
+
+bool image_copy(const Image *image, const char *path, Error *error)
+{
+    HostFile copy;
+    if (!host_file_create_draft(&copy, path, &image->file, error))
+        return false;
+    bool ok = host_file_resize(&copy, (uint64_t)image->sectors * SECTOR, error);
+    for (ImageWalk walk = {.image = image}; ok && walk_on(&walk);)
+        ok = walk_read(&walk, error) && copy_unless_zeros(&walk, &copy, error);
+    ok = host_file_finish_draft(&copy, path, ok, error);
+    host_file_close(&copy);
+    return ok;
 }

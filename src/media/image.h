@@ -3,6 +3,14 @@
 
 #include "media/vhd.h"
 
+enum { IMAGE_SECTOR_BYTES = 512 };
+
+/* Sees each image_read() first, and returns the sector to give in its place, or NULL. */
+typedef struct ImageFilter {
+    void *user;
+    const uint8_t *(*read)(void *user, uint32_t lba);
+} ImageFilter;
+
 typedef struct Image {
     char *name;
     uint32_t sectors;
@@ -11,18 +19,29 @@ typedef struct Image {
     Vhd vhd;
     uint64_t fingerprint;
     bool has_fingerprint;
-    unsigned users;
+    ImageFilter filter; /* may be zero */
 } Image;
 
 /* Tells the format by the file's contents, and locks it. */
 Image *image_open(const char *path, bool write, Error *error);
 Image *image_open_memory(const char *name, const uint8_t *data, size_t size, Error *error);
-Image *image_share(Image *image);
-/* Its last user closes it. */
 void image_close(Image *image);
 
 bool image_read(const Image *image, uint32_t lba, uint8_t *sector, Error *error);
 bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error);
+/* The same, for a caller that has read what the sector holds now. */
+bool image_overwrite(Image *image, uint32_t lba, const uint8_t *old, const uint8_t *sector,
+                     Error *error);
+
+/* Writes a raw, sparse image of the same sectors. A failure leaves no file. */
+bool image_copy(const Image *image, const char *path, Error *error);
 
 /* A hash of the sectors, whatever the format. The first call reads them all. */
 uint64_t image_fingerprint(Image *image);
+/* The fingerprint is a sum of these, so a write can amend it. A sector of zeros adds nothing. */
+uint64_t image_sector_term(uint32_t lba, const uint8_t *sector);
+
+static inline bool sector_is_zeros(const uint8_t *sector)
+{
+    return sector[0] == 0 && memcmp(sector, sector + 1, IMAGE_SECTOR_BYTES - 1) == 0;
+}

@@ -45,7 +45,7 @@ const uint8_t *overlay_find(const Overlay *overlay, uint32_t lba)
 {
     const uint32_t *page = overlay->pages[lba / PAGE_SECTORS];
     uint32_t entry = page ? page[lba % PAGE_SECTORS] : 0;
-    return entry ? overlay->data + (size_t)(entry - 1) * SECTOR : NULL;
+    return entry ? overlay_sector(overlay, entry - 1) : NULL;
 }
 
 bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
@@ -64,6 +64,26 @@ bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
     }
     memcpy(overlay->data + (size_t)(*entry - 1) * SECTOR, sector, SECTOR);
     return true;
+}
+
+void overlay_add_missing(Overlay *overlay, const Overlay *other)
+{
+    for (uint32_t i = 0; i < other->count; i++)
+        if (!overlay_find(overlay, other->lbas[i]))
+            overlay_put(overlay, other->lbas[i], overlay_sector(other, i));
+}
+
+void overlay_clear(Overlay *overlay)
+{
+    if (!overlay->count)
+        return;
+    overlay_free(overlay);
+    overlay_init(overlay, overlay->disk_sectors);
+}
+
+const uint8_t *overlay_sector(const Overlay *overlay, uint32_t index)
+{
+    return overlay->data + (size_t)index * SECTOR;
 }
 
 void overlay_serialize(Overlay *overlay, State *state)

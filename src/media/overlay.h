@@ -1,4 +1,4 @@
-/* Sectors that the guest has written, kept in memory over an image that stays as it is. */
+/* Sectors in memory, which stand in for those of an image. */
 #pragma once
 
 #include "base/state.h"
@@ -21,3 +21,9 @@ void overlay_serialize(Overlay *overlay, State *state);
 const uint8_t *overlay_find(const Overlay *overlay, uint32_t lba);
 /* False if it is full. */
 bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector);
+/* Adds the sectors of another that it does not have. */
+void overlay_add_missing(Overlay *overlay, const Overlay *other);
+void overlay_clear(Overlay *overlay);
+
+/* The contents of the sector `lbas[index]`. */
+const uint8_t *overlay_sector(const Overlay *overlay, uint32_t index);

@@ -1,7 +1,6 @@
 #include "media/vhd.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/big_endian.h"
@@ -188,8 +187,7 @@ static bool add_block(Vhd *vhd, const HostFile *file, uint32_t index, Error *err
         return error_set(error, "%s: the VHD cannot grow any more", file->path);
     if (!host_file_write(file, end, vhd->footer, VHD_FOOTER_BYTES, error)) {
         /* Part of a footer would hide the whole one. */
-        if (ftruncate(file->descriptor, (off_t)(start + VHD_FOOTER_BYTES)) != 0)
-            error_from_errno(error, file->path);
+        host_file_resize(file, start + VHD_FOOTER_BYTES, error);
         return false;
     }
     vhd->footer_offset = end;

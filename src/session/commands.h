@@ -35,11 +35,16 @@ typedef struct ArgumentRule {
     Choices *words; /* also for completion; may be NULL */
     bool (*check)(const char *text, Error *error);
     const char *noun; /* for one of `words`, in a message */
+    OutputKind output;
 } ArgumentRule;
 
 #define RULE_NEEDS(type, title)                                                                    \
     {                                                                                              \
         .kind = ARGUMENT_##type, .name = (title)                                                   \
+    }
+#define RULE_OUTPUT(file_kind)                                                                     \
+    {                                                                                              \
+        .kind = ARGUMENT_OUTPUT, .name = "FILE", .output = (file_kind)                             \
     }
 #define RULE_MAY_HAVE(type, title, text)                                                           \
     {                                                                                              \

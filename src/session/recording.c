@@ -3,29 +3,32 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/alloc.h"
+#include "machine/conditions.h"
 #include "session/script.h"
 
-#define HEADING "# z486xl recording "
-#define ORIGIN  " from clock "
+#define HEADING   "# z486xl recording "
+#define ORIGIN    " from clock "
+#define CONDITION "# with "
 
-enum { FORMAT_VERSION = 1, MAX_INPUTS = 8000000 };
+enum { FORMAT_VERSION = 1, MAX_INPUTS = 8000000, MAX_CONDITIONS = 500 };
 
 typedef struct Reading {
     InputLog *log;
     Clock start, now;
     bool headed, ended;
+    char *conditions;
+    unsigned condition_count;
 } Reading;
 
-bool recording_is_file(const char *path)
+void recording_write_heading(FILE *stream, Machine *machine)
 {
-    char start[64];
-    size_t size = file_read_start(path, start, sizeof start);
-    return size && memmem(start, size, HEADING, strlen(HEADING));
-}
-
-void recording_write_heading(FILE *stream, Clock start)
-{
-    fprintf(stream, HEADING "%d" ORIGIN "%" PRIu64 "\n", FORMAT_VERSION, start);
+    fprintf(stream, HEADING "%d" ORIGIN "%" PRIu64 "\n", FORMAT_VERSION,
+            z486xl_machine_clock(machine));
+    char *conditions = machine_conditions(machine);
+    for (const char *line = conditions, *end; (end = strchr(line, '\n')); line = end + 1)
+        fprintf(stream, CONDITION "%.*s\n", (int)(end - line), line);
+    free(conditions);
 }
 
 static bool read_heading(Reading *reading, const char *line, Error *error)
@@ -51,6 +54,10 @@ static bool read_line(void *user, const char *line, const Statement *statement, 
     const ScriptCommand *command = statement->command;
     if (!reading->headed)
         return !line[strspn(line, " \t")] || read_heading(reading, line, error);
+    line += strspn(line, " \t");
+    if (strncmp(line, CONDITION, strlen(CONDITION)) == 0 && reading->now == reading->start &&
+        reading->condition_count++ < MAX_CONDITIONS)
+        alloc_append(&reading->conditions, "%s\n", line + strlen(CONDITION));
     if (!command || reading->ended)
         return true;
 
@@ -73,13 +80,22 @@ static bool read_line(void *user, const char *line, const Statement *statement, 
     return true;
 }
 
-bool recording_read(const char *path, Clock start, InputLog *log, Clock *length, Error *error)
+bool recording_read(const char *path, Machine *machine, InputLog *log, Clock *length, Error *error)
 {
+    Clock start = z486xl_machine_clock(machine);
     Reading reading = {.log = log, .start = start, .now = start};
-    bool ok = script_read(path, read_line, &reading, error) &&
+    bool ok = script_read(path, &session_commands, read_line, &reading, error) &&
               (reading.headed || error_set(error, "%s: the file is empty", path));
     *length = reading.now - start;
     if (!ok)
         input_log_free(log);
+    else if (reading.conditions)
+        machine_match_conditions(machine, reading.conditions);
+    else
+        log_line(machine_log(machine),
+                 "%s does not say which disk, ROMs and timing it was made with; under others the "
+                 "run may go differently",
+                 path);
+    free(reading.conditions);
     return ok;
 }

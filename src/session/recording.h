@@ -5,13 +5,11 @@
 
 #include "session/input_log.h"
 
-/* Whether an ordinary file begins as a recording does. */
-bool recording_is_file(const char *path);
-
-void recording_write_heading(FILE *stream, Clock start);
+/* The format's version, the machine's clock, and the conditions of its run. */
+void recording_write_heading(FILE *stream, Machine *machine);
 
 /*
- * Reads one for a machine that stands at `start`, into an empty log. `length` is how long the
- * recorded run went on. On failure the log is left empty.
+ * Reads one into an empty log, and logs where the machine is not the recording's. `length` is how
+ * long the recorded run went on. On failure the log is left empty.
  */
-bool recording_read(const char *path, Clock start, InputLog *log, Clock *length, Error *error);
+bool recording_read(const char *path, Machine *machine, InputLog *log, Clock *length, Error *error);

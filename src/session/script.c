@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/host/system.h"
 
 enum { MAX_SCRIPT_BYTES = 256 << 20, MAX_LINE_BYTES = 8192 };
 
@@ -15,6 +16,7 @@ struct Script {
     unsigned line_number;
     bool ended, after_cr;
     bool wrote_files;
+    FileSet *reads;
     ScriptLineFn *check; /* gets each line when there is no session to run it */
     void *check_user;
     char line[MAX_LINE_BYTES + 1];
@@ -50,20 +52,35 @@ static bool read_line(Script *script, Session *session, Error *error)
     }
 }
 
+/* A sheet's tracks are read with it. A state is left out, since a later state may replace it. */
+static void note_input(FileSet *reads, const char *path)
+{
+    if (!file_size(path) || file_set_has(reads, path) || file_is_kind(path, OUTPUT_STATE))
+        return;
+    file_set_add(reads, path);
+    Log quiet = {0};
+    Cd *cd = cd_open(path, &quiet, &(Error){0});
+    cd_list_files(cd, reads);
+    cd_close(cd);
+}
+
 /* A file to read must be there from the start, unless an earlier line may have written it. */
 static bool check_files(void *user, UNUSED const char *line, const Statement *statement,
                         Error *error)
 {
     Script *script = user;
     for (size_t i = 0; statement->command && i < STATEMENT_MAX_ARGUMENTS; i++) {
-        ArgumentKind kind = statement->command->rules[i].kind;
+        const ArgumentRule *rule = &statement->command->rules[i];
         const char *path = statement->arguments[i].text;
-        if (kind == ARGUMENT_OUTPUT && !file_check_writable(path, error))
-            return false;
-        if (kind == ARGUMENT_INPUT && !script->wrote_files && !option_path_is_none(path) &&
-            !file_check_readable(path, error))
-            return false;
-        script->wrote_files |= kind == ARGUMENT_OUTPUT;
+        if (rule->kind == ARGUMENT_OUTPUT) {
+            script->wrote_files = true;
+            if (!output_check(path, rule->output, script->reads, error))
+                return false;
+        } else if (rule->kind == ARGUMENT_INPUT && !option_path_is_none(path)) {
+            if (!script->wrote_files && !file_check_readable(path, error))
+                return false;
+            note_input(script->reads, path);
+        }
     }
     return true;
 }
@@ -111,22 +128,25 @@ static bool check_file(Script *script, ScriptLineFn *check, void *user, Error *e
            script_run(script, NULL, error) == OUTCOME_DONE;
 }
 
-bool script_read(const char *path, ScriptLineFn *take, void *user, Error *error)
+bool script_read(const char *path, const CommandSet *commands, ScriptLineFn *take, void *user,
+                 Error *error)
 {
     Script *script = alloc_zeroed(sizeof *script);
     script->name = alloc_string(path);
-    script->commands = &session_commands;
+    script->commands = commands;
     bool ok = check_file(script, take, user, error);
     script_close(script);
     return ok;
 }
 
-Script *script_open(const char *path, const CommandSet *commands, Error *error)
+Script *script_open(const char *path, const CommandSet *commands, FileSet *reads, Error *error)
 {
     Script *script = alloc_zeroed(sizeof *script);
     bool from_input = strcmp(path, "-") == 0;
     script->name = alloc_string(from_input ? "standard input" : path);
     script->commands = commands;
+    script->reads = reads;
+    file_set_add(reads, from_input ? HOST_STANDARD_INPUT : path);
     if (from_input || check_file(script, check_files, script, error))
         return script;
     script_close(script);

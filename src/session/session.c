@@ -6,6 +6,14 @@
 #include "session/keys.h"
 #include "session/recording.h"
 
+void session_close(Session *session)
+{
+    input_log_free(&session->inputs);
+    file_set_free(&session->files);
+    z486xl_machine_destroy(session->machine);
+    replay_close(session->replay);
+}
+
 Target session_target(Session *session)
 {
     return (Target){session->machine, session->replay, &session->inputs,
@@ -121,11 +129,14 @@ void session_input(Session *session, Input input)
         machine_input(session->machine, &input);
 }
 
-void session_start_recording(Session *session, FILE *stream)
+bool session_start_recording(Session *session, FILE *stream, Error *error)
 {
+    /* A kill then costs a recording only its last wait. */
+    setvbuf(stream, NULL, _IOLBF, BUFSIZ);
     session->recording = stream;
     session->recorded = session->elapsed;
-    recording_write_heading(stream, z486xl_machine_clock(session->machine));
+    recording_write_heading(stream, session->machine);
+    return machine_mark_disks(session->machine, error);
 }
 
 void session_end_recording(Session *session)
@@ -137,6 +148,22 @@ void session_end_recording(Session *session)
     session->recording = NULL;
 }
 
+void session_list_files(Session *session, FileSet *files)
+{
+    Target target = session_target(session);
+    file_set_add_all(files, &session->files);
+    target_list_files(&target, files);
+}
+
+bool session_check_output(Session *session, const char *path, OutputKind kind, Error *error)
+{
+    FileSet in_use = {0};
+    session_list_files(session, &in_use);
+    bool ok = output_check(path, kind, &in_use, error);
+    file_set_free(&in_use);
+    return ok;
+}
+
 Frame session_frame(Session *session)
 {
     return session->machine ? z486xl_machine_frame(session->machine)
@@ -145,21 +172,21 @@ Frame session_frame(Session *session)
 
 bool session_screenshot(Session *session, const char *path, Error *error)
 {
-    Target target = session_target(session);
     Frame frame = session_frame(session);
-    return target_check_output(&target, path, error) && picture_write_png(&frame, path, error);
+    return session_check_output(session, path, OUTPUT_PNG, error) &&
+           picture_write_png(&frame, path, error);
 }
 
 bool session_save_state(Session *session, const char *path, Error *error)
 {
-    return config_check_output(machine_config(session->machine), path, error) &&
+    return session_check_output(session, path, OUTPUT_STATE, error) &&
            z486xl_machine_save(session->machine, path, error);
 }
 
 static void end_recording_before(Session *session, const char *what)
 {
     if (session->recording)
-        log_line(session_log(session), "the recording ends here, before %s", what);
+        log_alert(session_log(session), "the recording ends here, before %s", what);
     session_end_recording(session);
 }
 
@@ -176,8 +203,11 @@ void session_goes_back(Session *session, Clock clocks)
 bool session_change(Session *session, SessionChange *change, const void *how, const char *what,
                     Error *error)
 {
+    const Capture *capture = machine_taps(session->machine).capture;
     if (!change(session, how, error))
         return false;
+    if (capture && !machine_taps(session->machine).capture)
+        log_alert(session_log(session), "the capture ends here, before %s", what);
     end_recording_before(session, what);
     return !session->debugger || session->hooks->restart_history(session->debugger, error);
 }

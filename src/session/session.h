@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "base/output_kind.h"
 #include "session/target.h"
 
 typedef enum { STOP_NONE, STOP_TIME, STOP_HALT, STOP_QUIT, STOP_BREAK } Stop;
@@ -47,12 +48,16 @@ typedef struct Session {
     bool interrupted;                    /* the user wants the debugger's prompt */
     uint32_t fast_cpu_mhz, fast_sst_mhz; /* to go back to, after a stay in exact timing */
 
-    InputLog inputs; /* given as their clocks come; its owner frees it */
+    InputLog inputs; /* given as their clocks come */
+    FileSet files;   /* those in use beside the target's: scripts, settings and open outputs */
 
     FILE *output;    /* for what commands print */
     FILE *recording; /* gets all input as a script; may be NULL */
     Clock recorded;  /* how far its waits reach */
 } Session;
+
+/* Frees its machine or replay, and all else that it owns. */
+void session_close(Session *session);
 
 /* False if the session stopped or was interrupted first, or its trace ended. */
 bool session_run(Session *session, Clock clocks);
@@ -91,9 +96,14 @@ const char *session_stop_name(const Session *session);
 void session_input(Session *session, Input input);
 
 /* From now on, all input is written to the stream. */
-void session_start_recording(Session *session, FILE *stream);
+bool session_start_recording(Session *session, FILE *stream, Error *error);
 /* Closes the script with `quit`. The stream stays its owner's. */
 void session_end_recording(Session *session);
+
+/* Adds every file that it reads, or is writing. */
+void session_list_files(Session *session, FileSet *files);
+/* As output_check(), for a file that is written during the run. */
+bool session_check_output(Session *session, const char *path, OutputKind kind, Error *error);
 
 Frame session_frame(Session *session);
 bool session_screenshot(Session *session, const char *path, Error *error);

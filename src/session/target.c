@@ -22,11 +22,19 @@ void target_serialize(Target *target, State *state)
         replay_serialize(target->replay, state);
 }
 
+void target_snapshot(Target *target, State *state)
+{
+    if (target->machine)
+        machine_snapshot(target->machine, state);
+    else
+        replay_serialize(target->replay, state);
+}
+
 void target_restore(Target *target, Bytes fields)
 {
     State *state = state_create_loader(fields.data, fields.size);
     if (target->machine) {
-        machine_load_fields(target->machine, state, &target->failure);
+        machine_restore(target->machine, state, &target->failure);
     } else {
         replay_renew_sst(target->replay);
         replay_serialize(target->replay, state);
@@ -74,12 +82,12 @@ bool target_require_insns(const Target *target, Error *error)
                       BOARD_MHZ));
 }
 
-bool target_check_output(const Target *target, const char *path, Error *error)
+void target_list_files(const Target *target, FileSet *files)
 {
-    if (target->machine)
-        return config_check_output(machine_config(target->machine), path, error);
-    const char *state = replay_state_path(target->replay);
-    if (file_same(path, replay_trace_path(target->replay)) || (state && file_same(path, state)))
-        return error_set(error, "%s: is an input of this run, and will not be overwritten", path);
-    return file_check_writable(path, error);
+    if (target->machine) {
+        machine_list_files(target->machine, files);
+    } else {
+        file_set_add(files, replay_trace_path(target->replay));
+        file_set_add(files, replay_state_path(target->replay));
+    }
 }

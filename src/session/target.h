@@ -45,7 +45,8 @@ bool target_run(Target *target, Clock until);
 bool target_has_halted(const Target *target);
 
 void target_serialize(Target *target, State *state);
-/* From what target_serialize() gave, of this target or its twin. */
+/* As machine_snapshot() and machine_restore(). */
+void target_snapshot(Target *target, State *state);
 void target_restore(Target *target, Bytes fields);
 
 uint32_t target_crc_state(Target *target);
@@ -57,5 +58,6 @@ bool target_require_cpu(const Target *target, Error *error);
 bool target_require_exact(const Target *target, const char *what, Error *error);
 /* Fails for a trace, and for a CPU so fast that several instructions begin in one clock. */
 bool target_require_insns(const Target *target, Error *error);
-/* Fails if the path leads to one of the target's own files, or cannot be written. */
-bool target_check_output(const Target *target, const char *path, Error *error);
+
+/* Adds the files that it reads. */
+void target_list_files(const Target *target, FileSet *files);

@@ -85,11 +85,8 @@ Rig *rig_on_trace(const char *name, const char *options)
 
 void rig_close(Rig *rig)
 {
-    Error error;
-    must(debugger_detach(&rig->session, &error), &error);
-    input_log_free(&rig->session.inputs);
-    z486xl_machine_destroy(rig->session.machine);
-    replay_close(rig->session.replay);
+    debugger_detach(&rig->session);
+    session_close(&rig->session);
     free(rig->said);
     free(rig);
 }

@@ -107,6 +107,18 @@ static void it_listens_on_the_loopback_address_only(void **state)
                    "in use");
 }
 
+static void it_serves_only_its_own_user(void **state)
+{
+    if (shell("setpriv --reuid=65534 true").status)
+        skip_because("needs leave to be another user");
+    start_stub(*state);
+    Run other = shell("setpriv --reuid=65534 " CONNECT "-ex 'monitor print 6 * 7' 2>&1");
+    assert_null(strstr(other.out, "0x2A"));
+    shell_until("grep \"not this user's\" stub.err");
+    assert_contains(shell(CONNECT "-ex 'monitor print 6 * 7' -ex kill 2>&1").out, "0x2A");
+    assert_stub_ends(*state);
+}
+
 #define STUB_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -117,6 +129,7 @@ int main(void)
         STUB_TEST(monitor_has_our_commands),
         STUB_TEST(ctrl_c_interrupts_it),
         STUB_TEST(it_listens_on_the_loopback_address_only),
+        STUB_TEST(it_serves_only_its_own_user),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

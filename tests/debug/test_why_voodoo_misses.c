@@ -62,8 +62,9 @@ static void assert_next_miss(const Scene *scene, const char *options, const char
     Rig *rig = rig_on_trace(scratch_path("scene.bin").text, options);
     say(rig, "%s\nstep stall join %s", before, reason);
     Error error;
-    assert_true(!forget ||
-                (debugger_detach(&rig->session, &error) && debugger_attach(&rig->session, &error)));
+    if (forget)
+        debugger_detach(&rig->session);
+    assert_true(debugger_attach(&rig->session, &error));
     assert_miss_kind(say(rig, "why join"), kind);
     rig_close(rig);
 }

@@ -19,6 +19,7 @@ if(Z486XL_FUZZ)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
     # Seeing comparisons gets past keywords and magic numbers. It would only slow the hardware down.
     file(GLOB_RECURSE parsers ${app}/*.c ${PROJECT_SOURCE_DIR}/src/debug/*.c
+         ${PROJECT_SOURCE_DIR}/src/session/*.c
          ${PROJECT_SOURCE_DIR}/src/media/*.c ${PROJECT_SOURCE_DIR}/src/trace/*.c)
     set_property(SOURCE ${parsers} DIRECTORY . ${PROJECT_SOURCE_DIR} APPEND
                  PROPERTY COMPILE_OPTIONS -fsanitize-coverage=trace-cmp)

@@ -141,11 +141,9 @@ static bool run(Bytes input)
 
     free(text);
     gdb_stub_destroy(stub);
-    must(debugger_detach(&session, &error), &error);
+    debugger_detach(&session);
     fclose(session.output);
-    input_log_free(&session.inputs);
-    z486xl_machine_destroy(session.machine);
-    replay_close(session.replay);
+    session_close(&session);
     return ok;
 }
 

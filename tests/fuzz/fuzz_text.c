@@ -3,20 +3,27 @@
 
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
-#include "fuzz.h"
+#include "debug/debugger_commands.h"
+#include "guest.h"
 #include "session/recording.h"
 #include "session/script.h"
 
 enum { SCRIPT, RECORDING, SETTINGS, HMI, PARSERS };
 
+static Machine *machine; /* which a recording is compared with; it never runs */
+
 static void prepare(Seeds *seeds)
 {
+    guest_prepare();
+    Config config = guest_config(TIMING_FAST, false);
+    machine = guest_create(&config);
     seed_add_text(seeds, SCRIPT,
                   "\xEF\xBB\xBFwait 1.5ms # a remark\r\nwait-text \"C:\\\\>\" 30s\n"
                   "type \"Dir\\r\\n\\t\"\rkey ctrl+alt+del 2min\nscreenshot a.png\n"
                   "load-state \"a b\"\ncd none\nhelp\nquit");
     seed_add_text(seeds, RECORDING,
-                  "# z486xl recording 1 from clock 0\nwait 100clk\nkey-down shift+a\nwait 2us\n"
+                  "# z486xl recording 1 from clock 0\n# with disk 0123\n# with timing fast\n"
+                  "wait 100clk\nkey-down shift+a\nwait 2us\n"
                   "key-up a\nmouse -3 4 1\njoystick 100 -100 15\nrelease-all\nreset\nquit\n");
 #ifdef HAVE_INIH
     seed_add_text(seeds, SETTINGS,
@@ -39,7 +46,7 @@ static bool read_recording(const char *path, Error *error)
 {
     InputLog log = {0};
     Clock length;
-    bool ok = recording_read(path, 0, &log, &length, error);
+    bool ok = recording_read(path, machine, &log, &length, error);
     input_log_free(&log);
     return ok;
 }
@@ -66,7 +73,7 @@ static bool run(Bytes input)
     Path path = file_of(parser == HMI ? "HMISET.CFG" : "text", input);
     Error error;
     switch (parser) {
-    case SCRIPT: return script_read(path.text, take_any, NULL, &error);
+    case SCRIPT: return script_read(path.text, &all_commands, take_any, NULL, &error);
     case RECORDING: return read_recording(path.text, &error);
     case SETTINGS: return read_settings(path.text, &error);
     default: return read_hmi(path.text, &error);

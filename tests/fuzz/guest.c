@@ -103,7 +103,7 @@ bool guest_load(Machine *machine, Bytes fields, Error *error)
 {
     uint8_t *ram = memcpy(alloc_zeroed(KEPT_RAM_BYTES), machine->board->memory.ram, KEPT_RAM_BYTES);
     State *loader = state_create_loader(fields.data, fields.size);
-    bool ok = state_ok(loader, error) && machine_load_fields(machine, loader, error);
+    bool ok = state_ok(loader, error) && machine_restore(machine, loader, error);
     state_destroy(loader);
     memcpy(machine->board->memory.ram, ram, KEPT_RAM_BYTES);
     free(ram);

@@ -217,44 +217,14 @@ static void an_overlay_travels_in_the_state_and_never_reaches_the_file(UNUSED vo
     disk_serialize(disk, saver);
     disk_close(disk);
 
-    disk = must_open(&path, (DiskOptions){0});
+    disk = must_open(&path, (DiskOptions){.no_write = true});
     State *loader = state_create_loader(state_bytes(saver).data, state_bytes(saver).size);
     disk_serialize(disk, loader);
-    assert_false(disk_moved_on(disk));
-    assert_contains(heard.line, "will not be kept");
+    disk_follow_state(disk);
     assert_true(first_byte(disk, 61) == 301 % 256 && first_byte(disk, 6100) == 100);
     fill(disk, 5, 5);
     disk_close(disk);
     assert_done(shell("cmp -n %d disk.img /dev/zero", 20000 * SECTOR));
-    state_destroy(loader);
-    state_destroy(saver);
-}
-
-static void a_state_notices_that_its_disk_has_moved_on(UNUSED void **unused)
-{
-    Path path = blank(5000);
-    Disk *disk = must_open(&path, (DiskOptions){0});
-    fill(disk, 4000, 1);
-    uint32_t before = crc_of_state(serialize, disk);
-    State *saver = state_create_saver();
-    disk_serialize(disk, saver);
-    fill(disk, 4000, 0);
-    fill(disk, 4001, 1);
-    uint32_t after = crc_of_state(serialize, disk);
-    assert_int_not_equal(before, after);
-    disk_close(disk);
-
-    disk = must_open(&path, (DiskOptions){0});
-    assert_int_equal(crc_of_state(serialize, disk), after);
-    State *loader = state_create_loader(state_bytes(saver).data, state_bytes(saver).size);
-    disk_serialize(disk, loader);
-    assert_true(disk_moved_on(disk));
-    assert_contains(heard.line, "has changed");
-    fill(disk, 7, 7);
-    Disk *under = disk_reopen(disk, &heard.log);
-    assert_true(first_byte(disk, 7) == 7 && first_byte(under, 7) == 0);
-    disk_close(under);
-    disk_close(disk);
     state_destroy(loader);
     state_destroy(saver);
 }
@@ -331,7 +301,6 @@ int main(void)
         cmocka_unit_test(an_image_has_one_writer_or_many_readers),
         cmocka_unit_test(a_finished_write_survives_a_kill),
         cmocka_unit_test(an_overlay_travels_in_the_state_and_never_reaches_the_file),
-        cmocka_unit_test(a_state_notices_that_its_disk_has_moved_on),
         cmocka_unit_test(random_writes_to_a_vhd_agree_with_qemu),
         cmocka_unit_test(a_damaged_or_differencing_vhd_is_refused),
     };

@@ -65,7 +65,7 @@ static void mistakes_are_refused_and_nothing_is_lost(UNUSED void **state)
 {
     plant("missing");
     assert_done(shell("cp " TRACE("d22_swap") " t.gz && gzip -dc t.gz | head -c 1000 >cut.bin && "
-                                              "echo old >kept.vcd"));
+                                              "echo '$version z486xl, old' >kept.vcd"));
     assert_refused(shell("z486xl profile t.gz --timing fast"), "--timing exact", "no stalls");
     assert_refused(shell("z486xl profile t.gz --html t.gz"), "t.gz", "is an input");
     assert_refused(shell("z486xl profile t.gz --html a --vcd a"), "a", "two outputs");
@@ -78,7 +78,7 @@ static void mistakes_are_refused_and_nothing_is_lost(UNUSED void **state)
     assert_refused(shell("z486xl profile" PLANTED "--vcd planted.rom"), "planted.rom", "bios");
     assert_refused(shell("z486xl profile" PLANTED "gone.img"), "gone.img", "No such file");
     assert_string_equal(shell("cat kept.vcd; ls | grep tmp; cmp t.gz " TRACE("d22_swap")).out,
-                        "old\n");
+                        "$version z486xl, old\n");
 }
 
 static void a_second_without_a_frame_gets_advice(UNUSED void **state)

@@ -102,7 +102,7 @@ static void a_vhd_survives_room_for_half_a_footer(UNUSED void **state)
 static void a_state_is_the_old_one_or_the_new(UNUSED void **state)
 {
     write_echo_rom();
-    MUST("mkdir old new && " SAVER "old/s --cpu-mhz 50 && " SAVER "new/s");
+    MUST("mkdir old new && " SAVER "s --cpu-mhz 50 && mv s old && " SAVER "s && mv s new");
     try_every_fault((Trial){"cp old/s s", SAVER "s", OLD_OR_NEW("s"), false}, 3);
 }
 

@@ -129,15 +129,15 @@ static bool open_outputs(Profiling *run, Error *error)
                                                          &konata_cpu_format, &konata_pixels_format};
     const ProfileOptions *options = run->options;
     const Invocation *invocation = run->boot.invocation;
-    const char *paths[3 + EXPORTS] = {invocation->output.report, invocation->output.screenshot,
-                                      options->html};
-    for (ExportName name = 0; name < EXPORTS; name++)
-        paths[3 + name] = options->exports[name];
-    if (!subject_check_outputs(invocation, &run->boot.session, (Paths){paths, COUNT_OF(paths)},
-                               error))
+    Outputs outputs = OUTPUTS(
+        {invocation->output.report, OUTPUT_REPORT}, {invocation->output.screenshot, OUTPUT_PNG},
+        {options->html, OUTPUT_PAGE}, {options->exports[EXPORT_PERFETTO], OUTPUT_PERFETTO},
+        {options->exports[EXPORT_VCD], OUTPUT_VCD}, {options->exports[EXPORT_CPU], OUTPUT_KONATA},
+        {options->exports[EXPORT_PIXELS], OUTPUT_KONATA});
+    if (!boot_check_outputs(invocation, &run->boot.session, outputs, error))
         return false;
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        run->lines = is_stdout(paths[i]) ? stderr : run->lines;
+    for (size_t i = 0; i < outputs.count; i++)
+        run->lines = is_stdout(outputs.list[i].path) ? stderr : run->lines;
     run->boot.session.output = run->lines;
 
     Clock detail = options->detail.given ? options->detail.clocks : USUAL_DETAIL_CLK;
@@ -155,8 +155,7 @@ static bool start(Profiling *run, Log *log, Error *error)
     const BootOptions *options = &run->options->boot;
     const Invocation *invocation = run->boot.invocation;
     Session *session = &run->boot.session;
-    if ((*options->script &&
-         !(run->boot.script = script_open(options->script, &all_commands, error))) ||
+    if (!boot_open_script(&run->boot, error) ||
         !subject_open(invocation, &invocation->config, log, session, error))
         return false;
     run->target = session_target(session);
@@ -265,7 +264,7 @@ static Status run_profile(Invocation *invocation, Error *error)
     ok &= !has_results || write_outputs(&run, error);
     profiler_destroy(run.profiler);
     script_close(run.boot.script);
-    subject_close(&run.boot.session);
+    session_close(&run.boot.session);
     free(name);
     return ok ? status : STATUS_UNUSABLE;
 }

@@ -142,15 +142,19 @@ static bool check_options(const RegressOptions *options, Error *error)
 static bool check_outputs(const Run *run, Error *error)
 {
     const RegressOptions *options = run->options;
-    Paths pages = PATHS(options->junit, options->html, options->report);
-    bool ok = outputs_spare(pages, PATHS(run->baseline_path), error);
-    for (size_t i = 0; ok && i < run->golden_count; i++)
-        ok = outputs_spare(pages, PATHS(table_path(run->goldens[i])), error);
-    for (size_t i = 0; ok && i < run->count; i++)
-        ok = outputs_spare(pages, PATHS(run->cases[i].path), error);
-    return ok && outputs_check(PATHS(options->junit, options->html, options->report,
-                                     options->update ? run->baseline_path : ""),
-                               error);
+    FileSet inputs = {0};
+    for (size_t i = 0; i < run->golden_count; i++)
+        file_set_add(&inputs, table_path(run->goldens[i]));
+    for (size_t i = 0; i < run->count; i++)
+        file_set_add(&inputs, run->cases[i].path);
+    bool ok = !options->update || (file_set_spares(&inputs, run->baseline_path, error) &&
+                                   file_check_writable(run->baseline_path, error));
+    ok = ok && outputs_check(OUTPUTS({options->junit, OUTPUT_JUNIT}, {options->html, OUTPUT_PAGE},
+                                     {options->report, OUTPUT_REPORT},
+                                     {run->baseline_path, OUTPUT_CHECKED}),
+                             &inputs, error);
+    file_set_free(&inputs);
+    return ok;
 }
 
 static Status status_of(const Run *run, Error *error)

@@ -1,12 +1,12 @@
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "app/jobs.h"
 #include "app/page.h"
 #include "app/report.h"
 #include "app/sweep/sweep.h"
 #include "app/words.h"
+#include "base/host/system.h"
 
 typedef struct SweepOptions {
     BootOptions boot;
@@ -60,7 +60,7 @@ static void run_row(void *user, size_t index)
     if (sweep->rows[index].failed)
         progress->failed = true;
     size_t done = ++progress->done;
-    if (isatty(STDERR_FILENO))
+    if (host_is_terminal(stderr))
         fprintf(stderr, "%zu of %zu rows\r", done, sweep->count);
 }
 
@@ -68,21 +68,22 @@ static void run_row(void *user, size_t index)
 static bool check_files(const Invocation *invocation, Error *error)
 {
     const SweepOptions *options = invocation->options;
-    Paths paths = PATHS(options->csv, options->plot, options->report);
+    Outputs outputs = OUTPUTS({options->csv, OUTPUT_SWEEP_TABLE}, {options->plot, OUTPUT_PLOT},
+                              {options->report, OUTPUT_REPORT});
     Config config = invocation->config;
     config.log = NULL;
     Log log = {0};
     Session session = {0};
     bool ok = subject_open(invocation, &config, &log, &session, error) &&
-              subject_check_outputs(invocation, &session, paths, error);
-    subject_close(&session);
+              boot_check_outputs(invocation, &session, outputs, error);
+    session_close(&session);
     return ok;
 }
 
 static bool measure_all(Sweep *sweep, size_t jobs, Error *error)
 {
     jobs_run(sweep->count, jobs, run_row, &(Progress){.sweep = sweep});
-    if (isatty(STDERR_FILENO))
+    if (host_is_terminal(stderr))
         fputs("\033[K", stderr);
     for (const Row *row = sweep->rows; row < sweep->rows + sweep->count; row++)
         if (row->failed)

@@ -102,7 +102,7 @@ void row_measure(const Sweep *sweep, Row *row)
     Session session = {0};
     Log log;
     row->failed = !measure(sweep, row, &session, &log);
-    subject_close(&session);
+    session_close(&session);
 }
 
 static size_t swaps_known(const Row *row)

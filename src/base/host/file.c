@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -48,6 +49,46 @@ void host_file_close(HostFile *file)
         close(file->descriptor);
     free(file->path);
     *file = (HostFile){0};
+}
+
+static char *draft_path(const char *path)
+{
+    return alloc_printf("%s.%ld.tmp", path, (long)getpid());
+}
+
+bool host_file_create_draft(HostFile *file, const char *path, const HostFile *model, Error *error)
+{
+    struct stat status = {.st_mode = S_IRUSR | S_IWUSR};
+    fstat(model->descriptor, &status);
+    char *draft = draft_path(path);
+    remove(draft);
+    int descriptor =
+        open(draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, status.st_mode & DEFFILEMODE);
+    *file = (HostFile){0};
+    if (descriptor >= 0)
+        *file = (HostFile){.path = alloc_string(path), .descriptor = descriptor, .writable = true};
+    else
+        error_from_errno(error, path);
+    free(draft);
+    return file->path;
+}
+
+bool host_file_finish_draft(HostFile *file, const char *path, bool keep, Error *error)
+{
+    char *draft = draft_path(path);
+    keep = keep && ((fsync(file->descriptor) == 0 && rename(draft, path) == 0) ||
+                    error_from_errno(error, path));
+    if (!keep) {
+        host_file_close(file);
+        remove(draft);
+    }
+    free(draft);
+    return keep;
+}
+
+bool host_file_resize(const HostFile *file, uint64_t size, Error *error)
+{
+    return ftruncate(file->descriptor, (off_t)size) == 0 || error_from_errno(error, file->path);
 }
 
 /* A file system that has no locks is no reason to refuse the file. */

@@ -15,6 +15,17 @@ bool host_file_open(HostFile *file, const char *path, bool write, Error *error);
 /* Does nothing to a zeroed one. */
 void host_file_close(HostFile *file);
 
+/*
+ * An empty file that is to become `path`, and that nobody may read who may not read `model`.
+ * Finishing gives it that name, in one step, and leaves it open. Unless `keep`, or if that fails,
+ * it is closed and removed instead, and false is returned.
+ */
+bool host_file_create_draft(HostFile *file, const char *path, const HostFile *model, Error *error);
+bool host_file_finish_draft(HostFile *file, const char *path, bool keep, Error *error);
+
+/* What it gains is zeros. */
+bool host_file_resize(const HostFile *file, uint64_t size, Error *error);
+
 /* One writer or many readers, until the file is closed or its process ends. */
 bool host_file_lock(const HostFile *file, Error *error);
 

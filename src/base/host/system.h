@@ -16,6 +16,9 @@ bool host_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 uint64_t host_time_ns(void);
 uint64_t host_thread_time_ns(void);
 
+/* A path that leads to the file on standard input, where the host has one. */
+#define HOST_STANDARD_INPUT "/dev/stdin"
+
 bool host_is_terminal(FILE *stream);
 
 /* Whether a read of standard input would return at once. Waits that long for it. */

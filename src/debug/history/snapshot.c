@@ -98,7 +98,7 @@ Snapshot snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored
                      .other = neighbour ? neighbour->pieces : NULL,
                      .others_end = neighbour ? neighbour->pieces + neighbour->piece_count : NULL};
     State *state = state_create_stream(take_bytes, &packer);
-    target_serialize(target, state);
+    target_snapshot(target, state);
     state_destroy(state);
     flush_small(&packer);
 

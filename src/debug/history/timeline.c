@@ -113,8 +113,10 @@ void timeline_go_back(Timeline *timeline, Clock clock)
     if (live->machine)
         machine_mute(live->machine, true);
     restore(timeline, live, clock);
-    if (live->machine)
+    if (live->machine) {
         machine_mute(live->machine, false);
+        machine_go_live(live->machine);
+    }
 }
 
 Target *timeline_twin_at(Timeline *timeline, Clock clock)
@@ -149,7 +151,7 @@ bool timeline_open(Timeline *timeline, Target live, Error *error)
     Target *twin = &timeline->twin;
     twin->inputs = &timeline->twin_inputs;
     if (live.machine) {
-        machine_hold_disks(live.machine);
+        machine_begin_history(live.machine);
         twin->machine = machine_create_twin(live.machine);
     } else if (!(twin->replay = replay_open_twin(live.replay, &timeline->twin_log, error))) {
         return false;
@@ -161,14 +163,13 @@ bool timeline_open(Timeline *timeline, Target live, Error *error)
     return true;
 }
 
-bool timeline_close(Timeline *timeline, Error *error)
+void timeline_close(Timeline *timeline)
 {
     while (timeline->count)
         drop(timeline, timeline->count - 1);
     free(timeline->unpacked.data);
     z486xl_machine_destroy(timeline->twin.machine);
     replay_close(timeline->twin.replay);
-
-    Machine *machine = timeline->live.machine;
-    return !machine || machine_release_disks(machine, error);
+    if (timeline->live.machine)
+        machine_end_history(timeline->live.machine);
 }

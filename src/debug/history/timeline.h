@@ -3,7 +3,7 @@
  * input. Snapshots are taken by the host's time, which decides how long that takes and nothing
  * else; when their memory is used up, those far from the present are thinned out.
  *
- * While a timeline exists the disks are held, so no image changes.
+ * The guest's writes reach the images at once, as in any run. Going back takes them back too.
  */
 #pragma once
 
@@ -29,8 +29,7 @@ typedef struct Timeline {
 
 /* It begins at the target's present. It borrows all that the target points to. */
 bool timeline_open(Timeline *timeline, Target live, Error *error);
-/* Gives the images what the guest has written up to the present. It closes even if that fails. */
-bool timeline_close(Timeline *timeline, Error *error);
+void timeline_close(Timeline *timeline);
 
 static inline Clock timeline_start(const Timeline *timeline)
 {

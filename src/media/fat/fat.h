@@ -60,3 +60,9 @@ bool fat_read(const FatVolume *volume, const Node *file, Bytes *bytes, Error *er
  * then the contents go first, into free clusters, so that a failure leaves every file as it was.
  */
 bool fat_add(FatVolume *volume, const Node *folder, bool replace, Error *error);
+
+/*
+ * The faults that a half-finished update leaves: lost clusters, chains that do not fit their files,
+ * and copies of the FAT that differ. It covers every drive, and is UINT64_MAX if there is none.
+ */
+uint64_t fat_count_faults(Image *image);
