@@ -140,7 +140,11 @@ static bool is_utf8(const char *name)
 {
     Phrase shown = phrase("%s", name);
     keep_printable(shown.text);
-    return strncmp(shown.text, name, sizeof shown.text - sizeof(uint32_t)) == 0;
+    /* The phrase may have cut its last character in two. */
+    for (size_t i = 0; name[i] && i < sizeof shown.text - sizeof(uint32_t); i++)
+        if ((uint8_t)name[i] >= 0x80 && shown.text[i] != name[i])
+            return false;
+    return true;
 }
 
 /* A type says little: shops call Ogg files MP3, and some tools call everything BINARY. */

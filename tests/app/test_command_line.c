@@ -76,7 +76,8 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
                       " --stop-after 1ms --save-state good.state && "
                       "head -c 1000 good.state >cut.state && head -c 1000 disk.img >cut.img && "
                       "printf 'z486xl state\\002\\0\\0\\0\\0\\0\\0\\0' >later.state && "
-                      "printf '\\125\\252\\100' >cut.rom && echo old | tee kept.log >kept.json"));
+                      "printf '\\125\\252\\100' >cut.rom && "
+                      "printf '1\\t80\\t00\\n' >kept.log && echo '{\"crc_state\": 0}' >kept.json"));
     assert_done(shell("printf MZ >game.exe && echo 'FILE game.gog BINARY' >game.dat && "
                       "printf CD001 | dd of=game.gog bs=1 seek=$((16 * 2352 + 17)) && "
                       "truncate -s $((32 * 2352)) game.gog"));
