@@ -29,6 +29,8 @@ bool outputs_check(Outputs outputs, const FileSet *inputs, Error *error)
         for (const Output *other = outputs.list; other < output; other++)
             if (collide(output->path, other->path))
                 return error_set(error, "%s: is named for two outputs", output->path);
+    }
+    for (const Output *output = outputs.list; output < outputs.list + outputs.count; output++) {
         if (names_a_file(output->path) && output->kind != OUTPUT_CHECKED &&
             !output_check(output->path, output->kind, inputs, error))
             return false;

@@ -225,7 +225,7 @@ void settings_allow_typed(Invocation *blank, const Invocation *given)
 bool settings_blame(const Invocation *invocation, Error *error)
 {
     const FileSet *files = &invocation->settings_files;
-    return files->count &&
-           error_set(error, "%s (with the settings in %s%s%s)", error->message, files->files[0].path,
-                     files->count > 1 ? " and " : "", files->count > 1 ? files->files[1].path : "");
+    return files->count && error_set(error, "%s (with the settings in %s%s%s)", error->message,
+                                     files->files[0].path, files->count > 1 ? " and " : "",
+                                     files->count > 1 ? files->files[1].path : "");
 }

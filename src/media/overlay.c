@@ -69,7 +69,7 @@ bool overlay_put(Overlay *overlay, uint32_t lba, const uint8_t *sector)
 void overlay_add_missing(Overlay *overlay, const Overlay *other)
 {
     for (uint32_t i = 0; i < other->count; i++)
-        if (!overlay_find(overlay, other->lbas[i]))
+        if (!*entry_for(overlay, other->lbas[i]))
             overlay_put(overlay, other->lbas[i], overlay_sector(other, i));
 }
 

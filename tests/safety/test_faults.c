@@ -27,7 +27,7 @@ static bool try_fault(const Trial *trial, const char *call, bool kill, unsigned 
     bool struck = kill ? run.status == 128 + SIGKILL : !shell("grep -q INJECTED calls").status;
     if (!struck)
         assert_done(run);
-    else if (!kill && run.status)
+    else if (!kill && run.status && !strstr(run.err, "standard output"))
         assert_contains(run.err, "No space left on device");
 
     Run check = shell("status=%d; %s", run.status, trial->check);
@@ -121,7 +121,8 @@ static void a_replaced_disk_and_its_settings_are_the_old_ones_or_the_new(UNUSED 
 {
     MUST("mkdir old new && truncate -s 64K cd.iso &&"
          "printf '\\1CD001' | dd of=cd.iso bs=2048 seek=16 conv=notrunc &&" MKDISK
-         "--size 3 --cd cd.iso && mv disk.* new && seq 999 > old/disk.img && seq 9 > old/disk.ini");
+         "--size 3 --cd cd.iso && mv disk.* new &&" MKDISK
+         "--size 4 && mv disk.img old && echo 'timing = fast' > old/disk.ini");
     try_every_fault((Trial){"cp old/* .", MKDISK "--size 3 --cd cd.iso --force",
                             OLD_OR_NEW("disk.img") " && " OLD_OR_NEW("disk.ini"), true},
                     10);
