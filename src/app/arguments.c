@@ -95,6 +95,7 @@ static void start_blank(const Command *command, char **words, Invocation *invoca
     *invocation = (Invocation){.options = alloc_zeroed(command->options_size + 1),
                                .operands = alloc_zeroed((word_count + 1) * sizeof *words)};
     config_init(&invocation->config);
+    invocation->play.loudness.volume = LOUDNESS_NORMAL_VOLUME;
     z486xl_config_set_log(&invocation->config, notes_add, &invocation->notes);
 }
 

@@ -33,6 +33,11 @@ Audio *audio_open(Machine *machine, bool play, const char *wav_path, Error *erro
     return audio;
 }
 
+void audio_set_loudness(Audio *audio, Loudness loudness)
+{
+    machine_set_loudness(audio->machine, loudness);
+}
+
 bool audio_close(Audio *audio, Error *error)
 {
     z486xl_machine_listen(audio->machine, NULL, NULL);

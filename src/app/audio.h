@@ -11,5 +11,8 @@ typedef struct Audio Audio;
  */
 Audio *audio_open(Machine *machine, bool play, const char *wav_path, Error *error);
 
-/* Before the machine or the window goes. False if the file is not whole. */
+/* May be called at any time between runs. It applies to the device and to the file. */
+void audio_set_loudness(Audio *audio, Loudness loudness);
+
+/* Call this before the machine or the window is destroyed. False if the file is incomplete. */
 bool audio_close(Audio *audio, Error *error);

@@ -211,6 +211,8 @@ static bool open_outputs(Boot *boot, Error *error)
         (MachineTaps){{boot->port_log, boot->port_log ? log_port : NULL}, boot->capture});
     boot->audio = audio_open(session->machine, boot->window && !boot->invocation->play.mute,
                              options->wav, error);
+    if (boot->audio)
+        audio_set_loudness(boot->audio, boot->invocation->play.loudness);
     return boot->audio;
 }
 

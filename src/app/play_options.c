@@ -48,6 +48,10 @@ static bool set_pad(void *values, const char *text, Error *error)
 const Option play_options[] = {
     {"fullscreen", NULL, "Start in full screen", FIELD(FLAG, fullscreen)},
     {"mute", NULL, "Use no sound device", FIELD(FLAG, mute)},
+    {"volume", "PERCENT", "The volume of the sound device and of --wav (100)",
+     FIELD(NUMBER, loudness.volume), .max = LOUDNESS_MAX_VOLUME},
+    {"levels", "board|dosbox", "Whose loudness and balance the sound has (board)",
+     FIELD(CHOICE, loudness.levels)},
     {"overlay", NULL, "Show where the clocks go, over the picture", FIELD(FLAG, overlay)},
     {"scaling", "sharp|smooth", "How the picture is enlarged (sharp)", FIELD(CHOICE, scaling)},
     {"quick-state", "FILE", "Where the quick-save key saves (DISK.state)",

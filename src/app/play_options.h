@@ -3,6 +3,7 @@
 
 #include "machine/option.h"
 #include "session/keys.h"
+#include "sound/loudness.h"
 
 typedef enum { SCALING_SHARP, SCALING_SMOOTH } Scaling;
 
@@ -30,6 +31,7 @@ typedef enum {
 
 typedef struct PlayOptions {
     bool fullscreen, mute, overlay;
+    Loudness loudness;
     Scaling scaling;
     OptionPath quick_state;
     bool pad_changed[PAD_BUTTONS];

@@ -236,6 +236,12 @@ void z486xl_machine_listen(Z486xlMachine *machine, Z486xlSoundFn *sound, void *u
     sound_connect(&machine->board->sound, machine->renderer);
 }
 
+void machine_set_loudness(Machine *machine, Loudness loudness)
+{
+    if (machine->renderer)
+        renderer_set_loudness(machine->renderer, loudness);
+}
+
 const char *z486xl_machine_text(Z486xlMachine *machine)
 {
     const Vga *vga = &machine->board->vga;

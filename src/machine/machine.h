@@ -4,6 +4,7 @@
 #include "machine/config.h"
 #include "machine/input.h"
 #include "media/cd.h"
+#include "sound/loudness.h"
 #include "trace/capture.h"
 #include "vga/vga.h"
 #include "z486xl/machine.h"
@@ -27,6 +28,9 @@ void machine_set_taps(Machine *machine, MachineTaps taps);
 
 /* While it is muted, nothing reaches the log, the port listener or the sound's listener. */
 void machine_mute(Machine *machine, bool muted);
+
+/* Applies to the sound's present listener, if there is one. */
+void machine_set_loudness(Machine *machine, Loudness loudness);
 
 const Config *machine_config(const Machine *machine);
 Log *machine_log(Machine *machine);

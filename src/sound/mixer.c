@@ -35,6 +35,7 @@ enum {
 
     LEVEL_SHIFT = 3, /* a volume is 0 to 31, in steps of 2 dB */
     TOP_LEVEL = 31,
+    RESET_LEVEL = 29,
     PRO_LOWEST_LEVEL = 17,
     MICROPHONE_LOWEST_LEVEL = 10,
     PRO_MICROPHONE_LOWEST_LEVEL = 19,
@@ -184,26 +185,58 @@ static unsigned decibels_down(const Mixer *mixer, unsigned place)
                       : 2 * (TOP_LEVEL - level_of(mixer, place));
 }
 
-static int32_t gain_of(unsigned decibels)
+/* Computed without the host's pow(), so that a recording is the same on every host. */
+static double attenuation(double step_factor, unsigned steps)
 {
-    const double one_decibel = 0.8912509381337456;
-    double gain = GAIN_UNITY;
-    while (decibels--)
-        gain *= one_decibel;
-    return (int32_t)gain;
+    double gain = 1;
+    while (steps--)
+        gain *= step_factor;
+    return gain;
 }
 
-Gains mixer_gains(const Mixer *mixer)
+static double board_gain(const Mixer *mixer, unsigned fader, unsigned side)
 {
+    const double one_decibel = 0.8912509381337456;
+    unsigned own = fader == MASTER ? 0 : decibels_down(mixer, fader + side);
+    return attenuation(one_decibel, decibels_down(mixer, MASTER + side) + own);
+}
+
+/* DOSBox starts with its faders at the top, so our reset position counts as the top. */
+static unsigned dosbox_level(const Mixer *mixer, unsigned place)
+{
+    unsigned level = level_of(mixer, place);
+    if (level >= RESET_LEVEL)
+        return TOP_LEVEL;
+    return mixer->pro ? 4 * step_of(mixer, place, PRO_LOWEST_LEVEL, 2) + 3 : level;
+}
+
+/* As measured on DOSBox 0.74: the master fader is linear, and the others have steps of 1.3 dB. */
+static double dosbox_gain(const Mixer *mixer, unsigned fader, unsigned side)
+{
+    const double one_step = 0.8609937521846006;
+    return attenuation(one_step, TOP_LEVEL - dosbox_level(mixer, fader + side)) *
+           dosbox_level(mixer, MASTER + side) / TOP_LEVEL;
+}
+
+Gains mixer_gains(const Mixer *mixer, SoundLevels levels)
+{
+    /* DOSBox doubles the OPL3's output, and its speaker swings by 10,000 against our 2,048. */
+    const double dosbox_fm = 2, dosbox_speaker = 10000.0 / SPEAKER_SWING;
+    bool dosbox = levels == LEVELS_DOSBOX;
+    double (*fader_gain)(const Mixer *, unsigned, unsigned) = dosbox ? dosbox_gain : board_gain;
+    unsigned speaker_divisor = 8 >> bits(mixer->registers[SPEAKER], 7, 6);
     Gains gains;
-    unsigned speaker_halvings = 3 - bits(mixer->registers[SPEAKER], 7, 6);
     for (unsigned side = 0; side < SIDES; side++) {
-        unsigned master = decibels_down(mixer, MASTER + side);
         bool cd_on = bit(mixer->registers[SWITCHES], SWITCH_CD_LEFT_BIT - side);
-        gains.of[SOURCE_DSP].side[side] = gain_of(master + decibels_down(mixer, VOICE + side));
-        gains.of[SOURCE_FM].side[side] = gain_of(master + decibels_down(mixer, FM + side));
-        gains.of[SOURCE_CD].side[side] = cd_on * gain_of(master + decibels_down(mixer, CD + side));
-        gains.of[SOURCE_SPEAKER].side[side] = gain_of(master) >> speaker_halvings;
+        const double gain[SOURCES] = {
+            [SOURCE_DSP] = fader_gain(mixer, VOICE, side),
+            [SOURCE_FM] = fader_gain(mixer, FM, side) * (dosbox ? dosbox_fm : 1),
+            [SOURCE_CD] = fader_gain(mixer, CD, side) * cd_on,
+            [SOURCE_SPEAKER] =
+                dosbox ? dosbox_speaker : board_gain(mixer, MASTER, side) / speaker_divisor,
+        };
+        for (SoundSource source = 0; source < SOURCES; source++)
+            gains.of[source].side[side] = (int32_t)(gain[source] * GAIN_UNITY);
     }
     return gains;
 }

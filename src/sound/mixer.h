@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/state.h"
+#include "sound/loudness.h"
 #include "sound/stereo.h"
 
 enum { MIXER_SB16_REGISTERS = 0x18, MIXER_PRO_OUTPUT = 0x0E };
@@ -31,4 +32,4 @@ void mixer_write(Mixer *mixer, uint8_t value);
 bool mixer_pro_stereo(const Mixer *mixer);
 
 /* From each source to the output, master volume included. */
-Gains mixer_gains(const Mixer *mixer);
+Gains mixer_gains(const Mixer *mixer, SoundLevels levels);

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "sound/dsp.h"
+#include "sound/limiter.h"
 #include "sound/steps.h"
 #include "sound/synth.h"
 
@@ -16,8 +17,8 @@ enum {
     FM_SAMPLES = 768,
     FM_PER_CLOCKS = 494 * 3125,
 
-    SPEAKER_LEVEL = 2048,
-    SPEAKER_CELL_CLK = 500, /* its pulses are averaged over this, so their widths are kept */
+    SPEAKER_CELL_CLK =
+        500, /* the speaker's pulses are averaged over this, so their widths are kept */
 };
 
 _Static_assert((DSP_LATEST_CLK + 2 * SPAN_CLK + STEP_TAPS * STEP_LONGEST_PERIOD_CLK) *
@@ -34,11 +35,14 @@ struct Renderer {
     Clock earlier;   /* and how long we had run by then */
     Clock now;
 
-    Gains gains;
+    Mixer mixer;
+    Loudness loudness;
+    Gains gains;                            /* from those two */
     Stereo levels[SOURCES], heard[SOURCES]; /* before and after the gain */
     Clock speaker_high;                     /* so far in this cell */
     Synth *synth;
     Steps steps;
+    Limiter limiter;
 };
 
 Renderer *renderer_create(Z486xlSoundFn *sink, void *user, Log *log)
@@ -46,6 +50,7 @@ Renderer *renderer_create(Z486xlSoundFn *sink, void *user, Log *log)
     Renderer *renderer = alloc_zeroed(sizeof *renderer);
     renderer->sink = sink;
     renderer->user = user;
+    renderer->loudness = (Loudness){LOUDNESS_NORMAL_VOLUME, LEVELS_BOARD};
     renderer->synth = synth_create(log);
     steps_init(&renderer->steps);
     return renderer;
@@ -72,7 +77,8 @@ void renderer_connect(Renderer *renderer, Clock now, RendererInputs inputs)
     renderer->speaker_high = 0;
 }
 
-static void set_level(Renderer *renderer, Source source, Clock clock, Stereo level, Clock period)
+static void set_level(Renderer *renderer, SoundSource source, Clock clock, Stereo level,
+                      Clock period)
 {
     Stereo change, *heard = &renderer->heard[source];
     for (unsigned side = 0; side < SIDES; side++) {
@@ -118,12 +124,25 @@ static void render_speaker(Renderer *renderer, Clock from, Clock to)
         renderer->speaker_high +=
             inputs->speaker_high_clocks(inputs->context, from, MIN(cell_end, to));
         if (cell_end <= to) {
-            int32_t level = (int32_t)(renderer->speaker_high * SPEAKER_LEVEL / SPEAKER_CELL_CLK);
+            int32_t level = (int32_t)(renderer->speaker_high * SPEAKER_SWING / SPEAKER_CELL_CLK);
             set_level(renderer, SOURCE_SPEAKER, cell_end, (Stereo){{level, level}}, 0);
             renderer->speaker_high = 0;
         }
         from = cell_end;
     }
+}
+
+/* The board's mixer saturates. Whatever the host adds to that goes through the limiter. */
+static void take_frame(Renderer *renderer, int16_t output[SIDES])
+{
+    Stereo frame = steps_take(&renderer->steps);
+    for (unsigned side = 0; side < SIDES; side++) {
+        int32_t sample = frame.side[side];
+        if (renderer->loudness.levels == LEVELS_BOARD)
+            sample = MIN(MAX(sample, INT16_MIN), INT16_MAX);
+        frame.side[side] = sample * (int32_t)renderer->loudness.volume / LOUDNESS_NORMAL_VOLUME;
+    }
+    limiter_apply(&renderer->limiter, frame, output);
 }
 
 /* Passes on the frames before this time, unless they are fewer than `fewest`. */
@@ -133,7 +152,8 @@ static void deliver(Renderer *renderer, Clock time, size_t fewest)
     for (uint64_t end = steps_frame_at(time); steps->taken + fewest <= end;) {
         int16_t samples[BLOCK_FRAMES * SIDES];
         size_t frames = MIN(end - steps->taken, BLOCK_FRAMES);
-        steps_take(steps, samples, frames);
+        for (size_t i = 0; i < frames; i++)
+            take_frame(renderer, samples + i * SIDES);
         renderer->sink(renderer->user, samples, frames);
     }
 }
@@ -156,11 +176,23 @@ void renderer_finish(Renderer *renderer)
     deliver(renderer, time_of(renderer, renderer->now), 1);
 }
 
-void renderer_set_gains(Renderer *renderer, const Gains *gains)
+static void update_gains(Renderer *renderer)
 {
-    renderer->gains = *gains;
-    for (Source source = 0; source < SOURCES; source++)
+    renderer->gains = mixer_gains(&renderer->mixer, renderer->loudness.levels);
+    for (SoundSource source = 0; source < SOURCES; source++)
         set_level(renderer, source, renderer->now, renderer->levels[source], 0);
+}
+
+void renderer_set_loudness(Renderer *renderer, Loudness loudness)
+{
+    renderer->loudness = loudness;
+    update_gains(renderer);
+}
+
+void renderer_set_mixer(Renderer *renderer, const Mixer *mixer)
+{
+    renderer->mixer = *mixer;
+    update_gains(renderer);
 }
 
 void renderer_restore_fm(Renderer *renderer, const Opl *opl)

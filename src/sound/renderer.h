@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "media/cd.h"
+#include "sound/mixer.h"
 #include "sound/opl.h"
 #include "sound/stereo.h"
 
@@ -33,8 +34,11 @@ void renderer_advance(Renderer *renderer, Clock now);
 /* Gives the sink what it lags by. Nothing but renderer_destroy() may follow. */
 void renderer_finish(Renderer *renderer);
 
+/* A new renderer has the board's levels and the normal volume. */
+void renderer_set_loudness(Renderer *renderer, Loudness loudness);
+
 /* These take effect at the clock that it has advanced to. */
-void renderer_set_gains(Renderer *renderer, const Gains *gains);
+void renderer_set_mixer(Renderer *renderer, const Mixer *mixer);
 void renderer_restore_fm(Renderer *renderer, const Opl *opl);
 void renderer_write_fm(Renderer *renderer, uint16_t address, uint8_t value);
 

@@ -39,8 +39,7 @@ static void render_gains(Sound *sound)
     if (!sound->renderer)
         return;
     sound_render(sound);
-    Gains gains = mixer_gains(&sound->mixer);
-    renderer_set_gains(sound->renderer, &gains);
+    renderer_set_mixer(sound->renderer, &sound->mixer);
 }
 
 static void write_mixer(Sound *sound, uint8_t value)

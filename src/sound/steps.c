@@ -58,17 +58,16 @@ void steps_add(Steps *steps, Clock time, Stereo change, Clock period)
     add_part(steps, frame, change, (1 << SHAPE_BITS) - done);
 }
 
-void steps_take(Steps *steps, int16_t *samples, size_t frames)
+Stereo steps_take(Steps *steps)
 {
-    for (; frames; frames--) {
-        int64_t *changes = steps->changes[steps->taken++ % STEPS_RING_FRAMES];
-        for (unsigned side = 0; side < SIDES; side++) {
-            steps->level[side] += changes[side];
-            changes[side] = 0;
-            int64_t swing = steps->level[side] - steps->offset[side];
-            steps->offset[side] += swing >> OFFSET_SHIFT;
-            int64_t sample = (swing + (1 << (SHAPE_BITS - 1))) >> SHAPE_BITS;
-            *samples++ = (int16_t)MIN(MAX(sample, INT16_MIN), INT16_MAX);
-        }
+    Stereo frame;
+    int64_t *changes = steps->changes[steps->taken++ % STEPS_RING_FRAMES];
+    for (unsigned side = 0; side < SIDES; side++) {
+        steps->level[side] += changes[side];
+        changes[side] = 0;
+        int64_t swing = steps->level[side] - steps->offset[side];
+        steps->offset[side] += swing >> OFFSET_SHIFT;
+        frame.side[side] = (int32_t)((swing + (1 << (SHAPE_BITS - 1))) >> SHAPE_BITS);
     }
+    return frame;
 }

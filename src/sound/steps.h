@@ -37,5 +37,5 @@ static inline uint64_t steps_frame_at(Clock time)
  */
 void steps_add(Steps *steps, Clock time, Stereo change, Clock period);
 
-/* The next frames, left then right, less any constant offset. */
-void steps_take(Steps *steps, int16_t *samples, size_t frames);
+/* The next frame, less any DC offset. It may exceed 16 bits. */
+Stereo steps_take(Steps *steps);

@@ -9,7 +9,10 @@ typedef struct Stereo {
     int32_t side[SIDES];
 } Stereo;
 
-typedef enum { SOURCE_DSP, SOURCE_FM, SOURCE_CD, SOURCE_SPEAKER, SOURCES } Source;
+typedef enum { SOURCE_DSP, SOURCE_FM, SOURCE_CD, SOURCE_SPEAKER, SOURCES } SoundSource;
+
+/* The level of the PC speaker while its line is high, from z486_audio_mixer.sv. */
+enum { SPEAKER_SWING = 2048 };
 
 enum { GAIN_BITS = 16, GAIN_UNITY = 1 << GAIN_BITS };
 

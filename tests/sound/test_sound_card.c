@@ -324,7 +324,7 @@ static void the_old_volumes_are_views_of_the_new(void **state)
     set_mixer(rig, 0x3C, 0x04);
     assert_int_equal(get_mixer(rig, 0x31), 0xC8);
     assert_int_equal(get_mixer(rig, 0x28), 0xFE);
-    Gains gains = mixer_gains(&rig->sound.mixer);
+    Gains gains = mixer_gains(&rig->sound.mixer, LEVELS_BOARD);
     assert_int_equal(gains.of[SOURCE_CD].side[LEFT], GAIN_UNITY);
     assert_int_equal(gains.of[SOURCE_CD].side[RIGHT], 0);
     assert_int_equal(gains.of[SOURCE_FM].side[RIGHT], 10386); /* 16 dB down */

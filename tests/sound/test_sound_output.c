@@ -125,6 +125,46 @@ static void the_pro_deals_samples_out_from_the_right(UNUSED void **unused)
     free(sound.frames);
 }
 
+static Tape record_with(const char *options)
+{
+    free(record(false).frames);
+    assert_done(shell(TONES " --headless --wav other.wav %s", options));
+    return tape_load("other.wav");
+}
+
+static void the_volume_scales_the_recording(UNUSED void **unused)
+{
+    Tape sound = record_with("--volume 50");
+    assert_tone(sound, BYTE_DMA, LEFT, 625, DSP_PEAK / 2);
+    free(sound.frames);
+    sound = record_with("--volume 0");
+    assert_int_equal(tape_steepest(sound), 0);
+    free(sound.frames);
+    assert_refused(shell(TONES " --volume 801"), "volume", "0 to 800");
+}
+
+/* Clipping this tone would give it a third harmonic of a quarter of its level. */
+static void a_volume_beyond_full_scale_does_not_distort(UNUSED void **unused)
+{
+    Tape sound = record_with("--volume 800");
+    Span span = {posted("80", BYTE_DMA, 1) + 0.04, 0.15};
+    assert_near(tape_tone(sound, LEFT, span, 625), 31000, 1800);
+    assert_true(tape_tone(sound, LEFT, span, 3 * 625) < 300);
+    free(sound.frames);
+}
+
+static void dosboxs_levels_lift_each_source_to_what_dosbox_gives(UNUSED void **unused)
+{
+    need_recording(true);
+    Tape sound = record_with("--levels dosbox");
+    Span dsp = {posted("80", BYTE_DMA, 1) + 0.04, 0.15}, fm = {posted("80", FM, 1) + 0.04, 0.15};
+    Span beep = {posted("80", BEEP, 1) + 0.04, 0.15};
+    assert_near(tape_tone(sound, LEFT, dsp, 625), 100 * 256, 500);
+    assert_near(tape_tone(sound, LEFT, fm, 440.3), 2 * 4084, 200);
+    assert_near(tape_tone(sound, LEFT, beep, PIT_HZ / 1089), 10000 * 2 / M_PI, 200);
+    free(sound.frames);
+}
+
 static void keep(void *user, const int16_t *samples, size_t frames)
 {
     Tape *sound = user;
@@ -245,6 +285,9 @@ int main(void)
         cmocka_unit_test(the_speaker_beeps),
         cmocka_unit_test(pulse_widths_on_the_speaker_make_samples),
         cmocka_unit_test(the_pro_deals_samples_out_from_the_right),
+        cmocka_unit_test(the_volume_scales_the_recording),
+        cmocka_unit_test(a_volume_beyond_full_scale_does_not_distort),
+        cmocka_unit_test(dosboxs_levels_lift_each_source_to_what_dosbox_gives),
         cmocka_unit_test(neither_listening_nor_slicing_changes_the_run_or_its_sound),
         cmocka_unit_test(a_loaded_state_goes_on_with_its_note),
         cmocka_unit_test(the_sound_device_gets_the_tone_unless_muted),

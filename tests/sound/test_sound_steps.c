@@ -19,8 +19,11 @@ static Tape resample(uint32_t rate, double hz)
     for (uint32_t i = 0; i <= rate / 2 + 2; i++) {
         Clock time = scale_up(i, CLOCK_HZ, rate);
         int32_t level = (int32_t)lround(PEAK * sin(2 * M_PI * hz * i / rate));
-        steps_take(steps, sound.frames[sound.count], steps_frame_at(time) - sound.count);
-        sound.count = steps_frame_at(time);
+        for (; sound.count < steps_frame_at(time); sound.count++) {
+            Stereo frame = steps_take(steps);
+            sound.frames[sound.count][LEFT] = (int16_t)frame.side[LEFT];
+            sound.frames[sound.count][RIGHT] = (int16_t)frame.side[RIGHT];
+        }
         steps_add(steps, time, (Stereo){{level - before, 0}}, CLOCK_HZ / rate);
         before = level;
     }
@@ -51,18 +54,18 @@ static void what_the_output_cannot_hold_does_not_alias(UNUSED void **unused)
     free(sound.frames);
 }
 
-static void too_much_is_clipped_and_an_offset_dies_away(UNUSED void **unused)
+static void a_large_step_is_not_clipped_and_its_offset_decays(UNUSED void **unused)
 {
     Steps *steps = alloc_zeroed(sizeof *steps);
     steps_init(steps);
     steps_add(steps, 0, (Stereo){{100000, -100000}}, 0);
-    int16_t frame[SIDES];
+    Stereo frame;
     for (unsigned i = 0; i < Z486XL_SOUND_HZ; i++) {
-        steps_take(steps, frame, 1);
+        frame = steps_take(steps);
         if (i == STEP_TAPS)
-            assert_true(frame[LEFT] == INT16_MAX && frame[RIGHT] == INT16_MIN);
+            assert_true(frame.side[LEFT] > 98000 && frame.side[RIGHT] < -98000);
     }
-    assert_true(frame[LEFT] == 0 && frame[RIGHT] == 0);
+    assert_true(frame.side[LEFT] == 0 && frame.side[RIGHT] == 0);
     free(steps);
 }
 
@@ -71,7 +74,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tone_keeps_its_level_and_gains_no_image),
         cmocka_unit_test(what_the_output_cannot_hold_does_not_alias),
-        cmocka_unit_test(too_much_is_clipped_and_an_offset_dies_away),
+        cmocka_unit_test(a_large_step_is_not_clipped_and_its_offset_decays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
