@@ -23,8 +23,7 @@ static bool start_trace(Boot *boot, Log *log, Error *error)
 {
     const Invocation *invocation = boot->invocation;
     const BootOptions *options = boot->options;
-    ReplayConfig config = {config_for_sst(&invocation->config, SST_ON_BENCH),
-                           .host = options->host};
+    ReplayConfig config = config_for_replay(&invocation->config, options->host);
     Outputs outputs = OUTPUTS({invocation->output.report, OUTPUT_REPORT},
                               {invocation->output.screenshot, OUTPUT_PNG});
     return boot_open_script(boot, error) &&

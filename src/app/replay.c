@@ -183,10 +183,9 @@ static Status run_replay(Invocation *invocation, Error *error)
     const ReplayOptions *options = invocation->options;
     if (!check_options(invocation, error))
         return STATUS_UNUSABLE;
-    ReplayConfig config = {.sst = config_for_sst(&invocation->config, SST_ON_BENCH),
-                           .host = options->host,
-                           .last_frame = options->last_frame,
-                           .last_command = options->last_command};
+    ReplayConfig config = config_for_replay(&invocation->config, options->host);
+    config.last_frame = options->last_frame;
+    config.last_command = options->last_command;
     notes_hold(&invocation->notes);
     Log log = config_log(&invocation->config);
     bool stdout_taken = is_stdout(options->events) || is_stdout(invocation->output.report);
@@ -196,7 +195,7 @@ static Status run_replay(Invocation *invocation, Error *error)
                          .report = json_object(),
                          .lines = stdout_taken ? stderr : stdout};
     bool ok = playback.replay && check_outputs(&playback, error) && play(&playback, error) &&
-              finish(&playback, error);
+              replay_check_reached(playback.replay, error) && finish(&playback, error);
     if (ok)
         notes_release(&invocation->notes);
     json_decref(playback.report);

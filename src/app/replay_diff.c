@@ -67,14 +67,21 @@ static Status compare(EventSource *first, EventSource *second, const Invocation 
     const DiffOptions *options = invocation->options;
     LogKinds kinds = options->only ? options->only : LOG_ALL;
     if (!options->only && first->kinds != second->kinds) {
-        kinds = LOG_BRIEF;
-        printf("%s is a brief log, so only cmd, end, show and done are compared.\n",
-               invocation->operands[first->kinds != LOG_BRIEF]);
+        kinds = first->kinds & second->kinds;
+        char *name = printable(invocation->operands[first->kinds != kinds]);
+        printf("%s is a brief log, so only %s are compared.\n", name,
+               kinds == LOG_BRIEF ? "cmd, end, show and done"
+                                  : "the kinds of event that both have");
+        free(name);
     }
     LogComparison *comparison = alloc_zeroed(sizeof *comparison);
     Status status = STATUS_UNUSABLE;
     if (event_logs_compare(first, second, kinds, comparison, error))
         status = comparison->parted == CLOCK_NEVER ? STATUS_DONE : STATUS_MISMATCH;
+    if (status == STATUS_DONE && comparison->equal_events == 0) {
+        error_set(error, "neither log has any of the events to compare");
+        status = STATUS_UNUSABLE;
+    }
     if (status == STATUS_DONE)
         printf("The logs agree in all %" PRIu64 " events.\n", comparison->equal_events);
     else if (status == STATUS_MISMATCH)

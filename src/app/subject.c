@@ -97,7 +97,7 @@ bool subject_open(const Invocation *settled, const Config *config, Log *log, Ses
     session->limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER;
     session->stop_on_halt = options->stop_on_halt;
     if (subject_is_trace(settled)) {
-        ReplayConfig replay = {config_for_sst(config, SST_ON_BENCH), .host = options->host};
+        ReplayConfig replay = config_for_replay(config, options->host);
         session->replay = replay_open(settled->operands[0], &replay, log, error);
         return session->replay;
     }

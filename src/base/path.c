@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 #include "base/alloc.h"
@@ -22,6 +23,27 @@ char *path_folder(const char *path)
 char *path_join(const char *folder, const char *name)
 {
     return alloc_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+char *path_above(const char *folder)
+{
+    const char *last = path_name(folder);
+    bool relative = !*last || strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
+    return relative ? path_join(folder, "..") : path_folder(folder);
+}
+
+char *path_follow(const char *folder, const char *path)
+{
+    char *result = alloc_string(folder), *parts = alloc_string(path), *rest;
+    for (char *part = strtok_r(parts, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
+        if (strcmp(part, ".") == 0)
+            continue;
+        char *next = strcmp(part, "..") == 0 ? path_folder(result) : path_join(result, part);
+        free(result);
+        result = next;
+    }
+    free(parts);
+    return result;
 }
 
 size_t path_stem_length(const char *name, size_t length, const char *suffix)

@@ -10,6 +10,12 @@ const char *path_name(const char *path);
 /* The folder that holds a file. free() it. */
 char *path_folder(const char *path);
 
+/* The folder above a folder, which may end in . or .. too. free() it. */
+char *path_above(const char *folder);
+
+/* Joins a path to a folder that is given from the root, and works out each . and .. in it. */
+char *path_follow(const char *folder, const char *path);
+
 /* free() it. */
 char *path_join(const char *folder, const char *name);
 

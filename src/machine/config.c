@@ -28,8 +28,12 @@ static bool set_named_param(Config *config, const char *name, const char *value,
 {
     for (const ParamGroup *group = config_param_groups; group->table; group++) {
         const Param *param = param_find(group->table, name);
-        if (param)
-            return param_set(param, group_values(config, group), value, error);
+        if (!param)
+            continue;
+        bool ok = param_set(param, group_values(config, group), value, error);
+        if (ok)
+            card_choices_add(&config->chosen, name);
+        return ok;
     }
     return error_set(error, "there is no parameter \"%s\"; `z486xl params` lists them", name);
 }
@@ -43,6 +47,12 @@ static bool set_param(void *config, const char *text, Error *error)
                      : error_set(error, "set needs NAME=VALUE, not \"%s\"", text);
     free(name);
     return ok;
+}
+
+static bool note_rules_chosen(void *config, UNUSED const char *text, UNUSED Error *error)
+{
+    ((Config *)config)->chosen.rules = true;
+    return true;
 }
 
 static bool set_geometry(void *config, const char *text, Error *error)
@@ -86,7 +96,7 @@ const Option config_common_options[] = {
     {"timing", "exact|fast", "Clock for clock as the RTL (default), or quicker on the host",
      FIELD(CHOICE, timing)},
     {"rules", "zsst|sst1", "Draw as the board does (default), or as the SST-1 is specified",
-     FIELD(CHOICE, rules)},
+     FIELD(CHOICE, rules), .set = note_rules_chosen},
     {"set", "NAME=VALUE", "Change a hardware parameter; `z486xl params` lists them",
      .kind = OPTION_CUSTOM, .set = set_param},
     {"sst-mhz", "N", "The Voodoo's clock rate (100); needs --timing fast", FIELD(NUMBER, sst_mhz),
@@ -186,6 +196,11 @@ SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
                        .threads = config->threads ? config->threads : host_core_count(),
                        .params = config->sst_params,
                        .card = config->sst_card};
+}
+
+ReplayConfig config_for_replay(const Config *config, ReplayHost host)
+{
+    return (ReplayConfig){config_for_sst(config, SST_ON_BENCH), host, .chosen = config->chosen};
 }
 
 Log config_log(const Config *config)

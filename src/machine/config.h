@@ -5,6 +5,7 @@
 #include "machine/option.h"
 #include "media/disk.h"
 #include "sst/sst.h"
+#include "trace/replay.h"
 
 enum { BOARD_MHZ = 100 };
 
@@ -31,6 +32,7 @@ typedef struct Z486xlConfig {
     CpuParams cpu_params;
     SstParams sst_params;
     SstCard sst_card;
+    CardChoices chosen; /* these outrank what a capture was made with */
 
     Z486xlLogFn *log;
     void *log_user;
@@ -64,4 +66,5 @@ void config_serialize(Config *config, State *state);
 uint32_t config_ram_bytes(const Config *config);
 CpuConfig config_for_cpu(const Config *config);
 SstConfig config_for_sst(const Config *config, SstSurroundings surroundings);
+ReplayConfig config_for_replay(const Config *config, ReplayHost host);
 Log config_log(const Config *config);

@@ -119,7 +119,9 @@ bool option_set(const Option *option, void *values, const char *text, Error *err
     void *field = (char *)values + option->offset;
     switch (option->kind) {
     case OPTION_FLAG: return set_flag(option, field, text, error);
-    case OPTION_CHOICE: return set_choice(option, field, text, error);
+    case OPTION_CHOICE:
+        return set_choice(option, field, text, error) &&
+               (!option->set || option->set(values, text, error));
     case OPTION_NUMBER:
         return parse_number(option->name, text, option->min, option->max, field, error);
     case OPTION_PATH: return set_path(option, field, text, error);

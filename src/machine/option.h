@@ -38,6 +38,7 @@ typedef struct Option {
     size_t offset;
     uint32_t min, max;
     bool unsaved; /* it concerns the host, so a saved state leaves it out */
+    /* For OPTION_CUSTOM. A choice may have one too, which is called after its field is set. */
     bool (*set)(void *values, const char *text, Error *error);
 } Option;
 

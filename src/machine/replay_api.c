@@ -17,8 +17,8 @@ Z486xlReplay *z486xl_replay_open(const char *path, const Z486xlConfig *config, Z
 {
     if (!config_check(config, error))
         return NULL;
-    ReplayConfig replay_config = {.sst = config_for_sst(config, SST_ON_BENCH),
-                                  .host = host == Z486XL_HOST_PATIENT ? HOST_PATIENT : HOST_EAGER};
+    ReplayConfig replay_config =
+        config_for_replay(config, host == Z486XL_HOST_PATIENT ? HOST_PATIENT : HOST_EAGER);
     Z486xlReplay *opened = alloc_zeroed(sizeof *opened);
     opened->log = config_log(config);
     opened->replay = replay_open(path, &replay_config, &opened->log, error);

@@ -1,4 +1,5 @@
-target_sources(libz486xl PRIVATE bitmap.c bitmap_file.c capture.c card_state.c event_clocks.c
-                                 event_log.c event_replay.c golden.c input.c output.c provenance.c
+target_sources(libz486xl PRIVATE bitmap.c bitmap_file.c capture.c capture_settings.c card_state.c
+                                 event_clocks.c event_log.c event_replay.c frames.c golden.c
+                                 input.c output.c provenance.c
                                  reader.c replay.c table.c writer.c)
 target_link_libraries(libz486xl PRIVATE m)

@@ -41,6 +41,12 @@ uint32_t bitmap_crc(const Bitmap *image)
                              sizeof *image->pixels * image->width * image->height);
 }
 
+bool bitmap_equal(const Bitmap *a, const Bitmap *b)
+{
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->pixels, b->pixels, sizeof *a->pixels * a->width * a->height) == 0;
+}
+
 static unsigned channel_step(uint16_t a, uint16_t b, unsigned high, unsigned low)
 {
     return (unsigned)abs((int)bits(a, high, low) - (int)bits(b, high, low));

@@ -32,6 +32,7 @@ bool bitmap_write_png(const Bitmap *image, const char *path, Error *error);
 bool bitmap_write_bmp(const Bitmap *image, const char *path, Error *error);
 
 uint32_t bitmap_crc(const Bitmap *image);
+bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 
 typedef struct BitmapComparison {
     uint32_t mismatches;

@@ -10,13 +10,14 @@
 #include "base/alloc.h"
 #include "base/path.h"
 #include "trace/bitmap.h"
+#include "trace/capture_settings.h"
 #include "trace/card_state.h"
 #include "trace/input.h"
 #include "trace/writer.h"
 
 enum { INIT_ENABLE_WRITES = 1 };
 
-typedef enum { CAPTURE_WAITING, CAPTURE_RECORDING, CAPTURE_ENDED } Phase;
+typedef enum { CAPTURE_WAITING, CAPTURE_RECORDING, CAPTURE_ENDED } CapturePhase;
 
 typedef struct FrameEntry {
     Clock start, end;
@@ -32,7 +33,7 @@ struct Capture {
     Sst *sst;
     Log *log;
 
-    Phase phase;
+    CapturePhase phase;
     uint32_t frames_passed; /* while waiting */
     uint64_t swaps_before;  /* the Voodoo's own count, when recording began */
     TraceWriter writer;
@@ -84,8 +85,11 @@ static bool save_state(Capture *capture, Clock now)
 static void begin(Capture *capture, Clock now)
 {
     char *path = path_join(capture->folder, "trace.bin");
-    capture->failed = !((now == 0 || save_state(capture, now)) &&
+    char *settings = path_join(capture->folder, CAPTURE_SETTINGS_FILE);
+    capture->failed = !(capture_settings_save(settings, &capture->config.sst, &capture->error) &&
+                        (now == 0 || save_state(capture, now)) &&
                         trace_writer_open(&capture->writer, path, &capture->error));
+    free(settings);
     free(path);
     capture->phase = capture->failed ? CAPTURE_ENDED : CAPTURE_RECORDING;
     capture->open_frame.start = now;
@@ -120,8 +124,13 @@ static bool write_frame(Capture *capture, Sst *sst)
     const FrameEntry *last = &capture->frames[capture->frame_count - 1];
     const uint8_t *shown = sst_fbi_memory(sst) + (size_t)layout.displayed * layout.buffer_bytes;
     if (layout.width != last->width || layout.height != last->height ||
-        crc32_z(0, shown, layout.buffer_bytes) != sst_crc_display(sst))
+        crc32_z(0, shown, layout.buffer_bytes) != sst_crc_display(sst)) {
+        log_line(capture->log,
+                 "%s: has no frame.bmp to check a replay by, since the guest changed the picture "
+                 "after its last swap",
+                 capture->folder);
         return true;
+    }
     Bitmap image = bitmap_of_buffer(sst, BUFFER_DISPLAYED);
     char *path = path_join(capture->folder, "frame.bmp");
     bool ok = bitmap_write_bmp(&image, path, &capture->error);
@@ -259,7 +268,8 @@ void capture_access(Capture *capture, const CapturedAccess *access)
 /* A trace without records would only be refused later. */
 static void discard(Capture *capture)
 {
-    static const char *const files[] = {"trace.bin", "state.bin", "index.csv"};
+    static const char *const files[] = {"trace.bin", "state.bin", "index.csv",
+                                        CAPTURE_SETTINGS_FILE};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         char *path = path_join(capture->folder, files[i]);
         remove(path);
@@ -283,6 +293,10 @@ void capture_stop(Capture *capture, Clock now)
     }
     if (empty)
         discard(capture);
+    else if (capture->config.last_frame)
+        log_line(capture->log, "%s: the capture ended early, with %zu of its %" PRIu32 " frames",
+                 capture->folder, capture->frame_count,
+                 capture->config.last_frame - capture->frames_passed);
     capture->phase = CAPTURE_ENDED;
 }
 

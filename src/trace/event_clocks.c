@@ -1,6 +1,8 @@
 /* Event logs taken a clock at a time, to write one in order or to compare two. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
+#include <zlib.h>
 
 #include "trace/event_log.h"
 #include "trace/output.h"
@@ -96,6 +98,30 @@ static const char *significant(const char *value)
     while (value[0] == '0' && value[1])
         value++;
     return value;
+}
+
+bool event_log_digest(EventSource *source, uint32_t *digest, Error *error)
+{
+    Gatherer gatherer = {.source = source, .kinds = source->kinds};
+    ClockEvents group;
+    uLong crc = 0;
+    do {
+        if (!gather(&gatherer, &group, error))
+            return false;
+        for (const LoggedEvent *event = group.events; event < group.events + group.count; event++) {
+            uint64_t head[] = {event->clock, event->kind};
+            crc = crc32_z(crc, (const Bytef *)head, sizeof head);
+            for (size_t i = 0; i < LOG_VALUES; i++) {
+                Bytef value[LOG_VALUE_BYTES] = {0};
+                const char *text = significant(event->values[i]);
+                for (size_t k = 0; text[k]; k++)
+                    value[k] = (Bytef)tolower((unsigned char)text[k]);
+                crc = crc32_z(crc, value, sizeof value);
+            }
+        }
+    } while (group.count);
+    *digest = (uint32_t)crc;
+    return true;
 }
 
 static bool groups_equal(const ClockEvents *a, const ClockEvents *b)

@@ -133,6 +133,11 @@ static bool next_from_file(EventSource *source, LoggedEvent *event, Error *error
 {
     FileSource *file = (FileSource *)source;
     *event = file->ahead;
+    if (event->clock != CLOCK_NEVER && !bit(source->kinds, event->kind))
+        return error_set(
+            error,
+            "%s: begins as a brief log, but has %s events; give such a log as a file, not a pipe",
+            file->input.path, kind_name(event->kind));
     return event->clock == CLOCK_NEVER || read_ahead(file, error);
 }
 
@@ -142,17 +147,31 @@ static void close_file(EventSource *source)
     free(source);
 }
 
+/* Reads the log through to learn its kinds of event, and goes back to its first event. */
+static bool find_kinds(FileSource *file, Error *error)
+{
+    while (file->ahead.clock != CLOCK_NEVER) {
+        file->source.kinds |= 1u << file->ahead.kind;
+        if (!read_ahead(file, error))
+            return false;
+    }
+    file->began = false;
+    file->line_number = 0;
+    return (gzrewind(file->input.file) == 0 || error_from_errno(error, file->input.path)) &&
+           read_ahead(file, error);
+}
+
 EventSource *event_source_from_file(const char *path, Error *error)
 {
     FileSource *file = alloc_zeroed(sizeof *file);
-    if (!input_open(&file->input, path, error) || !read_ahead(file, error) ||
-        (file->ahead.clock == CLOCK_NEVER &&
-         !error_set(error, "%s: the log holds no events", path))) {
-        close_file(&file->source);
-        return NULL;
-    }
+    bool ok =
+        input_open(&file->input, path, error) && read_ahead(file, error) &&
+        (file->ahead.clock != CLOCK_NEVER || error_set(error, "%s: the log holds no events", path));
     /* A full log begins with the host's first access. */
-    file->source = (EventSource){next_from_file, close_file,
-                                 bit(LOG_BRIEF, file->ahead.kind) ? LOG_BRIEF : LOG_ALL};
-    return &file->source;
+    bool is_brief = bit(LOG_BRIEF, file->ahead.kind);
+    file->source = (EventSource){next_from_file, close_file, is_brief ? LOG_BRIEF : LOG_ALL};
+    if (ok && (!is_brief || file_is_special(path) || find_kinds(file, error)))
+        return &file->source;
+    close_file(&file->source);
+    return NULL;
 }

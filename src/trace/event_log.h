@@ -48,7 +48,7 @@ struct EventSource {
     LogKinds kinds; /* that it holds all of; it may give others too */
 };
 
-/* A log that begins with one of the brief events is taken to hold only those. */
+/* A log that begins with one of the brief events holds those, and any other kind that it has. */
 EventSource *event_source_from_file(const char *path, Error *error);
 
 /* Runs a replay that is still at clock 0 as events are asked for, up to `until`. */
@@ -72,6 +72,9 @@ typedef struct LogComparison {
     ClockEvents last_agreed;  /* no events if they part at once */
     LoggedEvent last_command; /* before that clock; its clock is CLOCK_NEVER if there was none */
 } LogComparison;
+
+/* A checksum of the rest of a log, whatever its spelling and its order within a clock. */
+bool event_log_digest(EventSource *source, uint32_t *digest, Error *error);
 
 /* Finds the first clock in which two logs differ in an event of the given kinds. */
 bool event_logs_compare(EventSource *first, EventSource *second, LogKinds kinds,

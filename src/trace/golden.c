@@ -6,7 +6,7 @@
 
 #include "base/alloc.h"
 
-static const char PATIENT[] = "patient_";
+static const char PATIENT[] = "patient";
 
 /* These describe the trace. They are not results. */
 static const char *const notes[] = {"trace", "kind", "timing_free", "same_as_86box_pct", NULL};
@@ -18,7 +18,7 @@ static const char *const race_free[] = {"crc_trace", "accesses",     "width", "h
 /* Only a race can change these. */
 static const char *const clock_free[] = {
     "crc_color0", "crc_color1", "crc_aux",   "crc_tmu_mem", "crc_reads", "displayed", "swaps",
-    "pixelsIn",   "chromaFail", "zfuncFail", "afuncFail",   "pixelsOut", NULL};
+    "pixelsIn",   "chromaFail", "zfuncFail", "afuncFail",   "pixelsOut", "triangles", NULL};
 
 static void put_column(void *user, const char *name, uint64_t value)
 {
@@ -57,6 +57,12 @@ void differences_add(Differences *differences, Difference difference)
     differences->list[differences->count++] = difference;
 }
 
+void differences_free(Differences *differences)
+{
+    free(differences->list);
+    free(differences->compared);
+}
+
 static bool is_listed(const char *const *list, const char *name)
 {
     while (*list && !column_is(name, *list))
@@ -72,11 +78,13 @@ bool golden_is_timing_free(const Table *golden, TableRow row)
 /* The result that a column is compared with, or NULL if it lies outside the scope. */
 static const char *result_for(const char *column, GoldenScope scope, bool timing_free)
 {
-    bool patient = strncasecmp(column, PATIENT, strlen(PATIENT)) == 0;
+    size_t length = strlen(PATIENT);
+    bool patient =
+        strncasecmp(column, PATIENT, length) == 0 && column[length] && strchr("_ ", column[length]);
     if (scope == GOLDEN_EVERYTHING)
         return patient || is_listed(notes, column) ? NULL : column;
     if (patient)
-        return column + strlen(PATIENT);
+        return column + length + 1;
     return is_listed(race_free, column) || (timing_free && is_listed(clock_free, column)) ? column
                                                                                           : NULL;
 }
@@ -98,7 +106,9 @@ bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const 
             return error_set(error, "%s: %s of %s is \"%s\", which is not a number",
                              table_path(golden), column, table_cell(golden, row, "trace"), cell);
         }
-        differences->compared += !column_is(column, "crc_trace");
+        differences->compared =
+            alloc_resize(differences->compared, (differences->compared_count + 1) * sizeof column);
+        differences->compared[differences->compared_count++] = column;
         if (!ours || ours->value != expected)
             differences_add(differences, (Difference){column, column_format(column, expected),
                                                       ours ? column_format(column, ours->value)

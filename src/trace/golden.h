@@ -31,12 +31,14 @@ typedef struct Difference {
 } Difference;
 
 typedef struct Differences {
-    Difference *list; /* free() it */
+    Difference *list;
     size_t count;
-    size_t compared;
+    const char **compared; /* the columns, equal or not */
+    size_t compared_count;
 } Differences;
 
 void differences_add(Differences *differences, Difference difference);
+void differences_free(Differences *differences);
 
 /* Whether the trace gives the same pictures with both hosts. */
 bool golden_is_timing_free(const Table *golden, TableRow row);

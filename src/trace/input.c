@@ -98,6 +98,21 @@ bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
     return false;
 }
 
+bool input_crc(const char *path, uint32_t *crc)
+{
+    InputFile input;
+    Error unused;
+    if (file_is_special(path) || !input_open(&input, path, &unused))
+        return false;
+    uint8_t buffer[BUFFER_BYTES];
+    size_t got = sizeof buffer;
+    bool ok = true;
+    for (*crc = 0; ok && got == sizeof buffer; *crc = (uint32_t)crc32_z(*crc, buffer, got))
+        ok = input_read(&input, buffer, sizeof buffer, &got, &unused);
+    input_close(&input);
+    return ok;
+}
+
 /* Lower is better: a plain file before a gzipped one, the exact spelling before another. */
 enum { MATCH_EXACT, MATCH_PLAIN, MATCH_GZIPPED, MATCH_NONE };
 

@@ -26,5 +26,8 @@ bool input_ok(InputFile *input, Error *error);
 /* The whole of a file, unzipped, and a zero byte after it. */
 bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error);
 
+/* Of the unzipped file. False if it cannot be read. */
+bool input_crc(const char *path, uint32_t *crc);
+
 /* The path of `name` or `name`.gz in a folder, in any letter case, or NULL. free() it. */
 char *input_find(const char *folder, const char *name);

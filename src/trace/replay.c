@@ -1,6 +1,8 @@
 #include "trace/replay.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/alloc.h"
 #include "base/path.h"
@@ -10,11 +12,11 @@
 enum { TMU_CRC_BYTES = 4 << 20 };
 
 /* One dword of the window. */
-typedef struct Access {
+typedef struct HostAccess {
     uint32_t offset, data;
     uint8_t lanes;
     bool is_read;
-} Access;
+} HostAccess;
 
 struct Replay {
     ReplayConfig config;
@@ -22,7 +24,7 @@ struct Replay {
     char *state_path;
 
     Clock now; /* the first clock in which the host can still act */
-    Access access;
+    HostAccess access;
     uint32_t repetitions_left;
     bool waiting; /* for a clock that is not busy, before it offers the access */
     bool after_command, trace_ended, done;
@@ -65,15 +67,31 @@ static bool load_card_state(Replay *replay, Error *error)
            card_state_load(replay->state_path, replay->sst, &replay->fbz_mode, error);
 }
 
+/* Other traces in a capture's folder are not part of it. */
+static bool load_capture_settings(Replay *replay, Log *log, Error *error)
+{
+    const char *trace = replay->reader.input.path;
+    char *folder = path_folder(trace);
+    bool is_capture = strncasecmp(path_name(trace), "trace.bin", strlen("trace.bin")) == 0;
+    char *path = is_capture ? input_find(folder, CAPTURE_SETTINGS_FILE) : NULL;
+    bool ok = !path ||
+              capture_settings_load(path, &replay->config.chosen, &replay->config.sst, log, error);
+    free(path);
+    free(folder);
+    return ok;
+}
+
 Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error)
 {
     Replay *replay = alloc_zeroed(sizeof *replay);
-    if (!trace_reader_open(&replay->reader, path, log, error)) {
+    replay->config = *config;
+    replay->config.sst.surroundings = SST_ON_BENCH;
+    if (!trace_reader_open(&replay->reader, path, log, error) ||
+        !load_capture_settings(replay, log, error)) {
+        trace_reader_close(&replay->reader);
         free(replay);
         return NULL;
     }
-    replay->config = *config;
-    replay->config.sst.surroundings = SST_ON_BENCH;
     replay->sst = sst_create(&replay->config.sst, log);
     sst_set_init_enable(replay->sst, 0, 1);
     if (load_card_state(replay, error))
@@ -92,15 +110,15 @@ void replay_close(Replay *replay)
     free(replay);
 }
 
-static bool decode(const TraceRecord *record, Access *access)
+static bool decode(const TraceRecord *record, HostAccess *access)
 {
     if (record->type >= COUNT_OF(record_forms) || !record_forms[record->type].region_bytes)
         return false;
     const RecordForm *form = &record_forms[record->type];
-    *access = (Access){.offset = form->region + (record->address & (form->region_bytes - 4)),
-                       .data = record->data,
-                       .lanes = LANES_ALL,
-                       .is_read = form->is_read};
+    *access = (HostAccess){.offset = form->region + (record->address & (form->region_bytes - 4)),
+                           .data = record->data,
+                           .lanes = LANES_ALL,
+                           .is_read = form->is_read};
     if (form->is_half) {
         bool high = bit(record->address, 1);
         access->data = bits(record->data, 15, 0) << (high ? 16 : 0);
@@ -131,7 +149,7 @@ static bool fetch(Replay *replay, Error *error)
 
 static bool must_wait(const Replay *replay)
 {
-    const Access *access = &replay->access;
+    const HostAccess *access = &replay->access;
     bool patient = replay->config.host == HOST_PATIENT;
     if (access->offset >= WINDOW_LFB)
         return patient;
@@ -159,7 +177,7 @@ static void note_answer(Replay *replay, uint32_t dword)
 
 static void note_write(Replay *replay)
 {
-    const Access *access = &replay->access;
+    const HostAccess *access = &replay->access;
     replay->after_command = host_register_is_command(host_register(access->offset));
     uint32_t reg = host_register_reached(access->offset);
     if (reg == HOST_FBZ_MODE && access->lanes & LANES_LOW)
@@ -178,7 +196,7 @@ static void note_write(Replay *replay)
 /* Returns the clock in which the access was accepted or answered. */
 static Clock offer(Replay *replay, Clock until)
 {
-    const Access *access = &replay->access;
+    const HostAccess *access = &replay->access;
     uint32_t answer = 0;
     Clock clock = access->is_read
                       ? sst_read(replay->sst, replay->now, until, access->offset, &answer)
@@ -231,6 +249,34 @@ bool replay_run(Replay *replay, Clock until, Error *error)
     }
     sst_run(replay->sst, replay->now);
     return true;
+}
+
+/* The patient host waits for just that after a swap, so pausing there changes nothing. */
+bool replay_run_past_swap(Replay *replay, Error *error)
+{
+    uint64_t swap = replay->config.last_frame = replay->frames_sent + 1;
+    bool ok = replay_run(replay, CLOCK_NEVER, error);
+    replay->config.last_frame = 0;
+    if (replay->frames_sent == swap)
+        replay->trace_ended = replay->done = false;
+    return ok;
+}
+
+bool replay_check_reached(const Replay *replay, Error *error)
+{
+    const ReplayConfig *config = &replay->config;
+    uint64_t frame = config->last_frame, command = config->last_command;
+    if (!replay->done || !(frame || command) || (frame && replay->frames_sent == frame) ||
+        (command && replay->commands_sent == command))
+        return true;
+    return error_set(error, "%s: has no %s %" PRIu64 ", only %" PRIu64, replay_trace_path(replay),
+                     frame ? "frame" : "command", frame ? frame : command,
+                     frame ? replay->frames_sent : replay->commands_sent);
+}
+
+ReplayHost replay_host(const Replay *replay)
+{
+    return replay->config.host;
 }
 
 bool replay_done(const Replay *replay)

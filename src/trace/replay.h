@@ -7,6 +7,7 @@
 
 #include "sst/sst.h"
 #include "trace/bitmap.h"
+#include "trace/capture_settings.h"
 
 /* The patient host waits wherever the eager one could race, so it does everything in order. */
 typedef enum { HOST_EAGER, HOST_PATIENT } ReplayHost;
@@ -18,16 +19,22 @@ typedef struct ReplayConfig {
     ReplayHost host;
     /* If not 0, the trace is taken to end with this swap or this command, counted from 1. */
     uint64_t last_frame, last_command;
+    CardChoices chosen;
 } ReplayConfig;
 
 typedef struct Replay Replay;
 
-/* Begins from the state.bin beside the trace, if there is one. */
+/* Begins from the state.bin beside the trace, if there is one. A capture plays on its own card. */
 Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Error *error);
 void replay_close(Replay *replay);
 
 /* Carries out every clock before `until`, or to the end. Fails if the trace turns out damaged. */
 bool replay_run(Replay *replay, Clock until, Error *error);
+/* For the patient host: runs until the next swap is complete and the Voodoo idle, or to the end. */
+bool replay_run_past_swap(Replay *replay, Error *error);
+/* Fails if the replay is done, and the trace ended before the configuration's frame or command. */
+bool replay_check_reached(const Replay *replay, Error *error);
+ReplayHost replay_host(const Replay *replay);
 bool replay_done(const Replay *replay);
 Clock replay_clock(const Replay *replay);
 
@@ -52,8 +59,8 @@ const char *replay_trace_path(const Replay *replay);
 const char *replay_state_path(const Replay *replay);
 
 /*
- * Where the picture that SpinalVoodoo's own test compares now lies: the buffer that was being drawn
- * to at the last swap, or, with no swap, at the end.
+ * The buffer that SpinalVoodoo's own test compares: the one that was being drawn to at the last
+ * swap or, with no swap, at the end.
  */
 ColorBuffer replay_last_drawn_buffer(const Replay *replay);
 

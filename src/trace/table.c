@@ -99,8 +99,12 @@ static bool take_line(Table *table, char *line, Error *error)
     if (table->lines == 0) {
         table->columns = count;
         table->key = find_column(cells, count, "trace");
-        if (table->key < count)
-            append_line(table, cells);
+        if (table->key == count)
+            return true;
+        for (size_t i = 0; i < count; i++)
+            if (*cells[i] && find_column(cells, count, cells[i]) < i)
+                return error_set(error, "two columns are called \"%s\"", cells[i]);
+        append_line(table, cells);
         return true;
     }
     if (count == 0)

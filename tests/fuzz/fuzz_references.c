@@ -5,7 +5,7 @@
 #include "fuzz.h"
 #include "trace/event_log.h"
 
-enum { GOLDEN, BASELINE, PICTURE, EVENTS, PARSERS };
+enum { GOLDEN, BASELINE, PICTURE, EVENTS, CAPTURE_SETTINGS, PARSERS };
 
 static void prepare(Seeds *seeds)
 {
@@ -15,6 +15,10 @@ static void prepare(Seeds *seeds)
     seed_add_text(seeds, BASELINE,
                   "trace\tcrc_trace\tcrc_frame\thost\tclocks\tmismatches\tcolumns\treason\tmine\n"
                   "a\t1\t2\tpatient\t3\t4\tclocks,swaps\t\" why\"\tx\nb\t-\t-\t-\t-\t0\t-\t-\n");
+    seed_add_text(seeds, BASELINE,
+                  "trace\tmismatches\tcolumns\ttrace_file\tcompared_with\tcrc_frames\n"
+                  "a\t4\tclocks=1/2,picture=a/b\t../t/./a.bin\tgolden,frames=2\t1f,2e\n");
+    seed_add_text(seeds, CAPTURE_SETTINGS, "; a\r\nversion = 1\nrules = sst1\nset = sst.rob=16\n");
     seed_add_file(seeds, EVENTS, SOURCE_DIR "/traces/events/d01_nop.tsv.gz", 4096);
     seed_add_text(seeds, EVENTS,
                   "a banner\nclock\tevent\ta\tb\tc\n5\tcmd\t0\tswap\n5\tend\n9\tdone\n");
@@ -37,19 +41,23 @@ static bool read_golden(const char *path, Error *error)
     bool ok = table;
     for (size_t i = 0; ok && i < table_row_count(table); i++)
         ok = golden_compare(table, table_row(table, i), i % 2, &results, &differences, error);
-    free(differences.list);
+    differences_free(&differences);
     table_destroy(table);
     return ok;
 }
 
 static bool read_baseline(char *path, Error *error)
 {
-    Run run = {.options = &(RegressOptions){.update = true}, .baseline_path = path};
-    Standing standing = {0};
-    bool ok = baseline_load(&run, error) && baseline_standing(&run, "a", &standing, error) &&
-              baseline_update(&run, error);
-    standing_free(&standing);
-    table_destroy(run.baseline);
+    Baseline *baseline = baseline_load(path, error);
+    if (!baseline)
+        return false;
+    BaselineEntry entry = {0};
+    TableRow row = table_find(baseline->table, "a");
+    free(baseline_trace_path(baseline, row));
+    bool ok = baseline_read_entry(baseline, row, &entry, error) &&
+              baseline_update(baseline, &(RegressRun){0}, error);
+    baseline_free_entry(&entry);
+    baseline_free(baseline);
     return ok;
 }
 
@@ -87,6 +95,9 @@ static bool run(Bytes input)
     case GOLDEN: return read_golden(path.text, &error);
     case BASELINE: return read_baseline(path.text, &error);
     case PICTURE: return read_picture(path.text, choice / PARSERS % 2, &error);
+    case CAPTURE_SETTINGS:
+        return capture_settings_load(path.text, &(CardChoices){0}, &(SstConfig){0}, &(Log){0},
+                                     &error);
     default: return read_events(path.text, &error);
     }
 }

@@ -165,10 +165,12 @@ static void force_replaces_only_a_disk_and_its_settings(UNUSED void **state)
     MUST(": > disk.img && " MKDISK "--force && rm disk.img && truncate -s 9G disk.img && " MKDISK
          "--force --size 4");
 
-    MUST("head -c 705600 /dev/zero > t.bin && printf '[boot]\\nshell=progman.exe\\n' > disk.ini &&"
+    MUST("head -c 752640 /dev/zero > t.bin && printf '[boot]\\nshell=progman.exe\\n' > disk.ini &&"
          "printf 'FILE t.bin BINARY\\nTRACK 1 AUDIO\\nINDEX 1 0:0:0\\n' > t.cue && cp disk.img "
          "before");
     assert_refused(shell(MKDISK "--force --cd t.cue"), "disk.ini", "not a z486xl settings file");
+    assert_refused(shell("z486xl mkdisk t.bin --dos dos --force --cd t.cue"), "t.bin",
+                   "overwritten");
     MUST("cmp disk.img before && grep -q progman disk.ini && rm disk.ini && " MKDISK
          "--force --cd t.cue && " MKDISK "--force --cd t.cue");
 }

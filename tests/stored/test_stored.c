@@ -143,7 +143,38 @@ static void the_baseline_accepts_what_it_did_and_keeps_its_notes(UNUSED void **s
     assert_done(run);
     assert_contains(run.out, "1 unchanged, 1 known");
     assert_contains(run.out, "another trace's picture");
+    assert_contains(run.out, "run once with --update");
+    assert_contains(
+        shell("sed s/091d57d2/1/ baseline.tsv > b && z486xl regress r --baseline b").out, "2 fail");
+    assert_contains(shell("mv r/alone.* . && z486xl regress r; mv alone.* r").out,
+                    "alone: the trace is gone");
     assert_done(shell("z486xl regress r --update && grep 'Équipe A' r/baseline.tsv"));
+    run = shell("z486xl regress r");
+    assert_contains(run.out, "another trace's picture");
+    assert_null(strstr(run.out, "--update"));
+}
+
+static void the_second_baseline_accepts_what_it_did(UNUSED void **state)
+{
+    Run run =
+        shell("S='%s'; mkdir -p r2/sub && cd r2 && cp \"$S/tests/stored/2/baseline.tsv\" . &&"
+              "cp \"$S/traces/d22_swap.bin.gz\" sub/alone.bin.gz &&"
+              "cp \"$S/traces/d05_gouraud.bin.gz\" 'with picture.bin.gz' &&"
+              "cp \"$S/traces/frames/d04_flat_triangle.png\" 'with picture.png' &&"
+              "printf 'trace\\tclocks\\nwith picture\\t1\\n' > golden.tsv && z486xl regress .",
+              SOURCE_DIR);
+    assert_done(run);
+    assert_contains(run.out, "1 unchanged, 1 known");
+}
+
+static void a_captures_settings_are_the_options_that_they_name(UNUSED void **state)
+{
+    assert_done(shell(
+        "S='%s'; mkdir c && cp \"$S/traces/d08_dither.bin.gz\" c/trace.bin.gz &&"
+        "z486xl replay c --report plain && z486xl replay c --report typed --rules sst1 "
+        "--set sst.rob=32 --set sst1.fill_dither=1 && cp \"$S/tests/stored/2/z486xl.ini\" c &&"
+        "z486xl replay c --report stored && cmp typed stored && ! cmp -s plain stored",
+        SOURCE_DIR));
 }
 
 int main(void)
@@ -155,6 +186,8 @@ int main(void)
         cmocka_unit_test(the_recording_gives_its_input_at_its_clocks),
         cmocka_unit_test(the_settings_are_the_options_that_they_name),
         cmocka_unit_test(the_baseline_accepts_what_it_did_and_keeps_its_notes),
+        cmocka_unit_test(the_second_baseline_accepts_what_it_did),
+        cmocka_unit_test(a_captures_settings_are_the_options_that_they_name),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

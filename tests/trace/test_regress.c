@@ -45,7 +45,7 @@ static void a_trace_with_no_reference_is_new_and_never_passes(UNUSED void **stat
     assert_outcome(run_program("regress loose"), 1, "the frame is not the baseline's");
 }
 
-static void only_a_rise_in_mismatches_fails(UNUSED void **state)
+static void only_the_accepted_mismatches_are_known(UNUSED void **state)
 {
     put_copy("rise/game/trace.bin", TRACE("d05_gouraud"));
     put_marred_frame("rise/game/frame.bmp", 10);
@@ -55,7 +55,7 @@ static void only_a_rise_in_mismatches_fails(UNUSED void **state)
     assert_outcome(run_program("regress rise/game"), 0, "reason: edges <twice>");
 
     put_marred_frame("rise/game/frame.bmp", 9);
-    assert_outcome(run_program("regress rise --timing fast"), 0, "the baseline has 10");
+    assert_outcome(run_program("regress rise --timing fast"), 1, "the baseline has 10");
     put_marred_frame("rise/game/frame.bmp", 11);
     assert_outcome(run_program("regress rise --junit rise.xml --html rise.html"), 1, "1 fail");
     assert_file_contains("rise.xml", "<failure message=\"11 pixels differ");
@@ -175,7 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_with_no_reference_is_new_and_never_passes),
-        cmocka_unit_test(only_a_rise_in_mismatches_fails),
+        cmocka_unit_test(only_the_accepted_mismatches_are_known),
         cmocka_unit_test(a_ref_png_shows_the_buffer_that_was_being_drawn_to),
         cmocka_unit_test(a_golden_that_differs_names_its_columns),
         cmocka_unit_test(a_simulators_frames_and_logs_are_checked_against_ours),

@@ -139,8 +139,12 @@ static bool check_disc(Build *build, const char *disk, Error *error)
         music += cd_toc(cd)->tracks[i].mode == 0;
     if (build->has_game && !music)
         log_line(&build->log, "%s: has no audio tracks, so there will be no music", build->cd);
+    FileSet tracks = {0};
+    cd_list_files(cd, &tracks);
+    bool ok = file_set_spares(&tracks, disk, error);
+    file_set_free(&tracks);
     cd_close(cd);
-    return true;
+    return ok;
 }
 
 /* A shell turns `--dos *.zip` into one source and some files to copy. Returns false. */

@@ -1,6 +1,8 @@
-/* The baseline: how each trace stood when a person last accepted the results. */
+/* The baseline's file: the result that a person last accepted for each trace. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/file.h>
@@ -9,11 +11,12 @@
 #include "app/regress/regress.h"
 #include "base/alloc.h"
 #include "base/path.h"
-#include "trace/input.h"
+#include "base/prose.h"
 
 /* Columns are found by name, so a later release may add some, and a person may too. */
-static const char *const own_columns[] = {"trace",  "crc_trace",  "crc_frame", "host",
-                                          "clocks", "mismatches", "columns",   "reason"};
+static const char *const own_columns[] = {"trace",         "crc_trace",  "crc_frame",  "host",
+                                          "clocks",        "mismatches", "columns",    "trace_file",
+                                          "compared_with", "crc_eager",  "crc_frames", "reason"};
 
 static bool read_if_there(const char *path, Table **table, Error *error)
 {
@@ -21,22 +24,44 @@ static bool read_if_there(const char *path, Table **table, Error *error)
     *table = NULL;
     if (file_is_special(path))
         return error_set(error, "%s: not an ordinary file", path);
-    if (!missing)
-        *table = table_read(path, error);
-    return missing || *table;
+    if (missing)
+        return true;
+    *table = table_read(path, error);
+    /* Above all, --update must not overwrite a golden table that was named by mistake. */
+    return *table &&
+           (table_has_column(*table, "mismatches") ||
+            error_set(error, "%s: not a baseline: it has no column \"mismatches\"", path));
 }
 
-bool baseline_load(Run *run, Error *error)
+Baseline *baseline_load(const char *path, Error *error)
 {
-    if (!read_if_there(run->baseline_path, &run->baseline, error))
-        return false;
-    if (!run->baseline)
-        return !*run->options->baseline || run->options->update ||
-               error_set(error, "%s: %s; --update makes it", run->baseline_path, strerror(ENOENT));
-    /* Above all, --update must not overwrite a golden table that was named by mistake. */
-    return table_has_column(run->baseline, "mismatches") ||
-           error_set(error, "%s: not a baseline: it has no column \"mismatches\"",
-                     run->baseline_path);
+    Baseline *baseline = alloc_zeroed(sizeof *baseline);
+    char *folder = path_folder(path);
+    baseline->path = alloc_string(path);
+    baseline->folder = file_full_path(folder);
+    keep_printable(baseline->folder);
+    free(folder);
+    if (!read_if_there(path, &baseline->table, error)) {
+        baseline_free(baseline);
+        return NULL;
+    }
+    baseline->is_gone = alloc_zeroed(table_row_count(baseline->table) + 1);
+    return baseline;
+}
+
+void baseline_free(Baseline *baseline)
+{
+    table_destroy(baseline->table);
+    free(baseline->is_gone);
+    free(baseline->folder);
+    free(baseline->path);
+    free(baseline);
+}
+
+char *baseline_trace_path(const Baseline *baseline, TableRow row)
+{
+    const char *cell = table_cell(baseline->table, row, "trace_file");
+    return *cell ? path_follow(baseline->folder, cell) : NULL;
 }
 
 static bool read_figure(const Table *table, TableRow row, const char *column, Figure *figure,
@@ -49,37 +74,50 @@ static bool read_figure(const Table *table, TableRow row, const char *column, Fi
                      column, table_cell(table, row, "trace"), cell);
 }
 
-static char *read_text(const Table *table, TableRow row, const char *column)
+static bool read_crcs(const Table *table, TableRow row, CrcList *crcs, Error *error)
 {
-    const char *cell = table_cell(table, row, column);
-    return *cell ? printable(cell) : NULL;
+    char *text = alloc_string(table_cell(table, row, "crc_frames")), *rest;
+    bool ok = true;
+    for (char *word = strtok_r(text, ", ", &rest); word && ok; word = strtok_r(NULL, ", ", &rest)) {
+        uint64_t crc;
+        ok = column_parse("crc_frames", word, &crc) ||
+             error_set(error, "%s: crc_frames of %s has \"%s\", which is not a CRC",
+                       table_path(table), table_cell(table, row, "trace"), word);
+        crcs->list = alloc_resize(crcs->list, (crcs->count + 1) * sizeof *crcs->list);
+        crcs->list[crcs->count++] = (uint32_t)crc;
+    }
+    free(text);
+    return ok;
 }
 
-static TableRow find_exactly(const Table *table, const char *label)
+bool baseline_read_entry(const Baseline *baseline, TableRow row, BaselineEntry *entry, Error *error)
 {
-    TableRow row = table_find(table, label);
-    return strcmp(table_cell(table, row, "trace"), label) == 0 ? row : NULL;
-}
-
-bool baseline_standing(const Run *run, const char *label, Standing *standing, Error *error)
-{
-    const Table *table = run->baseline;
-    TableRow row = find_exactly(table, label);
+    const Table *table = baseline->table;
+    const char *reason = table_cell(table, row, "reason");
     bool patient = strcasecmp(table_cell(table, row, "host"), "patient") == 0;
-    standing->host = patient ? HOST_PATIENT : HOST_EAGER;
-    standing->columns = read_text(table, row, "columns");
-    standing->reason = read_text(table, row, "reason");
-    return read_figure(table, row, "crc_trace", &standing->crc_trace, error) &&
-           read_figure(table, row, "crc_frame", &standing->crc_frame, error) &&
-           read_figure(table, row, "clocks", &standing->clocks, error) &&
-           read_figure(table, row, "mismatches", &standing->mismatches, error);
+    *entry = (BaselineEntry){.host = patient ? HOST_PATIENT : HOST_EAGER,
+                             .references = pairs_parse(table_cell(table, row, "compared_with")),
+                             .accepted = pairs_parse(table_cell(table, row, "columns")),
+                             .reason = *reason ? printable(reason) : NULL,
+                             .is_version_1 = row && !*table_cell(table, row, "trace_file")};
+    bool ok = read_figure(table, row, "crc_trace", &entry->crc_trace, error) &&
+              read_figure(table, row, "crc_frame", &entry->crc_frame, error) &&
+              read_figure(table, row, "crc_eager", &entry->crc_eager, error) &&
+              read_figure(table, row, "clocks", &entry->clocks, error) &&
+              read_figure(table, row, "mismatches", &entry->mismatches, error) &&
+              read_crcs(table, row, &entry->frames, error);
+    if (entry->is_version_1 && entry->mismatches.value && !pairs_get(&entry->accepted, KEY_PICTURE))
+        pairs_set(&entry->accepted, KEY_PICTURE, "");
+    return ok;
 }
 
-void standing_free(Standing *standing)
+void baseline_free_entry(BaselineEntry *entry)
 {
-    free(standing->columns);
-    free(standing->reason);
-    *standing = (Standing){0};
+    free(entry->frames.list);
+    pairs_free(&entry->references);
+    pairs_free(&entry->accepted);
+    free(entry->reason);
+    *entry = (BaselineEntry){0};
 }
 
 static bool is_own_column(const char *name)
@@ -102,7 +140,7 @@ static void add_text(char **line, const char *text)
         if (quoted && *c == '"')
             *end++ = '"';
     }
-    append(line, "\t", quoted ? "\"%s\"" : "%s", cell);
+    regress_append(line, "\t", quoted ? "\"%s\"" : "%s", cell);
     free(cell);
 }
 
@@ -118,24 +156,48 @@ static void add_other_columns(char **line, const Table *old, TableRow row)
             add_text(line, row ? row[i] : NULL);
 }
 
-static char *line_of_case(const Case *test, const Table *old)
+static void add_pairs(char **line, const Pairs *pairs)
 {
-    /* Fast timing counts no clocks, so those of the last exact run stay. */
-    const Standing *now = &test->now, *timed = now->clocks.known ? now : &test->before;
+    char *text = pairs_text(pairs);
+    add_text(line, text);
+    free(text);
+}
+
+static void add_crcs(char **line, const CrcList *crcs)
+{
+    char *text = NULL;
+    for (size_t i = 0; i < crcs->count; i++)
+        regress_append(&text, ",", "%08" PRIx32, crcs->list[i]);
+    add_text(line, text);
+    free(text);
+}
+
+/* What this run did not measure stays as it was. `file` is the trace's path from the baseline. */
+static char *line_of_case(const RegressCase *test, const char *label, const char *file,
+                          const Table *old, TableRow row)
+{
+    const BaselineEntry *now = &test->now, *before = &test->before;
+    const BaselineEntry *timed = now->clocks.known ? now : before;
     char *line = NULL;
-    add_text(&line, test->label);
+    add_text(&line, label);
     add_figure(&line, "crc_trace", now->crc_trace);
     add_figure(&line, "crc_frame", now->crc_frame);
     add_text(&line, timed->clocks.known ? replay_host_name(timed->host) : NULL);
     add_figure(&line, "clocks", timed->clocks);
-    add_figure(&line, "mismatches", now->mismatches);
-    add_text(&line, now->columns);
+    bool keeps_count = !now->mismatches.known ||
+                       (!now->mismatches.value && pairs_get(&now->accepted, KEY_PICTURE));
+    add_figure(&line, "mismatches", keeps_count ? before->mismatches : now->mismatches);
+    add_pairs(&line, &now->accepted);
+    add_text(&line, file);
+    add_pairs(&line, &now->references);
+    add_figure(&line, "crc_eager", now->crc_eager.known ? now->crc_eager : before->crc_eager);
+    add_crcs(&line, &now->frames);
     /* A spreadsheet takes what begins with a blank for text. */
     const char *reason = now->reason ? now->reason : "";
     char *guarded = alloc_printf("%s%s", looks_like_formula(reason) ? " " : "", reason);
     add_text(&line, guarded);
     free(guarded);
-    add_other_columns(&line, old, find_exactly(old, test->label));
+    add_other_columns(&line, old, row);
     return line;
 }
 
@@ -148,17 +210,18 @@ static char *line_of_row(const Table *old, TableRow row)
     return line;
 }
 
-static bool is_recorded(const Case *test)
+static bool is_recorded(const Baseline *baseline, const RegressCase *test)
 {
-    return test->verdict != VERDICT_ERROR && test->now.crc_trace.known;
+    return test->baseline == baseline && test->verdict != VERDICT_ERROR &&
+           test->now.crc_trace.known;
 }
 
-static bool is_replaced(const Run *run, const char *label)
+bool baseline_is_affected(const Baseline *baseline, const RegressRun *run)
 {
     for (size_t i = 0; i < run->count; i++)
-        if (strcmp(run->cases[i].label, label) == 0)
-            return is_recorded(&run->cases[i]);
-    return false;
+        if (is_recorded(baseline, &run->cases[i]))
+            return true;
+    return memchr(baseline->is_gone, true, table_row_count(baseline->table));
 }
 
 static int by_text(const void *a, const void *b)
@@ -166,7 +229,8 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Ends the text's last line and each of these, which it frees. append() would be quadratic. */
+/* Ends the text's last line and each of these, which it frees. Appending each would be quadratic.
+ */
 static void add_lines(char **text, char **lines, size_t count)
 {
     size_t length = strlen(*text), total = length + 1;
@@ -180,16 +244,74 @@ static void add_lines(char **text, char **lines, size_t count)
     }
 }
 
-static bool write_merged(const Run *run, const Table *old, Error *error)
+static int compare_labels(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* The labels of the rows that this run replaces or drops, as a tsearch() tree. */
+static void *labels_to_remove(const Baseline *baseline, const RegressRun *run)
+{
+    const Table *table = baseline->table;
+    void *labels = NULL;
+    for (size_t i = 0; i < table_row_count(table); i++)
+        if (baseline->is_gone[i])
+            tsearch(table_cell(table, table_row(table, i), "trace"), &labels, compare_labels);
+    for (const RegressCase *test = run->cases; test < run->cases + run->count; test++)
+        if (is_recorded(baseline, test) && test->row && !test->shares_row)
+            tsearch(table_cell(table, test->row, "trace"), &labels, compare_labels);
+    return labels;
+}
+
+static void keep_label(UNUSED void *label)
+{
+}
+
+/* A row is called by its trace's name, or by its path if another row has that name. */
+static const char *take_label(void **taken, const char *name, const char *file)
+{
+    char *label = alloc_printf("%s%s", looks_like_formula(name) ? "./" : "", name);
+    keep_printable(label);
+    for (unsigned tries = 0; tfind(label, taken, compare_labels); tries++) {
+        free(label);
+        label = tries ? alloc_printf("%s (%u)", file, tries + 1) : alloc_string(file);
+    }
+    tsearch(label, taken, compare_labels);
+    return label;
+}
+
+static char *new_line(const Baseline *baseline, const RegressCase *test, const Table *old,
+                      void **taken)
+{
+    char *relative = path_relative(test->full_path, baseline->folder);
+    char *file = alloc_printf("%s%s", looks_like_formula(relative) ? "./" : "", relative);
+    TableRow row =
+        test->row ? table_find(old, table_cell(baseline->table, test->row, "trace")) : NULL;
+    char *line = line_of_case(test, take_label(taken, test->name, file), file, old, row);
+    free(file);
+    free(relative);
+    return line;
+}
+
+static bool write_merged(const Baseline *baseline, const RegressRun *run, const Table *old,
+                         Error *error)
 {
     char **lines = alloc_zeroed((run->count + table_row_count(old) + 1) * sizeof *lines);
     size_t count = 0;
+    void *removed = labels_to_remove(baseline, run), *taken = NULL;
+    for (size_t i = 0; i < table_row_count(old); i++) {
+        const char *label = table_cell(old, table_row(old, i), "trace");
+        if (tfind(label, &removed, compare_labels))
+            continue;
+        lines[count++] = line_of_row(old, table_row(old, i));
+        if (!tfind(label, &taken, compare_labels))
+            tsearch(alloc_string(label), &taken, compare_labels);
+    }
     for (size_t i = 0; i < run->count; i++)
-        if (is_recorded(&run->cases[i]))
-            lines[count++] = line_of_case(&run->cases[i], old);
-    for (size_t i = 0; i < table_row_count(old); i++)
-        if (!is_replaced(run, table_cell(old, table_row(old, i), "trace")))
-            lines[count++] = line_of_row(old, table_row(old, i));
+        if (is_recorded(baseline, &run->cases[i]))
+            lines[count++] = new_line(baseline, &run->cases[i], old, &taken);
+    tdestroy(removed, keep_label);
+    tdestroy(taken, free);
     qsort(lines, count, sizeof *lines, by_text);
 
     char *text = NULL;
@@ -197,22 +319,22 @@ static bool write_merged(const Run *run, const Table *old, Error *error)
         add_text(&text, own_columns[i]);
     add_other_columns(&text, old, old ? table_heading(old) : NULL);
     add_lines(&text, lines, count);
-    bool ok = file_replace(run->baseline_path, text, strlen(text), error);
+    bool ok = file_replace(baseline->path, text, strlen(text), error);
     free(text);
     free(lines);
     return ok;
 }
 
 /* Reads the file afresh under a lock on its folder, since shards may finish together. */
-bool baseline_update(const Run *run, Error *error)
+bool baseline_update(const Baseline *baseline, const RegressRun *run, Error *error)
 {
-    char *folder = path_folder(run->baseline_path);
+    char *folder = path_folder(baseline->path);
     int lock = open(folder, O_RDONLY | O_CLOEXEC);
     free(folder);
     if (lock >= 0)
         flock(lock, LOCK_EX);
     Table *old;
-    bool ok = read_if_there(run->baseline_path, &old, error) && write_merged(run, old, error);
+    bool ok = read_if_there(baseline->path, &old, error) && write_merged(baseline, run, old, error);
     table_destroy(old);
     if (lock >= 0)
         close(lock);

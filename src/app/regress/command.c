@@ -33,7 +33,7 @@ static bool set_shard(void *values, const char *text, Error *error)
 static const Option regress_options[] = {
     {"golden", "FILE", "The golden table (golden.tsv beside the traces or one folder up)",
      FIELD(PATH, golden)},
-    {"references", "DIR", "Where else to find NAME.png, NAME.bmp or NAME_ref.png",
+    {"references", "DIR", "Where else to find NAME.png, NAME_0001.png and so on",
      FIELD(PATH, references)},
     {"actual", "DIR", "Check your simulator's frames and NAME.tsv logs against ours",
      FIELD(PATH, actual)},
@@ -59,15 +59,15 @@ static const Option regress_options[] = {
     {0},
 };
 
-/* Workers take cases in order, and the lines come out in that order however they finish. */
-typedef struct Queue {
-    Run *run;
+/* The cases' lines are printed in order, whichever worker finishes first. */
+typedef struct Progress {
+    RegressRun *run;
     pthread_mutex_t lock;
     size_t finished, printed;
     bool *is_finished;
     FILE *lines;
     bool show_bar;
-} Queue;
+} Progress;
 
 static double seconds_now(void)
 {
@@ -76,48 +76,48 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void show_progress(Queue *queue)
+static void show_progress(Progress *progress)
 {
-    const Run *run = queue->run;
-    if (queue->show_bar)
+    const RegressRun *run = progress->run;
+    if (progress->show_bar)
         fputs("\r\033[K", stderr);
-    while (queue->printed < run->count && queue->is_finished[queue->printed])
-        print_case(&run->cases[queue->printed++], queue->lines);
-    fflush(queue->lines);
-    if (!queue->show_bar || queue->finished == run->count)
+    while (progress->printed < run->count && progress->is_finished[progress->printed])
+        regress_print_case(&run->cases[progress->printed++], progress->lines);
+    fflush(progress->lines);
+    if (!progress->show_bar || progress->finished == run->count)
         return;
     char bar[BAR_WIDTH + 1] = {0};
-    memset(bar, '#', BAR_WIDTH * queue->finished / run->count);
-    fprintf(stderr, "[%-*s] %zu/%zu %.30s", BAR_WIDTH, bar, queue->finished, run->count,
-            run->cases[queue->printed].label);
+    memset(bar, '#', BAR_WIDTH * progress->finished / run->count);
+    fprintf(stderr, "[%-*s] %zu/%zu %.30s", BAR_WIDTH, bar, progress->finished, run->count,
+            run->cases[progress->printed].label);
 }
 
 static void judge_one(void *shared, size_t index)
 {
-    Queue *queue = shared;
-    Case *test = &queue->run->cases[index];
+    Progress *progress = shared;
+    RegressCase *test = &progress->run->cases[index];
     double start = seconds_now();
-    judge(queue->run, test);
+    regress_judge(progress->run, test);
     test->seconds = seconds_now() - start;
-    pthread_mutex_lock(&queue->lock);
-    queue->is_finished[index] = true;
-    queue->finished++;
-    show_progress(queue);
-    pthread_mutex_unlock(&queue->lock);
+    pthread_mutex_lock(&progress->lock);
+    progress->is_finished[index] = true;
+    progress->finished++;
+    show_progress(progress);
+    pthread_mutex_unlock(&progress->lock);
 }
 
-static void judge_all(Run *run, FILE *lines)
+static void judge_all(RegressRun *run, FILE *lines)
 {
-    Queue queue = {.run = run,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .is_finished = alloc_zeroed(run->count + 1),
-                   .lines = lines,
-                   .show_bar = isatty(STDERR_FILENO)};
+    Progress progress = {.run = run,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .is_finished = alloc_zeroed(run->count + 1),
+                         .lines = lines,
+                         .show_bar = isatty(STDERR_FILENO)};
     double start = seconds_now();
-    show_progress(&queue);
-    jobs_run(run->count, run->options->jobs, judge_one, &queue);
+    show_progress(&progress);
+    jobs_run(run->count, run->options->jobs, judge_one, &progress);
     run->seconds = seconds_now() - start;
-    free(queue.is_finished);
+    free(progress.is_finished);
 }
 
 static bool check_folder(const char *path, Error *error)
@@ -139,7 +139,7 @@ static bool check_options(const RegressOptions *options, Error *error)
     return check_folder(options->references, error) && check_folder(options->actual, error);
 }
 
-static bool check_outputs(const Run *run, Error *error)
+static bool check_outputs(const RegressRun *run, Error *error)
 {
     const RegressOptions *options = run->options;
     FileSet inputs = {0};
@@ -147,76 +147,133 @@ static bool check_outputs(const Run *run, Error *error)
         file_set_add(&inputs, table_path(run->goldens[i]));
     for (size_t i = 0; i < run->count; i++)
         file_set_add(&inputs, run->cases[i].path);
-    bool ok = !options->update || (file_set_spares(&inputs, run->baseline_path, error) &&
-                                   file_check_writable(run->baseline_path, error));
-    ok = ok && outputs_check(OUTPUTS({options->junit, OUTPUT_JUNIT}, {options->html, OUTPUT_PAGE},
-                                     {options->report, OUTPUT_REPORT},
-                                     {run->baseline_path, OUTPUT_CHECKED}),
-                             &inputs, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->baseline_count; i++) {
+        const char *path = run->baselines[i]->path;
+        bool may_write = false;
+        for (size_t k = 0; k < run->count; k++)
+            may_write |= options->update && run->cases[k].baseline == run->baselines[i];
+        ok = (!may_write ||
+              (file_set_spares(&inputs, path, error) && file_check_writable(path, error))) &&
+             outputs_check(OUTPUTS({options->junit, OUTPUT_JUNIT}, {options->html, OUTPUT_PAGE},
+                                   {options->report, OUTPUT_REPORT}, {path, OUTPUT_CHECKED}),
+                           &inputs, error);
+    }
     file_set_free(&inputs);
     return ok;
 }
 
-static Status status_of(const Run *run, Error *error)
+/* A mistake in the options must not look like a clean run. */
+static bool check_something_compared(const RegressRun *run, Error *error)
+{
+    const RegressOptions *options = run->options;
+    const Table *golden = NULL;
+    bool any_column = false, all_new = regress_total(run, VERDICT_NEW) == run->count;
+    for (size_t i = 0; i < run->count; i++) {
+        golden = golden ? golden : run->cases[i].golden;
+        any_column |= run->cases[i].is_golden_compared;
+    }
+    if (golden && !any_column && (*options->golden || (all_new && !options->update)))
+        return error_set(error,
+                         "%s: none of its columns could be compared; with --timing fast, --host "
+                         "patient or --pixels-only, those that depend on clocks do not count",
+                         table_path(golden));
+    bool unused =
+        *options->baseline && !options->update && !run->has_any_row && run->count && all_new;
+    return !unused || error_set(error, "%s: has no row for any of the traces", options->baseline);
+}
+
+static Status status_of(const RegressRun *run, Error *error)
 {
     for (size_t i = 0; i < run->count; i++)
         if (run->cases[i].verdict == VERDICT_ERROR) {
             error_set(error, "%s", run->cases[i].detail);
             return STATUS_UNUSABLE;
         }
-    /* A mistyped folder must not look like a clean night. One shard may well find nothing. */
-    const RegressOptions *options = run->options;
-    if (*options->actual && !options->shard_count &&
-        verdict_total(run, VERDICT_NEW) == run->count) {
-        error_set(error, "%s: holds no frame or log for any of the traces", options->actual);
-        return STATUS_UNUSABLE;
-    }
-    return verdict_total(run, VERDICT_FAIL) ? STATUS_MISMATCH : STATUS_DONE;
+    if (regress_total(run, VERDICT_FAIL))
+        return STATUS_MISMATCH;
+    return check_something_compared(run, error) ? STATUS_DONE : STATUS_UNUSABLE;
 }
 
-static Status regress(Run *run, Error *error)
+static void print_about(FILE *lines, const char *before, const char *name, const char *after)
+{
+    char *shown = printable(name);
+    fprintf(lines, "%s%s%s\n", before, shown, after);
+    free(shown);
+}
+
+static bool update_baseline(const RegressRun *run, const Baseline *baseline, FILE *lines,
+                            Error *error)
+{
+    if (!baseline_is_affected(baseline, run))
+        return true;
+    if (!baseline_update(baseline, run, error))
+        return false;
+    for (size_t i = 0; i < table_row_count(baseline->table); i++)
+        if (baseline->is_gone[i])
+            print_about(lines, "dropped the row of ",
+                        table_cell(baseline->table, table_row(baseline->table, i), "trace"),
+                        ", whose trace is gone");
+    print_about(lines, "wrote ", baseline->path, "");
+    return true;
+}
+
+static void ask_for_update(const RegressRun *run, const Baseline *baseline, FILE *lines)
+{
+    for (size_t i = 0; i < run->count; i++)
+        if (run->cases[i].baseline == baseline && run->cases[i].needs_update) {
+            print_about(lines, "", baseline->path,
+                        " has rows from an earlier release, which do not pin results exactly; "
+                        "run once with --update");
+            return;
+        }
+}
+
+static Status regress(RegressRun *run, Error *error)
 {
     const RegressOptions *options = run->options;
     bool stdout_taken =
         is_stdout(options->junit) || is_stdout(options->html) || is_stdout(options->report);
     FILE *lines = stdout_taken ? stderr : stdout;
     judge_all(run, lines);
-    char *summary = run_summary(run);
+    char *summary = regress_summary(run);
     fprintf(lines, "%s\n", summary);
     free(summary);
 
-    if (options->update && verdict_total(run, VERDICT_ERROR) < run->count) {
-        if (!baseline_update(run, error))
+    for (size_t i = 0; i < run->baseline_count; i++) {
+        if (!options->update)
+            ask_for_update(run, run->baselines[i], lines);
+        else if (!update_baseline(run, run->baselines[i], lines, error))
             return STATUS_UNUSABLE;
-        char *name = printable(run->baseline_path);
-        fprintf(lines, "wrote %s\n", name);
-        free(name);
     }
     fflush(lines);
-    bool written = page_write(options->junit, write_junit, run, error) &&
-                   page_write(options->html, write_html, run, error) &&
-                   (!*options->report || write_json(run, options->report, error));
+    bool written = page_write(options->junit, regress_write_junit, run, error) &&
+                   page_write(options->html, regress_write_html, run, error) &&
+                   (!*options->report || regress_write_json(run, options->report, error));
     return written ? status_of(run, error) : STATUS_UNUSABLE;
 }
 
-static void run_free(Run *run)
+static void run_free(RegressRun *run)
 {
     for (size_t i = 0; i < run->count; i++)
-        case_free(&run->cases[i]);
+        regress_free_case(&run->cases[i]);
     for (size_t i = 0; i < run->golden_count; i++)
         table_destroy(run->goldens[i]);
     free(run->cases);
     free(run->goldens);
-    free(run->baseline_path);
-    table_destroy(run->baseline);
+    for (size_t i = 0; i < run->baseline_count; i++)
+        baseline_free(run->baselines[i]);
+    free(run->baselines);
 }
 
 static Status run_regress(Invocation *invocation, Error *error)
 {
-    Run run = {.options = invocation->options, .config = &invocation->config};
-    bool ready = check_options(run.options, error) &&
-                 discover(&run, invocation->operands, invocation->operand_count, error) &&
-                 baseline_load(&run, error) && check_outputs(&run, error);
+    RegressRun run = {.options = invocation->options,
+                      .config = &invocation->config,
+                      .operands = invocation->operands,
+                      .operand_count = invocation->operand_count};
+    bool ready = check_options(run.options, error) && regress_discover(&run, error) &&
+                 check_outputs(&run, error);
     Status status = ready ? regress(&run, error) : STATUS_UNUSABLE;
     run_free(&run);
     return status;

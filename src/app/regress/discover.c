@@ -1,7 +1,7 @@
+/* Lists the traces of a run, and finds their golden tables. */
 #include <fts.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
@@ -15,9 +15,9 @@ static bool is_named(const char *file, const char *name)
     return length == strlen(name) && strncasecmp(file, name, length) == 0;
 }
 
-bool case_is_folder_form(const Case *test)
+bool regress_is_folder_form(const char *path)
 {
-    return is_named(path_name(test->path), "trace.bin");
+    return is_named(path_name(path), "trace.bin");
 }
 
 /* NAME.bin or NAME.bin.gz, but neither state.bin nor the state_NNNN.bin of an older recorder. */
@@ -30,24 +30,42 @@ static bool looks_like_trace(const char *file)
     return stem < length && !numbered_state && !is_named(file, "state.bin");
 }
 
-/* `gunzip -k` leaves both forms of one trace. */
+/* `gunzip -k` leaves both forms of one trace. If they differ, they are two traces. */
 static bool has_unzipped_twin(const char *path)
 {
     size_t stem = path_stem_length(path, strlen(path), ".gz");
     char *twin = alloc_printf("%.*s", (int)stem, path);
-    struct stat status;
-    bool found = path[stem] && stat(twin, &status) == 0;
+    uint32_t zipped, plain;
+    bool found = path[stem] && file_exists(twin) && !file_is_special(twin) &&
+                 input_crc(path, &zipped) && input_crc(twin, &plain) && zipped == plain;
     free(twin);
     return found;
 }
 
-static void add_case(Run *run, const char *path)
+RegressCase *regress_add_case(RegressRun *run, const char *path, const char *name)
 {
-    run->cases = alloc_resize(run->cases, (run->count + 1) * sizeof(Case));
-    run->cases[run->count++] = (Case){.path = alloc_string(path), .name = trace_name(path)};
+    run->cases = alloc_resize(run->cases, (run->count + 1) * sizeof(RegressCase));
+    run->cases[run->count] = (RegressCase){.path = alloc_string(path), .name = alloc_string(name)};
+    return &run->cases[run->count++];
 }
 
-static bool take_entry(Run *run, FTS *walk, FTSENT *entry, Error *error)
+/* Links are followed only as far as the folder that was named, since they vary between hosts. */
+static void add_trace(RegressRun *run, size_t operand, const char *path)
+{
+    const char *named = run->operands[operand];
+    bool is_inside = strcmp(named, path) != 0;
+    char *name = trace_name(path), *folder = is_inside ? alloc_string(named) : path_folder(path);
+    char *root = file_full_path(folder);
+    RegressCase *test = regress_add_case(run, path, name);
+    test->operand = operand;
+    test->full_path = path_follow(root, is_inside ? path + strlen(named) : path_name(path));
+    keep_printable(test->full_path);
+    free(root);
+    free(folder);
+    free(name);
+}
+
+static bool take_entry(RegressRun *run, size_t operand, FTS *walk, FTSENT *entry, Error *error)
 {
     bool named = entry->fts_level == FTS_ROOTLEVEL;
     if (!named && entry->fts_name[0] == '.') {
@@ -63,21 +81,38 @@ static bool take_entry(Run *run, FTS *walk, FTSENT *entry, Error *error)
     case FTS_NS: return error_set(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
     default: break;
     }
-    if (named || (looks_like_trace(entry->fts_name) && !has_unzipped_twin(entry->fts_path) &&
-                  !file_is_special(entry->fts_path)))
-        add_case(run, entry->fts_path);
-    return true;
+    if (named || (looks_like_trace(entry->fts_name) && !file_is_special(entry->fts_path) &&
+                  !has_unzipped_twin(entry->fts_path)))
+        add_trace(run, operand, entry->fts_path);
+    bool is_baseline = !*run->options->baseline &&
+                       strcmp(entry->fts_name, regress_baseline_name(run->options)) == 0;
+    return !is_baseline || regress_add_baseline(run, entry->fts_path, error);
 }
 
-static bool add_path(Run *run, char *path, Error *error)
+bool regress_folder_has_trace(char *folder, const char *name)
 {
+    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    bool found = false;
+    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
+        char *its_name = looks_like_trace(entry->fts_name) ? trace_name(entry->fts_path) : NULL;
+        found = its_name && strcmp(its_name, name) == 0;
+        free(its_name);
+    }
+    if (walk)
+        fts_close(walk);
+    return found;
+}
+
+static bool add_operand(RegressRun *run, size_t operand, Error *error)
+{
+    char *path = run->operands[operand];
     FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
     if (!walk)
         return error_from_errno(error, path);
     size_t before = run->count;
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));)
-        ok = take_entry(run, walk, entry, error);
+        ok = take_entry(run, operand, walk, entry, error);
     fts_close(walk);
     return ok && (run->count > before ||
                   error_set(error, "%s: the folder holds no trace (*.bin or *.bin.gz)", path));
@@ -85,32 +120,33 @@ static bool add_path(Run *run, char *path, Error *error)
 
 static int by_name(const void *first, const void *second)
 {
-    const Case *a = first, *b = second;
+    const RegressCase *a = first, *b = second;
     int order = strcmp(a->name, b->name);
-    return order ? order : strcmp(a->path, b->path);
+    return order ? order : strcmp(a->full_path, b->full_path);
 }
 
-static void drop_repeats(Run *run)
+static void drop_repeats(RegressRun *run)
 {
     size_t kept = 0;
     for (size_t i = 0; i < run->count; i++) {
-        Case *test = &run->cases[i];
+        RegressCase *test = &run->cases[i];
         bool repeat = false;
         for (size_t k = kept; k > 0 && strcmp(run->cases[k - 1].name, test->name) == 0; k--)
             repeat |= file_same(run->cases[k - 1].path, test->path);
         if (repeat)
-            case_free(test);
+            regress_free_case(test);
         else
             run->cases[kept++] = *test;
     }
     run->count = kept;
 }
 
-/* Traces that share a name go by their paths, as does one that a spreadsheet would work out. */
-static void label_cases(Run *run)
+/* Traces that share a name go by their paths, and ./ keeps a name from being taken for a formula.
+ */
+static void label_cases(RegressRun *run)
 {
     for (size_t i = 0; i < run->count; i++) {
-        Case *test = &run->cases[i];
+        RegressCase *test = &run->cases[i];
         bool shared = (i > 0 && strcmp(test[-1].name, test->name) == 0) ||
                       (i + 1 < run->count && strcmp(test[1].name, test->name) == 0);
         const char *name = shared ? test->path : test->name;
@@ -119,19 +155,19 @@ static void label_cases(Run *run)
     }
 }
 
-static void keep_shard(Run *run)
+static void keep_shard(RegressRun *run)
 {
     const RegressOptions *options = run->options;
     size_t kept = 0;
     for (size_t i = 0; i < run->count; i++)
         if (options->shard_count && i % options->shard_count != options->shard - 1)
-            case_free(&run->cases[i]);
+            regress_free_case(&run->cases[i]);
         else
             run->cases[kept++] = run->cases[i];
     run->count = kept;
 }
 
-static const Table *load_golden(Run *run, const char *path, Error *error)
+static const Table *load_golden(RegressRun *run, const char *path, Error *error)
 {
     for (size_t i = 0; i < run->golden_count; i++)
         if (strcmp(table_path(run->goldens[i]), path) == 0)
@@ -144,20 +180,14 @@ static const Table *load_golden(Run *run, const char *path, Error *error)
     return table;
 }
 
-static char *folder_above(const char *folder)
-{
-    const char *last = path_name(folder);
-    bool relative = strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
-    return relative ? path_join(folder, "..") : path_folder(folder);
-}
-
 /* The nearest golden.tsv with a row for the trace: beside it, or one folder up. */
-static bool find_golden(Run *run, Case *test, Error *error)
+static bool find_golden(RegressRun *run, RegressCase *test, Error *error)
 {
     char *folder = path_folder(test->path);
     bool ok = true;
-    for (int left = case_is_folder_form(test) ? 3 : 2; left > 0 && ok && !test->golden; left--) {
-        char *path = input_find(folder, "golden.tsv"), *above = folder_above(folder);
+    for (int left = regress_is_folder_form(test->path) ? 3 : 2; left > 0 && ok && !test->golden;
+         left--) {
+        char *path = input_find(folder, "golden.tsv"), *above = path_above(folder);
         const Table *table = path ? load_golden(run, path, error) : NULL;
         ok = !path || table;
         if (table_find(table, test->name))
@@ -170,64 +200,54 @@ static bool find_golden(Run *run, Case *test, Error *error)
     return ok;
 }
 
-static bool attach_goldens(Run *run, Error *error)
+static bool attach_goldens(RegressRun *run, Error *error)
 {
     const Table *given = NULL;
     bool any_row = false;
     if (*run->options->golden && !(given = load_golden(run, run->options->golden, error)))
         return false;
-    for (Case *test = run->cases; test < run->cases + run->count; test++) {
+    for (RegressCase *test = run->cases; test < run->cases + run->count; test++) {
         if (given)
             test->golden = table_find(given, test->name) ? given : NULL;
         else if (!find_golden(run, test, error))
             return false;
         any_row |= test->golden != NULL;
     }
-    return !given || any_row || run->options->shard_count ||
+    return !given || any_row ||
            error_set(error, "%s: has no row for any of the traces", table_path(given));
 }
 
-/* Beside the traces: in the first folder named, or in the one that holds the first trace named. */
-static char *default_baseline(const Run *run, const char *first)
+/* Every shard checks the whole set, so none mistakes another's traces for lost ones. */
+bool regress_discover(RegressRun *run, Error *error)
 {
-    char *trace = file_is_folder(first) ? input_find(first, "trace.bin") : alloc_string(first);
-    char *folder = trace ? path_folder(trace) : alloc_string(first);
-    if (trace && is_named(path_name(trace), "trace.bin")) {
-        char *above = folder_above(folder);
-        free(folder);
-        folder = above;
-    }
-    char *path = path_join(folder, *run->options->actual ? "baseline-actual.tsv" : "baseline.tsv");
-    free(folder);
-    free(trace);
-    return path;
-}
-
-bool discover(Run *run, char **paths, size_t path_count, Error *error)
-{
-    for (size_t i = 0; i < path_count; i++)
-        if (!add_path(run, paths[i], error))
+    for (size_t i = 0; i < run->operand_count; i++)
+        if (!add_operand(run, i, error))
             return false;
-    qsort(run->cases, run->count, sizeof(Case), by_name);
+    qsort(run->cases, run->count, sizeof(RegressCase), by_name);
     drop_repeats(run);
     label_cases(run);
+    if ((!*run->options->actual && !attach_goldens(run, error)) || !regress_match_rows(run, error))
+        return false;
+    /* With a baseline, each trace that has lost its simulator's output fails by itself. */
+    if (!(*run->options->actual && run->has_any_row && !run->options->pixels_only) &&
+        !regress_check_named_folder(run, error))
+        return false;
     keep_shard(run);
-    const char *baseline = run->options->baseline;
-    run->baseline_path = *baseline ? alloc_string(baseline) : default_baseline(run, paths[0]);
-    return *run->options->actual || attach_goldens(run, error);
+    return true;
 }
 
-void case_free(Case *test)
+void regress_free_case(RegressCase *test)
 {
     free(test->path);
+    free(test->full_path);
     free(test->name);
     free(test->label);
     free(test->detail);
     free(test->against);
     free(test->state);
-    standing_free(&test->before);
-    standing_free(&test->now);
-    free(test->differences.list);
+    baseline_free_entry(&test->before);
+    baseline_free_entry(&test->now);
+    differences_free(&test->differences);
     for (size_t i = 0; i < PICTURE_COUNT; i++)
         free(test->pictures[i].data);
 }

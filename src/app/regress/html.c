@@ -1,73 +1,13 @@
-/* One page that needs no other file: the worst first, each trace with its pictures. */
+/* The results that follow page.html: the worst first, each trace with its pictures inlined. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "app/regress/regress.h"
 
-static const char STYLE[] =
-    ":root{color-scheme:light dark;--line:#8884;--dim:#888}\n"
-    "body{font:15px/1.45 system-ui,sans-serif;max-width:1400px;margin:24px auto;padding:0 16px}\n"
-    "h1{font-size:22px;margin:0}p{margin:6px 0}.dim,figcaption{color:var(--dim)}\n"
-    "nav{display:flex;flex-wrap:wrap;gap:14px;align-items:center;margin:16px 0}\n"
-    "nav label,summary{cursor:pointer}input[type=search]{font:inherit;margin-left:auto}\n"
-    ".badge{background:var(--tint);color:#fff;border-radius:4px;padding:1px 8px;font-size:13px;"
-    "font-weight:600;text-align:center}\n"
-    ".error{--tint:#8250df}.fail{--tint:#cf222e}.new{--tint:#0969da}.known{--tint:#9a6700}"
-    ".unchanged{--tint:#57606a}.pass{--tint:#1a7f37}\n"
-    "summary,.heading{display:grid;grid-template-columns:76px 1fr 2fr 130px 110px 170px;gap:12px;"
-    "align-items:baseline;padding:6px 4px}\n"
-    "summary>*{overflow-wrap:anywhere}summary:hover{background:#8882}.heading{color:var(--dim)}\n"
-    "details{border-top:1px solid var(--line)}details>div{padding:0 4px 14px}\n"
-    ".number,td{text-align:right;font-variant-numeric:tabular-nums}\n"
-    ".up{color:#e5534b}.down{color:#2da44e}\n"
-    ".pictures{display:grid;grid-template-columns:repeat(3,1fr);gap:12px}figure{margin:0}\n"
-    "img{width:100%;image-rendering:pixelated;cursor:zoom-in;display:block;background:#000}\n"
-    "table{border-collapse:collapse;margin-top:10px;font-size:13px}th{text-align:left}"
-    "td,th{border:1px solid var(--line);padding:1px 10px}\n"
-    "dialog{max-width:96vw;max-height:96vh;padding:8px;border:0}"
-    "dialog::backdrop{background:#000c}dialog img{width:auto;cursor:pointer}\n"
-    "@media(max-width:900px){summary{grid-template-columns:76px 1fr}.heading{display:none}"
-    ".pictures{grid-template-columns:1fr}}\n";
+extern const uint8_t regress_page[];
+extern const size_t regress_page_bytes;
 
-/* The filters, and a viewer that flips between a trace's pictures and names the pixel. */
-static const char SCRIPT[] =
-    "const all = s => [...document.querySelectorAll(s)];\n"
-    "const search = document.querySelector('[type=search]');\n"
-    "document.querySelector('nav').oninput = () => {\n"
-    "  const shown = all('nav :checked').map(box => box.value);\n"
-    "  for (const row of all('details'))\n"
-    "    row.hidden = !shown.includes(row.className) ||\n"
-    "      "
-    "!row.querySelector('b').textContent.toLowerCase().includes(search.value.toLowerCase());\n"
-    "};\n"
-    "const viewer = document.querySelector('dialog'), [title, large] = viewer.children;\n"
-    "let set, at, zoom, spot = '';\n"
-    "const name = () => title.textContent = `${set[at].alt} ${spot}`;\n"
-    "function show(step) {\n"
-    "  at = (at + step + set.length) % set.length;\n"
-    "  large.src = set[at].src;\n"
-    "  large.style.width = set[at].naturalWidth * zoom + 'px';\n"
-    "  name();\n"
-    "}\n"
-    "for (const image of all('figure img')) image.onclick = () => {\n"
-    "  set = [...image.closest('.pictures').querySelectorAll('img')];\n"
-    "  at = set.indexOf(image);\n"
-    "  zoom = Math.max(1, Math.floor(Math.min(innerWidth * .94 / image.naturalWidth,\n"
-    "                                         innerHeight * .88 / image.naturalHeight)));\n"
-    "  show(0);\n"
-    "  viewer.showModal();\n"
-    "};\n"
-    "viewer.onclick = e => e.target === large ? show(1) : viewer.close();\n"
-    "viewer.onkeydown = e => {\n"
-    "  zoom = Math.max(1, zoom + ({'+': 1, '=': 1, '-': -1}[e.key] || 0));\n"
-    "  show({ArrowRight: 1, ArrowLeft: -1}[e.key] || 0);\n"
-    "};\n"
-    "large.onmousemove = e => {\n"
-    "  spot = `at ${Math.floor(e.offsetX / zoom)},${Math.floor(e.offsetY / zoom)}`;\n"
-    "  name();\n"
-    "};\n";
-
-static void put_pictures(const Case *test, FILE *to)
+static void put_pictures(const RegressCase *test, FILE *to)
 {
     static const char *const captions[PICTURE_COUNT] = {
         "Expected", "Actual", "Difference: yellow is one step, red is more"};
@@ -97,7 +37,7 @@ static void put_differences(const Differences *differences, FILE *to)
     fputs("</table>\n", to);
 }
 
-static void put_figures(const Case *test, FILE *to)
+static void put_figures(const RegressCase *test, FILE *to)
 {
     Figure before = test->before.mismatches, now = test->now.mismatches;
     fputs("<span class=number>", to);
@@ -109,7 +49,7 @@ static void put_figures(const Case *test, FILE *to)
     if (test->now.clocks.known)
         fprintf(to, "%" PRIu64, test->now.clocks.value);
     double percent;
-    if (clocks_change_percent(test, &percent))
+    if (regress_clocks_change(test, &percent))
         fprintf(to, "</span><span class=\"number %s\">%+" PRId64 " (%+.2f%%)</span>",
                 percent > 0 ? "up" : "down",
                 (int64_t)(test->now.clocks.value - test->expected_clocks.value), percent);
@@ -127,9 +67,9 @@ static void put_note(FILE *to, const char *lead, const char *text)
     fputs("</p>\n", to);
 }
 
-static void put_case(const Case *test, FILE *to)
+static void put_case(const RegressCase *test, FILE *to)
 {
-    const char *verdict = verdict_name(test->verdict);
+    const char *verdict = regress_verdict_name(test->verdict);
     fprintf(to, "<details class=%s%s><summary><span class=badge>%s</span><b>", verdict,
             test->verdict == VERDICT_FAIL ? " open" : "", verdict);
     put_markup(to, test->label);
@@ -145,26 +85,25 @@ static void put_case(const Case *test, FILE *to)
     fputs("</div></details>\n", to);
 }
 
-static void put_top(const Run *run, FILE *to)
+static void put_top(const RegressRun *run, FILE *to)
 {
-    char *summary = run_summary(run);
+    char *summary = regress_summary(run);
+    fwrite(regress_page, 1, regress_page_bytes, to);
     fprintf(to,
-            "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
-            "<meta name=viewport content=\"width=device-width\">\n"
-            "<title>z486xl regress: %s</title>\n<style>\n%s</style>\n<h1>%s</h1>\n"
+            "<h1>%s</h1>\n"
             "<p class=dim>z486xl " Z486XL_VERSION ", %s timing, %s rules, %.1f s. "
             "Click a row for its pictures and a picture to enlarge it; "
             "then the arrow keys flip, and + and - zoom.</p>\n<nav>\n",
-            summary, STYLE, summary, run->config->timing == TIMING_EXACT ? "exact" : "fast",
+            summary, run->config->timing == TIMING_EXACT ? "exact" : "fast",
             run->config->rules == SST_RULES_ZSST ? "zsst" : "sst1", run->seconds);
     free(summary);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        const char *name = verdict_name(verdict);
-        if (verdict_total(run, verdict))
+        const char *name = regress_verdict_name(verdict);
+        if (regress_total(run, verdict))
             fprintf(to,
                     "<label class=%s><input type=checkbox value=%s checked> "
                     "<span class=badge>%zu %s</span></label>\n",
-                    name, name, verdict_total(run, verdict), name);
+                    name, name, regress_total(run, verdict), name);
     }
     fputs("<input type=search placeholder=\"Find a trace\" aria-label=\"Find a trace\"></nav>\n"
           "<div class=heading><span>Status</span><span>Trace</span><span>Detail</span>"
@@ -173,13 +112,12 @@ static void put_top(const Run *run, FILE *to)
           to);
 }
 
-void write_html(const void *content, FILE *to)
+void regress_write_html(const void *content, FILE *to)
 {
-    const Run *run = content;
+    const RegressRun *run = content;
     put_top(run, to);
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         for (size_t i = 0; i < run->count; i++)
             if (run->cases[i].verdict == verdict)
                 put_case(&run->cases[i], to);
-    fprintf(to, "<dialog><p></p><img alt=\"\"></dialog>\n<script>\n%s</script>\n</html>\n", SCRIPT);
 }

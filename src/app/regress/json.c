@@ -13,11 +13,11 @@ static void put_text(json_t *object, const char *name, const char *text)
         report_put(object, name, json_string(text));
 }
 
-static json_t *case_as_json(const Case *test)
+static json_t *case_as_json(const RegressCase *test)
 {
     json_t *object = json_object();
     put_text(object, "trace", test->label);
-    put_text(object, "status", verdict_name(test->verdict));
+    put_text(object, "status", regress_verdict_name(test->verdict));
     put_text(object, "detail", test->detail);
     put_text(object, "reason", test->now.reason);
     put_text(object, "state", test->state);
@@ -32,11 +32,11 @@ static json_t *case_as_json(const Case *test)
     return object;
 }
 
-bool write_json(const Run *run, const char *path, Error *error)
+bool regress_write_json(const RegressRun *run, const char *path, Error *error)
 {
     json_t *report = json_object(), *traces = json_array();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        report_put_number(report, verdict_name(verdict), verdict_total(run, verdict));
+        report_put_number(report, regress_verdict_name(verdict), regress_total(run, verdict));
     for (size_t i = 0; i < run->count; i++)
         json_array_append_new(traces, case_as_json(&run->cases[i]));
     report_put(report, "traces", traces);

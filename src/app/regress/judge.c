@@ -1,32 +1,34 @@
-/* Replays one trace and decides how it stands. */
+/* Replays one trace, and compares it with each of its references. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
-#include "base/path.h"
+#include "base/prose.h"
 #include "trace/event_log.h"
-#include "trace/input.h"
+#include "trace/frames.h"
 
 enum { LISTED_DIFFERENCES = 3 };
 
 typedef struct Judge {
-    const Run *run;
+    const RegressRun *run;
     const RegressOptions *options;
-    Case *test;
+    RegressCase *test;
+    References references;
+    ReplayHost picture_host;
+    bool uses_baseline; /* so the frames' CRCs are needed */
     Log log;
     Error error;
 
     Replay *replay; /* the latest, run to its end */
     ReplayHost host;
     Results results;
-    char *findings; /* what differs, in words */
-} Judge;
+    Findings findings;
 
-typedef struct Reference {
-    char *path; /* NULL if there is none */
-    BitmapEncoding encoding;
-} Reference;
+    PictureCheck frame_check;
+    size_t next_picture; /* of those that are of one frame */
+    uint64_t frame_count;
+} Judge;
 
 static Figure figure(uint64_t value)
 {
@@ -44,27 +46,81 @@ static bool is_exact(const Judge *judge)
     return judge->run->config->timing == TIMING_EXACT;
 }
 
+/* Fast timing draws as the patient host does. */
 static ReplayHost host_or(const Judge *judge, ReplayHost usual)
 {
-    return judge->options->host_given ? judge->options->host : usual;
+    return !is_exact(judge)             ? HOST_PATIENT
+           : judge->options->host_given ? judge->options->host
+                                        : usual;
 }
 
 static Replay *open_replay(Judge *judge, ReplayHost host)
 {
-    ReplayConfig config = {.sst = config_for_sst(judge->run->config, SST_ON_BENCH), .host = host};
+    ReplayConfig config = config_for_replay(judge->run->config, host);
     return replay_open(judge->test->path, &config, &judge->log, &judge->error);
 }
 
-/* The case's figures are those of its first replay. */
-static void note_figures(Judge *judge)
+static PictureCheck begin_pictures(Judge *judge, unsigned tolerance)
 {
-    Case *test = judge->test;
-    Bitmap frame = bitmap_of_buffer(replay_sst(judge->replay), BUFFER_DISPLAYED);
-    test->now.crc_frame = figure(bitmap_crc(&frame));
+    return (PictureCheck){judge->options, judge->test, &judge->findings, tolerance, {0}};
+}
+
+static uint32_t displayed_crc(Replay *replay)
+{
+    Bitmap frame = bitmap_of_buffer(replay_sst(replay), BUFFER_DISPLAYED);
+    uint32_t crc = bitmap_crc(&frame);
     free(frame.pixels);
-    test->now.crc_trace = result(judge, "crc_trace");
-    test->now.clocks = result(judge, "clocks");
-    test->now.host = judge->host;
+    return crc;
+}
+
+/* Compares the pictures of the frames up to this one. Those of earlier frames have no match. */
+static bool compare_frame_pictures(Judge *judge, uint64_t frame, Replay *replay, bool *agrees)
+{
+    const ReferencePictures *pictures = &judge->references.frames;
+    size_t first = judge->next_picture, failed = judge->frame_check.totals.failed;
+    for (; judge->next_picture < pictures->count; judge->next_picture++) {
+        const ReferencePicture *picture = &pictures->list[judge->next_picture];
+        if (picture->frame > frame)
+            break;
+        if (!regress_compare_picture(&judge->frame_check, picture,
+                                     picture->frame == frame ? replay : NULL, &judge->error))
+            return false;
+    }
+    *agrees = judge->next_picture > first && judge->frame_check.totals.failed == failed;
+    return true;
+}
+
+static bool visit_frame(void *user, Replay *replay, uint64_t frame)
+{
+    Judge *judge = user;
+    Findings *findings = &judge->findings;
+    bool agrees = false;
+    judge->frame_count = frame;
+    if (judge->host == judge->picture_host &&
+        !compare_frame_pictures(judge, frame, replay, &agrees))
+        return false;
+    if (judge->host == HOST_PATIENT && judge->uses_baseline) {
+        findings->frames.list = alloc_resize(findings->frames.list, frame * sizeof(uint32_t));
+        findings->is_covered = alloc_resize(findings->is_covered, frame * sizeof(bool));
+        findings->is_covered[findings->frames.count] = agrees;
+        findings->frames.list[findings->frames.count++] = displayed_crc(replay);
+    }
+    return true;
+}
+
+/* The case's clocks are those of its first replay. */
+static void note_figures(Judge *judge, bool first)
+{
+    RegressCase *test = judge->test;
+    BaselineEntry *now = &test->now;
+    if (judge->uses_baseline)
+        *(judge->host == HOST_PATIENT ? &now->crc_frame : &now->crc_eager) =
+            figure(displayed_crc(judge->replay));
+    if (!first)
+        return;
+    now->crc_trace = result(judge, "crc_trace");
+    now->clocks = result(judge, "clocks");
+    now->host = judge->host;
     const char *state = replay_state_path(judge->replay);
     test->state = state ? printable(state) : NULL;
 }
@@ -72,290 +128,300 @@ static void note_figures(Judge *judge)
 static bool play(Judge *judge, ReplayHost host)
 {
     bool first = !judge->replay;
-    if (!first && (host == judge->host || !is_exact(judge)))
+    if (!first && host == judge->host)
         return true;
     replay_close(judge->replay);
     results_free(&judge->results);
     judge->host = host;
     judge->replay = open_replay(judge, host);
-    if (!judge->replay || !replay_run(judge->replay, CLOCK_NEVER, &judge->error))
+    bool by_frame = (host == HOST_PATIENT && judge->uses_baseline) ||
+                    (host == judge->picture_host && judge->references.frames.count);
+    if (!judge->replay ||
+        !(by_frame ? replay_each_frame(judge->replay, visit_frame, judge, &judge->error)
+                   : replay_run(judge->replay, CLOCK_NEVER, &judge->error)))
         return false;
     judge->results = results_of(judge->replay);
-    if (first)
-        note_figures(judge);
+    note_figures(judge, first);
     return true;
 }
 
-static char *find_named(const Judge *judge, const char *folder, const char *ending)
+static bool finish_frames(Judge *judge)
 {
-    char *name = alloc_printf("%s%s", judge->test->name, ending);
-    char *path = input_find(folder, name);
-    free(name);
-    return path;
-}
-
-static char *find_beside_golden(const Judge *judge, const char *subfolder, const char *ending)
-{
-    char *home = path_folder(table_path(judge->test->golden));
-    char *folder = path_join(home, subfolder);
-    char *path = find_named(judge, folder, ending);
-    free(folder);
-    free(home);
-    return path;
-}
-
-/* SpinalVoodoo's test writes NAME_ref.png for 86Box and NAME_sim.png for its RTL, both in sRGB. */
-static Reference find_picture_in(const Judge *judge, const char *folder, bool is_traces_own)
-{
-    Reference found = {find_named(judge, folder, *judge->options->actual ? "_sim.png" : "_ref.png"),
-                       ENCODING_SRGB};
-    if (!found.path)
-        found = (Reference){find_named(judge, folder, ".png"), ENCODING_PLAIN};
-    if (!found.path)
-        found.path = find_named(judge, folder, ".bmp");
-    if (!found.path && is_traces_own)
-        found.path = input_find(folder, "frame.bmp");
-    return found;
-}
-
-/* In the folder itself, or in its subfolder of the trace's name. */
-static Reference find_picture_under(const Judge *judge, const char *folder)
-{
-    Reference found = find_picture_in(judge, folder, false);
-    char *own = path_join(folder, judge->test->name);
-    if (!found.path)
-        found = find_picture_in(judge, own, true);
-    free(own);
-    return found;
-}
-
-static Reference find_reference(const Judge *judge)
-{
-    Reference found = {0};
-    if (*judge->options->references)
-        found = find_picture_under(judge, judge->options->references);
-    char *home = path_folder(judge->test->path);
-    if (!found.path)
-        found = find_picture_in(judge, home, case_is_folder_form(judge->test));
-    free(home);
-    return found;
-}
-
-/* The first picture that differs is the one to show, since the RTL's own comes first. */
-static bool keep_picture(Judge *judge, PictureRole role, const Bitmap *image)
-{
-    Bytes *png = &judge->test->pictures[role];
-    return !*judge->options->html || png->data || bitmap_encode_png(image, png, &judge->error);
-}
-
-static void describe_mismatch(Judge *judge, const BitmapComparison *found, const Bitmap *expected,
-                              const Bitmap *actual)
-{
-    if (expected->width != actual->width || expected->height != actual->height)
-        append(&judge->findings, "; ", "the picture is %ux%u, expected %ux%u", actual->width,
-               actual->height, expected->width, expected->height);
-    append(&judge->findings, "; ", "%" PRIu32 " %s, by up to %u, first at %u,%u", found->mismatches,
-           found->mismatches == 1 ? "pixel differs" : "pixels differ", found->largest_step,
-           found->first_x, found->first_y);
-}
-
-static bool compare_picture(Judge *judge, const Reference *reference, unsigned tolerance,
-                            uint32_t *mismatches)
-{
-    Bitmap theirs;
-    if (!bitmap_read(reference->path, reference->encoding, &theirs, &judge->error))
+    const ReferencePictures *frames = &judge->references.frames;
+    bool unused;
+    if (!compare_frame_pictures(judge, UINT64_MAX, NULL, &unused))
         return false;
-    append(&judge->test->against, ", ", "%s", reference->path);
+    regress_note_pictures(&judge->frame_check, KEY_FRAMES);
+    regress_append(&judge->test->against, ", ", "%s%s", frames->list->path,
+                   frames->count > 1 ? phrase(" and %zu more", frames->count - 1).text : "");
+    if (frames->count < judge->frame_count)
+        regress_append(&judge->findings.text, "; ", "pictures for %zu of %" PRIu64 " frames",
+                       frames->count, judge->frame_count);
+    return true;
+}
 
-    /* SpinalVoodoo chooses both the buffer and the size of its pictures in its own way. */
-    Sst *sst = replay_sst(judge->replay);
-    Bitmap ours = reference->encoding == ENCODING_SRGB
-                      ? bitmap_of_buffer_sized(sst, replay_last_drawn_buffer(judge->replay),
-                                               theirs.width, theirs.height)
-                      : bitmap_of_buffer(sst, BUFFER_DISPLAYED);
-    const Bitmap *expected = *judge->options->actual ? &ours : &theirs;
-    const Bitmap *actual = *judge->options->actual ? &theirs : &ours;
-    BitmapComparison found = bitmap_compare(expected, actual, tolerance);
-    *mismatches = found.mismatches;
-    bool ok = true;
-    if (found.mismatches) {
-        describe_mismatch(judge, &found, expected, actual);
-        ok = keep_picture(judge, PICTURE_EXPECTED, expected) &&
-             keep_picture(judge, PICTURE_ACTUAL, actual) &&
-             keep_picture(judge, PICTURE_DIFFERENCE, &found.difference);
+static bool check_pictures(Judge *judge)
+{
+    const ReferencePictures *last = &judge->references.last, *frames = &judge->references.frames;
+    if (!last->count && !frames->count)
+        return true;
+    if (!play(judge, judge->picture_host) || (frames->count && !finish_frames(judge)))
+        return false;
+    PictureCheck check = begin_pictures(judge, judge->options->tolerance);
+    for (size_t i = 0; i < last->count; i++) {
+        if (!regress_compare_picture(&check, &last->list[i], judge->replay, &judge->error))
+            return false;
+        regress_append(&judge->test->against, ", ", "%s", last->list[i].path);
     }
-    free(found.difference.pixels);
-    free(ours.pixels);
-    free(theirs.pixels);
-    return ok;
+    if (last->count)
+        regress_note_pictures(&check, KEY_PICTURE);
+    judge->findings.is_last_covered |= last->count && !check.totals.failed;
+    judge->test->now.mismatches =
+        figure(check.totals.mismatches + judge->frame_check.totals.mismatches);
+    return true;
 }
 
-static bool check_picture(Judge *judge, const Reference *reference, ReplayHost host)
+typedef struct LogPair {
+    EventSource *theirs, *ours;
+    Replay *replay;
+} LogPair;
+
+static bool open_logs(Judge *judge, const char *path, ReplayHost host, LogPair *logs)
 {
-    uint32_t mismatches;
-    if (!play(judge, host) ||
-        !compare_picture(judge, reference, judge->options->tolerance, &mismatches))
-        return false;
-    judge->test->now.mismatches = figure(mismatches);
-    return true;
+    *logs = (LogPair){.theirs = event_source_from_file(path, &judge->error)};
+    logs->replay = logs->theirs ? open_replay(judge, host) : NULL;
+    if (logs->replay)
+        logs->ours = event_source_from_replay(logs->replay, logs->theirs->kinds, CLOCK_NEVER);
+    return logs->replay;
+}
+
+static void close_logs(LogPair *logs)
+{
+    if (logs->ours)
+        logs->ours->close(logs->ours);
+    replay_close(logs->replay);
+    if (logs->theirs)
+        logs->theirs->close(logs->theirs);
 }
 
 static bool compare_events(Judge *judge, const char *path, ReplayHost host, Clock *parted)
 {
-    EventSource *theirs = event_source_from_file(path, &judge->error);
-    Replay *replay = theirs ? open_replay(judge, host) : NULL;
-    bool ok = replay;
-    if (replay) {
-        EventSource *ours = event_source_from_replay(replay, theirs->kinds, CLOCK_NEVER);
-        LogComparison *comparison = alloc_zeroed(sizeof *comparison);
-        ok = event_logs_compare(ours, theirs, theirs->kinds, comparison, &judge->error);
-        *parted = comparison->parted;
-        if (ok && *parted != CLOCK_NEVER)
-            append(&judge->findings, "; ", "the events part at clock %" PRIu64, *parted);
-        append(&judge->test->against, ", ", "%s", path);
-        free(comparison);
-        ours->close(ours);
-    }
-    replay_close(replay);
-    if (theirs)
-        theirs->close(theirs);
-    return ok;
-}
-
-static void describe_differences(Judge *judge)
-{
-    const Differences *differences = &judge->test->differences;
-    for (size_t i = 0; i < MIN(differences->count, LISTED_DIFFERENCES); i++) {
-        const Difference *difference = &differences->list[i];
-        if (strcmp(difference->column, "crc_trace") == 0)
-            append(&judge->findings, "; ", "the golden was measured on another trace of this name");
-        else
-            append(&judge->findings, "; ", "%s is %s, expected %s", difference->column,
-                   difference->actual.text, difference->expected.text);
-    }
-    if (differences->count > LISTED_DIFFERENCES)
-        append(&judge->findings, "; ", "%zu more columns", differences->count - LISTED_DIFFERENCES);
-}
-
-/* The RTL's own last frame, if it is kept beside the table. */
-static bool check_golden_frame(Judge *judge)
-{
-    Reference frame = {find_beside_golden(judge, "frames", ".png"), ENCODING_PLAIN};
-    uint32_t mismatches = 0;
-    bool ok = !frame.path || compare_picture(judge, &frame, 0, &mismatches);
-    if (mismatches) {
-        append(&judge->findings, " ", "in the golden frame");
-        differences_add(&judge->test->differences,
-                        (Difference){"frame", {"0"}, column_format("frame", mismatches)});
-    }
-    free(frame.path);
-    return ok;
-}
-
-/* The RTL's event log, if there is one, tells where a difference began. */
-static bool narrow_difference(Judge *judge)
-{
-    char *path = find_beside_golden(judge, "events", ".tsv");
-    Clock parted;
-    bool ok = !path || compare_events(judge, path, HOST_EAGER, &parted);
-    free(path);
-    return ok;
-}
-
-static bool check_golden(Judge *judge)
-{
-    Case *test = judge->test;
-    TableRow row = table_find(test->golden, test->name);
-    bool timing_free = golden_is_timing_free(test->golden, row);
-    bool pixels_only = judge->options->pixels_only;
-    ReplayHost host = host_or(judge, pixels_only && !timing_free ? HOST_PATIENT : HOST_EAGER);
-    bool as_measured = is_exact(judge) && host == HOST_EAGER;
-    GoldenScope scope = as_measured && !pixels_only ? GOLDEN_EVERYTHING : GOLDEN_IN_ORDER;
-    if (!play(judge, host) || !golden_compare(test->golden, row, scope, &judge->results,
-                                              &test->differences, &judge->error))
-        return false;
-    test->is_partial = scope != GOLDEN_EVERYTHING;
-    if (test->differences.compared)
-        append(&test->against, ", ", "%s", table_path(test->golden));
-    describe_differences(judge);
-    if (as_measured)
-        test->expected_clocks.known = column_parse(
-            "clocks", table_cell(test->golden, row, "clocks"), &test->expected_clocks.value);
-    return (!(timing_free || scope == GOLDEN_EVERYTHING) || check_golden_frame(judge)) &&
-           (scope != GOLDEN_EVERYTHING || !test->differences.count || narrow_difference(judge));
-}
-
-static bool check_references(Judge *judge)
-{
-    const Case *test = judge->test;
-    if (test->golden && !check_golden(judge))
-        return false;
-    /* Where the golden says that the hosts agree, one replay serves both checks. */
-    bool either_host =
-        test->golden && golden_is_timing_free(test->golden, table_find(test->golden, test->name));
-    ReplayHost host = host_or(judge, either_host ? judge->host : HOST_PATIENT);
-    Reference picture = find_reference(judge);
+    LogPair logs;
+    LogComparison *comparison = alloc_zeroed(sizeof *comparison);
     bool ok =
-        picture.path ? check_picture(judge, &picture, host) : test->golden || play(judge, host);
-    free(picture.path);
+        open_logs(judge, path, host, &logs) &&
+        event_logs_compare(logs.ours, logs.theirs, logs.theirs->kinds, comparison, &judge->error);
+    *parted = comparison->parted;
+    if (ok && *parted != CLOCK_NEVER)
+        regress_append(&judge->findings.text, "; ", "the events part at clock %" PRIu64, *parted);
+    regress_append(&judge->test->against, ", ", "%s", path);
+    free(comparison);
+    close_logs(&logs);
     return ok;
 }
 
-static bool check_actual_events(Judge *judge, const char *path, ReplayHost host)
+/* A baseline accepts two whole logs, so that a fault after their first difference still shows. */
+static bool check_log(Judge *judge, const char *path, ReplayHost host)
 {
     if (!is_exact(judge))
         return error_set(&judge->error, "%s: an event log needs --timing exact", path);
     Clock parted;
-    if (!compare_events(judge, path, host, &parted))
+    if (!play(judge, host) || !compare_events(judge, path, host, &parted))
         return false;
-    if (parted != CLOCK_NEVER)
-        differences_add(&judge->test->differences,
-                        (Difference){"events", {"the same"}, column_format("clock", parted)});
+    pairs_set(&judge->findings.compared, KEY_EVENTS, "");
+    if (parted == CLOCK_NEVER)
+        return true;
+    differences_add(&judge->test->differences,
+                    (Difference){KEY_EVENTS, {"the same"}, column_format("clock", parted)});
+    LogPair logs = {0};
+    uint32_t ours = 0, theirs = 0;
+    bool ok =
+        !(judge->test->row || judge->options->update) ||
+        (open_logs(judge, path, host, &logs) && event_log_digest(logs.ours, &ours, &judge->error) &&
+         event_log_digest(logs.theirs, &theirs, &judge->error));
+    close_logs(&logs);
+    pairs_set(&judge->findings.differing, KEY_EVENTS,
+              phrase("%08" PRIx32 "/%08" PRIx32, ours, theirs).text);
+    return ok;
+}
+
+static void note_columns(Judge *judge)
+{
+    const Differences *differences = &judge->test->differences;
+    Findings *findings = &judge->findings;
+    for (size_t i = 0; i < differences->compared_count; i++) {
+        pairs_set(&findings->compared, differences->compared[i], "");
+        findings->is_last_covered |=
+            !differences->count && strcasestr(differences->compared[i], "crc_color");
+        judge->test->is_golden_compared |= !column_is(differences->compared[i], "crc_trace");
+    }
+    for (size_t i = 0; i < differences->count; i++) {
+        const Difference *difference = &differences->list[i];
+        pairs_set(&findings->differing, difference->column,
+                  phrase("%s/%s", difference->actual.text, difference->expected.text).text);
+        if (i >= LISTED_DIFFERENCES)
+            continue;
+        if (column_is(difference->column, "crc_trace"))
+            regress_append(&findings->text, "; ",
+                           "the golden was measured on another trace of this name");
+        else
+            regress_append(&findings->text, "; ", "%s is %s, expected %s", difference->column,
+                           difference->actual.text, difference->expected.text);
+    }
+    if (differences->count > LISTED_DIFFERENCES)
+        regress_append(&findings->text, "; ", "%zu more columns",
+                       differences->count - LISTED_DIFFERENCES);
+}
+
+/* The RTL's own last frame, which no tolerance applies to. */
+static bool check_golden_frame(Judge *judge)
+{
+    RegressCase *test = judge->test;
+    ReferencePicture frame = {.path = judge->references.golden_frame, .encoding = ENCODING_PLAIN};
+    PictureCheck check = begin_pictures(judge, 0);
+    if (!regress_compare_picture(&check, &frame, judge->replay, &judge->error))
+        return false;
+    regress_append(&test->against, ", ", "%s", frame.path);
+    regress_note_pictures(&check, KEY_GOLDEN_FRAME);
+    test->is_golden_compared = true;
+    judge->findings.is_last_covered |= !check.totals.failed;
+    if (check.totals.failed) {
+        regress_append(&judge->findings.text, " ", "in the golden frame");
+        differences_add(
+            &test->differences,
+            (Difference){KEY_GOLDEN_FRAME, {"0"}, column_format("frame", check.totals.mismatches)});
+    }
     return true;
+}
+
+static bool is_timing_free(const RegressCase *test)
+{
+    return test->golden &&
+           golden_is_timing_free(test->golden, table_find(test->golden, test->name));
+}
+
+static bool check_golden(Judge *judge)
+{
+    RegressCase *test = judge->test;
+    const References *references = &judge->references;
+    TableRow row = table_find(test->golden, test->name);
+    bool timing_free = is_timing_free(test), pixels_only = judge->options->pixels_only;
+    ReplayHost host = host_or(judge, pixels_only && !timing_free ? HOST_PATIENT : HOST_EAGER);
+    bool everything = host == HOST_EAGER && !pixels_only;
+    if (!play(judge, host) ||
+        !golden_compare(test->golden, row, everything ? GOLDEN_EVERYTHING : GOLDEN_IN_ORDER,
+                        &judge->results, &test->differences, &judge->error))
+        return false;
+    note_columns(judge);
+    if (test->is_golden_compared || test->differences.count)
+        regress_append(&test->against, ", ", "%s", table_path(test->golden));
+    if (host == HOST_EAGER)
+        test->expected_clocks.known = column_parse(
+            "clocks", table_cell(test->golden, row, "clocks"), &test->expected_clocks.value);
+    if (references->golden_frame && (timing_free || everything) && !check_golden_frame(judge))
+        return false;
+    /* The RTL's event log tells where a difference began. */
+    Clock parted;
+    return !everything || !test->differences.count || !references->golden_log ||
+           compare_events(judge, references->golden_log, HOST_EAGER, &parted);
+}
+
+static bool check_references(Judge *judge)
+{
+    const RegressCase *test = judge->test;
+    judge->uses_baseline = test->row || judge->options->update;
+    /* Where the golden says that the hosts end alike, one replay can serve both checks. */
+    bool one_replay =
+        is_timing_free(test) && !judge->references.frames.count && !judge->uses_baseline;
+    judge->picture_host = host_or(judge, one_replay ? HOST_EAGER : HOST_PATIENT);
+    return (!test->golden || check_golden(judge)) && check_pictures(judge) &&
+           (judge->replay || play(judge, judge->picture_host)) &&
+           (!judge->uses_baseline || test->now.crc_frame.known || play(judge, HOST_PATIENT));
 }
 
 static bool check_actual(Judge *judge)
 {
-    const char *folder = judge->options->actual;
-    char *log = judge->options->pixels_only ? NULL : find_named(judge, folder, ".tsv");
-    judge->test->is_partial = judge->options->pixels_only;
-    Reference picture = find_picture_under(judge, folder);
+    const char *log = judge->options->pixels_only ? NULL : judge->references.log;
     /* A frame that comes with a log was drawn in the run that the log describes. */
-    ReplayHost host = host_or(judge, log ? HOST_EAGER : HOST_PATIENT);
-    bool ok = !(log || picture.path) ||
-              (play(judge, host) && (!log || check_actual_events(judge, log, host)) &&
-               (!picture.path || check_picture(judge, &picture, host)));
-    free(picture.path);
-    free(log);
-    return ok;
+    judge->picture_host = host_or(judge, log ? HOST_EAGER : HOST_PATIENT);
+    return (!log || check_log(judge, log, judge->picture_host)) && check_pictures(judge);
+}
+
+static void count_reference(Judge *judge, const char *key, size_t count)
+{
+    if (count)
+        pairs_set(&judge->test->now.references, key, count > 1 ? phrase("%zu", count).text : "");
+}
+
+/* What is there, whether or not this run's timing lets it be compared. */
+static void list_references(Judge *judge)
+{
+    const References *references = &judge->references;
+    count_reference(judge, KEY_GOLDEN, judge->test->golden != NULL);
+    count_reference(judge, KEY_GOLDEN_FRAME, references->golden_frame != NULL);
+    count_reference(judge, KEY_PICTURE, references->last.count > 0);
+    count_reference(judge, KEY_FRAMES, references->frames.count);
+    count_reference(judge, KEY_EVENTS, references->log != NULL);
+    count_reference(judge, KEY_NAMED_GOLDEN, *judge->options->golden != 0);
+    count_reference(judge, KEY_NAMED_REFERENCES, *judge->options->references != 0);
 }
 
 static bool keep_own_frame(Judge *judge)
 {
-    if (!judge->replay)
+    if (!judge->replay || !*judge->options->html)
         return true;
     Bitmap frame = bitmap_of_buffer(replay_sst(judge->replay), BUFFER_DISPLAYED);
-    bool ok = keep_picture(judge, PICTURE_ACTUAL, &frame);
+    bool ok =
+        regress_keep_picture(judge->options, judge->test, PICTURE_ACTUAL, &frame, &judge->error);
     free(frame.pixels);
     return ok;
 }
 
-void judge(const Run *run, Case *test)
+static void make_printable(char **line)
 {
-    Judge judge = {.run = run, .options = run->options, .test = test};
-    judge.log = config_log(run->config);
-    bool ok = baseline_standing(run, test->label, &test->before, &judge.error) &&
-              (*run->options->actual ? check_actual(&judge) : check_references(&judge)) &&
-              keep_own_frame(&judge);
-    if (ok) {
-        decide(run, test, judge.findings);
+    char *copy = printable(*line ? *line : "");
+    free(*line);
+    *line = copy;
+}
+
+static void judge_trace(const RegressRun *run, RegressCase *test)
+{
+    Judge judge = {.run = run,
+                   .options = run->options,
+                   .test = test,
+                   .references = regress_find_references(run, test),
+                   .log = config_log(run->config)};
+    judge.frame_check = begin_pictures(&judge, run->options->tolerance);
+    list_references(&judge);
+    if (baseline_read_entry(test->baseline, test->row, &test->before, &judge.error) &&
+        (*run->options->actual ? check_actual(&judge) : check_references(&judge)) &&
+        keep_own_frame(&judge)) {
+        regress_decide(run->options, test, &judge.findings);
     } else {
         test->verdict = VERDICT_ERROR;
-        append(&test->detail, "", "%s", judge.error.message);
+        regress_append(&test->detail, "", "%s", judge.error.message);
+    }
+    replay_close(judge.replay);
+    results_free(&judge.results);
+    regress_free_references(&judge.references);
+    free(judge.findings.text);
+    free(judge.findings.frames.list);
+    free(judge.findings.is_covered);
+    pairs_free(&judge.findings.compared);
+    pairs_free(&judge.findings.differing);
+}
+
+void regress_judge(const RegressRun *run, RegressCase *test)
+{
+    if (test->is_gone) {
+        test->verdict = VERDICT_FAIL;
+        regress_append(&test->detail, "",
+                       "the trace is gone, but %s has a row for it; --update on the whole folder "
+                       "drops the row",
+                       test->baseline->path);
+    } else {
+        judge_trace(run, test);
     }
     make_printable(&test->detail);
     make_printable(&test->against);
-    replay_close(judge.replay);
-    results_free(&judge.results);
-    free(judge.findings);
 }

@@ -13,7 +13,7 @@ static const char *element_for(Verdict verdict)
     }
 }
 
-static void put_case(const Case *test, FILE *to)
+static void put_case(const RegressCase *test, FILE *to)
 {
     fputs("    <testcase classname=\"regress\" name=\"", to);
     put_markup(to, test->label);
@@ -24,22 +24,22 @@ static void put_case(const Case *test, FILE *to)
         put_markup(to, test->detail);
         fputs("\"/>\n", to);
     }
-    fprintf(to, "      <system-out>%s\n", verdict_name(test->verdict));
+    fprintf(to, "      <system-out>%s\n", regress_verdict_name(test->verdict));
     put_markup(to, test->detail);
     if (test->now.clocks.known)
         fprintf(to, "\nclocks: %" PRIu64, test->now.clocks.value);
     fputs("\n</system-out>\n    </testcase>\n", to);
 }
 
-void write_junit(const void *content, FILE *to)
+void regress_write_junit(const void *content, FILE *to)
 {
-    const Run *run = content;
+    const RegressRun *run = content;
     fprintf(to,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"z486xl regress\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""
             " skipped=\"%zu\" time=\"%.3f\">\n",
-            run->count, verdict_total(run, VERDICT_FAIL), verdict_total(run, VERDICT_ERROR),
-            verdict_total(run, VERDICT_NEW), run->seconds);
+            run->count, regress_total(run, VERDICT_FAIL), regress_total(run, VERDICT_ERROR),
+            regress_total(run, VERDICT_NEW), run->seconds);
     for (size_t i = 0; i < run->count; i++)
         put_case(&run->cases[i], to);
     fputs("  </testsuite>\n</testsuites>\n", to);

@@ -6,14 +6,14 @@
 #include "app/regress/regress.h"
 #include "base/alloc.h"
 
-const char *verdict_name(Verdict verdict)
+const char *regress_verdict_name(Verdict verdict)
 {
     static const char *const names[VERDICT_COUNT] = {"error", "fail",      "new",
                                                      "known", "unchanged", "pass"};
     return names[verdict];
 }
 
-size_t verdict_total(const Run *run, Verdict verdict)
+size_t regress_total(const RegressRun *run, Verdict verdict)
 {
     size_t total = 0;
     for (size_t i = 0; i < run->count; i++)
@@ -21,17 +21,18 @@ size_t verdict_total(const Run *run, Verdict verdict)
     return total;
 }
 
-char *run_summary(const Run *run)
+char *regress_summary(const RegressRun *run)
 {
     char *line = alloc_printf("%zu trace%s: %zu pass", run->count, run->count == 1 ? "" : "s",
-                              verdict_total(run, VERDICT_PASS));
+                              regress_total(run, VERDICT_PASS));
     for (Verdict verdict = VERDICT_PASS; verdict-- > 0;)
-        if (verdict_total(run, verdict))
-            append(&line, ", ", "%zu %s", verdict_total(run, verdict), verdict_name(verdict));
+        if (regress_total(run, verdict))
+            regress_append(&line, ", ", "%zu %s", regress_total(run, verdict),
+                           regress_verdict_name(verdict));
     return line;
 }
 
-bool clocks_change_percent(const Case *test, double *percent)
+bool regress_clocks_change(const RegressCase *test, double *percent)
 {
     Figure now = test->now.clocks, expected = test->expected_clocks;
     if (!now.known || !expected.known || !expected.value || now.value == expected.value)
@@ -40,26 +41,19 @@ bool clocks_change_percent(const Case *test, double *percent)
     return true;
 }
 
-void print_case(const Case *test, FILE *to)
+void regress_print_case(const RegressCase *test, FILE *to)
 {
     char *rest = *test->detail ? alloc_string(test->detail) : NULL;
     double percent;
-    if (clocks_change_percent(test, &percent))
-        append(&rest, "; ", "clocks %+" PRId64 " (%+.2f%%)",
-               (int64_t)(test->now.clocks.value - test->expected_clocks.value), percent);
-    fprintf(to, "%-9s %s%s%s\n", verdict_name(test->verdict), test->label, rest ? ": " : "",
+    if (regress_clocks_change(test, &percent))
+        regress_append(&rest, "; ", "clocks %+" PRId64 " (%+.2f%%)",
+                       (int64_t)(test->now.clocks.value - test->expected_clocks.value), percent);
+    fprintf(to, "%-9s %s%s%s\n", regress_verdict_name(test->verdict), test->label, rest ? ": " : "",
             rest ? rest : "");
     free(rest);
 }
 
-void make_printable(char **line)
-{
-    char *copy = printable(*line ? *line : "");
-    free(*line);
-    *line = copy;
-}
-
-void append(char **line, const char *separator, const char *format, ...)
+void regress_append(char **line, const char *separator, const char *format, ...)
 {
     if (*line)
         alloc_append(line, "%s", separator);

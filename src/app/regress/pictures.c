@@ -1,0 +1,105 @@
+/* Compares a replay's pictures with files. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "app/regress/regress.h"
+#include "base/prose.h"
+
+/* The page shows the first picture that differs. */
+bool regress_keep_picture(const RegressOptions *options, RegressCase *test, PictureRole role,
+                          const Bitmap *image, Error *error)
+{
+    Bytes *png = &test->pictures[role];
+    return !*options->html || png->data || bitmap_encode_png(image, png, error);
+}
+
+/* The first picture of the end leaves its own CRC, which can be checked by hand. */
+static void add_crc(uint32_t *crc, uint64_t frame, const Bitmap *image)
+{
+    uint64_t words[] = {frame, bitmap_crc(image)};
+    *crc = *crc || frame ? (uint32_t)crc32_z(*crc, (const Bytef *)words, sizeof words)
+                         : (uint32_t)words[1];
+}
+
+static void describe(char **text, uint64_t frame, const BitmapComparison *found,
+                     const Bitmap *expected, const Bitmap *actual)
+{
+    Phrase where = frame ? phrase("frame %" PRIu64 ": ", frame) : (Phrase){""};
+    if (expected->width != actual->width || expected->height != actual->height)
+        phrase_add(&where, "the picture is %ux%u, expected %ux%u; ", actual->width, actual->height,
+                   expected->width, expected->height);
+    regress_append(text, "; ", "%s%" PRIu32 " %s, by up to %u, first at %u,%u", where.text,
+                   found->mismatches, found->mismatches == 1 ? "pixel differs" : "pixels differ",
+                   found->largest_step, found->first_x, found->first_y);
+}
+
+static bool compare(PictureCheck *check, uint64_t frame, const Bitmap *ours, const Bitmap *theirs,
+                    Error *error)
+{
+    const RegressOptions *options = check->options;
+    PictureTotals *totals = &check->totals;
+    const Bitmap *expected = *options->actual ? ours : theirs;
+    const Bitmap *actual = *options->actual ? theirs : ours;
+    BitmapComparison found = bitmap_compare(expected, actual, check->tolerance);
+    totals->unequal++;
+    totals->mismatches += found.mismatches;
+    add_crc(&totals->crc_ours, frame, ours);
+    add_crc(&totals->crc_theirs, frame, theirs);
+    bool ok = true;
+    if (found.mismatches && totals->failed++ == 0) {
+        describe(&check->findings->text, frame, &found, expected, actual);
+        ok = regress_keep_picture(options, check->test, PICTURE_EXPECTED, expected, error) &&
+             regress_keep_picture(options, check->test, PICTURE_ACTUAL, actual, error) &&
+             regress_keep_picture(options, check->test, PICTURE_DIFFERENCE, &found.difference,
+                                  error);
+    }
+    free(found.difference.pixels);
+    return ok;
+}
+
+static void count_extra_frame(PictureCheck *check, uint64_t frame, const Bitmap *theirs)
+{
+    check->totals.unequal++;
+    add_crc(&check->totals.crc_theirs, frame, theirs);
+    if (check->totals.failed++ == 0)
+        regress_append(&check->findings->text, "; ", "the trace has no frame %" PRIu64 "%s", frame,
+                       frame ? "" : ": frames count from 1");
+}
+
+bool regress_compare_picture(PictureCheck *check, const ReferencePicture *reference, Replay *replay,
+                             Error *error)
+{
+    Bitmap theirs, ours = {0};
+    if (!bitmap_read(reference->path, reference->encoding, &theirs, error))
+        return false;
+    bool ok = true;
+    if (replay) {
+        /* SpinalVoodoo chooses both the buffer and the size of its pictures in its own way. */
+        ours = reference->encoding == ENCODING_SRGB
+                   ? bitmap_of_buffer_sized(replay_sst(replay),
+                                            reference->frame ? BUFFER_DISPLAYED
+                                                             : replay_last_drawn_buffer(replay),
+                                            theirs.width, theirs.height)
+                   : bitmap_of_buffer(replay_sst(replay), BUFFER_DISPLAYED);
+        ok =
+            bitmap_equal(&ours, &theirs) || compare(check, reference->frame, &ours, &theirs, error);
+    } else {
+        count_extra_frame(check, reference->frame, &theirs);
+    }
+    free(ours.pixels);
+    free(theirs.pixels);
+    return ok;
+}
+
+void regress_note_pictures(const PictureCheck *check, const char *key)
+{
+    const PictureTotals *totals = &check->totals;
+    Findings *findings = check->findings;
+    Phrase crcs = phrase("%08" PRIx32 "/%08" PRIx32, totals->crc_ours, totals->crc_theirs);
+    pairs_set(&findings->compared, key, totals->unequal ? crcs.text : "");
+    if (totals->failed)
+        pairs_set(&findings->differing, key, crcs.text);
+    if (totals->failed > 1)
+        regress_append(&findings->text, "; ", "%zu pictures differ in all", totals->failed);
+}
