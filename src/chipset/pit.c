@@ -137,22 +137,23 @@ static uint64_t next_change(const PitCounter *counter, uint64_t tick)
     return MIN(tick + until - ticks, reload);
 }
 
-static void post_rising_edge(Pit *pit)
+static void post_next_edge(Pit *pit)
 {
     const PitCounter *timer = &pit->counters[TIMER];
     uint64_t tick = tick_at(pit->scheduler->now);
     do
         tick = next_change(timer, tick);
-    while (tick != NEVER && !(out_at(timer, tick) && !out_at(timer, tick - 1)));
+    while (tick != NEVER && out_at(timer, tick) == out_at(timer, tick - 1));
     scheduler_post(pit->scheduler, &pit->edge, clock_of(tick));
 }
 
-static void rising_edge(void *context)
+/* The line is lowered first because a state of version 1 has it high until the next rise. */
+static void output_changes(void *context)
 {
     Pit *pit = context;
     line_set(&pit->irq, false);
-    line_set(&pit->irq, true);
-    post_rising_edge(pit);
+    line_set(&pit->irq, out_at(&pit->counters[TIMER], tick_at(pit->scheduler->now)));
+    post_next_edge(pit);
 }
 
 /* Stops the count where it is. */
@@ -293,7 +294,7 @@ static void program(Pit *pit, unsigned index, uint64_t tick, uint8_t value,
         line_set(&pit->irq, false);
         line_set(&pit->irq, !was_high);
     }
-    post_rising_edge(pit);
+    post_next_edge(pit);
 }
 
 void pit_write(Pit *pit, uint16_t port, uint8_t value)
@@ -370,7 +371,7 @@ static void clear_counters(Pit *pit)
 void pit_init(Pit *pit, Scheduler *scheduler, Line irq)
 {
     *pit = (Pit){.scheduler = scheduler, .irq = irq};
-    scheduler_add(scheduler, &pit->edge, "pit", rising_edge, pit);
+    scheduler_add(scheduler, &pit->edge, "pit", output_changes, pit);
     clear_counters(pit);
 }
 

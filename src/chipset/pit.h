@@ -5,8 +5,8 @@
  * count is a function of the time since it was loaded. The rate, 105/88 MHz, and the refresh bit
  * in port 61 are those of the board's pit.v.
  *
- * Only rising edges of counter 0 are events. IRQ 0 falls just before it rises again, or when the
- * guest programs the counter, so a tick that waits in the 8259 is not lost half a period later.
+ * Only the edges of counter 0 are events. IRQ 0 is its output, so the 8259 loses a tick that the
+ * CPU has not taken when the output falls.
  */
 #pragma once
 

@@ -85,15 +85,20 @@ static void each_mode_follows_the_data_sheets_diagrams(UNUSED void **unused)
     check_diagram(6, 3, "HHLHHL", NULL);
 }
 
-static void the_bios_tick_costs_one_event_and_keeps_time(UNUSED void **unused)
+static void the_irq_follows_the_output_and_keeps_time(UNUSED void **unused)
 {
     for (unsigned mode = 2; mode <= 3; mode++) {
         Rig rig;
         build(&rig);
         program(&rig, TIMER, mode, 0);
         rig.bench.rises[0] = 0;
-        for (int i = 0; i < 1000; i++)
+        for (uint64_t i = 0; i < 1000; i++) {
+            uint64_t fall = 1 + i * 65536 + (mode == 2 ? 65535 : 32768);
             bench_next_event(&rig.bench);
+            assert_false(rig.bench.level[0]);
+            assert_int_equal(rig.bench.scheduler.now, scale_up(fall, 8800, 105));
+            bench_next_event(&rig.bench);
+        }
         assert_int_equal(rig.bench.rises[0], 1000);
         assert_int_equal(rig.bench.scheduler.now, scale_up(1 + 1000 * 65536, 8800, 105));
     }
@@ -137,6 +142,7 @@ static void bcd_counts_in_decimal(UNUSED void **unused)
     tick(&rig);
     tick(&rig);
     assert_int_equal(pit_read(&rig.pit, TIMER), 0x09);
+    bench_next_event(&rig.bench);
     bench_next_event(&rig.bench);
     assert_int_equal(rig.bench.scheduler.now, scale_up(1001, 8800, 105));
 }
@@ -197,7 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mode_follows_the_data_sheets_diagrams),
-        cmocka_unit_test(the_bios_tick_costs_one_event_and_keeps_time),
+        cmocka_unit_test(the_irq_follows_the_output_and_keeps_time),
         cmocka_unit_test(a_one_shot_interrupts_once),
         cmocka_unit_test(latches_hold_until_they_are_read),
         cmocka_unit_test(bcd_counts_in_decimal),
