@@ -182,11 +182,10 @@ static bool run_sb16_command(Dsp *dsp)
     return true;
 }
 
-static void run_command(Dsp *dsp)
+static void dispatch_command(Dsp *dsp)
 {
     uint8_t command = dsp->command[0], argument = dsp->command[1];
     bool pro = dsp->switches.pro;
-    dsp->reply_size = dsp->reply_read = 0;
     switch (command) {
     case MIDI_POLL:
     case MIDI_INTERRUPT:
@@ -226,6 +225,18 @@ static void run_command(Dsp *dsp)
         else if (pro || !run_sb16_command(dsp))
             log_once(dsp->log, "the Sound Blaster has no command %02X", command);
     }
+}
+
+/* An unread reply stays until a command gives another. */
+static void run_command(Dsp *dsp)
+{
+    uint8_t old_size = dsp->reply_size;
+    dsp->reply_size = 0;
+    dispatch_command(dsp);
+    if (dsp->reply_size)
+        dsp->reply_read = 0;
+    else
+        dsp->reply_size = old_size;
 }
 
 static void raise_test_irq(void *context)

@@ -298,6 +298,19 @@ static void adpcm_decodes_at_each_width(void **state)
     }
 }
 
+static void an_unread_reply_stays_until_a_command_gives_another(void **state)
+{
+    Rig *rig = *state;
+    reset(rig);
+    SEND(rig, 0x00, 0xD1, 0x40, 0xEC);
+    assert_int_equal(receive(rig), 0xAA);
+    reset(rig);
+    SEND(rig, 0xE1);
+    assert_int_equal(receive(rig), 4);
+    SEND(rig, 0xD3);
+    assert_int_equal(receive(rig), 5);
+}
+
 static void as_a_pro_it_is_deaf_at_high_speed_until_a_reset(void **state)
 {
     Rig *rig = *state;
@@ -467,6 +480,7 @@ int main(void)
         WITH_RIG(words_can_come_over_the_byte_channel),
         WITH_RIG(recording_gives_silence_and_silence_takes_its_time),
         WITH_RIG(adpcm_decodes_at_each_width),
+        WITH_RIG(an_unread_reply_stays_until_a_command_gives_another),
         WITH_RIG(as_a_pro_it_is_deaf_at_high_speed_until_a_reset),
         WITH_RIG(the_old_volumes_are_views_of_the_new),
         WITH_RIG(opl_timers_run_from_the_clock),
