@@ -9,6 +9,7 @@
 
 enum {
     VOLUME_DESCRIPTOR_SECTOR = 16,
+    BOOT_RECORD_SECTOR = 17,
     VOLUME_SECTORS_OFFSET = 80,
     RUN_OUT_SECTORS = 2,
     MAX_SHEET_BYTES = 1 << 20,
@@ -91,7 +92,7 @@ bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES])
         return true;
 
     uint64_t offset = offset_of(extent, lba);
-    size_t size = extent->sector_bytes;
+    size_t size = MIN(extent->sector_bytes, CD_RAW_BYTES);
     uint8_t *place = raw + (size == CD_DATA_BYTES ? cd_data_offset(track) : CD_RAW_BYTES - size);
     Error error;
     if (!host_file_read(&file->host, offset, place, MIN(size, file->host.size - offset), &error)) {
@@ -128,21 +129,33 @@ void cd_read_audio(Cd *cd, uint64_t first, CdFrame *frames, size_t count)
 }
 
 /* Zeros if the disc does not start with a data track that is long enough to have one. */
-static void read_volume_descriptor(Cd *cd, uint8_t descriptor[CD_DATA_BYTES])
+static void read_descriptor(Cd *cd, uint32_t sector, uint8_t descriptor[CD_DATA_BYTES])
 {
     const CdTrack *track = &cd_toc(cd)->tracks[0];
-    uint32_t lba = track->start + VOLUME_DESCRIPTOR_SECTOR;
+    uint32_t lba = track->start + sector;
     uint8_t raw[CD_RAW_BYTES];
-    if (track->mode && lba < track->end && cd_read_sector(cd, lba, raw))
+    if (track->mode && lba >= track->start && lba < track->end && cd_read_sector(cd, lba, raw))
         memcpy(descriptor, raw + cd_data_offset(track), CD_DATA_BYTES);
     else
         memset(descriptor, 0, CD_DATA_BYTES);
 }
 
+bool cd_is_bootable(Cd *cd)
+{
+    enum { CATALOG_SECTOR_OFFSET = 71, HEADER = 1, X86 = 0, FIRST_ENTRY = 32, BOOTABLE = 0x88 };
+    static const char identity[] = "\0CD001\1EL TORITO SPECIFICATION";
+    uint8_t data[CD_DATA_BYTES];
+    read_descriptor(cd, BOOT_RECORD_SECTOR, data);
+    if (memcmp(data, identity, sizeof identity) != 0)
+        return false;
+    read_descriptor(cd, load_le32(data + CATALOG_SECTOR_OFFSET), data);
+    return data[0] == HEADER && data[1] == X86 && data[FIRST_ENTRY] == BOOTABLE;
+}
+
 uint32_t cd_fingerprint(Cd *cd)
 {
     uint8_t descriptor[CD_DATA_BYTES];
-    read_volume_descriptor(cd, descriptor);
+    read_descriptor(cd, VOLUME_DESCRIPTOR_SECTOR, descriptor);
     uLong crc = crc32(0, descriptor, sizeof descriptor);
     for (unsigned i = 0; i < cd_toc(cd)->count; i++) {
         const CdTrack *track = &cd_toc(cd)->tracks[i];
@@ -159,7 +172,7 @@ uint32_t cd_fingerprint(Cd *cd)
 static bool check_volume_size(Cd *cd, const char *path, Error *error)
 {
     uint8_t descriptor[CD_DATA_BYTES];
-    read_volume_descriptor(cd, descriptor);
+    read_descriptor(cd, VOLUME_DESCRIPTOR_SECTOR, descriptor);
     uint32_t needed = load_le32(descriptor + VOLUME_SECTORS_OFFSET), has = cd_toc(cd)->lead_out;
     if (memcmp(descriptor, "\1CD001", 6) != 0 || needed <= has + RUN_OUT_SECTORS ||
         needed - has - CD_LEAD_IN_SECTORS <= RUN_OUT_SECTORS)
@@ -205,6 +218,13 @@ static bool open_sheet(Cd *cd, const char *path, Error *error)
     return ok;
 }
 
+static bool starts_sector(const HostFile *file, uint64_t offset)
+{
+    uint8_t sync[CD_SYNC_BYTES];
+    return host_file_read(file, offset, sync, sizeof sync, &(Error){0}) &&
+           memcmp(sync, sync_pattern, sizeof sync) == 0;
+}
+
 static bool open_by_content(Cd *cd, const char *path, Error *error)
 {
     enum { DESCRIPTOR = VOLUME_DESCRIPTOR_SECTOR * CD_DATA_BYTES };
@@ -219,11 +239,14 @@ static bool open_by_content(Cd *cd, const char *path, Error *error)
     if (host_file_has(file, DESCRIPTOR + 1, "CD001") ||
         host_file_has(file, DESCRIPTOR + 9, "CDROM"))
         return open_track(cd, 1, CD_DATA_BYTES, error);
-    if (host_file_read(file, 0, head, sizeof head, error) &&
-        memcmp(head, sync_pattern, CD_SYNC_BYTES) == 0) {
+    if (starts_sector(file, 0) && host_file_read(file, 0, head, sizeof head, error)) {
         log_line(cd->log, "%s: taken as one data track; for music, give its CUE sheet instead",
                  path);
-        return open_track(cd, head[sizeof head - 1] == 2 ? 2 : 1, CD_RAW_BYTES, error);
+        uint8_t mode = head[sizeof head - 1] == 2 ? 2 : 1;
+        bool has_subchannels =
+            !starts_sector(file, CD_RAW_BYTES) && starts_sector(file, CD_SUBCHANNEL_SECTOR_BYTES);
+        return open_track(cd, mode, has_subchannels ? CD_SUBCHANNEL_SECTOR_BYTES : CD_RAW_BYTES,
+                          error);
     }
     if (host_file_has(file, 0, "\xFF\xFE") || host_file_has(file, 0, "\xFE\xFF"))
         return error_set(error, "%s: UTF-16 text; save the CUE sheet as UTF-8", path);

@@ -71,3 +71,6 @@ void cd_read_audio(Cd *cd, uint64_t first, CdFrame *frames, size_t count);
 
 /* Minute, second and sector. */
 void cd_store_msf(uint8_t msf[3], uint32_t sectors);
+
+/* Whether it has an El Torito boot image for a PC's BIOS. */
+bool cd_is_bootable(Cd *cd);

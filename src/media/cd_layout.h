@@ -5,6 +5,9 @@
 
 enum { CD_MAX_EXTENTS = 6 * CD_MAX_TRACKS, CD_MAX_FILES = 2 * CD_MAX_TRACKS };
 
+/* A raw sector with its 96 bytes of subchannels after it, which are ignored. */
+enum { CD_SUBCHANNEL_SECTOR_BYTES = CD_RAW_BYTES + 96 };
+
 typedef struct CdFile {
     HostFile host;
     AudioFile *audio; /* NULL if it holds plain sectors */

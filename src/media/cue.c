@@ -194,6 +194,7 @@ static bool read_track(Sheet *sheet, char *text, Error *error)
     } types[] = {
         {"AUDIO", 0, 2352},      {"MODE1/2048", 1, 2048}, {"MODE1/2352", 1, 2352},
         {"MODE2/2048", 2, 2048}, {"MODE2/2336", 2, 2336}, {"MODE2/2352", 2, 2352},
+        {"CDG", 0, 2448},        {"MODE1/2448", 1, 2448}, {"MODE2/2448", 2, 2448},
     };
     unsigned number;
     if (!sheet->file)

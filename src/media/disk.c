@@ -113,6 +113,8 @@ static Disk *take_image(Image *image, const DiskOptions *options, Log *log, Erro
         image_close(image);
         return NULL;
     }
+    if (options->kind == DISK_FLOPPY)
+        image_pad(image, geometry.capacity);
     Disk *disk = create(disk_file_create(image, log), geometry, log);
     undo_interrupted_load(disk);
     return disk;

@@ -232,6 +232,48 @@ static bool find_hard_disk(const Image *image, uint8_t *sector, DiskShape given,
     return true;
 }
 
+/* Whether a FAT12 volume has its tables and every cluster that is in use within the image. */
+static bool lacks_only_free_space(const Image *image, const uint8_t *boot, uint32_t volume_sectors)
+{
+    enum { CLUSTER = 13, RESERVED = 14, FATS = 16, ROOT_ENTRIES = 17, FAT_SECTORS = 22 };
+    enum { ENTRIES_PER_SECTOR = 16, MAX_FAT_SECTORS = 12, FIRST_CLUSTER = 2, BAD_CLUSTER = 0xFF7 };
+    uint32_t first_fat = load_le16(boot + RESERVED), fat_sectors = load_le16(boot + FAT_SECTORS);
+    uint32_t data = first_fat + boot[FATS] * fat_sectors +
+                    scale_up(load_le16(boot + ROOT_ENTRIES), 1, ENTRIES_PER_SECTOR);
+    uint8_t fat[MAX_FAT_SECTORS * DISK_SECTOR_BYTES];
+    if (fat_sectors > MAX_FAT_SECTORS || data > image->sectors)
+        return false;
+    for (uint32_t i = 0; i < fat_sectors; i++)
+        if (!image_read(image, first_fat + i, fat + i * DISK_SECTOR_BYTES, &(Error){0}))
+            return false;
+    uint32_t end = FIRST_CLUSTER + (volume_sectors - data) / boot[CLUSTER];
+    for (uint32_t i = FIRST_CLUSTER + (image->sectors - data) / boot[CLUSTER]; i < end; i++) {
+        if (i * 3 / 2 + 2 > fat_sectors * DISK_SECTOR_BYTES)
+            return false;
+        uint32_t entry = bits(load_le16(fat + i * 3 / 2) >> i % 2 * 4, 11, 0);
+        if (entry && entry != BAD_CLUSTER)
+            return false;
+    }
+    return true;
+}
+
+/* The floppy's length in sectors, which may be more than the image has. */
+static uint32_t whole_floppy(const Image *image, const uint8_t *boot, Volume volume)
+{
+    enum { SMALLEST_FLOPPY_SECTORS = 320, USUAL_FLOPPY_SECTORS = 2880 };
+    bool is_bootable = load_le16(boot + BOOT_SIGNATURE) == 0xAA55;
+    if (image->vhd.sectors)
+        return image->sectors;
+    if (volume.sectors > image->sectors)
+        return image->sectors == 1 || lacks_only_free_space(image, boot, volume.sectors)
+                   ? volume.sectors
+                   : image->sectors;
+    /* A boot sector, alone or with the rest of its program. */
+    bool is_program = !volume.sectors && (is_bootable || image->sectors == 1);
+    return is_program && image->sectors < SMALLEST_FLOPPY_SECTORS ? USUAL_FLOPPY_SECTORS
+                                                                  : image->sectors;
+}
+
 static bool find_floppy(const Image *image, const uint8_t *sector, DiskGeometry *geometry,
                         Error *error)
 {
@@ -245,20 +287,21 @@ static bool find_floppy(const Image *image, const uint8_t *sector, DiskGeometry 
 
     Volume volume = read_volume(sector);
     DiskShape shape = volume.shape;
-    if (!check_length(image, "file system", volume.sectors, error))
-        return false;
+    uint32_t sectors = whole_floppy(image, sector, volume);
+    if (sectors < volume.sectors)
+        return check_length(image, "file system", volume.sectors, error);
     if (!is_possible(shape) || shape.heads > FLOPPY_HEADS)
         shape = (DiskShape){0};
     for (size_t i = 0; i < COUNT_OF(formats) && !shape.heads; i++)
-        if (formats[i].cylinders * formats[i].heads * formats[i].sectors == (int)image->sectors)
+        if (formats[i].cylinders * formats[i].heads * formats[i].sectors == (int)sectors)
             shape = (DiskShape){formats[i].heads, formats[i].sectors};
 
     uint32_t cylinder_sectors = shape.heads * shape.sectors;
-    if (!cylinder_sectors || image->sectors > MAX_CYLINDERS * cylinder_sectors)
+    if (!cylinder_sectors || sectors > MAX_CYLINDERS * cylinder_sectors)
         return error_set(error, "%s: truncated, or not a floppy image: no floppy has %llu bytes",
                          image->name, (unsigned long long)image->sectors * DISK_SECTOR_BYTES);
-    *geometry = (DiskGeometry){(image->sectors + cylinder_sectors - 1) / cylinder_sectors,
-                               shape.heads, shape.sectors, image->sectors, DISK_UNTRANSLATED};
+    *geometry = (DiskGeometry){(sectors + cylinder_sectors - 1) / cylinder_sectors, shape.heads,
+                               shape.sectors, sectors, DISK_UNTRANSLATED};
     return true;
 }
 

@@ -37,6 +37,8 @@ static bool refuse_other_formats(const HostFile *file, Error *error)
         {"CD001", DISC, 16 * 2048 + 1, true},
         {"CD001", DISC, 16 * 2352 + 17, true},
         {"CD001", DISC, 16 * 2352 + 25, true},
+        {"CD001", DISC, 16 * 2448 + 17, true},
+        {"CD001", DISC, 16 * 2448 + 25, true},
     };
     bool bootable = host_file_has(file, BOOT_SIGNATURE, "\x55\xAA");
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -107,10 +109,21 @@ void image_close(Image *image)
     free(image);
 }
 
+void image_pad(Image *image, uint32_t sectors)
+{
+    image->missing += sectors - image->sectors;
+    image->sectors = sectors;
+}
+
 static bool read_sectors(const Image *image, uint32_t lba, uint32_t count, uint8_t *data,
                          Error *error)
 {
     uint64_t offset = (uint64_t)lba * SECTOR;
+    uint32_t stored = image->sectors - image->missing;
+    if (lba + count > stored && image->missing) {
+        memset(data, 0, count * SECTOR);
+        return lba >= stored || read_sectors(image, lba, stored - lba, data, error);
+    }
     if (image->vhd.blocks)
         return vhd_read(&image->vhd, &image->file, lba, count, data, error);
     if (!image->memory)
@@ -136,9 +149,23 @@ uint64_t image_sector_term(uint32_t lba, const uint8_t *sector)
     return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
+/* All at once, since an image of any other length might not open again. */
+static bool grow(Image *image, Error *error)
+{
+    static const uint8_t zeros[SECTOR];
+    uint64_t bytes = (uint64_t)image->sectors * SECTOR;
+    if (!host_file_write(&image->file, bytes - SECTOR, zeros, SECTOR, error))
+        return false;
+    image->file.size = bytes;
+    image->missing = 0;
+    return true;
+}
+
 bool image_overwrite(Image *image, uint32_t lba, const uint8_t *old, const uint8_t *sector,
                      Error *error)
 {
+    if (image->missing && lba >= image->sectors - image->missing && !grow(image, error))
+        return false;
     bool written = image->vhd.blocks ? vhd_write(&image->vhd, &image->file, lba, sector, error)
                                      : host_file_write(&image->file, (uint64_t)lba * SECTOR, sector,
                                                        SECTOR, error);

@@ -14,6 +14,7 @@ typedef struct ImageFilter {
 typedef struct Image {
     char *name;
     uint32_t sectors;
+    uint32_t missing;      /* how many of the last sectors the file lacks: see image_pad() */
     const uint8_t *memory; /* or else they are in the file */
     HostFile file;
     Vhd vhd;
@@ -26,6 +27,9 @@ typedef struct Image {
 Image *image_open(const char *path, bool write, Error *error);
 Image *image_open_memory(const char *name, const uint8_t *data, size_t size, Error *error);
 void image_close(Image *image);
+
+/* Lengthens a raw image with zeros. The file grows to that length when one of them is written. */
+void image_pad(Image *image, uint32_t sectors);
 
 bool image_read(const Image *image, uint32_t lba, uint8_t *sector, Error *error);
 bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error);

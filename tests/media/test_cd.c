@@ -172,7 +172,7 @@ static void a_broken_sheet_is_refused_with_its_line_and_cause(UNUSED void **unus
         {"FILE data.bin", ":1: FILE needs a name and a type"},
         {"FILE \"data.bin BINARY", "no such file"},
         {"FILE data.bin BINARY\nINDEX 01 00:00:00", ":2: INDEX comes before any TRACK"},
-        {"FILE data.bin BINARY\nTRACK 01 CDG", ":2: the track type \"CDG\""},
+        {"FILE data.bin BINARY\nTRACK 01 CDI/2336", ":2: the track type \"CDI/2336\""},
         {"FILE data.bin BINARY\nTRACK 1 MODE1/2048\nINDEX 1 0:0:0", "sectors are not of 2048"},
         {"FILE data.bin BINARY\nFILE 2.bin BINARY", "data.bin has no track"},
         {DATA_TRACK "FILE 11.mp3 MP3", "11.mp3: no such file"},
@@ -262,9 +262,29 @@ static void a_sheet_of_random_lines_is_refused_or_reads_from_end_to_end(UNUSED v
     assert_true(opened > 100);
 }
 
+static void subchannels_after_each_sector_are_passed_over(UNUSED void **unused)
+{
+    static uint8_t sectors[40][CD_RAW_BYTES + 96];
+    memset(sectors, 0xEE, sizeof sectors);
+    Cd *plain = must_open("data.bin");
+    for (uint32_t lba = 0; lba < COUNT_OF(sectors); lba++)
+        assert_true(cd_read_sector(plain, lba, sectors[lba]));
+    cd_close(plain);
+    write_scratch("data.mdf", sectors, sizeof sectors);
+
+    Cd *discs[] = {must_open("data.mdf"),
+                   open_sheet("FILE data.mdf BINARY\nTRACK 01 MODE1/2448\nINDEX 01 00:00:00\n")};
+    for (size_t i = 0; i < COUNT_OF(discs); i++) {
+        assert_int_equal(cd_toc(discs[i])->lead_out, 40);
+        assert_int_equal(last_data_byte(discs[i], 39), 39);
+        cd_close(discs[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(subchannels_after_each_sector_are_passed_over),
         cmocka_unit_test(one_disc_in_many_layouts_has_one_table_of_contents),
         cmocka_unit_test(a_cooked_sector_gets_the_header_that_a_raw_one_has),
         cmocka_unit_test(sound_files_are_known_by_content_and_padded_to_a_sector),

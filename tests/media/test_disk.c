@@ -80,7 +80,7 @@ static void format(const Path *path, uint32_t first, DiskShape shape, uint32_t s
     patch_file(path, (uint64_t)first * SECTOR, boot, sizeof boot);
 }
 
-/* What the Bochs BIOS makes of a drive must have this shape and reach this far. */
+/* What the BIOS makes of a drive must have this shape and reach this far. */
 static void expect_bios_shape(const Path *path, DiskShape given, DiskShape shape, uint32_t end)
 {
     Disk *disk = must_open(path, (DiskOptions){.shape = given});
@@ -174,6 +174,52 @@ static void without_a_table_the_boot_sector_or_the_board_decides(UNUSED void **u
                                       "1/2/3/4", "16/63q", "16/63/", "-1/5"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_false(disk_parse_shape(bad[i], &given, &error));
+}
+
+static void assert_opens_as_1440_kib_and_grows(Path path, off_t sectors_now)
+{
+    uint8_t sector[SECTOR] = {1}, written[SECTOR] = {1};
+    struct stat status;
+    Disk *disk = must_open(&path, (DiskOptions){.kind = DISK_FLOPPY});
+    assert_int_equal(disk_sectors(disk), 2880);
+    assert_int_equal(disk_geometry(disk).sectors, 18);
+    assert_true(disk_read(disk, 2879, sector) && sector[0] == 0);
+    assert_true(stat(path.text, &status) == 0 && status.st_size == sectors_now * SECTOR);
+    assert_true(disk_write(disk, 1000, written));
+    uint64_t fingerprint = disk_fingerprint(disk);
+    disk_close(disk);
+
+    disk = must_open(&path, (DiskOptions){.kind = DISK_FLOPPY});
+    assert_true(disk_read(disk, 1000, sector) && sector[0] == 1);
+    assert_true(disk_fingerprint(disk) == fingerprint);
+    disk_close(disk);
+}
+
+static Path short_floppy(uint32_t sectors)
+{
+    Path path = blank(sectors);
+    format(&path, 0, (DiskShape){2, 18}, 2880);
+    patch_file(&path, 14, "\1\0\2\xE0\0\0\0\xF0\x09", 9); /* the data start at sector 33 */
+    return path;
+}
+
+static void a_floppy_may_lack_its_unused_end(UNUSED void **unused)
+{
+    enum { FAT_ENTRY_OF_SECTOR_131 = SECTOR + 100 * 3 / 2 };
+    for (uint32_t sectors = 1; sectors <= 5; sectors += 4) {
+        Path program = blank(sectors);
+        patch_file(&program, 510, "\x55\xAA", 2);
+        assert_opens_as_1440_kib_and_grows(program, sectors);
+    }
+    assert_opens_as_1440_kib_and_grows(short_floppy(1), 1);
+
+    Path path = short_floppy(132);
+    patch_file(&path, FAT_ENTRY_OF_SECTOR_131, "\xFF\x0F", 2);
+    assert_opens_as_1440_kib_and_grows(path, 132);
+    path = short_floppy(131);
+    patch_file(&path, FAT_ENTRY_OF_SECTOR_131, "\xFF\x0F", 2);
+    expect_refusal(path, (DiskOptions){.kind = DISK_FLOPPY}, "needs 2880 sectors");
+    expect_refusal(short_floppy(32), (DiskOptions){.kind = DISK_FLOPPY}, "needs 2880 sectors");
 }
 
 static void an_image_has_one_writer_or_many_readers(UNUSED void **unused)
@@ -298,6 +344,7 @@ int main(void)
         cmocka_unit_test(unusable_files_are_refused_by_name_and_cause),
         cmocka_unit_test(dos_sees_the_geometry_of_the_partition_table),
         cmocka_unit_test(without_a_table_the_boot_sector_or_the_board_decides),
+        cmocka_unit_test(a_floppy_may_lack_its_unused_end),
         cmocka_unit_test(an_image_has_one_writer_or_many_readers),
         cmocka_unit_test(a_finished_write_survives_a_kill),
         cmocka_unit_test(an_overlay_travels_in_the_state_and_never_reaches_the_file),
