@@ -64,7 +64,7 @@ static void the_same_files_make_the_same_disk(UNUSED void **state)
 static void the_start_up_files_load_what_is_not_left_out(UNUSED void **state)
 {
     MUST(MKDISK "--run 'CD GAME' --run GO");
-    assert_contains(disk_file("CONFIG.SYS").out, "DEVICE=C:\\DOS\\UDVD2.SYS /D:CD1\r\n");
+    assert_contains(disk_file("CONFIG.SYS").out, "IFCD.SYS C:\\DOS\\UDVD2.SYS /D:CD1\r\n");
     assert_contains(disk_file("AUTOEXEC.BAT").out, "CTMOUSE\r\nCD GAME\r\nGO\r\n");
     MUST("rm dos/UDVD2.SYS dos/CTMOUSE.EXE && " MKDISK "--force --without cd --without mouse");
     assert_null(strstr(disk_file("CONFIG.SYS").out, "CD1"));

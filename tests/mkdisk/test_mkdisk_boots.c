@@ -41,6 +41,38 @@ static void each_kind_of_disk_boots_with_its_drivers_and_keeps_writes(UNUSED voi
     }
 }
 
+static void without_a_cd_drive_nothing_complains(UNUSED void **state)
+{
+    pack_freedos();
+    MUST(MKDISK);
+    Run run = run_script("disk.img",
+                         "wait-text XMS_Swap 9s\nprint-text\nwait-text C:\\> 9s\nprint-text\n");
+    assert_contains(run.out, "KBC A20 method");
+    assert_null(strstr(run.out, "UDVD2"));
+    assert_null(strstr(run.out, "SHSUCDX"));
+}
+
+static void ems_is_there_if_it_is_asked_for(UNUSED void **state)
+{
+    pack_freedos();
+    assert_nothing_written(shell(MKDISK "--with ems"), "JEMM386.EXE", "jemm.zip");
+    assert_nothing_written(shell(MKDISK "--with ems --without xms"), "--with ems", "xms");
+    MUST("cp '%s' dos && " MKDISK "--with EMS '%s' --run MEM",
+         software_path("freedos/JEMM386.EXE").text, software_path("freedos/MEM.EXE").text);
+    Run run = run_script("disk.img --cd none",
+                         "wait-text \"D:   CD1\" 9s\nwait-text C:\\> 9s\nprint-text\n");
+    assert_contains(run.out, "Free Expanded (EMS)");
+}
+
+static void the_alias_of_a_long_folder_is_printed(UNUSED void **state)
+{
+    Run run = shell("mkdir -p 'Commander Keen 4' short && " MKDISK "Comm* short");
+    assert_contains(run.out, ").\nDOS calls \"Commander Keen 4\" C:\\COMMAN~1\n\n");
+    assert_string_equal(shell(ON_DISK "--add Comm* --to 'My Games'").out,
+                        "DOS calls \"My Games\" C:\\MYGAME~1\n"
+                        "DOS calls \"Commander Keen 4\" C:\\MYGAME~1\\COMMAN~1\n");
+}
+
 static void the_boards_roms_boot_it(UNUSED void **state)
 {
     pack_freedos();
@@ -137,6 +169,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(each_kind_of_disk_boots_with_its_drivers_and_keeps_writes,
                                start_afresh),
+        cmocka_unit_test_setup(without_a_cd_drive_nothing_complains, start_afresh),
+        cmocka_unit_test_setup(ems_is_there_if_it_is_asked_for, start_afresh),
+        cmocka_unit_test_setup(the_alias_of_a_long_folder_is_printed, start_afresh),
         cmocka_unit_test_setup(the_boards_roms_boot_it, start_afresh),
         cmocka_unit_test_setup(each_kind_of_disk_boots_in_qemu, start_afresh),
         cmocka_unit_test_setup(the_kernel_may_be_moved_and_fragmented_but_not_lost, start_afresh),

@@ -30,6 +30,12 @@ static bool leave_out(void *values, const char *text, Error *error)
     return true;
 }
 
+static bool add_driver(void *values, const char *text, Error *error)
+{
+    ((MkdiskOptions *)values)->with_ems = true;
+    return strcasecmp(text, "ems") == 0 || error_set(error, "with must be ems, not \"%s\"", text);
+}
+
 static bool add_command(void *values, const char *text, Error *error)
 {
     char *run = ((MkdiskOptions *)values)->run;
@@ -46,6 +52,7 @@ static bool add_command(void *values, const char *text, Error *error)
 static const Option mkdisk_options[] = {
     {"dos", "PATH", "A zip, folder or floppy image with FreeDOS's files; may be repeated",
      .kind = OPTION_CUSTOM, .set = add_dos_source},
+    {"with", "ems", "Add expanded memory, from JEMM386", .kind = OPTION_CUSTOM, .set = add_driver},
     {"without", "xms|cd|mouse", "Leave out these drivers; may be repeated", .kind = OPTION_CUSTOM,
      .set = leave_out},
     {"run", "COMMAND", "End AUTOEXEC.BAT with this line; may be repeated", .kind = OPTION_CUSTOM,
@@ -69,10 +76,12 @@ static bool check_options(const MkdiskOptions *options, Error *error)
 {
     unsigned modes = options->add + options->list + (*options->extract != 0);
     bool builds = options->dos_count || *options->run || options->size || options->fat ||
-                  *options->cd || *options->glide || options->plain ||
+                  *options->cd || *options->glide || options->plain || options->with_ems ||
                   memchr(options->without, true, sizeof options->without);
     if (modes > 1)
         return error_set(error, "give only one of --add, --list and --extract");
+    if (options->with_ems && options->without[PART_XMS])
+        return error_set(error, "--with ems cannot be given --without xms, which JEMM386 needs");
     if (modes && builds)
         return error_set(error, "--add, --list and --extract take no option but --to and --force");
     return options->add || !*options->to || error_set(error, "--to needs --add");

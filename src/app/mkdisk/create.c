@@ -331,6 +331,7 @@ static bool write_build(Build *build, Invocation *invocation, const char *settin
     keep_printable(news);
     puts(news);
     free(news);
+    print_aliases(path, 'C', build->root, 1);
     print_commands(build, path, settings, has_disc);
     return true;
 }

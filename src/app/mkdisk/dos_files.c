@@ -18,13 +18,14 @@ static const struct {
     [PART_KERNEL] = {{"KERNEL.SYS", "KERNL386.SYS", "KERNL86.SYS"}, "kernel", NULL},
     [PART_SHELL] = {{"COMMAND.COM"}, "freecom", NULL},
     [PART_XMS] = {{"HIMEMX.EXE"}, "himemx", "xms"},
+    [PART_EMS] = {{"JEMM386.EXE"}, "jemm", NULL},
     [PART_CD] = {{"UDVD2.SYS", "XCDROM.SYS"}, "udvd2", "cd"},
     [PART_MSCDEX] = {{"SHSUCDX.COM"}, "shsucdx", "cd"},
     [PART_MOUSE] = {{"CTMOUSE.EXE"}, "ctmouse", "mouse"},
 };
 
 typedef struct Search {
-    const bool *without;
+    const MkdiskOptions *options;
     Node **parts;
     uint64_t containers, unpacked_bytes; /* in all, since zips within zips multiply */
     Error passed_over;                   /* the first thing in a source that could not be read */
@@ -32,7 +33,8 @@ typedef struct Search {
 
 static bool is_missing(const Search *search, Part part)
 {
-    return !search->parts[part] && !search->without[part];
+    const MkdiskOptions *options = search->options;
+    return !search->parts[part] && (part == PART_EMS ? options->with_ems : !options->without[part]);
 }
 
 static bool is_complete(const Search *search)
@@ -244,7 +246,7 @@ static bool report_missing(const Search *search, Error *error)
 bool dos_files_find(const MkdiskOptions *options, const char *disk, Node *parts[PARTS],
                     Error *error)
 {
-    Search search = {.without = options->without, .parts = parts};
+    Search search = {.options = options, .parts = parts};
     memset(parts, 0, PARTS * sizeof(Node *));
     bool ok = true;
     for (unsigned i = 0; ok && i < options->dos_count; i++)

@@ -13,14 +13,23 @@ enum {
     MAX_PROGRAM_BYTES = 16 << 20
 };
 
-typedef enum { PART_KERNEL, PART_SHELL, PART_XMS, PART_CD, PART_MSCDEX, PART_MOUSE, PARTS } Part;
+typedef enum {
+    PART_KERNEL,
+    PART_SHELL,
+    PART_XMS,
+    PART_EMS,
+    PART_CD,
+    PART_MSCDEX,
+    PART_MOUSE,
+    PARTS
+} Part;
 
 typedef enum { FAT_AUTO, FAT_16, FAT_32 } FatChoice;
 
 typedef struct MkdiskOptions {
     OptionPath dos[MAX_DOS_SOURCES];
     unsigned dos_count;
-    bool without[PARTS];
+    bool without[PARTS], with_ems;
     char run[MAX_RUN_BYTES]; /* lines for AUTOEXEC.BAT */
     uint32_t size;
     FatChoice fat;
@@ -47,6 +56,8 @@ bool mkdisk_create(Invocation *invocation, Error *error);
 bool mkdisk_add(Invocation *invocation, Error *error);
 bool mkdisk_list(const Invocation *invocation, Error *error);
 bool mkdisk_extract(const Invocation *invocation, Error *error);
+/* Says how DOS spells the long-named folders of `added`, down to `depth`, on the finished disk. */
+void print_aliases(const char *path, char letter, const Node *added, unsigned depth);
 /* Takes `given` over. As with cp, FOLDER/. stands for what is in the folder. */
 void place_operand(Node *folder, Node *given);
 

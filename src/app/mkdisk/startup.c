@@ -7,8 +7,8 @@
 #define CD_DEVICE "CD1"
 
 /* Built from roms/dos. */
-extern const uint8_t dos_sbirq[], dos_cdvolume[];
-extern const size_t dos_sbirq_bytes, dos_cdvolume_bytes;
+extern const uint8_t dos_sbirq[], dos_cdvolume[], dos_ifcd[];
+extern const size_t dos_sbirq_bytes, dos_cdvolume_bytes, dos_ifcd_bytes;
 
 Node *dos_text_file(const char *name, const char *text)
 {
@@ -28,8 +28,11 @@ static Node *make_config(Node *parts[PARTS])
     /* The board starts with A20 on. HIMEMX would leave it so, which breaks packed programs. */
     if (parts[PART_XMS])
         alloc_append(&text, "DEVICE=C:\\DOS\\%s /METHOD:KBC\nDOS=HIGH\n", parts[PART_XMS]->name);
+    if (parts[PART_EMS])
+        alloc_append(&text, "DEVICE=C:\\DOS\\%s\nDOS=UMB\n", parts[PART_EMS]->name);
     if (parts[PART_CD])
-        alloc_append(&text, "DEVICE=C:\\DOS\\%s /D:" CD_DEVICE "\n", parts[PART_CD]->name);
+        alloc_append(&text, "DEVICE=C:\\DOS\\IFCD.SYS C:\\DOS\\%s /D:" CD_DEVICE "\n",
+                     parts[PART_CD]->name);
     alloc_append(&text, "FILES=40\nLASTDRIVE=Z\nSHELL=C:\\COMMAND.COM C:\\ /E:1024 /P\n");
     Node *file = dos_text_file("CONFIG.SYS", text);
     free(text);
@@ -43,7 +46,8 @@ static Node *make_autoexec(const Build *build, Node *parts[PARTS])
     if (build->sound_irq != BOARD_SOUND_IRQ)
         alloc_append(&text, "C:\\DOS\\SBIRQ %u\n", build->sound_irq);
     if (parts[PART_MSCDEX])
-        alloc_append(&text, "C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\nC:\\DOS\\CDVOLUME\n");
+        alloc_append(&text, "IF EXIST " CD_DEVICE " C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\n"
+                            "IF EXIST " CD_DEVICE " C:\\DOS\\CDVOLUME\n");
     if (parts[PART_MOUSE])
         alloc_append(&text, "C:\\DOS\\CTMOUSE\n");
     const char *run = build->options->run;
@@ -72,5 +76,6 @@ void startup_install(Build *build, Node *parts[PARTS])
             node_merge(part <= PART_SHELL ? root : drivers, parts[part], true);
     node_append(drivers, node_from_memory("SBIRQ.COM", dos_sbirq, dos_sbirq_bytes));
     node_append(drivers, node_from_memory("CDVOLUME.COM", dos_cdvolume, dos_cdvolume_bytes));
+    node_append(drivers, node_from_memory("IFCD.SYS", dos_ifcd, dos_ifcd_bytes));
     node_merge(root, drivers, true);
 }

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -94,6 +95,36 @@ void place_operand(Node *folder, Node *given)
     node_free(given);
 }
 
+static void print_folder_aliases(const Node *added, const Node *written, const char *dos_path,
+                                 unsigned depth)
+{
+    for (size_t i = 0; depth && i < added->count; i++) {
+        const Node *folder = node_find(written, added->children[i]->name);
+        if (!folder || !folder->is_folder)
+            continue;
+        char *path = alloc_printf("%s\\%s", dos_path, folder->alias);
+        if (strcasecmp(folder->name, folder->alias) != 0) {
+            char *line = alloc_printf("DOS calls \"%s\" %s", folder->name, path);
+            keep_printable(line);
+            puts(line);
+            free(line);
+        }
+        print_folder_aliases(added->children[i], folder, path, depth - 1);
+        free(path);
+    }
+}
+
+void print_aliases(const char *path, char letter, const Node *added, unsigned depth)
+{
+    OpenDisk disk;
+    Error unused;
+    FatVolume *volume =
+        open_disk(&disk, path, false, &unused) ? open_drive(&disk, letter, &unused) : NULL;
+    if (volume)
+        print_folder_aliases(added, fat_root(volume), (char[]){letter, ':', 0}, depth);
+    close_disk(&disk);
+}
+
 bool mkdisk_add(Invocation *invocation, Error *error)
 {
     const MkdiskOptions *options = invocation->options;
@@ -102,7 +133,8 @@ bool mkdisk_add(Invocation *invocation, Error *error)
         return error_set(error, "--add needs a PATH to copy onto %s", path);
     char letter = take_drive(&rest);
     Node *root = node_create("", path, true), *folder = root;
-    for (char *name; (name = next_name(&rest)); free(name)) {
+    unsigned depth = 1;
+    for (char *name; (name = next_name(&rest)); free(name), depth++) {
         folder = node_append(folder, node_create(name, options->to, true));
         folder->modified = time(NULL);
     }
@@ -116,6 +148,8 @@ bool mkdisk_add(Invocation *invocation, Error *error)
         open_disk(&disk, path, true, error) ? open_drive(&disk, letter, error) : NULL;
     bool ok = volume && fat_add(volume, root, options->force, error);
     close_disk(&disk);
+    if (ok)
+        print_aliases(path, letter, root, depth);
     node_free(root);
     return ok;
 }
