@@ -245,7 +245,7 @@ static void set_time(uint8_t *bytes, int64_t seconds)
 
 static void describe_machine(uint8_t *bytes, const RtcConfig *config)
 {
-    enum { BOOT_FLOPPY = 1, BOOT_DISK = 2, SKIP_FLOPPY_SIGNATURE = 1 };
+    enum { SKIP_FLOPPY_SIGNATURE = 1 };
     enum { FIRST_DISK_HAS_EXTENDED_TYPE = 0xF0, USER_DEFINED_DISK = 47 };
     enum { EQUIPMENT = 0x4F }; /* the later rtc.v's, which has the bit for the x87 */
 
@@ -262,8 +262,8 @@ static void describe_machine(uint8_t *bytes, const RtcConfig *config)
         bytes[CMOS_DISK_EXTENDED_TYPE] = USER_DEFINED_DISK;
         bytes[CMOS_DISK_TRANSLATION] = config->disk_translation;
     }
-    bytes[CMOS_BOOT_FLAGS] = SKIP_FLOPPY_SIGNATURE;
-    bytes[CMOS_BOOT_ORDER] = config->boot_floppy ? BOOT_DISK << 4 | BOOT_FLOPPY : BOOT_DISK;
+    bytes[CMOS_BOOT_FLAGS] = config->boot_order[2] << 4 | SKIP_FLOPPY_SIGNATURE;
+    bytes[CMOS_BOOT_ORDER] = config->boot_order[1] << 4 | config->boot_order[0];
     bytes[CMOS_FAST_BOOT] = 1;
 
     unsigned sum = 0;

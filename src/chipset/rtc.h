@@ -10,7 +10,8 @@
 #include "base/line.h"
 #include "base/scheduler.h"
 
-enum { RTC_BYTES = 128 };
+enum { RTC_BYTES = 128, RTC_BOOT_DEVICES = 3 };
+enum { RTC_BOOT_FLOPPY = 1, RTC_BOOT_DISK, RTC_BOOT_CD };
 
 /* The board always starts at 2024-01-01 00:00:00. */
 #define RTC_BOARD_START INT64_C(1704067200)
@@ -21,7 +22,7 @@ typedef struct RtcConfig {
     uint8_t floppy_type;      /* floppy_cmos_type(), or 0 without a drive */
     uint8_t disk_translation; /* disk_geometry().translation */
     bool has_disk;
-    bool boot_floppy; /* before the hard disk */
+    uint8_t boot_order[RTC_BOOT_DEVICES]; /* any zeros come last */
 } RtcConfig;
 
 typedef struct Rtc {

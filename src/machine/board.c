@@ -133,14 +133,22 @@ static void remove_voodoo(Board *board)
 
 static RtcConfig cmos_for(const Config *config, const MediaSet *media)
 {
-    return (RtcConfig){
+    RtcConfig cmos = {
         .start_time = config->start_time,
         .ram_bytes = config_ram_bytes(config),
         .floppy_type = media->has_floppy_drive ? floppy_cmos_type(media->floppy) : 0,
         .disk_translation = media->disk ? disk_geometry(media->disk).translation : 0,
         .has_disk = media->disk,
-        .boot_floppy = media->has_floppy_drive && config->boot != BOOT_C,
     };
+    uint8_t *next = cmos.boot_order;
+    if (config->boot == BOOT_D)
+        *next++ = RTC_BOOT_CD;
+    else if (config->boot != BOOT_C && media->has_floppy_drive)
+        *next++ = RTC_BOOT_FLOPPY;
+    *next++ = RTC_BOOT_DISK;
+    if (config->boot == BOOT_AUTO && media->has_cd_drive)
+        *next = RTC_BOOT_CD;
+    return cmos;
 }
 
 /* Events that fall due together fire in this order. */

@@ -113,7 +113,7 @@ const Option config_pc_options[] = {
     {"floppy", "FILE", "A floppy image for drive A, or none for an empty drive",
      FIELD(PATH, floppy)},
     {"cd", "FILE", "An ISO image or a CUE sheet, or none for an empty drive", FIELD(PATH, cd)},
-    {"boot", "auto|a|c", "The boot drive; auto takes the floppy if there is one",
+    {"boot", "auto|a|c|d", "Boot from the floppy, hard disk or CD; auto tries them in this order",
      FIELD(CHOICE, boot)},
     {"no-write", NULL, "Keep the guest's writes to media in memory", FIELD(FLAG, no_write)},
     {"geometry", "H/S", "The hard disk's heads and sectors, if the image misleads",

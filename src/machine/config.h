@@ -10,7 +10,7 @@
 enum { BOARD_MHZ = 100 };
 
 typedef enum { RAM_16_MB, RAM_32_MB, RAM_64_MB, RAM_128_MB } RamSize;
-typedef enum { BOOT_AUTO, BOOT_A, BOOT_C } BootDrive;
+typedef enum { BOOT_AUTO, BOOT_A, BOOT_C, BOOT_D } BootDrive;
 
 typedef struct Z486xlConfig {
     Timing timing;

@@ -16,7 +16,11 @@ bool media_open_cd(Cd **cd, const char *path, Log *log, Error *error)
 
 static bool open_disk(MediaSet *media, const Config *config, Log *log, Error *error)
 {
-    if (media->has_floppy_drive && !*config->disk)
+    bool boots_cd = config->boot == BOOT_D ||
+                    (config->boot == BOOT_AUTO && media->cd && cd_is_bootable(media->cd));
+    if (config->boot == BOOT_D && media->cd && !cd_is_bootable(media->cd))
+        log_line(log, "%s: is not bootable on a PC: it has no El Torito image for one", config->cd);
+    if (!*config->disk && (media->has_floppy_drive || boots_cd))
         return true;
     DiskOptions options = {DISK_HARD, config->no_write, config->geometry};
     media->disk = *config->disk ? disk_open(config->disk, &options, log, error)
@@ -30,6 +34,8 @@ bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *erro
     *media = (MediaSet){.has_floppy_drive = *config->floppy, .has_cd_drive = *config->cd};
     if (config->boot == BOOT_A && !*config->floppy)
         return error_set(error, "--boot a needs --floppy");
+    if (config->boot == BOOT_D && !*config->cd)
+        return error_set(error, "--boot d needs --cd");
     if (config->boot == BOOT_C && *config->floppy && !*config->disk)
         return error_set(error, "--boot c needs a hard disk beside --floppy");
     if ((!*config->floppy ||
@@ -82,6 +88,12 @@ void media_set_serialize(MediaSet *media, State *state)
     serialize_drive(media->disk, "disk", state);
     serialize_drive(media->floppy, "floppy", state);
     serialize_presence(media->has_cd_drive, "CD drive", state);
+}
+
+void media_set_pin_boot_drive(Config *config, State *state)
+{
+    if (*config->cd && !*config->disk && !*config->floppy)
+        config->boot = serialize_presence(true, "disk", state) ? BOOT_C : BOOT_D;
 }
 
 static bool drive_fits(bool present, const char *name, State *state, Error *error)

@@ -10,7 +10,7 @@ typedef struct MediaSet {
     bool has_floppy_drive, has_cd_drive;
 } MediaSet;
 
-/* With no media named, the hard disk is the demo disk. On failure nothing is left open. */
+/* With nothing else to boot, the hard disk is the demo disk. On failure nothing is left open. */
 bool media_set_open(MediaSet *media, const Config *config, Log *log, Error *error);
 
 /* For "none" these succeed, and give NULL. */
@@ -23,6 +23,12 @@ MediaSet media_set_reopen(const MediaSet *media, Log *log);
 void media_set_close(MediaSet *media);
 
 void media_set_serialize(MediaSet *media, State *state);
+
+/*
+ * For the configuration of a state. A lone CD decides at power-on whether the demo disk is there,
+ * but it may have been changed since, so the state's own drives decide instead.
+ */
+void media_set_pin_boot_drive(Config *config, State *state);
 
 /* Whether a state about to be loaded was saved with the same drives. */
 bool media_set_fits(const MediaSet *media, State *state, Error *error);

@@ -165,6 +165,13 @@ static void follow_move(char *option, const char *saved_in, const char *folder)
     free(relative);
 }
 
+/* A state holds its ROMs, and does not need their files. */
+static void forget_if_gone(char *rom)
+{
+    if (!option_path_is_none(rom) && !file_size(rom))
+        *rom = 0;
+}
+
 /* `config` has the values for what the state lacks. */
 static bool load_config(Config *config, const char *path, State *state, Error *error)
 {
@@ -172,6 +179,7 @@ static bool load_config(Config *config, const char *path, State *state, Error *e
     Config saved = *config;
     config_serialize(&saved, state);
     serialize_folder(saved_in, state);
+    media_set_pin_boot_drive(&saved, state);
     if (!state_ok(state, error))
         return false;
     char *folder = full_folder(path);
@@ -179,6 +187,8 @@ static bool load_config(Config *config, const char *path, State *state, Error *e
         if (option->kind == OPTION_PATH)
             follow_move((char *)&saved + option->offset, saved_in, folder);
     free(folder);
+    forget_if_gone(saved.bios);
+    forget_if_gone(saved.vga_bios);
     *config = saved;
     return true;
 }

@@ -19,8 +19,8 @@ static void build_with(Rig *rig, RtcConfig config)
 
 static void build(void *rig)
 {
-    build_with(rig,
-               (RtcConfig){RTC_BOARD_START, 16 << 20, .disk_translation = 2, .has_disk = true});
+    build_with(rig, (RtcConfig){RTC_BOARD_START, 16 << 20, .disk_translation = 2, .has_disk = true,
+                                .boot_order = {RTC_BOOT_DISK}});
 }
 
 static uint8_t get(Rig *rig, uint8_t index)
@@ -48,7 +48,9 @@ static void the_memory_starts_as_on_the_board(UNUSED void **unused)
     for (unsigned i = 0; i < RTC_BYTES; i++)
         assert_int_equal(get(&rig, i), expected[i]);
 
-    build_with(&rig, (RtcConfig){.ram_bytes = 128 << 20, .floppy_type = 4, .boot_floppy = true});
+    build_with(&rig, (RtcConfig){.ram_bytes = 128 << 20,
+                                 .floppy_type = 4,
+                                 .boot_order = {RTC_BOOT_FLOPPY, RTC_BOOT_DISK}});
     assert_int_equal(get(&rig, 0x10), 0x40);
     assert_int_equal(get(&rig, 0x31), 0xFF);
     assert_int_equal(get(&rig, 0x35), 0x07);
@@ -61,7 +63,8 @@ static void the_calendar_agrees_with_the_c_library_and_posts_no_event(UNUSED voi
     for (int i = 0; i < 1500; i++) {
         Rig rig;
         time_t time = RTC_BOARD_START + i * 86400 - 100, later = random_below(&random, 4000);
-        build_with(&rig, (RtcConfig){time, 16 << 20, .has_disk = true});
+        build_with(&rig,
+                   (RtcConfig){time, 16 << 20, .has_disk = true, .boot_order = {RTC_BOOT_DISK}});
         bench_wait(&rig.bench, later * CLOCK_HZ);
 
         char shown[32], expected[32];

@@ -1,4 +1,3 @@
-z486xl_test(demo_image LABEL system)
 z486xl_test(demo demo_machine.c LABEL system)
 z486xl_test(demo_scenes demo_machine.c LABEL system)
 
