@@ -16,9 +16,10 @@ function(z486xl_test name)
     target_link_libraries(test_${name} PRIVATE test_support)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     add_test(NAME ${name} COMMAND test_${name})
-    # CTest lets a skip outrank a failure, so match only cmocka's last line, which lists failures.
-    set_tests_properties(${name} PROPERTIES LABELS ${TEST_LABEL}
-                                            SKIP_REGULAR_EXPRESSION "SKIPPED TEST.S.\n$")
+    # A program counts as skipped only if none of its cases ran. CTest lets a skip outrank a
+    # failure, so match as far as cmocka's last line, which would list failures.
+    set_tests_properties(${name} PROPERTIES LABELS ${TEST_LABEL} SKIP_REGULAR_EXPRESSION
+                                            "PASSED  . 0 test.*SKIPPED TEST.S.\n$")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

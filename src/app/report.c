@@ -37,7 +37,7 @@ static void put_counter(void *report, const char *name, uint64_t value)
 
 void report_put_column(void *report, const char *name, uint64_t value)
 {
-    if (column_is_crc(name))
+    if (table_is_crc(name))
         report_put_crc(report, name, (uint32_t)value);
     else
         report_put_number(report, name, value);

@@ -153,7 +153,7 @@ static bool decode_bmp(const Bytes *file, BitmapEncoding encoding, Bitmap *image
 bool bitmap_read(const char *path, BitmapEncoding encoding, Bitmap *image, Error *error)
 {
     Bytes file;
-    if (!input_read_file(path, MAX_FILE_BYTES, &file, error))
+    if (!trace_input_read_file(path, MAX_FILE_BYTES, &file, error))
         return false;
     bool ok;
     if (png_sig_cmp(file.data, 0, MIN(file.size, PNG_SIGNATURE_BYTES)) == 0)

@@ -111,7 +111,7 @@ bool capture_settings_load(const char *path, const CardChoices *chosen, SstConfi
                            Error *error)
 {
     Bytes file;
-    if (!input_read_file(path, MAX_FILE_BYTES, &file, error))
+    if (!trace_input_read_file(path, MAX_FILE_BYTES, &file, error))
         return false;
     SettingsLoad load = {chosen, config, NULL};
     char *rest = (char *)file.data + byte_order_mark_bytes((char *)file.data);

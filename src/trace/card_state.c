@@ -22,7 +22,7 @@ _Static_assert(sizeof(StateHeader) == 64 && sizeof(SstRegisterWrite) == 8, "the 
 static bool read_header(InputFile *input, StateHeader *header, Error *error)
 {
     const char *path = input->path;
-    if (!input_read_all(input, header, sizeof *header, "the header", error))
+    if (!trace_input_read_all(input, header, sizeof *header, "the header", error))
         return false;
     if (header->magic != STATE_MAGIC)
         return error_set(error, "%s: not a SpinalVoodoo state: it does not begin with VSTA", path);
@@ -46,7 +46,7 @@ static bool load_registers(InputFile *input, const StateHeader *header, Sst *sst
                                                      header->height << 16 | (header->width - 1)});
     for (uint32_t i = 0; i < header->write_count; i++) {
         SstRegisterWrite write;
-        if (!input_read_all(input, &write, sizeof write, "the registers", error))
+        if (!trace_input_read_all(input, &write, sizeof write, "the registers", error))
             return false;
         write.offset %= WINDOW_LFB;
         if (host_register_reached(write.offset) == HOST_FBZ_MODE)
@@ -59,17 +59,17 @@ static bool load_registers(InputFile *input, const StateHeader *header, Sst *sst
 static bool load_memory(InputFile *input, const StateHeader *header, Sst *sst, Error *error)
 {
     uint8_t *memory = alloc_zeroed(SST_FBI_BYTES + SST_TMU_BYTES), *tmu = memory + SST_FBI_BYTES;
-    bool ok =
-        input_read_all(input, memory, header->frame_buffer_bytes, "the frame buffer", error) &&
-        (!header->tmu_count ||
-         input_read_all(input, tmu, header->texture_bytes, "the texture memory", error));
+    bool ok = trace_input_read_all(input, memory, header->frame_buffer_bytes, "the frame buffer",
+                                   error) &&
+              (!header->tmu_count || trace_input_read_all(input, tmu, header->texture_bytes,
+                                                          "the texture memory", error));
     if (ok)
         sst_preload_memory(sst, memory, header->frame_buffer_bytes, tmu, header->texture_bytes);
     /* The board has one TMU. */
     for (uint32_t other = 1; ok && other < header->tmu_count; other++)
-        ok = input_read_all(input, tmu, header->texture_bytes, "the texture memory", error);
+        ok = trace_input_read_all(input, tmu, header->texture_bytes, "the texture memory", error);
     size_t extra = 0;
-    ok = ok && input_read(input, memory, 1, &extra, error);
+    ok = ok && trace_input_read(input, memory, 1, &extra, error);
     free(memory);
     return ok && (!extra || error_set(error, "%s: longer than its header says", input->path));
 }
@@ -77,13 +77,13 @@ static bool load_memory(InputFile *input, const StateHeader *header, Sst *sst, E
 bool card_state_load(const char *path, Sst *sst, uint32_t *fbz_mode, Error *error)
 {
     InputFile input;
-    if (!input_open(&input, path, error))
+    if (!trace_input_open(&input, path, error))
         return false;
     StateHeader header;
     bool ok = read_header(&input, &header, error) &&
               load_registers(&input, &header, sst, fbz_mode, error) &&
               load_memory(&input, &header, sst, error);
-    input_close(&input);
+    trace_input_close(&input);
     /* The buffer being drawn to is the back one. */
     uint32_t buffer_bytes = sst_layout(sst).buffer_bytes;
     if (ok && buffer_bytes)

@@ -70,13 +70,13 @@ static bool write_events(EventSource *source, OutputFile *output, Error *error)
 {
     Gatherer gatherer = {.source = source, .kinds = source->kinds};
     ClockEvents group;
-    bool written = output_printf(output, "clock\tevent\ta\tb\tc\n");
+    bool written = trace_output_printf(output, "clock\tevent\ta\tb\tc\n");
     do {
         if (!gather(&gatherer, &group, error))
             return false;
         for (size_t i = 0; i < group.count; i++)
-            written = output_printf(output, "%" PRIu64 "\t%s\n", group.clock,
-                                    logged_event_text(&group.events[i], '\t').text);
+            written = trace_output_printf(output, "%" PRIu64 "\t%s\n", group.clock,
+                                          logged_event_text(&group.events[i], '\t').text);
     } while (group.count > 0 && written);
     return true;
 }
@@ -84,10 +84,10 @@ static bool write_events(EventSource *source, OutputFile *output, Error *error)
 bool event_log_write(EventSource *source, const char *path, Error *error)
 {
     OutputFile output;
-    if (!output_open(&output, path, error))
+    if (!trace_output_open(&output, path, error))
         return false;
     bool ok = write_events(source, &output, error);
-    return output_close(&output, ok, error) && ok;
+    return trace_output_close(&output, ok, error) && ok;
 }
 
 /* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */

@@ -59,9 +59,9 @@ LogLine logged_event_text(const LoggedEvent *event, char separator)
 
 static bool parse_cells(const char *const *cells, size_t count, LoggedEvent *event, Error *error)
 {
-    if (count < 2 || count > 2 + LOG_VALUES || !column_parse("clock", cells[0], &event->clock) ||
+    if (count < 2 || count > 2 + LOG_VALUES || !table_parse("clock", cells[0], &event->clock) ||
         event->clock == CLOCK_NEVER)
-        return error_set(error, "not a clock, an event and up to three values, parted by tabs");
+        return error_set(error, "not a clock, an event and up to three values, separated by tabs");
     event->kind = find_kind(cells[1]);
     if (event->kind == LOG_KIND_COUNT)
         return error_set(error, "there is no event \"%s\"", cells[1]);
@@ -74,7 +74,7 @@ static bool parse_cells(const char *const *cells, size_t count, LoggedEvent *eve
 LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error)
 {
     const char *cells[2 + LOG_VALUES];
-    size_t count = split_cells(line + byte_order_mark_bytes(line), cells, COUNT_OF(cells));
+    size_t count = table_split_cells(line + byte_order_mark_bytes(line), cells, COUNT_OF(cells));
     if (count == 0 || strcasecmp(cells[0], "clock") == 0)
         return LINE_SKIPPED;
     return parse_cells(cells, count, event, error) ? LINE_EVENT : LINE_BAD;
@@ -93,8 +93,9 @@ typedef struct FileSource {
 /* Damaged gzip data is the better explanation of a bad line. */
 static bool blame_line(FileSource *file, Error *error)
 {
-    return input_ok(&file->input, error) && error_set(error, "%s:%" PRIu64 ": %s", file->input.path,
-                                                      file->line_number, error->message);
+    return trace_input_ok(&file->input, error) &&
+           error_set(error, "%s:%" PRIu64 ": %s", file->input.path, file->line_number,
+                     error->message);
 }
 
 static bool check_line(FileSource *file, const char *line, unsigned skipped, Error *error)
@@ -126,7 +127,7 @@ static bool read_ahead(FileSource *file, Error *error)
         return blame_line(file, error);
     }
     event->clock = CLOCK_NEVER;
-    return input_ok(&file->input, error);
+    return trace_input_ok(&file->input, error);
 }
 
 static bool next_from_file(EventSource *source, LoggedEvent *event, Error *error)
@@ -143,7 +144,7 @@ static bool next_from_file(EventSource *source, LoggedEvent *event, Error *error
 
 static void close_file(EventSource *source)
 {
-    input_close(&((FileSource *)source)->input);
+    trace_input_close(&((FileSource *)source)->input);
     free(source);
 }
 
@@ -165,7 +166,7 @@ EventSource *event_source_from_file(const char *path, Error *error)
 {
     FileSource *file = alloc_zeroed(sizeof *file);
     bool ok =
-        input_open(&file->input, path, error) && read_ahead(file, error) &&
+        trace_input_open(&file->input, path, error) && read_ahead(file, error) &&
         (file->ahead.clock != CLOCK_NEVER || error_set(error, "%s: the log holds no events", path));
     /* A full log begins with the host's first access. */
     bool is_brief = bit(LOG_BRIEF, file->ahead.kind);

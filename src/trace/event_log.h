@@ -18,7 +18,7 @@ enum {
     LOG_BRIEF = 1 << SST_EVENT_COMMAND | 1 << SST_EVENT_END | 1 << SST_EVENT_SHOW | 1 << LOG_DONE,
 };
 
-/* Takes names parted by commas; "brief" and "all" name those sets. */
+/* Takes names separated by commas; "brief" and "all" name those sets. */
 bool log_kinds_parse(const char *text, LogKinds *kinds, Error *error);
 
 enum { LOG_VALUES = 3, LOG_VALUE_BYTES = 24 };

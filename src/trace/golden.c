@@ -22,42 +22,42 @@ static const char *const clock_free[] = {
 
 static void put_column(void *user, const char *name, uint64_t value)
 {
-    Results *results = user;
-    results->columns = alloc_resize(results->columns, (results->count + 1) * sizeof(Column));
-    results->columns[results->count++] = (Column){alloc_string(name), value};
+    ReplayResults *results = user;
+    results->columns = alloc_resize(results->columns, (results->count + 1) * sizeof(ResultColumn));
+    results->columns[results->count++] = (ResultColumn){alloc_string(name), value};
 }
 
-Results results_of(Replay *replay)
+ReplayResults golden_results_of(Replay *replay)
 {
-    Results results = {0};
+    ReplayResults results = {0};
     replay_counters(replay, &(Counters){put_column, &results});
     return results;
 }
 
-void results_free(Results *results)
+void golden_results_free(ReplayResults *results)
 {
     for (size_t i = 0; i < results->count; i++)
         free(results->columns[i].name);
     free(results->columns);
-    *results = (Results){0};
+    *results = (ReplayResults){0};
 }
 
-const Column *results_find(const Results *results, const char *name)
+const ResultColumn *golden_results_find(const ReplayResults *results, const char *name)
 {
     for (size_t i = 0; i < results->count; i++)
-        if (column_is(name, results->columns[i].name))
+        if (table_heading_is(name, results->columns[i].name))
             return &results->columns[i];
     return NULL;
 }
 
-void differences_add(Differences *differences, Difference difference)
+void golden_add_difference(Differences *differences, Difference difference)
 {
     differences->list =
         alloc_resize(differences->list, (differences->count + 1) * sizeof difference);
     differences->list[differences->count++] = difference;
 }
 
-void differences_free(Differences *differences)
+void golden_free_differences(Differences *differences)
 {
     free(differences->list);
     free(differences->compared);
@@ -65,7 +65,7 @@ void differences_free(Differences *differences)
 
 static bool is_listed(const char *const *list, const char *name)
 {
-    while (*list && !column_is(name, *list))
+    while (*list && !table_heading_is(name, *list))
         list++;
     return *list != NULL;
 }
@@ -89,8 +89,8 @@ static const char *result_for(const char *column, GoldenScope scope, bool timing
                                                                                           : NULL;
 }
 
-bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const Results *results,
-                    Differences *differences, Error *error)
+bool golden_compare(const Table *golden, TableRow row, GoldenScope scope,
+                    const ReplayResults *results, Differences *differences, Error *error)
 {
     bool timing_free = golden_is_timing_free(golden, row);
     for (size_t i = 0; i < table_column_count(golden); i++) {
@@ -98,9 +98,9 @@ bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const 
         const char *name = result_for(column, scope, timing_free);
         if (!name || !*cell)
             continue;
-        const Column *ours = results_find(results, name);
+        const ResultColumn *ours = golden_results_find(results, name);
         uint64_t expected;
-        if (!column_parse(column, cell, &expected)) {
+        if (!table_parse(column, cell, &expected)) {
             if (!ours)
                 continue; /* somebody's own remarks */
             return error_set(error, "%s: %s of %s is \"%s\", which is not a number",
@@ -110,9 +110,9 @@ bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const 
             alloc_resize(differences->compared, (differences->compared_count + 1) * sizeof column);
         differences->compared[differences->compared_count++] = column;
         if (!ours || ours->value != expected)
-            differences_add(differences, (Difference){column, column_format(column, expected),
-                                                      ours ? column_format(column, ours->value)
-                                                           : (CellText){"missing"}});
+            golden_add_difference(differences, (Difference){column, table_format(column, expected),
+                                                            ours ? table_format(column, ours->value)
+                                                                 : (CellText){"missing"}});
     }
     return true;
 }

@@ -4,21 +4,21 @@
 #include "trace/replay.h"
 #include "trace/table.h"
 
-typedef struct Column {
+typedef struct ResultColumn {
     char *name;
     uint64_t value;
-} Column;
+} ResultColumn;
 
-typedef struct Results {
-    Column *columns;
+typedef struct ReplayResults {
+    ResultColumn *columns;
     size_t count;
-} Results;
+} ReplayResults;
 
-Results results_of(Replay *replay);
-void results_free(Results *results);
+ReplayResults golden_results_of(Replay *replay);
+void golden_results_free(ReplayResults *results);
 
 /* NULL if the replay does not report it. */
-const Column *results_find(const Results *results, const char *name);
+const ResultColumn *golden_results_find(const ReplayResults *results, const char *name);
 
 typedef enum {
     GOLDEN_EVERYTHING, /* for the eager host in exact timing */
@@ -37,12 +37,12 @@ typedef struct Differences {
     size_t compared_count;
 } Differences;
 
-void differences_add(Differences *differences, Difference difference);
-void differences_free(Differences *differences);
+void golden_add_difference(Differences *differences, Difference difference);
+void golden_free_differences(Differences *differences);
 
 /* Whether the trace gives the same pictures with both hosts. */
 bool golden_is_timing_free(const Table *golden, TableRow row);
 
 /* Adds to `differences`, whose names the table owns. Fails on a cell that is not a number. */
-bool golden_compare(const Table *golden, TableRow row, GoldenScope scope, const Results *results,
-                    Differences *differences, Error *error);
+bool golden_compare(const Table *golden, TableRow row, GoldenScope scope,
+                    const ReplayResults *results, Differences *differences, Error *error);

@@ -16,7 +16,7 @@ static bool check_start(InputFile *input, Error *error)
 {
     uint8_t start[sizeof LFS_POINTER_START - 1];
     size_t got;
-    if (!input_read(input, start, sizeof start, &got, error))
+    if (!trace_input_read(input, start, sizeof start, &got, error))
         return false;
     if (got == 0)
         return error_set(error, "%s: the file is empty", input->path);
@@ -28,7 +28,7 @@ static bool check_start(InputFile *input, Error *error)
     return true;
 }
 
-bool input_open(InputFile *input, const char *path, Error *error)
+bool trace_input_open(InputFile *input, const char *path, Error *error)
 {
     *input = (InputFile){.file = gzopen(path, "rbe")};
     if (!input->file)
@@ -37,11 +37,11 @@ bool input_open(InputFile *input, const char *path, Error *error)
     gzbuffer(input->file, BUFFER_BYTES);
     if (check_start(input, error))
         return true;
-    input_close(input);
+    trace_input_close(input);
     return false;
 }
 
-void input_close(InputFile *input)
+void trace_input_close(InputFile *input)
 {
     if (input->file)
         gzclose(input->file);
@@ -49,7 +49,7 @@ void input_close(InputFile *input)
     *input = (InputFile){0};
 }
 
-bool input_ok(InputFile *input, Error *error)
+bool trace_input_ok(InputFile *input, Error *error)
 {
     int code;
     gzerror(input->file, &code);
@@ -61,36 +61,36 @@ bool input_ok(InputFile *input, Error *error)
     }
 }
 
-bool input_read(InputFile *input, void *to, size_t size, size_t *got, Error *error)
+bool trace_input_read(InputFile *input, void *to, size_t size, size_t *got, Error *error)
 {
     *got = gzfread(to, 1, size, input->file);
-    return *got == size || input_ok(input, error);
+    return *got == size || trace_input_ok(input, error);
 }
 
-bool input_read_all(InputFile *input, void *to, size_t size, const char *what, Error *error)
+bool trace_input_read_all(InputFile *input, void *to, size_t size, const char *what, Error *error)
 {
     size_t got;
-    if (!input_read(input, to, size, &got, error))
+    if (!trace_input_read(input, to, size, &got, error))
         return false;
     return got == size || error_set(error, "%s: truncated: it ends inside %s", input->path, what);
 }
 
-bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
+bool trace_input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
 {
     *bytes = (Bytes){0};
     InputFile input;
-    if (!input_open(&input, path, error))
+    if (!trace_input_open(&input, path, error))
         return false;
     size_t room = 0, got;
     bool ok;
     do {
         room = MIN(MAX(2 * room, BUFFER_BYTES), limit + 1);
         bytes->data = alloc_resize(bytes->data, room + 1);
-        ok = input_read(&input, bytes->data + bytes->size, room - bytes->size, &got, error);
+        ok = trace_input_read(&input, bytes->data + bytes->size, room - bytes->size, &got, error);
         bytes->size += got;
     } while (ok && bytes->size == room && room <= limit);
     bytes->data[bytes->size] = 0;
-    input_close(&input);
+    trace_input_close(&input);
     if (ok && (bytes->size <= limit || file_too_large(path, limit, error)))
         return true;
     free(bytes->data);
@@ -98,18 +98,18 @@ bool input_read_file(const char *path, size_t limit, Bytes *bytes, Error *error)
     return false;
 }
 
-bool input_crc(const char *path, uint32_t *crc)
+bool trace_input_crc(const char *path, uint32_t *crc)
 {
     InputFile input;
     Error unused;
-    if (file_is_special(path) || !input_open(&input, path, &unused))
+    if (file_is_special(path) || !trace_input_open(&input, path, &unused))
         return false;
     uint8_t buffer[BUFFER_BYTES];
     size_t got = sizeof buffer;
     bool ok = true;
     for (*crc = 0; ok && got == sizeof buffer; *crc = (uint32_t)crc32_z(*crc, buffer, got))
-        ok = input_read(&input, buffer, sizeof buffer, &got, &unused);
-    input_close(&input);
+        ok = trace_input_read(&input, buffer, sizeof buffer, &got, &unused);
+    trace_input_close(&input);
     return ok;
 }
 
@@ -124,7 +124,7 @@ static int match(const char *entry, const char *name)
     return stem == strlen(name) && strncasecmp(entry, name, stem) == 0 ? MATCH_GZIPPED : MATCH_NONE;
 }
 
-char *input_find(const char *folder, const char *name)
+char *trace_input_find(const char *folder, const char *name)
 {
     DIR *listing = opendir(folder);
     if (!listing)

@@ -10,7 +10,7 @@
 #include "base/alloc.h"
 #include "base/path.h"
 
-bool output_open(OutputFile *output, const char *path, Error *error)
+bool trace_output_open(OutputFile *output, const char *path, Error *error)
 {
     const char *mode = path_stem_length(path, strlen(path), ".gz") < strlen(path) ? "wb3" : "wbT";
     struct stat status;
@@ -37,7 +37,7 @@ static void note_failure(OutputFile *output)
         output->failure = errno ? errno : EIO;
 }
 
-bool output_printf(OutputFile *output, const char *format, ...)
+bool trace_output_printf(OutputFile *output, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -47,7 +47,7 @@ bool output_printf(OutputFile *output, const char *format, ...)
     return !output->failure;
 }
 
-bool output_close(OutputFile *output, bool keep, Error *error)
+bool trace_output_close(OutputFile *output, bool keep, Error *error)
 {
     if (gzclose(output->file) != Z_OK)
         note_failure(output);

@@ -14,10 +14,10 @@ typedef struct OutputFile {
     int failure;        /* the first errno */
 } OutputFile;
 
-bool output_open(OutputFile *output, const char *path, Error *error);
+bool trace_output_open(OutputFile *output, const char *path, Error *error);
 
-/* Up to 8 KiB. False once any write has failed, which output_close() will tell. */
-bool output_printf(OutputFile *output, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Up to 8 KiB. False once any write has failed, which trace_output_close() will tell. */
+bool trace_output_printf(OutputFile *output, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Unless `keep`, it drops the draft, and neither fails nor touches `error`. */
-bool output_close(OutputFile *output, bool keep, Error *error);
+bool trace_output_close(OutputFile *output, bool keep, Error *error);

@@ -13,7 +13,7 @@ static bool read_header(TraceReader *reader, Error *error)
     const char *path = reader->input.path;
     TraceHeader *header = &reader->header;
     size_t got;
-    if (!input_read(&reader->input, header, sizeof *header, &got, error))
+    if (!trace_input_read(&reader->input, header, sizeof *header, &got, error))
         return false;
     if (got >= sizeof header->magic && header->magic != TRACE_MAGIC)
         return error_set(error, "%s: not a SpinalVoodoo trace: it does not begin with DOOV", path);
@@ -34,11 +34,11 @@ static bool read_header(TraceReader *reader, Error *error)
 static bool open_input(InputFile *input, const char *path, Error *error)
 {
     if (!file_is_folder(path))
-        return input_open(input, path, error);
+        return trace_input_open(input, path, error);
     if (access(path, R_OK | X_OK) != 0)
         return error_from_errno(error, path);
-    char *file = input_find(path, "trace.bin");
-    bool ok = file ? input_open(input, file, error)
+    char *file = trace_input_find(path, "trace.bin");
+    bool ok = file ? trace_input_open(input, file, error)
                    : error_set(error, "%s: the folder holds no trace.bin", path);
     free(file);
     return ok;
@@ -68,7 +68,7 @@ bool trace_reader_open(TraceReader *reader, const char *path, Log *log, Error *e
 
 void trace_reader_close(TraceReader *reader)
 {
-    input_close(&reader->input);
+    trace_input_close(&reader->input);
 }
 
 /* A recorder that was killed leaves a count of 0 and often half a record, and upstream plays it. */
@@ -90,7 +90,7 @@ bool trace_reader_refill(TraceReader *reader, Error *error)
     if (reader->at_end)
         return true;
     size_t got;
-    if (!input_read(&reader->input, reader->batch, sizeof reader->batch, &got, error))
+    if (!trace_input_read(&reader->input, reader->batch, sizeof reader->batch, &got, error))
         return false;
     reader->crc = (uint32_t)crc32_z(reader->crc, (const Bytef *)reader->batch, got);
     reader->records_read += got / sizeof(TraceRecord);

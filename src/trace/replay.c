@@ -61,7 +61,7 @@ const char *replay_host_name(ReplayHost host)
 static bool load_card_state(Replay *replay, Error *error)
 {
     char *folder = path_folder(replay->reader.input.path);
-    replay->state_path = input_find(folder, "state.bin");
+    replay->state_path = trace_input_find(folder, "state.bin");
     free(folder);
     return !replay->state_path ||
            card_state_load(replay->state_path, replay->sst, &replay->fbz_mode, error);
@@ -73,7 +73,7 @@ static bool load_capture_settings(Replay *replay, Log *log, Error *error)
     const char *trace = replay->reader.input.path;
     char *folder = path_folder(trace);
     bool is_capture = strncasecmp(path_name(trace), "trace.bin", strlen("trace.bin")) == 0;
-    char *path = is_capture ? input_find(folder, CAPTURE_SETTINGS_FILE) : NULL;
+    char *path = is_capture ? trace_input_find(folder, CAPTURE_SETTINGS_FILE) : NULL;
     bool ok = !path ||
               capture_settings_load(path, &replay->config.chosen, &replay->config.sst, log, error);
     free(path);

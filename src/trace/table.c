@@ -37,7 +37,7 @@ static char *clean_cell(char *cell)
     return cell;
 }
 
-size_t split_cells(char *line, const char **cells, size_t room)
+size_t table_split_cells(char *line, const char **cells, size_t room)
 {
     size_t count = 0;
     for (size_t i = 0; i < room || line; i++) {
@@ -50,19 +50,20 @@ size_t split_cells(char *line, const char **cells, size_t room)
     return count;
 }
 
-bool column_is(const char *heading, const char *name)
+bool table_heading_is(const char *heading, const char *name)
 {
-    for (; *heading && *name; heading++, name++)
-        if (tolower((unsigned char)*heading) != tolower((unsigned char)*name) &&
-            !(*heading == ' ' && *name == '_'))
-            return false;
-    return *heading == *name;
+    for (;; heading++, name++) {
+        heading += strspn(heading, " _");
+        name += strspn(name, " _");
+        if (!*name || tolower((unsigned char)*heading) != tolower((unsigned char)*name))
+            return *heading == *name;
+    }
 }
 
 static size_t find_column(TableRow heading, size_t count, const char *name)
 {
     size_t column = 0;
-    while (column < count && !column_is(heading[column], name))
+    while (column < count && !table_heading_is(heading[column], name))
         column++;
     return column;
 }
@@ -93,7 +94,7 @@ static bool take_line(Table *table, char *line, Error *error)
     size_t tabs = 0;
     for (const char *c = line; *c; c++)
         tabs += *c == '\t';
-    size_t count = split_cells(line, cells, MAX_COLUMNS);
+    size_t count = table_split_cells(line, cells, MAX_COLUMNS);
     if (count > MAX_COLUMNS)
         return error_set(error, "more than the limit of %d columns", MAX_COLUMNS);
     if (table->lines == 0) {
@@ -137,15 +138,17 @@ static bool parse(Table *table, Error *error)
             return error_set(error, "%s:%zu: %s", table->path, number, error->message);
     }
     return table->lines > 0 ||
-           error_set(error, "%s: no heading with a column \"trace\"; tabs must part the columns",
-                     table->path);
+           error_set(
+               error,
+               "%s: no heading with a column \"trace\"; the columns must be separated by tabs",
+               table->path);
 }
 
 Table *table_read(const char *path, Error *error)
 {
     Table *table = alloc_zeroed(sizeof *table);
     table->path = alloc_string(path);
-    if (input_read_file(path, MAX_TABLE_BYTES, &table->text, error) && parse(table, error))
+    if (trace_input_read_file(path, MAX_TABLE_BYTES, &table->text, error) && parse(table, error))
         return table;
     table_destroy(table);
     return NULL;
@@ -213,24 +216,24 @@ const char *table_cell(const Table *table, TableRow row, const char *column)
     return index == table->columns || strcmp(row[index], "-") == 0 ? "" : row[index];
 }
 
-bool column_is_crc(const char *column)
+bool table_is_crc(const char *column)
 {
-    return strcasestr(column, "crc_") || strcasestr(column, "crc ");
+    return strcasestr(column, "crc");
 }
 
-bool column_parse(const char *column, const char *text, uint64_t *value)
+bool table_parse(const char *column, const char *text, uint64_t *value)
 {
     char *end;
     errno = 0;
-    *value = strtoull(text, &end, column_is_crc(column) ? 16 : 10);
+    *value = strtoull(text, &end, table_is_crc(column) ? 16 : 10);
     /* Tools for tables turn a column of whole numbers that has gaps into fractions. */
-    bool whole = !*end || (strcmp(end, ".0") == 0 && !column_is_crc(column));
+    bool whole = !*end || (strcmp(end, ".0") == 0 && !table_is_crc(column));
     return isxdigit((unsigned char)*text) && whole && errno == 0;
 }
 
-CellText column_format(const char *column, uint64_t value)
+CellText table_format(const char *column, uint64_t value)
 {
     CellText cell;
-    snprintf(cell.text, sizeof cell.text, column_is_crc(column) ? "%08" PRIx64 : "%" PRIu64, value);
+    snprintf(cell.text, sizeof cell.text, table_is_crc(column) ? "%08" PRIx64 : "%" PRIu64, value);
     return cell;
 }

@@ -27,21 +27,21 @@ TableRow table_find(const Table *table, const char *trace);
 /* Empty if there is no such row or column, or if the cell is "-". */
 const char *table_cell(const Table *table, TableRow row, const char *column);
 
-/* A heading may be in any letter case, with spaces for underscores. */
-bool column_is(const char *heading, const char *name);
+/* Letter case, spaces and underscores are ignored. */
+bool table_heading_is(const char *heading, const char *name);
 
-/* A column's value: in hex if its name has "crc_" in it, else in decimal. */
-bool column_is_crc(const char *column);
-bool column_parse(const char *column, const char *text, uint64_t *value);
+/* A column's value: in hex if its name has "crc" in it, else in decimal. */
+bool table_is_crc(const char *column);
+bool table_parse(const char *column, const char *text, uint64_t *value);
 
 typedef struct CellText {
     char text[24];
 } CellText;
 
-CellText column_format(const char *column, uint64_t value);
+CellText table_format(const char *column, uint64_t value);
 
 /*
  * Cuts a line into cells in place, less their spaces and a spreadsheet's quotes. Returns how many
  * there are up to the last that is not empty, but stores no more than `room`.
  */
-size_t split_cells(char *line, const char **cells, size_t room);
+size_t table_split_cells(char *line, const char **cells, size_t room);

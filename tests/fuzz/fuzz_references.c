@@ -36,12 +36,12 @@ static void prepare(Seeds *seeds)
 static bool read_golden(const char *path, Error *error)
 {
     Table *table = table_read(path, error);
-    Results results = {(Column[]){{"clocks", 10}, {"crc_aux", 1}}, 2};
+    ReplayResults results = {(ResultColumn[]){{"clocks", 10}, {"crc_aux", 1}}, 2};
     Differences differences = {0};
     bool ok = table;
     for (size_t i = 0; ok && i < table_row_count(table); i++)
         ok = golden_compare(table, table_row(table, i), i % 2, &results, &differences, error);
-    differences_free(&differences);
+    golden_free_differences(&differences);
     table_destroy(table);
     return ok;
 }

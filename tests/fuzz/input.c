@@ -43,9 +43,11 @@ void seed_add_file(Seeds *seeds, uint8_t choice, const char *path, size_t size)
     InputFile input;
     Error error;
     uint8_t *data = alloc_zeroed(size);
-    must(input_open(&input, path, &error) && input_read(&input, data, size, &size, &error), &error);
+    must(trace_input_open(&input, path, &error) &&
+             trace_input_read(&input, data, size, &size, &error),
+         &error);
     seed_add(seeds, choice, data, size);
-    input_close(&input);
+    trace_input_close(&input);
     free(data);
 }
 

@@ -96,7 +96,11 @@ static void another_cards_overlay_is_named_and_left_out(UNUSED void **state)
         assert_refused(shell(MKDISK "shop --force --glide shop/TOMBRAID/GLIDE2X.OVL"), "GLIDE2X",
                        overlays[i][1]);
     }
-    assert_contains(shell(ON_DISK "--add '%s'", software_path("glide/GLIDE2X.OVL").text).err,
+}
+
+static void a_real_overlay_is_named_by_its_card_and_version(UNUSED void **state)
+{
+    assert_contains(shell(MKDISK "'%s'", software_path("glide/GLIDE2X.OVL").text).err,
                     "is Glide 2.3 for the Voodoo Graphics");
 }
 
@@ -155,6 +159,7 @@ int main(void)
         cmocka_unit_test_setup(the_game_is_found_however_the_folder_is_given, start_with_shop),
         cmocka_unit_test_setup(without_a_real_overlay_it_says_what_to_get, start_with_shop),
         cmocka_unit_test_setup(another_cards_overlay_is_named_and_left_out, start_with_shop),
+        cmocka_unit_test_setup(a_real_overlay_is_named_by_its_card_and_version, start_with_shop),
         cmocka_unit_test_setup(the_card_and_hmiset_agree, start_with_shop),
         cmocka_unit_test_setup(a_broken_disc_is_named_before_anything_is_written, start_with_shop),
         cmocka_unit_test_setup(settings_that_exist_are_replaced_only_by_force, start_with_shop),

@@ -12,7 +12,7 @@ Bytes unzipped(const char *path)
 {
     Bytes bytes;
     Error error;
-    assert_ok(input_read_file(path, 32 << 20, &bytes, &error), error);
+    assert_ok(trace_input_read_file(path, 32 << 20, &bytes, &error), error);
     return bytes;
 }
 
@@ -77,23 +77,23 @@ Error refusal(const char *path)
 
 uint64_t column_of(Replay *replay, const char *name)
 {
-    Results results = results_of(replay);
-    const Column *column = results_find(&results, name);
+    ReplayResults results = golden_results_of(replay);
+    const ResultColumn *column = golden_results_find(&results, name);
     assert_non_null(column);
     uint64_t value = column ? column->value : 0;
-    results_free(&results);
+    golden_results_free(&results);
     return value;
 }
 
 void assert_same_results(Replay *a, Replay *b)
 {
-    Results first = results_of(a), second = results_of(b);
+    ReplayResults first = golden_results_of(a), second = golden_results_of(b);
     assert_int_equal(first.count, second.count);
     for (size_t i = 0; i < first.count; i++)
         if (first.columns[i].value != second.columns[i].value)
             fail_msg("%s differs", first.columns[i].name);
-    results_free(&first);
-    results_free(&second);
+    golden_results_free(&first);
+    golden_results_free(&second);
 }
 
 void assert_outcome(Run run, int status, const char *part)

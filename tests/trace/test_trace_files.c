@@ -204,7 +204,7 @@ static void a_table_reads_the_same_however_it_was_saved(UNUSED void **state)
 static void an_ambiguous_table_is_refused(UNUSED void **state)
 {
     static const char *const cases[][2] = {
-        {"trace,clocks\nd01,85\n", "tabs must part"},
+        {"trace,clocks\nd01,85\n", "separated by tabs"},
         {"trace\tclocks\nd01\t85\nd01\t86\n", ":3: a second row for d01"},
         {"trace\ta\tb\tc\nd01\t1\n", ":2: 2 cells under a heading of 4"},
     };

@@ -71,7 +71,7 @@ static void play_record(Host *host, const TraceRecord *record)
 
 static void check_counter(void *expected, const char *name, uint64_t value)
 {
-    const Column *column = results_find(expected, name);
+    const ResultColumn *column = golden_results_find(expected, name);
     if (!column || column->value != value)
         fail_msg("%s differs from the replay's", name);
 }
@@ -103,7 +103,7 @@ static void check_trace(const char *path, Timing timing)
     drain(host.voodoo);
 
     Replay *replay = played(path, bench(timing, HOST_EAGER));
-    Results expected = results_of(replay);
+    ReplayResults expected = golden_results_of(replay);
     assert_int_equal(z486xl_voodoo_clock(host.voodoo), replay_clock(replay));
     check_counter(&expected, "crc_reads", host.crc_reads);
     if (timing == TIMING_EXACT)
@@ -113,7 +113,7 @@ static void check_trace(const char *path, Timing timing)
     check_buffer(host.voodoo, Z486XL_BUFFER_DISPLAYED, sst, sst_layout(sst).displayed);
     check_buffer(host.voodoo, Z486XL_BUFFER_BACK, sst, !sst_layout(sst).displayed);
     check_buffer(host.voodoo, Z486XL_BUFFER_AUX, sst, 2);
-    results_free(&expected);
+    golden_results_free(&expected);
     replay_close(replay);
     z486xl_voodoo_destroy(host.voodoo);
 }

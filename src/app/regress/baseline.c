@@ -69,7 +69,7 @@ static bool read_figure(const Table *table, TableRow row, const char *column, Fi
 {
     const char *cell = table_cell(table, row, column);
     figure->known = *cell;
-    return !*cell || column_parse(column, cell, &figure->value) ||
+    return !*cell || table_parse(column, cell, &figure->value) ||
            error_set(error, "%s: %s of %s is \"%s\", which is not a number", table_path(table),
                      column, table_cell(table, row, "trace"), cell);
 }
@@ -80,7 +80,7 @@ static bool read_crcs(const Table *table, TableRow row, CrcList *crcs, Error *er
     bool ok = true;
     for (char *word = strtok_r(text, ", ", &rest); word && ok; word = strtok_r(NULL, ", ", &rest)) {
         uint64_t crc;
-        ok = column_parse("crc_frames", word, &crc) ||
+        ok = table_parse("crc_frames", word, &crc) ||
              error_set(error, "%s: crc_frames of %s has \"%s\", which is not a CRC",
                        table_path(table), table_cell(table, row, "trace"), word);
         crcs->list = alloc_resize(crcs->list, (crcs->count + 1) * sizeof *crcs->list);
@@ -123,7 +123,7 @@ void baseline_free_entry(BaselineEntry *entry)
 static bool is_own_column(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(own_columns); i++)
-        if (column_is(name, own_columns[i]))
+        if (table_heading_is(name, own_columns[i]))
             return true;
     return false;
 }
@@ -146,7 +146,7 @@ static void add_text(char **line, const char *text)
 
 static void add_figure(char **line, const char *column, Figure figure)
 {
-    add_text(line, figure.known ? column_format(column, figure.value).text : NULL);
+    add_text(line, figure.known ? table_format(column, figure.value).text : NULL);
 }
 
 static void add_other_columns(char **line, const Table *old, TableRow row)

@@ -60,14 +60,14 @@ static const Option regress_options[] = {
 };
 
 /* The cases' lines are printed in order, whichever worker finishes first. */
-typedef struct Progress {
+typedef struct RegressProgress {
     RegressRun *run;
     pthread_mutex_t lock;
     size_t finished, printed;
     bool *is_finished;
     FILE *lines;
     bool show_bar;
-} Progress;
+} RegressProgress;
 
 static double seconds_now(void)
 {
@@ -76,7 +76,7 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void show_progress(Progress *progress)
+static void show_progress(RegressProgress *progress)
 {
     const RegressRun *run = progress->run;
     if (progress->show_bar)
@@ -94,7 +94,7 @@ static void show_progress(Progress *progress)
 
 static void judge_one(void *shared, size_t index)
 {
-    Progress *progress = shared;
+    RegressProgress *progress = shared;
     RegressCase *test = &progress->run->cases[index];
     double start = seconds_now();
     regress_judge(progress->run, test);
@@ -108,11 +108,11 @@ static void judge_one(void *shared, size_t index)
 
 static void judge_all(RegressRun *run, FILE *lines)
 {
-    Progress progress = {.run = run,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .is_finished = alloc_zeroed(run->count + 1),
-                         .lines = lines,
-                         .show_bar = isatty(STDERR_FILENO)};
+    RegressProgress progress = {.run = run,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .is_finished = alloc_zeroed(run->count + 1),
+                                .lines = lines,
+                                .show_bar = isatty(STDERR_FILENO)};
     double start = seconds_now();
     show_progress(&progress);
     jobs_run(run->count, run->options->jobs, judge_one, &progress);

@@ -37,7 +37,7 @@ static bool has_unzipped_twin(const char *path)
     char *twin = alloc_printf("%.*s", (int)stem, path);
     uint32_t zipped, plain;
     bool found = path[stem] && file_exists(twin) && !file_is_special(twin) &&
-                 input_crc(path, &zipped) && input_crc(twin, &plain) && zipped == plain;
+                 trace_input_crc(path, &zipped) && trace_input_crc(twin, &plain) && zipped == plain;
     free(twin);
     return found;
 }
@@ -187,7 +187,7 @@ static bool find_golden(RegressRun *run, RegressCase *test, Error *error)
     bool ok = true;
     for (int left = regress_is_folder_form(test->path) ? 3 : 2; left > 0 && ok && !test->golden;
          left--) {
-        char *path = input_find(folder, "golden.tsv"), *above = path_above(folder);
+        char *path = trace_input_find(folder, "golden.tsv"), *above = path_above(folder);
         const Table *table = path ? load_golden(run, path, error) : NULL;
         ok = !path || table;
         if (table_find(table, test->name))
@@ -198,6 +198,20 @@ static bool find_golden(RegressRun *run, RegressCase *test, Error *error)
     }
     free(folder);
     return ok;
+}
+
+/* A table often serves a subset of its traces, so this is no failure. */
+static void note_unused_rows(const RegressRun *run, const Table *golden)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < run->count; i++)
+        used += run->cases[i].golden == golden;
+    bool names_folder =
+        file_is_folder(run->operands[0]) && !regress_is_folder_form(run->cases->path);
+    Log log = config_log(run->config);
+    if (names_folder && used && used < table_row_count(golden))
+        log_line(&log, "%s: no trace was found for %zu of its %zu rows", table_path(golden),
+                 table_row_count(golden) - used, table_row_count(golden));
 }
 
 static bool attach_goldens(RegressRun *run, Error *error)
@@ -213,6 +227,8 @@ static bool attach_goldens(RegressRun *run, Error *error)
             return false;
         any_row |= test->golden != NULL;
     }
+    for (size_t i = 0; i < run->golden_count; i++)
+        note_unused_rows(run, run->goldens[i]);
     return !given || any_row ||
            error_set(error, "%s: has no row for any of the traces", table_path(given));
 }
@@ -247,7 +263,7 @@ void regress_free_case(RegressCase *test)
     free(test->state);
     baseline_free_entry(&test->before);
     baseline_free_entry(&test->now);
-    differences_free(&test->differences);
+    golden_free_differences(&test->differences);
     for (size_t i = 0; i < PICTURE_COUNT; i++)
         free(test->pictures[i].data);
 }

@@ -97,7 +97,7 @@ static void put_top(const RegressRun *run, FILE *to)
             summary, run->config->timing == TIMING_EXACT ? "exact" : "fast",
             run->config->rules == SST_RULES_ZSST ? "zsst" : "sst1", run->seconds);
     free(summary);
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+    for (RegressVerdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         const char *name = regress_verdict_name(verdict);
         if (regress_total(run, verdict))
             fprintf(to,
@@ -116,7 +116,7 @@ void regress_write_html(const void *content, FILE *to)
 {
     const RegressRun *run = content;
     put_top(run, to);
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (RegressVerdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         for (size_t i = 0; i < run->count; i++)
             if (run->cases[i].verdict == verdict)
                 put_case(&run->cases[i], to);

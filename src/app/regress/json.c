@@ -35,7 +35,7 @@ static json_t *case_as_json(const RegressCase *test)
 bool regress_write_json(const RegressRun *run, const char *path, Error *error)
 {
     json_t *report = json_object(), *traces = json_array();
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (RegressVerdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         report_put_number(report, regress_verdict_name(verdict), regress_total(run, verdict));
     for (size_t i = 0; i < run->count; i++)
         json_array_append_new(traces, case_as_json(&run->cases[i]));

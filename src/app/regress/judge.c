@@ -22,8 +22,8 @@ typedef struct Judge {
 
     Replay *replay; /* the latest, run to its end */
     ReplayHost host;
-    Results results;
-    Findings findings;
+    ReplayResults results;
+    RegressFindings findings;
 
     PictureCheck frame_check;
     size_t next_picture; /* of those that are of one frame */
@@ -37,7 +37,7 @@ static Figure figure(uint64_t value)
 
 static Figure result(const Judge *judge, const char *name)
 {
-    const Column *column = results_find(&judge->results, name);
+    const ResultColumn *column = golden_results_find(&judge->results, name);
     return column ? figure(column->value) : (Figure){0};
 }
 
@@ -93,7 +93,7 @@ static bool compare_frame_pictures(Judge *judge, uint64_t frame, Replay *replay,
 static bool visit_frame(void *user, Replay *replay, uint64_t frame)
 {
     Judge *judge = user;
-    Findings *findings = &judge->findings;
+    RegressFindings *findings = &judge->findings;
     bool agrees = false;
     judge->frame_count = frame;
     if (judge->host == judge->picture_host &&
@@ -131,7 +131,7 @@ static bool play(Judge *judge, ReplayHost host)
     if (!first && host == judge->host)
         return true;
     replay_close(judge->replay);
-    results_free(&judge->results);
+    golden_results_free(&judge->results);
     judge->host = host;
     judge->replay = open_replay(judge, host);
     bool by_frame = (host == HOST_PATIENT && judge->uses_baseline) ||
@@ -140,7 +140,7 @@ static bool play(Judge *judge, ReplayHost host)
         !(by_frame ? replay_each_frame(judge->replay, visit_frame, judge, &judge->error)
                    : replay_run(judge->replay, CLOCK_NEVER, &judge->error)))
         return false;
-    judge->results = results_of(judge->replay);
+    judge->results = golden_results_of(judge->replay);
     note_figures(judge, first);
     return true;
 }
@@ -231,8 +231,8 @@ static bool check_log(Judge *judge, const char *path, ReplayHost host)
     pairs_set(&judge->findings.compared, KEY_EVENTS, "");
     if (parted == CLOCK_NEVER)
         return true;
-    differences_add(&judge->test->differences,
-                    (Difference){KEY_EVENTS, {"the same"}, column_format("clock", parted)});
+    golden_add_difference(&judge->test->differences,
+                          (Difference){KEY_EVENTS, {"the same"}, table_format("clock", parted)});
     LogPair logs = {0};
     uint32_t ours = 0, theirs = 0;
     bool ok =
@@ -248,12 +248,12 @@ static bool check_log(Judge *judge, const char *path, ReplayHost host)
 static void note_columns(Judge *judge)
 {
     const Differences *differences = &judge->test->differences;
-    Findings *findings = &judge->findings;
+    RegressFindings *findings = &judge->findings;
     for (size_t i = 0; i < differences->compared_count; i++) {
         pairs_set(&findings->compared, differences->compared[i], "");
         findings->is_last_covered |=
             !differences->count && strcasestr(differences->compared[i], "crc_color");
-        judge->test->is_golden_compared |= !column_is(differences->compared[i], "crc_trace");
+        judge->test->is_golden_compared |= !table_heading_is(differences->compared[i], "crc_trace");
     }
     for (size_t i = 0; i < differences->count; i++) {
         const Difference *difference = &differences->list[i];
@@ -261,7 +261,7 @@ static void note_columns(Judge *judge)
                   phrase("%s/%s", difference->actual.text, difference->expected.text).text);
         if (i >= LISTED_DIFFERENCES)
             continue;
-        if (column_is(difference->column, "crc_trace"))
+        if (table_heading_is(difference->column, "crc_trace"))
             regress_append(&findings->text, "; ",
                            "the golden was measured on another trace of this name");
         else
@@ -287,9 +287,9 @@ static bool check_golden_frame(Judge *judge)
     judge->findings.is_last_covered |= !check.totals.failed;
     if (check.totals.failed) {
         regress_append(&judge->findings.text, " ", "in the golden frame");
-        differences_add(
+        golden_add_difference(
             &test->differences,
-            (Difference){KEY_GOLDEN_FRAME, {"0"}, column_format("frame", check.totals.mismatches)});
+            (Difference){KEY_GOLDEN_FRAME, {"0"}, table_format("frame", check.totals.mismatches)});
     }
     return true;
 }
@@ -316,8 +316,8 @@ static bool check_golden(Judge *judge)
     if (test->is_golden_compared || test->differences.count)
         regress_append(&test->against, ", ", "%s", table_path(test->golden));
     if (host == HOST_EAGER)
-        test->expected_clocks.known = column_parse(
-            "clocks", table_cell(test->golden, row, "clocks"), &test->expected_clocks.value);
+        test->expected_clocks.known = table_parse("clocks", table_cell(test->golden, row, "clocks"),
+                                                  &test->expected_clocks.value);
     if (references->golden_frame && (timing_free || everything) && !check_golden_frame(judge))
         return false;
     /* The RTL's event log tells where a difference began. */
@@ -402,7 +402,7 @@ static void judge_trace(const RegressRun *run, RegressCase *test)
         regress_append(&test->detail, "", "%s", judge.error.message);
     }
     replay_close(judge.replay);
-    results_free(&judge.results);
+    golden_results_free(&judge.results);
     regress_free_references(&judge.references);
     free(judge.findings.text);
     free(judge.findings.frames.list);

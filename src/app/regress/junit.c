@@ -3,7 +3,7 @@
 
 #include "app/regress/regress.h"
 
-static const char *element_for(Verdict verdict)
+static const char *element_for(RegressVerdict verdict)
 {
     switch (verdict) {
     case VERDICT_ERROR: return "error";

@@ -14,7 +14,7 @@ bool regress_keep_picture(const RegressOptions *options, RegressCase *test, Pict
     return !*options->html || png->data || bitmap_encode_png(image, png, error);
 }
 
-/* The first picture of the end leaves its own CRC, which can be checked by hand. */
+/* With only the last picture to compare, the result is that picture's own CRC. */
 static void add_crc(uint32_t *crc, uint64_t frame, const Bitmap *image)
 {
     uint64_t words[] = {frame, bitmap_crc(image)};
@@ -95,7 +95,7 @@ bool regress_compare_picture(PictureCheck *check, const ReferencePicture *refere
 void regress_note_pictures(const PictureCheck *check, const char *key)
 {
     const PictureTotals *totals = &check->totals;
-    Findings *findings = check->findings;
+    RegressFindings *findings = check->findings;
     Phrase crcs = phrase("%08" PRIx32 "/%08" PRIx32, totals->crc_ours, totals->crc_theirs);
     pairs_set(&findings->compared, key, totals->unequal ? crcs.text : "");
     if (totals->failed)

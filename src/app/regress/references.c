@@ -13,7 +13,7 @@ typedef struct ReferenceSearch {
     const RegressCase *test;
     /* SpinalVoodoo's test writes NAME_ref.png for 86Box and NAME_sim.png for its RTL, in sRGB. */
     const char *srgb_ending;
-    bool takes_all; /* and not only the first picture of the end, as befits a simulator's output */
+    bool takes_all; /* every picture of a simulator counts, not only the first found */
     bool is_named;  /* the folder being searched was named by an option */
     References found;
 } ReferenceSearch;
@@ -21,7 +21,7 @@ typedef struct ReferenceSearch {
 static char *find_named(const RegressCase *test, const char *folder, const char *ending)
 {
     char *name = alloc_printf("%s%s", test->name, ending);
-    char *path = input_find(folder, name);
+    char *path = trace_input_find(folder, name);
     free(name);
     return path;
 }
@@ -61,7 +61,7 @@ static bool is_a_traces_name(const ReferenceSearch *search, const char *file, si
     char *folder = path_folder(search->test->path);
     bool folder_form = regress_is_folder_form(search->test->path);
     char *home = folder_form ? alloc_printf("%s/../%s", folder, name) : alloc_string(folder);
-    char *sibling = found ? NULL : input_find(home, folder_form ? "trace.bin" : trace);
+    char *sibling = found ? NULL : trace_input_find(home, folder_form ? "trace.bin" : trace);
     found |= sibling != NULL;
     free(sibling);
     free(home);
@@ -71,10 +71,10 @@ static bool is_a_traces_name(const ReferenceSearch *search, const char *file, si
     return found;
 }
 
-/* Takes the file if it is STEM_0001.png or the like. */
-static void add_if_frame(ReferenceSearch *search, const char *folder, const char *file,
-                         const char *stem)
+/* Takes the file if it is NAME_0001.png or the like. */
+static void add_if_frame(ReferenceSearch *search, const char *folder, const char *file)
 {
+    const char *stem = search->test->name;
     size_t start = strlen(stem) + 1;
     if (strncasecmp(file, stem, start - 1) != 0 || file[start - 1] != '_')
         return;
@@ -95,23 +95,20 @@ static void add_if_frame(ReferenceSearch *search, const char *folder, const char
                                    strtoull(file + start, NULL, 10), search->is_named});
 }
 
-/* In a folder that is the trace's own, "frame" serves as well as its name. */
+/* A frame.bmp counts only in a folder that is the trace's own. */
 static void search_folder(ReferenceSearch *search, const char *folder, bool is_own)
 {
     const RegressCase *test = search->test;
     add_last(search, find_named(test, folder, search->srgb_ending), ENCODING_SRGB);
     add_last(search, find_named(test, folder, ".png"), ENCODING_PLAIN);
     add_last(search, find_named(test, folder, ".bmp"), ENCODING_PLAIN);
-    add_last(search, is_own ? input_find(folder, "frame.bmp") : NULL, ENCODING_PLAIN);
+    add_last(search, is_own ? trace_input_find(folder, "frame.bmp") : NULL, ENCODING_PLAIN);
     if (search->takes_all && !search->found.log)
         search->found.log = find_named(test, folder, ".tsv");
 
     DIR *listing = search->takes_all || !search->found.frames.count ? opendir(folder) : NULL;
-    for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        add_if_frame(search, folder, entry->d_name, test->name);
-        if (is_own && strcasecmp(test->name, "frame") != 0)
-            add_if_frame(search, folder, entry->d_name, "frame");
-    }
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        add_if_frame(search, folder, entry->d_name);
     if (listing)
         closedir(listing);
 }

@@ -35,7 +35,7 @@ typedef enum {
     VERDICT_UNCHANGED, /* it has no reference, and draws the frames that the baseline has */
     VERDICT_PASS,      /* it equals its references */
     VERDICT_COUNT
-} Verdict;
+} RegressVerdict;
 
 typedef struct Figure {
     bool known;
@@ -88,10 +88,10 @@ typedef struct RegressCase {
     const Table *golden;
     Baseline *baseline;
     TableRow row;
-    bool shares_row; /* which belongs to a copy of the trace, so --update adds another */
+    bool shares_row; /* the row is that of a copy elsewhere, so --update adds another */
     bool is_gone;    /* there is only the row */
 
-    Verdict verdict;
+    RegressVerdict verdict;
     char *detail;  /* one printable line */
     char *against; /* the files that it was compared with, likewise */
     char *state;   /* the state.bin that it began from, or NULL */
@@ -148,7 +148,7 @@ typedef struct ReferencePictures {
 } ReferencePictures;
 
 typedef struct References {
-    ReferencePictures last, frames; /* the second in order of frame */
+    ReferencePictures last, frames; /* of the trace's end; of single frames, in order */
     char *log;                      /* of --actual */
     char *golden_frame, *golden_log;
 } References;
@@ -159,14 +159,14 @@ void regress_free_references(References *references);
 bool regress_check_named_folder(const RegressRun *run, Error *error);
 
 /* What the replays of one trace showed. */
-typedef struct Findings {
+typedef struct RegressFindings {
     char *text;       /* what differs, in words */
     Pairs compared;   /* each comparison that was made, with both values if they are unequal */
     Pairs differing;  /* those that failed */
     CrcList frames;   /* of each frame, with the patient host */
     bool *is_covered; /* for each of those, whether it equals a reference; may be NULL */
     bool is_last_covered;
-} Findings;
+} RegressFindings;
 
 /* judge.c: safe to call for several cases at once. */
 void regress_judge(const RegressRun *run, RegressCase *test);
@@ -181,7 +181,7 @@ typedef struct PictureTotals {
 typedef struct PictureCheck {
     const RegressOptions *options;
     RegressCase *test;
-    Findings *findings;
+    RegressFindings *findings;
     unsigned tolerance;
     PictureTotals totals;
 } PictureCheck;
@@ -195,7 +195,8 @@ bool regress_keep_picture(const RegressOptions *options, RegressCase *test, Pict
                           const Bitmap *image, Error *error);
 
 /* verdict.c: also completes `now`, which is what --update writes. */
-void regress_decide(const RegressOptions *options, RegressCase *test, const Findings *findings);
+void regress_decide(const RegressOptions *options, RegressCase *test,
+                    const RegressFindings *findings);
 
 /* baseline.c */
 Baseline *baseline_load(const char *path, Error *error);
@@ -210,8 +211,8 @@ bool baseline_is_affected(const Baseline *baseline, const RegressRun *run);
 bool baseline_update(const Baseline *baseline, const RegressRun *run, Error *error);
 
 /* summary.c */
-const char *regress_verdict_name(Verdict verdict);
-size_t regress_total(const RegressRun *run, Verdict verdict);
+const char *regress_verdict_name(RegressVerdict verdict);
+size_t regress_total(const RegressRun *run, RegressVerdict verdict);
 char *regress_summary(const RegressRun *run);
 bool regress_clocks_change(const RegressCase *test, double *percent);
 void regress_print_case(const RegressCase *test, FILE *to);

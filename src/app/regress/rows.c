@@ -54,7 +54,7 @@ Baseline *regress_add_baseline(RegressRun *run, const char *path, Error *error)
 static char *home_of(const char *operand)
 {
     char *trace =
-        file_is_folder(operand) ? input_find(operand, "trace.bin") : alloc_string(operand);
+        file_is_folder(operand) ? trace_input_find(operand, "trace.bin") : alloc_string(operand);
     char *folder = trace ? path_folder(trace) : alloc_string(operand);
     if (trace && regress_is_folder_form(trace)) {
         char *above = path_above(folder);
@@ -147,9 +147,9 @@ static bool has_crc(const Matching *matching, const RowMatch *row, const Regress
 {
     uint64_t wanted;
     uint32_t crc;
-    return column_parse("crc_trace", table_cell(matching->baseline->table, row->cells, "crc_trace"),
-                        &wanted) &&
-           input_crc(test->path, &crc) && crc == wanted;
+    return table_parse("crc_trace", table_cell(matching->baseline->table, row->cells, "crc_trace"),
+                       &wanted) &&
+           trace_input_crc(test->path, &crc) && crc == wanted;
 }
 
 static bool has_other_namesake(const Matching *matching, const RowMatch *row, size_t index)
@@ -228,7 +228,8 @@ static Scope scope_of(const Matching *matching)
     Scope scope = {0};
     for (size_t operand = 0; operand < matching->run->operand_count; operand++) {
         const char *named = matching->run->operands[operand];
-        char *trace = file_is_folder(named) ? input_find(named, "trace.bin") : alloc_string(named);
+        char *trace =
+            file_is_folder(named) ? trace_input_find(named, "trace.bin") : alloc_string(named);
         char *folder = trace ? NULL : file_full_path(named);
         free(trace);
         if (!folder)

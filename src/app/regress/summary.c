@@ -6,14 +6,14 @@
 #include "app/regress/regress.h"
 #include "base/alloc.h"
 
-const char *regress_verdict_name(Verdict verdict)
+const char *regress_verdict_name(RegressVerdict verdict)
 {
     static const char *const names[VERDICT_COUNT] = {"error", "fail",      "new",
                                                      "known", "unchanged", "pass"};
     return names[verdict];
 }
 
-size_t regress_total(const RegressRun *run, Verdict verdict)
+size_t regress_total(const RegressRun *run, RegressVerdict verdict)
 {
     size_t total = 0;
     for (size_t i = 0; i < run->count; i++)
@@ -25,7 +25,7 @@ char *regress_summary(const RegressRun *run)
 {
     char *line = alloc_printf("%zu trace%s: %zu pass", run->count, run->count == 1 ? "" : "s",
                               regress_total(run, VERDICT_PASS));
-    for (Verdict verdict = VERDICT_PASS; verdict-- > 0;)
+    for (RegressVerdict verdict = VERDICT_PASS; verdict-- > 0;)
         if (regress_total(run, verdict))
             regress_append(&line, ", ", "%zu %s", regress_total(run, verdict),
                            regress_verdict_name(verdict));

@@ -52,7 +52,7 @@ static bool are_differences_accepted(const RegressOptions *options, RegressCase 
 
 /* Keeps what this run did not compare, and what only the tolerance hid. */
 static void list_accepted(const RegressOptions *options, RegressCase *test,
-                          const Findings *findings)
+                          const RegressFindings *findings)
 {
     const Pairs *before = &test->before.accepted;
     const char *fixed = NULL;
@@ -102,8 +102,7 @@ static bool are_references_there(RegressCase *test)
             pairs_set(&unchecked, kinds[i].key, pairs_get(before, kinds[i].key));
             pairs_set(&unchecked, kinds[i].option, "");
         } else if (was_named == is_named) {
-            regress_append(&test->detail, "; ",
-                           "%s is gone, though the baseline has a row that counts on it",
+            regress_append(&test->detail, "; ", "%s is gone since the baseline was written",
                            kinds[i].noun);
             all = false;
         }
@@ -132,7 +131,8 @@ static CrcList group_frames(const CrcList *frames)
 }
 
 /* A frame that equals a reference is right, whatever the baseline has. */
-static bool are_covered(const RegressCase *test, const Findings *findings, size_t first, size_t end)
+static bool are_covered(const RegressCase *test, const RegressFindings *findings, size_t first,
+                        size_t end)
 {
     for (size_t i = first; i < end; i++) {
         bool is_last = i + 1 == findings->frames.count &&
@@ -143,7 +143,7 @@ static bool are_covered(const RegressCase *test, const Findings *findings, size_
     return true;
 }
 
-static bool is_last_picture_the_same(const RegressCase *test, const Findings *findings)
+static bool is_last_picture_the_same(const RegressCase *test, const RegressFindings *findings)
 {
     const BaselineEntry *before = &test->before, *now = &test->now;
     size_t count = findings->frames.count;
@@ -160,7 +160,7 @@ static bool is_last_picture_the_same(const RegressCase *test, const Findings *fi
     return !differ(before->crc_frame, now->crc_frame) && !differ(eager, now->crc_eager);
 }
 
-static bool are_frames_the_same(RegressCase *test, const Findings *findings)
+static bool are_frames_the_same(RegressCase *test, const RegressFindings *findings)
 {
     const CrcList *before = &test->before.frames, *now = &test->now.frames;
     size_t step = frames_per_crc(&findings->frames);
@@ -216,7 +216,8 @@ static void decide_without_output(const RegressOptions *options, RegressCase *te
                    is_lost ? ", though the baseline has a row" : "");
 }
 
-void regress_decide(const RegressOptions *options, RegressCase *test, const Findings *findings)
+void regress_decide(const RegressOptions *options, RegressCase *test,
+                    const RegressFindings *findings)
 {
     BaselineEntry *before = &test->before, *now = &test->now;
     if (*options->actual && !test->against) {

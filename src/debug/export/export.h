@@ -35,4 +35,4 @@ SpanListener export_listener(Export *export);
 /* Unless `keep`, a file of that name stays as it was. Takes NULL too. */
 bool export_close(Export *export, bool keep, Error *error);
 
-#define PUT(export, ...) output_printf(&(export)->file, __VA_ARGS__)
+#define PUT(export, ...) trace_output_printf(&(export)->file, __VA_ARGS__)

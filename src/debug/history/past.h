@@ -7,19 +7,20 @@
 #include "debug/debugger.h"
 #include "mem/miss.h"
 
-/* One way to look at a stretch that ends at the present. Each function but `found` may be NULL. */
+/* One way to look at an interval that ends at the present. Each function but `found` may be NULL.
+ */
 typedef struct Inquiry {
     void *user;
-    /* At the stretch's start, and if `every_clock`, after each of its clocks. */
+    /* At the interval's start, and if `every_clock`, after each of its clocks. */
     void (*look)(void *user, Target *twin, bool first);
     bool every_clock;
     void (*step)(void *user, const CpuStep *step);
     void (*event)(void *user, const SstEvent *event);
-    /* Once a stretch is over. If not, a longer one is tried. */
+    /* Once an interval is over. If not, a longer one is tried. */
     bool (*found)(void *user);
 } Inquiry;
 
-/* Returns the length of the last stretch. It goes back a tenth of a second at most. */
+/* Returns the length of the last interval. It goes back a tenth of a second at most. */
 Clock past_inquire(Debugger *debugger, const Inquiry *inquiry);
 
 SstPast past_of_voodoo(Debugger *debugger);

@@ -11,7 +11,7 @@ typedef struct Use {
     uint32_t line;
 } Use;
 
-typedef struct MissSearch {
+typedef struct CpuMissSearch {
     CpuCacheName name;
     uint32_t line;
     Clock missed;
@@ -22,9 +22,9 @@ typedef struct MissSearch {
     uint64_t stamp;             /* the latest, as the step before left it */
     uint32_t *copies[L1_COUNT]; /* of the L1s' tags, likewise */
     Use *uses;                  /* room for one step's */
-} MissSearch;
+} CpuMissSearch;
 
-static MissSet set_of(const MissSearch *search)
+static MissSet set_of(const CpuMissSearch *search)
 {
     const CpuCache *cache = &search->caches[search->name];
     const uint32_t *tags =
@@ -37,7 +37,7 @@ static MissSet set_of(const MissSearch *search)
 
 static void begin_search(void *user, Target *twin, UNUSED bool first)
 {
-    MissSearch *search = user;
+    CpuMissSearch *search = user;
     for (CpuCacheName name = 0; name < CPU_CACHES; name++)
         search->caches[name] = cpu_cache(target_cpu(twin), name);
     for (CpuCacheName name = 0; name < (CpuCacheName)L1_COUNT; name++) {
@@ -63,7 +63,7 @@ static int compare_uses(const void *one, const void *other)
 }
 
 /* The L1s and the TLB stamp each slot that is used, for their replacement policy. */
-static void note_stamped_uses(MissSearch *search)
+static void note_stamped_uses(CpuMissSearch *search)
 {
     const CpuCache *cache = &search->caches[search->name];
     size_t count = 0;
@@ -77,14 +77,14 @@ static void note_stamped_uses(MissSearch *search)
             miss_use(&search->classifier, search->uses[i].line);
 }
 
-static void note_l2_use(MissSearch *search, uint32_t address)
+static void note_l2_use(CpuMissSearch *search, uint32_t address)
 {
     if (address != CPU_NO_LINE && !cpu_bypasses_l2(address))
         miss_use(&search->classifier, address & -search->caches[CPU_L2].line_bytes);
 }
 
 /* The L2 serves the L1s' fills, and every store, since the data L1 writes through. */
-static void note_l2_uses(MissSearch *search, const CpuStep *step)
+static void note_l2_uses(CpuMissSearch *search, const CpuStep *step)
 {
     for (CpuCacheName name = 0; name < (CpuCacheName)L1_COUNT; name++) {
         const CpuCache *l1 = &search->caches[name];
@@ -100,7 +100,7 @@ static void note_l2_uses(MissSearch *search, const CpuStep *step)
             note_l2_use(search, step->stores[i].physical);
 }
 
-static bool stores_to_line(const MissSearch *search, const CpuStep *step)
+static bool stores_to_line(const CpuMissSearch *search, const CpuStep *step)
 {
     for (unsigned i = 0; i < step->store_count; i++)
         if (step->stores[i].physical - search->line < search->caches[search->name].line_bytes)
@@ -110,7 +110,7 @@ static bool stores_to_line(const MissSearch *search, const CpuStep *step)
 
 static void follow_step(void *user, const CpuStep *step)
 {
-    MissSearch *search = user;
+    CpuMissSearch *search = user;
     MissClassifier *classifier = &search->classifier;
     if (step->clock > search->missed)
         return;
@@ -131,12 +131,12 @@ static void follow_step(void *user, const CpuStep *step)
 
 static bool found_kind(void *user)
 {
-    return miss_result(&((MissSearch *)user)->classifier).kind != MISS_UNKNOWN;
+    return miss_result(&((CpuMissSearch *)user)->classifier).kind != MISS_UNKNOWN;
 }
 
 PastMiss past_miss(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock missed)
 {
-    MissSearch search = {.name = cache, .line = line, .missed = missed};
+    CpuMissSearch search = {.name = cache, .line = line, .missed = missed};
     Clock searched = past_inquire(
         debugger, &(Inquiry){&search, begin_search, .step = follow_step, .found = found_kind});
     PastMiss result = {miss_result(&search.classifier), searched, search.departure};
