@@ -4,14 +4,14 @@
 #include "cpu/interrupt.h"
 #include "cpu/segments.h"
 
-void write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
+void cpu_write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
 {
-    bool changes_code = load_value(cpu->blocks.marks + address, size) &&
+    bool changes_code = load_value(cpu->blocks.code_map + address, size) &&
                         load_value(cpu->ram + address, size) != (value & size_mask(size));
     store_value(cpu->ram + address, value, size);
     idle_note_store(&cpu->idle, address, value, size);
     if (changes_code)
-        blocks_code_written(cpu, address, size);
+        cpu_blocks_code_written(cpu, address, size);
 }
 
 /* The next two take 1 to 4 bytes within one dword. */
@@ -19,7 +19,7 @@ static uint32_t read_physical(Cpu *cpu, Physical at, unsigned size)
 {
     switch (at.region) {
     case REGION_VGA: return read_vga(cpu, at.address, size) & size_mask(size);
-    case REGION_WINDOW: return window_read(cpu, at.address % MEMORY_WINDOW_BYTES, size);
+    case REGION_WINDOW: return cpu_window_read(cpu, at.address % MEMORY_WINDOW_BYTES, size);
     case REGION_VOID: return size_mask(size);
     default: return load_value(cpu->ram + at.address, size);
     }
@@ -30,73 +30,73 @@ static void write_physical(Cpu *cpu, Physical at, uint32_t value, unsigned size)
     value &= size_mask(size);
     switch (at.region) {
     case REGION_VGA: write_vga(cpu, at.address, value, size); break;
-    case REGION_WINDOW: window_write(cpu, at.address % MEMORY_WINDOW_BYTES, size, value); break;
+    case REGION_WINDOW: cpu_window_write(cpu, at.address % MEMORY_WINDOW_BYTES, size, value); break;
     case REGION_ROM:
     case REGION_VOID: break;
-    default: write_ram(cpu, at.address, value, size); break;
+    default: cpu_write_ram(cpu, at.address, value, size); break;
     }
 }
 
 /* An access as the bus makes it: one part, or two if it crosses a dword. */
-typedef struct Parts {
+typedef struct AccessParts {
     Physical first, second;
     unsigned first_size;
-} Parts;
+} AccessParts;
 
 static ALWAYS_INLINE Physical locate(Cpu *cpu, uint32_t linear, bool write, bool user)
 {
     Physical at = {.region = REGION_RAM};
-    if (take_shortcut(cpu->paging.data_shortcuts[user], linear, 1, write, &at.address))
+    if (host_tlb_lookup(cpu->paging.host_data_tlb[user], linear, 1, write, &at.address))
         return at;
-    return translate_data(cpu, linear, write, user);
+    return cpu_translate_data(cpu, linear, write, user);
 }
 
-static ALWAYS_INLINE void report_access(Cpu *cpu, uint32_t linear, Physical at, unsigned size,
-                                        bool write)
+static ALWAYS_INLINE void trace_access(Cpu *cpu, uint32_t linear, Physical at, unsigned size,
+                                       bool write)
 {
-    Reports *reports = &cpu->reports;
-    AccessList *list = write ? &reports->stores : &reports->loads;
-    if (!list->end || list->end == list->entries + MAX_REPORTED)
+    ExecTrace *trace = &cpu->trace;
+    AccessList *list = write ? &trace->stores : &trace->loads;
+    if (!list->end || list->end == list->entries + MAX_TRACED)
         return;
     *list->end++ =
-        (Access){.linear = linear,
-                 .physical = at.address,
-                 .insn = current_insn_number(cpu),
-                 .region = at.region == REGION_ROM && !write ? REGION_RAM : at.region,
-                 .quirks = (uint8_t)((crosses_dword(linear, size) ? QUIRK_CROSSES : 0) |
-                                     (write && reports->dirtied_page ? QUIRK_DIRTIES_PAGE : 0)),
-                 .size = (uint8_t)size};
+        (CpuAccess){.linear = linear,
+                    .physical = at.address,
+                    .insn = current_insn_number(cpu),
+                    .region = at.region == REGION_ROM && !write ? REGION_RAM : at.region,
+                    .flags = (uint8_t)((crosses_dword(linear, size) ? ACCESS_CROSSES : 0) |
+                                       (write && trace->dirtied_page ? ACCESS_DIRTIES_PAGE : 0)),
+                    .size = (uint8_t)size};
     if (write && region_in_ram(at.region))
         list->end[-1].overwritten = load_value(cpu->ram + at.address, size_in_page(linear, size));
-    reports->dirtied_page &= !write;
+    trace->dirtied_page &= !write;
 }
 
 /* There is room for one such record, so the block ends with this instruction. */
-static void report_spill(Cpu *cpu, uint32_t physical, unsigned size)
+static void trace_spill(Cpu *cpu, uint32_t physical, unsigned size)
 {
-    cpu->reports.spill = (Access){.physical = physical,
-                                  .insn = current_insn_number(cpu),
-                                  .size = (uint8_t)size,
-                                  .overwritten = load_value(cpu->ram + physical, size)};
-    cpu->reports.any_facts = cpu->leave = true;
+    cpu->trace.spill = (CpuAccess){.physical = physical,
+                                   .insn = current_insn_number(cpu),
+                                   .size = (uint8_t)size,
+                                   .overwritten = load_value(cpu->ram + physical, size)};
+    cpu->trace.needs_clearing = cpu->exit_block = true;
 }
 
-static ALWAYS_INLINE Parts begin_access(Cpu *cpu, uint32_t linear, unsigned size, bool write,
-                                        bool user)
+static ALWAYS_INLINE AccessParts begin_access(Cpu *cpu, uint32_t linear, unsigned size, bool write,
+                                              bool user)
 {
-    Parts parts = {.first = locate(cpu, linear, write, user),
-                   .first_size = MIN(size, 4 - linear % 4)};
+    AccessParts parts = {.first = locate(cpu, linear, write, user),
+                         .first_size = MIN(size, 4 - linear % 4)};
     if (parts.first_size < size)
         parts.second = locate(cpu, linear + parts.first_size, write, user);
-    if (UNLIKELY(cpu->careful))
-        breakpoints_check_data(cpu, linear, size, write);
-    report_access(cpu, linear, parts.first, size, write);
+    if (UNLIKELY(cpu->debug_checks))
+        cpu_breakpoints_check_data(cpu, linear, size, write);
+    trace_access(cpu, linear, parts.first, size, write);
     return parts;
 }
 
 static NEVER_INLINE uint32_t read_parts(Cpu *cpu, uint32_t linear, unsigned size, bool user)
 {
-    Parts parts = begin_access(cpu, linear, size, false, user);
+    AccessParts parts = begin_access(cpu, linear, size, false, user);
     uint32_t value = read_physical(cpu, parts.first, parts.first_size);
     if (parts.first_size < size)
         value |= read_physical(cpu, parts.second, size - parts.first_size) << 8 * parts.first_size;
@@ -106,9 +106,9 @@ static NEVER_INLINE uint32_t read_parts(Cpu *cpu, uint32_t linear, unsigned size
 static NEVER_INLINE void write_parts(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size,
                                      bool user)
 {
-    Parts parts = begin_access(cpu, linear, size, true, user);
+    AccessParts parts = begin_access(cpu, linear, size, true, user);
     if (size_in_page(linear, size) < size && region_in_ram(parts.second.region))
-        report_spill(cpu, parts.second.address, size - parts.first_size);
+        trace_spill(cpu, parts.second.address, size - parts.first_size);
     write_physical(cpu, parts.first, value, parts.first_size);
     if (parts.first_size < size)
         write_physical(cpu, parts.second, value >> 8 * parts.first_size, size - parts.first_size);
@@ -118,10 +118,10 @@ static NEVER_INLINE void write_parts(Cpu *cpu, uint32_t linear, uint32_t value, 
 static ALWAYS_INLINE bool begin_whole(Cpu *cpu, uint32_t linear, unsigned size, bool write,
                                       bool user, uint32_t *physical)
 {
-    if (cpu->careful ||
-        !take_shortcut(cpu->paging.data_shortcuts[user], linear, size, write, physical))
+    if (cpu->debug_checks ||
+        !host_tlb_lookup(cpu->paging.host_data_tlb[user], linear, size, write, physical))
         return false;
-    report_access(cpu, linear, (Physical){*physical, REGION_RAM}, size, write);
+    trace_access(cpu, linear, (Physical){*physical, REGION_RAM}, size, write);
     return true;
 }
 
@@ -138,17 +138,17 @@ static ALWAYS_INLINE void write_linear(Cpu *cpu, uint32_t linear, uint32_t value
 {
     uint32_t physical;
     if (LIKELY(begin_whole(cpu, linear, size, true, user, &physical)))
-        write_ram(cpu, physical, value & size_mask(size), size);
+        cpu_write_ram(cpu, physical, value & size_mask(size), size);
     else
         write_parts(cpu, linear, value, size, user);
 }
 
-uint32_t read_system(Cpu *cpu, uint32_t linear, unsigned size)
+uint32_t cpu_read_system(Cpu *cpu, uint32_t linear, unsigned size)
 {
     return read_linear(cpu, linear, size, false);
 }
 
-void write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size)
+void cpu_write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size)
 {
     write_linear(cpu, linear, value, size, false);
 }
@@ -177,7 +177,7 @@ static void check_alignment(Cpu *cpu, uint32_t linear, unsigned size)
     /* A far pointer or an x87 environment needs a dword's alignment, an 80-bit value a qword's. */
     unsigned alignment = size == 10 ? 8 : size > 10 ? (size % 4 ? 2 : 4) : size;
     if (cpu->cpl == 3 && cpu->cr0 & CR0_AM && cpu->eflags & FLAG_AC && linear % alignment)
-        raise_fault_code(cpu, VECTOR_ALIGNMENT, 0);
+        cpu_raise_fault_code(cpu, VECTOR_ALIGNMENT, 0);
 }
 
 static ALWAYS_INLINE uint32_t to_linear(Cpu *cpu, SegmentRegister name, uint32_t offset,
@@ -185,23 +185,24 @@ static ALWAYS_INLINE uint32_t to_linear(Cpu *cpu, SegmentRegister name, uint32_t
 {
     const Segment *segment = &cpu->segments[name];
     if (!segment_allows(cpu, segment, offset, size, write))
-        raise_fault_code(cpu, name == SS ? VECTOR_STACK : VECTOR_PROTECTION, 0);
-    if (UNLIKELY(cpu->careful))
+        cpu_raise_fault_code(cpu, name == SS ? VECTOR_STACK : VECTOR_PROTECTION, 0);
+    if (UNLIKELY(cpu->debug_checks))
         check_alignment(cpu, segment->base + offset, size);
     return segment->base + offset;
 }
 
-uint32_t read_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size)
+uint32_t cpu_read_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size)
 {
     return read_linear(cpu, to_linear(cpu, segment, offset, size, false), size, cpu->cpl == 3);
 }
 
-void write_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint32_t value, unsigned size)
+void cpu_write_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint32_t value,
+                      unsigned size)
 {
     write_linear(cpu, to_linear(cpu, segment, offset, size, true), value, size, cpu->cpl == 3);
 }
 
-void probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size)
+void cpu_probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size)
 {
     uint32_t linear = to_linear(cpu, segment, offset, size, true), last = linear + size - 1;
     locate(cpu, linear, true, cpu->cpl == 3);
@@ -217,7 +218,8 @@ static unsigned part_of(unsigned size, unsigned done)
     return in_words ? 2 : MIN(size - done, 4);
 }
 
-void read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes, unsigned size)
+void cpu_read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes,
+                    unsigned size)
 {
     uint32_t linear = to_linear(cpu, segment, offset, size, false);
     for (unsigned done = 0, part; done < size; done += part) {
@@ -226,10 +228,10 @@ void read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *byt
     }
 }
 
-void write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8_t *bytes,
-                 unsigned size)
+void cpu_write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8_t *bytes,
+                     unsigned size)
 {
-    probe_write(cpu, segment, offset, size);
+    cpu_probe_write(cpu, segment, offset, size);
     uint32_t linear = cpu->segments[segment].base + offset;
     for (unsigned done = 0, part; done < size; done += part) {
         part = part_of(size, done);
@@ -241,19 +243,19 @@ static uint32_t stack_top(Cpu *cpu, const Stack *stack, unsigned size, bool writ
 {
     uint32_t offset = stack->esp & stack->mask;
     if (!segment_allows(cpu, stack->segment, offset, size, write))
-        raise_fault_code(cpu, VECTOR_STACK, stack->fault_code);
-    if (UNLIKELY(cpu->careful) && stack->user)
+        cpu_raise_fault_code(cpu, VECTOR_STACK, stack->fault_code);
+    if (UNLIKELY(cpu->debug_checks) && stack->user)
         check_alignment(cpu, stack->segment->base + offset, size);
     return stack->segment->base + offset;
 }
 
-void stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size)
+void cpu_stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size)
 {
     stack_skip(stack, -size);
     write_linear(cpu, stack_top(cpu, stack, size, true), value, size, stack->user);
 }
 
-uint32_t stack_pop(Cpu *cpu, Stack *stack, unsigned size)
+uint32_t cpu_stack_pop(Cpu *cpu, Stack *stack, unsigned size)
 {
     uint32_t value = read_linear(cpu, stack_top(cpu, stack, size, false), size, stack->user);
     stack_skip(stack, size);

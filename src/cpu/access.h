@@ -4,21 +4,22 @@
 #include "cpu/core.h"
 
 /* Values are 1, 2 or 4 bytes. */
-uint32_t read_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
-void write_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint32_t value,
-                  unsigned size);
+uint32_t cpu_read_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
+void cpu_write_memory(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint32_t value,
+                      unsigned size);
 
 /* Raises now whatever writing the bytes would, so that an instruction need not stop half done. */
-void probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
+void cpu_probe_write(Cpu *cpu, SegmentRegister segment, uint32_t offset, unsigned size);
 
 /* Longer operands. A write is all or nothing. */
-void read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes, unsigned size);
-void write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8_t *bytes,
-                 unsigned size);
+void cpu_read_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, uint8_t *bytes,
+                    unsigned size);
+void cpu_write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const uint8_t *bytes,
+                     unsigned size);
 
 /* Descriptor tables and task state, which are reached with the supervisor's rights. */
-uint32_t read_system(Cpu *cpu, uint32_t linear, unsigned size);
-void write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size);
+uint32_t cpu_read_system(Cpu *cpu, uint32_t linear, unsigned size);
+void cpu_write_system(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size);
 
 /* A stack being worked on. ESP changes only at stack_commit(), when nothing can fault any more. */
 typedef struct Stack {
@@ -43,11 +44,11 @@ static inline void stack_commit(Cpu *cpu, const Stack *stack)
     cpu->esp = stack->esp;
 }
 
-void stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size);
-uint32_t stack_pop(Cpu *cpu, Stack *stack, unsigned size);
+void cpu_stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size);
+uint32_t cpu_stack_pop(Cpu *cpu, Stack *stack, unsigned size);
 
 /* Physical addresses whose region is known. */
-void write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size);
+void cpu_write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size);
 
 static inline uint32_t read_vga(Cpu *cpu, uint32_t address, unsigned size)
 {
@@ -85,14 +86,13 @@ static ALWAYS_INLINE void store_value(uint8_t *to, uint32_t value, unsigned size
 }
 
 /* True, with the physical address, if the bytes lie in one page of plain RAM that allows this. */
-static ALWAYS_INLINE bool take_shortcut(const Shortcut *shortcuts, uint32_t linear, unsigned size,
-                                        bool write, uint32_t *physical)
+static ALWAYS_INLINE bool host_tlb_lookup(const HostTlbEntry *host_tlb, uint32_t linear,
+                                          unsigned size, bool write, uint32_t *physical)
 {
-    const Shortcut *shortcut = &shortcuts[(linear >> PAGE_BITS) % TLB_ENTRIES];
-    *physical = linear + shortcut->to_physical;
-    /* The tag is the first byte's and is held against the last, so a second page fails too. */
-    return (write ? shortcut->write_tag : shortcut->read_tag) ==
-           ((linear + size - 1) | PAGE_OFFSET);
+    const HostTlbEntry *host = &host_tlb[(linear >> PAGE_BITS) % TLB_ENTRIES];
+    *physical = linear + host->to_physical;
+    /* The first byte selects the entry and the last is compared, so crossing a page misses. */
+    return (write ? host->write_tag : host->read_tag) == ((linear + size - 1) | PAGE_OFFSET);
 }
 
 static ALWAYS_INLINE bool within_segment(const Segment *segment, uint32_t offset, unsigned size,

@@ -34,7 +34,7 @@ static ALWAYS_INLINE uint32_t alu_logic(Flags *flags, uint32_t result, unsigned 
 
 static inline bool alu_writes(unsigned variant)
 {
-    return variant < ALU_CMP;
+    return variant != ALU_CMP && variant != ALU_TEST;
 }
 
 static ALWAYS_INLINE uint32_t alu_binary(Flags *flags, unsigned variant, uint32_t a, uint32_t b,

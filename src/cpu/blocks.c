@@ -15,13 +15,13 @@ static size_t block_size(unsigned count)
     return (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
-static size_t stretch_count(uint32_t ram_bytes)
+static size_t granule_count(uint32_t ram_bytes)
 {
-    return ram_bytes / STRETCH_BYTES;
+    return ram_bytes / GRANULE_BYTES;
 }
 
-/* The arena begins with a block that nothing matches, for links that lead nowhere yet. The loose
- * block comes next. */
+/* The arena begins with a block that matches nothing, for unset links. The uncached block follows.
+ */
 static void empty_arena(Blocks *blocks)
 {
     ((Block *)blocks->arena)->linkable_at = NOT_LINKABLE;
@@ -29,90 +29,66 @@ static void empty_arena(Blocks *blocks)
     blocks->built++;
 }
 
-void blocks_init(Blocks *blocks, uint32_t ram_bytes)
+void cpu_blocks_init(Blocks *blocks, uint32_t ram_bytes)
 {
     memset(blocks->buckets, 0, sizeof blocks->buckets);
-    blocks->stretches = alloc_zeroed(stretch_count(ram_bytes) * sizeof(Block *));
+    blocks->granules = alloc_zeroed(granule_count(ram_bytes) * sizeof(Block *));
     /* Mostly never written, and so never backed by the host's memory. */
-    blocks->marks = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
+    blocks->code_map = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
     blocks->arena = alloc_pages(ARENA_BYTES);
     empty_arena(blocks);
-    blocks->loose = (Block *)(blocks->arena + ARENA_ALIGNMENT);
+    blocks->uncached = (Block *)(blocks->arena + ARENA_ALIGNMENT);
 }
 
-void blocks_free(Blocks *blocks)
+void cpu_blocks_free(Blocks *blocks)
 {
-    free(blocks->stretches);
-    free(blocks->marks);
+    free(blocks->granules);
+    free(blocks->code_map);
     free_pages(blocks->arena, ARENA_BYTES);
 }
 
-/* Marks are left: a stale one costs a look at an empty stretch, and is then cleared. */
-void blocks_drop_all(Cpu *cpu)
+/* The code map is left as it is: a store to a stale byte finds no block, and clears the byte. */
+void cpu_blocks_drop_all(Cpu *cpu)
 {
     Blocks *blocks = &cpu->blocks;
-    memo_clear(&cpu->timing.memo);
+    cpu_memo_clear(&cpu->timing.memo);
     for (unsigned i = 0; i < BLOCK_BUCKETS; i++) {
         for (const Block *block = blocks->buckets[i]; block; block = block->next_in_bucket)
-            blocks->stretches[block_physical(block) / STRETCH_BYTES] = NULL;
+            blocks->granules[block_physical(block) / GRANULE_BYTES] = NULL;
         blocks->buckets[i] = NULL;
     }
     empty_arena(blocks);
 }
 
-/* These need the exact clock, have no useful bound on their time, or change the paging. */
-static bool stands_alone(const Insn *insn, unsigned mode)
+static bool needs_own_block(const Insn *insn, unsigned mode)
 {
-    switch (insn->op) {
-    case OP_JMP_FAR:
-    case OP_CALL_FAR:
-    case OP_RETF: return mode & MODE_DESCRIPTORS;
-    case OP_ENTER: return insn->second_immediate != 0;
-    case OP_INT:
-    case OP_INT3:
-    case OP_INTO:
-    case OP_ICEBP:
-    case OP_IRET:
-    case OP_IN:
-    case OP_OUT:
-    case OP_INS:
-    case OP_OUTS:
-    case OP_HLT:
-    case OP_MOV_TO_CR:
-    case OP_INVLPG:
-    case OP_INVALID:
-    case OP_TOO_LONG: return true;
-    default: return insn_is_string(insn) && insn->repeat;
-    }
+    return insn_is(insn, OP_RUNS_ALONE) ||
+           (insn_is(insn, OP_CHECKS_RING) && mode & MODE_DESCRIPTORS) ||
+           (insn_is(insn, OP_IS_STRING) && insn->repeat) ||
+           (insn->op == OP_ENTER && insn->second_immediate);
 }
 
-static bool never_falls_through(const Insn *insn)
-{
-    return insn->op == OP_JMP || insn->op == OP_CALL || insn->op == OP_RET ||
-           (insn->op >= OP_JMP_INDIRECT && insn->op <= OP_IRET && insn->op != OP_INTO);
-}
-
-static void append(Cpu *cpu, Block *block)
+static void append(Block *block)
 {
     Insn *insn = &block->insns[block->count];
     insn->number = block->count++;
     insn->offset = block->bytes;
     block->bytes += insn->length;
-    thread_insn(insn, block_mode(block), cpu->config.plain);
+    cpu_thread_insn(insn, block_mode(block));
 }
 
 /* The z486 stops fetching once it has decoded a jump, so timing needs to see that far ahead. */
-unsigned blocks_look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD])
+unsigned cpu_blocks_look_ahead(const Cpu *cpu, const Block *block, DecodeEntry ahead[LOOK_AHEAD])
 {
     uint32_t start = block_physical(block), end = start + block->bytes;
     uint32_t page_end = MIN(page_of(start) + (uint64_t)PAGE_BYTES, cpu->memory->ram_bytes);
     Insn insn = block->insns[block->count - 1];
     memset(ahead, 0, LOOK_AHEAD * sizeof *ahead);
     for (unsigned i = 0; i < LOOK_AHEAD && cpu->config.timing == TIMING_EXACT; i++) {
-        if (never_falls_through(&insn) || start >= page_end || end >= page_end ||
-            !decode(&insn, cpu->ram + end, page_end - end, block_mode(block)))
+        if (insn_is(&insn, OP_ALWAYS_JUMPS) || start >= page_end || end >= page_end ||
+            !cpu_decode(&insn, cpu->ram + end, page_end - end, block_mode(block)))
             break;
-        ahead[i] = shape_of(&insn, cpu->timing.profile);
+        ahead[i] = cpu_decode_entry(&insn, cpu->timing.rules);
         end += insn.length;
     }
     return end - start;
@@ -120,11 +96,9 @@ unsigned blocks_look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_
 
 static void finish(Cpu *cpu, Block *block, bool stepped)
 {
-    block->insns[block->count] = (Insn){.run = end_block, .offset = block->bytes};
-    block->watched_bytes = (uint8_t)blocks_look_ahead(cpu, block, block->ahead);
-    timing_prepare(cpu, block);
-    if (stepped)
-        block->worst_cycles = UINT32_MAX;
+    block->insns[block->count] = (Insn){.run = cpu_end_block, .offset = block->bytes};
+    block->watched_bytes = (uint8_t)cpu_blocks_look_ahead(cpu, block, block->ahead);
+    cpu_timing_prepare(cpu, block, stepped);
 }
 
 /* Returns NULL if even the first instruction runs out of the page. */
@@ -132,7 +106,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
 {
     Blocks *blocks = &cpu->blocks;
     if (blocks->arena_used + block_size(BLOCK_MAX_INSNS) > ARENA_BYTES)
-        blocks_drop_all(cpu);
+        cpu_blocks_drop_all(cpu);
     Block *block = (Block *)(blocks->arena + blocks->arena_used);
     *block = (Block){.key = block_key(physical, cpu->code_mode), .linkable_at = physical};
 
@@ -140,52 +114,52 @@ static Block *build(Cpu *cpu, uint32_t physical)
     bool alone = false;
     while (block->count < BLOCK_MAX_INSNS) {
         Insn *insn = &block->insns[block->count];
-        if (!decode(insn, cpu->ram + physical + block->bytes, room - block->bytes, cpu->code_mode))
+        if (!cpu_decode(insn, cpu->ram + physical + block->bytes, room - block->bytes,
+                        cpu->code_mode))
             break;
-        if (stands_alone(insn, cpu->code_mode)) {
+        if (needs_own_block(insn, cpu->code_mode)) {
             if (block->count)
                 break;
             alone = true;
         }
-        append(cpu, block);
-        if (alone || never_falls_through(insn))
+        append(block);
+        if (alone || insn_is(insn, OP_ALWAYS_JUMPS))
             break;
     }
     if (!block->count)
         return NULL;
     finish(cpu, block, alone);
-    if (!cpu->config.plain)
-        thread_together(block->insns, block->count);
+    cpu_thread_together(block->insns, block->count);
     blocks->built++;
 
     blocks->arena_used += block_size(block->count);
-    block->next_in_stretch = blocks->stretches[physical / STRETCH_BYTES];
-    blocks->stretches[physical / STRETCH_BYTES] = block;
-    memset(blocks->marks + physical, 1, block->watched_bytes);
+    block->next_in_granule = blocks->granules[physical / GRANULE_BYTES];
+    blocks->granules[physical / GRANULE_BYTES] = block;
+    memset(blocks->code_map + physical, 1, block->watched_bytes);
     return block;
 }
 
 static uint8_t fetch_byte(Cpu *cpu, uint64_t eip)
 {
     if (eip > cpu->segments[CS].limit)
-        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
-    Physical physical = translate_code(cpu, cpu->segments[CS].base + (uint32_t)eip);
+        cpu_raise_fault_code(cpu, VECTOR_PROTECTION, 0);
+    Physical physical = cpu_translate_code(cpu, cpu->segments[CS].base + (uint32_t)eip);
     if (physical.region == REGION_VGA)
         return (uint8_t)read_vga(cpu, physical.address, 1);
     return region_in_ram(physical.region) ? cpu->ram[physical.address] : 0xFF;
 }
 
 /* A byte at a time, so that only bytes that belong to the instruction can fault. */
-static Block *decode_loose(Cpu *cpu, uint32_t physical)
+static Block *decode_uncached(Cpu *cpu, uint32_t physical)
 {
-    Block *block = cpu->blocks.loose;
+    Block *block = cpu->blocks.uncached;
     *block = (Block){.key = block_key(physical, cpu->code_mode)};
     uint8_t bytes[MAX_INSN_BYTES];
     unsigned count = 0;
     do {
         bytes[count] = fetch_byte(cpu, (uint64_t)cpu->eip + count);
-    } while (!decode(block->insns, bytes, ++count, cpu->code_mode));
-    append(cpu, block);
+    } while (!cpu_decode(block->insns, bytes, ++count, cpu->code_mode));
+    append(block);
     finish(cpu, block, true);
     return block;
 }
@@ -201,14 +175,14 @@ static Block *take_from_bucket(Blocks *blocks, uint64_t key)
     return block;
 }
 
-Block *blocks_find(Cpu *cpu)
+Block *cpu_blocks_find(Cpu *cpu)
 {
     const Segment *cs = &cpu->segments[CS];
     if (cpu->eip > cs->limit)
-        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
-    Physical physical = translate_code(cpu, cs->base + cpu->eip);
-    if (physical.region != REGION_RAM && physical.region != REGION_ROM)
-        return decode_loose(cpu, physical.address);
+        cpu_raise_fault_code(cpu, VECTOR_PROTECTION, 0);
+    Physical physical = cpu_translate_code(cpu, cs->base + cpu->eip);
+    if (cpu->config.plain || (physical.region != REGION_RAM && physical.region != REGION_ROM))
+        return decode_uncached(cpu, physical.address);
 
     Block *block = take_from_bucket(&cpu->blocks, block_key(physical.address, cpu->code_mode));
     if (!block)
@@ -219,11 +193,12 @@ Block *blocks_find(Cpu *cpu)
         block->next_in_bucket = *bucket;
         *bucket = block;
     }
-    return block && block->bytes - 1u <= cs->limit - cpu->eip ? block
-                                                              : decode_loose(cpu, physical.address);
+    return block && block->bytes - 1u <= cs->limit - cpu->eip
+               ? block
+               : decode_uncached(cpu, physical.address);
 }
 
-void blocks_drop(Blocks *blocks, Block *block)
+void cpu_blocks_drop(Blocks *blocks, Block *block)
 {
     take_from_bucket(blocks, block->key);
     block->linkable_at = NOT_LINKABLE;

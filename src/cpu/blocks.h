@@ -8,12 +8,12 @@
 #pragma once
 
 #include "cpu/decode.h"
-#include "cpu/timing/shape.h"
+#include "cpu/timing/decode_entry.h"
 
 enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 98, BLOCK_BUCKETS = 1 << 16 };
 
-/* A block and the instructions that the decoder sees after it fit in a stretch. */
-enum { STRETCH_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
+/* A block and the instructions after it are no longer than a granule, so they span at most two. */
+enum { GRANULE_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
 
 #define NOT_LINKABLE UINT64_MAX
 
@@ -22,49 +22,50 @@ typedef struct Block {
     uint64_t linkable_at;  /* its physical address, or NOT_LINKABLE once it has been dropped */
     uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
     uint8_t bytes, count;
-    uint8_t watched_bytes;   /* its own, and those of the instructions ahead */
-    Shape ahead[LOOK_AHEAD]; /* for exact timing; a length of 0 ends them */
-    struct Block *next_in_bucket, *next_in_stretch;
+    uint8_t watched_bytes;         /* its own, and those of `ahead` */
+    DecodeEntry ahead[LOOK_AHEAD]; /* what follows it, for exact timing; length 0 ends them */
+    struct Block *next_in_bucket, *next_in_granule;
     Insn insns[]; /* and one more, whose handler ends the block */
 } Block;
 
 enum { PATCH_SITES = 64, PATCH_MAX_COPIES = 60 };
 
-/* A dword of code that the guest has rewritten, and that is one constant to every block. */
+/* A dword of code that the guest has rewritten, and that is a constant in each block that holds it.
+ */
 typedef struct PatchSite {
     uint32_t address, count;
     uint64_t blocks_built;             /* when it was found. A newer block may hold another copy */
-    uint32_t copies[PATCH_MAX_COPIES]; /* of the constant, as places in the arena */
+    uint32_t copies[PATCH_MAX_COPIES]; /* where the decoded constant is, as offsets in the arena */
 } PatchSite;
 
 typedef struct Blocks {
     Block *buckets[BLOCK_BUCKETS];
-    Block **stretches; /* the blocks that begin in each STRETCH_BYTES of RAM */
-    uint8_t *marks;    /* one for each byte of RAM: not 0 if a block may hold that byte */
+    Block **granules;  /* the blocks that begin in each GRANULE_BYTES of RAM */
+    uint8_t *code_map; /* one for each byte of RAM: not 0 if a block may hold that byte */
     uint8_t *arena;
     size_t arena_used;
     uint64_t built;
     PatchSite sites[PATCH_SITES];
-    Block *loose; /* holds one instruction that cannot be cached */
+    Block *uncached; /* holds one instruction that cannot be cached */
 } Blocks;
 
-void blocks_init(Blocks *blocks, uint32_t ram_bytes);
-void blocks_free(Blocks *blocks);
+void cpu_blocks_init(Blocks *blocks, uint32_t ram_bytes);
+void cpu_blocks_free(Blocks *blocks);
 
 /* The block at CS:EIP, decoded if need be. Raises the faults of fetching its first instruction. */
-Block *blocks_find(Cpu *cpu);
+Block *cpu_blocks_find(Cpu *cpu);
 
 /* Only between blocks. */
-void blocks_drop_all(Cpu *cpu);
+void cpu_blocks_drop_all(Cpu *cpu);
 
-/* Stops a block from being found. Its memory stays until blocks_drop_all(). */
-void blocks_drop(Blocks *blocks, Block *block);
+/* Stops a block from being found. Its memory stays until cpu_blocks_drop_all(). */
+void cpu_blocks_drop(Blocks *blocks, Block *block);
 
 /* What the decoder sees after a block. Returns the bytes of the block and of those together. */
-unsigned blocks_look_ahead(const Cpu *cpu, const Block *block, Shape ahead[LOOK_AHEAD]);
+unsigned cpu_blocks_look_ahead(const Cpu *cpu, const Block *block, DecodeEntry ahead[LOOK_AHEAD]);
 
-/* Marked bytes have just been written. See patches.c. */
-void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);
+/* Bytes that are set in the code map have just been written. See patches.c. */
+void cpu_blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);
 
 static inline uint64_t block_key(uint32_t physical, unsigned mode)
 {

@@ -9,30 +9,30 @@ static uint32_t matches(const Cpu *cpu, uint32_t linear, unsigned size, unsigned
 {
     uint32_t found = 0, control = cpu->dr[7];
     for (unsigned i = 0; i < 4; i++) {
-        unsigned kind = bits(control, 17 + 4 * i, 16 + 4 * i);
-        uint32_t span = bits(control, 19 + 4 * i, 18 + 4 * i), start = cpu->dr[i] & ~span;
-        if (bits(control, 2 * i + 1, 2 * i) && bit(kinds, kind) &&
+        unsigned kind = bits(control, DR7_KIND(i));
+        uint32_t span = bits(control, DR7_LENGTH(i)), start = cpu->dr[i] & ~span;
+        if (bits(control, DR7_ENABLE(i)) && bit(kinds, kind) &&
             (linear - start <= span || start - linear < size))
             found |= 1u << i;
     }
     return found;
 }
 
-void breakpoints_check_data(Cpu *cpu, uint32_t linear, unsigned size, bool write)
+void cpu_breakpoints_check_data(Cpu *cpu, uint32_t linear, unsigned size, bool write)
 {
     cpu->debug_causes |= matches(cpu, linear, size, ON_READ_OR_WRITE | (write ? ON_WRITE : 0));
 }
 
-void breakpoints_check_code(Cpu *cpu)
+void cpu_breakpoints_check_code(Cpu *cpu)
 {
     uint32_t found = matches(cpu, cpu->segments[CS].base + cpu->eip, 1, ON_EXECUTE);
     if (found)
-        raise_debug(cpu, found);
+        cpu_raise_debug(cpu, found);
 }
 
-void raise_debug(Cpu *cpu, uint32_t causes)
+void cpu_raise_debug(Cpu *cpu, uint32_t causes)
 {
     cpu->dr[6] = (cpu->dr[6] & ~DR6_MATCHES) | causes;
     cpu->dr[7] &= ~DR7_DETECT;
-    raise_fault(cpu, VECTOR_DEBUG);
+    cpu_raise_fault(cpu, VECTOR_DEBUG);
 }

@@ -6,11 +6,11 @@
 #include "cpu/blocks.h"
 #include "cpu/decode.h"
 #include "cpu/devices.h"
+#include "cpu/exec_trace.h"
 #include "cpu/flags.h"
 #include "cpu/idle.h"
 #include "cpu/observer.h"
 #include "cpu/paging.h"
-#include "cpu/report.h"
 #include "cpu/timing/timing.h"
 
 enum { BOARD_MHZ = CLOCKS_PER_US };
@@ -51,11 +51,11 @@ typedef struct Exception {
 typedef enum { ENTERING_NOTHING, ENTERING_INTERRUPT, ENTERING_EXCEPTION } Entering;
 
 /* Cycles to clocks, when the CPU is slowed or sped up: a ratio, and where it last changed. */
-typedef struct Rate {
+typedef struct CpuRate {
     uint32_t mhz, throttle_mhz;
     uint64_t origin_cycle;
     Clock origin_clock;
-} Rate;
+} CpuRate;
 
 struct Cpu {
     /* What a program can see. */
@@ -75,22 +75,22 @@ struct Cpu {
     uint32_t dr[8], test_registers[8];
     X87 x87;
 
-    /* What it is in the middle of. */
+    /* State between instructions. */
     bool interrupt_line;
     bool halted;
-    bool shadowed;         /* no interrupt may come before the next instruction */
-    bool repeating;        /* between two elements of a REP */
-    uint32_t debug_causes; /* DR6 bits for a trap that is due */
+    bool interrupts_inhibited; /* no interrupt may come before the next instruction */
+    bool repeating;            /* between two elements of a REP */
+    uint32_t debug_causes;     /* DR6 bits for a trap that is due */
 
-    uint64_t cycles; /* busy until this one. idle.c compares everything above */
+    uint64_t cycles; /* the CPU is busy until this one. idle.c compares all fields above it */
     uint64_t instructions;
-    Rate rate;
+    CpuRate rate;
 
     /* Derived from the above by cpu_mode_changed(). */
     unsigned code_mode;
     uint32_t stack_mask;
-    const Shortcut *data_shortcuts, *code_shortcuts;
-    bool careful; /* single-stepping, breakpoints or alignment checks: no shortcut is taken */
+    const HostTlbEntry *host_data_tlb, *host_code_tlb;
+    bool debug_checks; /* single steps, breakpoints or alignment checks are on: no fast paths */
 
     /* The block being run. None of this outlives it. */
     Block *block;
@@ -99,11 +99,11 @@ struct Cpu {
     const Insn *insn;     /* the one in exec/, if any */
     uint32_t restart_eip; /* where a fault returns to */
     bool jumped;
-    bool leave; /* end the block after this instruction, and look at the world outside */
+    bool exit_block; /* return to the run loop after this instruction */
     uint64_t cycle_limit;
     Entering entering;
     Exception exception, raised;
-    sigjmp_buf abandon;
+    sigjmp_buf abort_point;
 
     uint8_t *ram;
     Memory *memory;
@@ -118,7 +118,7 @@ struct Cpu {
     Paging paging;
     Devices devices;
     Idle idle;
-    Reports reports;
+    ExecTrace trace;
 };
 
 /* To be called after a change to CS, SS, CPL, CR0, DR7 or a system flag. */
@@ -184,25 +184,20 @@ static inline uint8_t current_insn_number(const Cpu *cpu)
     return cpu->insn ? cpu->insn->number : 0;
 }
 
-static inline void report_fact_of(Cpu *cpu, unsigned insn, unsigned fact)
+static inline void trace_dynamic_of(Cpu *cpu, unsigned insn, unsigned value)
 {
-    cpu->reports.facts[insn] |= (uint16_t)fact;
-    cpu->reports.any_facts = true;
+    cpu->trace.dynamic[insn] |= (uint16_t)value;
+    cpu->trace.needs_clearing = true;
 }
 
-static inline void report_fact(Cpu *cpu, unsigned fact)
+static inline void trace_dynamic(Cpu *cpu, unsigned value)
 {
-    report_fact_of(cpu, current_insn_number(cpu), fact);
-}
-
-static inline void report_count(Cpu *cpu, unsigned count)
-{
-    report_fact(cpu, count & FACT_COUNT);
+    trace_dynamic_of(cpu, current_insn_number(cpu), value);
 }
 
 static inline Clock clock_of_cycle(const Cpu *cpu, uint64_t cycle)
 {
-    const Rate *rate = &cpu->rate;
+    const CpuRate *rate = &cpu->rate;
     uint64_t cycles = cycle - rate->origin_cycle;
     return rate->origin_clock +
            (rate->mhz == BOARD_MHZ ? cycles : scale_down(cycles, BOARD_MHZ, rate->mhz));
@@ -211,7 +206,7 @@ static inline Clock clock_of_cycle(const Cpu *cpu, uint64_t cycle)
 /* The first cycle that begins no sooner than the clock. */
 static inline uint64_t cycle_of_clock(const Cpu *cpu, Clock clock)
 {
-    const Rate *rate = &cpu->rate;
+    const CpuRate *rate = &cpu->rate;
     Clock clocks = MAX(clock, rate->origin_clock) - rate->origin_clock;
     return rate->origin_cycle +
            (rate->mhz == BOARD_MHZ ? clocks : scale_up(clocks, rate->mhz, BOARD_MHZ));

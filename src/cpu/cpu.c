@@ -19,11 +19,11 @@ void cpu_mode_changed(Cpu *cpu)
                      (in_protected_mode(cpu) ? MODE_PROTECTED : 0) |
                      (cpu->cr0 & CR0_PG ? MODE_PAGED : 0);
     cpu->stack_mask = segment_mask(&cpu->segments[SS]);
-    cpu->data_shortcuts = cpu->paging.data_shortcuts[user];
-    cpu->code_shortcuts = cpu->paging.code_shortcuts[user];
-    cpu->careful = cpu->eflags & (FLAG_TF | FLAG_RF) || cpu->dr[7] & DR7_ENABLES ||
-                   (user && cpu->cr0 & CR0_AM && cpu->eflags & FLAG_AC);
-    cpu->leave = true;
+    cpu->host_data_tlb = cpu->paging.host_data_tlb[user];
+    cpu->host_code_tlb = cpu->paging.host_code_tlb[user];
+    cpu->debug_checks = cpu->eflags & (FLAG_TF | FLAG_RF) || cpu->dr[7] & DR7_ENABLES ||
+                        (user && cpu->cr0 & CR0_AM && cpu->eflags & FLAG_AC);
+    cpu->exit_block = true;
 }
 
 void cpu_set_eflags(Cpu *cpu, uint32_t value, uint32_t mask)
@@ -43,7 +43,7 @@ void cpu_reset(Cpu *cpu)
     cpu->cpl = 0;
     for (unsigned name = 0; name < SEGMENT_COUNT; name++) {
         cpu->segments[name] = (Segment){.limit = UINT16_MAX, .rights = RIGHTS_PLAIN_DATA};
-        segment_derive(&cpu->segments[name]);
+        cpu_segment_derive(&cpu->segments[name]);
     }
     cpu->segments[CS].selector = RESET_CS;
     cpu->segments[CS].base = RESET_CS_BASE;
@@ -57,25 +57,25 @@ void cpu_reset(Cpu *cpu)
     cpu->dr[7] = DR7_ALWAYS;
     x87_reset(&cpu->x87);
 
-    cpu->halted = cpu->shadowed = cpu->repeating = false;
+    cpu->halted = cpu->interrupts_inhibited = cpu->repeating = false;
     cpu->debug_causes = 0;
-    paging_flush(cpu);
+    cpu_paging_flush(cpu);
     cpu_set_eflags(cpu, 0, FLAGS_ALL);
-    timing_reset(cpu);
+    cpu_timing_reset(cpu);
 }
 
 static void on_remapped(void *cpu)
 {
-    paging_drop_shortcuts(cpu);
+    cpu_paging_drop_host_tlb(cpu);
 }
 
 static void on_dma_wrote(void *context, uint32_t address, uint32_t size)
 {
     Cpu *cpu = context;
-    if (memchr(cpu->blocks.marks + address, 1, size))
-        blocks_code_written(cpu, address, size);
+    if (memchr(cpu->blocks.code_map + address, 1, size))
+        cpu_blocks_code_written(cpu, address, size);
     if (cpu->config.timing == TIMING_EXACT)
-        caches_dma_wrote(&cpu->timing.caches, address, size);
+        cpu_caches_dma_wrote(&cpu->timing.caches, address, size);
 }
 
 Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Scheduler *scheduler,
@@ -90,16 +90,16 @@ Cpu *cpu_create(const CpuConfig *config, const CpuPins *pins, Memory *memory, Sc
     cpu->log = log;
     cpu->rate.mhz = config->mhz;
     memory->listener = (MemoryListener){cpu, on_remapped, on_dma_wrote};
-    blocks_init(&cpu->blocks, memory->ram_bytes);
-    timing_init(cpu);
+    cpu_blocks_init(&cpu->blocks, memory->ram_bytes);
+    cpu_timing_init(cpu);
     cpu_reset(cpu);
     return cpu;
 }
 
 void cpu_destroy(Cpu *cpu)
 {
-    timing_free(cpu);
-    blocks_free(&cpu->blocks);
+    cpu_timing_free(cpu);
+    cpu_blocks_free(&cpu->blocks);
     free_pages(cpu, sizeof *cpu);
 }
 
@@ -113,14 +113,14 @@ void cpu_throttle(Cpu *cpu, uint32_t mhz)
     uint32_t wanted = mhz ? mhz : cpu->config.mhz;
     if (wanted != cpu->rate.mhz)
         cpu->rate =
-            (Rate){.mhz = wanted, .origin_cycle = cpu->cycles, .origin_clock = cpu_clock(cpu)};
+            (CpuRate){.mhz = wanted, .origin_cycle = cpu->cycles, .origin_clock = cpu_clock(cpu)};
     cpu->rate.throttle_mhz = mhz;
 }
 
 void cpu_counters(Cpu *cpu, const Counters *counters)
 {
     counters_put(counters, cpu->instructions, "instructions");
-    timing_counters(cpu, counters);
+    cpu_timing_counters(cpu, counters);
 }
 
 static void serialize_segment(Segment *segment, const char *name, State *state)
@@ -130,7 +130,7 @@ static void serialize_segment(Segment *segment, const char *name, State *state)
     STATE_FIELD(state, segment, base);
     STATE_FIELD(state, segment, limit);
     STATE_FIELD(state, segment, rights);
-    segment_derive(segment);
+    cpu_segment_derive(segment);
     state_leave(state);
 }
 
@@ -160,7 +160,7 @@ static void serialize_registers(Cpu *cpu, State *state)
 
 static void serialize_rate(Cpu *cpu, State *state)
 {
-    Rate *rate = &cpu->rate;
+    CpuRate *rate = &cpu->rate;
     STATE_FIELD(state, cpu, cycles);
     STATE_FIELD(state, rate, mhz);
     STATE_FIELD(state, rate, throttle_mhz);
@@ -184,16 +184,16 @@ void cpu_serialize(Cpu *cpu, State *state)
     state_enter(state, "x87");
     x87_serialize(&cpu->x87, state);
     state_leave(state);
-    paging_serialize(&cpu->paging, state);
-    devices_serialize(&cpu->devices, state);
+    cpu_paging_serialize(&cpu->paging, state);
+    cpu_devices_serialize(&cpu->devices, state);
     STATE_FIELD(state, cpu, interrupt_line);
     STATE_FIELD(state, cpu, halted);
-    STATE_FIELD(state, cpu, shadowed);
+    STATE_VALUE(state, "shadowed", cpu->interrupts_inhibited);
     STATE_FIELD(state, cpu, repeating);
     STATE_FIELD(state, cpu, debug_causes);
     STATE_FIELD(state, cpu, instructions);
     serialize_rate(cpu, state);
     state_enter(state, "timing");
-    timing_serialize(cpu, state);
+    cpu_timing_serialize(cpu, state);
     state_leave(state);
 }

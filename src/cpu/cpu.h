@@ -27,7 +27,7 @@ typedef struct CpuConfig {
     CpuProfile profile;
     uint32_t mhz; /* 100 on the board */
     CpuParams params;
-    bool plain; /* for tests: no threaded handlers, memo, bulk REP or skipping of idle loops */
+    bool plain; /* turns off every fast path: see docs/cpu.md */
 } CpuConfig;
 
 typedef struct CpuPins {

@@ -1,19 +1,20 @@
 #include "cpu/decode.h"
 
+#include "cpu/alu.h"
 #include "cpu/opcodes.h"
 
 enum { NO_OVERRIDE = SEGMENT_COUNT };
 
-typedef struct Decoder {
+typedef struct InsnDecoder {
     Insn *insn;
     const uint8_t *bytes;
     unsigned available, length;
     bool operand32, address32;
     uint8_t override;
-} Decoder;
+} InsnDecoder;
 
 /* Past the available bytes it gives zeros, and the length shows that they were wanted. */
-static uint32_t take(Decoder *decoder, unsigned count)
+static uint32_t take(InsnDecoder *decoder, unsigned count)
 {
     uint32_t value = 0;
     for (unsigned i = 0; i < count; i++, decoder->length++)
@@ -23,7 +24,7 @@ static uint32_t take(Decoder *decoder, unsigned count)
 }
 
 /* Returns the first byte that is not a prefix. */
-static uint8_t take_prefixes(Decoder *decoder, bool code32)
+static uint8_t take_prefixes(InsnDecoder *decoder, bool code32)
 {
     Insn *insn = decoder->insn;
     for (;; insn->prefixes++) {
@@ -50,37 +51,37 @@ static Operand register_operand(unsigned number, unsigned size)
     return (Operand)(size == 1 ? 4 * (number & 3) + (number >> 2) : 4 * number);
 }
 
-static void take_displacement(Decoder *decoder, unsigned count)
+static void take_displacement(InsnDecoder *decoder, unsigned count)
 {
     decoder->insn->displacement_bytes = (uint8_t)count;
     if (count)
         decoder->insn->displacement = (uint32_t)sign_extend(take(decoder, count), 8 * count);
 }
 
-static void take_address(Decoder *decoder)
+static void take_address(InsnDecoder *decoder)
 {
     static const Operand bases16[8] = {EBX, EBX, EBP, EBP, ESI, EDI, EBP, EBX};
     static const Operand indexes16[4] = {ESI, EDI, ESI, EDI};
     Insn *insn = decoder->insn;
-    unsigned mod = insn->modrm >> 6, rm = insn->modrm & 7;
+    unsigned mod = bits(insn->modrm, MODRM_MOD), rm = bits(insn->modrm, MODRM_RM);
 
     bool absolute;
     if (decoder->address32) {
-        if (rm == 4) {
+        if (rm == RM_SIB) {
             unsigned sib = take(decoder, 1);
             insn->has_sib = true;
-            insn->scale = (uint8_t)bits(sib, 7, 6);
-            if (bits(sib, 5, 3) != 4)
-                insn->index = register_operand(bits(sib, 5, 3), 4);
-            rm = sib & 7;
+            insn->scale = (uint8_t)bits(sib, SIB_SCALE);
+            if (bits(sib, SIB_INDEX) != NO_INDEX)
+                insn->index = register_operand(bits(sib, SIB_INDEX), 4);
+            rm = bits(sib, SIB_BASE);
         }
         insn->base = register_operand(rm, 4);
-        absolute = mod == 0 && rm == 5;
+        absolute = mod == 0 && rm == RM_ABSOLUTE32;
     } else {
         insn->base = bases16[rm];
         if (rm < COUNT_OF(indexes16))
             insn->index = indexes16[rm];
-        absolute = mod == 0 && rm == 6;
+        absolute = mod == 0 && rm == RM_ABSOLUTE16;
     }
 
     if (absolute)
@@ -90,7 +91,7 @@ static void take_address(Decoder *decoder)
         insn->segment = SS;
 }
 
-static Operand take_immediate(Decoder *decoder, unsigned count)
+static Operand take_immediate(InsnDecoder *decoder, unsigned count)
 {
     Insn *insn = decoder->insn;
     if (insn->immediate_bytes)
@@ -101,7 +102,7 @@ static Operand take_immediate(Decoder *decoder, unsigned count)
     return IMMEDIATE;
 }
 
-static Operand take_operand(Decoder *decoder, OperandSource source)
+static Operand take_operand(InsnDecoder *decoder, OperandSource source)
 {
     Insn *insn = decoder->insn;
     switch (source) {
@@ -109,15 +110,15 @@ static Operand take_operand(Decoder *decoder, OperandSource source)
     case FROM_RM:
     case FROM_RM8:
     case FROM_RM_MEMORY:
-        if (insn->modrm < 0xC0) {
+        if (bits(insn->modrm, MODRM_MOD) != MOD_REGISTER) {
             take_address(decoder);
             return MEMORY;
         }
         if (source == FROM_RM_MEMORY)
             insn->op = OP_INVALID;
-        return register_operand(insn->modrm & 7, source == FROM_RM8 ? 1 : insn->size);
-    case FROM_RM_REGISTER: return register_operand(insn->modrm & 7, insn->size);
-    case FROM_REG: return register_operand(bits(insn->modrm, 5, 3), insn->size);
+        return register_operand(bits(insn->modrm, MODRM_RM), source == FROM_RM8 ? 1 : insn->size);
+    case FROM_RM_REGISTER: return register_operand(bits(insn->modrm, MODRM_RM), insn->size);
+    case FROM_REG: return register_operand(bits(insn->modrm, MODRM_REG), insn->size);
     case FROM_OPCODE: return register_operand(insn->opcode & 7, insn->size);
     case FROM_ACCUMULATOR: return EAX;
     case FROM_CL: return ECX;
@@ -142,13 +143,14 @@ static Operand take_operand(Decoder *decoder, OperandSource source)
 
 static bool in_modrm(OperandSource source)
 {
-    return source >= FROM_RM && source <= FROM_REG;
+    return source == FROM_RM || source == FROM_RM8 || source == FROM_RM_MEMORY ||
+           source == FROM_RM_REGISTER || source == FROM_REG;
 }
 
 static bool may_lock(const Insn *insn)
 {
     switch (insn->op) {
-    case OP_ALU: return insn->variant < ALU_CMP;
+    case OP_ALU: return alu_writes(insn->variant);
     case OP_BIT: return insn->variant != BIT_TEST;
     case OP_UNARY:
     case OP_XCHG:
@@ -182,27 +184,28 @@ static bool is_valid(const Insn *insn, unsigned mode)
     }
 }
 
-bool decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode)
+bool cpu_decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode)
 {
     bool code32 = mode & MODE_CODE32;
-    Decoder decoder = {insn, bytes, MIN(available, MAX_INSN_BYTES), 0, code32, code32, NO_OVERRIDE};
+    InsnDecoder decoder = {insn,   bytes,      MIN(available, MAX_INSN_BYTES), 0, code32,
+                           code32, NO_OVERRIDE};
     /* Padding too, so that two decodings can be compared as bytes. */
     memset(insn, 0, sizeof *insn);
     insn->base = insn->index = NO_OPERAND;
     insn->segment = DS;
 
     insn->opcode = take_prefixes(&decoder, code32);
-    const Opcode *opcode = &one_byte_opcodes[insn->opcode];
+    const Opcode *opcode = &cpu_one_byte_opcodes[insn->opcode];
     if (insn->opcode == 0x0F) {
         insn->escaped = true;
         insn->prefixes++;
         insn->opcode = (uint8_t)take(&decoder, 1);
-        opcode = &two_byte_opcodes[insn->opcode];
+        opcode = &cpu_two_byte_opcodes[insn->opcode];
     }
     insn->has_modrm = opcode->group || in_modrm(opcode->dst) || in_modrm(opcode->src);
     if (insn->has_modrm)
         insn->modrm = (uint8_t)take(&decoder, 1);
-    unsigned reg = bits(insn->modrm, 5, 3);
+    unsigned reg = bits(insn->modrm, MODRM_REG);
     if (opcode->group)
         opcode = &opcode->group[reg];
 

@@ -14,7 +14,7 @@ typedef enum {
 } CodeMode;
 
 /* Returns false if the instruction runs past the `available` bytes. Leaves Insn.run unset. */
-bool decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode);
+bool cpu_decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned mode);
 
 /* The name of an instruction that the 486 lacks and a later processor has, or NULL. */
-const char *later_opcode_name(const Insn *insn);
+const char *cpu_later_opcode_name(const Insn *insn);

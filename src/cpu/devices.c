@@ -9,7 +9,7 @@ static void enqueue(Cpu *cpu, DeviceAccess access)
         devices->queue[devices->queued++] = access;
     else
         log_once(cpu->log, "cpu: one instruction wrote too often to the Voodoo; dropping the rest");
-    cpu->leave = true;
+    cpu->exit_block = true;
 }
 
 static void note_port(Cpu *cpu, uint16_t port, unsigned size, bool written)
@@ -21,23 +21,23 @@ static void note_port(Cpu *cpu, uint16_t port, unsigned size, bool written)
 }
 
 /* An instruction that reads a port is alone in its block, so the CPU's clock is its own. */
-uint32_t port_read(Cpu *cpu, uint16_t port, unsigned size)
+uint32_t cpu_port_read(Cpu *cpu, uint16_t port, unsigned size)
 {
     scheduler_advance(cpu->scheduler, cpu_clock(cpu));
-    cpu->leave = true;
+    cpu->exit_block = true;
     note_port(cpu, port, size, false);
     uint32_t value = cpu->pins.port_read(cpu->pins.context, port, size) & size_mask(size);
-    idle_note_poll(cpu, port, size, value);
+    cpu_idle_note_poll(cpu, port, size, value);
     return value;
 }
 
-void port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value)
+void cpu_port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value)
 {
     note_port(cpu, port, size, true);
     enqueue(cpu, (DeviceAccess){port, value, DEVICE_PORT_WRITE, (uint8_t)size});
 }
 
-uint32_t window_read(Cpu *cpu, uint32_t offset, unsigned size)
+uint32_t cpu_window_read(Cpu *cpu, uint32_t offset, unsigned size)
 {
     Devices *devices = &cpu->devices;
     if (devices->used < devices->answered)
@@ -48,10 +48,10 @@ uint32_t window_read(Cpu *cpu, uint32_t offset, unsigned size)
         return size_mask(size);
     }
     enqueue(cpu, (DeviceAccess){offset, 0, DEVICE_WINDOW_READ, (uint8_t)size});
-    suspend_instruction(cpu);
+    cpu_suspend_instruction(cpu);
 }
 
-void window_write(Cpu *cpu, uint32_t offset, unsigned size, uint32_t value)
+void cpu_window_write(Cpu *cpu, uint32_t offset, unsigned size, uint32_t value)
 {
     enqueue(cpu, (DeviceAccess){offset, value, DEVICE_WINDOW_WRITE, (uint8_t)size});
 }
@@ -74,7 +74,7 @@ static Clock offer(Cpu *cpu, const DeviceAccess *access, Clock offered, Clock li
 static bool finish_window_access(Cpu *cpu, const DeviceAccess *access, Clock until)
 {
     bool read = access->kind == DEVICE_WINDOW_READ;
-    Clock offered = clock_of_cycle(cpu, timing_window_offer(cpu, read));
+    Clock offered = clock_of_cycle(cpu, cpu->cycles + (read ? WINDOW_READ_OFFER_CLK : 0));
     if (offered >= until)
         return false;
     scheduler_advance(cpu->scheduler, offered);
@@ -82,7 +82,9 @@ static bool finish_window_access(Cpu *cpu, const DeviceAccess *access, Clock unt
         Clock limit = MIN(until, cpu->scheduler->deadline);
         Clock done = offer(cpu, access, offered, limit);
         if (done != CLOCK_NEVER) {
-            timing_window_done(cpu, read, cycle_of_clock(cpu, done));
+            /* A read's instruction runs again afterwards, and covers the wait's last clock. */
+            cpu_timing_stall(cpu, cycle_of_clock(cpu, done) - read,
+                             read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO);
             return true;
         }
         if (limit == until)
@@ -101,7 +103,7 @@ static bool finish_port_write(Cpu *cpu, const DeviceAccess *access, Clock until)
     return true;
 }
 
-bool devices_drain(Cpu *cpu, Clock until)
+bool cpu_devices_drain(Cpu *cpu, Clock until)
 {
     Devices *devices = &cpu->devices;
     while (devices->queued) {
@@ -116,14 +118,14 @@ bool devices_drain(Cpu *cpu, Clock until)
     return true;
 }
 
-void devices_forget_answers(Devices *devices)
+void cpu_devices_forget_answers(Devices *devices)
 {
     while (devices->answered)
         devices->answers[--devices->answered] = 0;
     devices->used = 0;
 }
 
-void devices_serialize(Devices *devices, State *state)
+void cpu_devices_serialize(Devices *devices, State *state)
 {
     state_enter(state, "devices");
     STATE_COLUMN(state, devices->queue, DEVICE_QUEUE_DEPTH, address);
@@ -137,7 +139,7 @@ void devices_serialize(Devices *devices, State *state)
     if (state_require(state, devices->queued <= DEVICE_QUEUE_DEPTH, "queued"))
         for (unsigned i = 0; i < devices->queued; i++) {
             const DeviceAccess *access = &devices->queue[i];
-            state_require(state, access->kind <= DEVICE_WINDOW_READ, "kind");
+            state_require(state, access->kind < DEVICE_KINDS, "kind");
             state_require(state, access->size >= 1 && access->size <= 4, "size");
             state_require(state, access->address < MEMORY_WINDOW_BYTES, "address");
         }

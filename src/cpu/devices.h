@@ -12,7 +12,12 @@
 
 enum { DEVICE_QUEUE_DEPTH = 128, DEVICE_MAX_ANSWERS = 64 };
 
-typedef enum { DEVICE_PORT_WRITE, DEVICE_WINDOW_WRITE, DEVICE_WINDOW_READ } DeviceAccessKind;
+typedef enum {
+    DEVICE_PORT_WRITE,
+    DEVICE_WINDOW_WRITE,
+    DEVICE_WINDOW_READ,
+    DEVICE_KINDS
+} DeviceAccessKind;
 
 typedef struct DeviceAccess {
     uint32_t address, data;
@@ -27,17 +32,17 @@ typedef struct Devices {
     uint8_t answered, used;
 } Devices;
 
-uint32_t port_read(Cpu *cpu, uint16_t port, unsigned size);
-void port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value);
+uint32_t cpu_port_read(Cpu *cpu, uint16_t port, unsigned size);
+void cpu_port_write(Cpu *cpu, uint16_t port, unsigned size, uint32_t value);
 
 /* 1 to 4 bytes within one dword. */
-uint32_t window_read(Cpu *cpu, uint32_t offset, unsigned size);
-void window_write(Cpu *cpu, uint32_t offset, unsigned size, uint32_t value);
+uint32_t cpu_window_read(Cpu *cpu, uint32_t offset, unsigned size);
+void cpu_window_write(Cpu *cpu, uint32_t offset, unsigned size, uint32_t value);
 
 /* Carries out the queue, stalling the CPU as it must. Returns false if `until` came first. */
-bool devices_drain(Cpu *cpu, Clock until);
+bool cpu_devices_drain(Cpu *cpu, Clock until);
 
 /* The instruction has ended, so the answers to its reads are spent. */
-void devices_forget_answers(Devices *devices);
+void cpu_devices_forget_answers(Devices *devices);
 
-void devices_serialize(Devices *devices, State *state);
+void cpu_devices_serialize(Devices *devices, State *state);

@@ -9,10 +9,12 @@
 #define OPERATIONS(X) \
     X(INVALID, invalid) X(TOO_LONG, too_long) \
     X(ALU, alu) X(UNARY, unary) X(XADD, xadd) X(CMPXCHG, cmpxchg) \
-    X(MUL, mul) X(IMUL, imul) X(IMUL_SHORT, imul_short) X(DIV, div) X(IDIV, idiv) \
-    X(SHIFT, shift) X(SHLD, shld) X(SHRD, shrd) \
-    X(BIT, bit) X(BSF, bsf) X(BSR, bsr) X(SETCC, setcc) \
-    X(DAA, daa) X(DAS, das) X(AAA, aaa) X(AAS, aas) X(AAM, aam) X(AAD, aad) \
+    X(MUL, multiply) X(IMUL, multiply) X(IMUL_SHORT, imul_short) \
+    X(DIV, div) X(IDIV, idiv) \
+    X(SHIFT, shift) X(SHLD, double_shift) X(SHRD, double_shift) \
+    X(BIT, bit) X(BSF, scan) X(BSR, scan) X(SETCC, setcc) \
+    X(DAA, adjust_packed) X(DAS, adjust_packed) \
+    X(AAA, adjust_unpacked) X(AAS, adjust_unpacked) X(AAM, aam) X(AAD, aad) \
     X(MOV, mov) X(MOVZX, movzx) X(MOVSX, movsx) X(LEA, lea) X(XCHG, xchg) X(NOP, nop) \
     X(BSWAP, bswap) X(CBW, cbw) X(CWD, cwd) X(XLAT, xlat) X(BOUND, bound) \
     X(MOV_FROM_SEGMENT, mov_from_segment) X(MOV_TO_SEGMENT, mov_to_segment) \
@@ -25,8 +27,8 @@
     X(JMP_INDIRECT, jmp_indirect) X(CALL_INDIRECT, call_indirect) \
     X(JMP_FAR, jmp_far) X(CALL_FAR, call_far) X(RETF, retf) \
     X(INT, int) X(INT3, int3) X(INTO, into) X(ICEBP, icebp) X(IRET, iret) \
-    X(MOVS, movs) X(CMPS, cmps) X(STOS, stos) X(LODS, lods) X(SCAS, scas) \
-    X(INS, ins) X(OUTS, outs) X(IN, in) X(OUT, out) \
+    X(MOVS, string) X(CMPS, string) X(STOS, string) X(LODS, string) X(SCAS, string) \
+    X(INS, string) X(OUTS, string) X(IN, in) X(OUT, out) \
     X(X87, x87) X(WAIT, wait) \
     X(HLT, hlt) X(CLTS, clts) X(INVD, invd) X(INVLPG, invlpg) X(SMSW, smsw) X(LMSW, lmsw) \
     X(MOV_FROM_CR, mov_from_cr) X(MOV_TO_CR, mov_to_cr) \
@@ -67,6 +69,15 @@ enum {
     MEMORY,
     IMMEDIATE,
 };
+
+/* The fields of the ModRM and SIB bytes, as arguments for bits(). */
+#define MODRM_MOD 7, 6
+#define MODRM_REG 5, 3
+#define MODRM_RM  2, 0
+#define SIB_SCALE 7, 6
+#define SIB_INDEX 5, 3
+#define SIB_BASE  2, 0
+enum { MOD_REGISTER = 3, RM_SIB = 4, NO_INDEX = 4, RM_ABSOLUTE32 = 5, RM_ABSOLUTE16 = 6 };
 
 typedef enum { REPEAT_NONE, REPEAT_WHILE_NOT_ZERO, REPEAT_WHILE_ZERO } Repeat;
 
@@ -110,6 +121,24 @@ struct Insn {
     uint32_t fixed_cycles; /* what fast timing charges for the block up to and including it */
 };
 
+/* Classes of operations. */
+enum {
+    OP_IS_STRING = 1 << 0,
+    OP_JUMPS = 1 << 1, /* it can transfer control */
+    OP_ALWAYS_JUMPS = 1 << 2,
+    OP_IS_INDIRECT = 1 << 3, /* its target is not a displacement in the instruction */
+    OP_CHECKS_RING =
+        1 << 4, /* in protected mode, its path depends on descriptors or the I/O bitmap */
+    OP_RUNS_ALONE =
+        1 << 5, /* it needs the exact clock, has no bound on its time, or changes paging */
+};
+extern const uint8_t cpu_op_classes[OP_COUNT];
+
+static inline bool insn_is(const Insn *insn, unsigned classes)
+{
+    return cpu_op_classes[insn->op] & classes;
+}
+
 static inline bool is_register(Operand operand)
 {
     return operand < NO_OPERAND;
@@ -118,11 +147,6 @@ static inline bool is_register(Operand operand)
 static inline bool insn_has_memory(const Insn *insn)
 {
     return insn->dst == MEMORY || insn->src == MEMORY;
-}
-
-static inline bool insn_is_string(const Insn *insn)
-{
-    return insn->op >= OP_MOVS && insn->op <= OP_OUTS;
 }
 
 /* The eleven bits by which the x87 knows an instruction. */

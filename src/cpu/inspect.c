@@ -30,29 +30,30 @@ void cpu_set_registers(Cpu *cpu, const CpuRegisters *registers)
         return;
     cpu->eip = registers->eip;
     cpu->halted = cpu->repeating = false;
-    timing_reset(cpu);
+    cpu_timing_reset(cpu);
 }
 
-CpuStanding cpu_standing(const Cpu *cpu)
+CpuStatus cpu_status(const Cpu *cpu)
 {
     const Devices *devices = &cpu->devices;
     bool reading = devices->queued && devices->queue[0].kind == DEVICE_WINDOW_READ;
     bool enabled = cpu->eflags & FLAG_IF;
-    CpuStanding standing = {
+    CpuStatus status = {
         .busy_until = cpu_clock(cpu),
         .linear = cpu->segments[CS].base + cpu->eip,
         .uses_device = devices->queued,
         .unfinished = cpu->repeating || reading || devices->answered,
         .asleep = cpu->halted && !(enabled && cpu->interrupt_line) && !cpu->debug_causes &&
-                  !cpu->shadowed,
-        .interrupted = enabled && cpu->interrupt_line && !cpu->shadowed && !devices->answered,
-        .deaf = !enabled,
+                  !cpu->interrupts_inhibited,
+        .interrupted =
+            enabled && cpu->interrupt_line && !cpu->interrupts_inhibited && !devices->answered,
+        .interrupts_off = !enabled,
     };
-    if (devices->queued && standing.busy_until < cpu->scheduler->now)
-        standing.waits = reading ? REASON_VOODOO_READ : REASON_VOODOO_FIFO;
-    else if (cpu->halted && standing.busy_until <= cpu->scheduler->now)
-        standing.waits = REASON_HALTED;
-    return standing;
+    if (devices->queued && status.busy_until < cpu->scheduler->now)
+        status.waits = reading ? REASON_VOODOO_READ : REASON_VOODOO_FIFO;
+    else if (cpu->halted && status.busy_until <= cpu->scheduler->now)
+        status.waits = REASON_HALTED;
+    return status;
 }
 
 /* False where the address leads to no byte of Memory.ram. */
@@ -60,7 +61,7 @@ static bool locate(const Cpu *cpu, uint32_t linear, Physical *place)
 {
     place->address = linear;
     if (cpu->cr0 & CR0_PG) {
-        uint32_t entry = paging_peek(cpu, linear).table_entry;
+        uint32_t entry = cpu_paging_peek(cpu, linear).table_entry;
         if (!(entry & PAGE_PRESENT))
             return false;
         place->address = page_of(entry) | (linear & PAGE_OFFSET);
@@ -102,7 +103,7 @@ bool cpu_segment_base(const Cpu *cpu, uint16_t selector, uint32_t *base)
     if (is_null(selector) || offset + sizeof raw - 1 > limit ||
         cpu_peek(cpu, table + offset, raw, sizeof raw) < sizeof raw)
         return false;
-    *base = bits(load_le64(raw), 39, 16) | (uint32_t)raw[7] << 24;
+    *base = cpu_segment_of(load_le64(raw)).base;
     return true;
 }
 
@@ -113,8 +114,8 @@ static CpuCache of_tags(CpuCache cache, const char *title, const char *param, co
     cache.tags = tags->keys;
     cache.stamps = tags->stamps;
     cache.slots = tags_slots(tags);
-    cache.ways = WAYS;
-    cache.line_bytes = cache.name == CPU_TLB ? PAGE_BYTES : LINE_BYTES;
+    cache.ways = TAG_WAYS;
+    cache.line_bytes = cache.name == CPU_TLB ? PAGE_BYTES : L1_LINE_BYTES;
     return cache;
 }
 
@@ -136,11 +137,6 @@ uint32_t cpu_cache_line(const CpuCache *cache, uint32_t tag)
     if (cache->name == CPU_L2)
         return tag & L2_VALID ? tag & -cache->line_bytes : CPU_NO_LINE;
     return tag == NO_KEY ? CPU_NO_LINE : tag * cache->line_bytes;
-}
-
-bool cpu_bypasses_l2(uint32_t physical)
-{
-    return caches_is_rom(physical);
 }
 
 void cpu_show_registers(const Cpu *cpu, FILE *out)
@@ -193,25 +189,25 @@ void cpu_show_x87(const Cpu *cpu, FILE *out)
 
 bool cpu_load_is_missing(const Cpu *cpu)
 {
-    const Port *port = &memo_pipeline(&cpu->timing.memo)->port;
+    const DataPort *port = &cpu_memo_state(&cpu->timing.memo)->port;
     return cpu->config.timing == TIMING_EXACT && port->stage != PORT_IDLE &&
            port->outcome & OUTCOME_L1_MISS;
 }
 
 unsigned cpu_stores_missing_l2(const Cpu *cpu)
 {
-    const Bus *bus = &memo_pipeline(&cpu->timing.memo)->bus;
+    const CpuBus *bus = &cpu_memo_state(&cpu->timing.memo)->bus;
     unsigned misses = 0;
     for (unsigned i = 0; i < bus->store_count; i++)
-        misses += bus->stores[i] != JOB_L2_HIT;
+        misses += bus->stores[i] != BUS_L2_HIT;
     return misses;
 }
 
 Phrase cpu_describe_store_queue(const Cpu *cpu)
 {
     return phrase("%u of %u dwords (cpu.store_queue), of which %u miss the L2",
-                  memo_pipeline(&cpu->timing.memo)->bus.store_count, cpu->config.params.store_queue,
-                  cpu_stores_missing_l2(cpu));
+                  cpu_memo_state(&cpu->timing.memo)->bus.store_count,
+                  cpu->config.params.store_queue, cpu_stores_missing_l2(cpu));
 }
 
 void cpu_show_memory_path(const Cpu *cpu, FILE *out)
@@ -221,7 +217,7 @@ void cpu_show_memory_path(const Cpu *cpu, FILE *out)
                                                "on the bus with", "receiving"};
     static const char *const clients[] = {"free", "an uncached access", "a store", "a data fill",
                                           "a code fill"};
-    const Pipeline *pipeline = memo_pipeline(&cpu->timing.memo);
+    const CpuPipeline *pipeline = cpu_memo_state(&cpu->timing.memo);
     prose(out, "fetcher", "%s line %08X",
           fetch_stages[pipeline->fetcher.stage % COUNT_OF(fetch_stages)], pipeline->fetcher.line);
     prose(out, "store queue", "%s", cpu_describe_store_queue(cpu).text);

@@ -1,5 +1,4 @@
-/* The CPU as a debugger sees it, between runs. Only the functions that set something change a run.
- */
+/* The CPU as a debugger sees it, between runs. Only the setters change a run. */
 #pragma once
 
 #include "base/prose.h"
@@ -25,19 +24,19 @@ CpuRegisters cpu_registers(const Cpu *cpu);
 /* Takes the general registers, EIP and the flags that a program can change in any ring. */
 void cpu_set_registers(Cpu *cpu, const CpuRegisters *registers);
 
-typedef struct CpuStanding {
+typedef struct CpuStatus {
     Clock busy_until; /* with its latest step; in the past while it waits for the Voodoo */
     uint32_t linear;  /* of the next instruction */
     /* REASON_HALTED, REASON_VOODOO_FIFO or REASON_VOODOO_READ, or else REASON_EXECUTING. */
-    Reason waits;
+    CpuReason waits;
     bool uses_device; /* an access to a port or the Voodoo has yet to be made */
     bool unfinished;  /* the next instruction has begun already: a REP, or a read of the Voodoo */
     bool asleep;      /* halted, with no interrupt to wake it */
     bool interrupted; /* the next step is the way into an interrupt's handler */
-    bool deaf;        /* interrupts are off */
-} CpuStanding;
+    bool interrupts_off; /* interrupts are off */
+} CpuStatus;
 
-CpuStanding cpu_standing(const Cpu *cpu);
+CpuStatus cpu_status(const Cpu *cpu);
 
 /* Through the page tables. It stops where there is no RAM or ROM, and returns how far it came. */
 size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size);

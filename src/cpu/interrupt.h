@@ -27,23 +27,23 @@ enum {
 };
 
 /* What sigsetjmp() returns in the run loop. */
-typedef enum { ABANDONED_BY_FAULT = 1, ABANDONED_FOR_READ } Abandoned;
+typedef enum { ABORTED_BY_FAULT = 1, ABORTED_FOR_READ } AbortCause;
 
-_Noreturn void raise_fault(Cpu *cpu, unsigned vector);
-_Noreturn void raise_fault_code(Cpu *cpu, unsigned vector, unsigned code);
-_Noreturn void suspend_instruction(Cpu *cpu);
+_Noreturn void cpu_raise_fault(Cpu *cpu, unsigned vector);
+_Noreturn void cpu_raise_fault_code(Cpu *cpu, unsigned vector, unsigned code);
+_Noreturn void cpu_suspend_instruction(Cpu *cpu);
 
 /* Goes to `eip`, and makes that the place where a fault in the rest of the instruction returns. */
-void instruction_committed(Cpu *cpu, uint32_t eip);
+void cpu_instruction_committed(Cpu *cpu, uint32_t eip);
 
 /* Enters the handler for Cpu.raised, or for a double fault, or resets the CPU after a triple. */
-void enter_exception(Cpu *cpu);
-void enter_hardware_interrupt(Cpu *cpu, uint8_t vector);
+void cpu_enter_exception(Cpu *cpu);
+void cpu_enter_hardware_interrupt(Cpu *cpu, uint8_t vector);
 
 /* INT, INT3 and INTO, which must be allowed through the gate, and ICEBP, which need not be. */
-void enter_software_interrupt(Cpu *cpu, uint8_t vector, bool check_privilege);
+void cpu_enter_software_interrupt(Cpu *cpu, uint8_t vector, bool check_privilege);
 
-void return_from_interrupt(Cpu *cpu, unsigned size);
+void cpu_return_from_interrupt(Cpu *cpu, unsigned size);
 
 /* The flags that POPF and IRET may change in the current ring. */
-uint32_t changeable_flags(const Cpu *cpu, unsigned size);
+uint32_t cpu_changeable_flags(const Cpu *cpu, unsigned size);

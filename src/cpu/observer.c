@@ -1,21 +1,13 @@
 #include "cpu/interrupt.h"
-#include "cpu/timing/charge.h"
 
 void cpu_observe(Cpu *cpu, CpuObserver observer)
 {
     cpu->observation.observer = observer;
-    observe_place(cpu, NULL);
-}
-
-const char *cpu_reason_name(Reason reason)
-{
-#define REASON_NAME(name, key) #key,
-    static const char *const names[REASON_COUNT] = {REASONS(REASON_NAME)};
-    return names[reason];
+    cpu_observe_position(cpu, NULL);
 }
 
 /* An instruction is about to run, or with NULL, whatever comes next at CS:EIP. */
-void observe_place(Cpu *cpu, const Insn *insn)
+void cpu_observe_position(Cpu *cpu, const Insn *insn)
 {
     CpuStep *step = &cpu->observation.step;
     step->cs = cpu->segments[CS].selector;
@@ -26,15 +18,15 @@ void observe_place(Cpu *cpu, const Insn *insn)
     step->port = CPU_NO_PORT;
 }
 
-static void note_accesses(CpuStep *step, const Reports *reports)
+static void note_accesses(CpuStep *step, const ExecTrace *trace)
 {
-    step->loads = reports->loads.entries;
-    step->stores = reports->stores.entries;
-    step->load_count = reports->loads.end ? (unsigned)(reports->loads.end - step->loads) : 0;
-    step->store_count = reports->stores.end ? (unsigned)(reports->stores.end - step->stores) : 0;
+    step->loads = trace->loads.entries;
+    step->stores = trace->stores.entries;
+    step->load_count = trace->loads.end ? (unsigned)(trace->loads.end - step->loads) : 0;
+    step->store_count = trace->stores.end ? (unsigned)(trace->stores.end - step->stores) : 0;
 }
 
-static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, Reason reason)
+static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, CpuReason reason)
 {
     CpuStep *step = &cpu->observation.step;
     step->kind = kind;
@@ -43,12 +35,12 @@ static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, Reason reason
     step->unfinished = cpu->repeating;
     step->miss_pending = false;
     if (kind != CPU_STEP_WAIT && cpu->config.timing == TIMING_EXACT) {
-        const Port *port = &memo_pipeline(&cpu->timing.memo)->port;
+        const DataPort *port = &cpu_memo_state(&cpu->timing.memo)->port;
         step->miss_pending = port->optimistic && port->outcome & OUTCOME_L1_MISS;
-        memcpy(step->tally, memo_latest(&cpu->timing.memo), sizeof step->tally);
+        memcpy(step->counts, cpu_memo_counts(&cpu->timing.memo), sizeof step->counts);
     } else {
-        memset(step->tally, 0, sizeof step->tally);
-        step->tally[reason] = (uint32_t)(cpu->cycles - first_cycle);
+        memset(step->counts, 0, sizeof step->counts);
+        step->counts[reason] = (uint32_t)(cpu->cycles - first_cycle);
     }
     cpu->observation.observer.step(cpu->observation.observer.user, step);
     step->port = CPU_NO_PORT;
@@ -65,29 +57,29 @@ static int vector_of(const Cpu *cpu, const Insn *insn)
     }
 }
 
-void observe_insn(Cpu *cpu, const Insn *insn)
+void cpu_observe_insn(Cpu *cpu, const Insn *insn)
 {
     CpuStep *step = &cpu->observation.step;
     uint64_t first_cycle = cpu->cycles;
-    note_accesses(step, &cpu->reports);
-    charge_one(cpu, insn);
+    note_accesses(step, &cpu->trace);
+    cpu_timing_charge_one(cpu, insn);
     step->op = insn->op;
     step->vector = vector_of(cpu, insn);
     tell(cpu, CPU_STEP_INSN, first_cycle, REASON_EXECUTING);
 }
 
-void observe_handler(Cpu *cpu, uint8_t vector)
+void cpu_observe_handler(Cpu *cpu, uint8_t vector)
 {
     CpuStep *step = &cpu->observation.step;
     uint64_t first_cycle = cpu->cycles;
-    note_accesses(step, &cpu->reports);
-    timing_enter_handler(cpu);
+    note_accesses(step, &cpu->trace);
+    cpu_timing_enter_handler(cpu);
     step->length = 0;
     step->vector = vector;
     tell(cpu, CPU_STEP_HANDLER, first_cycle, REASON_EXECUTING);
 }
 
-void observe_wait(Cpu *cpu, uint64_t first_cycle, Reason reason)
+void cpu_observe_wait(Cpu *cpu, uint64_t first_cycle, CpuReason reason)
 {
     CpuStep *step = &cpu->observation.step;
     step->load_count = step->store_count = 0;

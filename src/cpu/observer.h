@@ -1,12 +1,12 @@
 /*
- * Tells a debugger or a profiler what the CPU does with each of its clocks. While somebody
- * listens, instructions run one at a time; the run is the same, only slower. Otherwise this costs
- * one test for each batch of blocks.
+ * Tells a debugger or a profiler what the CPU does with each of its clocks. While an observer
+ * is attached, instructions run one at a time; the run is the same, only slower. Otherwise this
+ * costs one test for each batch of blocks.
  */
 #pragma once
 
-#include "cpu/report.h"
-#include "cpu/timing/tally.h"
+#include "cpu/exec_trace.h"
+#include "cpu/timing/counters.h"
 
 typedef enum {
     CPU_STEP_INSN,    /* an instruction, or one element of a REP */
@@ -26,7 +26,7 @@ typedef struct CpuStep {
     Clock clock;
     uint32_t clocks;
     /* Cycles by Reason, which are clocks at 100 MHz; then, under exact timing, the events. */
-    uint32_t tally[TALLY_COUNT];
+    uint32_t counts[CPU_COUNTERS];
 
     /* The instruction's place. For an interrupt, where it will return to. */
     uint16_t cs;
@@ -42,7 +42,7 @@ typedef struct CpuStep {
     bool port_written;
 
     /* Under exact timing. They are valid during the call only. */
-    const Access *loads, *stores;
+    const CpuAccess *loads, *stores;
     unsigned load_count, store_count;
     bool miss_pending; /* a load has missed the L1, and the next step does the waiting */
 } CpuStep;
@@ -57,16 +57,17 @@ typedef struct CpuObserver {
 void cpu_observe(Cpu *cpu, CpuObserver observer);
 
 /* As in reports: "l2_miss". */
-const char *cpu_reason_name(Reason reason);
+const char *cpu_reason_name(CpuReason reason);
 
-/* The rest is for the CPU's own files, which call it only while somebody listens. */
+/* The rest is for the CPU's own files, which call it only while an observer is attached. */
 typedef struct Observation {
     CpuObserver observer;
     CpuStep step;
 } Observation;
 
-void observe_place(Cpu *cpu, const Insn *insn);
-/* These two charge for what has run, in place of charge_one() and timing_enter_handler(). */
-void observe_insn(Cpu *cpu, const Insn *insn);
-void observe_handler(Cpu *cpu, uint8_t vector);
-void observe_wait(Cpu *cpu, uint64_t first_cycle, Reason reason);
+void cpu_observe_position(Cpu *cpu, const Insn *insn);
+/* These two charge for what has run, in place of cpu_timing_charge_one() and
+ * cpu_timing_enter_handler(). */
+void cpu_observe_insn(Cpu *cpu, const Insn *insn);
+void cpu_observe_handler(Cpu *cpu, uint8_t vector);
+void cpu_observe_wait(Cpu *cpu, uint64_t first_cycle, CpuReason reason);

@@ -76,7 +76,7 @@ static const Opcode group_0fba[8] = {
     OP(BIT, V, E, Ib, BIT_RESET), OP(BIT, V, E, Ib, BIT_COMPLEMENT),
 };
 
-const Opcode one_byte_opcodes[256] = {
+const Opcode cpu_one_byte_opcodes[256] = {
     ALU_ROW(ALU_ADD), ALU_ROW(ALU_OR), ALU_ROW(ALU_ADC), ALU_ROW(ALU_SBB),
     ALU_ROW(ALU_AND), ALU_ROW(ALU_SUB), ALU_ROW(ALU_XOR), ALU_ROW(ALU_CMP),
     [0x06] = OP(PUSH_SEGMENT, V, NO, NO, ES), OP(POP_SEGMENT, V, NO, NO, ES),
@@ -127,7 +127,7 @@ const Opcode one_byte_opcodes[256] = {
     [0xFE] = GROUP(group_fe), GROUP(group_ff),
 };
 
-const Opcode two_byte_opcodes[256] = {
+const Opcode cpu_two_byte_opcodes[256] = {
     [0x00] = GROUP(group_0f00), GROUP(group_0f01), OP(LAR, V, G, E, 0), OP(LSL, V, G, E, 0),
     [0x06] = PLAIN(CLTS), [0x08] = PLAIN(INVD), PLAIN(INVD),
     [0x20] = OP(MOV_FROM_CR, D, R, NO, VARIANT_IN_REG), OP(MOV_FROM_DR, D, R, NO, VARIANT_IN_REG),
@@ -148,9 +148,27 @@ const Opcode two_byte_opcodes[256] = {
     [0xBE] = OP(MOVSX, V, G, Eb, 1), OP(MOVSX, V, G, E, 2),
     BOTH_SIZES(0xC0, XADD, E, G, 0), EIGHT(0xC8, OP(BSWAP, V, Z, NO, 0)),
 };
+
+#define JUMP     (OP_JUMPS | OP_ALWAYS_JUMPS)
+#define INDIRECT (JUMP | OP_IS_INDIRECT)
+#define FAR      (INDIRECT | OP_CHECKS_RING)
+#define TRAP     (FAR | OP_RUNS_ALONE)
+#define PORT     (OP_CHECKS_RING | OP_RUNS_ALONE)
+
+const uint8_t cpu_op_classes[OP_COUNT] = {
+    [OP_JCC] = OP_JUMPS, [OP_LOOP] = OP_JUMPS, [OP_JCXZ] = OP_JUMPS, [OP_JMP] = JUMP, [OP_CALL] = JUMP,
+    [OP_RET] = INDIRECT, [OP_JMP_INDIRECT] = INDIRECT, [OP_CALL_INDIRECT] = INDIRECT,
+    [OP_JMP_FAR] = FAR, [OP_CALL_FAR] = FAR, [OP_RETF] = FAR, [OP_IRET] = TRAP,
+    [OP_INT] = TRAP, [OP_INT3] = TRAP, [OP_ICEBP] = TRAP, [OP_INTO] = TRAP & ~OP_ALWAYS_JUMPS,
+    [OP_MOVS] = OP_IS_STRING, [OP_CMPS] = OP_IS_STRING, [OP_STOS] = OP_IS_STRING,
+    [OP_LODS] = OP_IS_STRING, [OP_SCAS] = OP_IS_STRING,
+    [OP_INS] = OP_IS_STRING | PORT, [OP_OUTS] = OP_IS_STRING | PORT, [OP_IN] = PORT, [OP_OUT] = PORT,
+    [OP_HLT] = OP_RUNS_ALONE, [OP_MOV_TO_CR] = OP_RUNS_ALONE, [OP_INVLPG] = OP_RUNS_ALONE,
+    [OP_INVALID] = OP_RUNS_ALONE, [OP_TOO_LONG] = OP_RUNS_ALONE,
+};
 // clang-format on
 
-const char *later_opcode_name(const Insn *insn)
+const char *cpu_later_opcode_name(const Insn *insn)
 {
     static const char *const names[256] = {
         [0x30] = "WRMSR",           [0x31] = "RDTSC",

@@ -3,7 +3,7 @@
 
 #include "cpu/insn.h"
 
-/* Where an operand comes from. The order groups those that need a ModRM byte. */
+/* Where an operand comes from.  */
 typedef enum {
     FROM_NOWHERE,
     FROM_RM,
@@ -37,4 +37,4 @@ typedef struct Opcode {
 } Opcode;
 
 /* An entry of zeros is an invalid opcode. */
-extern const Opcode one_byte_opcodes[256], two_byte_opcodes[256];
+extern const Opcode cpu_one_byte_opcodes[256], cpu_two_byte_opcodes[256];

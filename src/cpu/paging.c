@@ -15,10 +15,10 @@ static void mark_entry(Cpu *cpu, uint32_t address, uint32_t marks)
 {
     uint32_t entry = read_entry(cpu, address);
     if ((entry & marks) != marks && memory_region(cpu->memory, &address) == REGION_RAM)
-        write_ram(cpu, address, entry | marks, 1);
+        cpu_write_ram(cpu, address, entry | marks, 1);
 }
 
-static uint32_t undo_store(uint32_t entry, uint32_t address, const Access *store)
+static uint32_t undo_store(uint32_t entry, uint32_t address, const CpuAccess *store)
 {
     uint8_t bytes[sizeof entry];
     store_le32(bytes, entry);
@@ -31,28 +31,30 @@ static uint32_t undo_store(uint32_t entry, uint32_t address, const Access *store
 /* Takes back the stores of the block's later instructions, the newest first. */
 static uint32_t entry_after(const Cpu *cpu, uint32_t address, unsigned insn)
 {
-    const Reports *reports = &cpu->reports;
+    const ExecTrace *trace = &cpu->trace;
     uint32_t entry = read_entry(cpu, address);
-    if (reports->spill.insn > insn)
-        entry = undo_store(entry, address, &reports->spill);
-    for (const Access *end = reports->stores.end;
-         end && end > reports->stores.entries && end[-1].insn > insn; end--)
+    if (trace->spill.insn > insn)
+        entry = undo_store(entry, address, &trace->spill);
+    for (const CpuAccess *end = trace->stores.end;
+         end && end > trace->stores.entries && end[-1].insn > insn; end--)
         entry = undo_store(entry, address, end - 1);
     return entry;
 }
 
-Walk paging_peek(const Cpu *cpu, uint32_t linear)
+Walk cpu_paging_peek(const Cpu *cpu, uint32_t linear)
 {
-    return paging_peek_after(cpu, linear, BLOCK_MAX_INSNS);
+    return cpu_paging_peek_after(cpu, linear, BLOCK_MAX_INSNS);
 }
 
-Walk paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn)
+Walk cpu_paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn)
 {
     uint32_t a20_mask = cpu->memory->a20_mask;
-    Walk walk = {.directory_entry_at = (page_of(cpu->cr3) + 4 * bits(linear, 31, 22)) & a20_mask};
+    Walk walk = {.directory_entry_at =
+                     (page_of(cpu->cr3) + 4 * bits(linear, LINEAR_DIRECTORY)) & a20_mask};
     walk.directory_entry = entry_after(cpu, walk.directory_entry_at, insn);
     if (walk.directory_entry & PAGE_PRESENT) {
-        walk.table_entry_at = (page_of(walk.directory_entry) + 4 * bits(linear, 21, 12)) & a20_mask;
+        walk.table_entry_at =
+            (page_of(walk.directory_entry) + 4 * bits(linear, LINEAR_TABLE)) & a20_mask;
         walk.table_entry = entry_after(cpu, walk.table_entry_at, insn);
     }
     return walk;
@@ -72,31 +74,31 @@ static bool serves(const Cpu *cpu, uint32_t frame, bool write, bool user)
 
 static uint32_t walk_tables(Cpu *cpu, uint32_t linear, bool write, bool user)
 {
-    Walk walk = paging_peek(cpu, linear);
+    Walk walk = cpu_paging_peek(cpu, linear);
     uint32_t frame = walk.table_entry & (walk.directory_entry | ~(PAGE_WRITABLE | PAGE_USER));
     if (!permits(cpu, frame, write, user)) {
         cpu->cr2 = linear;
-        raise_fault_code(cpu, VECTOR_PAGE_FAULT,
-                         (frame & PAGE_PRESENT ? FAULT_PROTECTION : 0) | (write ? FAULT_WRITE : 0) |
-                             (user ? FAULT_USER : 0));
+        cpu_raise_fault_code(cpu, VECTOR_PAGE_FAULT,
+                             (frame & PAGE_PRESENT ? FAULT_PROTECTION : 0) |
+                                 (write ? FAULT_WRITE : 0) | (user ? FAULT_USER : 0));
     }
     if (write && !(frame & PAGE_DIRTY))
-        cpu->reports.dirtied_page = true;
+        cpu->trace.dirtied_page = true;
     uint32_t marks = write ? PAGE_ACCESSED | PAGE_DIRTY : PAGE_ACCESSED;
     mark_entry(cpu, walk.directory_entry_at, PAGE_ACCESSED);
     mark_entry(cpu, walk.table_entry_at, marks);
     return frame | marks;
 }
 
-/* `shortcuts` are the supervisor's and the user's that stand beside the entry. */
-static Physical translate(Cpu *cpu, TlbEntry *entry, Shortcut *const shortcuts[2], uint32_t linear,
-                          bool write, bool user)
+/* `host_tlb` points to the entry's two host TLB entries, the supervisor's and the user's. */
+static Physical translate(Cpu *cpu, TlbEntry *entry, HostTlbEntry *const host_tlb[2],
+                          uint32_t linear, bool write, bool user)
 {
     uint32_t frame = page_of(linear) | PAGE_PRESENT | PAGE_WRITABLE | PAGE_USER | PAGE_DIRTY;
     if (cpu->cr0 & CR0_PG) {
         if (entry->page != page_of(linear) || !serves(cpu, entry->frame, write, user)) {
             *entry = (TlbEntry){page_of(linear), walk_tables(cpu, linear, write, user)};
-            *shortcuts[0] = *shortcuts[1] = (Shortcut){0};
+            *host_tlb[0] = *host_tlb[1] = (HostTlbEntry){0};
         }
         frame = entry->frame;
     }
@@ -104,58 +106,60 @@ static Physical translate(Cpu *cpu, TlbEntry *entry, Shortcut *const shortcuts[2
     Physical physical = {.address =
                              (page_of(frame) | (linear & PAGE_OFFSET)) & cpu->memory->a20_mask};
     physical.region = memory_region(cpu->memory, &physical.address);
+    if (cpu->config.plain)
+        return physical;
     if (physical.region == REGION_RAM || physical.region == REGION_ROM) {
         /* The video BIOS's RAM shares its page with ROM. */
         bool writable = !memory_in_rom_area(physical.address) && serves(cpu, frame, true, user);
-        *shortcuts[user] = (Shortcut){.read_tag = linear | PAGE_OFFSET,
-                                      .write_tag = writable ? linear | PAGE_OFFSET : 0,
-                                      .to_physical = physical.address - linear};
+        *host_tlb[user] = (HostTlbEntry){.read_tag = linear | PAGE_OFFSET,
+                                         .write_tag = writable ? linear | PAGE_OFFSET : 0,
+                                         .to_physical = physical.address - linear};
     } else if ((physical.region == REGION_VGA || physical.region == REGION_WINDOW) &&
                serves(cpu, frame, true, user)) {
-        *shortcuts[user] = (Shortcut){.device_tag = linear | PAGE_OFFSET,
-                                      .to_physical = physical.address - linear};
+        *host_tlb[user] = (HostTlbEntry){.device_tag = linear | PAGE_OFFSET,
+                                         .to_physical = physical.address - linear};
     }
     return physical;
 }
 
-Physical translate_data(Cpu *cpu, uint32_t linear, bool write, bool user)
+Physical cpu_translate_data(Cpu *cpu, uint32_t linear, bool write, bool user)
 {
     Paging *paging = &cpu->paging;
     unsigned i = (linear >> PAGE_BITS) % TLB_ENTRIES;
-    Shortcut *shortcuts[2] = {&paging->data_shortcuts[0][i], &paging->data_shortcuts[1][i]};
-    return translate(cpu, &paging->data[i], shortcuts, linear, write, user);
+    HostTlbEntry *host_tlb[2] = {&paging->host_data_tlb[0][i], &paging->host_data_tlb[1][i]};
+    return translate(cpu, &paging->data[i], host_tlb, linear, write, user);
 }
 
-Physical translate_code(Cpu *cpu, uint32_t linear)
+Physical cpu_translate_code(Cpu *cpu, uint32_t linear)
 {
     Paging *paging = &cpu->paging;
     unsigned i = (linear >> PAGE_BITS) % CODE_TLB_ENTRIES;
-    Shortcut *shortcuts[2] = {&paging->code_shortcuts[0][i], &paging->code_shortcuts[1][i]};
-    return translate(cpu, &paging->code[i], shortcuts, linear, false, cpu->cpl == 3);
+    HostTlbEntry *host_tlb[2] = {&paging->host_code_tlb[0][i], &paging->host_code_tlb[1][i]};
+    return translate(cpu, &paging->code[i], host_tlb, linear, false, cpu->cpl == 3);
 }
 
-void paging_flush(Cpu *cpu)
+void cpu_paging_flush(Cpu *cpu)
 {
     memset(&cpu->paging, 0, sizeof cpu->paging);
-    tags_clear(&cpu->timing.caches.tlb);
-    cpu->leave = true;
+    cpu_tags_clear(&cpu->timing.caches.tlb);
+    cpu->exit_block = true;
 }
 
-void paging_flush_page(Cpu *cpu, uint32_t linear)
+void cpu_paging_flush_page(Cpu *cpu, uint32_t linear)
 {
     Paging *paging = &cpu->paging;
     unsigned data = (linear >> PAGE_BITS) % TLB_ENTRIES, code = data % CODE_TLB_ENTRIES;
     paging->data[data] = paging->code[code] = (TlbEntry){0};
     for (unsigned user = 0; user < 2; user++)
-        paging->data_shortcuts[user][data] = paging->code_shortcuts[user][code] = (Shortcut){0};
-    tags_drop(&cpu->timing.caches.tlb, linear >> PAGE_BITS);
-    cpu->leave = true;
+        paging->host_data_tlb[user][data] = paging->host_code_tlb[user][code] = (HostTlbEntry){0};
+    cpu_tags_drop(&cpu->timing.caches.tlb, linear >> PAGE_BITS);
+    cpu->exit_block = true;
 }
 
-void paging_drop_shortcuts(Cpu *cpu)
+void cpu_paging_drop_host_tlb(Cpu *cpu)
 {
-    memset(cpu->paging.data_shortcuts, 0, sizeof cpu->paging.data_shortcuts);
-    memset(cpu->paging.code_shortcuts, 0, sizeof cpu->paging.code_shortcuts);
+    memset(cpu->paging.host_data_tlb, 0, sizeof cpu->paging.host_data_tlb);
+    memset(cpu->paging.host_code_tlb, 0, sizeof cpu->paging.host_code_tlb);
 }
 
 static void serialize_tlb(State *state, const char *name, TlbEntry *entries, size_t count)
@@ -166,7 +170,7 @@ static void serialize_tlb(State *state, const char *name, TlbEntry *entries, siz
     state_leave(state);
 }
 
-void paging_serialize(Paging *paging, State *state)
+void cpu_paging_serialize(Paging *paging, State *state)
 {
     serialize_tlb(state, "data_tlb", paging->data, TLB_ENTRIES);
     serialize_tlb(state, "code_tlb", paging->code, CODE_TLB_ENTRIES);

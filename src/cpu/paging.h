@@ -3,14 +3,18 @@
  *
  * The TLB here decides what a guest sees after it edits a page table, so it is saved. It is larger
  * than the z486's, whose misses timing/ works out apart, and split so that the way in which
- * instructions fall into blocks cannot disturb the data's entries. Beside each entry stand its
- * shortcuts: host caches that answer the common question in one comparison.
+ * instructions fall into blocks cannot disturb the data's entries. Each entry has host TLB
+ * entries beside it, which check rights and address map in one comparison, and change no result.
  */
 #pragma once
 
 #include "cpu/cpu.h"
 
 enum { TLB_ENTRIES = 512, CODE_TLB_ENTRIES = 128, PAGE_OFFSET = PAGE_BYTES - 1 };
+
+/* The fields of a linear address, as arguments for bits(). */
+#define LINEAR_DIRECTORY 31, 22
+#define LINEAR_TABLE     21, 12
 
 /* The bits of a page directory or page table entry. */
 enum {
@@ -26,18 +30,17 @@ typedef struct TlbEntry {
     uint32_t frame; /* with the rights of both levels; 0 when empty */
 } TlbEntry;
 
-/* A page of plain RAM or ROM. A tag is the page's last linear address, or 0 if the access is not
- * plain. */
-typedef struct Shortcut {
+/* A tag is the page's last linear address if that kind of access may take the fast path, or 0. */
+typedef struct HostTlbEntry {
     uint32_t read_tag, write_tag;
     uint32_t to_physical; /* added to a linear address */
     uint32_t device_tag;  /* for stores to the VGA or the Voodoo */
-} Shortcut;
+} HostTlbEntry;
 
 typedef struct Paging {
     TlbEntry data[TLB_ENTRIES], code[CODE_TLB_ENTRIES];
     /* For the supervisor, then for the user. */
-    Shortcut data_shortcuts[2][TLB_ENTRIES], code_shortcuts[2][CODE_TLB_ENTRIES];
+    HostTlbEntry host_data_tlb[2][TLB_ENTRIES], host_code_tlb[2][CODE_TLB_ENTRIES];
 } Paging;
 
 typedef struct Physical {
@@ -46,23 +49,23 @@ typedef struct Physical {
 } Physical;
 
 /* These raise page faults. A20 is applied. */
-Physical translate_data(Cpu *cpu, uint32_t linear, bool write, bool user);
-Physical translate_code(Cpu *cpu, uint32_t linear);
+Physical cpu_translate_data(Cpu *cpu, uint32_t linear, bool write, bool user);
+Physical cpu_translate_code(Cpu *cpu, uint32_t linear);
 
-/* What the tables say now, with no fault and no change. */
+/* Reads the page tables, with no fault and no change. */
 typedef struct Walk {
     uint32_t directory_entry_at, table_entry_at;
     uint32_t directory_entry, table_entry; /* the latter is 0 if the former is not present */
 } Walk;
-Walk paging_peek(const Cpu *cpu, uint32_t linear);
+Walk cpu_paging_peek(const Cpu *cpu, uint32_t linear);
 
-/* What they said just after that instruction of the block that has run, but is not yet timed. */
-Walk paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn);
+/* The same, as they were just after that instruction of the block that is being timed. */
+Walk cpu_paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn);
 
-void paging_flush(Cpu *cpu);
-void paging_flush_page(Cpu *cpu, uint32_t linear);
-void paging_drop_shortcuts(Cpu *cpu);
-void paging_serialize(Paging *paging, State *state);
+void cpu_paging_flush(Cpu *cpu);
+void cpu_paging_flush_page(Cpu *cpu, uint32_t linear);
+void cpu_paging_drop_host_tlb(Cpu *cpu);
+void cpu_paging_serialize(Paging *paging, State *state);
 
 static inline uint32_t page_of(uint32_t address)
 {

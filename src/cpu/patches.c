@@ -5,18 +5,18 @@
 #include "cpu/access.h"
 #include "cpu/threaded/threaded.h"
 
-typedef struct Store {
+typedef struct CodeStore {
     uint32_t address, size;
     PatchSite *site; /* being found; NULL once the store has proved to be more than a constant */
-} Store;
+} CodeStore;
 
-static bool overlaps(uint32_t address, uint32_t size, const Store *store)
+static bool overlaps(uint32_t address, uint32_t size, const CodeStore *store)
 {
     return address < store->address + store->size && store->address < address + size;
 }
 
 /* The store is the whole of one 32-bit constant of the instruction at `address`, or NULL. */
-static uint32_t *constant_stored(Insn *insn, uint32_t address, const Store *store)
+static uint32_t *constant_stored(Insn *insn, uint32_t address, const CodeStore *store)
 {
     uint32_t immediate = address + insn->length - insn->immediate_bytes;
     if (insn->immediate_bytes == store->size && store->address == immediate)
@@ -26,7 +26,7 @@ static uint32_t *constant_stored(Insn *insn, uint32_t address, const Store *stor
     return NULL;
 }
 
-static void note_copy(const Blocks *blocks, Store *store, const uint32_t *constant)
+static void note_copy(const Blocks *blocks, CodeStore *store, const uint32_t *constant)
 {
     if (store->site && constant && store->site->count < PATCH_MAX_COPIES)
         store->site->copies[store->site->count++] =
@@ -35,13 +35,14 @@ static void note_copy(const Blocks *blocks, Store *store, const uint32_t *consta
         store->site = NULL;
 }
 
-static bool patch(Cpu *cpu, const Block *block, Insn *insn, Store *store)
+static bool patch(Cpu *cpu, const Block *block, Insn *insn, CodeStore *store)
 {
     Insn fresh, patched;
     uint32_t address = block_physical(block) + insn->offset;
     /* The instruction that is writing may still need its old constants. */
-    if (insn == cpu->insn || !decode(&fresh, cpu->ram + address, insn->length, block_mode(block)) ||
-        fresh.op == OP_X87 || (fresh.op >= OP_JCC && fresh.op <= OP_IRET))
+    if (insn == cpu->insn ||
+        !cpu_decode(&fresh, cpu->ram + address, insn->length, block_mode(block)) ||
+        fresh.op == OP_X87 || insn_is(&fresh, OP_JUMPS))
         return false;
     fresh.run = insn->run;
     fresh.number = insn->number;
@@ -52,8 +53,8 @@ static bool patch(Cpu *cpu, const Block *block, Insn *insn, Store *store)
     memcpy(&patched, insn, sizeof patched);
     patched.displacement = fresh.displacement;
     patched.immediate = fresh.immediate;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): decode() clears the padding
-    if (memcmp(&patched, &fresh, sizeof fresh) != 0 || !threads_alike(insn, &fresh))
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): cpu_decode() clears the padding
+    if (memcmp(&patched, &fresh, sizeof fresh) != 0 || !cpu_threads_alike(insn, &fresh))
         return false;
     insn->displacement = fresh.displacement;
     insn->immediate = fresh.immediate;
@@ -62,20 +63,20 @@ static bool patch(Cpu *cpu, const Block *block, Insn *insn, Store *store)
 }
 
 /* Timing looks at the instructions after a block, but not at their constants. */
-static bool is_constant_ahead(const Block *block, const Store *store)
+static bool is_constant_ahead(const Block *block, const CodeStore *store)
 {
     uint32_t address = block_physical(block) + block->bytes;
-    for (const Shape *shape = block->ahead; shape < block->ahead + LOOK_AHEAD; shape++) {
-        if (store->address >= address + shape->structure_bytes + shape->has_sib &&
-            store->address + store->size <= address + shape->length &&
-            shape->length < MAX_INSN_BYTES)
+    for (const DecodeEntry *entry = block->ahead; entry < block->ahead + LOOK_AHEAD; entry++) {
+        if (store->address >= address + entry->structure_bytes + entry->has_sib &&
+            store->address + store->size <= address + entry->length &&
+            entry->length < MAX_INSN_BYTES)
             return true;
-        address += shape->length;
+        address += entry->length;
     }
     return false;
 }
 
-static bool patch_block(Cpu *cpu, Block *block, Store *store)
+static bool patch_block(Cpu *cpu, Block *block, CodeStore *store)
 {
     uint32_t start = block_physical(block);
     for (Insn *insn = block->insns; insn < block->insns + block->count; insn++)
@@ -84,28 +85,28 @@ static bool patch_block(Cpu *cpu, Block *block, Store *store)
     if (store->address + store->size <= start + block->bytes || is_constant_ahead(block, store))
         return true;
     store->site = NULL;
-    Shape ahead[LOOK_AHEAD];
-    return blocks_look_ahead(cpu, block, ahead) == block->watched_bytes &&
+    DecodeEntry ahead[LOOK_AHEAD];
+    return cpu_blocks_look_ahead(cpu, block, ahead) == block->watched_bytes &&
            memcmp(ahead, block->ahead, sizeof ahead) == 0;
 }
 
 /* Returns whether any block still holds the bytes. */
-static bool patch_or_drop_blocks(Cpu *cpu, Store *store)
+static bool patch_or_drop_blocks(Cpu *cpu, CodeStore *store)
 {
     Blocks *blocks = &cpu->blocks;
     bool still_code = false;
-    uint32_t last = (store->address + store->size - 1) / STRETCH_BYTES;
-    for (uint32_t stretch = MAX(store->address / STRETCH_BYTES, 1) - 1; stretch <= last;
-         stretch++) {
-        for (Block **link = &blocks->stretches[stretch], *block; (block = *link);) {
+    uint32_t last = (store->address + store->size - 1) / GRANULE_BYTES;
+    for (uint32_t granule = MAX(store->address / GRANULE_BYTES, 1) - 1; granule <= last;
+         granule++) {
+        for (Block **link = &blocks->granules[granule], *block; (block = *link);) {
             bool hit = overlaps(block_physical(block), block->watched_bytes, store);
             if (hit && !patch_block(cpu, block, store)) {
-                blocks_drop(blocks, block);
-                *link = block->next_in_stretch;
-                cpu->leave = true;
+                cpu_blocks_drop(blocks, block);
+                *link = block->next_in_granule;
+                cpu->exit_block = true;
             } else {
                 still_code |= hit;
-                link = &block->next_in_stretch;
+                link = &block->next_in_granule;
             }
         }
     }
@@ -127,10 +128,10 @@ static bool patch_known_site(Cpu *cpu, const PatchSite *site, uint32_t address)
     return true;
 }
 
-void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
+void cpu_blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
 {
     Blocks *blocks = &cpu->blocks;
-    Store store = {address, size, NULL};
+    CodeStore store = {address, size, NULL};
     if (size == sizeof(uint32_t)) {
         store.site = &blocks->sites[address / size % PATCH_SITES];
         if (patch_known_site(cpu, store.site, address))
@@ -138,7 +139,7 @@ void blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
         store.site->blocks_built = store.site->count = 0;
     }
     if (!patch_or_drop_blocks(cpu, &store)) {
-        memset(blocks->marks + address, 0, size);
+        memset(blocks->code_map + address, 0, size);
     } else if (store.site) {
         store.site->address = address;
         store.site->blocks_built = blocks->built;

@@ -6,21 +6,20 @@
 #include "cpu/breakpoints.h"
 #include "cpu/exec/exec.h"
 #include "cpu/threaded/threaded.h"
-#include "cpu/timing/charge.h"
 
 static ALWAYS_INLINE bool fits_segment(const Cpu *cpu, const Block *block)
 {
     return LIKELY((uint64_t)cpu->eip + block->bytes <= (uint64_t)cpu->segments[CS].limit + 1);
 }
 
-/* Returns NULL if it takes blocks_find() to tell. */
+/* The fast path of cpu_blocks_find(). Returns NULL if it does not apply. */
 static ALWAYS_INLINE Block *known_block(const Cpu *cpu)
 {
     uint32_t linear = cpu->segments[CS].base + cpu->eip;
-    const Shortcut *shortcut = &cpu->code_shortcuts[(linear >> PAGE_BITS) % CODE_TLB_ENTRIES];
-    uint32_t physical = linear + shortcut->to_physical;
+    const HostTlbEntry *host = &cpu->host_code_tlb[(linear >> PAGE_BITS) % CODE_TLB_ENTRIES];
+    uint32_t physical = linear + host->to_physical;
     Block *block = cpu->blocks.buckets[block_bucket(physical)];
-    return LIKELY(shortcut->read_tag == (linear | PAGE_OFFSET) && block &&
+    return LIKELY(host->read_tag == (linear | PAGE_OFFSET) && block &&
                   block->key == block_key(physical, cpu->code_mode) && fits_segment(cpu, block))
                ? block
                : NULL;
@@ -30,7 +29,7 @@ static NEVER_INLINE Block *unknown_block(Cpu *cpu)
 {
     cpu->insn = NULL;
     cpu->restart_eip = cpu->eip;
-    return blocks_find(cpu);
+    return cpu_blocks_find(cpu);
 }
 
 static ALWAYS_INLINE Block *enter(Cpu *cpu, Block *block)
@@ -48,7 +47,7 @@ static ALWAYS_INLINE Block *current_block(Cpu *cpu)
     return enter(cpu, LIKELY(block) ? block : unknown_block(cpu));
 }
 
-/* Nothing has asked to leave, so the mode, CS and the mapping of this page are as they were. */
+/* Cpu.exit_block is clear, so the mode, CS and the mapping of this page are as they were. */
 static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
 {
     const Block *block = cpu->block;
@@ -61,8 +60,7 @@ static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
     next = known_block(cpu);
     if (UNLIKELY(!next))
         return enter(cpu, unknown_block(cpu));
-    bool indirect = exit->op == OP_RET || exit->op >= OP_JMP_INDIRECT;
-    if (!indirect && !cpu->config.plain &&
+    if (!insn_is(exit, OP_IS_INDIRECT) &&
         page_of(block_physical(next)) == page_of(block_physical(block)))
         exit->link = (uint32_t)((uint8_t *)next - cpu->blocks.arena);
     return enter(cpu, next);
@@ -70,7 +68,7 @@ static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
 
 static bool may_go_on(const Cpu *cpu)
 {
-    return !cpu->leave && cpu->cycles < cpu->cycle_limit;
+    return !cpu->exit_block && cpu->cycles < cpu->cycle_limit;
 }
 
 static void step(Cpu *cpu, const Insn *insn)
@@ -78,25 +76,25 @@ static void step(Cpu *cpu, const Insn *insn)
     cpu->untimed = insn;
     cpu->repeating = false;
     if (is_observed(cpu))
-        observe_place(cpu, insn);
-    execute(cpu, insn);
+        cpu_observe_position(cpu, insn);
+    cpu_execute(cpu, insn);
     cpu->instructions += !cpu->repeating;
     if (is_observed(cpu))
-        observe_insn(cpu, insn);
+        cpu_observe_insn(cpu, insn);
     else
-        charge_one(cpu, insn);
+        cpu_timing_charge_one(cpu, insn);
 }
 
 static void repeat(Cpu *cpu, const Insn *insn)
 {
-    bool quickly = !cpu->config.plain && !is_observed(cpu);
+    bool quickly = !is_observed(cpu);
     while (cpu->repeating && may_go_on(cpu)) {
         if (quickly && cpu->config.timing == TIMING_FAST) {
             uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
-            cpu->cycles += (uint64_t)insn->fixed_cycles * repeat_in_bulk(cpu, insn, room);
+            cpu->cycles += (uint64_t)insn->fixed_cycles * cpu_repeat_in_bulk(cpu, insn, room);
         }
-        while (quickly && may_go_on(cpu) && repeat_element(cpu, insn))
-            charge_one(cpu, insn);
+        while (quickly && may_go_on(cpu) && cpu_repeat_element(cpu, insn))
+            cpu_timing_charge_one(cpu, insn);
         if (may_go_on(cpu))
             step(cpu, insn);
     }
@@ -108,128 +106,133 @@ static NEVER_INLINE void step_block(Cpu *cpu, const Block *block)
     do
         step(cpu, insn);
     while (++insn < block->insns + block->count && !cpu->jumped && may_go_on(cpu));
-    /* A loose instruction is not watched for stores to itself, so it is fetched each time. */
-    if (block != cpu->blocks.loose)
+    /* A store to an uncached instruction goes unnoticed, so it is decoded again for each element.
+     */
+    if (block != cpu->blocks.uncached)
         repeat(cpu, block->insns);
 }
 
 static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged)
 {
-    uint64_t until =
-        MIN(cpu->cycle_limit, cpu->idle.next_look > cpu->cycles ? cpu->idle.next_look : UINT64_MAX);
+    uint64_t until = MIN(cpu->cycle_limit,
+                         cpu->idle.next_check > cpu->cycles ? cpu->idle.next_check : UINT64_MAX);
     for (const Block *block = current_block(cpu);;) {
         if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit)) {
             step_block(cpu, block);
-            if (cpu->leave || cpu->cycles >= until)
+            if (cpu->exit_block || cpu->cycles >= until)
                 return;
             block = current_block(cpu);
             continue;
         }
         const Insn *last = block->insns->run(cpu, block->insns);
         cpu->instructions += last->number + 1u;
-        charge_block(cpu, timing, paged, last);
-        if (UNLIKELY(cpu->leave || cpu->cycles >= until))
+        cpu_timing_charge_block(cpu, timing, paged, last);
+        if (UNLIKELY(cpu->exit_block || cpu->cycles >= until))
             return;
         block = following_block(cpu, last);
     }
 }
 
-static NEVER_INLINE void run_fast(Cpu *cpu)
+/* With link-time optimisation, flattening inlines the memo's replay into each loop. */
+#define RUN_LOOP static NEVER_INLINE __attribute__((flatten)) void
+
+RUN_LOOP run_fast(Cpu *cpu)
 {
     run_blocks(cpu, TIMING_FAST, false);
 }
 
-static NEVER_INLINE void run_exact(Cpu *cpu)
+RUN_LOOP run_exact(Cpu *cpu)
 {
     run_blocks(cpu, TIMING_EXACT, false);
 }
 
-static NEVER_INLINE void run_exact_paged(Cpu *cpu)
+RUN_LOOP run_exact_paged(Cpu *cpu)
 {
     run_blocks(cpu, TIMING_EXACT, true);
 }
 
-/* One instruction, with everything that can stand in the way of a whole block. */
-static void step_carefully(Cpu *cpu)
+/* One instruction, with the checks that a whole block skips: RF, TF and code breakpoints. */
+static void step_with_checks(Cpu *cpu)
 {
     bool begun = cpu->repeating || cpu->devices.answered;
     cpu->insn = NULL;
     cpu->restart_eip = cpu->eip;
     if (cpu->eflags & FLAG_RF)
         cpu_set_eflags(cpu, 0, FLAG_RF);
-    else if (cpu->careful && !begun && !cpu->shadowed)
-        breakpoints_check_code(cpu);
+    else if (cpu->debug_checks && !begun && !cpu->interrupts_inhibited)
+        cpu_breakpoints_check_code(cpu);
     if (cpu->eflags & FLAG_TF)
         cpu->debug_causes |= DR6_STEPPED;
-    cpu->shadowed = false;
+    cpu->interrupts_inhibited = false;
     step(cpu, current_block(cpu)->insns);
-    devices_forget_answers(&cpu->devices);
+    cpu_devices_forget_answers(&cpu->devices);
 }
 
 static void finish_entering(Cpu *cpu, uint8_t vector)
 {
     if (is_observed(cpu))
-        observe_handler(cpu, vector);
+        cpu_observe_handler(cpu, vector);
     else
-        timing_enter_handler(cpu);
-    cpu->halted = cpu->repeating = cpu->shadowed = false;
+        cpu_timing_enter_handler(cpu);
+    cpu->halted = cpu->repeating = cpu->interrupts_inhibited = false;
     cpu->entering = ENTERING_NOTHING;
-    devices_forget_answers(&cpu->devices);
+    cpu_devices_forget_answers(&cpu->devices);
 }
 
 static void take_interrupt(Cpu *cpu)
 {
     cpu->restart_eip = cpu->eip;
     uint8_t vector = cpu->pins.acknowledge(cpu->pins.context);
-    enter_hardware_interrupt(cpu, vector);
+    cpu_enter_hardware_interrupt(cpu, vector);
     finish_entering(cpu, vector);
 }
 
-/* Charges for the instructions before the abandoned one, and deals with what abandoned it. */
-static void recover(Cpu *cpu, Abandoned cause)
+/* After a long jump: charges for the instructions before the aborted one, and enters any handler.
+ */
+static void recover(Cpu *cpu, AbortCause cause)
 {
     cpu->eip = cpu->restart_eip;
     cpu->jumped = cpu->idle.watching = false;
     if (cpu->insn && cpu->untimed < cpu->insn) {
         cpu->instructions += (uint64_t)(cpu->insn - cpu->untimed);
-        charge_keeping_reports(cpu, cpu->untimed->number, cpu->insn - 1, false);
+        cpu_timing_charge(cpu, cpu->untimed->number, cpu->insn - 1, false);
         cpu->untimed = cpu->insn;
     }
-    if (cause == ABANDONED_FOR_READ) {
+    if (cause == ABORTED_FOR_READ) {
         cpu->devices.used = 0;
-        timing_drop_reports(cpu);
+        cpu_timing_drop_trace(cpu);
         return;
     }
     cpu->instructions += cpu->insn && cpu->entering == ENTERING_NOTHING;
-    enter_exception(cpu);
+    cpu_enter_exception(cpu);
     finish_entering(cpu, cpu->exception.vector);
 }
 
-/* Does the next thing, which starts before the limit. */
+/* Takes a trap or an interrupt, halts, or runs code, whichever is due. */
 static void advance(Cpu *cpu)
 {
-    bool held = cpu->shadowed || cpu->devices.answered;
-    cpu->leave = false;
+    bool held = cpu->interrupts_inhibited || cpu->devices.answered;
+    cpu->exit_block = false;
     cpu->insn = NULL;
     if (is_observed(cpu) && (!cpu->halted || cpu->interrupt_line))
-        observe_place(cpu, NULL);
+        cpu_observe_position(cpu, NULL);
     if (UNLIKELY(cpu->timing.memo.full))
-        blocks_drop_all(cpu);
+        cpu_blocks_drop_all(cpu);
     if (!held && cpu->debug_causes) {
         cpu->restart_eip = cpu->eip;
-        raise_debug(cpu, cpu->debug_causes);
+        cpu_raise_debug(cpu, cpu->debug_causes);
     } else if (!held && cpu->interrupt_line && cpu->eflags & FLAG_IF) {
         take_interrupt(cpu);
     } else if (cpu->halted) {
-        timing_stall(cpu, cpu->cycle_limit, REASON_HALTED);
-    } else if (held || cpu->careful || cpu->repeating) {
-        step_carefully(cpu);
-        if (!cpu->careful && cpu->block != cpu->blocks.loose)
+        cpu_timing_stall(cpu, cpu->cycle_limit, REASON_HALTED);
+    } else if (held || cpu->debug_checks || cpu->repeating) {
+        step_with_checks(cpu);
+        if (!cpu->debug_checks && cpu->block != cpu->blocks.uncached)
             repeat(cpu, cpu->block->insns);
     } else if (is_observed(cpu)) {
         step_block(cpu, current_block(cpu));
-    } else if (cpu->cycles >= cpu->idle.next_look && !cpu->interrupt_line && !cpu->config.plain) {
-        idle_look(cpu, step_carefully);
+    } else if (cpu->cycles >= cpu->idle.next_check && !cpu->interrupt_line && !cpu->config.plain) {
+        cpu_idle_skip(cpu, step_with_checks);
     } else if (cpu->config.timing == TIMING_FAST) {
         run_fast(cpu);
     } else if (cpu->code_mode & MODE_PAGED) {
@@ -239,11 +242,11 @@ static void advance(Cpu *cpu)
     }
 }
 
-/* Apart from cpu_run(), because a function that calls sigsetjmp() is compiled timidly. */
+/* Separate from cpu_run(), because compilers barely optimise a function that calls sigsetjmp(). */
 static NEVER_INLINE bool run_until(Cpu *cpu, Clock until, bool stop_on_halt)
 {
     Scheduler *scheduler = cpu->scheduler;
-    while ((!cpu->devices.queued || devices_drain(cpu, until)) && cpu_clock(cpu) < until) {
+    while ((!cpu->devices.queued || cpu_devices_drain(cpu, until)) && cpu_clock(cpu) < until) {
         scheduler_advance(scheduler, cpu_clock(cpu));
         if (stop_on_halt && cpu->halted && !(cpu->eflags & FLAG_IF))
             return false;
@@ -258,9 +261,9 @@ static NEVER_INLINE bool run_until(Cpu *cpu, Clock until, bool stop_on_halt)
 
 bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt)
 {
-    switch (sigsetjmp(cpu->abandon, 0)) {
-    case ABANDONED_BY_FAULT: recover(cpu, ABANDONED_BY_FAULT); break;
-    case ABANDONED_FOR_READ: recover(cpu, ABANDONED_FOR_READ); break;
+    switch (sigsetjmp(cpu->abort_point, 0)) {
+    case ABORTED_BY_FAULT: recover(cpu, ABORTED_BY_FAULT); break;
+    case ABORTED_FOR_READ: recover(cpu, ABORTED_FOR_READ); break;
     default: break;
     }
     return run_until(cpu, until, stop_on_halt);

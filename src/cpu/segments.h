@@ -3,7 +3,19 @@
 
 #include "cpu/access.h"
 
+/* The fields of a descriptor's 64 bits, as arguments for bits(). */
+#define DESCRIPTOR_LIMIT_LOW  15, 0
+#define DESCRIPTOR_BASE_LOW   39, 16
+#define DESCRIPTOR_RIGHTS     55, 40 /* with the limit's high bits in the middle */
+#define DESCRIPTOR_LIMIT_HIGH 51, 48
+#define DESCRIPTOR_BASE_HIGH  63, 56
+#define GATE_OFFSET_LOW       15, 0
+#define GATE_SELECTOR         31, 16
+#define GATE_PARAMETERS       36, 32
+#define GATE_OFFSET_HIGH      63, 48
+
 /* Segment.rights */
+#define RIGHTS_TYPE 4, 0
 enum {
     RIGHTS_ACCESSED = 1 << 0,
     RIGHTS_READ_WRITE = 1 << 1, /* code may be read; data may be written */
@@ -12,6 +24,7 @@ enum {
     RIGHTS_SEGMENT = 1 << 4, /* code or data, not one of the system's */
     RIGHTS_DPL_SHIFT = 5,
     RIGHTS_PRESENT = 1 << 7,
+    RIGHTS_LIMIT_HIGH = 0xF << 8, /* always 0 here */
     RIGHTS_BIG = 1 << 14,
     RIGHTS_PAGES = 1 << 15,
 
@@ -36,7 +49,7 @@ enum { SELECTOR_RPL = 3, SELECTOR_LOCAL = 4 };
 /* A descriptor as it stands in its table, and read as a segment. */
 typedef struct Descriptor {
     Segment segment;
-    uint32_t low, high;
+    uint64_t raw;
     uint32_t linear;
 } Descriptor;
 
@@ -65,7 +78,7 @@ static inline unsigned dpl_of(const Segment *segment)
 /* For code and data this is 16 or more, and so equal to no system type. */
 static inline unsigned type_of(const Segment *segment)
 {
-    return bits(segment->rights, 4, 0);
+    return bits(segment->rights, RIGHTS_TYPE);
 }
 
 /* Whether it has this type in either its 16-bit or its 32-bit form. */
@@ -121,34 +134,35 @@ static inline bool is_reachable(const Cpu *cpu, const Segment *segment)
 }
 
 /* Works out read_end and write_end. */
-void segment_derive(Segment *segment);
+void cpu_segment_derive(Segment *segment);
 
-Descriptor descriptor_at(Cpu *cpu, uint32_t linear);
-Gate gate_of(const Descriptor *descriptor);
+Segment cpu_segment_of(uint64_t descriptor);
+Descriptor cpu_descriptor_at(Cpu *cpu, uint32_t linear);
+Gate cpu_gate_of(const Descriptor *descriptor);
 
 /* False if the selector is null or beyond its table. */
-bool find_descriptor(Cpu *cpu, uint16_t selector, Descriptor *descriptor);
+bool cpu_find_descriptor(Cpu *cpu, uint16_t selector, Descriptor *descriptor);
 
 /* The same, but it raises `vector` with the selector. */
-Descriptor fetch_descriptor(Cpu *cpu, uint16_t selector, unsigned vector);
+Descriptor cpu_fetch_descriptor(Cpu *cpu, uint16_t selector, unsigned vector);
 
 /* Raises `vector`, with the selector as its code, unless the condition holds. */
-void require(Cpu *cpu, bool condition, unsigned vector, uint16_t selector);
+void cpu_require(Cpu *cpu, bool condition, unsigned vector, uint16_t selector);
 
 /* Writes new rights to a descriptor's table, if they differ. */
-void set_descriptor_rights(Cpu *cpu, Descriptor *descriptor, uint16_t rights);
+void cpu_set_descriptor_rights(Cpu *cpu, Descriptor *descriptor, uint16_t rights);
 
 /* The checks for SS in a ring, and for the other data registers. A violation raises `vector`. */
-Segment fetch_stack_segment(Cpu *cpu, uint16_t selector, unsigned ring, unsigned vector);
-Segment fetch_data_segment(Cpu *cpu, uint16_t selector, unsigned vector);
+Segment cpu_fetch_stack_segment(Cpu *cpu, uint16_t selector, unsigned ring, unsigned vector);
+Segment cpu_fetch_data_segment(Cpu *cpu, uint16_t selector, unsigned vector);
 
 /* Loads any register but CS as the mode requires; CS too where there are no descriptors. */
-void load_segment(Cpu *cpu, SegmentRegister name, uint16_t selector);
+void cpu_load_segment(Cpu *cpu, SegmentRegister name, uint16_t selector);
 
 /* Enters a code segment that has passed its checks, to run in `ring`. */
-void enter_code(Cpu *cpu, const Segment *code, unsigned ring, uint32_t eip);
+void cpu_enter_code(Cpu *cpu, const Segment *code, unsigned ring, uint32_t eip);
 
-Segment v86_segment(uint16_t selector);
+Segment cpu_v86_segment(uint16_t selector);
 
 /* LLDT's checks. A task switch makes them too, with other vectors. */
-void load_ldtr(Cpu *cpu, uint16_t selector, unsigned invalid_vector, unsigned absent_vector);
+void cpu_load_ldtr(Cpu *cpu, uint16_t selector, unsigned invalid_vector, unsigned absent_vector);

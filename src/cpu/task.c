@@ -28,17 +28,17 @@ static TaskImage read_image(Cpu *cpu, const Segment *tss)
     unsigned word = layout.word;
     uint32_t at = tss->base + layout.first;
     TaskImage image = {.cr3 = cpu->cr3};
-    image.eip = read_system(cpu, at, word);
-    image.eflags = read_system(cpu, at += word, word);
+    image.eip = cpu_read_system(cpu, at, word);
+    image.eflags = cpu_read_system(cpu, at += word, word);
     /* A 16-bit task starts with ones in the upper halves of its registers. */
     for (unsigned i = 0; i < REGISTER_COUNT; i++)
-        image.registers[i] = read_system(cpu, at += word, word) | ~size_mask(word);
+        image.registers[i] = cpu_read_system(cpu, at += word, word) | ~size_mask(word);
     for (unsigned i = 0; i < layout.segments; i++)
-        image.selectors[i] = (uint16_t)read_system(cpu, at += word, 2);
-    image.ldt = (uint16_t)read_system(cpu, at + word, 2);
+        image.selectors[i] = (uint16_t)cpu_read_system(cpu, at += word, 2);
+    image.ldt = (uint16_t)cpu_read_system(cpu, at + word, 2);
     if (word == 4) {
-        image.cr3 = read_system(cpu, tss->base + TSS_CR3, 4);
-        image.trap = read_system(cpu, tss->base + TSS_TRAP, 2) & 1;
+        image.cr3 = cpu_read_system(cpu, tss->base + TSS_CR3, 4);
+        image.trap = cpu_read_system(cpu, tss->base + TSS_TRAP, 2) & 1;
     }
     return image;
 }
@@ -48,99 +48,99 @@ static void save_current_task(Cpu *cpu, uint32_t eflags)
     TssLayout layout = layout_of(&cpu->tr);
     unsigned word = layout.word;
     uint32_t at = cpu->tr.base + layout.first;
-    write_system(cpu, at, cpu->eip, word);
-    write_system(cpu, at += word, eflags, word);
+    cpu_write_system(cpu, at, cpu->eip, word);
+    cpu_write_system(cpu, at += word, eflags, word);
     for (unsigned i = 0; i < REGISTER_COUNT; i++)
-        write_system(cpu, at += word, cpu->registers[i], word);
+        cpu_write_system(cpu, at += word, cpu->registers[i], word);
     for (unsigned i = 0; i < layout.segments; i++)
-        write_system(cpu, at += word, cpu->segments[i].selector, 2);
+        cpu_write_system(cpu, at += word, cpu->segments[i].selector, 2);
 }
 
 static void load_descriptors(Cpu *cpu, const TaskImage *image)
 {
     uint16_t selector = image->selectors[CS];
-    Descriptor descriptor = fetch_descriptor(cpu, selector, VECTOR_INVALID_TSS);
+    Descriptor descriptor = cpu_fetch_descriptor(cpu, selector, VECTOR_INVALID_TSS);
     const Segment *code = &descriptor.segment;
-    require(cpu,
-            is_code(code) &&
-                (is_conforming(code) ? dpl_of(code) <= cpu->cpl : dpl_of(code) == cpu->cpl),
-            VECTOR_INVALID_TSS, selector);
-    require(cpu, is_present(code), VECTOR_NOT_PRESENT, selector);
-    set_descriptor_rights(cpu, &descriptor, code->rights | RIGHTS_ACCESSED);
+    cpu_require(cpu,
+                is_code(code) &&
+                    (is_conforming(code) ? dpl_of(code) <= cpu->cpl : dpl_of(code) == cpu->cpl),
+                VECTOR_INVALID_TSS, selector);
+    cpu_require(cpu, is_present(code), VECTOR_NOT_PRESENT, selector);
+    cpu_set_descriptor_rights(cpu, &descriptor, code->rights | RIGHTS_ACCESSED);
     cpu->segments[CS] = *code;
     cpu->segments[SS] =
-        fetch_stack_segment(cpu, image->selectors[SS], cpu->cpl, VECTOR_INVALID_TSS);
+        cpu_fetch_stack_segment(cpu, image->selectors[SS], cpu->cpl, VECTOR_INVALID_TSS);
     cpu_mode_changed(cpu);
     for (unsigned name = 0; name < SEGMENT_COUNT; name++)
         if (name != CS && name != SS)
             cpu->segments[name] =
-                fetch_data_segment(cpu, image->selectors[name], VECTOR_INVALID_TSS);
+                cpu_fetch_data_segment(cpu, image->selectors[name], VECTOR_INVALID_TSS);
 }
 
 static void load_image(Cpu *cpu, const TaskImage *image)
 {
     /* From here on a fault belongs to the new task, and does not restart the old instruction. */
-    instruction_committed(cpu, image->eip);
+    cpu_instruction_committed(cpu, image->eip);
     if (cpu->cr0 & CR0_PG && cpu->cr3 != image->cr3) {
         cpu->cr3 = image->cr3;
-        paging_flush(cpu);
+        cpu_paging_flush(cpu);
     }
     memcpy(cpu->registers, image->registers, sizeof image->registers);
     bool v86 = image->eflags & FLAG_VM;
     for (unsigned name = 0; name < SEGMENT_COUNT; name++)
-        cpu->segments[name] = v86 ? v86_segment(image->selectors[name])
+        cpu->segments[name] = v86 ? cpu_v86_segment(image->selectors[name])
                                   : (Segment){.selector = image->selectors[name]};
     cpu->ldtr = (Segment){.selector = image->ldt};
     cpu->cpl = (uint8_t)(v86 ? 3 : rpl_of(image->selectors[CS]));
     cpu_set_eflags(cpu, image->eflags, FLAGS_ALL);
 
-    load_ldtr(cpu, image->ldt, VECTOR_INVALID_TSS, VECTOR_INVALID_TSS);
+    cpu_load_ldtr(cpu, image->ldt, VECTOR_INVALID_TSS, VECTOR_INVALID_TSS);
     if (!v86)
         load_descriptors(cpu, image);
     if (image->trap)
         cpu->debug_causes |= DR6_TASK;
 }
 
-void switch_task(Cpu *cpu, uint16_t selector, TaskSwitch reason)
+void cpu_switch_task(Cpu *cpu, uint16_t selector, TaskSwitch reason)
 {
     bool returning = reason == TASK_RETURN;
     unsigned vector = returning ? VECTOR_INVALID_TSS : VECTOR_PROTECTION;
-    require(cpu, !(selector & SELECTOR_LOCAL), vector, selector);
-    Descriptor descriptor = fetch_descriptor(cpu, selector, vector);
+    cpu_require(cpu, !(selector & SELECTOR_LOCAL), vector, selector);
+    Descriptor descriptor = cpu_fetch_descriptor(cpu, selector, vector);
     const Segment *tss = &descriptor.segment;
-    require(cpu, has_type(tss, returning ? TYPE_BUSY_TSS : TYPE_TSS), vector, selector);
-    require(cpu, is_present(tss), VECTOR_NOT_PRESENT, selector);
-    require(cpu, tss->limit >= layout_of(tss).least_limit, VECTOR_INVALID_TSS, selector);
+    cpu_require(cpu, has_type(tss, returning ? TYPE_BUSY_TSS : TYPE_TSS), vector, selector);
+    cpu_require(cpu, is_present(tss), VECTOR_NOT_PRESENT, selector);
+    cpu_require(cpu, tss->limit >= layout_of(tss).least_limit, VECTOR_INVALID_TSS, selector);
 
     /* Whatever can page-fault comes before the busy bits, so that the switch can be restarted. */
     TaskImage image = read_image(cpu, tss);
     save_current_task(cpu, cpu_eflags(cpu) & ~(returning ? FLAG_NT : 0));
     if (reason == TASK_CALL) {
-        write_system(cpu, tss->base, cpu->tr.selector, 2);
+        cpu_write_system(cpu, tss->base, cpu->tr.selector, 2);
         image.eflags |= FLAG_NT;
     } else {
         Descriptor old;
-        if (find_descriptor(cpu, cpu->tr.selector, &old))
-            set_descriptor_rights(cpu, &old, old.segment.rights & ~TYPE_BUSY);
+        if (cpu_find_descriptor(cpu, cpu->tr.selector, &old))
+            cpu_set_descriptor_rights(cpu, &old, old.segment.rights & ~TYPE_BUSY);
     }
-    set_descriptor_rights(cpu, &descriptor, tss->rights | TYPE_BUSY);
+    cpu_set_descriptor_rights(cpu, &descriptor, tss->rights | TYPE_BUSY);
 
     cpu->tr = *tss;
     cpu->cr0 |= CR0_TS;
     cpu->dr[7] &= ~DR7_LOCAL_ENABLES;
-    report_fact(cpu, FACT_TASK_SWITCH);
+    trace_dynamic(cpu, DYNAMIC_TASK_SWITCH);
     load_image(cpu, &image);
 }
 
-void check_port_permission(Cpu *cpu, uint16_t port, unsigned size)
+void cpu_check_port_permission(Cpu *cpu, uint16_t port, unsigned size)
 {
     if (cpu->cpl <= cpu_iopl(cpu) && !in_v86_mode(cpu))
         return;
     const Segment *tss = &cpu->tr;
-    require(cpu, tss_word_size(tss) == 4 && tss->limit > TSS_BITMAP_BASE, VECTOR_PROTECTION, 0);
-    uint32_t offset = read_system(cpu, tss->base + TSS_BITMAP_BASE, 2) + port / 8;
-    require(cpu, offset < tss->limit, VECTOR_PROTECTION, 0);
-    uint32_t denied = read_system(cpu, tss->base + offset, 2) >> port % 8;
-    require(cpu, bits(denied, size - 1, 0) == 0, VECTOR_PROTECTION, 0);
-    report_fact(cpu, FACT_IO_BITMAP);
+    cpu_require(cpu, tss_word_size(tss) == 4 && tss->limit > TSS_BITMAP_BASE, VECTOR_PROTECTION, 0);
+    uint32_t offset = cpu_read_system(cpu, tss->base + TSS_BITMAP_BASE, 2) + port / 8;
+    cpu_require(cpu, offset < tss->limit, VECTOR_PROTECTION, 0);
+    uint32_t denied = cpu_read_system(cpu, tss->base + offset, 2) >> port % 8;
+    cpu_require(cpu, bits(denied, size - 1, 0) == 0, VECTOR_PROTECTION, 0);
+    trace_dynamic(cpu, DYNAMIC_IO_BITMAP);
 }

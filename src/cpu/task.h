@@ -5,10 +5,10 @@
 
 typedef enum { TASK_JUMP, TASK_CALL /* or an interrupt */, TASK_RETURN } TaskSwitch;
 
-void switch_task(Cpu *cpu, uint16_t selector, TaskSwitch reason);
+void cpu_switch_task(Cpu *cpu, uint16_t selector, TaskSwitch reason);
 
 /* Faults unless the program may use these ports. */
-void check_port_permission(Cpu *cpu, uint16_t port, unsigned size);
+void cpu_check_port_permission(Cpu *cpu, uint16_t port, unsigned size);
 
 static inline unsigned tss_word_size(const Segment *tss)
 {

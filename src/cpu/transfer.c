@@ -3,47 +3,48 @@
 #include "cpu/interrupt.h"
 #include "cpu/task.h"
 
-void real_mode_jump(Cpu *cpu, uint16_t selector, uint32_t offset, const Stack *stack)
+void cpu_real_mode_jump(Cpu *cpu, uint16_t selector, uint32_t offset, const Stack *stack)
 {
-    require(cpu, offset <= cpu->segments[CS].limit, VECTOR_PROTECTION, 0);
+    cpu_require(cpu, offset <= cpu->segments[CS].limit, VECTOR_PROTECTION, 0);
     if (stack)
         stack_commit(cpu, stack);
-    load_segment(cpu, CS, selector);
+    cpu_load_segment(cpu, CS, selector);
     cpu->eip = offset;
     cpu->jumped = true;
 }
 
-void complete_transfer(Cpu *cpu, Descriptor *code, unsigned ring, uint32_t eip, const Stack *stack)
+void cpu_complete_transfer(Cpu *cpu, Descriptor *code, unsigned ring, uint32_t eip,
+                           const Stack *stack)
 {
-    require(cpu, eip <= code->segment.limit, VECTOR_PROTECTION, 0);
-    set_descriptor_rights(cpu, code, code->segment.rights | RIGHTS_ACCESSED);
+    cpu_require(cpu, eip <= code->segment.limit, VECTOR_PROTECTION, 0);
+    cpu_set_descriptor_rights(cpu, code, code->segment.rights | RIGHTS_ACCESSED);
     if (ring != cpu->cpl)
-        report_fact(cpu, FACT_RING_CHANGE);
+        trace_dynamic(cpu, DYNAMIC_RING_CHANGE);
     if (stack) {
         cpu->segments[SS] = *stack->segment;
         stack_commit(cpu, stack);
     }
-    enter_code(cpu, &code->segment, ring, eip);
+    cpu_enter_code(cpu, &code->segment, ring, eip);
 }
 
-Descriptor fetch_gate_target(Cpu *cpu, const Gate *gate, unsigned *ring)
+Descriptor cpu_fetch_gate_target(Cpu *cpu, const Gate *gate, unsigned *ring)
 {
-    Descriptor code = fetch_descriptor(cpu, gate->selector, VECTOR_PROTECTION);
-    require(cpu, is_code(&code.segment) && dpl_of(&code.segment) <= cpu->cpl, VECTOR_PROTECTION,
-            gate->selector);
-    require(cpu, is_present(&code.segment), VECTOR_NOT_PRESENT, gate->selector);
+    Descriptor code = cpu_fetch_descriptor(cpu, gate->selector, VECTOR_PROTECTION);
+    cpu_require(cpu, is_code(&code.segment) && dpl_of(&code.segment) <= cpu->cpl, VECTOR_PROTECTION,
+                gate->selector);
+    cpu_require(cpu, is_present(&code.segment), VECTOR_NOT_PRESENT, gate->selector);
     *ring = is_conforming(&code.segment) ? cpu->cpl : dpl_of(&code.segment);
     return code;
 }
 
-Stack inner_stack(Cpu *cpu, unsigned ring, Segment *segment)
+Stack cpu_inner_stack(Cpu *cpu, unsigned ring, Segment *segment)
 {
     unsigned size = tss_word_size(&cpu->tr);
     uint32_t offset = size * (1 + 2 * ring);
-    require(cpu, offset + size + 1 <= cpu->tr.limit, VECTOR_INVALID_TSS, cpu->tr.selector);
-    uint32_t esp = read_system(cpu, cpu->tr.base + offset, size);
-    uint16_t selector = (uint16_t)read_system(cpu, cpu->tr.base + offset + size, 2);
-    *segment = fetch_stack_segment(cpu, selector, ring, VECTOR_INVALID_TSS);
+    cpu_require(cpu, offset + size + 1 <= cpu->tr.limit, VECTOR_INVALID_TSS, cpu->tr.selector);
+    uint32_t esp = cpu_read_system(cpu, cpu->tr.base + offset, size);
+    uint16_t selector = (uint16_t)cpu_read_system(cpu, cpu->tr.base + offset + size, 2);
+    *segment = cpu_fetch_stack_segment(cpu, selector, ring, VECTOR_INVALID_TSS);
     /* On a 16-bit stack only SP is loaded. */
     uint32_t mask = segment_mask(segment);
     return (Stack){segment, (cpu->esp & ~mask) | (esp & mask), mask, false,
@@ -52,35 +53,35 @@ Stack inner_stack(Cpu *cpu, unsigned ring, Segment *segment)
 
 static void push_far(Cpu *cpu, Stack *stack, uint16_t selector, uint32_t offset, unsigned size)
 {
-    stack_push(cpu, stack, selector, size);
-    stack_push(cpu, stack, offset, size);
+    cpu_stack_push(cpu, stack, selector, size);
+    cpu_stack_push(cpu, stack, offset, size);
 }
 
 static void call_through_gate(Cpu *cpu, const Gate *gate)
 {
     unsigned ring;
-    Descriptor code = fetch_gate_target(cpu, gate, &ring);
+    Descriptor code = cpu_fetch_gate_target(cpu, gate, &ring);
     Stack stack = current_stack(cpu);
     Segment inner;
     if (ring < cpu->cpl) {
-        stack = inner_stack(cpu, ring, &inner);
+        stack = cpu_inner_stack(cpu, ring, &inner);
         push_far(cpu, &stack, cpu->segments[SS].selector, cpu->esp, gate->size);
         for (unsigned i = gate->parameters; i-- > 0;) {
             uint32_t offset = (cpu->esp + i * gate->size) & cpu->stack_mask;
-            stack_push(cpu, &stack, read_memory(cpu, SS, offset, gate->size), gate->size);
+            cpu_stack_push(cpu, &stack, cpu_read_memory(cpu, SS, offset, gate->size), gate->size);
         }
-        report_count(cpu, gate->parameters);
+        trace_dynamic(cpu, gate->parameters);
     }
     push_far(cpu, &stack, cpu->segments[CS].selector, cpu->eip, gate->size);
-    complete_transfer(cpu, &code, ring, gate->offset, &stack);
+    cpu_complete_transfer(cpu, &code, ring, gate->offset, &stack);
 }
 
 static void jump_through_gate(Cpu *cpu, const Gate *gate)
 {
     unsigned ring;
-    Descriptor code = fetch_gate_target(cpu, gate, &ring);
-    require(cpu, ring == cpu->cpl, VECTOR_PROTECTION, gate->selector);
-    complete_transfer(cpu, &code, ring, gate->offset, NULL);
+    Descriptor code = cpu_fetch_gate_target(cpu, gate, &ring);
+    cpu_require(cpu, ring == cpu->cpl, VECTOR_PROTECTION, gate->selector);
+    cpu_complete_transfer(cpu, &code, ring, gate->offset, NULL);
 }
 
 /* A far JMP or CALL whose selector names a gate or a task. */
@@ -88,16 +89,16 @@ static void transfer_to_system(Cpu *cpu, const Descriptor *descriptor, bool call
 {
     const Segment *target = &descriptor->segment;
     bool call_gate = has_type(target, TYPE_CALL_GATE), task = has_type(target, TYPE_TSS);
-    require(cpu,
-            (call_gate || task || type_of(target) == TYPE_TASK_GATE) && is_reachable(cpu, target),
-            VECTOR_PROTECTION, target->selector);
-    require(cpu, is_present(target), VECTOR_NOT_PRESENT, target->selector);
+    cpu_require(
+        cpu, (call_gate || task || type_of(target) == TYPE_TASK_GATE) && is_reachable(cpu, target),
+        VECTOR_PROTECTION, target->selector);
+    cpu_require(cpu, is_present(target), VECTOR_NOT_PRESENT, target->selector);
 
-    Gate gate = gate_of(descriptor);
+    Gate gate = cpu_gate_of(descriptor);
     if (call_gate)
-        report_fact(cpu, FACT_CALL_GATE);
+        trace_dynamic(cpu, DYNAMIC_CALL_GATE);
     if (!call_gate)
-        switch_task(cpu, task ? target->selector : gate.selector, call ? TASK_CALL : TASK_JUMP);
+        cpu_switch_task(cpu, task ? target->selector : gate.selector, call ? TASK_CALL : TASK_JUMP);
     else if (call)
         call_through_gate(cpu, &gate);
     else
@@ -109,41 +110,41 @@ static void check_direct_target(Cpu *cpu, const Segment *code)
     bool allowed = is_conforming(code)
                        ? dpl_of(code) <= cpu->cpl
                        : dpl_of(code) == cpu->cpl && rpl_of(code->selector) <= cpu->cpl;
-    require(cpu, allowed, VECTOR_PROTECTION, code->selector);
-    require(cpu, is_present(code), VECTOR_NOT_PRESENT, code->selector);
+    cpu_require(cpu, allowed, VECTOR_PROTECTION, code->selector);
+    cpu_require(cpu, is_present(code), VECTOR_NOT_PRESENT, code->selector);
 }
 
-void far_jump(Cpu *cpu, uint16_t selector, uint32_t offset)
+void cpu_far_jump(Cpu *cpu, uint16_t selector, uint32_t offset)
 {
     if (!uses_descriptors(cpu)) {
-        real_mode_jump(cpu, selector, offset, NULL);
+        cpu_real_mode_jump(cpu, selector, offset, NULL);
         return;
     }
-    Descriptor target = fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
+    Descriptor target = cpu_fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
     if (!is_code(&target.segment)) {
         transfer_to_system(cpu, &target, false);
         return;
     }
     check_direct_target(cpu, &target.segment);
-    complete_transfer(cpu, &target, cpu->cpl, offset, NULL);
+    cpu_complete_transfer(cpu, &target, cpu->cpl, offset, NULL);
 }
 
-void far_call(Cpu *cpu, uint16_t selector, uint32_t offset, unsigned size)
+void cpu_far_call(Cpu *cpu, uint16_t selector, uint32_t offset, unsigned size)
 {
     Stack stack = current_stack(cpu);
     if (!uses_descriptors(cpu)) {
         push_far(cpu, &stack, cpu->segments[CS].selector, cpu->eip, size);
-        real_mode_jump(cpu, selector, offset, &stack);
+        cpu_real_mode_jump(cpu, selector, offset, &stack);
         return;
     }
-    Descriptor target = fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
+    Descriptor target = cpu_fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
     if (!is_code(&target.segment)) {
         transfer_to_system(cpu, &target, true);
         return;
     }
     check_direct_target(cpu, &target.segment);
     push_far(cpu, &stack, cpu->segments[CS].selector, cpu->eip, size);
-    complete_transfer(cpu, &target, cpu->cpl, offset, &stack);
+    cpu_complete_transfer(cpu, &target, cpu->cpl, offset, &stack);
 }
 
 /* An outer ring must not inherit segments that it could not have loaded. */
@@ -157,33 +158,33 @@ static void drop_inner_segments(Cpu *cpu)
     }
 }
 
-void far_return(Cpu *cpu, Stack *stack, uint16_t selector, uint32_t offset, unsigned size,
-                uint32_t release)
+void cpu_far_return(Cpu *cpu, Stack *stack, uint16_t selector, uint32_t offset, unsigned size,
+                    uint32_t release)
 {
     stack_skip(stack, release);
     if (!uses_descriptors(cpu)) {
-        real_mode_jump(cpu, selector, offset, stack);
+        cpu_real_mode_jump(cpu, selector, offset, stack);
         return;
     }
 
-    Descriptor target = fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
+    Descriptor target = cpu_fetch_descriptor(cpu, selector, VECTOR_PROTECTION);
     const Segment *code = &target.segment;
     unsigned ring = rpl_of(selector);
-    require(cpu,
-            is_code(code) && ring >= cpu->cpl &&
-                (is_conforming(code) ? dpl_of(code) <= ring : dpl_of(code) == ring),
-            VECTOR_PROTECTION, selector);
-    require(cpu, is_present(code), VECTOR_NOT_PRESENT, selector);
+    cpu_require(cpu,
+                is_code(code) && ring >= cpu->cpl &&
+                    (is_conforming(code) ? dpl_of(code) <= ring : dpl_of(code) == ring),
+                VECTOR_PROTECTION, selector);
+    cpu_require(cpu, is_present(code), VECTOR_NOT_PRESENT, selector);
     if (ring == cpu->cpl) {
-        complete_transfer(cpu, &target, ring, offset, stack);
+        cpu_complete_transfer(cpu, &target, ring, offset, stack);
         return;
     }
 
-    uint32_t esp = stack_pop(cpu, stack, size);
-    uint16_t stack_selector = (uint16_t)stack_pop(cpu, stack, size);
-    Segment segment = fetch_stack_segment(cpu, stack_selector, ring, VECTOR_PROTECTION);
+    uint32_t esp = cpu_stack_pop(cpu, stack, size);
+    uint16_t stack_selector = (uint16_t)cpu_stack_pop(cpu, stack, size);
+    Segment segment = cpu_fetch_stack_segment(cpu, stack_selector, ring, VECTOR_PROTECTION);
     uint32_t mask = segment_mask(&segment);
     Stack outer = {.segment = &segment, .esp = (cpu->esp & ~mask) | ((esp + release) & mask)};
-    complete_transfer(cpu, &target, ring, offset, &outer);
+    cpu_complete_transfer(cpu, &target, ring, offset, &outer);
     drop_inner_segments(cpu);
 }

@@ -1,6 +1,6 @@
 /*
  * The L2: direct-mapped, write-back and write-allocate, with 64-byte lines (z486_l2_wb_store.sv).
- * It keeps only tags, since RAM always has the data. What an outcome costs is the CPU bus's affair.
+ * It keeps only tags, since RAM always has the data. cpu/timing/bus.c has what each outcome costs.
  */
 #pragma once
 

@@ -130,5 +130,5 @@ static inline Region memory_region(const Memory *memory, uint32_t *address)
 /* Whether the region's bytes are those of Memory.ram. */
 static inline bool region_in_ram(Region region)
 {
-    return region <= REGION_UNCACHED;
+    return region == REGION_RAM || region == REGION_ROM || region == REGION_UNCACHED;
 }

@@ -10,8 +10,8 @@ bool target_run(Target *target, Clock until)
 
 bool target_has_halted(const Target *target)
 {
-    CpuStanding cpu = target->machine ? cpu_standing(target_cpu(target)) : (CpuStanding){0};
-    return cpu.waits == REASON_HALTED && cpu.deaf;
+    CpuStatus cpu = target->machine ? cpu_status(target_cpu(target)) : (CpuStatus){0};
+    return cpu.waits == REASON_HALTED && cpu.interrupts_off;
 }
 
 void target_serialize(Target *target, State *state)

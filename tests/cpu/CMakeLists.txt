@@ -1,9 +1,11 @@
 add_library(cpu_bench STATIC bench.c)
 target_link_libraries(cpu_bench PUBLIC test_support)
 
-foreach(name exceptions memory_path pusha shortcuts x87_timing)
+foreach(name exceptions cpu_fast_paths memory_path pusha x87_timing)
     z486xl_test(${name})
     target_link_libraries(test_${name} PRIVATE cpu_bench)
 endforeach()
 z486xl_test(cpu_goldens LABEL system)
 target_link_libraries(test_cpu_goldens PRIVATE cpu_bench)
+z486xl_test(cpu_plain_path)
+target_link_libraries(test_cpu_plain_path PRIVATE test_program)

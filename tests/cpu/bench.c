@@ -138,9 +138,9 @@ void bench_load(Bench *bench, const void *code, size_t size)
     Cpu *cpu = bench->cpu;
     memory_dma_write(&bench->memory, BENCH_CODE, code, (uint32_t)size);
     cpu_reset(cpu);
-    load_segment(cpu, CS, 0);
+    cpu_load_segment(cpu, CS, 0);
     cpu->eip = cpu->esp = BENCH_CODE;
-    timing_reset(cpu);
+    cpu_timing_reset(cpu);
 }
 
 void bench_go_flat(Bench *bench)
@@ -152,7 +152,7 @@ void bench_go_flat(Bench *bench)
                                         .selector = name == CS ? 0x08 : 0x10,
                                         .rights = RIGHTS_PLAIN_DATA | RIGHTS_BIG | RIGHTS_PAGES |
                                                   (name == CS ? RIGHTS_CODE : 0)};
-        segment_derive(&cpu->segments[name]);
+        cpu_segment_derive(&cpu->segments[name]);
     }
     cpu_mode_changed(cpu);
 }

@@ -184,7 +184,7 @@ static void a_far_jump_leaves_its_block_whatever_the_selector(void **state)
         Bench *bench = START(state, "\x43\xEA\x00\x10\x00\x00"); /* inc bx; jmp 0:1000h */
         store_le16(bench->memory.ram + BENCH_CODE + 4, selector);
         bench->memory.ram[16 * selector + BENCH_CODE] = 0xF4;
-        bench->cpu->idle.next_look = MOST_CLOCKS; /* a look steps, and follows no link */
+        bench->cpu->idle.next_check = MOST_CLOCKS; /* a look steps, and follows no link */
         assert_ends_in(bench, NO_HANDLER, 1);
         assert_int_equal(bench->cpu->ebx, 1);
         bench_destroy(bench);

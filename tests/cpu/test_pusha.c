@@ -10,7 +10,7 @@ static void a_pusha_that_meets_the_limit_stores_nothing(UNUSED void **state)
     Cpu *cpu = bench->cpu;
     bench_load(bench, code, sizeof code);
     store_le32(bench->memory.ram + 4 * VECTOR_STACK, BENCH_CODE + 2);
-    load_segment(cpu, SS, STACK_SEGMENT);
+    cpu_load_segment(cpu, SS, STACK_SEGMENT);
     cpu->esp = SP;
     cpu->ebx = cpu->ebp = cpu->esi = UINT16_MAX;
     bench_run_to_halt(bench, 10000);

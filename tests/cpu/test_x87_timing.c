@@ -10,12 +10,11 @@ static void push(X87 *x87, double value)
     x87_decode(FLD_M64, false, true).run(x87, FLD_M64, (uint8_t *)&value);
 }
 
-static X87Effort effort_of(const X87 *x87, unsigned opcode, const void *operand)
+static X87Steps steps_of(const X87 *x87, unsigned opcode, const void *operand)
 {
-    X87Task task = x87_task(opcode);
-    return x87_effort_varies(task)
-               ? x87_effort_from_facts(task, x87_effort_facts(x87, opcode, operand))
-               : x87_typical_effort(task);
+    X87Command command = x87_command(opcode);
+    return x87_steps_vary(command) ? x87_unpack_steps(command, x87_pack_steps(x87, opcode, operand))
+                                   : x87_typical_steps(command);
 }
 
 /* The clocks for which the RTL's executor was busy. `other` is ST(1), or the integer to load. */
@@ -73,8 +72,8 @@ static void the_microprogram_takes_as_many_steps_as_on_the_rtl(UNUSED void **sta
         push(&x87, measured[i].other);
         push(&x87, measured[i].top);
         int64_t integer = (int64_t)measured[i].other;
-        X87Effort effort = effort_of(&x87, measured[i].opcode, &integer);
-        unsigned steps = effort.converting + effort.computing;
+        X87Steps parts = steps_of(&x87, measured[i].opcode, &integer);
+        unsigned steps = parts.converting + parts.computing;
         if (steps != measured[i].steps)
             fail_msg("%s of %g and %g: %u steps, not %u", measured[i].name, measured[i].top,
                      measured[i].other, steps, measured[i].steps);
@@ -94,7 +93,7 @@ static void fill_at_random(X87 *x87, Random *random)
                                     FLOAT80_SIGN * random_below(random, 2))};
         x87->significands[i] = value.significand;
         x87->sign_exponents[i] = value.sign_exponent;
-        x87->tags[i] = float80_tag(value);
+        x87->tags[i] = x87_float80_tag(value);
     }
 }
 
@@ -106,10 +105,10 @@ static void no_value_takes_longer_than_the_worst(UNUSED void **state)
         X87 x87;
         fill_at_random(&x87, &random);
         uint64_t operand = random_next(&random) >> random_below(&random, 64);
-        X87Effort effort = effort_of(&x87, opcode, &operand);
-        X87Effort worst = x87_worst_effort(x87_task(opcode));
-        assert_in_range(effort.converting, 0, worst.converting);
-        assert_in_range(effort.computing, 0, worst.computing);
+        X87Steps steps = steps_of(&x87, opcode, &operand);
+        X87Steps worst = x87_worst_steps(x87_command(opcode));
+        assert_in_range(steps.converting, 0, worst.converting);
+        assert_in_range(steps.computing, 0, worst.computing);
     }
 }
 
@@ -127,7 +126,7 @@ static Bench *run_code(const uint8_t *code, size_t size, const X87 *x87, bool pl
 /* A loop of every kind of instruction, on operands at [bx + d8] that it stores itself. */
 static void the_memo_and_the_threaded_form_change_no_clock(UNUSED void **state)
 {
-    enum { INSNS = 200, DATA = 0x40, MOD_REGISTER = 0xC0, AT_BX_PLUS_BYTE = 0x47 };
+    enum { INSNS = 200, DATA = 0x40, REGISTER_FORM = 0xC0, AT_BX_PLUS_BYTE = 0x47 };
     Random random = {2};
     for (unsigned round = 0; round < 10; round++) {
         uint8_t code[3 * INSNS + 16] = {0xBB, 0, DATA, 0xB1, 8}; /* mov bx; mov cl */
@@ -135,9 +134,9 @@ static void the_memo_and_the_threaded_form_change_no_clock(UNUSED void **state)
         for (unsigned i = 0; i < INSNS; i++) {
             unsigned opcode = random_below(&random, OPCODES);
             if (random_below(&random, 2))
-                opcode |= MOD_REGISTER;
+                opcode |= REGISTER_FORM;
             if (opcode_has_memory(opcode))
-                opcode = (opcode & ~(MOD_REGISTER | 7u)) | AT_BX_PLUS_BYTE;
+                opcode = (opcode & ~(REGISTER_FORM | 7u)) | AT_BX_PLUS_BYTE;
             X87Form form = x87_decode(opcode, false, true);
             if (!form.run || (form.control && form.load_bytes))
                 continue;

@@ -14,9 +14,9 @@ static void add_step(void *user, const CpuStep *step)
     Totals *totals = user;
     assert_int_equal(step->clock, totals->next);
     uint32_t clocks = 0;
-    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
-        totals->reasons[reason] += step->tally[reason];
-        clocks += step->tally[reason];
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++) {
+        totals->reasons[reason] += step->counts[reason];
+        clocks += step->counts[reason];
     }
     assert_int_equal(clocks, step->clocks);
     totals->next += step->clocks;
@@ -30,7 +30,7 @@ static void check_counter(void *user, const char *name, uint64_t value)
     const Totals *totals = user;
     if (strcmp(name, "instructions") == 0)
         assert_int_equal(value, totals->instructions);
-    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
         if (strncmp(name, "cpu.clocks.", 11) == 0 && !strcmp(name + 11, cpu_reason_name(reason)))
             assert_int_equal(value, totals->reasons[reason]);
 }

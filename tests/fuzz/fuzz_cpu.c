@@ -1,11 +1,11 @@
 /*
  * Any code, in each of the CPU's modes, under both timings and any parameters. It must end as it
- * does without the CPU's shortcuts, in other slices.
+ * does without the CPU's fast paths, in other slices.
  */
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "cpu_shortcuts.h"
+#include "cpu_fast_paths.h"
 #include "guest.h"
 
 enum { FAST = 1, OLD_PROFILE = 2, RELOAD = 4, LOOKS = 8, REGISTER_BYTES = 32, RUN_CLK = 20011 };
@@ -48,7 +48,7 @@ static uint32_t run_code(Bytes input, bool plain)
     vary_params(cpu_params, &config.cpu_params, take_number(&input, 2));
     Machine *machine = guest_create(&config);
     /* The first look for an idle loop would step through much of so short a run. */
-    cpu_choose_shortcuts(machine->board->cpu, plain, choice & LOOKS ? 0 : RUN_CLK);
+    cpu_choose_fast_paths(machine->board->cpu, plain, choice & LOOKS ? 0 : RUN_CLK);
     uint8_t *ram = machine->board->memory.ram;
     Bytes registers = take_bytes(&input, REGISTER_BYTES);
     ram[GUEST_MODE] = mode;
@@ -75,7 +75,7 @@ static bool run(Bytes input)
     /* A reload here drops the large memories, which changes the run. */
     bool reloads = input.size && input.data[0] & RELOAD;
     uint32_t crc = run_code(input, false);
-    must(reloads || crc == run_code(input, true), &(Error){"the shortcuts changed the run"});
+    must(reloads || crc == run_code(input, true), &(Error){"the fast paths changed the run"});
     return true;
 }
 

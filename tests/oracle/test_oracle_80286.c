@@ -158,7 +158,7 @@ static MooState run_case(Bench *bench, const MooCase *test)
     for (unsigned i = 0; i < COUNT_OF(general_slots); i++)
         cpu->registers[i] = state.registers[general_slots[i]];
     for (unsigned name = 0; name < COUNT_OF(segment_slots); name++)
-        load_segment(cpu, name, state.registers[segment_slots[name]]);
+        cpu_load_segment(cpu, name, state.registers[segment_slots[name]]);
     cpu->eip = state.registers[MOO_IP];
     cpu->halted = false;
     cpu_set_eflags(cpu, state.registers[MOO_FLAGS] & FLAGS_OF_A_286, FLAGS_ALL);

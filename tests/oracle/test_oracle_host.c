@@ -113,7 +113,7 @@ static void set_user_segment(Cpu *cpu, SegmentRegister name, uint32_t base, bool
                                     .selector = SELECTOR_LOCAL | SELECTOR_RPL,
                                     .rights = RIGHTS_PLAIN_DATA | 3 << RIGHTS_DPL_SHIFT |
                                               big * RIGHTS_BIG | (name == CS) * RIGHTS_CODE};
-    segment_derive(&cpu->segments[name]);
+    cpu_segment_derive(&cpu->segments[name]);
 }
 
 /* Runs from a context up to the first fault, which may be that of a HLT. Returns its vector. */

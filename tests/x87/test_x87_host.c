@@ -87,7 +87,7 @@ static unsigned random_code(Random *random)
 
 static void choose_operand(Random *random, unsigned code, Machine *machine)
 {
-    Format format = (Format)bits(code, 10, 9);
+    X87Format format = (X87Format)bits(code, 10, 9);
     if (code == MEMORY_FORM(0xDB, 5))
         format = FORMAT_FLOAT80;
     else if (code == MEMORY_FORM(0xDF, 4))
@@ -100,7 +100,7 @@ static void choose_operand(Random *random, unsigned code, Machine *machine)
 /* F2XM1 is defined up to 1, and FYL2XP1 up to a little over 1/4. */
 static bool is_out_of_domain(const X87 *x87, unsigned code)
 {
-    Real x = float80_unpack(st(x87, 0));
+    Real x = x87_float80_unpack(st(x87, 0));
     int32_t limit = code == 0xD9F0 ? 0 : code == 0xD9F9 ? -2 : INFINITE_EXPONENT;
     return x.kind == REAL_NUMBER && x.exponent >= limit + (x.high == INTEGER_BIT);
 }
@@ -158,7 +158,7 @@ static bool is_disputed(const Machine *machine, unsigned code)
         return rank(x) == 1 || rank(x) == INTEGER_BIT - 1 || rank(x) == INTEGER_BIT;
     /* A denormal that comes back unchanged: FPREM by an infinity, or FSCALE by zero. */
     Float80 y = image_st(machine, 1);
-    bool unchanged = code == 0xD9F5 || code == 0xD9F8 ? float80_unpack(y).kind == REAL_INFINITY
+    bool unchanged = code == 0xD9F5 || code == 0xD9F8 ? x87_float80_unpack(y).kind == REAL_INFINITY
                                                       : code == 0xD9FD && rank(y) == 0;
     return unchanged && rank(x) && rank(x) < INTEGER_BIT &&
            !(load_le16(machine->image) & X87_UNDERFLOW);

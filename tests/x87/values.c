@@ -74,7 +74,7 @@ Float80 random_float80(Random *random, unsigned near)
     return (Float80){significand, (uint16_t)(random_below(random, 2) * FLOAT80_SIGN | exponent)};
 }
 
-static uint64_t random_short_float(Random *random, Format format)
+static uint64_t random_short_float(Random *random, X87Format format)
 {
     int32_t bias = format_bias(format);
     int32_t exponents[] = {-bias,    1 - bias, bias,
@@ -85,7 +85,7 @@ static uint64_t random_short_float(Random *random, Format format)
     return short_float_join(format, x);
 }
 
-void random_operand(Random *random, Format format, uint8_t *operand)
+void random_operand(Random *random, X87Format format, uint8_t *operand)
 {
     if (format == FORMAT_FLOAT80) {
         float80_store(operand, random_float80(random, FLOAT80_BIAS));

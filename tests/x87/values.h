@@ -19,4 +19,4 @@ Float80 st(const X87 *x87, unsigned i);
 
 /* An exponent near `near`, which is biased, has a good chance. */
 Float80 random_float80(Random *random, unsigned near);
-void random_operand(Random *random, Format format, uint8_t *operand);
+void random_operand(Random *random, X87Format format, uint8_t *operand);

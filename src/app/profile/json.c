@@ -51,7 +51,7 @@ static json_t *sites_as_json(const Hotspots *hotspots, SiteLister *list_sites)
     for (const Site *site = sites; site < sites + count; site++) {
         json_t *entry = site_as_json(site, site->clocks);
         report_put_number(entry, "executions", site->executions);
-        for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
             if (site->reasons[reason])
                 put_in(entry, "reasons", cpu_reason_name(reason), site->reasons[reason]);
         json_array_append_new(list, entry);
@@ -65,7 +65,7 @@ static void put_pc(json_t *object, const Sums *sums)
     report_put_number(object, "cpu.instructions", sums->instructions);
     report_put_number(object, "cpu.contention", sums->cpu_contention);
     report_put(object, "cpu.polling", json_object());
-    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++) {
         put_in(object, "cpu.clocks", cpu_reason_name(reason), sums->cpu[reason]);
         if (sums->polling[reason])
             put_in(object, "cpu.polling", cpu_reason_name(reason), sums->polling[reason]);

@@ -69,7 +69,7 @@ static void print_time(const Profiler *profiler, FILE *to)
     }
     _Static_assert(REASON_COUNT + 1 <= CAUSES, "the reasons and polling have room");
     parts[REASON_COUNT] = (Part){"polling", 0};
-    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++) {
         parts[reason] =
             (Part){cpu_reason_name(reason), total->cpu[reason] - total->polling[reason]};
         parts[REASON_COUNT].clocks += total->polling[reason];
@@ -84,7 +84,7 @@ static Phrase main_reasons(const Site *site)
 {
     enum { LEAST_PERCENT = 5 };
     Part parts[REASON_COUNT];
-    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
         parts[reason] = (Part){cpu_reason_name(reason), site->reasons[reason]};
     return list_parts(parts, REASON_COUNT, site->clocks, LEAST_PERCENT);
 }

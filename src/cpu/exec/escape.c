@@ -5,24 +5,24 @@
 static void report_pending_exception(Cpu *cpu)
 {
     if (x87_exception_pending(&cpu->x87) && cpu->cr0 & CR0_NE)
-        raise_fault(cpu, VECTOR_X87);
+        cpu_raise_fault(cpu, VECTOR_X87);
 }
 
-void exec_wait(Cpu *cpu, UNUSED const Insn *insn)
+void cpu_exec_wait(Cpu *cpu, UNUSED const Insn *insn)
 {
     if (cpu->cr0 & CR0_MP && cpu->cr0 & CR0_TS)
-        raise_fault(cpu, VECTOR_NO_X87);
+        cpu_raise_fault(cpu, VECTOR_NO_X87);
     report_pending_exception(cpu);
 }
 
-void exec_x87(Cpu *cpu, const Insn *insn)
+void cpu_exec_x87(Cpu *cpu, const Insn *insn)
 {
     if (cpu->cr0 & (CR0_EM | CR0_TS))
-        raise_fault(cpu, VECTOR_NO_X87);
+        cpu_raise_fault(cpu, VECTOR_NO_X87);
     unsigned opcode = insn_x87_opcode(insn);
     X87Form form = x87_decode(opcode, insn->size == 4, !uses_descriptors(cpu));
     if (!form.run) {
-        exec_invalid(cpu, insn);
+        cpu_exec_invalid(cpu, insn);
         return;
     }
     if (form.waits)
@@ -32,17 +32,18 @@ void exec_x87(Cpu *cpu, const Insn *insn)
     uint32_t offset = effective_address(cpu, insn);
     uint8_t operand[X87_MAX_OPERAND_BYTES] = {0};
     if (form.load_bytes)
-        read_bytes(cpu, insn->segment, offset, operand, form.load_bytes);
+        cpu_read_bytes(cpu, insn->segment, offset, operand, form.load_bytes);
     if (memory && form.store_bytes)
-        probe_write(cpu, insn->segment, offset, form.store_bytes);
+        cpu_probe_write(cpu, insn->segment, offset, form.store_bytes);
     if (!form.control)
         note_x87_instruction(cpu, insn, memory, offset);
 
-    report_x87_effort(cpu, insn, operand);
-    if (!form.run(&cpu->x87, opcode, operand))
+    trace_x87_steps(cpu, insn, operand);
+    X87Operation *run = cpu->config.plain && form.general ? form.general : form.run;
+    if (!run(&cpu->x87, opcode, operand))
         return;
     if (form.to_ax)
         write_register(cpu, EAX, load_le16(operand), 2);
     else if (form.store_bytes)
-        write_bytes(cpu, insn->segment, offset, operand, form.store_bytes);
+        cpu_write_bytes(cpu, insn->segment, offset, operand, form.store_bytes);
 }

@@ -4,81 +4,41 @@
  */
 #pragma once
 
-#include "cpu/access.h"
 #include "cpu/alu.h"
 #include "cpu/interrupt.h"
+#include "cpu/segments.h"
 #include "cpu/timing/x87_work.h"
 
 typedef void Executor(Cpu *cpu, const Insn *insn);
 
-#define DECLARE_EXECUTOR(name, function) Executor exec_##function;
+#define DECLARE_EXECUTOR(name, function) Executor cpu_exec_##function;
 OPERATIONS(DECLARE_EXECUTOR)
 
 /* Runs one instruction of the current block. */
-void execute(Cpu *cpu, const Insn *insn);
+void cpu_execute(Cpu *cpu, const Insn *insn);
 
-static inline uint32_t read_sized(Cpu *cpu, const Insn *insn, Operand operand, unsigned size)
-{
-    if (operand == MEMORY)
-        return read_memory(cpu, insn->segment, effective_address(cpu, insn), size);
-    return operand == IMMEDIATE ? insn->immediate : read_register(cpu, operand, size);
-}
+uint32_t cpu_read_sized(Cpu *cpu, const Insn *insn, Operand operand, unsigned size);
 
-static inline uint32_t read_src(Cpu *cpu, const Insn *insn)
-{
-    return read_sized(cpu, insn, insn->src, insn->size);
-}
+uint32_t cpu_read_src(Cpu *cpu, const Insn *insn);
 
 /* If the destination will be written too, that is made sure of first, so flags may then change. */
-static inline uint32_t read_dst(Cpu *cpu, const Insn *insn, bool will_write)
-{
-    if (will_write && insn->dst == MEMORY)
-        probe_write(cpu, insn->segment, effective_address(cpu, insn), insn->size);
-    return read_sized(cpu, insn, insn->dst, insn->size);
-}
+uint32_t cpu_read_dst(Cpu *cpu, const Insn *insn, bool will_write);
 
-static inline void write_dst(Cpu *cpu, const Insn *insn, uint32_t value)
-{
-    if (insn->dst == MEMORY)
-        write_memory(cpu, insn->segment, effective_address(cpu, insn), value, insn->size);
-    else
-        write_register(cpu, insn->dst, value, insn->size);
-}
+void cpu_write_dst(Cpu *cpu, const Insn *insn, uint32_t value);
 
 /* Selectors and the like fill a register, but only ever a word of memory. */
-static inline void write_dst_word(Cpu *cpu, const Insn *insn, uint32_t value)
-{
-    if (insn->dst == MEMORY)
-        write_memory(cpu, insn->segment, effective_address(cpu, insn), value, 2);
-    else
-        write_register(cpu, insn->dst, value, insn->size);
-}
+void cpu_write_dst_word(Cpu *cpu, const Insn *insn, uint32_t value);
 
 /* The part of a memory operand that lies `skip` bytes into it. */
-static inline uint32_t read_further(Cpu *cpu, const Insn *insn, unsigned skip, unsigned size)
-{
-    uint32_t offset = (effective_address(cpu, insn) + skip) & insn->address_mask;
-    return read_memory(cpu, insn->segment, offset, size);
-}
+uint32_t cpu_read_further(Cpu *cpu, const Insn *insn, unsigned skip, unsigned size);
 
-static inline void require_ring0(Cpu *cpu)
-{
-    if (cpu->cpl != 0)
-        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
-}
+void cpu_require_ring0(Cpu *cpu);
 
 /* A V86 program gets at the interrupt flag only with IOPL 3. */
-static inline void require_v86_iopl(Cpu *cpu)
-{
-    if (in_v86_mode(cpu) && cpu_iopl(cpu) < 3)
-        raise_fault_code(cpu, VECTOR_PROTECTION, 0);
-}
+void cpu_require_v86_iopl(Cpu *cpu);
 
 /* Holds interrupts off until the next instruction is done. */
-static inline void cast_shadow(Cpu *cpu)
-{
-    cpu->shadowed = cpu->leave = true;
-}
+void cpu_inhibit_interrupts(Cpu *cpu);
 
 /* What the x87 keeps of an instruction, for an exception handler to find it by. */
 static ALWAYS_INLINE void note_x87_instruction(Cpu *cpu, const Insn *insn, bool memory,
@@ -95,9 +55,9 @@ static ALWAYS_INLINE void note_x87_instruction(Cpu *cpu, const Insn *insn, bool 
 }
 
 /* Before the instruction runs, and only if its cost is wanted. */
-static ALWAYS_INLINE void report_x87_effort(Cpu *cpu, const Insn *insn, const uint8_t *operand)
+static ALWAYS_INLINE void trace_x87_steps(Cpu *cpu, const Insn *insn, const uint8_t *operand)
 {
-    if (cpu->reports.loads.end)
-        report_fact_of(cpu, insn->number,
-                       x87_effort_facts(&cpu->x87, insn_x87_opcode(insn), operand));
+    if (cpu->trace.loads.end)
+        trace_dynamic_of(cpu, insn->number,
+                         x87_pack_steps(&cpu->x87, insn_x87_opcode(insn), operand));
 }

@@ -9,17 +9,17 @@ enum { PORT_IDE0_DATA = 0x1F0, PORT_IDE1_DATA = 0x170 };
 
 static uint32_t read_at_si(Cpu *cpu, const Insn *insn)
 {
-    return read_memory(cpu, insn->segment, cpu->esi & insn->address_mask, insn->size);
+    return cpu_read_memory(cpu, insn->segment, cpu->esi & insn->address_mask, insn->size);
 }
 
 static uint32_t read_at_di(Cpu *cpu, const Insn *insn)
 {
-    return read_memory(cpu, ES, cpu->edi & insn->address_mask, insn->size);
+    return cpu_read_memory(cpu, ES, cpu->edi & insn->address_mask, insn->size);
 }
 
 static void write_at_di(Cpu *cpu, const Insn *insn, uint32_t value)
 {
-    write_memory(cpu, ES, cpu->edi & insn->address_mask, value, insn->size);
+    cpu_write_memory(cpu, ES, cpu->edi & insn->address_mask, value, insn->size);
 }
 
 static void advance(const Cpu *cpu, const Insn *insn, uint32_t *index)
@@ -28,7 +28,7 @@ static void advance(const Cpu *cpu, const Insn *insn, uint32_t *index)
     *index = add_within(*index, cpu->eflags & FLAG_DF ? -step : step, insn->address_mask);
 }
 
-static ALWAYS_INLINE void run_element(Cpu *cpu, const Insn *insn, Executor *element)
+static void run_element(Cpu *cpu, const Insn *insn, Executor *element)
 {
     if (!insn->repeat) {
         element(cpu, insn);
@@ -42,7 +42,7 @@ static ALWAYS_INLINE void run_element(Cpu *cpu, const Insn *insn, Executor *elem
         if (insn->op == OP_CMPS || insn->op == OP_SCAS)
             more &= flag_zf(&cpu->flags) == (insn->repeat == REPEAT_WHILE_ZERO);
     } else {
-        report_fact(cpu, FACT_NO_ELEMENTS);
+        trace_dynamic(cpu, DYNAMIC_NO_ELEMENTS);
     }
     cpu->repeating = more;
     if (more)
@@ -86,9 +86,9 @@ static void scan_element(Cpu *cpu, const Insn *insn)
 static uint16_t permitted_port(Cpu *cpu, const Insn *insn)
 {
     uint16_t port = (uint16_t)(insn->src == IMMEDIATE ? insn->immediate : cpu->edx);
-    check_port_permission(cpu, port, insn->size);
+    cpu_check_port_permission(cpu, port, insn->size);
     if (port == PORT_IDE0_DATA || port == PORT_IDE1_DATA)
-        report_fact(cpu, FACT_WIDE_PORT);
+        trace_dynamic(cpu, DYNAMIC_WIDE_PORT);
     return port;
 }
 
@@ -96,59 +96,33 @@ static void input_element(Cpu *cpu, const Insn *insn)
 {
     uint16_t port = permitted_port(cpu, insn);
     /* A port's data cannot be put back. */
-    probe_write(cpu, ES, cpu->edi & insn->address_mask, insn->size);
-    write_at_di(cpu, insn, port_read(cpu, port, insn->size));
+    cpu_probe_write(cpu, ES, cpu->edi & insn->address_mask, insn->size);
+    write_at_di(cpu, insn, cpu_port_read(cpu, port, insn->size));
     advance(cpu, insn, &cpu->edi);
 }
 
 static void output_element(Cpu *cpu, const Insn *insn)
 {
     uint16_t port = permitted_port(cpu, insn);
-    port_write(cpu, port, insn->size, read_at_si(cpu, insn));
+    cpu_port_write(cpu, port, insn->size, read_at_si(cpu, insn));
     advance(cpu, insn, &cpu->esi);
 }
 
-void exec_movs(Cpu *cpu, const Insn *insn)
+void cpu_exec_string(Cpu *cpu, const Insn *insn)
 {
-    run_element(cpu, insn, move_element);
+    static Executor *const elements[OP_COUNT] = {
+        [OP_MOVS] = move_element,  [OP_CMPS] = compare_element, [OP_STOS] = store_element,
+        [OP_LODS] = load_element,  [OP_SCAS] = scan_element,    [OP_INS] = input_element,
+        [OP_OUTS] = output_element};
+    run_element(cpu, insn, elements[insn->op]);
 }
 
-void exec_cmps(Cpu *cpu, const Insn *insn)
+void cpu_exec_in(Cpu *cpu, const Insn *insn)
 {
-    run_element(cpu, insn, compare_element);
+    write_register(cpu, EAX, cpu_port_read(cpu, permitted_port(cpu, insn), insn->size), insn->size);
 }
 
-void exec_stos(Cpu *cpu, const Insn *insn)
+void cpu_exec_out(Cpu *cpu, const Insn *insn)
 {
-    run_element(cpu, insn, store_element);
-}
-
-void exec_lods(Cpu *cpu, const Insn *insn)
-{
-    run_element(cpu, insn, load_element);
-}
-
-void exec_scas(Cpu *cpu, const Insn *insn)
-{
-    run_element(cpu, insn, scan_element);
-}
-
-void exec_ins(Cpu *cpu, const Insn *insn)
-{
-    run_element(cpu, insn, input_element);
-}
-
-void exec_outs(Cpu *cpu, const Insn *insn)
-{
-    run_element(cpu, insn, output_element);
-}
-
-void exec_in(Cpu *cpu, const Insn *insn)
-{
-    write_register(cpu, EAX, port_read(cpu, permitted_port(cpu, insn), insn->size), insn->size);
-}
-
-void exec_out(Cpu *cpu, const Insn *insn)
-{
-    port_write(cpu, permitted_port(cpu, insn), insn->size, read_register(cpu, EAX, insn->size));
+    cpu_port_write(cpu, permitted_port(cpu, insn), insn->size, read_register(cpu, EAX, insn->size));
 }

@@ -2,12 +2,12 @@
 #include "cpu/threaded/handler.h"
 
 /* The destination, then the source: register, immediate or memory. */
-typedef enum { FORM_RR, FORM_RI, FORM_RM, FORM_MR, FORM_MI, FORM_COUNT } Form;
+typedef enum { FORM_RR, FORM_RI, FORM_RM, FORM_MR, FORM_MI, FORM_COUNT } OperandForm;
 
 /* MOV has the same forms as the ALU's operations, so it counts as one more of them. */
 enum { BINARY_MOVE = ALU_COUNT };
 
-static Form form_of(const Insn *insn)
+static OperandForm form_of(const Insn *insn)
 {
     if (insn->dst == MEMORY)
         return insn->src == IMMEDIATE ? FORM_MI : FORM_MR;
@@ -15,16 +15,16 @@ static Form form_of(const Insn *insn)
 }
 
 /* Games of this age write most of their pixels, and all their triangles, this way. */
-NEVER_INLINE const Insn *move_to_device(Cpu *cpu, const Insn *insn)
+NEVER_INLINE const Insn *cpu_move_to_device(Cpu *cpu, const Insn *insn)
 {
     unsigned size = insn->size;
-    Place place;
-    if (!reach_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, &place))
-        return run_general(cpu, insn);
-    store_to_device(cpu, insn, place,
+    Address address;
+    if (!resolve_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, &address))
+        return cpu_run_general(cpu, insn);
+    store_to_device(cpu, insn, address,
                     insn->src == IMMEDIATE ? insn->immediate : read_register(cpu, insn->src, size),
                     size);
-    if (!cpu->leave)
+    if (!cpu->exit_block)
         return next(cpu, insn);
     cpu->eip = following_eip(cpu, insn);
     return insn;
@@ -34,35 +34,37 @@ NEVER_INLINE const Insn *move_to_device(Cpu *cpu, const Insn *insn)
 static ALWAYS_INLINE const Insn *based_move(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
 {
     uint32_t offset = (read_register(cpu, insn->base, 4) + insn->displacement) & insn->address_mask;
-    Place place;
-    if (!reach(cpu, segment_of(cpu, insn), offset, size, stores, &place))
-        return stores ? move_to_device(cpu, insn) : run_general(cpu, insn);
+    Address address;
+    if (!resolve(cpu, segment_of(cpu, insn), offset, size, stores, &address))
+        return stores ? cpu_move_to_device(cpu, insn) : cpu_run_general(cpu, insn);
     if (stores)
-        store(cpu, insn, place, read_register(cpu, insn->src, size), size);
+        store(cpu, insn, address, read_register(cpu, insn->src, size), size);
     else
-        write_register(cpu, insn->dst, load(cpu, insn, place, size), size);
+        write_register(cpu, insn->dst, load(cpu, insn, address, size), size);
     return next(cpu, insn);
 }
 
-static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned variant, Form form,
-                                        unsigned size)
+static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned variant,
+                                        OperandForm form, unsigned size)
 {
-    bool to_memory = form >= FORM_MR, writes = variant == BINARY_MOVE || alu_writes(variant);
-    Place place = {0};
-    if (form >= FORM_RM && !reach_operand(cpu, insn, size, to_memory && writes, &place))
-        return to_memory && variant == BINARY_MOVE ? move_to_device(cpu, insn)
-                                                   : run_general(cpu, insn);
+    bool to_memory = form == FORM_MR || form == FORM_MI,
+         writes = variant == BINARY_MOVE || alu_writes(variant);
+    Address address = {0};
+    if ((to_memory || form == FORM_RM) &&
+        !resolve_operand(cpu, insn, size, to_memory && writes, &address))
+        return to_memory && variant == BINARY_MOVE ? cpu_move_to_device(cpu, insn)
+                                                   : cpu_run_general(cpu, insn);
 
-    uint32_t value = form == FORM_RM                      ? load(cpu, insn, place, size)
+    uint32_t value = form == FORM_RM                      ? load(cpu, insn, address, size)
                      : form == FORM_RI || form == FORM_MI ? insn->immediate
                                                           : read_register(cpu, insn->src, size);
     if (variant != BINARY_MOVE) {
         uint32_t old =
-            to_memory ? load(cpu, insn, place, size) : read_register(cpu, insn->dst, size);
+            to_memory ? load(cpu, insn, address, size) : read_register(cpu, insn->dst, size);
         value = alu_binary(&cpu->flags, variant, old, value, size);
     }
     if (writes && to_memory)
-        store(cpu, insn, place, value, size);
+        store(cpu, insn, address, value, size);
     else if (writes)
         write_register(cpu, insn->dst, value, size);
     return next(cpu, insn);
@@ -71,15 +73,15 @@ static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned var
 static ALWAYS_INLINE const Insn *unary(Cpu *cpu, const Insn *insn, unsigned variant, bool memory,
                                        unsigned size)
 {
-    Place place;
+    Address address;
     if (!memory) {
         uint32_t old = read_register(cpu, insn->dst, size);
         write_register(cpu, insn->dst, alu_unary(&cpu->flags, variant, old, size), size);
-    } else if (reach_operand(cpu, insn, size, true, &place)) {
-        uint32_t old = load(cpu, insn, place, size);
-        store(cpu, insn, place, alu_unary(&cpu->flags, variant, old, size), size);
+    } else if (resolve_operand(cpu, insn, size, true, &address)) {
+        uint32_t old = load(cpu, insn, address, size);
+        store(cpu, insn, address, alu_unary(&cpu->flags, variant, old, size), size);
     } else {
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     }
     return next(cpu, insn);
 }
@@ -118,7 +120,7 @@ static ALWAYS_INLINE const Insn *extend(Cpu *cpu, const Insn *insn, bool is_sign
 {
     uint32_t value;
     if (!fetch(cpu, insn, memory, from_size, &value))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     if (is_signed)
         value = (uint32_t)size_signed(value, from_size);
     if (LIKELY(insn->size == 4))
@@ -133,15 +135,15 @@ static ALWAYS_INLINE const Insn *widen(Cpu *cpu, const Insn *insn, bool is_signe
 {
     uint32_t b;
     if (!fetch(cpu, insn, memory, 4, &b))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     uint64_t product = alu_multiply(&cpu->flags, is_signed, cpu->eax, b, 4);
     cpu->eax = (uint32_t)product;
     cpu->edx = (uint32_t)(product >> 32);
     return next(cpu, insn);
 }
 
-/* For operations that cannot fault, and need none of the general form's book-keeping. */
-static ALWAYS_INLINE const Insn *harmless(Cpu *cpu, const Insn *insn, Executor *executor)
+/* Calls the general form directly, since these need no restart address. */
+static ALWAYS_INLINE const Insn *cannot_fault(Cpu *cpu, const Insn *insn, Executor *executor)
 {
     executor(cpu, insn);
     return next(cpu, insn);
@@ -151,7 +153,7 @@ static ALWAYS_INLINE const Insn *multiply(Cpu *cpu, const Insn *insn, bool memor
 {
     uint32_t b;
     if (!fetch(cpu, insn, memory, size, &b))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     uint32_t a = insn->third == IMMEDIATE ? insn->immediate : read_register(cpu, insn->dst, size);
     write_register(cpu, insn->dst, (uint32_t)alu_multiply(&cpu->flags, true, a, b, size), size);
     return next(cpu, insn);
@@ -191,8 +193,8 @@ HANDLER(lea_2, load_address, 2) HANDLER(lea_4, load_address, 4)
 HANDLERS(based_load, based_move, false) HANDLERS(based_store, based_move, true)
 HANDLER(mul_register, widen, false, false) HANDLER(mul_memory, widen, false, true)
 HANDLER(wide_imul_register, widen, true, false) HANDLER(wide_imul_memory, widen, true, true)
-HANDLER(cbw, harmless, exec_cbw) HANDLER(cwd, harmless, exec_cwd) HANDLER(sahf, harmless, exec_sahf)
-HANDLER(xchg, harmless, exec_xchg) HANDLER(bswap, harmless, exec_bswap)
+HANDLER(cbw, cannot_fault, cpu_exec_cbw) HANDLER(cwd, cannot_fault, cpu_exec_cwd) HANDLER(sahf, cannot_fault, cpu_exec_sahf)
+HANDLER(xchg, cannot_fault, cpu_exec_xchg) HANDLER(bswap, cannot_fault, cpu_exec_bswap)
 
 static Handler *const based_moves[2][3] = {BY_SIZE(based_load), BY_SIZE(based_store)};
 static Handler *const binaries[][FORM_COUNT][3] = {
@@ -213,13 +215,13 @@ static const Insn *nop(Cpu *cpu, const Insn *insn)
 
 static Handler *pick_move(const Insn *insn)
 {
-    Form form = form_of(insn);
+    OperandForm form = form_of(insn);
     return (form == FORM_RM || form == FORM_MR) && insn->index == NO_OPERAND
                ? based_moves[form == FORM_MR][insn->size / 2]
                : binaries[BINARY_MOVE][form][insn->size / 2];
 }
 
-Handler *pick_data_handler(const Insn *insn)
+Handler *cpu_pick_data_handler(const Insn *insn)
 {
     unsigned size = insn->size / 2;
     bool memory = insn_has_memory(insn);

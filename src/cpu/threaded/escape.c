@@ -9,9 +9,9 @@ static ALWAYS_INLINE bool x87_ready(const Cpu *cpu)
 static const Insn *on_registers(Cpu *cpu, const Insn *insn)
 {
     if (!x87_ready(cpu))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     note_x87_instruction(cpu, insn, false, 0);
-    report_x87_effort(cpu, insn, NULL);
+    trace_x87_steps(cpu, insn, NULL);
     insn->x87(&cpu->x87, insn_x87_opcode(insn), NULL);
     return next(cpu, insn);
 }
@@ -19,7 +19,7 @@ static const Insn *on_registers(Cpu *cpu, const Insn *insn)
 static const Insn *status_to_ax(Cpu *cpu, const Insn *insn)
 {
     if (!x87_ready(cpu))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     uint8_t word[2];
     insn->x87(&cpu->x87, insn_x87_opcode(insn), word);
     write_register(cpu, EAX, load_le16(word), 2);
@@ -30,19 +30,20 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool cont
                                            unsigned size)
 {
     uint32_t offset = effective_address(cpu, insn);
-    Place place;
-    if (!x87_ready(cpu) || !reach(cpu, segment_of(cpu, insn), offset, size, stores, &place))
-        return run_general(cpu, insn);
+    Address address;
+    if (!x87_ready(cpu) || !resolve(cpu, segment_of(cpu, insn), offset, size, stores, &address))
+        return cpu_run_general(cpu, insn);
     if (!control)
         note_x87_instruction(cpu, insn, true, offset);
-    report_x87_effort(cpu, insn, cpu->ram + place.physical);
-    for (unsigned done = 0; stores && cpu->reports.stores.end && done < size; done += 4)
-        cpu->reports.stores.end[done / 4].overwritten =
-            load_value(cpu->ram + place.physical + done, MIN(size, 4));
-    if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + place.physical) || !stores)
+    trace_x87_steps(cpu, insn, cpu->ram + address.physical);
+    for (unsigned done = 0; stores && cpu->trace.stores.end && done < size; done += 4)
+        cpu->trace.stores.end[done / 4].overwritten =
+            load_value(cpu->ram + address.physical + done, MIN(size, 4));
+    if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + address.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
-            report(stores ? &cpu->reports.stores : &cpu->reports.loads, insn,
-                   (Place){place.linear + done, place.physical + done}, REGION_RAM, MIN(size, 4));
+            trace_access(stores ? &cpu->trace.stores : &cpu->trace.loads, insn,
+                         (Address){address.linear + done, address.physical + done}, REGION_RAM,
+                         MIN(size, 4));
     return next(cpu, insn);
 }
 
@@ -57,7 +58,7 @@ static Handler *const by_size[2][X87_MAX_OPERAND_BYTES + 1] = {
 };
 // clang-format on
 
-Handler *pick_x87_handler(Insn *insn, unsigned mode)
+Handler *cpu_pick_x87_handler(Insn *insn, unsigned mode)
 {
     X87Form form = x87_decode(insn_x87_opcode(insn), insn->size == 4, !(mode & MODE_DESCRIPTORS));
     if (!form.run)

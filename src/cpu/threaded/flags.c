@@ -1,6 +1,6 @@
 /*
- * Forms that spend less on the flags: those that leave them alone because nothing will look, and
- * those that go on to the conditional jump that does.
+ * Two optimisations of the flags: handlers that skip them where they are dead, and handlers that
+ * fuse a comparison with the conditional jump after it.
  */
 #include "cpu/threaded/handler.h"
 
@@ -11,8 +11,8 @@ static ALWAYS_INLINE uint32_t source(const Cpu *cpu, const Insn *insn, bool imme
 }
 
 /* Each works on a copy of the flags, which the compiler then drops. */
-static ALWAYS_INLINE const Insn *quiet(Cpu *cpu, const Insn *insn, Operation op, unsigned variant,
-                                       bool immediate, unsigned size)
+static ALWAYS_INLINE const Insn *no_flags(Cpu *cpu, const Insn *insn, Operation op,
+                                          unsigned variant, bool immediate, unsigned size)
 {
     Flags flags = cpu->flags;
     uint32_t a = read_register(cpu, insn->dst, size), count = insn->immediate & SHIFT_COUNT_MASK;
@@ -30,42 +30,41 @@ static ALWAYS_INLINE const Insn *quiet(Cpu *cpu, const Insn *insn, Operation op,
     return next(cpu, insn);
 }
 
-typedef enum { CMP_REGISTER, CMP_IMMEDIATE, TEST_REGISTER, DEC, LEADER_COUNT } Leader;
+typedef enum { CMP_REGISTER, CMP_IMMEDIATE, TEST_REGISTER, DEC, FUSED_COUNT } FusedOp;
 
-static ALWAYS_INLINE const Insn *fused(Cpu *cpu, const Insn *insn, Leader leader,
-                                       unsigned condition)
+static ALWAYS_INLINE const Insn *fused(Cpu *cpu, const Insn *insn, FusedOp op, unsigned condition)
 {
     Flags flags = cpu->flags;
     uint32_t a = read_register(cpu, insn->dst, 4);
-    if (leader == DEC)
+    if (op == DEC)
         write_register(cpu, insn->dst, alu_unary(&flags, UNARY_DEC, a, 4), 4);
     else
-        alu_binary(&flags, leader == TEST_REGISTER ? ALU_TEST : ALU_CMP, a,
-                   source(cpu, insn, leader == CMP_IMMEDIATE, 4), 4);
+        alu_binary(&flags, op == TEST_REGISTER ? ALU_TEST : ALU_CMP, a,
+                   source(cpu, insn, op == CMP_IMMEDIATE, 4), 4);
     cpu->flags.result = flags.result;
     cpu->flags.carries = flags.carries;
     return branch(cpu, insn + 1, flags_condition(&flags, condition), 4);
 }
 
 // clang-format off
-#define QUIET_ALU(name, variant) \
-    WIDE_HANDLERS(name##_rr, quiet, OP_ALU, variant, false) WIDE_HANDLERS(name##_ri, quiet, OP_ALU, variant, true)
-#define QUIET(name, op, variant) WIDE_HANDLERS(name, quiet, op, variant, true)
+#define NO_FLAGS_ALU(name, variant) \
+    WIDE_HANDLERS(name##_rr, no_flags, OP_ALU, variant, false) WIDE_HANDLERS(name##_ri, no_flags, OP_ALU, variant, true)
+#define NO_FLAGS(name, op, variant) WIDE_HANDLERS(name, no_flags, op, variant, true)
 #define SIZES(name) {name##_2, name##_4}
 #define SOURCES(name) {SIZES(name##_rr), SIZES(name##_ri)}
 
-QUIET_ALU(add, ALU_ADD) QUIET_ALU(or, ALU_OR) QUIET_ALU(adc, ALU_ADC) QUIET_ALU(sbb, ALU_SBB)
-QUIET_ALU(and, ALU_AND) QUIET_ALU(sub, ALU_SUB) QUIET_ALU(xor, ALU_XOR)
-QUIET(inc, OP_UNARY, UNARY_INC) QUIET(dec, OP_UNARY, UNARY_DEC) QUIET(neg, OP_UNARY, UNARY_NEG)
-QUIET(rol, OP_SHIFT, SHIFT_ROL) QUIET(ror, OP_SHIFT, SHIFT_ROR) QUIET(shl, OP_SHIFT, SHIFT_SHL)
-QUIET(shr, OP_SHIFT, SHIFT_SHR) QUIET(sar, OP_SHIFT, SHIFT_SAR)
-QUIET(shld, OP_SHLD, 0) QUIET(shrd, OP_SHRD, 0)
+NO_FLAGS_ALU(add, ALU_ADD) NO_FLAGS_ALU(or, ALU_OR) NO_FLAGS_ALU(adc, ALU_ADC) NO_FLAGS_ALU(sbb, ALU_SBB)
+NO_FLAGS_ALU(and, ALU_AND) NO_FLAGS_ALU(sub, ALU_SUB) NO_FLAGS_ALU(xor, ALU_XOR)
+NO_FLAGS(inc, OP_UNARY, UNARY_INC) NO_FLAGS(dec, OP_UNARY, UNARY_DEC) NO_FLAGS(neg, OP_UNARY, UNARY_NEG)
+NO_FLAGS(rol, OP_SHIFT, SHIFT_ROL) NO_FLAGS(ror, OP_SHIFT, SHIFT_ROR) NO_FLAGS(shl, OP_SHIFT, SHIFT_SHL)
+NO_FLAGS(shr, OP_SHIFT, SHIFT_SHR) NO_FLAGS(sar, OP_SHIFT, SHIFT_SAR)
+NO_FLAGS(shld, OP_SHLD, 0) NO_FLAGS(shrd, OP_SHRD, 0)
 
-static Handler *const quiet_alus[ALU_COUNT][2][2] = {
+static Handler *const no_flags_alus[ALU_COUNT][2][2] = {
     SOURCES(add), SOURCES(or), SOURCES(adc), SOURCES(sbb), SOURCES(and), SOURCES(sub), SOURCES(xor),
 };
-static Handler *const quiet_unaries[][2] = {SIZES(inc), SIZES(dec), [UNARY_NEG] = SIZES(neg)};
-static Handler *const quiet_shifts[][2] = {
+static Handler *const no_flags_unaries[][2] = {SIZES(inc), SIZES(dec), [UNARY_NEG] = SIZES(neg)};
+static Handler *const no_flags_shifts[][2] = {
     SIZES(rol), SIZES(ror), [SHIFT_SHL] = SIZES(shl), SIZES(shr), SIZES(shl), SIZES(sar),
 };
 
@@ -79,25 +78,25 @@ static Handler *const quiet_shifts[][2] = {
     [condition] = {cmp_rr_j##condition, cmp_ri_j##condition, test_j##condition, dec_j##condition},
 
 CONDITIONS(FUSED_HANDLERS)
-static Handler *const pairs[16][LEADER_COUNT] = {CONDITIONS(FUSED_ENTRY)};
+static Handler *const pairs[16][FUSED_COUNT] = {CONDITIONS(FUSED_ENTRY)};
 // clang-format on
 
-Handler *pick_quiet_handler(const Insn *insn)
+Handler *cpu_pick_no_flags_handler(const Insn *insn)
 {
     bool wide = insn->size == 4;
     if (insn->size == 1)
         return NULL;
     switch (insn->op) {
-    case OP_ALU: return quiet_alus[insn->variant][insn->src == IMMEDIATE][wide];
-    case OP_UNARY: return quiet_unaries[insn->variant][wide];
-    case OP_SHIFT: return quiet_shifts[insn->variant][wide];
+    case OP_ALU: return no_flags_alus[insn->variant][insn->src == IMMEDIATE][wide];
+    case OP_UNARY: return no_flags_unaries[insn->variant][wide];
+    case OP_SHIFT: return no_flags_shifts[insn->variant][wide];
     case OP_SHLD: return WIDE(shld, insn);
     case OP_SHRD: return WIDE(shrd, insn);
     default: return NULL;
     }
 }
 
-Handler *pick_fused_handler(const Insn *insn)
+Handler *cpu_pick_fused_handler(const Insn *insn)
 {
     if (insn[1].op != OP_JCC || insn[1].size != 4 || insn->size != 4 || insn_has_memory(insn))
         return NULL;

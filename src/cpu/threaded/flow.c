@@ -4,42 +4,42 @@
 static ALWAYS_INLINE bool try_push(Cpu *cpu, const Insn *insn, uint32_t value, unsigned size)
 {
     uint32_t esp = add_within(cpu->esp, -size, cpu->stack_mask);
-    Place place;
-    if (!reach(cpu, &cpu->segments[SS], esp & cpu->stack_mask, size, true, &place))
+    Address address;
+    if (!resolve(cpu, &cpu->segments[SS], esp & cpu->stack_mask, size, true, &address))
         return false;
-    store(cpu, insn, place, value, size);
+    store(cpu, insn, address, value, size);
     cpu->esp = esp;
     return true;
 }
 
-static ALWAYS_INLINE bool reach_top(const Cpu *cpu, unsigned size, Place *place)
+static ALWAYS_INLINE bool resolve_top(const Cpu *cpu, unsigned size, Address *address)
 {
-    return reach(cpu, &cpu->segments[SS], cpu->esp & cpu->stack_mask, size, false, place);
+    return resolve(cpu, &cpu->segments[SS], cpu->esp & cpu->stack_mask, size, false, address);
 }
 
 static ALWAYS_INLINE const Insn *push(Cpu *cpu, const Insn *insn, bool immediate, unsigned size)
 {
     uint32_t value = immediate ? insn->immediate : read_register(cpu, insn->src, size);
-    return try_push(cpu, insn, value, size) ? next(cpu, insn) : run_general(cpu, insn);
+    return try_push(cpu, insn, value, size) ? next(cpu, insn) : cpu_run_general(cpu, insn);
 }
 
 static ALWAYS_INLINE const Insn *pop(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Place place;
-    if (!reach_top(cpu, size, &place))
-        return run_general(cpu, insn);
+    Address address;
+    if (!resolve_top(cpu, size, &address))
+        return cpu_run_general(cpu, insn);
     cpu->esp = add_within(cpu->esp, size, cpu->stack_mask);
-    write_register(cpu, insn->dst, load(cpu, insn, place, size), size);
+    write_register(cpu, insn->dst, load(cpu, insn, address, size), size);
     return next(cpu, insn);
 }
 
 static ALWAYS_INLINE const Insn *push_operand(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Place from;
-    if (!reach_operand(cpu, insn, size, false, &from) ||
+    Address from;
+    if (!resolve_operand(cpu, insn, size, false, &from) ||
         !try_push(cpu, insn, load_value(cpu->ram + from.physical, size), size))
-        return run_general(cpu, insn);
-    report(&cpu->reports.loads, insn, from, REGION_RAM, size);
+        return cpu_run_general(cpu, insn);
+    trace_access(&cpu->trace.loads, insn, from, REGION_RAM, size);
     return next(cpu, insn);
 }
 
@@ -51,8 +51,8 @@ static ALWAYS_INLINE const Insn *jump(Cpu *cpu, const Insn *insn, unsigned size)
 static ALWAYS_INLINE const Insn *call(Cpu *cpu, const Insn *insn, unsigned size)
 {
     uint32_t back = following_eip(cpu, insn), target = (back + insn->immediate) & size_mask(size);
-    return within_code(cpu, target) && try_push(cpu, insn, back, size) ? go(cpu, insn, target)
-                                                                       : run_general(cpu, insn);
+    return within_code(cpu, target) && try_push(cpu, insn, back, size) ? jump_to(cpu, insn, target)
+                                                                       : cpu_run_general(cpu, insn);
 }
 
 static ALWAYS_INLINE const Insn *conditional(Cpu *cpu, const Insn *insn, unsigned condition,
@@ -65,36 +65,36 @@ static ALWAYS_INLINE const Insn *loop(Cpu *cpu, const Insn *insn, unsigned size)
 {
     uint32_t target = (following_eip(cpu, insn) + insn->immediate) & size_mask(size);
     if (!within_code(cpu, target))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     cpu->ecx = add_within(cpu->ecx, -1u, insn->address_mask);
-    return cpu->ecx & insn->address_mask ? go(cpu, insn, target) : next(cpu, insn);
+    return cpu->ecx & insn->address_mask ? jump_to(cpu, insn, target) : next(cpu, insn);
 }
 
 /* JMP and CALL, through a register or memory. */
 static ALWAYS_INLINE const Insn *indirect(Cpu *cpu, const Insn *insn, bool calls, bool memory,
                                           unsigned size)
 {
-    Place place = {0};
-    if (memory && !reach_operand(cpu, insn, size, false, &place))
-        return run_general(cpu, insn);
-    uint32_t target =
-        memory ? load_value(cpu->ram + place.physical, size) : read_register(cpu, insn->src, size);
+    Address address = {0};
+    if (memory && !resolve_operand(cpu, insn, size, false, &address))
+        return cpu_run_general(cpu, insn);
+    uint32_t target = memory ? load_value(cpu->ram + address.physical, size)
+                             : read_register(cpu, insn->src, size);
     if (!within_code(cpu, target) ||
         (calls && !try_push(cpu, insn, following_eip(cpu, insn) & size_mask(size), size)))
-        return run_general(cpu, insn);
+        return cpu_run_general(cpu, insn);
     if (memory)
-        report(&cpu->reports.loads, insn, place, REGION_RAM, size);
-    return go(cpu, insn, target);
+        trace_access(&cpu->trace.loads, insn, address, REGION_RAM, size);
+    return jump_to(cpu, insn, target);
 }
 
 static ALWAYS_INLINE const Insn *ret(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Place place;
-    if (!reach_top(cpu, size, &place) ||
-        !within_code(cpu, load_value(cpu->ram + place.physical, size)))
-        return run_general(cpu, insn);
+    Address address;
+    if (!resolve_top(cpu, size, &address) ||
+        !within_code(cpu, load_value(cpu->ram + address.physical, size)))
+        return cpu_run_general(cpu, insn);
     cpu->esp = add_within(cpu->esp, size + insn->immediate, cpu->stack_mask);
-    return go(cpu, insn, load(cpu, insn, place, size));
+    return jump_to(cpu, insn, load(cpu, insn, address, size));
 }
 
 // clang-format off
@@ -112,7 +112,7 @@ BOTH_SIZES(pop) BOTH_SIZES(push_operand) BOTH_SIZES(jump) BOTH_SIZES(call) BOTH_
 static Handler *const conditionals[][2] = {CONDITIONS(JCC_ENTRY)};
 // clang-format on
 
-Handler *pick_flow_handler(const Insn *insn)
+Handler *cpu_pick_flow_handler(const Insn *insn)
 {
     bool memory = insn_has_memory(insn);
     switch (insn->op) {

@@ -1,23 +1,23 @@
-/* What the threaded handlers are made of. */
+/* The parts of the threaded handlers. They are inline so that each folds to one size and form. */
 #pragma once
 
 #include "cpu/exec/exec.h"
 #include "cpu/threaded/threaded.h"
 
-Handler run_general;
+Handler cpu_run_general;
 
 /* Each returns NULL for a form that it has no handler for. */
-Handler *pick_data_handler(const Insn *insn);
-Handler *pick_flow_handler(const Insn *insn);
-Handler *pick_string_handler(const Insn *insn);
-Handler *pick_x87_handler(Insn *insn, unsigned mode);
+Handler *cpu_pick_data_handler(const Insn *insn);
+Handler *cpu_pick_flow_handler(const Insn *insn);
+Handler *cpu_pick_string_handler(const Insn *insn);
+Handler *cpu_pick_x87_handler(Insn *insn, unsigned mode);
 /* The same, but leaving the flags alone. */
-Handler *pick_quiet_handler(const Insn *insn);
+Handler *cpu_pick_no_flags_handler(const Insn *insn);
 /* One that also does the conditional jump that follows. */
-Handler *pick_fused_handler(const Insn *insn);
+Handler *cpu_pick_fused_handler(const Insn *insn);
 
 /* A MOV store that was not to RAM. */
-Handler move_to_device;
+Handler cpu_move_to_device;
 
 /* Compilers make this call a jump. Where one does not, a block's length bounds the depth. */
 static ALWAYS_INLINE const Insn *next(Cpu *cpu, const Insn *insn)
@@ -27,9 +27,9 @@ static ALWAYS_INLINE const Insn *next(Cpu *cpu, const Insn *insn)
     return insn->run(cpu, insn);
 }
 
-typedef struct Place {
+typedef struct Address {
     uint32_t linear, physical;
-} Place;
+} Address;
 
 static ALWAYS_INLINE const Segment *segment_of(const Cpu *cpu, const Insn *insn)
 {
@@ -39,76 +39,77 @@ static ALWAYS_INLINE const Segment *segment_of(const Cpu *cpu, const Insn *insn)
 }
 
 /* True if the bytes are plain RAM that allows the access; for a write, RAM that is not code. */
-static ALWAYS_INLINE bool reach(const Cpu *cpu, const Segment *segment, uint32_t offset,
-                                unsigned size, bool write, Place *place)
+static ALWAYS_INLINE bool resolve(const Cpu *cpu, const Segment *segment, uint32_t offset,
+                                  unsigned size, bool write, Address *address)
 {
-    place->linear = segment->base + offset;
+    address->linear = segment->base + offset;
     if (UNLIKELY(!within_segment(segment, offset, size, write)) ||
-        UNLIKELY(!take_shortcut(cpu->data_shortcuts, place->linear, size, write, &place->physical)))
+        UNLIKELY(
+            !host_tlb_lookup(cpu->host_data_tlb, address->linear, size, write, &address->physical)))
         return false;
-    const uint8_t *marks = cpu->blocks.marks + place->physical;
-    return !write || LIKELY(!(size == 8 ? load_le64(marks) : load_value(marks, size)));
+    const uint8_t *code_map = cpu->blocks.code_map + address->physical;
+    return !write || LIKELY(!(size == 8 ? load_le64(code_map) : load_value(code_map, size)));
 }
 
-static ALWAYS_INLINE bool reach_operand(const Cpu *cpu, const Insn *insn, unsigned size, bool write,
-                                        Place *place)
+static ALWAYS_INLINE bool resolve_operand(const Cpu *cpu, const Insn *insn, unsigned size,
+                                          bool write, Address *address)
 {
-    return reach(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, write, place);
+    return resolve(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, write, address);
 }
 
 /* True if a store of these bytes goes, in one piece, to the VGA or to the Voodoo. */
-static ALWAYS_INLINE bool reach_device(const Cpu *cpu, const Segment *segment, uint32_t offset,
-                                       unsigned size, Place *place)
+static ALWAYS_INLINE bool resolve_device(const Cpu *cpu, const Segment *segment, uint32_t offset,
+                                         unsigned size, Address *address)
 {
-    place->linear = segment->base + offset;
-    const Shortcut *shortcut = &cpu->data_shortcuts[(place->linear >> PAGE_BITS) % TLB_ENTRIES];
-    place->physical = place->linear + shortcut->to_physical;
-    return shortcut->device_tag == (place->linear | PAGE_OFFSET) &&
-           !crosses_dword(place->linear, size) && within_segment(segment, offset, size, true);
+    address->linear = segment->base + offset;
+    const HostTlbEntry *host = &cpu->host_data_tlb[(address->linear >> PAGE_BITS) % TLB_ENTRIES];
+    address->physical = address->linear + host->to_physical;
+    return host->device_tag == (address->linear | PAGE_OFFSET) &&
+           !crosses_dword(address->linear, size) && within_segment(segment, offset, size, true);
 }
 
 /* There is always room: a block cannot fill a list. */
-static ALWAYS_INLINE void report(AccessList *list, const Insn *insn, Place place, Region region,
-                                 unsigned size)
+static ALWAYS_INLINE void trace_access(AccessList *list, const Insn *insn, Address address,
+                                       Region region, unsigned size)
 {
-    Access *access = list->end;
+    CpuAccess *access = list->end;
     if (!access)
         return;
     list->end = access + 1;
-    access->linear = place.linear;
-    access->physical = place.physical;
+    access->linear = address.linear;
+    access->physical = address.physical;
     store_le32(&access->summary, access_summary(insn->number, region) | size << 16);
-    if (size > 1 && UNLIKELY(crosses_dword(place.linear, size)))
-        access->quirks = QUIRK_CROSSES;
+    if (size > 1 && UNLIKELY(crosses_dword(address.linear, size)))
+        access->flags = ACCESS_CROSSES;
 }
 
-static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Place place, unsigned size)
+static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Address address, unsigned size)
 {
-    uint32_t value = load_value(cpu->ram + place.physical, size);
-    report(&cpu->reports.loads, insn, place, REGION_RAM, size);
+    uint32_t value = load_value(cpu->ram + address.physical, size);
+    trace_access(&cpu->trace.loads, insn, address, REGION_RAM, size);
     return value;
 }
 
-static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
+static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Address address, uint32_t value,
                                 unsigned size)
 {
-    uint8_t *bytes = cpu->ram + place.physical;
-    if (cpu->reports.stores.end)
-        cpu->reports.stores.end->overwritten = load_value(bytes, size);
-    report(&cpu->reports.stores, insn, place, REGION_RAM, size);
+    uint8_t *bytes = cpu->ram + address.physical;
+    if (cpu->trace.stores.end)
+        cpu->trace.stores.end->overwritten = load_value(bytes, size);
+    trace_access(&cpu->trace.stores, insn, address, REGION_RAM, size);
     store_value(bytes, value, size);
 }
 
-/* After reach_device(). A store to the Voodoo sets Cpu.leave. */
-static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, Place place, uint32_t value,
-                                          unsigned size)
+/* After resolve_device(). A store to the Voodoo sets Cpu.exit_block. */
+static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, Address address,
+                                          uint32_t value, unsigned size)
 {
-    if (memory_is_vga(cpu->memory, place.physical)) {
-        report(&cpu->reports.stores, insn, place, REGION_VGA, size);
-        write_vga(cpu, place.physical, value, size);
+    if (memory_is_vga(cpu->memory, address.physical)) {
+        trace_access(&cpu->trace.stores, insn, address, REGION_VGA, size);
+        write_vga(cpu, address.physical, value, size);
     } else {
-        report(&cpu->reports.stores, insn, place, REGION_WINDOW, size);
-        window_write(cpu, place.physical % MEMORY_WINDOW_BYTES, size, value);
+        trace_access(&cpu->trace.stores, insn, address, REGION_WINDOW, size);
+        cpu_window_write(cpu, address.physical % MEMORY_WINDOW_BYTES, size, value);
     }
 }
 
@@ -121,10 +122,10 @@ static ALWAYS_INLINE uint32_t following_eip(const Cpu *cpu, const Insn *insn)
 static ALWAYS_INLINE bool fetch(Cpu *cpu, const Insn *insn, bool memory, unsigned size,
                                 uint32_t *value)
 {
-    Place place = {0};
-    if (memory && !reach_operand(cpu, insn, size, false, &place))
+    Address address = {0};
+    if (memory && !resolve_operand(cpu, insn, size, false, &address))
         return false;
-    *value = memory ? load(cpu, insn, place, size) : read_register(cpu, insn->src, size);
+    *value = memory ? load(cpu, insn, address, size) : read_register(cpu, insn->src, size);
     return true;
 }
 
@@ -133,7 +134,7 @@ static ALWAYS_INLINE bool within_code(const Cpu *cpu, uint32_t eip)
     return LIKELY(eip <= cpu->segments[CS].limit);
 }
 
-static ALWAYS_INLINE const Insn *go(Cpu *cpu, const Insn *insn, uint32_t eip)
+static ALWAYS_INLINE const Insn *jump_to(Cpu *cpu, const Insn *insn, uint32_t eip)
 {
     cpu->eip = eip;
     cpu->jumped = true;
@@ -146,7 +147,7 @@ static ALWAYS_INLINE const Insn *branch(Cpu *cpu, const Insn *insn, bool taken, 
     if (!taken)
         return next(cpu, insn);
     uint32_t target = (following_eip(cpu, insn) + insn->immediate) & size_mask(size);
-    return within_code(cpu, target) ? go(cpu, insn, target) : run_general(cpu, insn);
+    return within_code(cpu, target) ? jump_to(cpu, insn, target) : cpu_run_general(cpu, insn);
 }
 
 /*

@@ -10,13 +10,13 @@ static ALWAYS_INLINE bool try_element(Cpu *cpu, const Insn *insn, Operation op, 
 {
     const Segment *es = &cpu->segments[ES];
     uint32_t di = cpu->edi & insn->address_mask;
-    Place from = {0}, to = {0};
+    Address from = {0}, to = {0};
     if (op != OP_STOS &&
-        !reach(cpu, segment_of(cpu, insn), cpu->esi & insn->address_mask, size, false, &from))
+        !resolve(cpu, segment_of(cpu, insn), cpu->esi & insn->address_mask, size, false, &from))
         return false;
-    bool to_ram = op == OP_LODS || reach(cpu, es, di, size, true, &to);
+    bool to_ram = op == OP_LODS || resolve(cpu, es, di, size, true, &to);
     if (!to_ram &&
-        (!reach_device(cpu, es, di, size, &to) || !memory_is_vga(cpu->memory, to.physical)))
+        (!resolve_device(cpu, es, di, size, &to) || !memory_is_vga(cpu->memory, to.physical)))
         return false;
 
     uint32_t value = op == OP_STOS ? read_register(cpu, EAX, size) : load(cpu, insn, from, size);
@@ -35,7 +35,7 @@ static ALWAYS_INLINE bool try_element(Cpu *cpu, const Insn *insn, Operation op, 
 
 static ALWAYS_INLINE const Insn *element(Cpu *cpu, const Insn *insn, Operation op, unsigned size)
 {
-    return try_element(cpu, insn, op, size) ? next(cpu, insn) : run_general(cpu, insn);
+    return try_element(cpu, insn, op, size) ? next(cpu, insn) : cpu_run_general(cpu, insn);
 }
 
 // clang-format off
@@ -44,7 +44,7 @@ HANDLERS(movs, element, OP_MOVS) HANDLERS(stos, element, OP_STOS) HANDLERS(lods,
 static Handler *const elements[][3] = {BY_SIZE(movs), BY_SIZE(stos), BY_SIZE(lods)};
 // clang-format on
 
-Handler *pick_string_handler(const Insn *insn)
+Handler *cpu_pick_string_handler(const Insn *insn)
 {
     if (insn->repeat)
         return NULL;
@@ -63,7 +63,7 @@ static ALWAYS_INLINE bool try_sized_element(Cpu *cpu, const Insn *insn, Operatio
                              : try_element(cpu, insn, op, 1);
 }
 
-bool repeat_element(Cpu *cpu, const Insn *insn)
+bool cpu_repeat_element(Cpu *cpu, const Insn *insn)
 {
     bool done =
         (cpu->ecx & insn->address_mask) > 1 &&
@@ -73,39 +73,39 @@ bool repeat_element(Cpu *cpu, const Insn *insn)
     return done;
 }
 
-static uint32_t elements_in_page(Place place, unsigned size)
+static uint32_t elements_in_page(Address address, unsigned size)
 {
-    return (PAGE_BYTES - place.linear % PAGE_BYTES) / size;
+    return (PAGE_BYTES - address.linear % PAGE_BYTES) / size;
 }
 
 /* Cuts `count` to the elements from an index register on that are plain RAM in one page. */
-static uint32_t reach_elements(const Cpu *cpu, const Insn *insn, const Segment *segment,
-                               uint32_t index, bool write, uint32_t count, Place *place)
+static uint32_t resolve_elements(const Cpu *cpu, const Insn *insn, const Segment *segment,
+                                 uint32_t index, bool write, uint32_t count, Address *address)
 {
     uint32_t offset = index & insn->address_mask;
-    if (!reach(cpu, segment, offset, insn->size, write, place))
+    if (!resolve(cpu, segment, offset, insn->size, write, address))
         return 0;
-    count = MIN(count, elements_in_page(*place, insn->size));
+    count = MIN(count, elements_in_page(*address, insn->size));
     count = MIN(count, (insn->address_mask - offset) / insn->size);
     return within_segment(segment, offset, count * insn->size, write) ? count : 0;
 }
 
-uint32_t repeat_in_bulk(Cpu *cpu, const Insn *insn, uint64_t most)
+uint32_t cpu_repeat_in_bulk(Cpu *cpu, const Insn *insn, uint64_t most)
 {
     bool moves = insn->op == OP_MOVS;
     if ((!moves && insn->op != OP_STOS) || cpu->eflags & FLAG_DF)
         return 0;
-    Place from = {0}, to = {0};
+    Address from = {0}, to = {0};
     uint32_t count = (uint32_t)MIN(most, (cpu->ecx & insn->address_mask) - 1);
-    count = reach_elements(cpu, insn, &cpu->segments[ES], cpu->edi, true, count, &to);
+    count = resolve_elements(cpu, insn, &cpu->segments[ES], cpu->edi, true, count, &to);
     if (moves) {
-        count = reach_elements(cpu, insn, segment_of(cpu, insn), cpu->esi, false, count, &from);
+        count = resolve_elements(cpu, insn, segment_of(cpu, insn), cpu->esi, false, count, &from);
         /* A move onto what it has yet to read repeats a pattern, which memmove() would not. */
         if (to.physical > from.physical)
             count = MIN(count, (to.physical - from.physical) / insn->size);
     }
     uint32_t bytes = count * insn->size;
-    if (count == 0 || memchr(cpu->blocks.marks + to.physical, 1, bytes))
+    if (count == 0 || memchr(cpu->blocks.code_map + to.physical, 1, bytes))
         return 0;
 
     if (moves) {

@@ -1,12 +1,12 @@
 #include "cpu/threaded/handler.h"
 
-const Insn *run_general(Cpu *cpu, const Insn *insn)
+const Insn *cpu_run_general(Cpu *cpu, const Insn *insn)
 {
-    execute(cpu, insn);
-    return cpu->leave || cpu->jumped ? insn : next(cpu, insn);
+    cpu_execute(cpu, insn);
+    return cpu->exit_block || cpu->jumped ? insn : next(cpu, insn);
 }
 
-const Insn *end_block(Cpu *cpu, const Insn *insn)
+const Insn *cpu_end_block(Cpu *cpu, const Insn *insn)
 {
     cpu->eip = cpu->block_eip + insn->offset;
     return insn - 1;
@@ -15,18 +15,18 @@ const Insn *end_block(Cpu *cpu, const Insn *insn)
 static Handler *pick_handler(Insn *insn, unsigned mode)
 {
     if (insn->op == OP_X87)
-        return pick_x87_handler(insn, mode);
-    if (insn->op >= OP_PUSH && insn->op <= OP_CALL_INDIRECT)
-        return pick_flow_handler(insn);
-    return insn_is_string(insn) ? pick_string_handler(insn) : pick_data_handler(insn);
+        return cpu_pick_x87_handler(insn, mode);
+    Handler *handler =
+        insn_is(insn, OP_IS_STRING) ? cpu_pick_string_handler(insn) : cpu_pick_flow_handler(insn);
+    return handler ? handler : cpu_pick_data_handler(insn);
 }
 
-void thread_insn(Insn *insn, unsigned mode, bool plain)
+void cpu_thread_insn(Insn *insn, unsigned mode)
 {
     insn->segment_at = (uint8_t)(insn->segment * sizeof(Segment));
-    insn->run = plain ? NULL : pick_handler(insn, mode);
+    insn->run = pick_handler(insn, mode);
     if (!insn->run)
-        insn->run = run_general;
+        insn->run = cpu_run_general;
 }
 
 enum { CARRY = 1 << 0, OTHER_FLAGS = 1 << 1, ALL_FLAGS = CARRY | OTHER_FLAGS };
@@ -67,28 +67,30 @@ static FlagUse flag_use_of(const Insn *insn)
         if (insn->src != IMMEDIATE || !shifts || insn->variant == SHIFT_RCL ||
             insn->variant == SHIFT_RCR)
             return unknown;
-        return insn->variant >= SHIFT_SHL ? all : (FlagUse){0, ALL_FLAGS, CARRY};
+        return insn->variant == SHIFT_ROL || insn->variant == SHIFT_ROR
+                   ? (FlagUse){0, ALL_FLAGS, CARRY}
+                   : all;
     case OP_SHLD:
     case OP_SHRD: return insn->third == IMMEDIATE && shifts ? all : unknown;
     default: return unknown;
     }
 }
 
-void thread_together(Insn *insns, unsigned count)
+void cpu_thread_together(Insn *insns, unsigned count)
 {
     unsigned live = ALL_FLAGS;
     for (Insn *insn = insns + count; insn-- > insns;) {
         FlagUse use = flag_use_of(insn);
         Handler *better = use.needs == ALL_FLAGS ? NULL
-                          : use.changes & live   ? pick_fused_handler(insn)
-                                                 : pick_quiet_handler(insn);
+                          : use.changes & live   ? cpu_pick_fused_handler(insn)
+                                                 : cpu_pick_no_flags_handler(insn);
         if (better)
             insn->run = better;
         live = (live & ~use.sets) | use.needs;
     }
 }
 
-bool threads_alike(const Insn *a, const Insn *b)
+bool cpu_threads_alike(const Insn *a, const Insn *b)
 {
     return flag_use_of(a).needs == flag_use_of(b).needs;
 }

@@ -1,31 +1,30 @@
 /*
- * What the caches and the TLB hold: everything in the timing model that depends on addresses.
- *
- * The pipeline sees none of it. It asks questions, and its course follows from its state and the
- * answers alone, which is what lets memo.c remember that course.
+ * The tags of the L1s, the TLB and the L2: everything in the timing model that depends on data
+ * addresses. The pipeline model reaches them only through probes. A probe makes an access, updates
+ * the tags, and returns a small result, such as "missed the L1 and hit the L2".
  */
 #pragma once
 
-#include "cpu/report.h"
+#include "cpu/exec_trace.h"
 #include "cpu/timing/tags.h"
 #include "mem/l2.h"
 
-enum { LINE_BITS = 4, LINE_BYTES = 1 << LINE_BITS };
+enum { L1_LINE_BITS = 4, L1_LINE_BYTES = 1 << L1_LINE_BITS };
 
-/* The first four are answered with an outcome, and so are ASK_AGAIN to ASK_WRITE_BACK. */
+/* A probe returns an outcome (below), unless its comment names another result. */
 typedef enum {
-    ASK_LOAD,  /* the instruction's next load; see access_argument() */
-    ASK_STORE, /* and its next store */
-    ASK_FETCH, /* the line at a linear address, with ARGUMENT_PAGED */
-    ASK_WALK,  /* one access of a page walk, by WalkStep, with the page if it is for a fetch */
-    ASK_AGAIN, /* the last access, after its walk */
-    ASK_SECOND_HALF,
-    ASK_WRITE_BACK, /* a store to the address of the last access */
-    ASK_FACTS,      /* of the instruction with this number */
-    ASK_STORED_LINE,
-    ASK_DDR_READ, /* the latency of a request at this offset, times 8, plus its beats */
-    ASK_DDR_WRITE,
-} Question;
+    PROBE_LOAD,  /* the instruction's next load in the trace; see access_argument() */
+    PROBE_STORE, /* its next store */
+    PROBE_FETCH, /* the line at a linear address, with ARGUMENT_PAGED */
+    PROBE_WALK, /* a step of a walk, with the instruction, and with the page if it is for a fetch */
+    PROBE_AGAIN,       /* the current access once more, after its page walk */
+    PROBE_SECOND_HALF, /* the rest of the current access, which crosses a dword */
+    PROBE_WRITE_BACK,  /* a store to the current access's address */
+    PROBE_DYNAMIC,     /* returns ExecTrace.dynamic of the instruction with this number */
+    PROBE_STORED_LINE, /* returns the linear address of the current access's line */
+    PROBE_DDR_READ,    /* returns a latency. The argument is 8 times the clock, plus the beats */
+    PROBE_DDR_WRITE,
+} ProbeKind;
 
 enum {
     ARGUMENT_INSN = 0xFF,
@@ -35,73 +34,72 @@ enum {
 };
 enum { ARGUMENT_WALK_STEP = 3, ARGUMENT_FOR_FETCH = 1 << 2, ARGUMENT_WALK_INSN_SHIFT = 3 };
 
-typedef enum {
-    WALK_READ_DIRECTORY,
-    WALK_READ_TABLE,
-    WALK_MARK_DIRECTORY,
-    WALK_MARK_TABLE
-} WalkStep;
+/* The accesses of a page walk, in order. It always writes both entries back, with their marks. */
+enum { WALK_READ_DIRECTORY, WALK_READ_TABLE, WALK_MARK_DIRECTORY, WALK_MARK_TABLE, WALK_STEPS };
 
-/* What serves an access that goes out on the CPU bus. The first three are L2Outcome's. */
+/* What serves an access that goes out on the CPU bus. Saved states hold these numbers. */
 typedef enum {
-    JOB_L2_HIT,
-    JOB_L2_MISS,
-    JOB_L2_MISS_DIRTY,
-    JOB_ROM, /* from DDR, past the L2 */
-    /* From here on they go past the L1 and the store queue too. */
-    JOB_UNCACHED,
-    JOB_VGA_PACKED,
-    JOB_VGA_PLANES,
-    JOB_WINDOW,
-    JOB_PORT,
-    JOB_COUNT,
-} Job;
+    BUS_L2_HIT = L2_HIT,
+    BUS_L2_MISS = L2_MISS,
+    BUS_L2_MISS_DIRTY = L2_MISS_DIRTY,
+    BUS_ROM, /* the DDR, bypassing the L2 */
+    BUS_UNCACHED,
+    BUS_VGA_PACKED,
+    BUS_VGA_PLANES,
+    BUS_WINDOW, /* the Voodoo */
+    BUS_PORT,
+} BusCycle;
 
-/* An outcome. A plain hit is 0. */
+/* Direct cycles bypass the L1 and the store queue. Those to devices bypass the memory too. */
+#define DEVICE_CYCLES (1 << BUS_WINDOW | 1 << BUS_PORT)
+#define DIRECT_CYCLES                                                                              \
+    (1 << BUS_UNCACHED | 1 << BUS_VGA_PACKED | 1 << BUS_VGA_PLANES | DEVICE_CYCLES)
+
+/* The outcome of an access. A simple hit is 0. */
 enum {
     OUTCOME_TLB_MISS = 1 << 0,
-    OUTCOME_CROSSES = 1 << 1,
+    OUTCOME_CROSSES = 1 << 1, /* a dword boundary */
     OUTCOME_L1_MISS = 1 << 2,
     OUTCOME_SAME_DWORD = 1 << 3, /* as the store before */
-    OUTCOME_CODE_PAGE = 1 << 4,
-    OUTCOME_HIT_CODE = 1 << 5,
-    OUTCOME_ABSENT = 1 << 6,  /* the walk ends here */
-    OUTCOME_DROPPED = 1 << 7, /* a store that goes nowhere */
-    OUTCOME_JOB_SHIFT = 8,
+    OUTCOME_CODE_PAGE = 1 << 4,  /* it is to the page of the running code */
+    OUTCOME_HIT_CODE = 1 << 5,   /* a store dropped a line of the code L1 */
+    OUTCOME_ABSENT = 1 << 6,     /* the entry is not present, so the walk ends */
+    OUTCOME_DROPPED = 1 << 7,    /* a store that goes nowhere */
+    OUTCOME_CYCLE_SHIFT = 8,
     OUTCOME_DETAIL_SHIFT = 12, /* the beat that brings a miss's dword, or a device's clocks */
 };
 
 typedef struct Caches {
-    uint64_t stamp; /* counts questions */
+    uint64_t stamp; /* the time for the tags' replacement order; it counts probes */
     Tags code, data, tlb;
     uint32_t tlb_frames[MAX_SLOTS];
     L2 l2;
     bool has_l2;
     uint8_t fill_beats;
-    Access current; /* the last that was asked for */
+    CpuAccess current; /* the access that was probed last */
     uint32_t last_stored_dword;
 } Caches;
 
-void caches_init(Caches *caches, const CpuParams *params, const Profile *profile);
-void caches_free(Caches *caches);
-void caches_serialize(Caches *caches, State *state);
-void caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size);
+void cpu_caches_init(Caches *caches, const CpuParams *params, const RtlRules *rules);
 
-uint32_t caches_answer(Cpu *cpu, Question question, uint32_t argument);
+void cpu_caches_serialize(Caches *caches, State *state);
+void cpu_caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size);
+
+uint32_t cpu_caches_probe(Cpu *cpu, ProbeKind kind, uint32_t argument);
 
 static inline uint32_t access_argument(unsigned insn, uint32_t code_address, bool paged)
 {
     return (code_address & -(uint32_t)PAGE_BYTES) | (paged ? ARGUMENT_ACCESS_PAGED : 0) | insn;
 }
 
-static inline uint32_t outcome_of_job(Job job, unsigned detail)
+static inline uint32_t outcome_of_cycle(BusCycle cycle, unsigned detail)
 {
-    return (uint32_t)job << OUTCOME_JOB_SHIFT | detail << OUTCOME_DETAIL_SHIFT;
+    return (uint32_t)cycle << OUTCOME_CYCLE_SHIFT | detail << OUTCOME_DETAIL_SHIFT;
 }
 
-static inline Job outcome_job(uint32_t outcome)
+static inline BusCycle outcome_cycle(uint32_t outcome)
 {
-    return bits(outcome, OUTCOME_DETAIL_SHIFT - 1, OUTCOME_JOB_SHIFT);
+    return bits(outcome, OUTCOME_DETAIL_SHIFT - 1, OUTCOME_CYCLE_SHIFT);
 }
 
 static inline unsigned outcome_detail(uint32_t outcome)
@@ -109,22 +107,6 @@ static inline unsigned outcome_detail(uint32_t outcome)
     return outcome >> OUTCOME_DETAIL_SHIFT;
 }
 
-static inline bool caches_is_rom(uint32_t physical)
-{
-    return physical - MEMORY_ROM_START < MEMORY_ROM_BYTES || physical >= 0u - MEMORY_ROM_BYTES;
-}
-
-/* For bytes within one dword. */
-static inline uint32_t outcome_of_vga_store(bool packed, unsigned size)
-{
-    return packed ? outcome_of_job(JOB_VGA_PACKED, 0) : outcome_of_job(JOB_VGA_PLANES, 2 * size);
-}
-
-/* The L2 is asked now, though the store reaches it later and a load may pass it. */
-static ALWAYS_INLINE uint32_t caches_write_through(Caches *caches, uint32_t physical)
-{
-    uint32_t outcome = caches->last_stored_dword == physical / 4 ? OUTCOME_SAME_DWORD : 0;
-    caches->last_stored_dword = physical / 4;
-    return caches->has_l2 ? outcome | outcome_of_job((Job)l2_access(&caches->l2, physical, true), 0)
-                          : outcome;
-}
+/* The parts of a store's probe that replay.c shares. A store to the VGA lies within one dword. */
+uint32_t cpu_caches_write_through(Caches *caches, uint32_t physical);
+uint32_t cpu_vga_store_outcome(const Cpu *cpu, unsigned size);

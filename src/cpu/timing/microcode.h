@@ -1,6 +1,10 @@
 /*
- * The steps that each instruction takes, as seen on the RTL: a letter a step, with a number before
- * it to repeat it. What follows the bar is the delay slot, in which the next instruction issues.
+ * The path of each instruction through the z486's microcode, as a string with a letter for each
+ * step. A number repeats the letter after it. The step after the bar is the delay slot, in which
+ * the next instruction issues. So "Ld.W|d" is: load, wait for it, compute, store, and wait for
+ * that.
+ *
+ * Only what affects timing is kept: a step's bus operation, and whether it has the DLY flag.
  */
 #pragma once
 
@@ -8,7 +12,7 @@
 
 enum {
     STEP_PLAIN = '.',
-    STEP_WAIT = 'd',         /* for the access before it */
+    STEP_WAIT = 'd',         /* DLY: waits for the access before it */
     STEP_OPERAND_LOAD = 'L', /* from the address that D2 made */
     STEP_LOAD = 'R',
     STEP_LATE_LOAD = 'Q',  /* its data is an address, so nothing runs ahead of it */
@@ -24,49 +28,42 @@ enum {
     STEP_SLOT = '|',
 };
 
-enum { SCRIPT_MAX_PARTS = 8 };
+enum { ROUTINE_MAX_PARTS = 8 };
 
-typedef struct Script {
+typedef struct Routine {
     struct {
         const char *steps;
         unsigned times;
-    } parts[SCRIPT_MAX_PARTS];
+    } parts[ROUTINE_MAX_PARTS];
     unsigned count;
-} Script;
+} Routine;
 
-/* What a script depends on, beside the instruction. */
-typedef struct Circumstances {
-    unsigned mode, facts;
+/* What a routine depends on, beside the instruction. */
+typedef struct RoutineInputs {
+    unsigned mode, dynamic;
     bool jumped, halted;
     bool resumed, repeating; /* an element of a REP that is not its first, or not its last */
     bool early_load;
     bool flags_unsettled, after_shift; /* as a Jcc issues */
-} Circumstances;
+} RoutineInputs;
 
-/* Whether a script can depend on Circumstances.facts, which then must be asked for. */
-bool microcode_needs_facts(const Insn *insn, unsigned mode);
+/* Whether a routine can depend on RoutineInputs.dynamic, which must then be probed. */
+bool cpu_routine_is_dynamic(const Insn *insn, unsigned mode);
 
-Script microcode_of(const Insn *insn, const Circumstances *now);
+Routine cpu_routine_of(const Insn *insn, const RoutineInputs *now);
 
 /* From a faulting instruction, or with NULL from between two, into a handler. */
-Script microcode_of_entry(const Insn *insn, Entering entering, const Exception *exception,
-                          const Circumstances *now);
+Routine cpu_routine_of_entry(const Insn *insn, Entering entering, const Exception *exception,
+                             const RoutineInputs *now);
 
-typedef struct ScriptSize {
+typedef struct RoutineSize {
     unsigned steps, accesses;
-} ScriptSize;
+} RoutineSize;
 
-ScriptSize script_size(const Script *script);
+RoutineSize cpu_routine_size(const Routine *routine);
 
 /* Takes one letter and its count from a string of steps. */
-static inline char next_step(const char **steps, unsigned *times)
-{
-    unsigned number = 0;
-    for (; **steps >= '0' && **steps <= '9'; ++*steps)
-        number = 10 * number + (unsigned)(**steps - '0');
-    *times = MAX(number, 1);
-    return *(*steps)++;
-}
+char cpu_next_step(const char **steps, unsigned *times);
 
 static inline bool step_uses_port(char step)
 {

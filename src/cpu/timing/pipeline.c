@@ -9,62 +9,63 @@ enum { HORIZON_CLK = MAX_INSN_BYTES + 5 };
 /* Far beyond any real wait. Only a damaged saved state gets here. */
 enum { WEDGED_CLK = 1 << 20 };
 
-_Static_assert(sizeof(Pipeline) ==
-                   sizeof(Times) + sizeof(Fetcher) + sizeof(Port) + sizeof(Bus) + sizeof(Lead),
+_Static_assert(sizeof(CpuPipeline) == sizeof(PipelineTimes) + sizeof(Fetcher) + sizeof(DataPort) +
+                                          sizeof(CpuBus) + sizeof(Hazards),
                "Pipeline must have no padding");
 
-uint32_t ask(Run *run, Question question, uint32_t argument)
+uint32_t cpu_probe(PipelineSim *sim, ProbeKind kind, uint32_t argument)
 {
-    unsigned index = run->asked_count++;
-    uint32_t answer = index < run->answered_count ? run->asked[index].answer
-                                                  : caches_answer(run->cpu, question, argument);
-    if (index < MAX_QUESTIONS)
-        run->asked[index] = (Asked){question, argument, answer};
-    return answer;
+    unsigned index = sim->probe_count++;
+    uint32_t result = index < sim->known_count ? sim->probes[index].result
+                                               : cpu_caches_probe(sim->cpu, kind, argument);
+    if (index < MAX_PROBES)
+        sim->probes[index] = (Probe){kind, argument, result};
+    return result;
 }
 
 /* Each unit acts on what the others were doing when the clock began, hence the order. */
-void end_clock(Run *run)
+void cpu_pipeline_tick(PipelineSim *sim)
 {
-    Pipeline *pipeline = &run->pipeline;
+    CpuPipeline *pipeline = &sim->pipeline;
     bool l1_open =
-        run->now >= pipeline->at.l1_open && pipeline->bus.store_count < run->params->store_queue;
-    fetch_look_up(run);
-    bus_advance(run);
-    port_advance(run, l1_open);
-    fetch_advance(run);
-    if (run->issuing)
-        complete_issue(run);
-    run->tally[run->reason]++;
-    run->now++;
+        sim->now >= pipeline->at.l1_open && pipeline->bus.store_count < sim->params->store_queue;
+    cpu_fetch_look_up(sim);
+    cpu_bus_advance(sim);
+    cpu_port_advance(sim, l1_open);
+    cpu_fetch_advance(sim);
+    if (sim->issuing)
+        cpu_complete_issue(sim);
+    sim->counts[sim->reason]++;
+    sim->now++;
 }
 
-bool keeps_waiting(Run *run)
+bool cpu_pipeline_alive(PipelineSim *sim)
 {
-    if (LIKELY(run->now < WEDGED_CLK))
+    if (LIKELY(sim->now < WEDGED_CLK))
         return true;
-    log_once(run->cpu->log, "cpu: the timing model was stuck, and starts afresh");
+    log_once(sim->cpu->log, "cpu: the timing model was stuck, and starts afresh");
     return false;
 }
 
-/* A long stall after the chaining decision is cut out, so that what came before keeps its order. */
-static Tick past(Tick time, Tick decided, Tick now)
+/* Clamps a past time to the horizon. Times up to the chaining decision keep their distance from it.
+ */
+static RelativeClock past(RelativeClock time, RelativeClock decided, RelativeClock now)
 {
     if (time > decided)
         return MAX(time - now, 1 - HORIZON_CLK);
     return MAX(decided - now, -HORIZON_CLK) + MAX(time - decided, -HORIZON_CLK);
 }
 
-static Tick future(Tick time, Tick now)
+static RelativeClock future(RelativeClock time, RelativeClock now)
 {
-    return time == TICK_NEVER ? time : MAX(time - now, -1);
+    return time == NEVER ? time : MAX(time - now, -1);
 }
 
-/* Makes the present clock 0, and forgets what can no longer matter. */
-void end_instruction(Run *run)
+/* Makes the present clock 0 and clamps old times, so that equivalent states become equal. */
+void cpu_pipeline_retire(PipelineSim *sim)
 {
-    Times *at = &run->pipeline.at;
-    Tick now = run->now, decided = at->decided;
+    PipelineTimes *at = &sim->pipeline.at;
+    RelativeClock now = sim->now, decided = at->decided;
 #define SHIFT_PAST(name)   at->name = past(at->name, decided, now);
 #define SHIFT_FUTURE(name) at->name = future(at->name, now);
     PAST_TIMES(SHIFT_PAST)
@@ -72,36 +73,36 @@ void end_instruction(Run *run)
     at->issued_before = MAX(at->issued_before, at->decoded);
     at->older_line = MAX(at->older_line, at->decoded);
     at->newer_line = MAX(at->newer_line, at->decoded);
-    run->elapsed += (uint32_t)now;
-    run->now = 0;
+    sim->elapsed += (uint32_t)now;
+    sim->now = 0;
     if (now >= WEDGED_CLK)
-        cpu_pipeline_start(&run->pipeline, run->pipeline.fetcher.next_insn);
+        cpu_pipeline_start(&sim->pipeline, sim->pipeline.fetcher.next_insn);
 }
 
-void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason)
+void cpu_pipeline_idle(PipelineSim *sim, unsigned clocks, CpuReason reason)
 {
-    run->pipeline.lead = (Lead){.in_repeat = run->pipeline.lead.in_repeat};
-    run->reason = reason;
+    sim->pipeline.hazards = (Hazards){.in_repeat = sim->pipeline.hazards.in_repeat};
+    sim->reason = reason;
     while (clocks--)
-        end_clock(run);
-    end_instruction(run);
+        cpu_pipeline_tick(sim);
+    cpu_pipeline_retire(sim);
 }
 
-void cpu_pipeline_start(Pipeline *pipeline, uint32_t linear)
+void cpu_pipeline_start(CpuPipeline *pipeline, uint32_t linear)
 {
     memset(pipeline, 0, sizeof *pipeline);
 #define SET_PAST(name) pipeline->at.name = -1;
     PAST_TIMES(SET_PAST)
     FUTURE_TIMES(SET_PAST)
     pipeline->fetcher.next_insn = linear;
-    pipeline->fetcher.queue_end = linear & -(uint32_t)LINE_BYTES;
+    pipeline->fetcher.queue_end = linear & -(uint32_t)L1_LINE_BYTES;
 }
 
-static void serialize_times(Times *at, State *state)
+static void serialize_times(PipelineTimes *at, State *state)
 {
 #define SERIALIZE_TIME(name)                                                                       \
     STATE_FIELD(state, at, name);                                                                  \
-    state_require(state, at->name >= -2 * HORIZON_CLK && at->name <= TICK_NEVER, #name);
+    state_require(state, at->name >= -2 * HORIZON_CLK && at->name <= NEVER, #name);
     state_enter(state, "at");
     PAST_TIMES(SERIALIZE_TIME)
     FUTURE_TIMES(SERIALIZE_TIME)
@@ -118,7 +119,7 @@ static void serialize_fetcher(Fetcher *fetcher, State *state)
     STATE_FIELD(state, fetcher, tlb_page);
     STATE_FIELD(state, fetcher, stage);
     STATE_FIELD(state, fetcher, purpose);
-    STATE_FIELD(state, fetcher, job);
+    STATE_VALUE(state, "job", fetcher->cycle);
     STATE_FIELD(state, fetcher, target_wanted);
     STATE_FIELD(state, fetcher, target_valid);
     STATE_FIELD(state, fetcher, drop_next);
@@ -128,7 +129,7 @@ static void serialize_fetcher(Fetcher *fetcher, State *state)
     state_leave(state);
 }
 
-static void serialize_port(Port *port, State *state)
+static void serialize_port(DataPort *port, State *state)
 {
     state_enter(state, "port");
     STATE_FIELD(state, port, outcome);
@@ -143,11 +144,11 @@ static void serialize_port(Port *port, State *state)
     STATE_FIELD(state, port, just_began);
     STATE_FIELD(state, port, takes_tlb);
     STATE_FIELD(state, port, code_page);
-    state_require(state, port->phase <= PHASE_FETCH, "phase");
+    state_require(state, port->phase < PHASES, "phase");
     state_leave(state);
 }
 
-static void serialize_bus(Bus *bus, State *state)
+static void serialize_bus(CpuBus *bus, State *state)
 {
     state_enter(state, "bus");
     STATE_FIELD(state, bus, fill);
@@ -160,32 +161,32 @@ static void serialize_bus(Bus *bus, State *state)
     state_leave(state);
 }
 
-static void serialize_lead(Lead *lead, State *state)
+static void serialize_hazards(Hazards *hazards, State *state)
 {
     state_enter(state, "lead");
-    STATE_FIELD(state, lead, kind);
-    STATE_FIELD(state, lead, slot);
-    STATE_FIELD(state, lead, long_slot);
-    STATE_FIELD(state, lead, result);
-    STATE_FIELD(state, lead, moves_stack);
-    STATE_FIELD(state, lead, result_is_late);
-    STATE_FIELD(state, lead, late);
-    STATE_FIELD(state, lead, starts_early);
-    STATE_FIELD(state, lead, writes_flags);
-    STATE_FIELD(state, lead, flags_in_last_step);
-    STATE_FIELD(state, lead, is_shift);
-    STATE_FIELD(state, lead, late_now);
-    STATE_FIELD(state, lead, late_before);
-    STATE_FIELD(state, lead, late_shifts);
-    STATE_FIELD(state, lead, in_repeat);
+    STATE_FIELD(state, hazards, kind);
+    STATE_FIELD(state, hazards, slot);
+    STATE_FIELD(state, hazards, long_slot);
+    STATE_FIELD(state, hazards, result);
+    STATE_FIELD(state, hazards, moves_stack);
+    STATE_FIELD(state, hazards, result_is_late);
+    STATE_FIELD(state, hazards, late);
+    STATE_FIELD(state, hazards, starts_early);
+    STATE_FIELD(state, hazards, writes_flags);
+    STATE_FIELD(state, hazards, flags_in_last_step);
+    STATE_FIELD(state, hazards, is_shift);
+    STATE_FIELD(state, hazards, late_now);
+    STATE_FIELD(state, hazards, late_before);
+    STATE_FIELD(state, hazards, late_shifts);
+    STATE_FIELD(state, hazards, in_repeat);
     state_leave(state);
 }
 
-void cpu_pipeline_serialize(Pipeline *pipeline, State *state)
+void cpu_pipeline_serialize(CpuPipeline *pipeline, State *state)
 {
     serialize_times(&pipeline->at, state);
     serialize_fetcher(&pipeline->fetcher, state);
     serialize_port(&pipeline->port, state);
     serialize_bus(&pipeline->bus, state);
-    serialize_lead(&pipeline->lead, state);
+    serialize_hazards(&pipeline->hazards, state);
 }

@@ -11,13 +11,14 @@
 #pragma once
 
 #include "cpu/timing/caches.h"
-#include "cpu/timing/tally.h"
+#include "cpu/timing/counters.h"
+#include "cpu/timing/latencies.h"
 
 enum { MAX_STORE_QUEUE = 8 };
 
 /* Clocks from the start of what is being timed. */
-typedef int32_t Tick;
-enum { TICK_NEVER = 1 << 28 };
+typedef int32_t RelativeClock;
+enum { NEVER = 1 << 28 };
 
 // clang-format off
 /* When things happened, as far back as still matters. */
@@ -41,8 +42,8 @@ enum { TICK_NEVER = 1 << 28 };
     X(x87_decoding)   /* it shows BUSY: in this clock, and for its last two computations */ \
     X(x87_busy_from) X(x87_busy_until) X(x87_earlier_from) X(x87_earlier_until)
 
-#define TIME_FIELD(name) Tick name;
-typedef struct Times { PAST_TIMES(TIME_FIELD) FUTURE_TIMES(TIME_FIELD) } Times;
+#define TIME_FIELD(name) RelativeClock name;
+typedef struct PipelineTimes { PAST_TIMES(TIME_FIELD) FUTURE_TIMES(TIME_FIELD) } PipelineTimes;
 // clang-format on
 
 typedef enum {
@@ -62,7 +63,7 @@ typedef struct Fetcher {
     uint32_t line;        /* in flight */
     uint32_t target_line; /* in the target buffer, or wanted for it */
     uint32_t tlb_page;    /* what the TLB's shared lookup register holds, if it is code */
-    uint8_t stage, purpose, job;
+    uint8_t stage, purpose, cycle;
     bool target_wanted, target_valid;
     bool drop_next;  /* a flush cancelled a request, but the next answer will be taken for it */
     bool redirected; /* nothing has issued since a flush */
@@ -72,10 +73,11 @@ typedef struct Fetcher {
 
 typedef enum { PORT_IDLE, PORT_PRESENTING, PORT_WAITING } PortStage;
 
-/* After the four of WalkStep. */
-enum { PHASE_ACCESS = WALK_MARK_TABLE + 1, PHASE_CHECK, PHASE_X87, PHASE_FETCH };
+/* What the data port is doing: a step of a page walk, or one of these. */
+enum { PHASE_ACCESS = WALK_STEPS, PHASE_CHECK, PHASE_X87, PHASE_FETCH, PHASES };
 
-typedef struct Port {
+/* The data port. `optimistic` and the `grace` clock are paging_unit.sv's terms. */
+typedef struct DataPort {
     uint16_t outcome; /* of what is being presented */
     uint8_t stage, phase;
     bool store, for_fetch;
@@ -85,23 +87,24 @@ typedef struct Port {
     bool releases;   /* but no longer once it is offered */
     bool just_began, takes_tlb, code_page; /* only in its first clock */
     uint8_t unused;
-} Port;
+} DataPort;
 
-typedef enum { CLIENT_NONE, CLIENT_DIRECT, CLIENT_STORE, CLIENT_FILL, CLIENT_FETCH } Client;
+typedef enum { MASTER_NONE, MASTER_DIRECT, MASTER_STORE, MASTER_FILL, MASTER_FETCH } BusMaster;
 
-typedef struct Bus {
+typedef struct CpuBus {
     uint16_t fill;      /* the outcome of the load that missed, or 0 */
     uint16_t enqueuing; /* the outcome of the store on its way into the queue */
-    uint8_t stores[MAX_STORE_QUEUE], store_count; /* jobs, oldest first */
-    uint8_t data_request;                         /* CLIENT_STORE or CLIENT_FILL */
+    uint8_t stores[MAX_STORE_QUEUE], store_count; /* BusCycles, oldest first */
+    uint8_t data_request;                         /* MASTER_STORE or MASTER_FILL */
     uint8_t holder;
     uint8_t unused[3];
-} Bus;
+} CpuBus;
 
-typedef enum { LEAD_NONE, LEAD_ONE_STEP, LEAD_MORE_STEPS } LeadKind;
+typedef enum { CHAIN_NEVER, CHAIN_AFTER_SINGLE, CHAIN_AFTER_MULTI } ChainKind;
 
-/* The last instruction, as far as the next one's chaining goes. */
-typedef struct Lead {
+/* What the last instruction leaves in the way of the next one's chaining. Sets have a bit a
+ * register. */
+typedef struct Hazards {
     uint8_t kind;
     uint8_t slot; /* its delay slot's step, unless that has run */
     bool long_slot;
@@ -114,34 +117,35 @@ typedef struct Lead {
     uint8_t late_shifts;
     bool in_repeat;
     uint8_t unused;
-} Lead;
+} Hazards;
 
 /* There is no padding, so states can be compared and hashed as bytes. */
-typedef struct Pipeline {
-    Times at;
+typedef struct CpuPipeline {
+    PipelineTimes at;
     Fetcher fetcher;
-    Port port;
-    Bus bus;
-    Lead lead;
-} Pipeline;
+    DataPort port;
+    CpuBus bus;
+    Hazards hazards;
+} CpuPipeline;
 
-enum { MAX_QUESTIONS = 2048 };
+enum { MAX_PROBES = 2048 };
 
-typedef struct Asked {
-    uint32_t question, argument, answer;
-} Asked;
+typedef struct Probe {
+    uint32_t kind, argument, result;
+} Probe;
 
-/* One use of the model. */
-typedef struct Run {
-    Pipeline pipeline;
-    Tick now;
+/* One simulation: the state, and what is needed only while a key of the memo is being timed. */
+typedef struct PipelineSim {
+    CpuPipeline pipeline;
+    RelativeClock now;
     uint32_t elapsed; /* before the present instruction */
-    uint32_t tally[TALLY_COUNT];
-    Reason reason; /* for the clock that is in progress */
+    uint32_t counts[CPU_COUNTERS];
+    CpuReason reason; /* for the clock that is in progress */
 
-    Shape upcoming[1 + LOOK_AHEAD]; /* from the next instruction to issue on; length 0 ends them */
+    DecodeEntry
+        upcoming[1 + LOOK_AHEAD]; /* from the next instruction to issue on; length 0 ends them */
     unsigned next_upcoming;
-    bool shaped;
+    bool has_upcoming;
     bool issuing, flushing, targeting;
     uint32_t target; /* of the flush, or of the branch that is issuing */
 
@@ -151,58 +155,60 @@ typedef struct Run {
     uint8_t late_at_decision, shifts_at_decision;
 
     Cpu *cpu;
-    const Profile *profile;
+    const RtlRules *rules;
     const CpuParams *params;
-    Asked *asked;
-    unsigned asked_count, answered_count; /* the first answers are known already */
-} Run;
+    Probe *probes;
+    unsigned probe_count, known_count; /* the first results are known from a replay */
+} PipelineSim;
 
-/* How the last instruction of a stretch ended. */
-typedef struct Exit {
+/* How the last instruction that ran of a block ended. */
+typedef struct BlockExit {
     bool jumped, repeating;
     uint32_t next_linear;
-} Exit;
+} BlockExit;
 
 /* pipeline.c */
-void cpu_pipeline_start(Pipeline *pipeline, uint32_t linear);
-void cpu_pipeline_serialize(Pipeline *pipeline, State *state);
-uint32_t ask(Run *run, Question question, uint32_t argument);
-void end_clock(Run *run);
-void end_instruction(Run *run);
-bool keeps_waiting(Run *run);
-void cpu_pipeline_idle(Run *run, unsigned clocks, Reason reason);
+void cpu_pipeline_start(CpuPipeline *pipeline, uint32_t linear);
+void cpu_pipeline_serialize(CpuPipeline *pipeline, State *state);
+/* Makes a probe (caches.h), or takes its result from the replay that has made it already. */
+uint32_t cpu_probe(PipelineSim *sim, ProbeKind kind, uint32_t argument);
+void cpu_pipeline_tick(PipelineSim *sim);
+void cpu_pipeline_retire(PipelineSim *sim);
+/* For loops that wait. False once a wait is so long that the state must be damaged. */
+bool cpu_pipeline_alive(PipelineSim *sim);
+void cpu_pipeline_idle(PipelineSim *sim, unsigned clocks, CpuReason reason);
 
 /* issue.c */
 /* Instructions come in order. `exit` is NULL for one that simply fell through. */
-void cpu_pipeline_run(Run *run, const Block *block, unsigned number, const Exit *exit);
-void cpu_pipeline_enter_handler(Run *run, Exit exit);
-void reach_step(Run *run, char step);
-void run_steps(Run *run, const char *steps);
-void complete_issue(Run *run);
-bool jump_is_decoded(const Run *run);
+void cpu_pipeline_run(PipelineSim *sim, const Block *block, unsigned number, const BlockExit *exit);
+void cpu_pipeline_enter_handler(PipelineSim *sim, uint32_t handler_linear);
+void cpu_reach_step(PipelineSim *sim, char step);
+void cpu_run_steps(PipelineSim *sim, const char *steps);
+void cpu_complete_issue(PipelineSim *sim);
+bool cpu_jump_is_decoded(const PipelineSim *sim);
 
 /* fetch.c */
-Tick byte_visible(const Pipeline *pipeline, uint32_t linear);
-void fetch_look_up(Run *run);
-void fetch_after_walk(Run *run, bool present);
-void fetch_advance(Run *run);
-void fetch_forget_target(Fetcher *fetcher);
-void fetch_lose_tlb(Fetcher *fetcher, bool to_code_page);
+RelativeClock cpu_byte_visible(const CpuPipeline *pipeline, uint32_t linear);
+void cpu_fetch_look_up(PipelineSim *sim);
+void cpu_fetch_after_walk(PipelineSim *sim, bool present);
+void cpu_fetch_advance(PipelineSim *sim);
+void cpu_fetch_forget_target(Fetcher *fetcher);
+void cpu_fetch_lose_tlb(Fetcher *fetcher, bool to_code_page);
 
 /* port.c */
-bool port_serving(const Port *port);
-bool port_stalls(const Run *run, char step);
-Reason port_reason(const Run *run);
-void port_begin(Run *run, char step, uint32_t outcome);
-void port_begin_x87(Run *run, Tick complete);
-void port_begin_fetch_walk(Run *run);
-void port_advance(Run *run, bool l1_open);
+bool cpu_port_serving(const DataPort *port);
+bool cpu_port_stalls(const PipelineSim *sim, char step);
+CpuReason cpu_port_reason(const PipelineSim *sim);
+void cpu_port_begin(PipelineSim *sim, char step, uint32_t outcome);
+void cpu_port_begin_x87(PipelineSim *sim, RelativeClock complete);
+void cpu_port_begin_fetch_walk(PipelineSim *sim);
+void cpu_port_advance(PipelineSim *sim, bool l1_open);
 
 /* bus.c */
-void bus_advance(Run *run);
-uint32_t bus_worst_job(const CpuParams *params, uint32_t ddr_clk);
+void cpu_bus_advance(PipelineSim *sim);
+uint32_t cpu_bus_worst_clk(const CpuParams *params, uint32_t ddr_clk);
 
-static inline Reason miss_reason(Job job)
+static inline CpuReason miss_reason(BusCycle cycle)
 {
-    return job == JOB_L2_HIT ? REASON_L1_MISS : REASON_L2_MISS;
+    return cycle == BUS_L2_HIT ? REASON_L1_MISS : REASON_L2_MISS;
 }

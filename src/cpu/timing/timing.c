@@ -1,81 +1,135 @@
 #include "cpu/timing/timing.h"
 
-#include "cpu/timing/charge.h"
 #include "cpu/timing/x87_timing.h"
 
-/* Raised whenever the saved timing state changes its meaning. An older one then starts cold. */
+/* Raise this when the saved timing state changes its meaning. Older states then load cold. */
 enum { MODEL_VERSION = 1 };
 
-enum {
-    FIXED_HANDLER_CYCLES = 59, /* an INT in protected mode */
-    WINDOW_READ_OFFER_CLK = 2, /* its step, then the bus's register */
-    IDLE_CHUNK_CLK = 64,
-};
+enum { IDLE_CHUNK_CLK = 64 };
 
 static bool is_exact(const Cpu *cpu)
 {
     return cpu->config.timing == TIMING_EXACT;
 }
 
-void timing_drop_reports(Cpu *cpu)
+/* Ends each list of accesses with an entry that belongs to no instruction. */
+static void close_trace(ExecTrace *trace)
 {
-    cpu->reports.dirtied_page = false;
-    if (is_exact(cpu))
-        reopen_reports(&cpu->reports);
+    trace->loads.end->insn = trace->stores.end->insn = UINT8_MAX;
 }
 
-void timing_init(Cpu *cpu)
+static void empty_trace(ExecTrace *trace)
+{
+    trace->loads.unread = trace->loads.end = trace->loads.entries;
+    trace->stores.unread = trace->stores.end = trace->stores.entries;
+    if (UNLIKELY(trace->needs_clearing)) {
+        memset(trace->dynamic, 0, sizeof trace->dynamic);
+        trace->needs_clearing = false;
+        trace->spill.size = 0;
+    }
+}
+
+void cpu_timing_drop_trace(Cpu *cpu)
+{
+    cpu->trace.dirtied_page = false;
+    if (is_exact(cpu))
+        empty_trace(&cpu->trace);
+}
+
+static void charge_fixed(Cpu *cpu, unsigned first, const Insn *last)
+{
+    cpu->cycles += last->fixed_cycles + (cpu->jumped ? FIXED_JUMP_CYCLES : 0u) -
+                   (first ? cpu->block->insns[first - 1].fixed_cycles : 0);
+}
+
+static void charge_exact(Cpu *cpu, unsigned first, const Insn *last, bool repeating, bool paged)
+{
+    close_trace(&cpu->trace);
+    MemoKey key = {.jumped = cpu->jumped,
+                   .repeating = repeating,
+                   .first = first,
+                   .last = (uint32_t)((const uint8_t *)last - cpu->blocks.arena),
+                   .next_linear = cpu->segments[CS].base + cpu->eip};
+    cpu_memo_time(cpu, key, paged);
+}
+
+void cpu_timing_charge(Cpu *cpu, unsigned first, const Insn *last, bool repeating)
+{
+    if (is_exact(cpu))
+        charge_exact(cpu, first, last, repeating, block_mode(cpu->block) & MODE_PAGED);
+    else
+        charge_fixed(cpu, first, last);
+}
+
+void cpu_timing_charge_one(Cpu *cpu, const Insn *insn)
+{
+    cpu_timing_charge(cpu, insn->number, insn, cpu->repeating);
+    if (is_exact(cpu))
+        empty_trace(&cpu->trace);
+}
+
+void cpu_timing_charge_block(Cpu *cpu, Timing timing, bool paged, const Insn *last)
+{
+    if (timing == TIMING_FAST) {
+        charge_fixed(cpu, 0, last);
+    } else {
+        charge_exact(cpu, 0, last, false, paged);
+        empty_trace(&cpu->trace);
+    }
+}
+
+void cpu_timing_init(Cpu *cpu)
 {
     CpuTiming *timing = &cpu->timing;
-    timing->profile = profile_of(cpu->config.profile);
-    caches_init(&timing->caches, &cpu->config.params, timing->profile);
-    memo_init(&timing->memo);
-    timing_drop_reports(cpu);
+    timing->rules = &cpu_rules[cpu->config.profile];
+    cpu_caches_init(&timing->caches, &cpu->config.params, timing->rules);
+    cpu_memo_init(&timing->memo);
+    cpu_timing_drop_trace(cpu);
 }
 
-void timing_free(Cpu *cpu)
+void cpu_timing_free(Cpu *cpu)
 {
-    caches_free(&cpu->timing.caches);
-    memo_free(&cpu->timing.memo);
+    l2_free(&cpu->timing.caches.l2);
+    cpu_memo_free(&cpu->timing.memo);
 }
 
-void timing_reset(Cpu *cpu)
+void cpu_timing_reset(Cpu *cpu)
 {
-    cpu_pipeline_start(memo_edit(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
+    cpu_pipeline_start(cpu_memo_edit_state(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
 }
 
-/* Fast timing takes every chain, but pays for the L1's second clock after a store. */
-static unsigned fixed_cycles(const Insn *insn, const Profile *profile, unsigned mode)
+/* Fast timing assumes that a hardwired instruction chains, unless it stores and so holds the L1. */
+static unsigned fixed_cycles(const Insn *insn, const RtlRules *rules, unsigned mode)
 {
     if (insn->op == OP_X87 || insn->op == OP_WAIT)
         return x87_timing_cost(insn, mode).typical;
-    Circumstances typical = {.mode = mode, .resumed = true, .repeating = true};
-    Script script = microcode_of(insn, &typical);
-    ScriptSize size = script_size(&script);
+    RoutineInputs typical = {.mode = mode, .resumed = true, .repeating = true};
+    Routine routine = cpu_routine_of(insn, &typical);
+    RoutineSize size = cpu_routine_size(&routine);
     bool stores = size.accesses && insn->src != MEMORY && insn->op != OP_POP;
-    return size.steps - (shape_of(insn, profile).hardwired && !stores);
+    return size.steps - (cpu_decode_entry(insn, rules).hardwired && !stores);
 }
 
-/* What a block can take if every access misses everything, and every branch asks for a line. */
+/* An upper bound: every access misses every cache and the TLB, and every branch fetches a line. */
 static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
 {
     enum {
         DECODE_AND_RETRY_CLK = 8,
         ACCESS_CLK = 8,
         WALK_CLK = 20,
-        JOBS_A_WALK = 4,
+        BUS_CYCLES_A_WALK = 4,
         REFETCH_LINES = 3
     };
     const CpuParams *params = &cpu->config.params;
-    unsigned steps = block->bytes, accesses = 0, lookups = block->bytes / LINE_BYTES + 4;
+    unsigned steps = block->bytes, accesses = 0, lookups = block->bytes / L1_LINE_BYTES + 4;
     bool uses_x87 = false;
     for (const Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
-        Circumstances longest = {.mode = block_mode(block), .facts = 32, .flags_unsettled = true};
-        Script script = microcode_of(insn, &longest);
-        ScriptSize size = script_size(&script);
+        RoutineInputs longest = {.mode = block_mode(block), .dynamic = 32, .flags_unsettled = true};
+        Routine routine = cpu_routine_of(insn, &longest);
+        RoutineSize size = cpu_routine_size(&routine);
         if (insn->op == OP_X87 || insn->op == OP_WAIT) {
             X87Cost cost = x87_timing_cost(insn, block_mode(block));
-            size = (ScriptSize){cost.worst, cost.accesses};
+            size = (RoutineSize){cost.worst, cost.accesses};
             uses_x87 = true;
         }
         steps += size.steps + DECODE_AND_RETRY_CLK;
@@ -87,46 +141,50 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
     /* The access that the block before left unfinished counts too. */
     lookups += accesses + 2;
     bool paged = block_mode(block) & MODE_PAGED;
-    unsigned jobs = lookups * (paged ? 1 + JOBS_A_WALK : 1) + params->store_queue + 1;
+    unsigned bus_cycles = lookups * (paged ? 1 + BUS_CYCLES_A_WALK : 1) + params->store_queue + 1;
     return steps + lookups * (ACCESS_CLK + (paged ? WALK_CLK : 0)) +
-           jobs * bus_worst_job(params, cpu->pins.ddr.worst_clk) + (uses_x87 ? X87_LONGEST_CLK : 0);
+           bus_cycles * cpu_bus_worst_clk(params, cpu->pins.ddr.worst_clk) +
+           (uses_x87 ? X87_LONGEST_CLK : 0);
 }
 
-void timing_prepare(const Cpu *cpu, Block *block)
+void cpu_timing_prepare(const Cpu *cpu, Block *block, bool stepped)
 {
     if (is_exact(cpu)) {
-        block->worst_cycles = worst_cycles(cpu, block);
+        block->worst_cycles = stepped ? UINT32_MAX : worst_cycles(cpu, block);
         return;
     }
     unsigned total = 0;
     for (Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
-        total += fixed_cycles(insn, cpu->timing.profile, block_mode(block));
+        total += fixed_cycles(insn, cpu->timing.rules, block_mode(block));
         insn->fixed_cycles = total;
     }
-    block->worst_cycles = total + FIXED_JUMP_CYCLES;
+    block->worst_cycles = stepped ? UINT32_MAX : total + FIXED_JUMP_CYCLES;
 }
 
-void timing_enter_handler(Cpu *cpu)
+void cpu_timing_enter_handler(Cpu *cpu)
 {
     if (!is_exact(cpu)) {
         cpu->cycles += FIXED_HANDLER_CYCLES;
         return;
     }
-    close_reports(&cpu->reports);
-    memo_time_handler_entry(cpu);
-    timing_drop_reports(cpu);
+    close_trace(&cpu->trace);
+    cpu_memo_time_handler_entry(cpu);
+    cpu_timing_drop_trace(cpu);
 }
 
-/* The memory path goes on working for a while. Once a chunk changes nothing, no more will. */
-void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
+/* Queued stores and fetches go on in a stall. Once the state stops changing, the rest is skipped.
+ */
+void cpu_timing_stall(Cpu *cpu, uint64_t until, CpuReason reason)
 {
     Memo *memo = &cpu->timing.memo;
     uint64_t first_cycle = cpu->cycles;
     while (is_exact(cpu) && cpu->cycles < until) {
-        Pipeline before = *memo_pipeline(memo);
-        memo_time(cpu,
-                  stretch_of_idling((uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK), reason));
-        if (cpu->cycles < until && memcmp(&before, memo_pipeline(memo), sizeof before) == 0)
+        CpuPipeline before = *cpu_memo_state(memo);
+        uint32_t clocks = (uint32_t)MIN(until - cpu->cycles, IDLE_CHUNK_CLK);
+        MemoKey key = {.stall_reason = reason, .stall_clocks = clocks};
+        key.stalls = true;
+        cpu_memo_time(cpu, key, false);
+        if (cpu->cycles < until && memcmp(&before, cpu_memo_state(memo), sizeof before) == 0)
             break;
     }
     if (cpu->cycles < until) {
@@ -134,25 +192,14 @@ void timing_stall(Cpu *cpu, uint64_t until, Reason reason)
         cpu->cycles = until;
     }
     if (is_observed(cpu))
-        observe_wait(cpu, first_cycle, reason);
+        cpu_observe_wait(cpu, first_cycle, reason);
 }
 
-uint64_t timing_window_offer(const Cpu *cpu, bool read)
-{
-    return cpu->cycles + (read ? WINDOW_READ_OFFER_CLK : 0);
-}
-
-/* A read's instruction has yet to run, and its steps stand for the last clocks of the wait. */
-void timing_window_done(Cpu *cpu, bool read, uint64_t cycle)
-{
-    timing_stall(cpu, cycle - read, read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO);
-}
-
-/* Fast timing tells only its stalls apart. */
+/* Fast timing counts only stalls, so every other clock goes to `executing`. */
 static void total_up(Cpu *cpu)
 {
     uint64_t *totals = cpu->timing.memo.totals, counted = 0;
-    memo_total(&cpu->timing.memo);
+    cpu_memo_sum(&cpu->timing.memo);
     if (is_exact(cpu))
         return;
     for (unsigned reason = 0; reason < REASON_COUNT; reason++)
@@ -161,8 +208,9 @@ static void total_up(Cpu *cpu)
 }
 
 /*
- * A run stops while the CPU is still busy with its last instruction, or waits for the window.
- * Gives the clocks by reason that have been charged but are yet to come, or the reverse.
+ * A run can stop in the middle of an instruction, whose clocks are all charged, or of a wait for
+ * the Voodoo, whose clocks are not yet. Gives that surplus or deficit by reason, so that a report
+ * adds up.
  */
 static void find_unspent(const Cpu *cpu, int64_t unspent[REASON_COUNT])
 {
@@ -173,25 +221,31 @@ static void find_unspent(const Cpu *cpu, int64_t unspent[REASON_COUNT])
         unspent[read ? REASON_VOODOO_READ : REASON_VOODOO_FIFO] = ahead;
         return;
     }
-    for (unsigned reason = REASON_COUNT; is_exact(cpu) && reason-- > REASON_EXECUTING + 1;)
-        ahead -= unspent[reason] = MIN(ahead, memo_latest(&cpu->timing.memo)[reason]);
+    for (unsigned reason = REASON_COUNT; is_exact(cpu) && reason-- > 0;)
+        if (reason != REASON_EXECUTING)
+            ahead -= unspent[reason] = MIN(ahead, cpu_memo_counts(&cpu->timing.memo)[reason]);
     unspent[REASON_EXECUTING] = ahead;
 }
 
 #define REASON_KEY(name, key) #key,
 #define EVENT_KEY(name, key)  key,
-static const char *const tally_keys[TALLY_COUNT] = {REASONS(REASON_KEY) EVENTS(EVENT_KEY)};
+static const char *const counter_names[CPU_COUNTERS] = {REASONS(REASON_KEY) EVENTS(EVENT_KEY)};
 
-void timing_counters(Cpu *cpu, const Counters *counters)
+const char *cpu_reason_name(CpuReason reason)
+{
+    return counter_names[reason];
+}
+
+void cpu_timing_counters(Cpu *cpu, const Counters *counters)
 {
     const uint64_t *totals = cpu->timing.memo.totals;
     int64_t unspent[REASON_COUNT];
     total_up(cpu);
     find_unspent(cpu, unspent);
     for (unsigned i = 0; i < REASON_COUNT; i++)
-        counters_put(counters, totals[i] - (uint64_t)unspent[i], "cpu.clocks.%s", tally_keys[i]);
-    for (unsigned i = REASON_COUNT; i < TALLY_COUNT && is_exact(cpu); i++)
-        counters_put(counters, totals[i], "%s", tally_keys[i]);
+        counters_put(counters, totals[i] - (uint64_t)unspent[i], "cpu.clocks.%s", counter_names[i]);
+    for (unsigned i = REASON_COUNT; i < CPU_COUNTERS && is_exact(cpu); i++)
+        counters_put(counters, totals[i], "%s", counter_names[i]);
 }
 
 /* Returns whether the state was saved under this very model. */
@@ -208,7 +262,7 @@ static bool serialize_model(const Cpu *cpu, State *state)
            memcmp(&saved.params, &cpu->config.params, sizeof saved.params) == 0;
 }
 
-void timing_serialize(Cpu *cpu, State *state)
+void cpu_timing_serialize(Cpu *cpu, State *state)
 {
     Memo *memo = &cpu->timing.memo;
     int64_t unspent[REASON_COUNT] = {0};
@@ -216,13 +270,13 @@ void timing_serialize(Cpu *cpu, State *state)
         total_up(cpu);
         find_unspent(cpu, unspent);
     }
-    for (unsigned i = 0; i < TALLY_COUNT; i++)
-        STATE_VALUE(state, tally_keys[i], memo->totals[i]);
+    for (unsigned i = 0; i < CPU_COUNTERS; i++)
+        STATE_VALUE(state, counter_names[i], memo->totals[i]);
     STATE_BUFFER(state, "unspent", unspent, REASON_COUNT);
     if (state_loading(state)) {
         for (unsigned i = 0; i < REASON_COUNT; i++)
-            memo_edit_latest(memo)[i] = (uint32_t)MAX(unspent[i], 0);
-        timing_reset(cpu);
+            cpu_memo_edit_counts(memo)[i] = (uint32_t)MAX(unspent[i], 0);
+        cpu_timing_reset(cpu);
     }
 
     bool same_model = serialize_model(cpu, state);
@@ -232,7 +286,7 @@ void timing_serialize(Cpu *cpu, State *state)
         log_line(cpu->log, "cpu: the state was saved under other timing, so the caches start cold");
         return;
     }
-    caches_serialize(&cpu->timing.caches, state);
-    Pipeline pipeline = *memo_pipeline(memo);
-    cpu_pipeline_serialize(state_loading(state) ? memo_edit(memo) : &pipeline, state);
+    cpu_caches_serialize(&cpu->timing.caches, state);
+    CpuPipeline pipeline = *cpu_memo_state(memo);
+    cpu_pipeline_serialize(state_loading(state) ? cpu_memo_edit_state(memo) : &pipeline, state);
 }

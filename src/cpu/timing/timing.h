@@ -1,5 +1,5 @@
 /*
- * How long instructions take. The rest of the CPU says what has run, and Cpu.cycles moves on.
+ * How long instructions take. The run loop reports what has run, and this adds to Cpu.cycles.
  *
  * Exact timing is the model of pipeline.h, through the memo of memo.h. Fast timing charges each
  * instruction the length of its microcode.
@@ -9,30 +9,34 @@
 #include "cpu/timing/memo.h"
 
 typedef struct CpuTiming {
-    const Profile *profile;
+    const RtlRules *rules;
     Caches caches;
     Memo memo;
 } CpuTiming;
 
-void timing_init(Cpu *cpu);
-void timing_free(Cpu *cpu);
+void cpu_timing_init(Cpu *cpu);
+void cpu_timing_free(Cpu *cpu);
 
 /* CS:EIP has been set from outside the instruction stream. */
-void timing_reset(Cpu *cpu);
-void timing_serialize(Cpu *cpu, State *state);
-void timing_counters(Cpu *cpu, const Counters *counters);
+void cpu_timing_reset(Cpu *cpu);
+void cpu_timing_serialize(Cpu *cpu, State *state);
+void cpu_timing_counters(Cpu *cpu, const Counters *counters);
 
-/* Fills in a new block's fixed and worst costs. */
-void timing_prepare(const Cpu *cpu, Block *block);
+/* Fills in a new block's fixed and worst costs. A `stepped` block never runs in one go. */
+void cpu_timing_prepare(const Cpu *cpu, Block *block, bool stepped);
 
-/* An instruction will be run again. For those that have run, see charge.h. */
-void timing_drop_reports(Cpu *cpu);
+/*
+ * These charge for instructions of the current block that have just run. The first leaves the
+ * trace as it is. The last is for the run loop, where `timing` and `paged` are constants.
+ */
+void cpu_timing_charge(Cpu *cpu, unsigned first, const Insn *last, bool repeating);
+void cpu_timing_charge_one(Cpu *cpu, const Insn *insn);
+void cpu_timing_charge_block(Cpu *cpu, Timing timing, bool paged, const Insn *last);
+
+/* Empties the trace, for an instruction that will be run again. */
+void cpu_timing_drop_trace(Cpu *cpu);
 
 /* Charges for the way into a handler, with the instruction that faulted, if one did. */
-void timing_enter_handler(Cpu *cpu);
+void cpu_timing_enter_handler(Cpu *cpu);
 
-void timing_stall(Cpu *cpu, uint64_t until, Reason reason);
-
-/* The cycle from which the queued access to the window is offered, and that in which it ended. */
-uint64_t timing_window_offer(const Cpu *cpu, bool read);
-void timing_window_done(Cpu *cpu, bool read, uint64_t cycle);
+void cpu_timing_stall(Cpu *cpu, uint64_t until, CpuReason reason);

@@ -16,56 +16,43 @@ enum {
     POLL_REQUEST = 'r',
 };
 
-/* Clocks, read in x87_bridge.sv and x87_control.sv. */
-enum {
-    BRIDGE_CLK = 2, /* from the CPU's step to the x87 */
-    WRITE_DONE_CLK = 1,
-    READ_DONE_CLK = 2,
-    DECODE_CLK = 1,
-    HAND_OVER_CLK = 2,  /* around a microprogram: to start it, and to see that it is done */
-    WRITE_BACK_CLK = 2, /* of a register */
-    OUTPUT_CLK = 4,     /* from a store's command to its first dword, less any conversion */
-};
-
 enum { ENVIRONMENT_WORDS = 3, POINTER_WORDS = 4, REGISTER_DWORDS = 20 };
 
-/* One instruction's dealings with the x87. */
-typedef struct Talk {
-    Run *run;
-    Times *at;
-    X87Task task;
-    X87Effort effort;
-    Tick accepted;        /* its command */
-    Tick quiet_before;    /* PEREQ fell after the instruction before */
-    Tick decoding_before; /* which may still be in the queue */
-    Tick output;          /* its result can be read */
-} Talk;
+/* The handshake between the CPU and the x87 for one instruction. Times are clocks. */
+typedef struct Handshake {
+    PipelineSim *sim;
+    PipelineTimes *at;
+    X87Command command;
+    X87Steps steps;
+    RelativeClock accepted;     /* the x87 accepts its command */
+    RelativeClock quiet_before; /* PEREQ fell after the instruction before */
+    RelativeClock
+        decoding_before;  /* the x87 decodes the instruction before, which may still be queued */
+    RelativeClock output; /* its result can be read */
+} Handshake;
 
-static X87Task task_of(const Insn *insn)
+static X87Command command_of(const Insn *insn)
 {
-    return insn->op == OP_X87 ? x87_task(insn_x87_opcode(insn)) : (X87Task){WORK_NONE, FORMAT_NONE};
+    return insn->op == OP_X87 ? x87_command(insn_x87_opcode(insn))
+                              : (X87Command){WORK_NONE, FORMAT_NONE};
 }
 
-static bool is_arithmetic(X87Task task)
+static bool takes_direct_path(X87Command command, X87Steps steps)
 {
-    return task.work >= WORK_COMPARE;
+    return command.format == FORMAT_FLOAT32 && command.work != WORK_STORE && !steps.unmasked;
 }
 
-static bool takes_short_cut(X87Task task, X87Effort effort)
+static Routine one_part(const char *steps)
 {
-    return task.format == FORMAT_FLOAT32 && task.work != WORK_STORE && !effort.unmasked;
+    return (Routine){{{steps, 1}}, 1};
 }
 
-static Script one_part(const char *steps)
+/* CPU microcode: the direct path 9C5; 32 bits 4D7, 64 bits 4DB, 16 bits 4E0, 80 bits 4D3. */
+static Routine load_routine(X87Command command, X87Steps steps)
 {
-    return (Script){{{steps, 1}}, 1};
-}
-
-static Script load_script(X87Task task, X87Effort effort)
-{
-    if (takes_short_cut(task, effort))
+    if (takes_direct_path(command, steps))
         return one_part("Lu|.");
-    switch (task.format) {
+    switch (command.format) {
     case FORMAT_FLOAT32: return one_part("d..d...dc6b.dRdl.d.|.");
     case FORMAT_INT32: return one_part(".d...dc6b.dRdl.d.|.");
     case FORMAT_FLOAT64:
@@ -75,7 +62,8 @@ static Script load_script(X87Task task, X87Effort effort)
     }
 }
 
-static Script store_script(Format format)
+/* 16 bits 544, 32 bits 53C, 64 bits 540, 80 bits 538. */
+static Routine store_routine(X87Format format)
 {
     static const char *const by_bytes[FLOAT80_BYTES + 1] = {
         [2] = ".d5.6b..d.dcd4.gdWd.|d",
@@ -86,221 +74,227 @@ static Script store_script(Format format)
     return one_part(by_bytes[format_bytes(format)]);
 }
 
-static Script load_image_script(bool registers, bool descriptors)
+/* FLDENV 459, FRSTOR 45C. */
+static Routine load_image_routine(bool registers, bool descriptors)
 {
     static const char put[] = "dRd..p";
-    return (Script){{{".d..7b6.d.d.dc..2r3.", 1},
-                     {put, ENVIRONMENT_WORDS},
-                     {"d3.", 1},
-                     {put, POINTER_WORDS},
-                     {descriptors ? "d.dada..dadad8." : "d.dada.dada.d17.", 1},
-                     {".d", registers},
-                     {put, registers ? REGISTER_DWORDS : 0},
-                     {registers ? "d..|." : "|.", 1}},
-                    8};
+    return (Routine){{{".d..7b6.d.d.dc..2r3.", 1},
+                      {put, ENVIRONMENT_WORDS},
+                      {"d3.", 1},
+                      {put, POINTER_WORDS},
+                      {descriptors ? "d.dada..dadad8." : "d.dada.dada.d17.", 1},
+                      {".d", registers},
+                      {put, registers ? REGISTER_DWORDS : 0},
+                      {registers ? "d..|." : "|.", 1}},
+                     8};
 }
 
-static Script store_image_script(bool registers, bool descriptors)
+/* FNSTENV 3ED, FNSAVE 3F0. */
+static Routine store_image_routine(bool registers, bool descriptors)
 {
     static const char get[] = "d.gdW.";
-    return (Script){{{".d..5q6.d.d.dc..2r3.", 1},
-                     {get, ENVIRONMENT_WORDS},
-                     {"d4.", 1},
-                     {"d.gd..", POINTER_WORDS},
-                     {descriptors ? "3.dWdWdWdo3." : "3.d22.W..dWdWdo3.", 1},
-                     {"d3.", registers},
-                     {get, registers ? REGISTER_DWORDS : 0},
-                     {registers ? "d..|." : ".|d", 1}},
-                    8};
+    return (Routine){{{".d..5q6.d.d.dc..2r3.", 1},
+                      {get, ENVIRONMENT_WORDS},
+                      {"d4.", 1},
+                      {"d.gd..", POINTER_WORDS},
+                      {descriptors ? "3.dWdWdWdo3." : "3.d22.W..dWdWdo3.", 1},
+                      {"d3.", registers},
+                      {get, registers ? REGISTER_DWORDS : 0},
+                      {registers ? "d..|." : ".|d", 1}},
+                     8};
 }
 
-static Script script_of(const Insn *insn, unsigned mode, X87Task task, X87Effort effort)
+/* FWAIT 3BD, FNCLEX 3CD, FLDCW 4DF, FNSTSW 3D9 and 3DA, register forms 4C1. */
+static Routine routine_of(const Insn *insn, unsigned mode, X87Command command, X87Steps steps)
 {
     if (insn->op == OP_WAIT)
         return one_part(".5b3.|.");
-    switch (task.work) {
-    case WORK_STORE: return store_script(task.format);
+    switch (command.work) {
+    case WORK_STORE: return store_routine(command.format);
     case WORK_CLEAR: return one_part("3.dcd3.Jd.|.");
     case WORK_LOAD_CONTROL: return one_part("d.d5.6b..d.dcdRd.p|d");
     case WORK_STORE_WORD: return one_part(insn->src == MEMORY ? "..5q.dcdgdW|d" : ".5q.dcdgd|.");
     case WORK_LOAD_ENVIRONMENT:
-    case WORK_RESTORE: return load_image_script(task.work == WORK_RESTORE, mode & MODE_DESCRIPTORS);
+    case WORK_RESTORE:
+        return load_image_routine(command.work == WORK_RESTORE, mode & MODE_DESCRIPTORS);
     case WORK_STORE_ENVIRONMENT:
-    case WORK_SAVE: return store_image_script(task.work == WORK_SAVE, mode & MODE_DESCRIPTORS);
+    case WORK_SAVE: return store_image_routine(command.work == WORK_SAVE, mode & MODE_DESCRIPTORS);
     default:
-        return task.format == FORMAT_NONE ? one_part(".5b.dc2r.|d") : load_script(task, effort);
+        return command.format == FORMAT_NONE ? one_part(".5b.dc2r.|d")
+                                             : load_routine(command, steps);
     }
 }
 
-static Tick converting_clocks(X87Effort effort)
+static RelativeClock converting_clocks(X87Steps steps)
 {
-    return effort.converting ? (Tick)effort.converting + HAND_OVER_CLK : 0;
+    return steps.converting ? (RelativeClock)steps.converting + X87_HAND_OVER_CLK : 0;
 }
 
 /* From the clock in which all operands are at hand to the first in which a command is taken. */
-static Tick working_clocks(X87Task task, X87Effort effort)
+static RelativeClock working_clocks(X87Command command, X87Steps steps)
 {
-    Tick computed = 1 + (Tick)effort.computing + HAND_OVER_CLK;
-    switch (task.work) {
+    RelativeClock computed = 1 + (RelativeClock)steps.computing + X87_HAND_OVER_CLK;
+    switch (command.work) {
     case WORK_COPY:
-    case WORK_LOAD: return WRITE_BACK_CLK;
-    case WORK_REWRITE: return 1 + WRITE_BACK_CLK;
+    case WORK_LOAD: return X87_WRITE_BACK_CLK;
+    case WORK_REWRITE: return 1 + X87_WRITE_BACK_CLK;
     case WORK_COMPARE: return computed;
-    case WORK_TANGENT: return computed + 2 * WRITE_BACK_CLK;
-    default: return is_arithmetic(task) ? computed + WRITE_BACK_CLK : 1;
+    case WORK_TANGENT: return computed + 2 * X87_WRITE_BACK_CLK;
+    default: return bit(ARITHMETIC_WORK, command.work) ? computed + X87_WRITE_BACK_CLK : 1;
     }
 }
 
-static void start_work(Talk *talk, Tick at_hand)
+static void start_work(Handshake *x87, RelativeClock at_hand)
 {
-    Times *at = talk->at;
-    X87Task task = talk->task;
-    at->x87_free = at_hand + working_clocks(task, talk->effort);
+    PipelineTimes *at = x87->at;
+    X87Command command = x87->command;
+    at->x87_free = at_hand + working_clocks(command, x87->steps);
     /* What writes no register signals its end for one more clock. */
-    at->x87_quiet = at->x87_free + (task.work == WORK_COMPARE || task.work == WORK_NONE);
-    if (!is_arithmetic(task))
+    at->x87_quiet = at->x87_free + (command.work == WORK_COMPARE || command.work == WORK_NONE);
+    if (!bit(ARITHMETIC_WORK, command.work))
         return;
-    if (at->x87_busy_until > talk->run->now) {
+    if (at->x87_busy_until > x87->sim->now) {
         at->x87_earlier_from = at->x87_busy_from;
         at->x87_earlier_until = at->x87_busy_until;
     }
     at->x87_busy_from = at_hand + 1;
-    at->x87_busy_until = at_hand + (Tick)talk->effort.computing + HAND_OVER_CLK;
+    at->x87_busy_until = at_hand + (RelativeClock)x87->steps.computing + X87_HAND_OVER_CLK;
 }
 
 /* `arrival` is when the last of a number from memory is in the x87's input queue. */
-static void start_work_on_operand(Talk *talk, Tick arrival)
+static void start_work_on_operand(Handshake *x87, RelativeClock arrival)
 {
-    start_work(talk, arrival + 1 + converting_clocks(talk->effort));
+    start_work(x87, arrival + 1 + converting_clocks(x87->steps));
 }
 
-static void accept_command(Talk *talk, Tick offered)
+static void accept_command(Handshake *x87, RelativeClock offered)
 {
-    Times *at = talk->at;
-    talk->accepted = MAX(offered, at->x87_free);
-    talk->quiet_before = at->x87_quiet;
-    talk->decoding_before = at->x87_decoding;
-    if (is_arithmetic(talk->task))
-        at->x87_decoding = talk->accepted + DECODE_CLK;
+    PipelineTimes *at = x87->at;
+    x87->accepted = MAX(offered, at->x87_free);
+    x87->quiet_before = at->x87_quiet;
+    x87->decoding_before = at->x87_decoding;
+    if (bit(ARITHMETIC_WORK, x87->command.work))
+        at->x87_decoding = x87->accepted + X87_DECODE_CLK;
 }
 
-static void send_command(Talk *talk)
+static void send_command(Handshake *x87)
 {
-    Run *run = talk->run;
-    accept_command(talk, run->now + BRIDGE_CLK);
-    port_begin_x87(run, talk->accepted + WRITE_DONE_CLK);
-    if (talk->task.work == WORK_STORE)
-        talk->output = talk->accepted + OUTPUT_CLK + converting_clocks(talk->effort);
-    else if (talk->task.format == FORMAT_NONE)
-        start_work(talk, talk->accepted + DECODE_CLK);
+    PipelineSim *sim = x87->sim;
+    accept_command(x87, sim->now + X87_BRIDGE_CLK);
+    cpu_port_begin_x87(sim, x87->accepted + X87_WRITE_DONE_CLK);
+    if (x87->command.work == WORK_STORE)
+        x87->output = x87->accepted + X87_OUTPUT_CLK + converting_clocks(x87->steps);
+    else if (x87->command.format == FORMAT_NONE)
+        start_work(x87, x87->accepted + X87_DECODE_CLK);
 }
 
-static void queue_operand(Talk *talk)
+static void queue_operand(Handshake *x87)
 {
-    Run *run = talk->run;
-    const Port *port = &run->pipeline.port;
+    PipelineSim *sim = x87->sim;
+    const DataPort *port = &sim->pipeline.port;
     bool joins_halves = false;
     do {
         joins_halves |= port->second_half_due;
-        end_clock(run);
-        run->reason = port->stage == PORT_IDLE || port->for_fetch ? REASON_EXECUTING
-                      : run->now == talk->at->grace               ? REASON_EXECUTING
-                                                                  : port_reason(run);
-    } while (port->stage != PORT_IDLE && !port->for_fetch && keeps_waiting(run));
+        cpu_pipeline_tick(sim);
+        sim->reason = port->stage == PORT_IDLE || port->for_fetch ? REASON_EXECUTING
+                      : sim->now == x87->at->grace                ? REASON_EXECUTING
+                                                                  : cpu_port_reason(sim);
+    } while (port->stage != PORT_IDLE && !port->for_fetch && cpu_pipeline_alive(sim));
     if (joins_halves)
-        end_clock(run);
-    while (run->now <= talk->at->x87_dequeued && keeps_waiting(run)) {
-        run->reason = REASON_X87;
-        end_clock(run);
+        cpu_pipeline_tick(sim);
+    while (sim->now <= x87->at->x87_dequeued && cpu_pipeline_alive(sim)) {
+        sim->reason = REASON_X87;
+        cpu_pipeline_tick(sim);
     }
-    run->reason = REASON_EXECUTING;
-    accept_command(talk, run->now + 1);
-    talk->at->x87_dequeued = talk->accepted;
-    start_work_on_operand(talk, talk->accepted + DECODE_CLK + 1);
+    sim->reason = REASON_EXECUTING;
+    accept_command(x87, sim->now + 1);
+    x87->at->x87_dequeued = x87->accepted;
+    start_work_on_operand(x87, x87->accepted + X87_DECODE_CLK + 1);
 }
 
 /* BUSY falls between a command and the start of its arithmetic, and a poll can slip through. */
-static bool poll_succeeds(const Talk *talk, char poll)
+static bool poll_succeeds(const Handshake *x87, char poll)
 {
-    const Times *at = talk->at;
-    Tick now = talk->run->now;
+    const PipelineTimes *at = x87->at;
+    RelativeClock now = x87->sim->now;
     if (poll == POLL_QUIET)
         return now >= at->x87_quiet;
     if (poll == POLL_REQUEST)
-        return now < talk->quiet_before || now > talk->accepted;
-    return now != at->x87_decoding && now != talk->decoding_before &&
+        return now < x87->quiet_before || now > x87->accepted;
+    return now != at->x87_decoding && now != x87->decoding_before &&
            (now < at->x87_busy_from || now >= at->x87_busy_until) &&
            (now < at->x87_earlier_from || now >= at->x87_earlier_until);
 }
 
-static void run_poll(Talk *talk, char poll, unsigned loop_steps)
+static void run_poll(Handshake *x87, char poll, unsigned loop_steps)
 {
-    Run *run = talk->run;
-    run_steps(run, ".");
-    while (!poll_succeeds(talk, poll) && keeps_waiting(run))
+    PipelineSim *sim = x87->sim;
+    cpu_run_steps(sim, ".");
+    while (!poll_succeeds(x87, poll) && cpu_pipeline_alive(sim))
         for (unsigned i = 0; i < loop_steps; i++) {
-            run->reason = REASON_X87;
-            run_steps(run, ".");
+            sim->reason = REASON_X87;
+            cpu_run_steps(sim, ".");
         }
 }
 
-static void run_transfer(Talk *talk, char step)
+static void run_transfer(Handshake *x87, char step)
 {
-    Run *run = talk->run;
-    reach_step(run, step == STEP_LOAD_AGAIN ? STEP_LOAD : STEP_OUT);
-    Tick arrival = run->now + BRIDGE_CLK;
+    PipelineSim *sim = x87->sim;
+    cpu_reach_step(sim, step == STEP_LOAD_AGAIN ? STEP_LOAD : STEP_OUT);
+    RelativeClock arrival = sim->now + X87_BRIDGE_CLK;
     switch (step) {
-    case STEP_COMMAND: send_command(talk); break;
-    case STEP_GET: port_begin_x87(run, MAX(arrival, talk->output) + READ_DONE_CLK); break;
-    case STEP_LOAD_AGAIN: port_begin(run, STEP_LOAD, ask(run, ASK_AGAIN, 0)); break;
-    default: port_begin_x87(run, arrival + WRITE_DONE_CLK);
+    case STEP_COMMAND: send_command(x87); break;
+    case STEP_GET: cpu_port_begin_x87(sim, MAX(arrival, x87->output) + X87_READ_DONE_CLK); break;
+    case STEP_LOAD_AGAIN: cpu_port_begin(sim, STEP_LOAD, cpu_probe(sim, PROBE_AGAIN, 0)); break;
+    default: cpu_port_begin_x87(sim, arrival + X87_WRITE_DONE_CLK);
     }
     if (step == STEP_PUT_LAST)
-        start_work_on_operand(talk, arrival + 1);
+        start_work_on_operand(x87, arrival + 1);
 }
 
-static void run_talk(Talk *talk, const char *steps)
+static void run_handshake(Handshake *x87, const char *steps)
 {
     while (*steps && *steps != STEP_SLOT) {
         unsigned times;
-        char step = next_step(&steps, &times);
+        char step = cpu_next_step(&steps, &times);
         switch (step) {
         case STEP_COMMAND:
         case STEP_PUT:
         case STEP_PUT_LAST:
         case STEP_GET:
-        case STEP_LOAD_AGAIN: run_transfer(talk, step); break;
-        case STEP_PASS_OVER: ask(talk->run, ASK_STORE, talk->run->insn); break;
-        case STEP_QUEUE: queue_operand(talk); break;
+        case STEP_LOAD_AGAIN: run_transfer(x87, step); break;
+        case STEP_PASS_OVER: cpu_probe(x87->sim, PROBE_STORE, x87->sim->insn); break;
+        case STEP_QUEUE: queue_operand(x87); break;
         case POLL_NOT_BUSY:
         case POLL_QUIET:
-        case POLL_REQUEST: run_poll(talk, step, times); break;
+        case POLL_REQUEST: run_poll(x87, step, times); break;
         default:
             while (times--)
-                run_steps(talk->run, (char[]){step, 0});
+                cpu_run_steps(x87->sim, (char[]){step, 0});
         }
     }
-    run_steps(talk->run, steps);
+    cpu_run_steps(x87->sim, steps);
 }
 
-void x87_timing_run(Run *run, const Insn *insn, unsigned mode)
+void x87_timing_run(PipelineSim *sim, const Insn *insn, unsigned mode)
 {
-    Talk talk = {.run = run, .at = &run->pipeline.at, .task = task_of(insn), .decoding_before = -1};
-    talk.effort = x87_effort_varies(talk.task)
-                      ? x87_effort_from_facts(talk.task, ask(run, ASK_FACTS, insn->number))
-                      : x87_typical_effort(talk.task);
-    Script script = script_of(insn, mode, talk.task, talk.effort);
-    for (unsigned i = 0; i < script.count; i++)
-        for (unsigned done = 0; done < script.parts[i].times; done++)
-            run_talk(&talk, script.parts[i].steps);
+    Handshake x87 = {
+        .sim = sim, .at = &sim->pipeline.at, .command = command_of(insn), .decoding_before = -1};
+    x87.steps = x87_steps_vary(x87.command)
+                    ? x87_unpack_steps(x87.command, cpu_probe(sim, PROBE_DYNAMIC, insn->number))
+                    : x87_typical_steps(x87.command);
+    Routine routine = routine_of(insn, mode, x87.command, x87.steps);
+    for (unsigned i = 0; i < routine.count; i++)
+        for (unsigned done = 0; done < routine.parts[i].times; done++)
+            run_handshake(&x87, routine.parts[i].steps);
 }
 
-/* What a script takes if it finds the x87 free, and what its polls can add by ending late. */
-typedef struct Length {
+/* What a routine takes if it finds the x87 free, and what its polls can add by ending late. */
+typedef struct RoutineLength {
     unsigned clocks, slack, accesses;
-} Length;
+} RoutineLength;
 
-static void add_step(Length *length, char step, unsigned times)
+static void add_step(RoutineLength *length, char step, unsigned times)
 {
     switch (step) {
     case STEP_SLOT:
@@ -311,8 +305,8 @@ static void add_step(Length *length, char step, unsigned times)
         break;
     case STEP_COMMAND:
     case STEP_PUT:
-    case STEP_PUT_LAST: length->clocks += 1 + BRIDGE_CLK + WRITE_DONE_CLK; break;
-    case STEP_GET: length->clocks += 1 + BRIDGE_CLK + READ_DONE_CLK; break;
+    case STEP_PUT_LAST: length->clocks += 1 + X87_BRIDGE_CLK + X87_WRITE_DONE_CLK; break;
+    case STEP_GET: length->clocks += 1 + X87_BRIDGE_CLK + X87_READ_DONE_CLK; break;
     case POLL_NOT_BUSY:
     case POLL_QUIET:
     case POLL_REQUEST:
@@ -327,25 +321,25 @@ static void add_step(Length *length, char step, unsigned times)
     }
 }
 
-static Length length_of(const Insn *insn, unsigned mode, X87Task task, X87Effort effort)
+static RoutineLength length_of(const Insn *insn, unsigned mode, X87Command command, X87Steps steps)
 {
-    Script script = script_of(insn, mode, task, effort);
-    Length length = {0};
-    for (unsigned i = 0; i < script.count; i++)
-        for (unsigned done = 0; done < script.parts[i].times; done++)
-            for (const char *steps = script.parts[i].steps; *steps;) {
+    Routine routine = routine_of(insn, mode, command, steps);
+    RoutineLength length = {0};
+    for (unsigned i = 0; i < routine.count; i++)
+        for (unsigned done = 0; done < routine.parts[i].times; done++)
+            for (const char *text = routine.parts[i].steps; *text;) {
                 unsigned times;
-                char step = next_step(&steps, &times);
+                char step = cpu_next_step(&text, &times);
                 add_step(&length, step, times);
             }
     return length;
 }
 
 /* From a command to the next, at the least. */
-static unsigned occupancy(X87Task task, X87Effort effort)
+static unsigned occupancy(X87Command command, X87Steps steps)
 {
-    return (unsigned)(DECODE_CLK + 2 * (task.format != FORMAT_NONE) + converting_clocks(effort) +
-                      working_clocks(task, effort));
+    return (unsigned)(X87_DECODE_CLK + 2 * (command.format != FORMAT_NONE) +
+                      converting_clocks(steps) + working_clocks(command, steps));
 }
 
 /* The typical cost is that in a run of x87 instructions, which is how they mostly come. */
@@ -353,11 +347,13 @@ X87Cost x87_timing_cost(const Insn *insn, unsigned mode)
 {
     /* The end of one instruction and the start of the next, which hide some of the work. */
     enum { OVERLAP_CLK = 8 };
-    X87Task task = task_of(insn);
-    X87Effort typical = x87_typical_effort(task), worst = x87_worst_effort(task);
-    unsigned held = length_of(insn, mode, task, typical).clocks, busy = occupancy(task, typical);
-    Length longest = length_of(insn, mode, task, worst);
-    return (X87Cost){takes_short_cut(task, typical) ? MAX(held, busy)
-                                                    : held + MAX(busy, OVERLAP_CLK) - OVERLAP_CLK,
-                     longest.clocks + longest.slack + occupancy(task, worst), longest.accesses};
+    X87Command command = command_of(insn);
+    X87Steps typical = x87_typical_steps(command), worst = x87_worst_steps(command);
+    unsigned held = length_of(insn, mode, command, typical).clocks,
+             busy = occupancy(command, typical);
+    RoutineLength longest = length_of(insn, mode, command, worst);
+    return (X87Cost){takes_direct_path(command, typical)
+                         ? MAX(held, busy)
+                         : held + MAX(busy, OVERLAP_CLK) - OVERLAP_CLK,
+                     longest.clocks + longest.slack + occupancy(command, worst), longest.accesses};
 }

@@ -3,8 +3,8 @@
  * (x87_unit.sv, x87_bridge.sv, x87_control.sv, and the CPU's microcode as seen on the RTL).
  *
  * The CPU talks to the x87 as a 386 does to a 387: it polls BUSY or PEREQ, then sends the opcode
- * and moves the operand through the data port, a dword at a time. Only a 32-bit float operand has
- * a short cut, through a queue of one.
+ * and moves the operand through the data port, a dword at a time. Only a 32-bit float operand has a
+ * direct path, through a queue of one.
  *
  * Not modelled: the RTL takes an interrupt while it polls, where we finish the instruction first.
  */
@@ -14,11 +14,11 @@
 #include "cpu/timing/pipeline.h"
 
 /* From the instruction's issue to its delay slot. */
-void x87_timing_run(Run *run, const Insn *insn, unsigned mode);
+void x87_timing_run(PipelineSim *sim, const Insn *insn, unsigned mode);
 
 typedef struct X87Cost {
     unsigned typical; /* for fast timing */
-    unsigned worst;   /* with the x87 free and every access a hit, and all that it then owes */
+    unsigned worst;   /* if the x87 is free and every access hits; includes the x87's own work */
     unsigned accesses;
 } X87Cost;
 

@@ -72,7 +72,7 @@ static const struct {
 #define ONLY(work) {WORK_##work, FORMAT_NONE}
 
 /* By the first byte and the reg field. */
-static const X87Task memory_tasks[8][8] = {
+static const X87Command memory_commands[8][8] = {
     ARITHMETIC(FORMAT_FLOAT32),
     {MOVES(FORMAT_FLOAT32),
      ONLY(LOAD_ENVIRONMENT), ONLY(LOAD_CONTROL), ONLY(STORE_ENVIRONMENT), ONLY(STORE_WORD)},
@@ -87,7 +87,7 @@ static const X87Task memory_tasks[8][8] = {
 };
 
 /* FST ST(i), FNOP and FFREEP hang the RTL. They are assumed to be like their neighbours. */
-static const X87Task register_tasks[8][8] = {
+static const X87Command register_commands[8][8] = {
     ARITHMETIC(FORMAT_NONE),
     {ONLY(COPY), ONLY(COPY), ONLY(NONE), ONLY(COPY)},
     ARITHMETIC(FORMAT_NONE),
@@ -111,31 +111,26 @@ static const uint8_t from_d9_e0[32] = {
 
 enum { OPCODE_D9_E0 = 0x1E0, OPCODE_FUCOMPP = 0x2E9 };
 
-static ALWAYS_INLINE X87Task task_of(unsigned opcode)
+X87Command x87_command(unsigned opcode)
 {
     if (opcode_has_memory(opcode))
-        return memory_tasks[opcode_escape(opcode)][opcode_reg(opcode)];
+        return memory_commands[opcode_escape(opcode)][opcode_reg(opcode)];
     if (opcode - OPCODE_D9_E0 < COUNT_OF(from_d9_e0))
-        return (X87Task){from_d9_e0[opcode - OPCODE_D9_E0], FORMAT_NONE};
+        return (X87Command){from_d9_e0[opcode - OPCODE_D9_E0], FORMAT_NONE};
     if (opcode == OPCODE_FUCOMPP)
-        return (X87Task)ONLY(COMPARE);
-    return register_tasks[opcode_escape(opcode)][opcode_reg(opcode)];
+        return (X87Command)ONLY(COMPARE);
+    return register_commands[opcode_escape(opcode)][opcode_reg(opcode)];
 }
 
-X87Task x87_task(unsigned opcode)
-{
-    return task_of(opcode);
-}
-
-static bool is_integer(Format format)
+static bool is_integer(X87Format format)
 {
     return format == FORMAT_INT16 || format == FORMAT_INT32 || format == FORMAT_INT64;
 }
 
-bool x87_effort_varies(X87Task task)
+bool x87_steps_vary(X87Command command)
 {
-    return (task.work >= WORK_ADD && task.work <= WORK_ARCTANGENT) || is_integer(task.format) ||
-           (task.format == FORMAT_FLOAT32 && task.work != WORK_STORE);
+    return bit(VARIABLE_WORK, command.work) || is_integer(command.format) ||
+           (command.format == FORMAT_FLOAT32 && command.work != WORK_STORE);
 }
 
 /* A loop that shifts by 4 while it can, and then by 1. */
@@ -144,12 +139,12 @@ static unsigned shift_steps(unsigned places)
     return places / 4 + places % 4;
 }
 
-static unsigned conversion_steps(X87Task task, unsigned integer_shift_steps)
+static unsigned conversion_steps(X87Command command, unsigned integer_shift_steps)
 {
-    bool stores = task.work == WORK_STORE;
-    if (is_integer(task.format))
+    bool stores = command.work == WORK_STORE;
+    if (is_integer(command.format))
         return (stores ? STORE_SHIFTED_STEPS + 1 : LOAD_INTEGER_STEPS) + integer_shift_steps;
-    switch (task.format) {
+    switch (command.format) {
     case FORMAT_FLOAT32: return stores ? STORE_FLOAT_STEPS : 0;
     case FORMAT_FLOAT64: return stores ? STORE_FLOAT_STEPS : LOAD_FLOAT_STEPS;
     case FORMAT_BCD: return BCD_STEPS;
@@ -157,16 +152,16 @@ static unsigned conversion_steps(X87Task task, unsigned integer_shift_steps)
     }
 }
 
-X87Effort x87_typical_effort(X87Task task)
+X87Steps x87_typical_steps(X87Command command)
 {
-    return (X87Effort){conversion_steps(task, shift_steps(POINT - 10)),
-                       computing_steps[task.work].typical, false};
+    return (X87Steps){conversion_steps(command, shift_steps(POINT - 10)),
+                      computing_steps[command.work].typical, false};
 }
 
-X87Effort x87_worst_effort(X87Task task)
+X87Steps x87_worst_steps(X87Command command)
 {
-    unsigned converting = conversion_steps(task, shift_steps(POINT - 1) + 1);
-    return (X87Effort){MAX(converting, LOAD_FLOAT_STEPS), computing_steps[task.work].worst, true};
+    unsigned converting = conversion_steps(command, shift_steps(POINT - 1) + 1);
+    return (X87Steps){MAX(converting, LOAD_FLOAT_STEPS), computing_steps[command.work].worst, true};
 }
 
 /* Only a normal number has a significand here. */
@@ -187,7 +182,7 @@ static unsigned load_integer_steps(Real x)
     return LOAD_INTEGER_STEPS + shift_steps((unsigned)MAX(POINT - 1 - x.exponent, 0));
 }
 
-static unsigned store_integer_steps(const X87 *x87, Format format)
+static unsigned store_integer_steps(const X87 *x87, X87Format format)
 {
     Real x = register_value(x87, 0);
     if (!x.high || x.exponent > LARGEST_EXPONENT)
@@ -285,11 +280,11 @@ static ALWAYS_INLINE unsigned steps_with(const X87 *x87, X87Work work, Real othe
     }
 }
 
-/* With a number in memory, an instruction has few enough steps to share its facts. */
+/* With a memory operand both counts are below 128, so they fit in 16 bits together. */
 enum { CONVERTING_SHIFT = 7, UNMASKED_SHIFT = 14 };
 
-static ALWAYS_INLINE unsigned facts_of_load(const X87 *x87, X87Work work, Format format,
-                                            const uint8_t *operand)
+static ALWAYS_INLINE unsigned pack_load_steps(const X87 *x87, X87Work work, X87Format format,
+                                              const uint8_t *operand)
 {
     Real other;
     if (!format_load_ordinary(format, operand, &other))
@@ -302,23 +297,25 @@ static ALWAYS_INLINE unsigned facts_of_load(const X87 *x87, X87Work work, Format
            steps_with(x87, work, other);
 }
 
-unsigned x87_effort_facts(const X87 *x87, unsigned opcode, const uint8_t *operand)
+__attribute__((flatten)) unsigned x87_pack_steps(const X87 *x87, unsigned opcode,
+                                                 const uint8_t *operand)
 {
-    X87Task task = task_of(opcode);
-    if (!x87_effort_varies(task))
+    X87Command command = x87_command(opcode);
+    if (!x87_steps_vary(command))
         return 0;
-    if (task.format == FORMAT_NONE)
-        return steps_with(x87, task.work, register_value(x87, opcode_rm(opcode)));
-    if (task.work == WORK_STORE)
-        return store_integer_steps(x87, task.format) << CONVERTING_SHIFT;
-    return task.format == FORMAT_FLOAT32 ? facts_of_load(x87, task.work, FORMAT_FLOAT32, operand)
-                                         : facts_of_load(x87, task.work, task.format, operand);
+    if (command.format == FORMAT_NONE)
+        return steps_with(x87, command.work, register_value(x87, opcode_rm(opcode)));
+    if (command.work == WORK_STORE)
+        return store_integer_steps(x87, command.format) << CONVERTING_SHIFT;
+    return command.format == FORMAT_FLOAT32
+               ? pack_load_steps(x87, command.work, FORMAT_FLOAT32, operand)
+               : pack_load_steps(x87, command.work, command.format, operand);
 }
 
-X87Effort x87_effort_from_facts(X87Task task, unsigned facts)
+X87Steps x87_unpack_steps(X87Command command, unsigned dynamic)
 {
-    if (task.format == FORMAT_NONE)
-        return (X87Effort){.computing = facts};
-    return (X87Effort){bits(facts, UNMASKED_SHIFT - 1, CONVERTING_SHIFT),
-                       bits(facts, CONVERTING_SHIFT - 1, 0), bit(facts, UNMASKED_SHIFT)};
+    if (command.format == FORMAT_NONE)
+        return (X87Steps){.computing = dynamic};
+    return (X87Steps){bits(dynamic, UNMASKED_SHIFT - 1, CONVERTING_SHIFT),
+                      bits(dynamic, CONVERTING_SHIFT - 1, 0), bit(dynamic, UNMASKED_SHIFT)};
 }

@@ -21,7 +21,7 @@ typedef enum {
     WORK_STORE_ENVIRONMENT,
     WORK_RESTORE,
     WORK_SAVE,
-    /* From here on, arithmetic: the x87 shows BUSY. */
+
     WORK_COMPARE,
     WORK_ADD,
     WORK_SUBTRACT,
@@ -40,27 +40,37 @@ typedef enum {
     WORK_COUNT,
 } X87Work;
 
+/* The work whose steps depend on its operands, and all during which the x87 shows BUSY. */
+#define VARIABLE_WORK                                                                              \
+    (1 << WORK_ADD | 1 << WORK_SUBTRACT | 1 << WORK_MULTIPLY | 1 << WORK_DIVIDE | 1 << WORK_ROOT | \
+     1 << WORK_ROUND | 1 << WORK_SINE | 1 << WORK_COSINE | 1 << WORK_TANGENT |                     \
+     1 << WORK_ARCTANGENT)
+#define ARITHMETIC_WORK                                                                            \
+    (VARIABLE_WORK | 1 << WORK_COMPARE | 1 << WORK_SCALE | 1 << WORK_REMAINDER |                   \
+     1 << WORK_OTHER_FUNCTION)
+
 /* Stands for the format of an instruction that has no number in memory. */
 #define FORMAT_NONE FORMAT_COUNT
 
-typedef struct X87Task {
+typedef struct X87Command {
     uint8_t work, format;
-} X87Task;
+} X87Command;
 
 /* Steps of the x87's microprogram. */
-typedef struct X87Effort {
+typedef struct X87Steps {
     unsigned converting; /* the operand or the result in memory; 0 if it needs no microprogram */
     unsigned computing;
     bool unmasked; /* a 32-bit float must take the long way */
-} X87Effort;
+} X87Steps;
 
-X87Task x87_task(unsigned opcode);
+X87Command x87_command(unsigned opcode);
 
-/* Whether the effort depends on values. If not, it is the typical one. */
-bool x87_effort_varies(X87Task task);
-X87Effort x87_typical_effort(X87Task task);
-X87Effort x87_worst_effort(X87Task task);
+/* Whether the steps depend on values. If not, they are the typical ones. */
+bool x87_steps_vary(X87Command command);
+X87Steps x87_typical_steps(X87Command command);
+X87Steps x87_worst_steps(X87Command command);
 
-/* The effort as an instruction's facts, from the state before it runs; 0 if it does not vary. */
-unsigned x87_effort_facts(const X87 *x87, unsigned opcode, const uint8_t *operand);
-X87Effort x87_effort_from_facts(X87Task task, unsigned facts);
+/* The steps as ExecTrace.dynamic holds them, from the state before it runs; 0 if they do not vary.
+ */
+unsigned x87_pack_steps(const X87 *x87, unsigned opcode, const uint8_t *operand);
+X87Steps x87_unpack_steps(X87Command command, unsigned dynamic);

@@ -18,12 +18,17 @@ typedef enum {
 } Operator;
 
 /* The right operand is in memory, in one of the first four formats, or else it is ST(i): */
-typedef enum { TO_ST0 = FORMAT_INT16 + 1, TO_STI, TO_STI_POP, FORM_COUNT } Form;
+typedef enum { TO_ST0 = FORMAT_INT16 + 1, TO_STI, TO_STI_POP, FORM_COUNT } X87OperandForm;
 
-static Form form_of(unsigned opcode)
+static ALWAYS_INLINE bool in_memory(X87OperandForm form)
+{
+    return form != TO_ST0 && form != TO_STI && form != TO_STI_POP;
+}
+
+static X87OperandForm form_of(unsigned opcode)
 {
     if (opcode_has_memory(opcode))
-        return (Form)opcode_format(opcode);
+        return (X87OperandForm)opcode_format(opcode);
     return !bit(opcode, 10) ? TO_ST0 : bit(opcode, 9) ? TO_STI_POP : TO_STI;
 }
 
@@ -37,7 +42,7 @@ static ALWAYS_INLINE void set_order(X87 *x87, Order order)
 
 static bool compare(X87 *x87, FloatEnv *env, Real right, bool quiet, unsigned pops)
 {
-    set_order(x87, real_compare(env, stack_operand(x87, env, x87->top), right, quiet));
+    set_order(x87, x87_real_compare(env, stack_operand(x87, env, x87->top), right, quiet));
     if (stack_end(x87, env))
         while (pops--)
             stack_pop(x87);
@@ -54,30 +59,30 @@ static bool compare_register(X87 *x87, unsigned opcode, bool quiet, unsigned pop
 static Real compute(FloatEnv *env, Operator op, Real left, Real right)
 {
     switch (op) {
-    case ADD: return real_add(env, left, right);
-    case MULTIPLY: return real_multiply(env, left, right);
-    case SUBTRACT: return real_subtract(env, left, right);
-    case SUBTRACT_FROM: return real_subtract(env, right, left);
-    case DIVIDE: return real_divide(env, left, right);
-    default: return real_divide(env, right, left);
+    case ADD: return x87_real_add(env, left, right);
+    case MULTIPLY: return x87_real_multiply(env, left, right);
+    case SUBTRACT: return x87_real_subtract(env, left, right);
+    case SUBTRACT_FROM: return x87_real_subtract(env, right, left);
+    case DIVIDE: return x87_real_divide(env, left, right);
+    default: return x87_real_divide(env, right, left);
     }
 }
 
 static NEVER_INLINE OPERATION(general)
 {
     Operator op = (Operator)opcode_reg(opcode);
-    Form form = form_of(opcode);
+    X87OperandForm form = form_of(opcode);
     FloatEnv env = stack_begin(x87);
     unsigned other = x87_st(x87, opcode_rm(opcode));
-    Real right =
-        form < TO_ST0 ? format_load((Format)form, operand) : stack_operand(x87, &env, other);
+    Real right = in_memory(form) ? x87_format_load((X87Format)form, operand)
+                                 : stack_operand(x87, &env, other);
     if (op == COMPARE || op == COMPARE_POP)
         return compare(x87, &env, right, false, (op == COMPARE_POP) + (form == TO_STI_POP));
 
     Real exact = compute(&env, op, stack_operand(x87, &env, x87->top), right);
-    Float80 result = float80_round(&env, exact, control_precision(env.control));
+    Float80 result = x87_float80_round(&env, exact, control_precision(env.control));
     if (stack_end(x87, &env)) {
-        stack_set(x87, form > TO_ST0 ? other : x87->top, result);
+        stack_set(x87, (form == TO_STI || form == TO_STI_POP) ? other : x87->top, result);
         if (form == TO_STI_POP)
             stack_pop(x87);
     }
@@ -85,12 +90,12 @@ static NEVER_INLINE OPERATION(general)
 }
 
 /* These return false, with nothing changed, for a case that they leave to the general code. */
-static ALWAYS_INLINE bool fetch_ordinary(const X87 *x87, Form form, unsigned other,
+static ALWAYS_INLINE bool fetch_ordinary(const X87 *x87, X87OperandForm form, unsigned other,
                                          const uint8_t *operand, Real *left, Real *right)
 {
     *left = float80_split(x87_register(x87, x87->top));
-    if (form < TO_ST0)
-        return format_load_ordinary((Format)form, operand, right) &&
+    if (in_memory(form))
+        return format_load_ordinary((X87Format)form, operand, right) &&
                stack_is_ordinary(x87, x87->top);
     *right = float80_split(x87_register(x87, other));
     return stack_is_ordinary(x87, x87->top) && stack_is_ordinary(x87, other);
@@ -132,7 +137,7 @@ static ALWAYS_INLINE bool compute_ordinary(X87 *x87, Operator op, Real left, Rea
 }
 
 static ALWAYS_INLINE bool specialized(X87 *x87, unsigned opcode, uint8_t *operand, Operator op,
-                                      Form form)
+                                      X87OperandForm form)
 {
     unsigned other = x87_st(x87, opcode_rm(opcode));
     Real left, right;
@@ -140,7 +145,8 @@ static ALWAYS_INLINE bool specialized(X87 *x87, unsigned opcode, uint8_t *operan
         return general(x87, opcode, operand);
     if (op == COMPARE || op == COMPARE_POP)
         set_order(x87, real_order(left, right));
-    else if (UNLIKELY(!compute_ordinary(x87, op, left, right, form > TO_ST0 ? other : x87->top)))
+    else if (UNLIKELY(!compute_ordinary(x87, op, left, right,
+                                        (form == TO_STI || form == TO_STI_POP) ? other : x87->top)))
         return general(x87, opcode, operand);
     if (op == COMPARE_POP)
         stack_pop(x87);
@@ -161,16 +167,18 @@ static ALWAYS_INLINE bool specialized(X87 *x87, unsigned opcode, uint8_t *operan
 #define DEFINE(op, form)                                                                           \
     static OPERATION(op##_##form)                                                                  \
     {                                                                                              \
-        return specialized(x87, opcode, operand, op, (Form)(form));                                \
+        return specialized(x87, opcode, operand, op, (X87OperandForm)(form));                      \
     }
 #define LIST(op, form) [op][form] = op##_##form,
 
 EACH_OPERATION(DEFINE)
 
-X87Operation *x87_arithmetic(unsigned opcode)
+X87Form x87_arithmetic(unsigned opcode)
 {
     static X87Operation *const operations[][FORM_COUNT] = {EACH_OPERATION(LIST)};
-    return operations[opcode_reg(opcode)][form_of(opcode)];
+    unsigned bytes = opcode_has_memory(opcode) ? format_bytes(opcode_format(opcode)) : 0;
+    return (X87Form){operations[opcode_reg(opcode)][form_of(opcode)], general, .load_bytes = bytes,
+                     .waits = true};
 }
 
 OPERATION(x87_fucom)

@@ -89,12 +89,12 @@ enum { CONTROL, STATUS, TAGS, IP_LOW, IP_HIGH, DP_LOW, DP_HIGH, FIELD_COUNT };
 
 #define RESERVED_HALF UINT32_C(0xFFFF0000)
 
-typedef struct Layout {
+typedef struct X87ImageLayout {
     unsigned field_bytes;
     bool real_mode;
-} Layout;
+} X87ImageLayout;
 
-static unsigned environment_bytes(Layout layout)
+static unsigned environment_bytes(X87ImageLayout layout)
 {
     return FIELD_COUNT * layout.field_bytes;
 }
@@ -111,7 +111,7 @@ static uint32_t join_linear(const uint32_t *fields)
     return bits(fields[1], 27, 12) << 16 | bits(fields[0], 15, 0);
 }
 
-static void store_environment(const X87 *x87, Layout layout, uint8_t *to)
+static void store_environment(const X87 *x87, X87ImageLayout layout, uint8_t *to)
 {
     const X87Pointers *last = &x87->last;
     uint32_t fields[FIELD_COUNT] = {
@@ -135,7 +135,8 @@ static void store_environment(const X87 *x87, Layout layout, uint8_t *to)
 }
 
 /* Of each tag only "empty" is believed. `registers` is NULL, or the stack from ST(0) on. */
-static void load_environment(X87 *x87, Layout layout, const uint8_t *from, const uint8_t *registers)
+static void load_environment(X87 *x87, X87ImageLayout layout, const uint8_t *from,
+                             const uint8_t *registers)
 {
     uint32_t fields[FIELD_COUNT] = {0};
     for (unsigned i = 0; i < FIELD_COUNT; i++)
@@ -176,7 +177,7 @@ static bool image_is_stored(unsigned opcode)
     return opcode_reg(opcode) == 6;
 }
 
-static bool transfer_image(X87 *x87, unsigned opcode, uint8_t *operand, Layout layout)
+static bool transfer_image(X87 *x87, unsigned opcode, uint8_t *operand, X87ImageLayout layout)
 {
     uint8_t *registers = image_has_registers(opcode) ? operand + environment_bytes(layout) : NULL;
     if (!image_is_stored(opcode)) {
@@ -195,29 +196,29 @@ static bool transfer_image(X87 *x87, unsigned opcode, uint8_t *operand, Layout l
 
 static OPERATION(image_protected16)
 {
-    return transfer_image(x87, opcode, operand, (Layout){2, false});
+    return transfer_image(x87, opcode, operand, (X87ImageLayout){2, false});
 }
 
 static OPERATION(image_real16)
 {
-    return transfer_image(x87, opcode, operand, (Layout){2, true});
+    return transfer_image(x87, opcode, operand, (X87ImageLayout){2, true});
 }
 
 static OPERATION(image_protected32)
 {
-    return transfer_image(x87, opcode, operand, (Layout){4, false});
+    return transfer_image(x87, opcode, operand, (X87ImageLayout){4, false});
 }
 
 static OPERATION(image_real32)
 {
-    return transfer_image(x87, opcode, operand, (Layout){4, true});
+    return transfer_image(x87, opcode, operand, (X87ImageLayout){4, true});
 }
 
 X87Form x87_image_form(unsigned opcode, bool operand32, bool real_mode)
 {
     static X87Operation *const operations[2][2] = {{image_protected16, image_real16},
                                                    {image_protected32, image_real32}};
-    unsigned bytes = environment_bytes((Layout){operand32 ? 4 : 2, real_mode});
+    unsigned bytes = environment_bytes((X87ImageLayout){operand32 ? 4 : 2, real_mode});
     if (image_has_registers(opcode))
         bytes += X87_REGISTERS * FLOAT80_BYTES;
     bool stored = image_is_stored(opcode);

@@ -33,7 +33,7 @@ static Real encode(Real x, int32_t bias)
     return x;
 }
 
-X87Tag float80_tag(Float80 value)
+X87Tag x87_float80_tag(Float80 value)
 {
     Real x = float80_split(value);
     if (x.exponent == -FLOAT80_BIAS && !x.high)
@@ -42,14 +42,14 @@ X87Tag float80_tag(Float80 value)
     return normal ? X87_TAG_VALID : X87_TAG_SPECIAL;
 }
 
-Real float80_unpack(Float80 value)
+Real x87_float80_unpack(Float80 value)
 {
     return classify(float80_split(value), FLOAT80_BIAS);
 }
 
-Float80 float80_round(FloatEnv *env, Real x, unsigned precision)
+Float80 x87_float80_round(FloatEnv *env, Real x, unsigned precision)
 {
-    return float80_join(encode(real_round(env, x, precision, FLOAT80_BIAS), FLOAT80_BIAS));
+    return float80_join(encode(x87_real_round(env, x, precision, FLOAT80_BIAS), FLOAT80_BIAS));
 }
 
 /* Digits above 9 are undefined; they count with their binary value. */
@@ -61,7 +61,7 @@ static Real load_bcd(const uint8_t *from)
     return real_from_magnitude(bit(from[BCD_SIGN_BYTE], 7), magnitude);
 }
 
-Real format_load(Format format, const uint8_t *from)
+Real x87_format_load(X87Format format, const uint8_t *from)
 {
     if (format == FORMAT_BCD)
         return load_bcd(from);
@@ -74,14 +74,14 @@ Real format_load(Format format, const uint8_t *from)
     return classify(x, format_bias(format));
 }
 
-static void store_short_float(FloatEnv *env, Format format, Real x, uint8_t *to)
+static void store_short_float(FloatEnv *env, X87Format format, Real x, uint8_t *to)
 {
-    if (!real_propagate_nan(env, x, x, &x))
-        x = real_round(env, x, format_precision(format), format_bias(format));
+    if (!x87_real_propagate_nan(env, x, x, &x))
+        x = x87_real_round(env, x, format_precision(format), format_bias(format));
     format_write(format, to, short_float_join(format, encode(x, format_bias(format))));
 }
 
-static void store_integer(FloatEnv *env, Format format, Real x, uint8_t *to)
+static void store_integer(FloatEnv *env, X87Format format, Real x, uint8_t *to)
 {
     FloatEnv own = {.control = env->control};
     uint64_t image;
@@ -100,7 +100,7 @@ static void store_bcd(FloatEnv *env, Real x, uint8_t *to)
     if (x.kind == REAL_NUMBER && x.exponent <= 63)
         magnitude = real_round_magnitude(&own, x);
     if (magnitude >= BCD_LIMIT) {
-        float80_store(to, float80_round(env, real_invalid(env), 64));
+        float80_store(to, x87_float80_round(env, x87_real_invalid(env), 64));
         return;
     }
     env->raised |= own.raised;
@@ -109,7 +109,7 @@ static void store_bcd(FloatEnv *env, Real x, uint8_t *to)
     to[BCD_SIGN_BYTE] = (uint8_t)(x.negative << 7);
 }
 
-void format_store(FloatEnv *env, Format format, Real x, uint8_t *to)
+void x87_format_store(FloatEnv *env, X87Format format, Real x, uint8_t *to)
 {
     if (format_is_short_float(format))
         store_short_float(env, format, x, to);

@@ -16,7 +16,7 @@ typedef enum {
     FORMAT_BCD,
     FORMAT_FLOAT80,
     FORMAT_COUNT,
-} Format;
+} X87Format;
 
 enum {
     FLOAT80_BYTES = 10,
@@ -25,42 +25,42 @@ enum {
     FLOAT80_SIGN = 0x8000,
 };
 
-static inline unsigned format_bytes(Format format)
+static inline unsigned format_bytes(X87Format format)
 {
     static const uint8_t bytes[FORMAT_COUNT] = {4, 4, 8, 2, 8, 10, FLOAT80_BYTES};
     return bytes[format];
 }
 
-static inline bool format_is_short_float(Format format)
+static inline bool format_is_short_float(X87Format format)
 {
     return format == FORMAT_FLOAT32 || format == FORMAT_FLOAT64;
 }
 
-static inline unsigned format_precision(Format format)
+static inline unsigned format_precision(X87Format format)
 {
     return format == FORMAT_FLOAT32 ? 24 : 53;
 }
 
 /* Also the greatest exponent. */
-static inline int32_t format_bias(Format format)
+static inline int32_t format_bias(X87Format format)
 {
     return format == FORMAT_FLOAT32 ? 127 : 1023;
 }
 
 /* The bits of a format of up to 8 bytes. */
-static ALWAYS_INLINE uint64_t format_read(Format format, const uint8_t *from)
+static ALWAYS_INLINE uint64_t format_read(X87Format format, const uint8_t *from)
 {
     unsigned bytes = format_bytes(format);
     return bytes == 2 ? load_le16(from) : bytes == 4 ? load_le32(from) : load_le64(from);
 }
 
-static ALWAYS_INLINE void format_write(Format format, uint8_t *to, uint64_t image)
+static ALWAYS_INLINE void format_write(X87Format format, uint8_t *to, uint64_t image)
 {
     memcpy(to, &image, format_bytes(format));
 }
 
 /* Takes any short float as if it were normal. */
-static ALWAYS_INLINE Real short_float_split(Format format, uint64_t image)
+static ALWAYS_INLINE Real short_float_split(X87Format format, uint64_t image)
 {
     unsigned sign = 8 * format_bytes(format) - 1, precision = format_precision(format);
     return (Real){image << (64 - precision) | INTEGER_BIT, 0,
@@ -69,7 +69,7 @@ static ALWAYS_INLINE Real short_float_split(Format format, uint64_t image)
 }
 
 /* The reverse, which drops the integer bit. */
-static ALWAYS_INLINE uint64_t short_float_join(Format format, Real x)
+static ALWAYS_INLINE uint64_t short_float_join(X87Format format, Real x)
 {
     unsigned sign = 8 * format_bytes(format) - 1, precision = format_precision(format);
     return (uint64_t)x.negative << sign |
@@ -83,7 +83,7 @@ static ALWAYS_INLINE bool exponent_is_normal(int32_t exponent, int32_t bias)
 }
 
 /* For short floats and binary integers. */
-static ALWAYS_INLINE bool format_load_ordinary(Format format, const uint8_t *from, Real *x)
+static ALWAYS_INLINE bool format_load_ordinary(X87Format format, const uint8_t *from, Real *x)
 {
     uint64_t image = format_read(format, from);
     unsigned width = 8 * format_bytes(format);
@@ -99,7 +99,7 @@ static ALWAYS_INLINE bool format_load_ordinary(Format format, const uint8_t *fro
 }
 
 /* Rounds an ordinary value to a short float or a binary integer, unless it is out of range. */
-static ALWAYS_INLINE bool format_round_ordinary(FloatEnv *env, Format format, Real x,
+static ALWAYS_INLINE bool format_round_ordinary(FloatEnv *env, X87Format format, Real x,
                                                 uint64_t *image)
 {
     unsigned sign = 8 * format_bytes(format) - 1;
@@ -120,8 +120,8 @@ static ALWAYS_INLINE bool format_round_ordinary(FloatEnv *env, Format format, Re
 }
 
 /* Any value in any format but FORMAT_FLOAT80. A store rounds, and raises what it must. */
-Real format_load(Format format, const uint8_t *from);
-void format_store(FloatEnv *env, Format format, Real x, uint8_t *to);
+Real x87_format_load(X87Format format, const uint8_t *from);
+void x87_format_store(FloatEnv *env, X87Format format, Real x, uint8_t *to);
 
 static inline Float80 float80_load(const uint8_t *from)
 {
@@ -146,6 +146,6 @@ static ALWAYS_INLINE Float80 float80_join(Real x)
     return (Float80){x.high, (uint16_t)(x.negative * FLOAT80_SIGN + x.exponent + FLOAT80_BIAS)};
 }
 
-X87Tag float80_tag(Float80 value);
-Real float80_unpack(Float80 value);
-Float80 float80_round(FloatEnv *env, Real x, unsigned precision);
+X87Tag x87_float80_tag(Float80 value);
+Real x87_float80_unpack(Float80 value);
+Float80 x87_float80_round(FloatEnv *env, Real x, unsigned precision);

@@ -40,7 +40,7 @@ static unsigned class_of(Real x)
 
 OPERATION(x87_fxam)
 {
-    Real x = float80_unpack(x87_register(x87, x87->top));
+    Real x = x87_float80_unpack(x87_register(x87, x87->top));
     unsigned conditions = stack_is_empty(x87, x87->top) ? X87_C3 | X87_C0 : class_of(x);
     x87->status = (uint16_t)((x87->status & ~X87_CONDITIONS) | conditions | x.negative * X87_C1);
     return true;
@@ -49,7 +49,7 @@ OPERATION(x87_fxam)
 /* Returns false if an exception kept the result back. */
 static bool replace(X87 *x87, FloatEnv *env, unsigned i, Real exact, unsigned precision)
 {
-    Float80 result = float80_round(env, exact, precision);
+    Float80 result = x87_float80_round(env, exact, precision);
     if (!stack_end(x87, env))
         return false;
     stack_set(x87, x87_st(x87, i), result);
@@ -83,7 +83,7 @@ static bool unary_push(X87 *x87, Unary *first, Unary *second)
         env.raised = STACK_OVERFLOW;
         x.kind = REAL_UNSUPPORTED;
     }
-    Float80 pushed = float80_round(&env, second(&env, x), 64);
+    Float80 pushed = x87_float80_round(&env, second(&env, x), 64);
     if (replace(x87, &env, 0, first(&env, x), 64))
         stack_push(x87, pushed);
     return true;
@@ -91,37 +91,37 @@ static bool unary_push(X87 *x87, Unary *first, Unary *second)
 
 OPERATION(x87_fsqrt)
 {
-    return unary(x87, real_square_root, control_precision(x87->control));
+    return unary(x87, x87_real_square_root, control_precision(x87->control));
 }
 
 OPERATION(x87_frndint)
 {
-    return unary(x87, real_round_to_integer, 64);
+    return unary(x87, x87_real_round_to_integer, 64);
 }
 
 OPERATION(x87_fscale)
 {
     FloatEnv env = stack_begin(x87);
     Real x = stack_operand(x87, &env, x87->top), power = stack_operand(x87, &env, x87_st(x87, 1));
-    replace(x87, &env, 0, real_scale(&env, x, power), 64);
+    replace(x87, &env, 0, x87_real_scale(&env, x, power), 64);
     return true;
 }
 
 static Real exponent_of(FloatEnv *env, Real x)
 {
-    if (real_propagate_nan(env, x, x, &x))
+    if (x87_real_propagate_nan(env, x, x, &x))
         return x;
     if (real_is_zero(x)) {
         env->raised |= X87_ZERO_DIVIDE;
         return real_infinity(true);
     }
-    real_check_denormal(env, x, x);
+    x87_real_check_denormal(env, x, x);
     return x.kind == REAL_INFINITY ? real_infinity(false) : real_from_integer(x.exponent);
 }
 
 static Real significand_of(FloatEnv *env, Real x)
 {
-    if (!real_propagate_nan(env, x, x, &x) && x.kind == REAL_NUMBER && !real_is_zero(x))
+    if (!x87_real_propagate_nan(env, x, x, &x) && x.kind == REAL_NUMBER && !real_is_zero(x))
         x.exponent = 0;
     return x;
 }
@@ -135,7 +135,7 @@ static bool partial_remainder(X87 *x87, bool nearest)
 {
     FloatEnv env = stack_begin(x87);
     Real a = stack_operand(x87, &env, x87->top), b = stack_operand(x87, &env, x87_st(x87, 1));
-    Real rest = real_remainder(&env, a, b, nearest);
+    Real rest = x87_real_remainder(&env, a, b, nearest);
     x87->status &= ~X87_C2;
     if (replace(x87, &env, 0, rest, 64) && rest.kind == REAL_NUMBER)
         x87->status = (uint16_t)((x87->status & ~X87_CONDITIONS) | (env.raised & X87_CONDITIONS));
@@ -154,22 +154,22 @@ OPERATION(x87_fprem1)
 
 OPERATION(x87_f2xm1)
 {
-    return unary(x87, real_exp2_minus_1, 64);
+    return unary(x87, x87_real_exp2_minus_1, 64);
 }
 
 OPERATION(x87_fyl2x)
 {
-    return binary_pop(x87, real_y_log2);
+    return binary_pop(x87, x87_real_y_log2);
 }
 
 OPERATION(x87_fyl2xp1)
 {
-    return binary_pop(x87, real_y_log2_1_plus);
+    return binary_pop(x87, x87_real_y_log2_1_plus);
 }
 
 OPERATION(x87_fpatan)
 {
-    return binary_pop(x87, real_arctangent);
+    return binary_pop(x87, x87_real_arctangent);
 }
 
 /* C2 says that the angle is out of range and nothing was done. A stack fault comes before that. */
@@ -177,7 +177,7 @@ static bool trigonometric(X87 *x87, Unary *first, Unary *pushed)
 {
     bool faults =
         stack_is_empty(x87, x87->top) || (pushed && !stack_is_empty(x87, stack_next(x87)));
-    if (!faults && real_angle_too_large(float80_unpack(x87_register(x87, x87->top))))
+    if (!faults && real_angle_too_large(x87_float80_unpack(x87_register(x87, x87->top))))
         return stack_end_masked(x87, X87_C2);
     x87->status &= ~X87_C2;
     return pushed ? unary_push(x87, first, pushed) : unary(x87, first, 64);
@@ -185,26 +185,26 @@ static bool trigonometric(X87 *x87, Unary *first, Unary *pushed)
 
 OPERATION(x87_fsin)
 {
-    return trigonometric(x87, real_sine, NULL);
+    return trigonometric(x87, x87_real_sine, NULL);
 }
 
 OPERATION(x87_fcos)
 {
-    return trigonometric(x87, real_cosine, NULL);
+    return trigonometric(x87, x87_real_cosine, NULL);
 }
 
 OPERATION(x87_fsincos)
 {
-    return trigonometric(x87, real_sine, real_cosine);
+    return trigonometric(x87, x87_real_sine, x87_real_cosine);
 }
 
 /* FPTAN pushes 1 after a tangent, and otherwise the same NaN again. */
 static Real tangent_denominator(FloatEnv *env, Real x)
 {
-    return x.kind == REAL_NUMBER ? real_constant(CONSTANT_ONE) : real_tangent(env, x);
+    return x.kind == REAL_NUMBER ? x87_real_constant(CONSTANT_ONE) : x87_real_tangent(env, x);
 }
 
 OPERATION(x87_fptan)
 {
-    return trigonometric(x87, real_tangent, tangent_denominator);
+    return trigonometric(x87, x87_real_tangent, tangent_denominator);
 }

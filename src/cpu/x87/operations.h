@@ -26,18 +26,17 @@ static inline unsigned opcode_rm(unsigned opcode)
     return bits(opcode, 2, 0);
 }
 
-static inline Format opcode_format(unsigned opcode)
+static inline X87Format opcode_format(unsigned opcode)
 {
-    return (Format)bits(opcode, 10, 9);
+    return (X87Format)bits(opcode, 10, 9);
 }
 
 /* arithmetic.c: all that D8, DA, DC and DE do by their reg field, and the other comparisons. */
-X87Operation *x87_arithmetic(unsigned opcode);
+X87Form x87_arithmetic(unsigned opcode);
 X87Operation x87_fucom, x87_fucomp, x87_fucompp, x87_ftst;
 
 /* transfer.c */
-X87Operation *x87_load(Format format);
-X87Operation *x87_store(Format format, bool pop);
+X87Form x87_transfer(X87Format format, bool stores, bool pop);
 X87Operation x87_fld, x87_fld_constant, x87_fst, x87_fstp, x87_fstp_unchecked, x87_fxch;
 
 /* functions.c */

@@ -3,7 +3,7 @@
 /* What an unmasked overflow or underflow does to the exponent that goes to a register. */
 enum { EXPONENT_WRAP = 3 << 13 };
 
-Real real_invalid(FloatEnv *env)
+Real x87_real_invalid(FloatEnv *env)
 {
     env->raised |= X87_INVALID;
     return (Real){INTEGER_BIT | QUIET_BIT, 0, INFINITE_EXPONENT, true, .kind = REAL_QUIET_NAN};
@@ -14,10 +14,10 @@ static bool is_nan(Real x)
     return x.kind == REAL_QUIET_NAN || x.kind == REAL_SIGNALING_NAN;
 }
 
-bool real_propagate_nan(FloatEnv *env, Real a, Real b, Real *result)
+bool x87_real_propagate_nan(FloatEnv *env, Real a, Real b, Real *result)
 {
     if (a.kind == REAL_UNSUPPORTED || b.kind == REAL_UNSUPPORTED) {
-        *result = real_invalid(env);
+        *result = x87_real_invalid(env);
         return true;
     }
     if (!is_nan(a) && !is_nan(b))
@@ -35,7 +35,7 @@ bool real_propagate_nan(FloatEnv *env, Real a, Real b, Real *result)
     return true;
 }
 
-void real_check_denormal(FloatEnv *env, Real a, Real b)
+void x87_real_check_denormal(FloatEnv *env, Real a, Real b)
 {
     if (a.denormal || b.denormal)
         env->raised |= X87_DENORMAL;
@@ -67,7 +67,7 @@ static Real masked_underflow(FloatEnv *env, Real x, unsigned precision, int32_t 
     return real_normalize(x.negative, x.exponent, real_significand(x));
 }
 
-Real real_round(FloatEnv *env, Real x, unsigned precision, int32_t max_exponent)
+Real x87_real_round(FloatEnv *env, Real x, unsigned precision, int32_t max_exponent)
 {
     if (x.kind != REAL_NUMBER || real_is_zero(x))
         return x;
@@ -97,50 +97,50 @@ Real real_round(FloatEnv *env, Real x, unsigned precision, int32_t max_exponent)
     return rounded;
 }
 
-Real real_add(FloatEnv *env, Real a, Real b)
+Real x87_real_add(FloatEnv *env, Real a, Real b)
 {
     Real nan;
-    if (real_propagate_nan(env, a, b, &nan))
+    if (x87_real_propagate_nan(env, a, b, &nan))
         return nan;
     if (a.kind == REAL_INFINITY && b.kind == REAL_INFINITY && a.negative != b.negative)
-        return real_invalid(env);
-    real_check_denormal(env, a, b);
+        return x87_real_invalid(env);
+    x87_real_check_denormal(env, a, b);
     if (a.kind == REAL_INFINITY || b.kind == REAL_INFINITY)
         return a.kind == REAL_INFINITY ? a : b;
     return real_sum(a, b, control_rounding(env->control));
 }
 
-Real real_subtract(FloatEnv *env, Real a, Real b)
+Real x87_real_subtract(FloatEnv *env, Real a, Real b)
 {
-    return real_add(env, a, is_nan(b) ? b : real_negate(b));
+    return x87_real_add(env, a, is_nan(b) ? b : real_negate(b));
 }
 
-Real real_multiply(FloatEnv *env, Real a, Real b)
+Real x87_real_multiply(FloatEnv *env, Real a, Real b)
 {
     Real nan;
-    if (real_propagate_nan(env, a, b, &nan))
+    if (x87_real_propagate_nan(env, a, b, &nan))
         return nan;
     bool infinite = a.kind == REAL_INFINITY || b.kind == REAL_INFINITY;
     if (infinite && (real_is_zero(a) || real_is_zero(b)))
-        return real_invalid(env);
-    real_check_denormal(env, a, b);
+        return x87_real_invalid(env);
+    x87_real_check_denormal(env, a, b);
     return infinite ? real_infinity(a.negative != b.negative) : real_product(a, b);
 }
 
-Real real_divide(FloatEnv *env, Real a, Real b)
+Real x87_real_divide(FloatEnv *env, Real a, Real b)
 {
     Real nan;
-    if (real_propagate_nan(env, a, b, &nan))
+    if (x87_real_propagate_nan(env, a, b, &nan))
         return nan;
     if ((a.kind == REAL_INFINITY && b.kind == REAL_INFINITY) ||
         (real_is_zero(a) && real_is_zero(b)))
-        return real_invalid(env);
+        return x87_real_invalid(env);
     bool negative = a.negative != b.negative;
     if (real_is_zero(b) && a.kind == REAL_NUMBER) {
         env->raised |= X87_ZERO_DIVIDE;
         return real_infinity(negative);
     }
-    real_check_denormal(env, a, b);
+    x87_real_check_denormal(env, a, b);
     if (a.kind == REAL_INFINITY)
         return real_infinity(negative);
     return b.kind == REAL_INFINITY ? real_zero(negative) : real_quotient(a, b);
@@ -163,18 +163,18 @@ static uint64_t integer_root(Uint128 square)
     return root;
 }
 
-Real real_square_root(FloatEnv *env, Real x)
+Real x87_real_square_root(FloatEnv *env, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, x, x, &nan))
+    if (x87_real_propagate_nan(env, x, x, &nan))
         return nan;
     if (real_is_zero(x))
         return x;
     if (x.negative)
-        return real_invalid(env);
+        return x87_real_invalid(env);
     if (x.kind == REAL_INFINITY)
         return x;
-    real_check_denormal(env, x, x);
+    x87_real_check_denormal(env, x, x);
 
     Uint128 square = (Uint128)x.high << (63 + (x.exponent & 1));
     uint64_t root = integer_root(square);
@@ -182,23 +182,23 @@ Real real_square_root(FloatEnv *env, Real x)
     return (Real){root, (uint64_t)(rest > root) << 63 | (rest != 0), .exponent = x.exponent >> 1};
 }
 
-Real real_round_to_integer(FloatEnv *env, Real x)
+Real x87_real_round_to_integer(FloatEnv *env, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, x, x, &nan))
+    if (x87_real_propagate_nan(env, x, x, &nan))
         return nan;
-    real_check_denormal(env, x, x);
+    x87_real_check_denormal(env, x, x);
     return x.exponent >= 63 ? x : real_from_magnitude(x.negative, real_round_magnitude(env, x));
 }
 
-Real real_scale(FloatEnv *env, Real x, Real power)
+Real x87_real_scale(FloatEnv *env, Real x, Real power)
 {
     Real nan;
-    if (real_propagate_nan(env, x, power, &nan))
+    if (x87_real_propagate_nan(env, x, power, &nan))
         return nan;
     if (power.kind == REAL_INFINITY)
-        return real_multiply(env, x, power.negative ? real_zero(false) : power);
-    real_check_denormal(env, x, power);
+        return x87_real_multiply(env, x, power.negative ? real_zero(false) : power);
+    x87_real_check_denormal(env, x, power);
     if (x.kind == REAL_INFINITY || real_is_zero(x) || power.exponent < 0)
         return x;
 
@@ -208,14 +208,14 @@ Real real_scale(FloatEnv *env, Real x, Real power)
     return x;
 }
 
-Real real_remainder(FloatEnv *env, Real a, Real b, bool nearest)
+Real x87_real_remainder(FloatEnv *env, Real a, Real b, bool nearest)
 {
     Real nan;
-    if (real_propagate_nan(env, a, b, &nan))
+    if (x87_real_propagate_nan(env, a, b, &nan))
         return nan;
     if (a.kind == REAL_INFINITY || real_is_zero(b))
-        return real_invalid(env);
-    real_check_denormal(env, a, b);
+        return x87_real_invalid(env);
+    x87_real_check_denormal(env, a, b);
     int32_t difference = a.exponent - b.exponent;
     if (difference < -1)
         return a;
@@ -241,14 +241,14 @@ Real real_remainder(FloatEnv *env, Real a, Real b, bool nearest)
     return real_normalize(negative, a.exponent - step + 63, rest);
 }
 
-Order real_compare(FloatEnv *env, Real a, Real b, bool quiet)
+Order x87_real_compare(FloatEnv *env, Real a, Real b, bool quiet)
 {
     Real nan;
-    if (real_propagate_nan(env, a, b, &nan)) {
+    if (x87_real_propagate_nan(env, a, b, &nan)) {
         if (!quiet)
             env->raised |= X87_INVALID;
         return ORDER_UNORDERED;
     }
-    real_check_denormal(env, a, b);
+    x87_real_check_denormal(env, a, b);
     return real_order(a, b);
 }

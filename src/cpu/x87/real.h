@@ -44,13 +44,13 @@ typedef enum { ORDER_GREATER, ORDER_LESS, ORDER_EQUAL, ORDER_UNORDERED } Order;
 
 static inline Rounding control_rounding(unsigned control)
 {
-    return (Rounding)bits(control, 11, 10);
+    return (Rounding)bits(control, X87_ROUNDING_CONTROL);
 }
 
 static inline unsigned control_precision(unsigned control)
 {
     static const uint8_t widths[] = {24, 64 /* reserved */, 53, 64};
-    return widths[bits(control, 9, 8)];
+    return widths[bits(control, X87_PRECISION_CONTROL)];
 }
 
 static inline Real real_zero(bool negative)
@@ -218,28 +218,28 @@ static ALWAYS_INLINE Order real_order(Real a, Real b)
 }
 
 /* Raises invalid, and returns the indefinite. */
-Real real_invalid(FloatEnv *env);
+Real x87_real_invalid(FloatEnv *env);
 
 /* If an operand is a NaN or unsupported, gives the result that follows and returns true. */
-bool real_propagate_nan(FloatEnv *env, Real a, Real b, Real *result);
+bool x87_real_propagate_nan(FloatEnv *env, Real a, Real b, Real *result);
 
 /* Call this once the operation is known to be valid and no division by zero. */
-void real_check_denormal(FloatEnv *env, Real a, Real b);
+void x87_real_check_denormal(FloatEnv *env, Real a, Real b);
 
 /* Rounds to a format, with the masked or unmasked response to overflow and underflow. */
-Real real_round(FloatEnv *env, Real x, unsigned precision, int32_t max_exponent);
+Real x87_real_round(FloatEnv *env, Real x, unsigned precision, int32_t max_exponent);
 
 /* Results are not yet rounded. */
-Real real_add(FloatEnv *env, Real a, Real b);
-Real real_subtract(FloatEnv *env, Real a, Real b);
-Real real_multiply(FloatEnv *env, Real a, Real b);
-Real real_divide(FloatEnv *env, Real a, Real b);
-Real real_square_root(FloatEnv *env, Real x);
-Real real_round_to_integer(FloatEnv *env, Real x);
-Real real_scale(FloatEnv *env, Real x, Real power);
+Real x87_real_add(FloatEnv *env, Real a, Real b);
+Real x87_real_subtract(FloatEnv *env, Real a, Real b);
+Real x87_real_multiply(FloatEnv *env, Real a, Real b);
+Real x87_real_divide(FloatEnv *env, Real a, Real b);
+Real x87_real_square_root(FloatEnv *env, Real x);
+Real x87_real_round_to_integer(FloatEnv *env, Real x);
+Real x87_real_scale(FloatEnv *env, Real x, Real power);
 
 /* One step of FPREM or FPREM1. Raises C2 if more are needed, or else the quotient's low bits. */
-Real real_remainder(FloatEnv *env, Real a, Real b, bool nearest);
+Real x87_real_remainder(FloatEnv *env, Real a, Real b, bool nearest);
 
 /* A quiet comparison lets quiet NaNs pass without raising invalid. */
-Order real_compare(FloatEnv *env, Real a, Real b, bool quiet);
+Order x87_real_compare(FloatEnv *env, Real a, Real b, bool quiet);

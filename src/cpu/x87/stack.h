@@ -25,7 +25,7 @@ static inline bool stack_is_empty(const X87 *x87, unsigned physical)
 
 static inline bool stack_is_ordinary(const X87 *x87, unsigned physical)
 {
-    return x87->tags[physical] <= X87_TAG_ZERO;
+    return x87->tags[physical] == X87_TAG_VALID || x87->tags[physical] == X87_TAG_ZERO;
 }
 
 static inline void stack_set_tagged(X87 *x87, unsigned physical, Float80 value, X87Tag tag)
@@ -37,7 +37,7 @@ static inline void stack_set_tagged(X87 *x87, unsigned physical, Float80 value, 
 
 static inline void stack_set(X87 *x87, unsigned physical, Float80 value)
 {
-    stack_set_tagged(x87, physical, value, float80_tag(value));
+    stack_set_tagged(x87, physical, value, x87_float80_tag(value));
 }
 
 /* The value must be rounded already. */
@@ -74,7 +74,7 @@ static inline Float80 stack_read(const X87 *x87, FloatEnv *env, unsigned physica
 /* A register to compute with. An empty one underflows, and makes any result the indefinite. */
 static inline Real stack_operand(const X87 *x87, FloatEnv *env, unsigned physical)
 {
-    Real x = float80_unpack(stack_read(x87, env, physical));
+    Real x = x87_float80_unpack(stack_read(x87, env, physical));
     if (stack_is_empty(x87, physical))
         x.kind = REAL_UNSUPPORTED;
     return x;

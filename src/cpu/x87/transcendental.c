@@ -16,7 +16,7 @@ static const Real constants[CONSTANT_COUNT] = {
 #define ONE constants[CONSTANT_ONE]
 #define PI  constants[CONSTANT_PI]
 
-Real real_constant(Constant constant)
+Real x87_real_constant(Constant constant)
 {
     return constants[constant];
 }
@@ -92,16 +92,16 @@ static Real odd_series(Real x, Real ratio)
     return sum;
 }
 
-Real real_exp2_minus_1(FloatEnv *env, Real x)
+Real x87_real_exp2_minus_1(FloatEnv *env, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, x, x, &nan))
+    if (x87_real_propagate_nan(env, x, x, &nan))
         return nan;
     if (x.kind == REAL_INFINITY)
         return x.negative ? real_negate(ONE) : x;
     if (real_is_zero(x))
         return x;
-    real_check_denormal(env, x, x);
+    x87_real_check_denormal(env, x, x);
     if (x.exponent >= 0) {
         /* Beyond 1 the result is undefined, and the operand stays. */
         env->raised |= X87_PRECISION;
@@ -130,34 +130,34 @@ static Real log2_of(Real x)
 static Real times_logarithm(FloatEnv *env, Real y, Real logarithm, Real x)
 {
     logarithm.denormal = x.denormal;
-    Real product = real_multiply(env, y, logarithm);
+    Real product = x87_real_multiply(env, y, logarithm);
     if (product.kind != REAL_NUMBER || real_is_zero(product))
         return product;
     env->raised |= X87_PRECISION;
     return logarithm.low ? inexact(product) : product;
 }
 
-Real real_y_log2(FloatEnv *env, Real y, Real x)
+Real x87_real_y_log2(FloatEnv *env, Real y, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, y, x, &nan))
+    if (x87_real_propagate_nan(env, y, x, &nan))
         return nan;
     if (real_is_zero(x))
-        return real_divide(env, y, real_zero(true));
+        return x87_real_divide(env, y, real_zero(true));
     if (x.negative)
-        return real_invalid(env);
+        return x87_real_invalid(env);
     return times_logarithm(env, y, x.kind == REAL_INFINITY ? x : log2_of(x), x);
 }
 
-Real real_y_log2_1_plus(FloatEnv *env, Real y, Real x)
+Real x87_real_y_log2_1_plus(FloatEnv *env, Real y, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, y, x, &nan))
+    if (x87_real_propagate_nan(env, y, x, &nan))
         return nan;
     if (x.kind == REAL_INFINITY && x.negative)
-        return real_invalid(env);
+        return x87_real_invalid(env);
     if (x.kind == REAL_INFINITY || real_is_zero(x))
-        return real_multiply(env, y, x);
+        return x87_real_multiply(env, y, x);
     if (x.exponent < -1)
         return times_logarithm(env, y, log2_near_1(x), x);
 
@@ -181,12 +181,12 @@ static Real first_octant_angle(Real y, Real x)
     return plus(base, odd_series(tangent, real_negate(times(tangent, tangent))));
 }
 
-Real real_arctangent(FloatEnv *env, Real y, Real x)
+Real x87_real_arctangent(FloatEnv *env, Real y, Real x)
 {
     Real nan;
-    if (real_propagate_nan(env, y, x, &nan))
+    if (x87_real_propagate_nan(env, y, x, &nan))
         return nan;
-    real_check_denormal(env, y, x);
+    x87_real_check_denormal(env, y, x);
     Real rise = real_with_sign(y, false), run = real_with_sign(x, false), angle;
     if (real_is_zero(y))
         angle = rise;
@@ -232,26 +232,26 @@ static Real sine_of(Angle angle, unsigned more_quarters)
 /* Gives the result for what is not a number other than zero, and returns true. */
 static bool special_angle(FloatEnv *env, Real x, Real at_zero, Real *result)
 {
-    if (real_propagate_nan(env, x, x, result))
+    if (x87_real_propagate_nan(env, x, x, result))
         return true;
-    real_check_denormal(env, x, x);
-    *result = x.kind == REAL_INFINITY ? real_invalid(env) : at_zero;
+    x87_real_check_denormal(env, x, x);
+    *result = x.kind == REAL_INFINITY ? x87_real_invalid(env) : at_zero;
     return x.kind == REAL_INFINITY || real_is_zero(x);
 }
 
-Real real_sine(FloatEnv *env, Real x)
+Real x87_real_sine(FloatEnv *env, Real x)
 {
     Real special;
     return special_angle(env, x, x, &special) ? special : sine_of(reduce(x), 0);
 }
 
-Real real_cosine(FloatEnv *env, Real x)
+Real x87_real_cosine(FloatEnv *env, Real x)
 {
     Real special;
     return special_angle(env, x, ONE, &special) ? special : sine_of(reduce(x), 1);
 }
 
-Real real_tangent(FloatEnv *env, Real x)
+Real x87_real_tangent(FloatEnv *env, Real x)
 {
     Real special;
     if (special_angle(env, x, x, &special))

@@ -18,12 +18,12 @@ typedef enum {
     CONSTANT_COUNT,
 } Constant;
 
-Real real_constant(Constant constant);
+Real x87_real_constant(Constant constant);
 
-Real real_exp2_minus_1(FloatEnv *env, Real x);
-Real real_y_log2(FloatEnv *env, Real y, Real x);
-Real real_y_log2_1_plus(FloatEnv *env, Real y, Real x);
-Real real_arctangent(FloatEnv *env, Real y, Real x);
+Real x87_real_exp2_minus_1(FloatEnv *env, Real x);
+Real x87_real_y_log2(FloatEnv *env, Real y, Real x);
+Real x87_real_y_log2_1_plus(FloatEnv *env, Real y, Real x);
+Real x87_real_arctangent(FloatEnv *env, Real y, Real x);
 
 /* The three below cannot take a number of 2^63 or more. */
 static inline bool real_angle_too_large(Real x)
@@ -31,6 +31,6 @@ static inline bool real_angle_too_large(Real x)
     return x.kind == REAL_NUMBER && x.exponent >= 63;
 }
 
-Real real_sine(FloatEnv *env, Real x);
-Real real_cosine(FloatEnv *env, Real x);
-Real real_tangent(FloatEnv *env, Real x);
+Real x87_real_sine(FloatEnv *env, Real x);
+Real x87_real_cosine(FloatEnv *env, Real x);
+Real x87_real_tangent(FloatEnv *env, Real x);

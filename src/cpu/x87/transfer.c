@@ -15,23 +15,28 @@ static NEVER_INLINE bool push(X87 *x87, FloatEnv env, Float80 value)
     return true;
 }
 
-static NEVER_INLINE bool load_general(X87 *x87, const uint8_t *operand, Format format)
+static NEVER_INLINE bool load_general(X87 *x87, const uint8_t *operand, X87Format format)
 {
     FloatEnv env = stack_begin(x87);
     if (format == FORMAT_FLOAT80)
         return push(x87, env, float80_load(operand));
-    Real x = format_load(format, operand);
-    if (!real_propagate_nan(&env, x, x, &x))
-        real_check_denormal(&env, x, x);
-    Float80 value = float80_round(&env, x, 64);
+    Real x = x87_format_load(format, operand);
+    if (!x87_real_propagate_nan(&env, x, x, &x))
+        x87_real_check_denormal(&env, x, x);
+    Float80 value = x87_float80_round(&env, x, 64);
     return push(x87, env, value);
 }
 
-static ALWAYS_INLINE bool load(X87 *x87, const uint8_t *operand, Format format)
+static ALWAYS_INLINE bool has_fast_path(X87Format format)
+{
+    return format != FORMAT_BCD && format != FORMAT_FLOAT80;
+}
+
+static ALWAYS_INLINE bool load(X87 *x87, const uint8_t *operand, X87Format format)
 {
     unsigned next = stack_next(x87);
     Real x;
-    if (format >= FORMAT_BCD ||
+    if (!has_fast_path(format) ||
         UNLIKELY(!stack_is_empty(x87, next) || !format_load_ordinary(format, operand, &x)))
         return load_general(x87, operand, format);
     x87->top = (uint8_t)next;
@@ -39,14 +44,14 @@ static ALWAYS_INLINE bool load(X87 *x87, const uint8_t *operand, Format format)
     return stack_end_masked(x87, 0);
 }
 
-static NEVER_INLINE bool store_general(X87 *x87, uint8_t *operand, Format format, bool pop)
+static NEVER_INLINE bool store_general(X87 *x87, uint8_t *operand, X87Format format, bool pop)
 {
     FloatEnv env = stack_begin(x87);
     uint8_t image[FLOAT80_BYTES];
     if (format == FORMAT_FLOAT80)
         float80_store(image, stack_read(x87, &env, x87->top));
     else
-        format_store(&env, format, stack_operand(x87, &env, x87->top), image);
+        x87_format_store(&env, format, stack_operand(x87, &env, x87->top), image);
 
     /* Memory gets no wrapped result: the handler finds the operand still on the stack. */
     unsigned out_of_range = env.raised & ~env.control & (X87_OVERFLOW | X87_UNDERFLOW);
@@ -60,12 +65,12 @@ static NEVER_INLINE bool store_general(X87 *x87, uint8_t *operand, Format format
     return true;
 }
 
-static ALWAYS_INLINE bool store(X87 *x87, uint8_t *operand, Format format, bool pop)
+static ALWAYS_INLINE bool store(X87 *x87, uint8_t *operand, X87Format format, bool pop)
 {
     FloatEnv env = stack_begin(x87);
     Real x = float80_split(x87_register(x87, x87->top));
     uint64_t image;
-    if (format >= FORMAT_BCD ||
+    if (!has_fast_path(format) ||
         UNLIKELY(!stack_is_ordinary(x87, x87->top) || !(env.control & X87_PRECISION) ||
                  !format_round_ordinary(&env, format, x, &image)))
         return store_general(x87, operand, format, pop);
@@ -98,14 +103,22 @@ static const struct {
     X87Operation *load, *store, *store_pop;
 } transfers[FORMAT_COUNT] = {EACH_FORMAT(LIST)};
 
-X87Operation *x87_load(Format format)
+/* For the formats that have a fast path. Of those, only 64-bit integers have a reg field above 3.
+ */
+static OPERATION(transfer_general)
 {
-    return transfers[format].load;
+    unsigned reg = opcode_reg(opcode);
+    X87Format format = reg > 3 ? FORMAT_INT64 : opcode_format(opcode);
+    return bit(reg, 1) ? store_general(x87, operand, format, bit(reg, 0))
+                       : load_general(x87, operand, format);
 }
 
-X87Operation *x87_store(Format format, bool pop)
+X87Form x87_transfer(X87Format format, bool stores, bool pop)
 {
-    return pop ? transfers[format].store_pop : transfers[format].store;
+    X87Operation *storing = pop ? transfers[format].store_pop : transfers[format].store;
+    return (X87Form){
+        stores ? storing : transfers[format].load, has_fast_path(format) ? transfer_general : NULL,
+        stores ? 0 : format_bytes(format), stores ? format_bytes(format) : 0, .waits = true};
 }
 
 static ALWAYS_INLINE bool copy(X87 *x87, unsigned to, unsigned from)
@@ -130,8 +143,8 @@ OPERATION(x87_fld)
 OPERATION(x87_fld_constant)
 {
     FloatEnv ignored = stack_begin(x87);
-    Real constant = real_constant((Constant)opcode_rm(opcode));
-    return push(x87, stack_begin(x87), float80_round(&ignored, constant, 64));
+    Real constant = x87_real_constant((Constant)opcode_rm(opcode));
+    return push(x87, stack_begin(x87), x87_float80_round(&ignored, constant, 64));
 }
 
 /* Returns false if the underflow is unmasked. Otherwise an empty register gets the indefinite. */

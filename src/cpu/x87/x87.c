@@ -13,35 +13,20 @@ static unsigned group_of(unsigned opcode)
     return GROUP(opcode_escape(opcode), opcode_reg(opcode));
 }
 
-static X87Form plain(X87Operation *run)
+static X87Form on_registers(X87Operation *run)
 {
     return (X87Form){run, .waits = true};
 }
 
-static X87Form reading(X87Operation *run, Format format)
-{
-    return (X87Form){run, .load_bytes = format_bytes(format), .waits = true};
-}
-
-static X87Form load(Format format)
-{
-    return reading(x87_load(format), format);
-}
-
-static X87Form store(Format format, bool pop)
-{
-    return (X87Form){x87_store(format, pop), .store_bytes = format_bytes(format), .waits = true};
-}
-
 static X87Form decode_memory(unsigned opcode, bool operand32, bool real_mode)
 {
-    Format format = opcode_format(opcode);
+    X87Format format = opcode_format(opcode);
     if (opcode_escape(opcode) % 2 == 0)
-        return reading(x87_arithmetic(opcode), format);
+        return x87_arithmetic(opcode);
     switch (opcode_reg(opcode)) {
-    case 0: return load(format);
-    case 2: return store(format, false);
-    case 3: return store(format, true);
+    case 0: return x87_transfer(format, false, false);
+    case 2: return x87_transfer(format, true, false);
+    case 3: return x87_transfer(format, true, true);
     default: break;
     }
     switch (group_of(opcode)) {
@@ -53,13 +38,13 @@ static X87Form decode_memory(unsigned opcode, bool operand32, bool real_mode)
         return (X87Form){x87_fldcw, .load_bytes = 2, .waits = true, .control = true};
     case GROUP(0xD9, 7): return (X87Form){x87_fnstcw, .store_bytes = 2, .control = true};
     case GROUP(0xDD, 7): return (X87Form){x87_fnstsw, .store_bytes = 2, .control = true};
-    case GROUP(0xDB, 5): return load(FORMAT_FLOAT80);
-    case GROUP(0xDB, 7): return store(FORMAT_FLOAT80, true);
-    case GROUP(0xDF, 4): return load(FORMAT_BCD);
-    case GROUP(0xDF, 5): return load(FORMAT_INT64);
-    case GROUP(0xDF, 6): return store(FORMAT_BCD, true);
-    case GROUP(0xDF, 7): return store(FORMAT_INT64, true);
-    default: return plain(NULL);
+    case GROUP(0xDB, 5): return x87_transfer(FORMAT_FLOAT80, false, false);
+    case GROUP(0xDB, 7): return x87_transfer(FORMAT_FLOAT80, true, true);
+    case GROUP(0xDF, 4): return x87_transfer(FORMAT_BCD, false, false);
+    case GROUP(0xDF, 5): return x87_transfer(FORMAT_INT64, false, false);
+    case GROUP(0xDF, 6): return x87_transfer(FORMAT_BCD, true, true);
+    case GROUP(0xDF, 7): return x87_transfer(FORMAT_INT64, true, true);
+    default: return on_registers(NULL);
     }
 }
 
@@ -76,45 +61,45 @@ static X87Form decode_single(unsigned opcode)
     };
     /* clang-format on */
     if (opcode >= OPCODE(0xD9, 0xE0) && opcode <= OPCODE(0xD9, 0xFF))
-        return plain(from_d9_e0[opcode - OPCODE(0xD9, 0xE0)]);
+        return on_registers(from_d9_e0[opcode - OPCODE(0xD9, 0xE0)]);
     switch (opcode) {
-    case OPCODE(0xD9, 0xD0): return plain(x87_fnop);
-    case OPCODE(0xDA, 0xE9): return plain(x87_fucompp);
+    case OPCODE(0xD9, 0xD0): return on_registers(x87_fnop);
+    case OPCODE(0xDA, 0xE9): return on_registers(x87_fucompp);
     case OPCODE(0xDB, 0xE0): /* the 8087's FNENI and FNDISI, and the 287's FNSETPM */
     case OPCODE(0xDB, 0xE1):
     case OPCODE(0xDB, 0xE4): return (X87Form){x87_fnop, .control = true};
     case OPCODE(0xDB, 0xE2): return (X87Form){x87_fnclex, .control = true};
     case OPCODE(0xDB, 0xE3): return (X87Form){x87_fninit, .control = true};
-    case OPCODE(0xDE, 0xD9): return plain(x87_arithmetic(opcode)); /* FCOMPP */
+    case OPCODE(0xDE, 0xD9): return x87_arithmetic(opcode); /* FCOMPP */
     case OPCODE(0xDF, 0xE0):
         return (X87Form){x87_fnstsw, .store_bytes = 2, .control = true, .to_ax = true};
-    default: return plain(NULL);
+    default: return on_registers(NULL);
     }
 }
 
 static X87Form decode_register(unsigned opcode)
 {
     switch (group_of(opcode)) {
-    case GROUP(0xD9, 0): return plain(x87_fld);
+    case GROUP(0xD9, 0): return on_registers(x87_fld);
     case GROUP(0xD9, 1):
     case GROUP(0xDD, 1): /* undocumented, as is the next */
-    case GROUP(0xDF, 1): return plain(x87_fxch);
-    case GROUP(0xD9, 3): return plain(x87_fstp_unchecked);
-    case GROUP(0xDD, 0): return plain(x87_ffree);
-    case GROUP(0xDD, 2): return plain(x87_fst);
+    case GROUP(0xDF, 1): return on_registers(x87_fxch);
+    case GROUP(0xD9, 3): return on_registers(x87_fstp_unchecked);
+    case GROUP(0xDD, 0): return on_registers(x87_ffree);
+    case GROUP(0xDD, 2): return on_registers(x87_fst);
     case GROUP(0xDD, 3):
     case GROUP(0xDF, 2): /* undocumented, as is the next */
-    case GROUP(0xDF, 3): return plain(x87_fstp);
-    case GROUP(0xDD, 4): return plain(x87_fucom);
-    case GROUP(0xDD, 5): return plain(x87_fucomp);
-    case GROUP(0xDF, 0): return plain(x87_ffreep);
+    case GROUP(0xDF, 3): return on_registers(x87_fstp);
+    case GROUP(0xDD, 4): return on_registers(x87_fucom);
+    case GROUP(0xDD, 5): return on_registers(x87_fucomp);
+    case GROUP(0xDF, 0): return on_registers(x87_ffreep);
     case GROUP(0xDE, 3): return decode_single(opcode);
     default: break;
     }
     /* The undocumented FCOM and FCOMP under DC and DE fall out of the regular pattern. */
     unsigned first = 0xD8 + opcode_escape(opcode);
     if (first == 0xD8 || first == 0xDC || first == 0xDE)
-        return plain(x87_arithmetic(opcode));
+        return x87_arithmetic(opcode);
     return decode_single(opcode);
 }
 
@@ -146,7 +131,7 @@ void x87_serialize(X87 *x87, State *state)
 
     state_require(state, x87->top < X87_REGISTERS, "the x87's top of stack");
     for (unsigned i = 0; i < X87_REGISTERS; i++)
-        state_require(state,
-                      stack_is_empty(x87, i) || x87->tags[i] == float80_tag(x87_register(x87, i)),
-                      "an x87 tag");
+        state_require(
+            state, stack_is_empty(x87, i) || x87->tags[i] == x87_float80_tag(x87_register(x87, i)),
+            "an x87 tag");
 }

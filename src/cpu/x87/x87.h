@@ -1,6 +1,6 @@
 /*
  * The 486DX's x87, after Intel's i486 Programmer's Reference Manual: all 80 bits, in integer
- * arithmetic. Its timing is the CPU's business, and the z486 RTL's shortcuts (53 bits, missing
+ * arithmetic. Its timing is in timing/x87_timing.c, and the z486 RTL's gaps (53 bits, missing
  * instructions) are not copied. docs/x87.md lists what we chose where the manual is silent.
  *
  * This is the x87 as the CPU sees it. It never touches memory and never faults: the CPU fetches
@@ -31,6 +31,10 @@ enum {
     X87_BUSY = 1 << 15,
     X87_CONDITIONS = X87_C0 | X87_C1 | X87_C2 | X87_C3,
 };
+
+/* Fields of the control word, as arguments for bits(). */
+#define X87_PRECISION_CONTROL 9, 8
+#define X87_ROUNDING_CONTROL  11, 10
 
 typedef enum { X87_TAG_VALID, X87_TAG_ZERO, X87_TAG_SPECIAL, X87_TAG_EMPTY } X87Tag;
 
@@ -64,7 +68,8 @@ typedef struct X87 {
 typedef bool X87Operation(X87 *x87, unsigned opcode, uint8_t *operand);
 
 typedef struct X87Form {
-    X87Operation *run; /* NULL for an invalid opcode */
+    X87Operation *run;     /* NULL for an invalid opcode */
+    X87Operation *general; /* the same without its fast path, if it has one */
     uint8_t load_bytes, store_bytes;
     bool waits;   /* reports a pending exception first: all but the FN forms */
     bool control; /* leaves X87.last alone */

@@ -62,7 +62,7 @@ static const char *const stall_names[REASON_COUNT] = {
 
 typedef struct CpuLog {
     Kanata log;
-    Reason reason;
+    CpuReason reason;
     uint32_t linear;
 } CpuLog;
 

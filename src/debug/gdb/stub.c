@@ -255,7 +255,7 @@ static void report_stop(GdbStub *stub)
 static void step(GdbStub *stub, UNUSED const char *rest)
 {
     Debugger *debugger = stub->session->debugger;
-    Clock over = cpu_standing(cpu_of(stub->session)).busy_until;
+    Clock over = cpu_status(cpu_of(stub->session)).busy_until;
     if (over > target_clock(debugger_target(debugger)))
         debugger_go_to(debugger, over);
     debugger_step(debugger, &ONE_INSN);

@@ -168,15 +168,15 @@ static void add_step(void *user, const CpuStep *step)
     PastSteps *steps = &search->steps;
     PastStep *latest = steps->list;
     /* A read of the Voodoo waits before its instruction, and everything else after it. */
-    bool before_read = step->kind == CPU_STEP_WAIT && step->tally[REASON_VOODOO_READ];
+    bool before_read = step->kind == CPU_STEP_WAIT && step->counts[REASON_VOODOO_READ];
     bool after_read = steps->count && latest->step.kind == CPU_STEP_WAIT;
     if (after_read || (step->kind == CPU_STEP_WAIT && !before_read)) {
         if (!steps->count)
             return;
         latest->step.kind = after_read ? step->kind : latest->step.kind;
         latest->step.clocks += step->clocks;
-        for (unsigned i = 0; i < TALLY_COUNT; i++)
-            latest->step.tally[i] += step->tally[i];
+        for (unsigned i = 0; i < CPU_COUNTERS; i++)
+            latest->step.counts[i] += step->counts[i];
     } else {
         memmove(latest + 1, latest, (PAST_STEPS - 1) * sizeof *latest);
         steps->count = MIN(steps->count + 1, PAST_STEPS);

@@ -45,7 +45,7 @@ static void blame_cpu(Diagnosis *diagnosis, const Sums *sums)
     Clock most = 0;
     phrase_add(&diagnosis->sentence, "; in all it executes for %.0f%%",
                percent(sums, sums->cpu[REASON_EXECUTING] - sums->polling[REASON_EXECUTING]));
-    for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++) {
+    for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++) {
         Clock clocks = sums->cpu[reason] - sums->polling[reason];
         if (!reason_is_wait(reason) && clocks > most) {
             most = clocks;

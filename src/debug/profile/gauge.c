@@ -19,7 +19,7 @@ static void take_counter(void *user, const char *name, uint64_t value)
         reading->triangles = value;
     if (strcmp(name, "ddr.pc.clocks.contention") == 0)
         reading->contention = value;
-    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
         if (is_named(name, "cpu.clocks.", cpu_reason_name(reason)))
             reading->cpu[reason] = value;
     for (SstStage stage = 0; stage < SST_STAGES; stage++) {
@@ -39,8 +39,8 @@ static double share(uint64_t now, uint64_t before, Clock clocks)
 static void describe_cpu(Phrase *text, const Reading *now, const Reading *before)
 {
     double shares[REASON_COUNT], busy = 0;
-    Reason worst = REASON_FETCH;
-    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+    CpuReason worst = REASON_FETCH;
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++) {
         shares[reason] = share(now->cpu[reason], before->cpu[reason], now->clock - before->clock);
         busy += reason_is_wait(reason) ? 0 : shares[reason];
         if (reason > worst && !reason_is_wait(reason) && shares[reason] > shares[worst])

@@ -166,7 +166,7 @@ size_t hotspots_routines(const Hotspots *hotspots, Site *list, size_t room)
     }
     for (const Site *site = hotspots->sites; site < hotspots->sites + hotspots->count; site++) {
         routines[site->routine].clocks += site->clocks;
-        for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
             routines[site->routine].reasons[reason] += site->reasons[reason];
     }
     return take_hottest(routines, hotspots->count, list, room);

@@ -105,7 +105,7 @@ static Share share_of(const Span *span)
     bool busy = cause_is_busy(span->cause), swaps = span->voodoo->moment.swap_pending;
     if (!span->cpu)
         return busy ? SHARE_VOODOO_ONLY : swaps ? SHARE_RETRACE_WAIT : SHARE_CPU_ONLY;
-    Reason reason = span->cpu->reason;
+    CpuReason reason = span->cpu->reason;
     if (!reason_is_wait(reason) && !span->polling)
         return busy ? SHARE_BOTH_BUSY : SHARE_CPU_ONLY;
     if (busy || span->cause == CAUSE_HOST_WRITES)

@@ -86,7 +86,7 @@ static inline bool cause_is_stall(Cause cause)
     return cause_is_busy(cause) && cause != (Cause)SST_WORKING && cause < CAUSE_EMPTY_WALK;
 }
 
-static inline bool reason_is_wait(Reason reason)
+static inline bool reason_is_wait(CpuReason reason)
 {
     return reason == REASON_VOODOO_FIFO || reason == REASON_VOODOO_READ || reason == REASON_HALTED;
 }

@@ -61,7 +61,7 @@ static void hear_moment(void *user, const SstMoment *moment)
 }
 
 /* Clocks that are known already stay as they are: a wait may have been counted while it lasted. */
-static void spend_until(Tap *tap, Clock until, Reason reason)
+static void spend_until(Tap *tap, Clock until, CpuReason reason)
 {
     tap->lost |= tap->cpu_count == MOST_SPANS;
     if (tap->lost || until <= tap->step.until)
@@ -91,11 +91,11 @@ static Arrival arrival_after(const CpuStep *step)
  * A MOV is over before its data is back, and the next step waits. Those clocks are the MOV's,
  * or a like part of them if that step misses too. This takes them out of `tally`.
  */
-static Clock spend_inherited(Tap *tap, Clock clock, uint32_t tally[TALLY_COUNT])
+static Clock spend_inherited(Tap *tap, Clock clock, uint32_t tally[CPU_COUNTERS])
 {
     tap->step.inherited = true;
-    for (Reason reason = REASON_L1_MISS; reason <= REASON_L2_MISS; reason++) {
-        uint32_t clocks = tally[reason] / MAX(tally[TALLY_DATA_MISSES], 1);
+    for (CpuReason reason = REASON_L1_MISS; reason <= REASON_L2_MISS; reason++) {
+        uint32_t clocks = tally[reason] / MAX(tally[CPU_COUNT_DATA_MISSES], 1);
         tally[reason] -= clocks;
         spend_until(tap, clock += clocks, reason);
     }
@@ -110,7 +110,7 @@ static void hear_step(void *user, const CpuStep *step)
     spend_until(tap, step->clock, REASON_EXECUTING);
     bool is_insn = step->kind == CPU_STEP_INSN;
     /* A wait to read comes before its instruction's step, and other waits come after. */
-    bool lingers = step->kind == CPU_STEP_WAIT && !step->tally[REASON_VOODOO_READ];
+    bool lingers = step->kind == CPU_STEP_WAIT && !step->counts[REASON_VOODOO_READ];
     tap->step = (CpuSpan){.until = tap->step.until,
                           .place = lingers ? tap->step.place : step_place(step),
                           .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
@@ -124,13 +124,13 @@ static void hear_step(void *user, const CpuStep *step)
 
     /* The timing model gives an instruction's clocks by reason, not their order. */
     Clock clock = step->clock, end = step->clock + step->clocks;
-    uint32_t tally[TALLY_COUNT];
-    memcpy(tally, step->tally, sizeof tally);
+    uint32_t tally[CPU_COUNTERS];
+    memcpy(tally, step->counts, sizeof tally);
     if (tap->miss_pending)
         clock = spend_inherited(tap, clock, tally);
     tap->miss_pending = step->miss_pending;
     if (tally[REASON_EXECUTING] != step->clocks)
-        for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
+        for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
             if (tally[reason])
                 spend_until(tap, clock += tally[reason], reason);
     spend_until(tap, end, step->kind == CPU_STEP_WAIT ? tap->step.reason : REASON_EXECUTING);
@@ -220,7 +220,7 @@ bool tap_deliver(Tap *tap)
     tap->lost |= now < tap->slice_began || now > tap->voodoo_until;
     tap->slice_began = now;
     if (cpu && tap->step.until < now) {
-        Reason reason = cpu_standing(cpu).waits;
+        CpuReason reason = cpu_status(cpu).waits;
         if (reason == REASON_VOODOO_READ)
             tap->step.place = next_code_place(cpu);
         spend_until(tap, now, reason);

@@ -67,7 +67,7 @@ void debugger_tell_arrival(Debugger *debugger)
     fprintf(out, "Clock %" PRIu64 ": %s.\n", target_clock(target), name_arrival(debugger).text);
     if (!target->machine)
         return;
-    CpuStanding cpu = cpu_standing(target_cpu(target));
+    CpuStatus cpu = cpu_status(target_cpu(target));
     if (cpu.asleep || cpu.interrupted)
         fprintf(out, "  next  %s\n", cpu.asleep ? "halted, until an interrupt" : "an interrupt");
     fprintf(out, "  %s  %s\n", cpu.asleep || cpu.interrupted ? "then" : "next",

@@ -32,8 +32,8 @@ static bool overlaps(const Breakpoint *breakpoint, uint32_t first, uint32_t coun
     return first - breakpoint->first < breakpoint->count || breakpoint->first - first < count;
 }
 
-static void check_accesses(Scanner *scanner, const Breakpoint *breakpoint, const Access *accesses,
-                           unsigned count, bool written)
+static void check_accesses(Scanner *scanner, const Breakpoint *breakpoint,
+                           const CpuAccess *accesses, unsigned count, bool written)
 {
     for (unsigned i = 0; i < count; i++)
         if (overlaps(breakpoint, accesses[i].linear, accesses[i].size))
@@ -80,9 +80,9 @@ static void hear_step(void *user, const CpuStep *step)
     scanner->in_step = true;
     if (unit_follows_calls(motion->unit))
         scanner->depth += depth_change(step);
-    for (Reason reason = 0; motion->stalls.cpu_reasons >> reason; reason++)
+    for (CpuReason reason = 0; motion->stalls.cpu_reasons >> reason; reason++)
         if (bit(motion->stalls.cpu_reasons, reason) &&
-            step->tally[reason] >= motion->stalls.least_clk)
+            step->counts[reason] >= motion->stalls.least_clk)
             count_stall(&scanner->seen, PLACE_CPU, reason);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     check_step(scanner, breakpoint, step);
@@ -160,7 +160,7 @@ static void poll_conditions(Scanner *scanner, Hit *hit)
 }
 
 /* A step of the CPU is over when it is no longer busy with it, and the next has yet to begin. */
-static void poll_cpu(Scanner *scanner, const CpuStanding *cpu, Hit *hit)
+static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, Hit *hit)
 {
     follow_stall(scanner, PLACE_CPU, cpu->waits, scanner->motion.stalls.cpu_reasons, hit);
     if (!scanner->in_step || cpu->busy_until > hit->clock)
@@ -184,7 +184,7 @@ static void poll_cpu(Scanner *scanner, const CpuStanding *cpu, Hit *hit)
         set_off(scanner, hit, breakpoint, cpu->linear, 0);
 }
 
-static Clock next_of_interest(const Scanner *scanner, const CpuStanding *cpu, Clock now)
+static Clock next_of_interest(const Scanner *scanner, const CpuStatus *cpu, Clock now)
 {
     const Target *target = scanner->target;
     if (!target->machine || (scanner->follows_voodoo && !scanner->progress.at_rest))
@@ -195,15 +195,15 @@ static Clock next_of_interest(const Scanner *scanner, const CpuStanding *cpu, Cl
     return MAX(MIN(next, input_log_next(target->inputs)), now + 1);
 }
 
-static CpuStanding standing_of(const Target *target)
+static CpuStatus standing_of(const Target *target)
 {
-    return target->machine ? cpu_standing(target_cpu(target)) : (CpuStanding){0};
+    return target->machine ? cpu_status(target_cpu(target)) : (CpuStatus){0};
 }
 
 bool scanner_run(Scanner *scanner, Clock until, Hit *hit)
 {
     Target *target = scanner->target;
-    CpuStanding cpu = standing_of(target);
+    CpuStatus cpu = standing_of(target);
     bool going = true;
     *hit = (Hit){.clock = target_clock(target)};
     listen(scanner, true);
@@ -240,7 +240,7 @@ void scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
                    const Breakpoints *breakpoints)
 {
     const Sst *sst = target_sst(target);
-    CpuStanding cpu = standing_of(target);
+    CpuStatus cpu = standing_of(target);
     *scanner = (Scanner){
         .target = target,
         .motion = *motion,

@@ -14,10 +14,10 @@ typedef struct Why {
 Phrase why_list_reasons(const CpuStep *step)
 {
     Phrase text = {""};
-    for (Reason reason = 0; reason < REASON_COUNT; reason++)
-        if (step->tally[reason])
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
+        if (step->counts[reason])
             phrase_add(&text, "%s%s %" PRIu32, *text.text ? ", " : "", cpu_reason_name(reason),
-                       step->tally[reason]);
+                       step->counts[reason]);
     return text;
 }
 
@@ -61,7 +61,8 @@ static void explain_miss(const Why *why, CpuCacheName name, uint32_t line, Clock
           when.text, past.miss.successor, where.text, shape.text);
 }
 
-static bool explain_fill_by(const Why *why, const PastStep *past, Reason reason, CpuCacheName name)
+static bool explain_fill_by(const Why *why, const PastStep *past, CpuReason reason,
+                            CpuCacheName name)
 {
     if (past->filled[name] == CPU_NO_LINE)
         return false;
@@ -77,7 +78,7 @@ static bool explain_fill_by(const Why *why, const PastStep *past, Reason reason,
  * The instruction that waits need not be the one that missed, since loads, stores and fetches
  * finish in the background. Its own load, if still outstanding, has not delayed it.
  */
-static bool explain_fill(const Why *why, Reason reason, CpuCacheName first, CpuCacheName last)
+static bool explain_fill(const Why *why, CpuReason reason, CpuCacheName first, CpuCacheName last)
 {
     const PastStep *latest = why->steps.list, *end = latest + why->steps.count;
     bool waits_for_load = reason != REASON_TLB && latest + 1 < end && latest[1].left_load;
@@ -95,7 +96,7 @@ static bool explain_fill(const Why *why, Reason reason, CpuCacheName first, CpuC
     return false;
 }
 
-static const char *meaning_of(Reason reason)
+static const char *meaning_of(CpuReason reason)
 {
     switch (reason) {
     case REASON_FETCH: return "Its bytes were not in the prefetch queue yet.";
@@ -127,7 +128,7 @@ static const char *meaning_of(Reason reason)
     }
 }
 
-static void explain_reason(const Why *why, Reason reason)
+static void explain_reason(const Why *why, CpuReason reason)
 {
     if (reason == REASON_STORE_QUEUE) {
         prose(why->out, cpu_reason_name(reason),
@@ -145,11 +146,11 @@ static void explain_reason(const Why *why, Reason reason)
         prose(why->out, cpu_reason_name(reason), "%s", meaning_of(reason));
 }
 
-static Reason worst_reason(const CpuStep *step)
+static CpuReason worst_reason(const CpuStep *step)
 {
-    Reason worst = REASON_EXECUTING;
-    for (Reason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
-        if (step->tally[reason] > (worst == REASON_EXECUTING ? 0 : step->tally[worst]))
+    CpuReason worst = REASON_EXECUTING;
+    for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
+        if (step->counts[reason] > (worst == REASON_EXECUTING ? 0 : step->counts[worst]))
             worst = reason;
     return worst;
 }
@@ -163,7 +164,7 @@ static Why begin_why(Debugger *debugger)
 static CpuActivity activity_of(const Why *why)
 {
     const CpuStep *step = &why->steps.list[0].step;
-    CpuActivity activity = {cpu_standing(why->cpu).waits, {""}};
+    CpuActivity activity = {cpu_status(why->cpu).waits, {""}};
     if (activity.reason == REASON_VOODOO_READ) {
         Disassembly next = disassemble_next(why->cpu);
         activity.name = phrase("%s %s", next.address.text, next.text.text);
@@ -184,10 +185,10 @@ CpuActivity why_cpu_activity(Debugger *debugger)
 }
 
 /* Returns the reason that it explained. */
-static Reason explain_cpu(Debugger *debugger)
+static CpuReason explain_cpu(Debugger *debugger)
 {
     Why why = begin_why(debugger);
-    CpuStanding standing = cpu_standing(why.cpu);
+    CpuStatus standing = cpu_status(why.cpu);
     CpuActivity activity = activity_of(&why);
     const CpuStep *step = &why.steps.list[0].step;
     if (standing.waits == REASON_VOODOO_FIFO || standing.waits == REASON_VOODOO_READ)
@@ -212,7 +213,7 @@ void why_explain(Debugger *debugger, unsigned place)
     if (place == PLACE_ANY)
         place = debugger_stall_place(debugger);
     if (target->machine && place >= PLACE_CPU && place != PLACE_VOODOO) {
-        Reason reason = explain_cpu(debugger);
+        CpuReason reason = explain_cpu(debugger);
         bool waits = reason == REASON_VOODOO_FIFO || reason == REASON_VOODOO_READ;
         if (sst_progress(sst).at_rest || (place == PLACE_CPU && !waits))
             return;

@@ -8,7 +8,7 @@ void why_explain(Debugger *debugger, unsigned place);
 
 /* The CPU's latest step, and what cost it most. The name is empty if the history holds none. */
 typedef struct CpuActivity {
-    Reason reason;
+    CpuReason reason;
     Phrase name;
 } CpuActivity;
 

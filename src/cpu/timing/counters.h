@@ -15,7 +15,7 @@
     X(L2_WRITE_BACKS, "l2.write_backs") X(L2_BYPASSES, "l2.bypasses")
 
 #define REASON_ENUM(name, key) REASON_##name,
-#define EVENT_ENUM(name, key) TALLY_##name,
-typedef enum { REASONS(REASON_ENUM) REASON_COUNT } Reason;
-enum { TALLY_BEFORE_EVENTS = REASON_COUNT - 1, EVENTS(EVENT_ENUM) TALLY_COUNT };
+#define EVENT_ENUM(name, key) CPU_COUNT_##name,
+typedef enum { REASONS(REASON_ENUM) REASON_COUNT } CpuReason;
+enum { CPU_COUNT_BEFORE_EVENTS = REASON_COUNT - 1, EVENTS(EVENT_ENUM) CPU_COUNTERS };
 // clang-format on

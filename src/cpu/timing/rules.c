@@ -1,8 +1,8 @@
-#include "cpu/timing/profile.h"
+#include "cpu/timing/rules.h"
 
 #include "cpu/timing/pipeline.h"
 
-static const Profile profiles[] = {
+const RtlRules cpu_rules[] = {
     /* Measured on nand2mario/z486 f5a7bd8, on a bench whose memory is an L2 that always hits. */
     [CPU_PROFILE_2026_08] = {.fill_beats = 4},
     /* Inferred: read in later sources and counted by hand, since that revision cannot be run. */
@@ -14,11 +14,6 @@ static const Profile profiles[] = {
                         .slow_three_part = true,
                         .early_shifts = true},
 };
-
-const Profile *profile_of(CpuProfile profile)
-{
-    return &profiles[profile];
-}
 
 #define FIELD(name) offsetof(CpuParams, name)
 

@@ -1,6 +1,6 @@
 /*
- * Threaded handlers, bulk REP, the memo, the shape of blocks, slicing and saving are all the
- * host's affair. Random programs must end in the same state, clock included, with and without.
+ * Fast paths, slicing and saved states must change nothing. Random programs must end in the same
+ * state, clock included, with them and without.
  */
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ enum {
 
 #define LE32(value) (value) & 0xFF, (value) >> 8 & 0xFF, (value) >> 16 & 0xFF, (value) >> 24
 
-/* Every fault and interrupt mends the program and starts it again, with the registers it left. */
+/* Every fault and interrupt repairs the program and starts it again, with the registers it left. */
 static const uint8_t handler32[] = {
     0xBC,       LE32(0x9000),           /* mov esp, 9000h */
     0x60,       0xFC,                   /* pusha; cld */
@@ -87,7 +87,7 @@ static bool keeps_the_loop(const Insn *insn, bool flat)
     return !transfers && !rare && (flat || insn->address_mask == UINT16_MAX);
 }
 
-/* What has a shortcut of its own, and random bytes seldom are. Returns its length. */
+/* What has a fast path of its own, and is rare in random bytes. Returns its length. */
 static unsigned write_idiom(Random *random, uint8_t *body, unsigned at)
 {
     uint8_t reg = (uint8_t)random_below(random, 4), other = (uint8_t)random_below(random, 4);
@@ -144,7 +144,7 @@ static void write_body(Random *random, uint8_t *body, bool flat)
         if (random_below(random, 3) == 0)
             bytes[0] = openings[random_below(random, sizeof openings)];
         Insn insn;
-        decode(&insn, bytes, sizeof bytes, flat ? MODE_CODE32 | MODE_DESCRIPTORS : 0);
+        cpu_decode(&insn, bytes, sizeof bytes, flat ? MODE_CODE32 | MODE_DESCRIPTORS : 0);
         if (keeps_the_loop(&insn, flat)) {
             memcpy(body + at, bytes, insn.length);
             at += insn.length;
@@ -239,7 +239,7 @@ static void add_clocks(void *sum, const char *name, uint64_t value)
     }
 }
 
-static uint32_t run_in_pieces(CpuConfig config, uint64_t seed)
+static uint32_t run_in_slices(CpuConfig config, uint64_t seed)
 {
     Random random = {~seed};
     Bench *bench = start(config, seed);
@@ -272,9 +272,9 @@ static void check(CpuConfig config, uint64_t first_seed)
     for (uint64_t seed = first_seed; seed < first_seed + PROGRAMS; seed++) {
         uint32_t expected = run_whole(plain, seed, &instructions);
         if (run_whole(config, seed, &instructions) != expected)
-            fail_msg("program %d ends otherwise with the shortcuts", (int)seed);
-        if (run_in_pieces(config, seed) != expected)
-            fail_msg("program %d ends otherwise in pieces", (int)seed);
+            fail_msg("program %d ends otherwise with the fast paths", (int)seed);
+        if (run_in_slices(config, seed) != expected)
+            fail_msg("program %d ends otherwise in slices", (int)seed);
     }
     /* The programs must have done more than fault. */
     assert_true(instructions > (uint64_t)PROGRAMS * RUN_CLOCKS / 50);
@@ -327,7 +327,7 @@ static void a_walk_sees_the_tables_of_its_own_time(UNUSED void **unused)
             bench_load(bench, code, sizeof code);
             bench->cpu->cr3 = DIRECTORY;
             bench->cpu->cr0 |= CR0_PG;
-            bench->cpu->idle.next_look = UINT64_MAX;
+            bench->cpu->idle.next_check = UINT64_MAX;
             bench_go_flat(bench);
             while (cpu_run(bench->cpu, bench->scheduler.now + (sliced ? 1 : RUN_CLOCKS), true))
                 assert_true(bench->scheduler.now < RUN_CLOCKS);
@@ -338,9 +338,26 @@ static void a_walk_sees_the_tables_of_its_own_time(UNUSED void **unused)
     }
 }
 
+/* The equality tests prove nothing unless the plain path really keeps no host cache. */
+static void the_plain_path_builds_no_block_and_records_no_path(UNUSED void **unused)
+{
+    static const HostTlbEntry empty[2][TLB_ENTRIES];
+    for (unsigned plain = 0; plain < 2; plain++) {
+        CpuConfig config = bench_config(TIMING_EXACT);
+        config.plain = plain;
+        Bench *bench = start(config, 1);
+        uint64_t built = bench->cpu->blocks.built;
+        cpu_run(bench->cpu, RUN_CLOCKS / 100, false);
+        assert_int_equal(bench->cpu->blocks.built == built, plain);
+        assert_int_equal(bench->cpu->timing.memo.state_count == 1, plain);
+        assert_int_equal(memcmp(bench->cpu->paging.host_data_tlb, empty, sizeof empty) == 0, plain);
+        bench_destroy(bench);
+    }
+}
+
 static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
 {
-    /* It has a stack, and a store beside its code that makes each turn miss. */
+    /* It has a stack, and a store beside its code that makes each iteration miss. */
     static const uint8_t code[] = {
         0xFB,                   /* sti */
         0xE8, 0x08, 0x00,       /* wait: call poll */
@@ -364,7 +381,7 @@ static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
             bench_start_timer(bench, 300007);
             cpu_run(bench->cpu, 1000000, false);
             assert_int_equal(bench->cpu->ebx, 3);
-            assert_int_equal(bench->cpu->idle.next_look, plain ? 0 : 1000000);
+            assert_int_equal(bench->cpu->idle.next_check, plain ? 0 : 1000000);
             crcs[plain] = crc_of_state(bench_serialize, bench);
             bench_destroy(bench);
         }
@@ -412,6 +429,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_sees_the_tables_of_its_own_time),
+        cmocka_unit_test(the_plain_path_builds_no_block_and_records_no_path),
         cmocka_unit_test(a_loop_that_polls_is_skipped_to_the_clock),
         cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),

@@ -1,17 +1,17 @@
-/* What the z486's decoder and its chaining logic see of an instruction. */
+/* What the z486's decoder and its chaining logic see of an instruction: the RTL's dec_entry_t. */
 #pragma once
 
 #include "cpu/insn.h"
-#include "cpu/timing/profile.h"
+#include "cpu/timing/rules.h"
 
 /* The decoder holds this many instructions beyond the one that is executing. */
 enum { LOOK_AHEAD = 2 };
 
 /* A result that reaches the register file a clock after its instruction's last step. */
-typedef enum { LATE_NEVER, LATE_LOAD, LATE_SHIFT } Late;
+typedef enum { LATE_NEVER, LATE_LOAD, LATE_SHIFT } LateResult;
 
 /* Sets of registers have a bit each; AL, AH and EAX are one. */
-typedef struct Shape {
+typedef struct DecodeEntry {
     uint8_t length, prefixes;
     uint8_t structure_bytes;     /* up to the end of the opcode and the ModRM byte */
     uint8_t first_literal_bytes; /* up to the end of what D2 can take in one clock */
@@ -25,6 +25,6 @@ typedef struct Shape {
     bool uses_stack, reads_carry, writes_flags, has_immediate;
     bool early_load;
     uint8_t late;
-} Shape;
+} DecodeEntry;
 
-Shape shape_of(const Insn *insn, const Profile *profile);
+DecodeEntry cpu_decode_entry(const Insn *insn, const RtlRules *rules);

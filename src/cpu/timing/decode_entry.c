@@ -1,5 +1,5 @@
 /* The classes here are those of ucode_recipes.svh. */
-#include "cpu/timing/shape.h"
+#include "cpu/timing/decode_entry.h"
 
 #include "cpu/alu.h"
 
@@ -38,62 +38,62 @@ static bool is_hardwired(const Insn *insn)
     }
 }
 
-static void describe_shift(Shape *shape, const Insn *insn)
+static void describe_shift(DecodeEntry *entry, const Insn *insn)
 {
-    shape->data_registers = set_of(insn->dst) | set_of(insn->src) | set_of(insn->third);
+    entry->data_registers = set_of(insn->dst) | set_of(insn->src) | set_of(insn->third);
     /* The even opcodes of SHLD and SHRD are taken for byte forms, so ESI is watched as DH. */
     if (insn->third == IMMEDIATE)
-        shape->data_registers = (shape->data_registers | shape->data_registers >> 4) & 0xF;
-    shape->writes_flags = true;
-    shape->late = LATE_SHIFT;
+        entry->data_registers = (entry->data_registers | entry->data_registers >> 4) & 0xF;
+    entry->writes_flags = true;
+    entry->late = LATE_SHIFT;
 }
 
-static void describe_dependences(Shape *shape, const Insn *insn)
+static void describe_dependences(DecodeEntry *entry, const Insn *insn)
 {
     bool memory = insn_has_memory(insn);
-    shape->address_registers = set_of(insn->base) | set_of(insn->index);
-    shape->data_registers = set_of(insn->src);
-    shape->result = set_of(insn->dst);
+    entry->address_registers = set_of(insn->base) | set_of(insn->index);
+    entry->data_registers = set_of(insn->src);
+    entry->result = set_of(insn->dst);
     switch (insn->op) {
     case OP_ALU:
     case OP_UNARY:
         /* With memory, the register is not read until the load is back. */
-        shape->data_registers = memory ? 0 : set_of(insn->dst) | set_of(insn->src);
-        shape->has_immediate = insn->op == OP_ALU && insn->src == IMMEDIATE;
-        shape->writes_flags = true;
+        entry->data_registers = memory ? 0 : set_of(insn->dst) | set_of(insn->src);
+        entry->has_immediate = insn->op == OP_ALU && insn->src == IMMEDIATE;
+        entry->writes_flags = true;
         if (insn->op == OP_ALU && !alu_writes(insn->variant))
-            shape->result = 0;
-        shape->reads_carry =
+            entry->result = 0;
+        entry->reads_carry =
             insn->op == OP_ALU && !memory && (insn->variant == ALU_ADC || insn->variant == ALU_SBB);
         break;
     case OP_SHIFT:
     case OP_SHLD:
-    case OP_SHRD: describe_shift(shape, insn); break;
-    case OP_CBW: shape->data_registers = shape->result = set_of(EAX); break;
-    case OP_MOV: shape->late = insn->src == MEMORY ? LATE_LOAD : LATE_NEVER; break;
+    case OP_SHRD: describe_shift(entry, insn); break;
+    case OP_CBW: entry->data_registers = entry->result = set_of(EAX); break;
+    case OP_MOV: entry->late = insn->src == MEMORY ? LATE_LOAD : LATE_NEVER; break;
     case OP_POP:
-        shape->uses_stack = true;
-        shape->late = LATE_LOAD;
+        entry->uses_stack = true;
+        entry->late = LATE_LOAD;
         break;
     case OP_PUSH:
     case OP_PUSH_SEGMENT:
-        shape->uses_stack = true;
-        shape->result = set_of(ESP);
+        entry->uses_stack = true;
+        entry->result = set_of(ESP);
         break;
     case OP_CALL:
-    case OP_RET: shape->uses_stack = true; break;
+    case OP_RET: entry->uses_stack = true; break;
     default: break;
     }
 }
 
 /* The hazard logic reads every ModRM byte as an address, even one that names a register. */
-static uint8_t watched_registers(const Shape *shape, const Insn *insn)
+static uint8_t watched_registers(const DecodeEntry *entry, const Insn *insn)
 {
     static const Operand pairs16[8][2] = {{EBX, ESI}, {EBX, EDI}, {EBP, ESI}, {EBP, EDI},
                                           {ESI, ESI}, {EDI, EDI}, {EBP, EBP}, {EBX, EBX}};
-    unsigned rm = insn->modrm & 7;
+    unsigned rm = bits(insn->modrm, MODRM_RM);
     uint8_t watched =
-        shape->address_registers | shape->data_registers | (shape->uses_stack ? set_of(ESP) : 0);
+        entry->address_registers | entry->data_registers | (entry->uses_stack ? set_of(ESP) : 0);
     if (!insn->has_modrm || insn_has_memory(insn))
         return watched;
     if (insn->address_mask == UINT16_MAX)
@@ -111,7 +111,7 @@ static bool can_load_early(const Insn *insn)
            (insn->op == OP_MOV && insn->src == MEMORY);
 }
 
-Shape shape_of(const Insn *insn, const Profile *profile)
+DecodeEntry cpu_decode_entry(const Insn *insn, const RtlRules *rules)
 {
     unsigned literals = insn->displacement_bytes + insn->immediate_bytes;
     /* A far pointer is two literals, and its second is the selector. */
@@ -119,24 +119,24 @@ Shape shape_of(const Insn *insn, const Profile *profile)
     bool split = literals > LITERAL_WINDOW_BYTES;
     bool three_part =
         insn->base != NO_OPERAND && insn->index != NO_OPERAND && insn->displacement_bytes;
-    Shape shape = {
+    DecodeEntry entry = {
         .length = insn->length,
         .prefixes = insn->prefixes,
         .structure_bytes = (uint8_t)(insn->prefixes + 1 + insn->has_modrm),
         .first_literal_bytes = (uint8_t)(insn->length - (split ? second : 0)),
         .has_sib = insn->has_sib,
-        .second_d2_clock = split || (profile->slow_three_part && three_part),
+        .second_d2_clock = split || (rules->slow_three_part && three_part),
         .stops_fetch = insn->op == OP_JMP || insn->op == OP_CALL,
         .hardwired = is_hardwired(insn),
-        .early_load = profile->early_loads && can_load_early(insn),
+        .early_load = rules->early_loads && can_load_early(insn),
     };
     if (insn->op == OP_TOO_LONG)
-        return (Shape){insn->length, 0, 1, insn->length, .has_sib = false};
-    if (shape.hardwired) {
-        describe_dependences(&shape, insn);
-        shape.watched_registers = watched_registers(&shape, insn);
+        return (DecodeEntry){insn->length, 0, 1, insn->length, .has_sib = false};
+    if (entry.hardwired) {
+        describe_dependences(&entry, insn);
+        entry.watched_registers = watched_registers(&entry, insn);
     }
-    if (profile->early_loads && shape.late == LATE_LOAD)
-        shape.late = LATE_NEVER;
-    return shape;
+    if (rules->early_loads && entry.late == LATE_LOAD)
+        entry.late = LATE_NEVER;
+    return entry;
 }
