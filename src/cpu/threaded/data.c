@@ -18,7 +18,7 @@ static OperandForm form_of(const Insn *insn)
 NEVER_INLINE const Insn *cpu_move_to_device(Cpu *cpu, const Insn *insn)
 {
     unsigned size = insn->size;
-    Address address;
+    MappedAddress address;
     if (!resolve_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, &address))
         return cpu_run_general(cpu, insn);
     store_to_device(cpu, insn, address,
@@ -34,7 +34,7 @@ NEVER_INLINE const Insn *cpu_move_to_device(Cpu *cpu, const Insn *insn)
 static ALWAYS_INLINE const Insn *based_move(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
 {
     uint32_t offset = (read_register(cpu, insn->base, 4) + insn->displacement) & insn->address_mask;
-    Address address;
+    MappedAddress address;
     if (!resolve(cpu, segment_of(cpu, insn), offset, size, stores, &address))
         return stores ? cpu_move_to_device(cpu, insn) : cpu_run_general(cpu, insn);
     if (stores)
@@ -49,7 +49,7 @@ static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned var
 {
     bool to_memory = form == FORM_MR || form == FORM_MI,
          writes = variant == BINARY_MOVE || alu_writes(variant);
-    Address address = {0};
+    MappedAddress address = {0};
     if ((to_memory || form == FORM_RM) &&
         !resolve_operand(cpu, insn, size, to_memory && writes, &address))
         return to_memory && variant == BINARY_MOVE ? cpu_move_to_device(cpu, insn)
@@ -73,7 +73,7 @@ static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned var
 static ALWAYS_INLINE const Insn *unary(Cpu *cpu, const Insn *insn, unsigned variant, bool memory,
                                        unsigned size)
 {
-    Address address;
+    MappedAddress address;
     if (!memory) {
         uint32_t old = read_register(cpu, insn->dst, size);
         write_register(cpu, insn->dst, alu_unary(&cpu->flags, variant, old, size), size);

@@ -30,7 +30,7 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool cont
                                            unsigned size)
 {
     uint32_t offset = effective_address(cpu, insn);
-    Address address;
+    MappedAddress address;
     if (!x87_ready(cpu) || !resolve(cpu, segment_of(cpu, insn), offset, size, stores, &address))
         return cpu_run_general(cpu, insn);
     if (!control)
@@ -42,8 +42,8 @@ static ALWAYS_INLINE const Insn *on_memory(Cpu *cpu, const Insn *insn, bool cont
     if (insn->x87(&cpu->x87, insn_x87_opcode(insn), cpu->ram + address.physical) || !stores)
         for (unsigned done = 0; done < size; done += 4)
             trace_access(stores ? &cpu->trace.stores : &cpu->trace.loads, insn,
-                         (Address){address.linear + done, address.physical + done}, REGION_RAM,
-                         MIN(size, 4));
+                         (MappedAddress){address.linear + done, address.physical + done},
+                         REGION_RAM, MIN(size, 4));
     return next(cpu, insn);
 }
 

@@ -4,7 +4,7 @@
 static ALWAYS_INLINE bool try_push(Cpu *cpu, const Insn *insn, uint32_t value, unsigned size)
 {
     uint32_t esp = add_within(cpu->esp, -size, cpu->stack_mask);
-    Address address;
+    MappedAddress address;
     if (!resolve(cpu, &cpu->segments[SS], esp & cpu->stack_mask, size, true, &address))
         return false;
     store(cpu, insn, address, value, size);
@@ -12,7 +12,7 @@ static ALWAYS_INLINE bool try_push(Cpu *cpu, const Insn *insn, uint32_t value, u
     return true;
 }
 
-static ALWAYS_INLINE bool resolve_top(const Cpu *cpu, unsigned size, Address *address)
+static ALWAYS_INLINE bool resolve_top(const Cpu *cpu, unsigned size, MappedAddress *address)
 {
     return resolve(cpu, &cpu->segments[SS], cpu->esp & cpu->stack_mask, size, false, address);
 }
@@ -25,7 +25,7 @@ static ALWAYS_INLINE const Insn *push(Cpu *cpu, const Insn *insn, bool immediate
 
 static ALWAYS_INLINE const Insn *pop(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Address address;
+    MappedAddress address;
     if (!resolve_top(cpu, size, &address))
         return cpu_run_general(cpu, insn);
     cpu->esp = add_within(cpu->esp, size, cpu->stack_mask);
@@ -35,7 +35,7 @@ static ALWAYS_INLINE const Insn *pop(Cpu *cpu, const Insn *insn, unsigned size)
 
 static ALWAYS_INLINE const Insn *push_operand(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Address from;
+    MappedAddress from;
     if (!resolve_operand(cpu, insn, size, false, &from) ||
         !try_push(cpu, insn, load_value(cpu->ram + from.physical, size), size))
         return cpu_run_general(cpu, insn);
@@ -74,7 +74,7 @@ static ALWAYS_INLINE const Insn *loop(Cpu *cpu, const Insn *insn, unsigned size)
 static ALWAYS_INLINE const Insn *indirect(Cpu *cpu, const Insn *insn, bool calls, bool memory,
                                           unsigned size)
 {
-    Address address = {0};
+    MappedAddress address = {0};
     if (memory && !resolve_operand(cpu, insn, size, false, &address))
         return cpu_run_general(cpu, insn);
     uint32_t target = memory ? load_value(cpu->ram + address.physical, size)
@@ -89,7 +89,7 @@ static ALWAYS_INLINE const Insn *indirect(Cpu *cpu, const Insn *insn, bool calls
 
 static ALWAYS_INLINE const Insn *ret(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    Address address;
+    MappedAddress address;
     if (!resolve_top(cpu, size, &address) ||
         !within_code(cpu, load_value(cpu->ram + address.physical, size)))
         return cpu_run_general(cpu, insn);

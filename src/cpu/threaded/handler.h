@@ -27,9 +27,9 @@ static ALWAYS_INLINE const Insn *next(Cpu *cpu, const Insn *insn)
     return insn->run(cpu, insn);
 }
 
-typedef struct Address {
+typedef struct MappedAddress {
     uint32_t linear, physical;
-} Address;
+} MappedAddress;
 
 static ALWAYS_INLINE const Segment *segment_of(const Cpu *cpu, const Insn *insn)
 {
@@ -40,7 +40,7 @@ static ALWAYS_INLINE const Segment *segment_of(const Cpu *cpu, const Insn *insn)
 
 /* True if the bytes are plain RAM that allows the access; for a write, RAM that is not code. */
 static ALWAYS_INLINE bool resolve(const Cpu *cpu, const Segment *segment, uint32_t offset,
-                                  unsigned size, bool write, Address *address)
+                                  unsigned size, bool write, MappedAddress *address)
 {
     address->linear = segment->base + offset;
     if (UNLIKELY(!within_segment(segment, offset, size, write)) ||
@@ -52,14 +52,14 @@ static ALWAYS_INLINE bool resolve(const Cpu *cpu, const Segment *segment, uint32
 }
 
 static ALWAYS_INLINE bool resolve_operand(const Cpu *cpu, const Insn *insn, unsigned size,
-                                          bool write, Address *address)
+                                          bool write, MappedAddress *address)
 {
     return resolve(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, write, address);
 }
 
 /* True if a store of these bytes goes, in one piece, to the VGA or to the Voodoo. */
 static ALWAYS_INLINE bool resolve_device(const Cpu *cpu, const Segment *segment, uint32_t offset,
-                                         unsigned size, Address *address)
+                                         unsigned size, MappedAddress *address)
 {
     address->linear = segment->base + offset;
     const HostTlbEntry *host = &cpu->host_data_tlb[(address->linear >> PAGE_BITS) % TLB_ENTRIES];
@@ -69,7 +69,7 @@ static ALWAYS_INLINE bool resolve_device(const Cpu *cpu, const Segment *segment,
 }
 
 /* There is always room: a block cannot fill a list. */
-static ALWAYS_INLINE void trace_access(AccessList *list, const Insn *insn, Address address,
+static ALWAYS_INLINE void trace_access(AccessList *list, const Insn *insn, MappedAddress address,
                                        Region region, unsigned size)
 {
     CpuAccess *access = list->end;
@@ -83,14 +83,14 @@ static ALWAYS_INLINE void trace_access(AccessList *list, const Insn *insn, Addre
         access->flags = ACCESS_CROSSES;
 }
 
-static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, Address address, unsigned size)
+static ALWAYS_INLINE uint32_t load(Cpu *cpu, const Insn *insn, MappedAddress address, unsigned size)
 {
     uint32_t value = load_value(cpu->ram + address.physical, size);
     trace_access(&cpu->trace.loads, insn, address, REGION_RAM, size);
     return value;
 }
 
-static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Address address, uint32_t value,
+static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, MappedAddress address, uint32_t value,
                                 unsigned size)
 {
     uint8_t *bytes = cpu->ram + address.physical;
@@ -101,7 +101,7 @@ static ALWAYS_INLINE void store(Cpu *cpu, const Insn *insn, Address address, uin
 }
 
 /* After resolve_device(). A store to the Voodoo sets Cpu.exit_block. */
-static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, Address address,
+static ALWAYS_INLINE void store_to_device(Cpu *cpu, const Insn *insn, MappedAddress address,
                                           uint32_t value, unsigned size)
 {
     if (memory_is_vga(cpu->memory, address.physical)) {
@@ -122,7 +122,7 @@ static ALWAYS_INLINE uint32_t following_eip(const Cpu *cpu, const Insn *insn)
 static ALWAYS_INLINE bool fetch(Cpu *cpu, const Insn *insn, bool memory, unsigned size,
                                 uint32_t *value)
 {
-    Address address = {0};
+    MappedAddress address = {0};
     if (memory && !resolve_operand(cpu, insn, size, false, &address))
         return false;
     *value = memory ? load(cpu, insn, address, size) : read_register(cpu, insn->src, size);

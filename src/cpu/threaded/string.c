@@ -10,7 +10,7 @@ static ALWAYS_INLINE bool try_element(Cpu *cpu, const Insn *insn, Operation op, 
 {
     const Segment *es = &cpu->segments[ES];
     uint32_t di = cpu->edi & insn->address_mask;
-    Address from = {0}, to = {0};
+    MappedAddress from = {0}, to = {0};
     if (op != OP_STOS &&
         !resolve(cpu, segment_of(cpu, insn), cpu->esi & insn->address_mask, size, false, &from))
         return false;
@@ -73,14 +73,14 @@ bool cpu_repeat_element(Cpu *cpu, const Insn *insn)
     return done;
 }
 
-static uint32_t elements_in_page(Address address, unsigned size)
+static uint32_t elements_in_page(MappedAddress address, unsigned size)
 {
     return (PAGE_BYTES - address.linear % PAGE_BYTES) / size;
 }
 
 /* Cuts `count` to the elements from an index register on that are plain RAM in one page. */
 static uint32_t resolve_elements(const Cpu *cpu, const Insn *insn, const Segment *segment,
-                                 uint32_t index, bool write, uint32_t count, Address *address)
+                                 uint32_t index, bool write, uint32_t count, MappedAddress *address)
 {
     uint32_t offset = index & insn->address_mask;
     if (!resolve(cpu, segment, offset, insn->size, write, address))
@@ -95,7 +95,7 @@ uint32_t cpu_repeat_in_bulk(Cpu *cpu, const Insn *insn, uint64_t most)
     bool moves = insn->op == OP_MOVS;
     if ((!moves && insn->op != OP_STOS) || cpu->eflags & FLAG_DF)
         return 0;
-    Address from = {0}, to = {0};
+    MappedAddress from = {0}, to = {0};
     uint32_t count = (uint32_t)MIN(most, (cpu->ecx & insn->address_mask) - 1);
     count = resolve_elements(cpu, insn, &cpu->segments[ES], cpu->edi, true, count, &to);
     if (moves) {
