@@ -158,7 +158,8 @@ static void decode_et4000_packed(const VgaRegisters *r, VgaMode *mode)
                                                              : 8;
     if (mode->packed_depth == 24)
         mode->columns = TRUE_COLOUR_COLUMNS;
-    mode->start_address *= sizeof(uint32_t);
+    /* The board cannot start within a doubleword. Our video BIOS puts the rest in this register. */
+    mode->start_address = mode->start_address * sizeof(uint32_t) + r->vbe[VBE_X_OFFSET];
     mode->pitch *= sizeof(uint32_t);
 }
 
