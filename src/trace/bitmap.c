@@ -5,8 +5,6 @@
 
 #include "base/alloc.h"
 
-enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480 };
-
 /* The colours of a difference picture. */
 enum { ONE_STEP_YELLOW = 0xFFE0, MORE_STEPS_RED = 0xF800, QUARTER_MASK = 0x39E7 };
 
@@ -31,8 +29,9 @@ Bitmap bitmap_of_buffer_sized(Sst *sst, ColorBuffer buffer, unsigned width, unsi
 Bitmap bitmap_of_buffer(Sst *sst, ColorBuffer buffer)
 {
     SstLayout layout = sst_layout(sst);
-    return layout.height ? bitmap_of_buffer_sized(sst, buffer, layout.width, layout.height)
-                         : bitmap_of_buffer_sized(sst, buffer, DEFAULT_WIDTH, DEFAULT_HEIGHT);
+    return layout.height
+               ? bitmap_of_buffer_sized(sst, buffer, layout.width, layout.height)
+               : bitmap_of_buffer_sized(sst, buffer, BITMAP_DEFAULT_WIDTH, BITMAP_DEFAULT_HEIGHT);
 }
 
 uint32_t bitmap_crc(const Bitmap *image)

@@ -3,7 +3,7 @@
 
 #include "sst/sst.h"
 
-enum { BITMAP_MAX_SIDE = 2048 };
+enum { BITMAP_MAX_SIDE = 2048, BITMAP_DEFAULT_WIDTH = 640, BITMAP_DEFAULT_HEIGHT = 480 };
 
 typedef struct Bitmap {
     unsigned width, height;

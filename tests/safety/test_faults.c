@@ -110,7 +110,7 @@ static void a_baseline_is_the_old_one_or_the_new(UNUSED void **state)
 {
     MUST(
         "mkdir old new && cp '%s/traces/d01_nop.bin.gz' . && printf 'trace\\tmismatches\\nx\\t1\\n'"
-        "> old/b && cp old/b new && z486xl regress d01* --update --baseline new/b",
+        "> old/b && cp old/b b && z486xl regress d01* --update --baseline b && mv b new",
         SOURCE_DIR);
     try_every_fault(
         (Trial){"cp old/b b", "z486xl regress d01* --update --baseline b", OLD_OR_NEW("b"), false},

@@ -205,6 +205,39 @@ static void an_update_keeps_what_it_did_not_compare(UNUSED void **state)
     MUST("z486xl regress t --references sim --update --tolerance 63 && cmp before t/baseline.tsv");
 }
 
+static void a_cropped_picture_does_not_pass(UNUSED void **state)
+{
+    Error error;
+    put_movie();
+    assert_ok(picture_write_png(&(Frame){1, 1, &(uint32_t){0xFF0000}},
+                                scratch_path("sim/movie_sim.png").text, &error),
+              error);
+    EXPECT(1, "the picture is 1x1, expected 64x8", "z486xl regress t --actual sim");
+}
+
+static void a_baseline_serves_one_kind_of_run(UNUSED void **state)
+{
+    put_movie();
+    MUST("z486xl regress t --update && cp t/baseline.tsv before");
+    EXPECT(2, "written without --actual",
+           "z486xl regress t --actual sim --baseline t/baseline.tsv --update");
+    MUST("cmp before t/baseline.tsv");
+}
+
+static void rows_of_version_1_stay_with_their_traces_too(UNUSED void **state)
+{
+    put_trace("t/a/x.bin", "d03_fastfill");
+    put_trace("t/b/x.bin", "d05_gouraud");
+    put_trace("t/race.bin", "d36_race_texture");
+    put_text("old.tsv",
+             "trace\tcrc_trace\tcrc_frame\tmismatches\nt/a/x.bin\t4be2c220\tbca495ad\t-\n"
+             "t/b/x.bin\t6a65cdef\t091d57d2\t-\nrace\t484bac15\t10346ecb\t-\n");
+    EXPECT(0, "3 unchanged", "z486xl regress \"$PWD/t\" --baseline old.tsv");
+    EXPECT(0, "1 trace: 0 pass, 1 unchanged", "z486xl regress t/b --baseline old.tsv");
+    EXPECT(1, "1 fail", "z486xl regress t/race.bin --baseline old.tsv --host eager");
+    EXPECT(1, "t/a/x.bin: the trace is gone", "rm t/a/x.bin; z486xl regress t --baseline old.tsv");
+}
+
 static void a_capture_carries_its_card(UNUSED void **state)
 {
     need_bios();
@@ -234,6 +267,9 @@ int main(void)
         cmocka_unit_test_setup(a_lost_trace_fails_until_a_whole_update_drops_it, start_afresh),
         cmocka_unit_test_setup(a_row_stays_with_its_trace, start_afresh),
         cmocka_unit_test_setup(an_update_keeps_what_it_did_not_compare, start_afresh),
+        cmocka_unit_test_setup(a_cropped_picture_does_not_pass, start_afresh),
+        cmocka_unit_test_setup(a_baseline_serves_one_kind_of_run, start_afresh),
+        cmocka_unit_test_setup(rows_of_version_1_stay_with_their_traces_too, start_afresh),
         cmocka_unit_test_setup(a_capture_carries_its_card, start_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -267,6 +267,29 @@ static void keep_label(UNUSED void *label)
 {
 }
 
+/* The trace's path from the baseline. free() it. */
+static char *file_of(const Baseline *baseline, const RegressCase *test)
+{
+    char *relative = path_relative(test->full_path, baseline->folder);
+    char *file = alloc_printf("%s%s", looks_like_formula(relative) ? "./" : "", relative);
+    free(relative);
+    return file;
+}
+
+/* Another run may have added rows for these since this one read the baseline. */
+static void *files_to_replace(const Baseline *baseline, const RegressRun *run)
+{
+    void *files = NULL;
+    for (const RegressCase *test = run->cases; test < run->cases + run->count; test++) {
+        char *file = is_recorded(baseline, test) ? file_of(baseline, test) : NULL;
+        if (file && !tfind(file, &files, compare_labels))
+            tsearch(file, &files, compare_labels);
+        else
+            free(file);
+    }
+    return files;
+}
+
 /* A row is called by its trace's name, or by its path if another row has that name. */
 static const char *take_label(void **taken, const char *name, const char *file)
 {
@@ -283,13 +306,11 @@ static const char *take_label(void **taken, const char *name, const char *file)
 static char *new_line(const Baseline *baseline, const RegressCase *test, const Table *old,
                       void **taken)
 {
-    char *relative = path_relative(test->full_path, baseline->folder);
-    char *file = alloc_printf("%s%s", looks_like_formula(relative) ? "./" : "", relative);
+    char *file = file_of(baseline, test);
     TableRow row =
         test->row ? table_find(old, table_cell(baseline->table, test->row, "trace")) : NULL;
     char *line = line_of_case(test, take_label(taken, test->name, file), file, old, row);
     free(file);
-    free(relative);
     return line;
 }
 
@@ -299,9 +320,11 @@ static bool write_merged(const Baseline *baseline, const RegressRun *run, const 
     char **lines = alloc_zeroed((run->count + table_row_count(old) + 1) * sizeof *lines);
     size_t count = 0;
     void *removed = labels_to_remove(baseline, run), *taken = NULL;
+    void *replaced = files_to_replace(baseline, run);
     for (size_t i = 0; i < table_row_count(old); i++) {
         const char *label = table_cell(old, table_row(old, i), "trace");
-        if (tfind(label, &removed, compare_labels))
+        if (tfind(label, &removed, compare_labels) ||
+            tfind(table_cell(old, table_row(old, i), "trace_file"), &replaced, compare_labels))
             continue;
         lines[count++] = line_of_row(old, table_row(old, i));
         if (!tfind(label, &taken, compare_labels))
@@ -311,6 +334,7 @@ static bool write_merged(const Baseline *baseline, const RegressRun *run, const 
         if (is_recorded(baseline, &run->cases[i]))
             lines[count++] = new_line(baseline, &run->cases[i], old, &taken);
     tdestroy(removed, keep_label);
+    tdestroy(replaced, free);
     tdestroy(taken, free);
     qsort(lines, count, sizeof *lines, by_text);
 

@@ -89,13 +89,15 @@ static bool take_entry(RegressRun *run, size_t operand, FTS *walk, FTSENT *entry
     return !is_baseline || regress_add_baseline(run, entry->fts_path, error);
 }
 
-bool regress_folder_has_trace(char *folder, const char *name)
+bool regress_has_other_trace(const RegressRun *run, char *folder, const char *name)
 {
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     bool found = false;
     for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
         char *its_name = looks_like_trace(entry->fts_name) ? trace_name(entry->fts_path) : NULL;
         found = its_name && strcmp(its_name, name) == 0;
+        for (size_t i = 0; found && i < run->count; i++)
+            found = !file_same(run->cases[i].path, entry->fts_path);
         free(its_name);
     }
     if (walk)

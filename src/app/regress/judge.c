@@ -384,6 +384,20 @@ static void make_printable(char **line)
     *line = copy;
 }
 
+/* A row of --actual has none of our frames. An update of the other kind would erase the row. */
+static bool read_row(Judge *judge)
+{
+    RegressCase *test = judge->test;
+    bool actual = *judge->options->actual;
+    if (!baseline_read_entry(test->baseline, test->row, &test->before, &judge->error))
+        return false;
+    return !test->row || test->before.is_version_1 || test->before.crc_frame.known != actual ||
+           error_set(
+               &judge->error,
+               "%s: its row for %s was written %s --actual; give this run a baseline of its own",
+               test->baseline->path, test->label, actual ? "without" : "with");
+}
+
 static void judge_trace(const RegressRun *run, RegressCase *test)
 {
     Judge judge = {.run = run,
@@ -393,7 +407,7 @@ static void judge_trace(const RegressRun *run, RegressCase *test)
                    .log = config_log(run->config)};
     judge.frame_check = begin_pictures(&judge, run->options->tolerance);
     list_references(&judge);
-    if (baseline_read_entry(test->baseline, test->row, &test->before, &judge.error) &&
+    if (read_row(&judge) &&
         (*run->options->actual ? check_actual(&judge) : check_references(&judge)) &&
         keep_own_frame(&judge)) {
         regress_decide(run->options, test, &judge.findings);

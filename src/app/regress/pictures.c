@@ -67,6 +67,23 @@ static void count_extra_frame(PictureCheck *check, uint64_t frame, const Bitmap 
                        frame ? "" : ": frames count from 1");
 }
 
+/*
+ * SpinalVoodoo chooses the buffer in its own way, and takes 640 x 480 pixels unless it has a state.
+ * Any other size must be the trace's own, or a cropped picture would pass.
+ */
+static Bitmap our_picture(Replay *replay, const ReferencePicture *reference, const Bitmap *theirs)
+{
+    Sst *sst = replay_sst(replay);
+    if (reference->encoding != ENCODING_SRGB)
+        return bitmap_of_buffer(sst, BUFFER_DISPLAYED);
+    ColorBuffer buffer = reference->frame ? BUFFER_DISPLAYED : replay_last_drawn_buffer(replay);
+    bool is_usual =
+        theirs->width == BITMAP_DEFAULT_WIDTH && theirs->height == BITMAP_DEFAULT_HEIGHT;
+    return is_usual || !sst_layout(sst).height
+               ? bitmap_of_buffer_sized(sst, buffer, theirs->width, theirs->height)
+               : bitmap_of_buffer(sst, buffer);
+}
+
 bool regress_compare_picture(PictureCheck *check, const ReferencePicture *reference, Replay *replay,
                              Error *error)
 {
@@ -75,13 +92,7 @@ bool regress_compare_picture(PictureCheck *check, const ReferencePicture *refere
         return false;
     bool ok = true;
     if (replay) {
-        /* SpinalVoodoo chooses both the buffer and the size of its pictures in its own way. */
-        ours = reference->encoding == ENCODING_SRGB
-                   ? bitmap_of_buffer_sized(replay_sst(replay),
-                                            reference->frame ? BUFFER_DISPLAYED
-                                                             : replay_last_drawn_buffer(replay),
-                                            theirs.width, theirs.height)
-                   : bitmap_of_buffer(replay_sst(replay), BUFFER_DISPLAYED);
+        ours = our_picture(replay, reference, &theirs);
         ok =
             bitmap_equal(&ours, &theirs) || compare(check, reference->frame, &ours, &theirs, error);
     } else {

@@ -124,8 +124,8 @@ RegressCase *regress_add_case(RegressRun *run, const char *path, const char *nam
 void regress_free_case(RegressCase *test);
 /* Whether the file is a trace.bin, which takes its folder's name. */
 bool regress_is_folder_form(const char *path);
-/* Whether any trace of this name lies under the folder. */
-bool regress_folder_has_trace(char *folder, const char *name);
+/* Whether a trace of this name that is not in the run lies under the folder. */
+bool regress_has_other_trace(const RegressRun *run, char *folder, const char *name);
 
 /* rows.c */
 const char *regress_baseline_name(const RegressOptions *options);

@@ -261,8 +261,9 @@ static bool is_gone(const Matching *matching, const Scope *scope, const RowMatch
     }
     /* A row of version 1 does not say where its trace lay, so look beside the baseline too. */
     return !row->path && scope->count &&
-           (covers_baseline || (*matching->run->options->baseline &&
-                                !regress_folder_has_trace(matching->baseline->folder, row->name)));
+           (covers_baseline ||
+            (*matching->run->options->baseline &&
+             !regress_has_other_trace(matching->run, matching->baseline->folder, row->name)));
 }
 
 static void match_baseline(RegressRun *run, Baseline *baseline, char **names, size_t case_count)

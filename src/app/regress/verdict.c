@@ -150,12 +150,13 @@ static bool is_last_picture_the_same(const RegressCase *test, const RegressFindi
     if (findings->is_last_covered || (count && findings->is_covered[count - 1] &&
                                       findings->frames.list[count - 1] == now->crc_frame.value))
         return true;
-    /* Version 1 has one CRC, from either host. */
-    if (before->is_version_1)
+    /* Version 1 has one CRC, which is of the eager host if the trace has a golden row. */
+    if (before->is_version_1 && test->against)
         return !differ(before->crc_frame, now->crc_frame) ||
-               (now->crc_eager.known
-                    ? !differ(before->crc_frame, now->crc_eager)
-                    : test->against && before->clocks.known && before->host == HOST_EAGER);
+               (now->crc_eager.known ? !differ(before->crc_frame, now->crc_eager)
+                                     : before->clocks.known && before->host == HOST_EAGER);
+    if (before->is_version_1)
+        return !differ(before->crc_frame, now->crc_eager.known ? now->crc_eager : now->crc_frame);
     Figure eager = before->crc_eager.known || test->against ? before->crc_eager : before->crc_frame;
     return !differ(before->crc_frame, now->crc_frame) && !differ(eager, now->crc_eager);
 }
@@ -230,6 +231,8 @@ void regress_decide(const RegressOptions *options, RegressCase *test,
                        : test->golden ? "no column of its golden row counts in this run"
                                       : "no reference");
     test->needs_update = before->is_version_1;
+    if (before->is_version_1 && *options->actual && before->mismatches.known)
+        pairs_set(&before->references, KEY_PICTURE, "");
     bool same_trace = is_same_trace(test);
     if (!test->expected_clocks.known && before->host == now->host)
         test->expected_clocks = before->clocks;
