@@ -15,7 +15,7 @@ static void listen(Target *twin, const Inquiry *inquiry)
     sst_observe(target_sst(twin), (SstObserver){inquiry->user, inquiry->event, NULL});
 }
 
-static void run_stretch(Debugger *debugger, const Inquiry *inquiry, Clock start, Clock end)
+static void run_interval(Debugger *debugger, const Inquiry *inquiry, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(&debugger->timeline, start);
     Clock stride = inquiry->every_clock ? 1 : end - start;
@@ -36,7 +36,7 @@ Clock past_inquire(Debugger *debugger, const Inquiry *inquiry)
     Clock now = target_clock(debugger_target(debugger));
     Clock most = MIN(now - timeline_start(&debugger->timeline), LONGEST_SPAN_CLK);
     for (Clock span = MIN(FIRST_SPAN_CLK, most);; span = MIN(span * GROWTH, most)) {
-        run_stretch(debugger, inquiry, now - span, now);
+        run_interval(debugger, inquiry, now - span, now);
         if (span == most || inquiry->found(inquiry->user) || !debugger_may_go_on(debugger))
             return span;
     }

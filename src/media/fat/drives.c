@@ -1,12 +1,12 @@
 /* The partitions of a disk, in the order of the drive letters that DOS gives them. */
 #include "media/fat/volume.h"
 
-typedef struct Partition {
+typedef struct PartitionEntry {
     bool active;
     uint8_t type;
     uint64_t lba;
     uint32_t sectors;
-} Partition;
+} PartitionEntry;
 
 enum { ACTIVE = 0x80, MAX_LOGICAL_DRIVES = 128 };
 
@@ -19,28 +19,28 @@ bool fat_is_boot_sector(const uint8_t *sector)
            sector[BPB_MEDIA] >= FIRST_MEDIA_CODE;
 }
 
-static bool has_fat_type(Partition partition)
+static bool has_fat_type(PartitionEntry partition)
 {
     return partition.type && strchr("\x01\x04\x06\x0B\x0C\x0E", partition.type);
 }
 
-static bool is_extended(Partition partition)
+static bool is_extended(PartitionEntry partition)
 {
     return partition.type == 0x05 || partition.type == 0x0F;
 }
 
 /* An entry that is unused, or in a sector with no signature, has type 0. */
-static Partition entry_of(const uint8_t *table, unsigned index, uint64_t base)
+static PartitionEntry entry_of(const uint8_t *table, unsigned index, uint64_t base)
 {
     const uint8_t *entry = table + MBR_TABLE + index * MBR_ENTRY_BYTES;
     uint32_t start = load_le32(entry + PARTITION_START);
     if (load_le16(table + SIGNATURE_OFFSET) != SIGNATURE || start == 0)
-        return (Partition){0};
-    return (Partition){entry[PARTITION_FLAG] == ACTIVE, entry[PARTITION_TYPE], base + start,
-                       load_le32(entry + PARTITION_SECTORS)};
+        return (PartitionEntry){0};
+    return (PartitionEntry){entry[PARTITION_FLAG] == ACTIVE, entry[PARTITION_TYPE], base + start,
+                            load_le32(entry + PARTITION_SECTORS)};
 }
 
-static bool add_drive(const Image *image, FatDrives *drives, Partition partition, Error *error)
+static bool add_drive(const Image *image, FatDrives *drives, PartitionEntry partition, Error *error)
 {
     if (drives->count == FAT_MAX_DRIVES)
         return error_set(error, "%s: more partitions than drive letters", image->name);
@@ -52,7 +52,7 @@ static bool add_drive(const Image *image, FatDrives *drives, Partition partition
 }
 
 /* Each table of the chain describes one logical drive, and points to the next table. */
-static bool add_logical_drives(const Image *image, FatDrives *drives, Partition extended,
+static bool add_logical_drives(const Image *image, FatDrives *drives, PartitionEntry extended,
                                Error *error)
 {
     uint64_t lba = extended.lba;
@@ -64,7 +64,7 @@ static bool add_logical_drives(const Image *image, FatDrives *drives, Partition 
         }
         if (!image_read(image, (uint32_t)lba, table, error))
             return false;
-        Partition logical = entry_of(table, 0, lba), next = entry_of(table, 1, extended.lba);
+        PartitionEntry logical = entry_of(table, 0, lba), next = entry_of(table, 1, extended.lba);
         if (has_fat_type(logical) && !add_drive(image, drives, logical, error))
             return false;
         drives->unreadable += logical.type && !has_fat_type(logical);
@@ -73,7 +73,7 @@ static bool add_logical_drives(const Image *image, FatDrives *drives, Partition 
     return true;
 }
 
-static bool holds_fat(const Image *image, Partition partition)
+static bool holds_fat(const Image *image, PartitionEntry partition)
 {
     uint8_t sector[FAT_SECTOR_BYTES];
     Error unused;
@@ -83,21 +83,21 @@ static bool holds_fat(const Image *image, Partition partition)
 }
 
 /* C: is the active primary partition, or else the first. The logical drives precede the others. */
-static bool add_partitions(const Image *image, FatDrives *drives, const Partition *primaries,
+static bool add_partitions(const Image *image, FatDrives *drives, const PartitionEntry *primaries,
                            Error *error)
 {
-    const Partition *end = primaries + MBR_ENTRIES, *first = NULL;
-    for (const Partition *at = primaries; at < end; at++)
+    const PartitionEntry *end = primaries + MBR_ENTRIES, *first = NULL;
+    for (const PartitionEntry *at = primaries; at < end; at++)
         if (has_fat_type(*at) && (!first || (at->active && !first->active)))
             first = at;
     bool ok = !first || add_drive(image, drives, *first, error);
-    for (const Partition *at = primaries; ok && at < end; at++)
+    for (const PartitionEntry *at = primaries; ok && at < end; at++)
         ok = !is_extended(*at) || add_logical_drives(image, drives, *at, error);
-    for (const Partition *at = primaries; ok && at < end; at++)
+    for (const PartitionEntry *at = primaries; ok && at < end; at++)
         ok = at == first || !has_fat_type(*at) || add_drive(image, drives, *at, error);
 
     /* DOS would not see a FAT volume under another type, so it cannot take a letter from these. */
-    for (const Partition *at = primaries; ok && at < end; at++) {
+    for (const PartitionEntry *at = primaries; ok && at < end; at++) {
         if (!at->type || has_fat_type(*at) || is_extended(*at))
             continue;
         if (holds_fat(image, *at))
@@ -114,14 +114,14 @@ bool fat_find_drives(const Image *image, FatDrives *drives, Error *error)
     *drives = (FatDrives){0};
     if (!image_read(image, 0, first, error))
         return false;
-    Partition primaries[MBR_ENTRIES];
+    PartitionEntry primaries[MBR_ENTRIES];
     bool partitioned = !fat_is_boot_sector(first);
     for (unsigned i = 0; i < MBR_ENTRIES; i++) {
         primaries[i] = entry_of(first, i, 0);
         partitioned |= holds_fat(image, primaries[i]);
     }
     if (!partitioned)
-        return add_drive(image, drives, (Partition){.sectors = image->sectors}, error);
+        return add_drive(image, drives, (PartitionEntry){.sectors = image->sectors}, error);
     return add_partitions(image, drives, primaries, error) &&
            (drives->count || error_set(error, "%s: has no FAT file system", image->name));
 }

@@ -7,13 +7,13 @@
 /* Each node keeps its whole path. Windows stops at 260 characters. */
 enum { MAX_PATH_BYTES = 1024 };
 
-typedef struct Reader {
+typedef struct TreeReader {
     const FatVolume *volume;
     bool *claimed;
     size_t nodes;
-} Reader;
+} TreeReader;
 
-static void claim_chain(Reader *reader, Node *node)
+static void claim_chain(TreeReader *reader, Node *node)
 {
     const FatVolume *volume = reader->volume;
     uint64_t clusters = 0;
@@ -37,7 +37,7 @@ static bool could_be_a_path(const char *name)
     return !*name || strpbrk(name, "/\\") || strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
-static Node *read_entry(Reader *reader, const Node *folder, Bytes directory, uint32_t slot)
+static Node *read_entry(TreeReader *reader, const Node *folder, Bytes directory, uint32_t slot)
 {
     const uint8_t *entry = directory.data + slot * ENTRY_BYTES;
     char *name = name_decode_long(directory, slot);
@@ -60,7 +60,7 @@ static Node *read_entry(Reader *reader, const Node *folder, Bytes directory, uin
     return node;
 }
 
-static bool read_folder(Reader *reader, Node *folder, unsigned depth, Error *error)
+static bool read_folder(TreeReader *reader, Node *folder, unsigned depth, Error *error)
 {
     size_t path_bytes = strlen(folder->origin) - strlen(reader->volume->root->origin);
     if (depth > 2 * TREE_MAX_DEPTH || path_bytes > MAX_PATH_BYTES)
@@ -94,7 +94,7 @@ static bool read_folder(Reader *reader, Node *folder, unsigned depth, Error *err
 
 bool volume_read_tree(FatVolume *volume, Error *error)
 {
-    Reader reader = {volume, alloc_zeroed(volume->cluster_end), 0};
+    TreeReader reader = {volume, alloc_zeroed(volume->cluster_end), 0};
     if (volume->root->cluster)
         claim_chain(&reader, volume->root);
     bool ok = read_folder(&reader, volume->root, 0, error);
