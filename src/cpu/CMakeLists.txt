@@ -3,7 +3,7 @@ target_sources(
     PRIVATE access.c blocks.c breakpoints.c cpu.c decode.c devices.c idle.c interrupt.c opcodes.c paging.c patches.c
             inspect.c observer.c run.c segments.c task.c transfer.c
             exec/arithmetic.c exec/bits.c exec/branch.c exec/decimal.c exec/escape.c exec/exec.c
-            exec/flag_control.c exec/move.c exec/stack.c exec/string.c exec/system.c
+            exec/flag_control.c exec/move.c exec/pentium.c exec/stack.c exec/string.c exec/system.c
             threaded/data.c threaded/escape.c threaded/flags.c threaded/flow.c threaded/string.c
             threaded/threaded.c
             timing/bus.c timing/caches.c timing/fetch.c timing/issue.c timing/memo.c timing/record.c timing/replay.c

@@ -27,6 +27,18 @@ enum { BOARD_MHZ = CLOCKS_PER_US };
 #define CR0_CD (1u << 30)
 #define CR0_PG (1u << 31)
 
+enum {
+    CR4_VME = 1 << 0,
+    CR4_PVI = 1 << 1,
+    CR4_TSD = 1 << 2,
+    CR4_DE = 1 << 3,
+    CR4_PSE = 1 << 4,
+    CR4_MCE = 1 << 6
+};
+
+/* In EDX after a reset: an early 486DX, and a P54C. */
+enum { SIGNATURE_486 = 0x0402, SIGNATURE_PENTIUM = 0x052C };
+
 /* A segment register, with the descriptor that it was loaded from. */
 typedef struct Segment {
     /* Derived: offsets below these may be read, or written, with no further check. */
@@ -71,13 +83,15 @@ struct Cpu {
     uint8_t cpl;
     Segment segments[SEGMENT_COUNT], ldtr, tr;
     DescriptorTable tables[2];
-    uint32_t cr0, cr2, cr3;
+    uint32_t cr0, cr2, cr3, cr4;
+    uint64_t time_stamp_origin; /* the cycle at which the counter was 0 */
     uint32_t dr[8], test_registers[8];
     X87 x87;
 
     /* State between instructions. */
     bool interrupt_line;
     bool halted;
+    bool ignores_x87_error;
     bool interrupts_inhibited; /* no interrupt may come before the next instruction */
     bool repeating;            /* between two elements of a REP */
     uint32_t debug_causes;     /* DR6 bits for a trap that is due */
@@ -127,6 +141,11 @@ void cpu_mode_changed(Cpu *cpu);
 static inline bool is_observed(const Cpu *cpu)
 {
     return UNLIKELY(cpu->observation.observer.step != NULL);
+}
+
+static inline bool is_pentium(const Cpu *cpu)
+{
+    return cpu->config.model == CPU_PENTIUM;
 }
 
 static inline uint32_t cpu_eflags(const Cpu *cpu)

@@ -8,7 +8,7 @@
 
 #define RESET_CS_BASE 0xFFFF0000u
 
-enum { RESET_CS = 0xF000, RESET_EIP = 0xFFF0, RESET_SIGNATURE = 0x0402 /* an early 486DX */ };
+enum { RESET_CS = 0xF000, RESET_EIP = 0xFFF0 };
 enum { MAX_MHZ = 100000 };
 
 void cpu_mode_changed(Cpu *cpu)
@@ -17,7 +17,7 @@ void cpu_mode_changed(Cpu *cpu)
     cpu->code_mode = (cpu->segments[CS].rights & RIGHTS_BIG ? MODE_CODE32 : 0) |
                      (uses_descriptors(cpu) ? MODE_DESCRIPTORS : 0) |
                      (in_protected_mode(cpu) ? MODE_PROTECTED : 0) |
-                     (cpu->cr0 & CR0_PG ? MODE_PAGED : 0);
+                     (cpu->cr0 & CR0_PG ? MODE_PAGED : 0) | (is_pentium(cpu) ? MODE_PENTIUM : 0);
     cpu->stack_mask = segment_mask(&cpu->segments[SS]);
     cpu->host_data_tlb = cpu->paging.host_data_tlb[user];
     cpu->host_code_tlb = cpu->paging.host_code_tlb[user];
@@ -30,7 +30,7 @@ void cpu_set_eflags(Cpu *cpu, uint32_t value, uint32_t mask)
 {
     if (mask & FLAGS_ARITHMETIC)
         flags_change(&cpu->flags, mask, value);
-    mask &= ~FLAGS_ARITHMETIC;
+    mask &= ~(FLAGS_ARITHMETIC | (is_pentium(cpu) ? 0 : FLAG_ID));
     cpu->eflags = (cpu->eflags & ~mask) | (value & mask) | FLAG_ALWAYS;
     cpu_mode_changed(cpu);
 }
@@ -38,7 +38,7 @@ void cpu_set_eflags(Cpu *cpu, uint32_t value, uint32_t mask)
 void cpu_reset(Cpu *cpu)
 {
     memset(cpu->registers, 0, sizeof cpu->registers);
-    cpu->edx = RESET_SIGNATURE;
+    cpu->edx = is_pentium(cpu) ? SIGNATURE_PENTIUM : SIGNATURE_486;
     cpu->eip = RESET_EIP;
     cpu->cpl = 0;
     for (unsigned name = 0; name < SEGMENT_COUNT; name++) {
@@ -51,13 +51,14 @@ void cpu_reset(Cpu *cpu)
     cpu->tr = (Segment){.limit = UINT16_MAX, .rights = RIGHTS_PRESENT | TYPE_386 | TYPE_BUSY_TSS};
     cpu->tables[TABLE_GDT] = cpu->tables[TABLE_IDT] = (DescriptorTable){.limit = UINT16_MAX};
     cpu->cr0 = CR0_CD | CR0_NW | CR0_ET;
-    cpu->cr2 = cpu->cr3 = 0;
+    cpu->cr2 = cpu->cr3 = cpu->cr4 = 0;
+    cpu->time_stamp_origin = cpu->cycles;
     memset(cpu->dr, 0, sizeof cpu->dr);
     cpu->dr[6] = DR6_ALWAYS;
     cpu->dr[7] = DR7_ALWAYS;
     x87_reset(&cpu->x87);
 
-    cpu->halted = cpu->interrupts_inhibited = cpu->repeating = false;
+    cpu->halted = cpu->interrupts_inhibited = cpu->repeating = cpu->ignores_x87_error = false;
     cpu->debug_causes = 0;
     cpu_paging_flush(cpu);
     cpu_set_eflags(cpu, 0, FLAGS_ALL);
@@ -108,6 +109,11 @@ void cpu_set_interrupt(Cpu *cpu, bool level)
     cpu->interrupt_line = level;
 }
 
+void cpu_ignore_x87_error(Cpu *cpu)
+{
+    cpu->ignores_x87_error = is_pentium(cpu) && x87_exception_pending(&cpu->x87);
+}
+
 void cpu_throttle(Cpu *cpu, uint32_t mhz)
 {
     uint32_t wanted = mhz ? mhz : cpu->config.mhz;
@@ -153,6 +159,11 @@ static void serialize_registers(Cpu *cpu, State *state)
     STATE_FIELD(state, cpu, cr0);
     STATE_FIELD(state, cpu, cr2);
     STATE_FIELD(state, cpu, cr3);
+    if (is_pentium(cpu)) {
+        STATE_FIELD(state, cpu, cr4);
+        STATE_FIELD(state, cpu, time_stamp_origin);
+        STATE_FIELD(state, cpu, ignores_x87_error);
+    }
     STATE_ARRAY(state, cpu, dr);
     STATE_ARRAY(state, cpu, test_registers);
     cpu_set_eflags(cpu, eflags, FLAGS_ALL);

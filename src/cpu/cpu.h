@@ -15,6 +15,9 @@
 
 typedef enum { CPU_PROFILE_XL, CPU_PROFILE_2026_08 } CpuProfile;
 
+/* The instruction set and identity. Both have the z486's timing. */
+typedef enum { CPU_486, CPU_PENTIUM } CpuModel;
+
 typedef struct CpuParams {
     uint32_t l1_code_kib, l1_data_kib, tlb_entries, store_queue;
     uint32_t l2_kib, l2_hit, l2_miss, bus_extra;
@@ -24,6 +27,7 @@ extern const Param cpu_params[];
 
 typedef struct CpuConfig {
     Timing timing;
+    CpuModel model;
     CpuProfile profile;
     uint32_t mhz; /* 100 on the board */
     CpuParams params;
@@ -45,6 +49,9 @@ typedef struct CpuPins {
 
     /* The INTA cycles. Returns the vector. */
     uint8_t (*acknowledge)(void *context);
+
+    /* FERR#, which only the Pentium drives. May be NULL. */
+    void (*x87_error)(void *context, bool level);
 
     /*
      * One dword of the device window, offered from a clock on. Returns the clock in which a write
@@ -78,6 +85,8 @@ bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt);
 /* These may be called from an event, from a port write, or between runs. */
 void cpu_set_interrupt(Cpu *cpu, bool level);
 void cpu_reset(Cpu *cpu);
+/* IGNNE#: the x87 carries on past its present error, until the program clears that. */
+void cpu_ignore_x87_error(Cpu *cpu);
 /* Port 8888's brake: the rate to run at, or 0 for the configured one. */
 void cpu_throttle(Cpu *cpu, uint32_t mhz);
 

@@ -155,7 +155,8 @@ static bool may_lock(const Insn *insn)
     case OP_UNARY:
     case OP_XCHG:
     case OP_XADD:
-    case OP_CMPXCHG: return true;
+    case OP_CMPXCHG:
+    case OP_CMPXCHG8B: return true;
     default: return false;
     }
 }
@@ -169,9 +170,9 @@ static bool is_valid(const Insn *insn, unsigned mode)
     case OP_MOV_FROM_SEGMENT: return insn->variant < SEGMENT_COUNT;
     case OP_MOV_TO_SEGMENT: return insn->variant < SEGMENT_COUNT && insn->variant != CS;
     case OP_MOV_FROM_CR:
-    case OP_MOV_TO_CR: return insn->variant <= 3 && insn->variant != 1;
+    case OP_MOV_TO_CR: return insn->variant <= (mode & MODE_PENTIUM ? 4 : 3) && insn->variant != 1;
     case OP_MOV_FROM_TR:
-    case OP_MOV_TO_TR: return insn->variant >= 3;
+    case OP_MOV_TO_TR: return insn->variant >= 3 && !(mode & MODE_PENTIUM);
     case OP_SLDT:
     case OP_STR:
     case OP_LLDT:
@@ -200,7 +201,10 @@ bool cpu_decode(Insn *insn, const uint8_t *bytes, unsigned available, unsigned m
         insn->escaped = true;
         insn->prefixes++;
         insn->opcode = (uint8_t)take(&decoder, 1);
-        opcode = &cpu_two_byte_opcodes[insn->opcode];
+        const Opcode *added = &cpu_pentium_opcodes[insn->opcode];
+        opcode = mode & MODE_PENTIUM && (added->op || added->group)
+                     ? added
+                     : &cpu_two_byte_opcodes[insn->opcode];
     }
     insn->has_modrm = opcode->group || in_modrm(opcode->dst) || in_modrm(opcode->src);
     if (insn->has_modrm)

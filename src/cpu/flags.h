@@ -25,10 +25,11 @@ enum {
     FLAG_RF = 1 << 16,
     FLAG_VM = 1 << 17,
     FLAG_AC = 1 << 18,
+    FLAG_ID = 1 << 21, /* a program that can change it knows that there is CPUID */
 
     FLAGS_ARITHMETIC = FLAG_CF | FLAG_PF | FLAG_AF | FLAG_ZF | FLAG_SF | FLAG_OF,
     FLAGS_ALL = FLAGS_ARITHMETIC | FLAG_TF | FLAG_IF | FLAG_DF | FLAG_IOPL | FLAG_NT | FLAG_RF |
-                FLAG_VM | FLAG_AC,
+                FLAG_VM | FLAG_AC | FLAG_ID,
 };
 
 typedef struct Flags {

@@ -36,7 +36,8 @@
     X(MOV_FROM_TR, mov_from_tr) X(MOV_TO_TR, mov_to_tr) \
     X(STORE_TABLE, store_table) X(LOAD_TABLE, load_table) \
     X(SLDT, sldt) X(STR, str) X(LLDT, lldt) X(LTR, ltr) \
-    X(LAR, lar) X(LSL, lsl) X(VERIFY, verify) X(ARPL, arpl)
+    X(LAR, lar) X(LSL, lsl) X(VERIFY, verify) X(ARPL, arpl) \
+    X(CPUID, cpuid) X(RDTSC, rdtsc) X(RDMSR, rdmsr) X(WRMSR, wrmsr) X(CMPXCHG8B, cmpxchg8b)
 
 #define OPERATION_ENUM(name, function) OP_##name,
 typedef enum { OPERATIONS(OPERATION_ENUM) OP_COUNT } Operation;

@@ -33,6 +33,14 @@ void cpu_suspend_instruction(Cpu *cpu)
     siglongjmp(cpu->abort_point, ABORTED_FOR_READ);
 }
 
+void cpu_freeze_for_x87(Cpu *cpu)
+{
+    if (cpu->pins.x87_error)
+        cpu->pins.x87_error(cpu->pins.context, true);
+    cpu->halted = true;
+    siglongjmp(cpu->abort_point, ABORTED_FOR_X87);
+}
+
 void cpu_instruction_committed(Cpu *cpu, uint32_t eip)
 {
     cpu->eip = cpu->restart_eip = eip;

@@ -27,11 +27,13 @@ enum {
 };
 
 /* What sigsetjmp() returns in the run loop. */
-typedef enum { ABORTED_BY_FAULT = 1, ABORTED_FOR_READ } AbortCause;
+typedef enum { ABORTED_BY_FAULT = 1, ABORTED_FOR_READ, ABORTED_FOR_X87 } AbortCause;
 
 _Noreturn void cpu_raise_fault(Cpu *cpu, unsigned vector);
 _Noreturn void cpu_raise_fault_code(Cpu *cpu, unsigned vector, unsigned code);
 _Noreturn void cpu_suspend_instruction(Cpu *cpu);
+/* Asserts FERR#, and halts before the instruction until an interrupt comes. */
+_Noreturn void cpu_freeze_for_x87(Cpu *cpu);
 
 /* Goes to `eip`, and makes that the place where a fault in the rest of the instruction returns. */
 void cpu_instruction_committed(Cpu *cpu, uint32_t eip);

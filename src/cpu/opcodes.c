@@ -149,6 +149,12 @@ const Opcode cpu_two_byte_opcodes[256] = {
     BOTH_SIZES(0xC0, XADD, E, G, 0), EIGHT(0xC8, OP(BSWAP, V, Z, NO, 0)),
 };
 
+static const Opcode group_0fc7[8] = {[1] = OP(CMPXCHG8B, D, M, NO, 0)};
+
+const Opcode cpu_pentium_opcodes[256] = {
+    [0x30] = PLAIN(WRMSR), PLAIN(RDTSC), PLAIN(RDMSR), [0xA2] = PLAIN(CPUID), [0xC7] = GROUP(group_0fc7),
+};
+
 #define JUMP     (OP_JUMPS | OP_ALWAYS_JUMPS)
 #define INDIRECT (JUMP | OP_IS_INDIRECT)
 #define FAR      (INDIRECT | OP_CHECKS_RING)
@@ -164,22 +170,31 @@ const uint8_t cpu_op_classes[OP_COUNT] = {
     [OP_LODS] = OP_IS_STRING, [OP_SCAS] = OP_IS_STRING,
     [OP_INS] = OP_IS_STRING | PORT, [OP_OUTS] = OP_IS_STRING | PORT, [OP_IN] = PORT, [OP_OUT] = PORT,
     [OP_HLT] = OP_RUNS_ALONE, [OP_MOV_TO_CR] = OP_RUNS_ALONE, [OP_INVLPG] = OP_RUNS_ALONE,
+    [OP_RDTSC] = OP_RUNS_ALONE, [OP_RDMSR] = OP_RUNS_ALONE, [OP_WRMSR] = OP_RUNS_ALONE,
     [OP_INVALID] = OP_RUNS_ALONE, [OP_TOO_LONG] = OP_RUNS_ALONE,
 };
 // clang-format on
 
+const char *cpu_pentium_opcode_name(const Insn *insn)
+{
+    static const char *const names[256] = {
+        [0x30] = "WRMSR", [0x31] = "RDTSC",     [0x32] = "RDMSR",
+        [0xA2] = "CPUID", [0xC7] = "CMPXCHG8B",
+    };
+    bool moves_cr4 = (insn->opcode == 0x20 || insn->opcode == 0x22) && insn->variant == 4;
+    return !insn->escaped ? NULL : moves_cr4 ? "MOV with CR4" : names[insn->opcode];
+}
+
 const char *cpu_later_opcode_name(const Insn *insn)
 {
     static const char *const names[256] = {
-        [0x30] = "WRMSR",           [0x31] = "RDTSC",
-        [0x32] = "RDMSR",           [0x33] = "RDPMC",
-        [0x40 ... 0x4F] = "CMOVcc", [0x60 ... 0x7F] = "an MMX instruction",
-        [0xA2] = "CPUID",           [0xAA] = "RSM",
-        [0xC7] = "CMPXCHG8B",       [0xD1 ... 0xFE] = "an MMX instruction",
+        [0x33] = "RDPMC",
+        [0x40 ... 0x4F] = "CMOVcc",
+        [0x60 ... 0x7F] = "an MMX instruction",
+        [0xAA] = "RSM",
+        [0xD1 ... 0xFE] = "an MMX instruction",
     };
     if (!insn->escaped)
         return (insn->opcode & 0xF8) == 0xD8 ? "an x87 instruction such as FCMOV or FCOMI" : NULL;
-    if ((insn->opcode == 0x20 || insn->opcode == 0x22) && insn->variant == 4)
-        return "MOV with CR4";
     return names[insn->opcode];
 }

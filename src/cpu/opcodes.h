@@ -38,3 +38,5 @@ typedef struct Opcode {
 
 /* An entry of zeros is an invalid opcode. */
 extern const Opcode cpu_one_byte_opcodes[256], cpu_two_byte_opcodes[256];
+/* What a Pentium adds to the two-byte map. */
+extern const Opcode cpu_pentium_opcodes[256];

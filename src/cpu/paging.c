@@ -52,7 +52,11 @@ Walk cpu_paging_peek_after(const Cpu *cpu, uint32_t linear, unsigned insn)
     Walk walk = {.directory_entry_at =
                      (page_of(cpu->cr3) + 4 * bits(linear, LINEAR_DIRECTORY)) & a20_mask};
     walk.directory_entry = entry_after(cpu, walk.directory_entry_at, insn);
-    if (walk.directory_entry & PAGE_PRESENT) {
+    if (cpu->cr4 & CR4_PSE && walk.directory_entry & PAGE_LARGE) {
+        uint32_t within = bits(UINT32_MAX, LINEAR_TABLE) << PAGE_BITS;
+        walk.table_entry_at = walk.directory_entry_at;
+        walk.table_entry = (walk.directory_entry & ~within) | (linear & within);
+    } else if (walk.directory_entry & PAGE_PRESENT) {
         walk.table_entry_at =
             (page_of(walk.directory_entry) + 4 * bits(linear, LINEAR_TABLE)) & a20_mask;
         walk.table_entry = entry_after(cpu, walk.table_entry_at, insn);

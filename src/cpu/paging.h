@@ -23,6 +23,7 @@ enum {
     PAGE_USER = 1 << 2,
     PAGE_ACCESSED = 1 << 5,
     PAGE_DIRTY = 1 << 6,
+    PAGE_LARGE = 1 << 7, /* with CR4.PSE, the directory entry itself maps 4 MiB */
 };
 
 typedef struct TlbEntry {

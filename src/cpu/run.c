@@ -198,7 +198,7 @@ static void recover(Cpu *cpu, AbortCause cause)
         cpu_timing_charge(cpu, cpu->untimed->number, cpu->insn - 1, false);
         cpu->untimed = cpu->insn;
     }
-    if (cause == ABORTED_FOR_READ) {
+    if (cause != ABORTED_BY_FAULT) {
         cpu->devices.used = 0;
         cpu_timing_drop_trace(cpu);
         return;
@@ -264,6 +264,7 @@ bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt)
     switch (sigsetjmp(cpu->abort_point, 0)) {
     case ABORTED_BY_FAULT: recover(cpu, ABORTED_BY_FAULT); break;
     case ABORTED_FOR_READ: recover(cpu, ABORTED_FOR_READ); break;
+    case ABORTED_FOR_X87: recover(cpu, ABORTED_FOR_X87); break;
     default: break;
     }
     return run_until(cpu, until, stop_on_halt);

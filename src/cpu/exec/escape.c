@@ -1,11 +1,28 @@
 /* The CPU's half of an x87 instruction. */
 #include "cpu/exec/exec.h"
 
-/* Without CR0.NE a PC would raise IRQ 13, which nothing on the board drives. */
+/*
+ * Without CR0.NE, a PC's CPU stops before the instruction and asks for IRQ 13. Nothing on the board
+ * drives that interrupt, so the 486 carries on.
+ */
 static void report_pending_exception(Cpu *cpu)
 {
-    if (x87_exception_pending(&cpu->x87) && cpu->cr0 & CR0_NE)
+    if (!x87_exception_pending(&cpu->x87))
+        return;
+    if (cpu->cr0 & CR0_NE)
         cpu_raise_fault(cpu, VECTOR_X87);
+    if (is_pentium(cpu) && !cpu->ignores_x87_error)
+        cpu_freeze_for_x87(cpu);
+}
+
+/* FERR# and IGNNE# both end when the program clears or masks the error. */
+static void note_cleared_exception(Cpu *cpu)
+{
+    if (x87_exception_pending(&cpu->x87))
+        return;
+    cpu->ignores_x87_error = false;
+    if (is_pentium(cpu) && cpu->pins.x87_error)
+        cpu->pins.x87_error(cpu->pins.context, false);
 }
 
 void cpu_exec_wait(Cpu *cpu, UNUSED const Insn *insn)
@@ -40,7 +57,11 @@ void cpu_exec_x87(Cpu *cpu, const Insn *insn)
 
     trace_x87_steps(cpu, insn, operand);
     X87Operation *run = cpu->config.plain && form.general ? form.general : form.run;
-    if (!run(&cpu->x87, opcode, operand))
+    bool was_pending = x87_exception_pending(&cpu->x87),
+         completed = run(&cpu->x87, opcode, operand);
+    if (was_pending)
+        note_cleared_exception(cpu);
+    if (!completed)
         return;
     if (form.to_ax)
         write_register(cpu, EAX, load_le16(operand), 2);

@@ -13,10 +13,16 @@ void cpu_execute(Cpu *cpu, const Insn *insn)
 
 void cpu_exec_invalid(Cpu *cpu, const Insn *insn)
 {
-    const char *name = cpu_later_opcode_name(insn);
-    if (name)
-        log_once(cpu->log, "cpu: the program used %s at %04X:%08X, which this 486 does not have",
-                 name, cpu->segments[CS].selector, cpu->restart_eip);
+    const char *later = cpu_later_opcode_name(insn), *pentium = cpu_pentium_opcode_name(insn);
+    if (later)
+        log_once(cpu->log, "cpu: the program used %s at %04X:%08X, which this %s does not have",
+                 later, cpu->segments[CS].selector, cpu->restart_eip,
+                 is_pentium(cpu) ? "Pentium" : "486");
+    if (pentium && !is_pentium(cpu))
+        log_once(cpu->log,
+                 "cpu: the program used %s at %04X:%08X, which this 486 does not have; try --cpu "
+                 "pentium",
+                 pentium, cpu->segments[CS].selector, cpu->restart_eip);
     cpu_raise_fault(cpu, VECTOR_INVALID_OPCODE);
 }
 

@@ -5,6 +5,7 @@
 #define CR0_STATUS_WORD (CR0_PE | CR0_MP | CR0_EM | CR0_TS)
 #define CR0_WRITABLE    (CR0_STATUS_WORD | CR0_NE | CR0_WP | CR0_AM | CR0_NW | CR0_CD | CR0_PG)
 #define CR3_WRITABLE    0xFFFFF018u
+#define CR4_WRITABLE    (CR4_VME | CR4_PVI | CR4_TSD | CR4_DE | CR4_PSE | CR4_MCE)
 #define DR6_WRITABLE    0x0000E00Fu
 #define DR7_WRITABLE    0xFFFF23FFu
 
@@ -22,6 +23,16 @@ static void write_cr0(Cpu *cpu, uint32_t value)
         cpu_paging_flush(cpu);
     cpu->cr0 = (value & CR0_WRITABLE) | CR0_ET;
     cpu_mode_changed(cpu);
+}
+
+static void write_cr4(Cpu *cpu, uint32_t value)
+{
+    cpu_require(cpu, !(value & ~CR4_WRITABLE), VECTOR_PROTECTION, 0);
+    if (value & (CR4_VME | CR4_PVI))
+        log_once(cpu->log, "cpu: CR4 keeps VME and PVI, but there are no virtual interrupts");
+    if ((cpu->cr4 ^ value) & CR4_PSE)
+        cpu_paging_flush(cpu);
+    cpu->cr4 = value;
 }
 
 void cpu_exec_clts(Cpu *cpu, UNUSED const Insn *insn)
@@ -52,6 +63,9 @@ void cpu_exec_invd(Cpu *cpu, UNUSED const Insn *insn)
 void cpu_exec_invlpg(Cpu *cpu, const Insn *insn)
 {
     cpu_require_ring0(cpu);
+    /* The TLB holds a 4 MiB page as many small ones, and all of them must go. */
+    if (cpu->cr4 & CR4_PSE)
+        cpu_paging_flush(cpu);
     cpu_paging_flush_page(cpu, cpu->segments[insn->segment].base + effective_address(cpu, insn));
 }
 
@@ -61,7 +75,8 @@ void cpu_exec_mov_from_cr(Cpu *cpu, const Insn *insn)
     cpu_write_dst(cpu, insn,
                   insn->variant == 0   ? cpu->cr0
                   : insn->variant == 2 ? cpu->cr2
-                                       : cpu->cr3);
+                  : insn->variant == 3 ? cpu->cr3
+                                       : cpu->cr4);
 }
 
 void cpu_exec_mov_to_cr(Cpu *cpu, const Insn *insn)
@@ -72,15 +87,19 @@ void cpu_exec_mov_to_cr(Cpu *cpu, const Insn *insn)
         write_cr0(cpu, value);
     } else if (insn->variant == 2) {
         cpu->cr2 = value;
+    } else if (insn->variant == 4) {
+        write_cr4(cpu, value);
     } else {
         cpu->cr3 = value & CR3_WRITABLE;
         cpu_paging_flush(cpu);
     }
 }
 
-/* DR4 and DR5 are other names for DR6 and DR7. */
+/* DR4 and DR5 are other names for DR6 and DR7, unless CR4.DE is set. */
 static unsigned reach_debug_register(Cpu *cpu, const Insn *insn)
 {
+    if (cpu->cr4 & CR4_DE && (insn->variant == 4 || insn->variant == 5))
+        cpu_raise_fault(cpu, VECTOR_INVALID_OPCODE);
     cpu_require_ring0(cpu);
     if (cpu->dr[7] & DR7_DETECT)
         cpu_raise_debug(cpu, DR6_DETECTED);

@@ -76,6 +76,10 @@ static const RoutineForms forms[OP_COUNT] = {
     [OP_XADD] = {"3.|.", "Ld..W|d"},  [OP_CMPXCHG] = {"5.|.", "Ld3.W|d"},
     [OP_INVD] = {"4.|.", NULL},             [OP_INVLPG] = {NULL, "4.|d"},
     [OP_MOV_FROM_TR] = {"13.|.", NULL},     [OP_MOV_TO_TR] = {"15.|.", NULL},
+    /* Assumed: --cpu pentium has about the clocks of Intel's manual for these. */
+    [OP_CPUID] = {"13.|.", NULL},           [OP_RDTSC] = {"10.|.", NULL},
+    [OP_RDMSR] = {"19.|.", NULL},           [OP_WRMSR] = {"29.|.", NULL},
+    [OP_CMPXCHG8B] = {NULL, "LdRd3.WdW|d"},
 };
 
 /* One element of a REP: MOVS 1FD, CMPS 21D, SCAS 23A, LODS 250, STOS 265, INS 291, OUTS 2B8. */
