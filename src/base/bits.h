@@ -14,6 +14,7 @@
 #define UNLIKELY(condition)        __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE              inline __attribute__((always_inline))
 #define NEVER_INLINE               __attribute__((noinline))
+#define FLATTEN                    __attribute__((flatten)) /* inlines all that it calls */
 #define UNUSED                     __attribute__((unused))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 

@@ -101,7 +101,9 @@ static Clock read_voodoo(void *context, Clock offered, Clock limit, uint32_t off
 
 static uint32_t request_ddr(void *context, Clock at, bool write, unsigned beats)
 {
-    return sst_pc_request(((Board *)context)->sst, at, write, beats);
+    Board *board = context;
+    sst_yield_ddr(board->sst, at);
+    return ddr_pc_request(&board->ddr, at, write, beats);
 }
 
 static void wire_cpu(Board *board)
@@ -114,14 +116,15 @@ static void wire_cpu(Board *board)
                     .acknowledge = acknowledge,
                     .window_write = write_voodoo,
                     .window_read = read_voodoo,
-                    .ddr = {board, request_ddr, ddr_pc_worst_clk(&board->config->sst_params.ddr)}};
+                    .ddr = {board, request_ddr, ddr_pc_worst_clk(&board->config->ddr_params)}};
     board->cpu = cpu_create(&config, &pins, &board->memory, &board->scheduler, board->log);
 }
 
 static void wire_voodoo(Board *board)
 {
     SstConfig config = config_for_sst(board->config, SST_ON_BOARD);
-    board->sst = sst_create(&config, board->log);
+    ddr_init(&board->ddr, &config.ddr);
+    board->sst = sst_create(&config, &board->ddr, board->log);
 }
 
 static void remove_voodoo(Board *board)
@@ -332,6 +335,6 @@ void board_counters(Board *board, const Counters *counters)
     Counters outer = *counters;
     counters_put(counters, board->scheduler.now, "clocks");
     cpu_counters(board->cpu, counters);
-    sst_ddr_counters(board->sst, counters);
+    ddr_counters(&board->ddr, counters);
     sst_counters(board->sst, &(Counters){put_sst_counter, &outer});
 }

@@ -23,6 +23,7 @@
 typedef struct Board {
     Scheduler scheduler;
     Memory memory;
+    Ddr ddr;
     Cpu *cpu;
     Sst *sst;
     Vga vga;

@@ -15,6 +15,7 @@ enum { FIRST_DOS_YEAR = 1980, LAST_DOS_YEAR = 2099 };
 const ParamGroup config_param_groups[] = {
     {cpu_params, offsetof(Config, cpu_params)},
     {sst_params, offsetof(Config, sst_params)},
+    {ddr_params, offsetof(Config, ddr_params)},
     {sst_card_params, offsetof(Config, sst_card)},
     {0},
 };
@@ -194,8 +195,10 @@ SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
                        .surroundings = surroundings,
                        .mhz = config->sst_mhz,
                        .threads = config->threads ? config->threads : host_core_count(),
+                       .plain = config->no_fast_paths,
                        .params = config->sst_params,
-                       .card = config->sst_card};
+                       .card = config->sst_card,
+                       .ddr = config->ddr_params};
 }
 
 ReplayConfig config_for_replay(const Config *config, ReplayHost host)

@@ -31,6 +31,7 @@ typedef struct Z486xlConfig {
 
     CpuParams cpu_params;
     SstParams sst_params;
+    DdrParams ddr_params;
     SstCard sst_card;
     CardChoices chosen; /* these outrank what a capture was made with */
 

@@ -10,6 +10,7 @@ enum { DWORD_OFFSET_MASK = 0xFFFFFC };
 
 struct Z486xlVoodoo {
     Log log;
+    Ddr ddr;
     Sst *sst;
     Clock now;
     uint32_t read_offset; /* of the read that is open */
@@ -22,7 +23,8 @@ Z486xlVoodoo *z486xl_voodoo_create(const Z486xlConfig *config, Z486xlError *erro
     SstConfig sst_config = config_for_sst(config, SST_ON_BENCH);
     Z486xlVoodoo *voodoo = alloc_zeroed(sizeof *voodoo);
     voodoo->log = config_log(config);
-    voodoo->sst = sst_create(&sst_config, &voodoo->log);
+    ddr_init(&voodoo->ddr, &sst_config.ddr);
+    voodoo->sst = sst_create(&sst_config, &voodoo->ddr, &voodoo->log);
     sst_set_init_enable(voodoo->sst, 0, 1);
     return voodoo;
 }

@@ -13,7 +13,7 @@
 
 #include "base/clock.h"
 #include "base/counters.h"
-#include "base/state.h"
+#include "base/param.h"
 
 enum { DDR_BEAT_BYTES = 16, DDR_MAX_READS = 64, DDR_MAX_WRITES = 64 };
 
@@ -26,6 +26,9 @@ typedef struct DdrParams {
     uint32_t write_clk;             /* between one write and the next leaving the queue */
     uint32_t burst_clk;             /* in the controller */
 } DdrParams;
+
+/* "ddr.*" */
+extern const Param ddr_params[];
 
 typedef struct DdrPort {
     uint32_t random; /* the jitter's shift register */
@@ -64,7 +67,7 @@ uint32_t ddr_pc_worst_clk(const DdrParams *params);
 /* Returns the clock after the last beat. */
 Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats);
 
-/* Of the newest read that is due. There must be one, and no burst under way. */
+/* Begins the burst of the newest read that is due. There must be one, and no burst under way. */
 void ddr_begin_burst(Ddr *ddr, Clock now);
 
 static inline Clock ddr_next_event(const Ddr *ddr)
@@ -82,14 +85,11 @@ static inline Clock ddr_write_gone(const Ddr *ddr, unsigned writes_ago)
     return ddr->write_gone[(ddr->ports[DDR_RENDERER].writes - writes_ago) % DDR_MAX_WRITES];
 }
 
-static inline bool ddr_can_write(const Ddr *ddr, Clock now)
+/* Whether the renderer's write queue has room for so many more. */
+static inline bool ddr_can_write(const Ddr *ddr, Clock now, unsigned count)
 {
-    return now >= ddr_write_gone(ddr, ddr->params.writes);
-}
-
-static inline bool ddr_has_room_for_two(const Ddr *ddr, Clock now)
-{
-    return ddr->params.writes >= 2 && now >= ddr_write_gone(ddr, ddr->params.writes - 1);
+    return ddr->params.writes >= count &&
+           now >= ddr_write_gone(ddr, ddr->params.writes + 1 - count);
 }
 
 /* The first clock in which the renderer has no write queued. */
@@ -98,63 +98,11 @@ static inline Clock ddr_writes_idle(const Ddr *ddr)
     return ddr_write_gone(ddr, 1);
 }
 
-static inline uint32_t ddr_longest_contention(const DdrParams *params)
-{
-    return (DDR_PORTS - 1) * params->burst_clk;
-}
-
-/* Returns how long a burst waits for the controller: at most one burst of each other port. */
-static inline uint32_t ddr_contend(Ddr *ddr, DdrPortName name, Clock now, bool write,
-                                   unsigned beats)
-{
-    DdrPort *port = &ddr->ports[name];
-    Clock free = MAX(ddr->ports[(name + 1) % DDR_PORTS].occupies_until,
-                     ddr->ports[(name + 2) % DDR_PORTS].occupies_until);
-    uint32_t wait =
-        free > now ? (uint32_t)MIN(free - now, ddr_longest_contention(&ddr->params)) : 0;
-    port->occupies_until = now + wait + ddr->params.burst_clk;
-    port->contention_clk += wait;
-    port->writes += write;
-    port->reads += !write;
-    port->beats += beats;
-    return wait;
-}
-
-static inline uint32_t ddr_next_latency(const DdrParams *params, DdrPort *port)
-{
-    uint32_t x = port->random;
-    port->random = x << 1 | (bit(x, 31) ^ bit(x, 21) ^ bit(x, 1) ^ bit(x, 0));
-    bool slow = (x & (params->slow_period - 1)) == 0;
-    return params->latency_clk + x % (params->jitter_clk + 1) + (slow ? params->slow_clk : 0);
-}
-
 /*
  * The renderer's port. In a clock from ddr_next_event() on, call ddr_serve() first. It returns the
  * read whose last beat the renderer sees in that clock, or one with no beats. Then make at most
  * one request.
  */
-static inline DdrRead ddr_serve(Ddr *ddr, Clock now)
-{
-    DdrRead finished = ddr->burst;
-    ddr->burst = (DdrRead){0};
-    if (ddr->first_due <= now)
-        ddr_begin_burst(ddr, now);
-    return finished;
-}
-
-static ALWAYS_INLINE void ddr_read(Ddr *ddr, Clock now, uint32_t address, unsigned tag,
-                                   unsigned beats)
-{
-    Clock due = now + ddr_contend(ddr, DDR_RENDERER, now, false, beats) +
-                ddr_next_latency(&ddr->params, &ddr->ports[DDR_RENDERER]);
-    ddr->waiting[ddr->waiting_count++] = (DdrRead){due, address, (uint16_t)tag, (uint16_t)beats};
-    ddr->first_due = MIN(ddr->first_due, due);
-}
-
-static ALWAYS_INLINE void ddr_write(Ddr *ddr, Clock now)
-{
-    Clock previous = ddr_writes_idle(ddr);
-    Clock *gone = &ddr->write_gone[ddr->ports[DDR_RENDERER].writes % DDR_MAX_WRITES];
-    Clock if_alone = now + ddr_contend(ddr, DDR_RENDERER, now, true, 1) + 2;
-    *gone = previous ? MAX(if_alone, previous + ddr->params.write_clk) : if_alone;
-}
+DdrRead ddr_serve(Ddr *ddr, Clock now);
+void ddr_read(Ddr *ddr, Clock now, uint32_t address, unsigned tag, unsigned beats);
+void ddr_write(Ddr *ddr, Clock now);

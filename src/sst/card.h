@@ -1,6 +1,6 @@
 /*
  * Which card this is: zSST as the board has it, or one with less memory, or with some of its
- * departures from 3dfx's SST-1 specification mended. docs/rules.md describes each mend.
+ * departures from 3dfx's SST-1 specification fixed. docs/rules.md describes each fix.
  */
 #pragma once
 
@@ -9,53 +9,53 @@
 typedef enum { SST_RULES_ZSST, SST_RULES_SST1 } SstRules;
 
 typedef enum {
-    MEND_COVERAGE,
-    MEND_SUBPIXEL,
-    MEND_SEPARATE_W,
-    MEND_W_BIAS,
-    MEND_ALPHA_MASK,
-    MEND_DITHER_SUBTRACT,
-    MEND_LEFTOVERS,
-    MEND_Y_ORIGIN,
-    MEND_CLIP_ORIGIN,
-    MEND_DITHER_ORIGIN,
-    MEND_TRIPLE_BUFFER,
-    MEND_FILL_DITHER,
-    MEND_FILL_EMPTY,
-    MEND_LFB_BUFFERS,
-    MEND_LFB_ORIGIN,
-    MEND_LFB_DITHER,
-    MEND_LFB_LANES,
-    MEND_LFB_COUNT,
-    MEND_LOD_GRADIENT,
-    MEND_LOD_PERSPECTIVE,
-    MEND_LOD_FLAT,
-    MEND_SMALL_MIPS,
-    MEND_MULTIBASE,
-    MEND_DIRECT_WRITE,
-    MEND_TEXTURE_RACE,
-    MEND_LFB_RACE,
-    MEND_SWAP_RACE,
-    MEND_INIT_RACE,
-    MENDS
-} Mend;
+    SST_FIX_COVERAGE,
+    SST_FIX_SUBPIXEL,
+    SST_FIX_SEPARATE_W,
+    SST_FIX_W_BIAS,
+    SST_FIX_ALPHA_MASK,
+    SST_FIX_DITHER_SUBTRACT,
+    SST_FIX_LEFTOVERS,
+    SST_FIX_Y_ORIGIN,
+    SST_FIX_CLIP_ORIGIN,
+    SST_FIX_DITHER_ORIGIN,
+    SST_FIX_TRIPLE_BUFFER,
+    SST_FIX_FILL_DITHER,
+    SST_FIX_FILL_EMPTY,
+    SST_FIX_LFB_BUFFERS,
+    SST_FIX_LFB_ORIGIN,
+    SST_FIX_LFB_DITHER,
+    SST_FIX_LFB_LANES,
+    SST_FIX_LFB_COUNT,
+    SST_FIX_LOD_GRADIENT,
+    SST_FIX_LOD_PERSPECTIVE,
+    SST_FIX_LOD_FLAT,
+    SST_FIX_SMALL_MIPS,
+    SST_FIX_MULTIBASE,
+    SST_FIX_DIRECT_WRITE,
+    SST_FIX_TEXTURE_RACE,
+    SST_FIX_LFB_RACE,
+    SST_FIX_SWAP_RACE,
+    SST_FIX_INIT_RACE,
+    SST_FIXES
+} SstFix;
 
-enum { MEND_OFF, MEND_ON, MEND_AS_RULES };
+enum { SST_FIX_OFF, SST_FIX_ON, SST_FIX_AS_RULES };
 
 /* Unlike SstParams, these change pixels. */
 typedef struct SstCard {
     uint32_t fbi_mib, tmu_mib;
-    uint32_t mends[MENDS];
+    uint32_t fixes[SST_FIXES];
 } SstCard;
 
 /* "sst.fbi_mib", "sst.tmu_mib" and "sst1.*". */
 extern const Param sst_card_params[];
 
-/* The same, as the units see it. All zero is the board. */
-typedef struct Straps {
-    uint32_t mends; /* a bit for each */
+/* An SstCard in the form that the units decode, like strap pins. All zero is the board. */
+typedef struct SstStraps {
+    uint32_t fixes; /* a bit for each */
     uint32_t fbi_missing_bytes, tmu_missing_bytes;
-} Straps;
+} SstStraps;
 
-Straps card_straps(const SstCard *card, SstRules rules);
-void straps_serialize(Straps *straps, State *state);
+SstStraps sst_straps_of(const SstCard *card, SstRules rules);
+void sst_straps_serialize(SstStraps *straps, State *state);

@@ -20,7 +20,7 @@ Timing sst_timing(const Sst *sst);
 
 static inline bool sst_is_stall(SstReason reason)
 {
-    return reason > SST_LATENCY;
+    return reason != SST_IDLE && reason != SST_WORKING && reason != SST_LATENCY;
 }
 
 /* The specification's name for the register at an address, or NULL. */
@@ -31,15 +31,15 @@ Phrase sst_name_last_command(const Sst *sst);
 Phrase sst_name_last_pixel(const Sst *sst);
 
 /*
- * Looks at the device at one clock after another of a stretch that ends now. `first` begins a new
- * stretch. Returns whether the findings are complete so far; if not, a longer stretch may follow.
+ * Looks at the device at one clock after another of an interval that ends now. `first` begins a new
+ * interval. Returns whether the findings are complete so far; if not, a longer interval may follow.
  */
 typedef bool SstLook(void *findings, const Sst *sst, bool first);
 
 /* What the device cannot say of itself, and a debugger finds out by running the past again. */
 typedef struct SstPast {
     void *user;
-    /* Returns the longest stretch's length. */
+    /* Returns the longest interval's length. */
     Clock (*search)(void *user, SstLook *look, void *findings);
     /* Who made an access, as the end of a sentence: "by the instruction at ...". */
     Phrase (*sender)(void *user, uint64_t access);

@@ -5,18 +5,20 @@
 
 #include "sst/frontend/registers.h"
 
-void watch_deliver(Watch *watch)
+void observers_deliver(Observers *observers)
 {
-    for (; watch->held_kinds; watch->held_kinds &= watch->held_kinds - 1)
-        watch->observer.event(watch->observer.user, &watch->held[__builtin_ctz(watch->held_kinds)]);
+    for (; observers->held_kinds; observers->held_kinds &= observers->held_kinds - 1)
+        observers->observer.event(observers->observer.user,
+                                  &observers->held[__builtin_ctz(observers->held_kinds)]);
 }
 
-void watch_hold(Watch *watch, const SstEvent *event)
+void observers_hold(Observers *observers, const SstEvent *event)
 {
-    if (watch->held_kinds && watch->held[__builtin_ctz(watch->held_kinds)].clock != event->clock)
-        watch_deliver(watch);
-    watch->held[event->kind] = *event;
-    watch->held_kinds |= 1u << event->kind;
+    if (observers->held_kinds &&
+        observers->held[__builtin_ctz(observers->held_kinds)].clock != event->clock)
+        observers_deliver(observers);
+    observers->held[event->kind] = *event;
+    observers->held_kinds |= 1u << event->kind;
 }
 
 static const char *command_name(uint32_t address)

@@ -1,36 +1,36 @@
 /* Hands events to an observer in their documented order, whichever unit came to them first. */
 #pragma once
 
-#include "sst/moment.h"
+#include "sst/interval.h"
 
-typedef struct Watch {
+typedef struct Observers {
     SstObserver observer;
-    SstMomentObserver moments;
-    bool front_only;
+    SstIntervalObserver intervals;
+    bool front_only;     /* see sst_observe_front() */
     uint32_t held_kinds; /* one bit for each event of the latest clock that is not delivered yet */
     SstEvent held[SST_EVENT_KINDS];
-} Watch;
+} Observers;
 
-void watch_hold(Watch *watch, const SstEvent *event);
-void watch_deliver(Watch *watch);
+void observers_hold(Observers *observers, const SstEvent *event);
+void observers_deliver(Observers *observers);
 
-/* Takes the clock, the kind and other members of an SstEvent; evaluated only if somebody listens.
- */
-#define WATCH_EVENT(watch, ...)                                                                    \
+/* Takes the clock, the kind and other members of an SstEvent; they are evaluated only for an
+ * observer. */
+#define EMIT_EVENT(observers, ...)                                                                 \
     do {                                                                                           \
-        if (UNLIKELY((watch)->observer.event))                                                     \
-            watch_hold(watch, &(SstEvent){.clock = __VA_ARGS__});                                  \
+        if (UNLIKELY((observers)->observer.event))                                                 \
+            observers_hold(observers, &(SstEvent){.clock = __VA_ARGS__});                          \
     } while (0)
 
-static inline void watch_flush(Watch *watch)
+static inline void observers_flush(Observers *observers)
 {
-    if (UNLIKELY(watch->held_kinds))
-        watch_deliver(watch);
+    if (UNLIKELY(observers->held_kinds))
+        observers_deliver(observers);
 }
 
-static inline void watch_store(const Watch *watch, uint64_t access, uint32_t address,
-                               uint16_t value)
+static inline void observers_store(const Observers *observers, uint64_t access, uint32_t address,
+                                   uint16_t value)
 {
-    if (UNLIKELY(watch->observer.store))
-        watch->observer.store(watch->observer.user, access, address, value);
+    if (UNLIKELY(observers->observer.store))
+        observers->observer.store(observers->observer.user, access, address, value);
 }

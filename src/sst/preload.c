@@ -7,16 +7,14 @@ void sst_preload_register(Sst *sst, SstRegisterWrite write)
     unsigned traits = register_traits[number];
     if (traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) &&
         register_selected(number, write.offset))
-        frontend_write_register(sst, &(Access){.offset = write.offset,
-                                               .data = write.data,
-                                               .lanes = ALL_LANES,
-                                               .reg = (uint8_t)number});
+        frontend_write_register(
+            &sst->frontend, &(SstAccess){0, write.offset, write.data, ALL_LANES, (uint8_t)number});
 }
 
 void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
                         size_t tmu_bytes)
 {
-    painter_forget_textures(sst->painter);
+    rasterizer_forget_textures(sst->raster);
     if (fbi_bytes)
         memcpy(sst->draw.memory, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
     if (tmu_bytes)
@@ -25,7 +23,7 @@ void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const ui
 
 void sst_preload_displayed(Sst *sst, unsigned buffer)
 {
-    sst->video.displayed = MIN(buffer, registers_color_buffers(&sst->frontend.registers) - 1);
+    sst->video.displayed = MIN(buffer, sst_layout(sst).aux - 1);
 }
 
 static bool holds_state(unsigned number)
@@ -54,10 +52,13 @@ size_t sst_list_registers(const Sst *sst, SstRegisterWrite writes[SST_MAX_REGIST
     size_t count = 0;
     /* First, because fbiInit1 can lock the gamma table. */
     for (uint32_t i = 0; i < GAMMA_ENTRIES; i++)
-        writes[count++] = (SstRegisterWrite){4 * REG_CLUT_DATA, i << 24 | sst->video.gamma[i]};
+        writes[count++] =
+            (SstRegisterWrite){4 * REG_CLUT_DATA, field_with(CLUT_INDEX, i) | sst->video.gamma[i]};
     for (uint32_t i = 0; i < PALETTE_ENTRIES; i++)
-        writes[count++] = (SstRegisterWrite){4 * (REG_NCC_TABLE + NCC_I + i % 2),
-                                             1u << 31 | i / 2 << 24 | sst->draw.tables.palette[i]};
+        writes[count++] =
+            (SstRegisterWrite){4 * (REG_NCC_TABLE + NCC_I + i % 2),
+                               field_with(PALETTE_WRITE, 1) | field_with(PALETTE_PAIR, i / 2) |
+                                   sst->draw.tables.palette[i]};
     for (unsigned number = 0; number < REG_COUNT; number++)
         if (holds_state(number))
             writes[count++] = restoring_write(sst, number);

@@ -42,11 +42,11 @@ static void put_pixel_flow(Bank *bank, const Sst *sst)
 
 static void put_texture_cache(Bank *bank, const Tmu *tmu)
 {
-    const Fills *fills = &tmu->cache.fills;
+    const FillSlots *fills = &tmu->cache.fills;
     put(bank, "tex_", "lookups", tmu->lookups);
-    put(bank, "tex_", "hits", tmu->lookups - tmu->replays.in);
-    put(bank, "tex_", "misses", tmu->replays.in);
-    put(bank, "tex_", "replays", tmu->replayed);
+    put(bank, "tex_", "hits", tmu->lookups - tmu->cache.replays.in);
+    put(bank, "tex_", "misses", tmu->cache.replays.in);
+    put(bank, "tex_", "replays", tmu->cache.replayed);
     put(bank, "tex_", "demand_allocs", fills->count.in - tmu->cache.prefetches);
     put(bank, "tex_", "prefetch_allocs", tmu->cache.prefetches);
     put(bank, "tex_", "fill_requests", fills->requests);
@@ -75,7 +75,7 @@ static uint64_t requests_for(const Sst *sst, BufferKind kind)
 
 static void put_memory(Bank *bank, const Sst *sst)
 {
-    const DdrPort *port = &sst->ddr.ports[DDR_RENDERER];
+    const DdrPort *port = &sst->ddr->ports[DDR_RENDERER];
     const Arbiter *arbiter = &sst->arbiter;
     put(bank, "mem_", "requests", port->reads + port->writes);
     put(bank, "mem_", "writes", port->writes);
@@ -95,37 +95,37 @@ static void put_memory(Bank *bank, const Sst *sst)
     put(bank, "beat_", "wait", 0); /* a read is made only when there is room for its data */
 }
 
-static void put_level(Bank *bank, const char *prefix, const Queue *queue, Clock now)
+static void put_level(Bank *bank, const char *prefix, const SstQueue *queue, Clock now)
 {
     put(bank, prefix, "sum", queue_level_sum(queue, now));
-    put(bank, prefix, "max", queue->most);
+    put(bank, prefix, "max", queue->peak);
 }
 
 static void put_levels(Bank *bank, const Sst *sst)
 {
     const Fbi *fbi = &sst->fbi;
     put_level(bank, "rob_", &sst->tmu.rob, sst->now);
-    put_level(bank, "tex_queue_", &sst->tmu.replays, sst->now);
+    put_level(bank, "tex_queue_", &sst->tmu.cache.replays, sst->now);
     put_level(bank, "tex_slots_", &sst->tmu.cache.fills.count, sst->now);
     put_level(bank, "credits_", &fbi->credits, sst->now);
     put_level(bank, "join_", &fbi->joins, sst->now);
-    put(bank, "color_", "queue_max", fbi->caches[BUFFER_COLOR].waits.most);
-    put(bank, "color_", "slots_max", fbi->caches[BUFFER_COLOR].fills.count.most);
-    put(bank, "aux_", "queue_max", fbi->caches[BUFFER_AUX].waits.most);
-    put(bank, "aux_", "slots_max", fbi->caches[BUFFER_AUX].fills.count.most);
+    put(bank, "color_", "queue_max", fbi->caches[BUFFER_COLOR].waits.peak);
+    put(bank, "color_", "slots_max", fbi->caches[BUFFER_COLOR].fills.count.peak);
+    put(bank, "aux_", "queue_max", fbi->caches[BUFFER_AUX].waits.peak);
+    put(bank, "aux_", "slots_max", fbi->caches[BUFFER_AUX].fills.count.peak);
 }
 
 void sst_counters(Sst *sst, const Counters *counters)
 {
     static const char *const names[PIXEL_COUNTS] = {"pixelsIn", "chromaFail", "zfuncFail",
                                                     "afuncFail", "pixelsOut"};
-    device_settle(sst);
-    painter_finish(sst->painter);
+    device_sync(sst);
     counters_put(counters, sst->frontend.commands, "commands");
     counters_put(counters, sst->frontend.triangles, "triangles");
     counters_put(counters, sst->video.swaps, "swaps");
     for (PixelCount count = 0; count < PIXEL_COUNTS; count++)
-        counters_put(counters, bits(sst->draw.counts[count], 23, 0), "%s", names[count]);
+        counters_put(counters, field_of(sst->draw.counts[count], COUNTER_VALUE), "%s",
+                     names[count]);
     if (sst->config.timing != TIMING_EXACT)
         return;
 
@@ -138,9 +138,4 @@ void sst_counters(Sst *sst, const Counters *counters)
     put_memory(&bank, sst);
     put_levels(&bank, sst);
     stages_counters(&sst->stages, counters);
-}
-
-void sst_ddr_counters(const Sst *sst, const Counters *counters)
-{
-    ddr_counters(&sst->ddr, counters);
 }

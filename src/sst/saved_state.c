@@ -1,5 +1,5 @@
 /* The saved state. What a guest can see comes first, and the timing of the pipeline after it. */
-#include "sst/arbiter.h"
+#include "sst/device.h"
 #include "sst/fast/render.h"
 
 /* More than the slowest work takes. Only a damaged state gets there. */
@@ -7,30 +7,14 @@
 
 enum { MAX_DRAINED_CANDIDATES = 1 << 19 }; /* more than the largest screen */
 
-static void serialize_arbiter(Arbiter *arbiter, State *state)
-{
-    state_enter(state, "arbiter");
-    STATE_FIELD(state, arbiter, held);
-    STATE_FIELD(state, arbiter, tmu_went_last);
-    STATE_FIELD(state, arbiter, beats_copied);
-    STATE_ARRAY(state, arbiter, serial_reads);
-    STATE_FIELD(state, arbiter, reads_done);
-    STATE_FIELD(state, arbiter, beats);
-    STATE_FIELD(state, arbiter, bytes_written);
-    STATE_FIELD(state, arbiter, tmu_wait_clk);
-    STATE_FIELD(state, arbiter, fbi_wait_clk);
-    state_require(state, arbiter->held <= CLIENT_SERIAL_READ, "held");
-    state_leave(state);
-}
-
 static bool read_fits(Sst *sst, const DdrRead *read)
 {
-    unsigned beats = arbiter_fills(sst, read->tag) ? LINE_BEATS : 1;
+    unsigned beats = arbiter_fills(&sst->arbiter, read->tag) ? LINE_BEATS : 1;
     return read->beats == beats && read->address < FBI_ADDRESSES &&
            read->address % (beats * DDR_BEAT_BYTES) == 0;
 }
 
-/* Nothing is that far off with any parameters. A drain may have run the DDR ahead. */
+/* No parameters put an event FAR_CLK ahead, but a drain may have run the DDR to `busy_until`. */
 static bool is_soon(const Sst *sst, Clock clock)
 {
     enum { FAR_CLK = 1 << 20 };
@@ -39,7 +23,7 @@ static bool is_soon(const Sst *sst, Clock clock)
 
 static void check_ddr(Sst *sst, State *state)
 {
-    const Ddr *ddr = &sst->ddr;
+    const Ddr *ddr = sst->ddr;
     for (unsigned i = 0; i < ddr->waiting_count; i++)
         state_require(state, read_fits(sst, &ddr->waiting[i]) && is_soon(sst, ddr->waiting[i].due),
                       "ddr.waiting");
@@ -56,6 +40,7 @@ static void serialize_timing(Sst *sst, State *state)
     STATE_VALUE(state, "kind", sst->config.timing);
     state_require(state, sst->config.timing <= TIMING_FAST, "kind");
     params_serialize(sst_params, &sst->config.params, state);
+    params_serialize(ddr_params, &sst->ddr->params, state);
     if (state_loading(state))
         device_configure(sst);
 
@@ -63,11 +48,11 @@ static void serialize_timing(Sst *sst, State *state)
     STATE_FIELD(state, sst, spare_cycles);
     STATE_FIELD(state, sst, fbi_working);
     stages_serialize(&sst->stages, state);
-    serialize_arbiter(&sst->arbiter, state);
+    arbiter_serialize(&sst->arbiter, state);
     scanout_serialize(&sst->scanout, state);
-    ddr_serialize(&sst->ddr, state);
+    ddr_serialize(sst->ddr, state);
     tmu_serialize(&sst->tmu, state);
-    fbi_serialize(&sst->fbi, &sst->draw, state);
+    fbi_serialize(&sst->fbi, state);
     check_ddr(sst, state);
     state_require(state, sst->scanout.next >= sst->now, "scanout.next");
     state_leave(state);
@@ -75,14 +60,16 @@ static void serialize_timing(Sst *sst, State *state)
 
 /*
  * A triangle far larger than the screen would take the host seconds, clock for clock, and nothing
- * can interrupt a drain. Ends such a one with the row in hand, and returns whether it did.
+ * can interrupt a drain. This ends such a triangle with the current row, so that fast timing's
+ * code can draw the rest, and returns whether it did.
  */
 static bool cut_huge_triangle(Fbi *fbi)
 {
     Triangle *triangle = &fbi->draw.triangle;
-    if (fbi->phase < FBI_SETUP || fbi->phase > FBI_FINISH || fbi->access.offset >= LFB_WINDOW)
+    if (fbi->phase == FBI_IDLE || fbi->phase == FBI_FLUSH || !access_is_triangle(&fbi->access))
         return false;
-    int y = fbi->phase == FBI_SETUP ? triangle->rows.first : MAX(fbi->y, triangle->rows.first);
+    int y =
+        fbi->phase == FBI_SETUP ? triangle->rows.first : MAX(fbi->walker.y, triangle->rows.first);
     if ((triangle->rows.last - y) * span_length(triangle->columns) <= MAX_DRAINED_CANDIDATES)
         return false;
     triangle->rows.last = y;
@@ -95,53 +82,55 @@ static bool cut_huge_triangle(Fbi *fbi)
  */
 static void drain(Sst *sst, State *state)
 {
-    Stages stages = sst->stages;
-    SstObserver observer = sst->watch.observer;
-    sst->watch.observer = (SstObserver){0};
+    StageCounters stages = sst->stages;
+    SstObserver observer = sst->observers.observer;
+    sst->observers.observer = (SstObserver){0};
     scanout_stop(&sst->scanout);
 
     bool was_cut = cut_huge_triangle(&sst->fbi);
     Clock clock = sst->now, limit = sst->now + MAX_DRAIN_CLK;
-    while (!device_units_idle(sst) && clock < limit)
-        clock = device_run_units(sst, clock, limit);
-    timetable_end(sst);
-    state_require(state, device_units_idle(sst), "timing, which never comes to rest");
+    while (!pipeline_idle(sst) && clock < limit)
+        clock = pipeline_run(sst, clock, limit);
+    schedule_end(&sst->schedule);
+    state_require(state, pipeline_idle(sst), "timing, which never comes to rest");
     if (was_cut) {
         const Fbi *fbi = &sst->fbi;
-        FastJob job = {&sst->draw, &fbi->registers, &fbi->access, sst->painter,
-                       sst->video.displayed};
-        clock += fast_triangle(&job, fbi->draw.triangle.rows.last + 1);
-        painter_finish(sst->painter);
+        RenderJob job = {JOB_COMMAND, &fbi->access, &fbi->registers, &sst->draw,
+                         sst->video.displayed};
+        clock += fast_triangle(sst->raster, &job, fbi->draw.triangle.rows.last + 1);
+        device_sync(sst);
     }
     sst->busy_until = MAX(sst->busy_until, clock);
 
     sst->stages = stages;
-    sst->watch.observer = observer;
+    sst->observers.observer = observer;
 }
 
 void sst_serialize(Sst *sst, State *state)
 {
     const SstConfig wanted = sst->config;
-    device_settle(sst);
-    painter_finish(sst->painter);
+    const DdrParams wanted_ddr = sst->ddr->params;
+    device_sync(sst);
     if (state_loading(state)) {
-        timetable_end(sst);
-        painter_forget_textures(sst->painter);
+        schedule_end(&sst->schedule);
+        rasterizer_forget_textures(sst->raster);
     }
     STATE_FIELD(state, sst, now);
     frontend_serialize(&sst->frontend, state);
     video_serialize(&sst->video, state);
     draw_state_serialize(&sst->draw, state);
     serialize_timing(sst, state);
-    sst->frontend.registers.straps = card_straps(&wanted.card, wanted.rules);
+    sst->frontend.registers.straps = sst_straps_of(&wanted.card, wanted.rules);
 
     Error error;
-    if (!state_ok(state, &error) ||
-        (sst->config.timing == wanted.timing &&
-         memcmp(&sst->config.params, &wanted.params, sizeof wanted.params) == 0))
+    bool same = sst->config.timing == wanted.timing &&
+                memcmp(&sst->config.params, &wanted.params, sizeof wanted.params) == 0 &&
+                memcmp(&sst->ddr->params, &wanted_ddr, sizeof wanted_ddr) == 0;
+    if (!state_ok(state, &error) || same)
         return;
     drain(sst, state);
     sst->config = wanted;
+    sst->ddr->params = wanted_ddr;
     device_configure(sst);
     log_line(sst->log, "voodoo: the state was saved with other timing or parameters, so the "
                        "pipeline has drained and its caches start cold");

@@ -1,64 +1,65 @@
 #include "sst/scanout.h"
 
-/* In that line of the retrace it decides what the next frame shows. */
+/* In DECISION_LINE, within the retrace, scan-out latches the layout of the next frame. */
 enum { DECISION_LINE = 1082, BURST_BEATS = 16, MAX_ROWS = 1023, MAX_ROW_BEATS = 128 };
 
-static void await_decision(Scanout *scanout, const Video *video, Clock now)
+static void await_decision(Scanout *scanout, Clock now)
 {
     scanout->row = scanout->rows = 0;
-    scanout->next = MAX(video_line_start(video, scanout->first_line + DECISION_LINE), now);
+    scanout->next =
+        MAX(video_line_start(scanout->ports.video, scanout->first_line + DECISION_LINE), now);
 }
 
-void scanout_start(Scanout *scanout, const Video *video, Clock now)
+void scanout_start(Scanout *scanout, Clock now)
 {
-    *scanout = (Scanout){.first_line = video_lines_by(video, now) / VIDEO_LINES * VIDEO_LINES};
-    await_decision(scanout, video, now);
+    scanout_stop(scanout);
+    scanout->first_line = video_lines_by(scanout->ports.video, now) / VIDEO_LINES * VIDEO_LINES;
+    await_decision(scanout, now);
 }
 
 void scanout_stop(Scanout *scanout)
 {
-    *scanout = (Scanout){.next = CLOCK_NEVER};
+    *scanout = (Scanout){scanout->ports, .next = CLOCK_NEVER};
 }
 
-static void await_row(Scanout *scanout, const Video *video, Clock now)
+static void await_row(Scanout *scanout, Clock now)
 {
     if (scanout->row >= scanout->rows) {
-        await_decision(scanout, video, now);
+        await_decision(scanout, now);
         return;
     }
     uint64_t line = scanout->first_line + scanout->row * VIDEO_VISIBLE_LINES / scanout->rows;
-    scanout->next = MAX(video_line_start(video, line), now);
+    scanout->next = MAX(video_line_start(scanout->ports.video, line), now);
     scanout->beats_left = scanout->row_beats;
 }
 
-static void decide(Scanout *scanout, const Video *video, const Registers *registers)
+static NEVER_INLINE void decide(Scanout *scanout)
 {
-    SstLayout layout = video_layout(video, registers);
+    SstLayout layout = video_layout(scanout->ports.video, scanout->ports.registers);
     scanout->first_line += VIDEO_LINES;
-    scanout->rows = video_is_on(registers) ? layout.height : 0;
+    scanout->rows = video_is_on(scanout->ports.registers) ? layout.height : 0;
     scanout->row_beats = (2 * layout.width + DDR_BEAT_BYTES - 1) / DDR_BEAT_BYTES;
-    await_row(scanout, video, scanout->next + 1);
+    await_row(scanout, scanout->next + 1);
 }
 
-static void fetch(Scanout *scanout, Ddr *ddr, const Video *video)
+static NEVER_INLINE void fetch_burst(Scanout *scanout)
 {
     uint32_t beats = MIN(scanout->beats_left, BURST_BEATS);
-    scanout->next = ddr_scanout_read(ddr, scanout->next, beats);
+    scanout->next = ddr_scanout_read(scanout->ports.ddr, scanout->next, beats);
     scanout->beats_left -= beats;
     if (scanout->beats_left == 0) {
         scanout->row++;
-        await_row(scanout, video, scanout->next);
+        await_row(scanout, scanout->next);
     }
 }
 
-void scanout_run(Scanout *scanout, Ddr *ddr, const Video *video, const Registers *registers,
-                 Clock until)
+void scanout_run(Scanout *scanout, Clock until)
 {
-    while (scanout->next < until) {
+    while (UNLIKELY(scanout->next < until)) {
         if (scanout->rows)
-            fetch(scanout, ddr, video);
+            fetch_burst(scanout);
         else
-            decide(scanout, video, registers);
+            decide(scanout);
     }
 }
 

@@ -8,7 +8,14 @@
 
 #include "sst/video.h"
 
+typedef struct ScanoutPorts {
+    Ddr *ddr;
+    const SstVideo *video;
+    const Registers *registers;
+} ScanoutPorts;
+
 typedef struct Scanout {
+    ScanoutPorts ports;
     Clock next;          /* of its next request or decision; CLOCK_NEVER if it is off for good */
     uint64_t first_line; /* of the frame, counted from power-on */
     uint32_t rows, row_beats;
@@ -16,10 +23,9 @@ typedef struct Scanout {
 } Scanout;
 
 /* It begins with the frame after `now`. */
-void scanout_start(Scanout *scanout, const Video *video, Clock now);
+void scanout_start(Scanout *scanout, Clock now);
 void scanout_stop(Scanout *scanout);
 void scanout_serialize(Scanout *scanout, State *state);
 
 /* Carries out every clock before `until`. */
-void scanout_run(Scanout *scanout, Ddr *ddr, const Video *video, const Registers *registers,
-                 Clock until);
+void scanout_run(Scanout *scanout, Clock until);

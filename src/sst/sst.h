@@ -2,12 +2,10 @@
  * zSST, the Voodoo 1, as its host sees it: the PC's bus or the replay of a trace.
  *
  * It is never ticked from outside. Each call first brings it up to the clock that it names, and
- * how a stretch of time is cut into calls never changes the result.
+ * how an interval is cut into calls never changes the result.
  *
  * Exact timing is the RTL (nand2mario/zSST at ee5e0a9) clock for clock. Fast timing has the same
  * front end and pixel arithmetic, but draws each command at once. See docs/voodoo.md.
- *
- * The device carries the model of the DDR, whose busiest port it drives, and lends the PC its port.
  */
 #pragma once
 
@@ -28,10 +26,8 @@ typedef struct SstParams {
     uint32_t fifo, credits, rob, replay_queue;
     uint32_t texture_cache_kib, texture_fills, prefetch_lines;
     uint32_t read_cache_kib, read_fills;
-    DdrParams ddr;
 } SstParams;
 
-/* Both "sst.*" and "ddr.*". */
 extern const Param sst_params[];
 
 typedef struct SstConfig {
@@ -40,8 +36,10 @@ typedef struct SstConfig {
     SstSurroundings surroundings;
     uint32_t mhz;     /* 100 on the board */
     uint32_t threads; /* that draw under fast timing, the caller's included; 0 is as 1 */
+    bool plain;       /* take no fast path; the results are the same */
     SstParams params;
     SstCard card;
+    DdrParams ddr; /* for the caller of sst_create(), which makes the DDR */
 } SstConfig;
 
 /* The picture's place in memory, from the init registers. */
@@ -53,10 +51,14 @@ typedef struct SstLayout {
 
 typedef struct Sst Sst;
 
-Sst *sst_create(const SstConfig *config, Log *log);
+/* The card borrows the DDR, which must be fresh from ddr_init(), and drives two of its ports. */
+Sst *sst_create(const SstConfig *config, Ddr *ddr, Log *log);
 void sst_destroy(Sst *sst);
 
-/* A state of another configuration is drained as it loads, and that is logged. */
+/*
+ * This includes the DDR, whose queues hold the card's requests. A state of another configuration is
+ * drained as it loads, and that is logged.
+ */
 void sst_serialize(Sst *sst, State *state);
 
 /* initEnable, from PCI configuration space. */
@@ -74,7 +76,7 @@ Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *
 /* Whether a read has been accepted, and sst_read() has yet to return its answer. */
 bool sst_read_is_open(const Sst *sst);
 
-/* At the start of the first clock that is not carried out yet. */
+/* The status register's busy bit, at the start of the first clock that is not carried out yet. */
 bool sst_busy(const Sst *sst);
 
 /* Carries out every clock before `until`. */
@@ -91,11 +93,11 @@ SstLayout sst_layout(const Sst *sst);
 const uint8_t *sst_fbi_memory(Sst *sst);
 const uint8_t *sst_tmu_memory(Sst *sst);
 
-/* Of the displayed buffer as it was just after the last swap. */
+/* The CRC-32 of the displayed buffer as it was just after the last swap. */
 uint32_t sst_crc_display(Sst *sst);
 
-/* ddr_pc_request(), after bringing the Voodoo and scan-out up to that clock. */
-uint32_t sst_pc_request(Sst *sst, Clock at, bool write, unsigned beats);
+/* The DDR takes requests in order of time. This makes the card's that precede the PC's at `at`. */
+void sst_yield_ddr(Sst *sst, Clock at);
 
 /*
  * Puts "swaps", "triangles", "commands" and the pixel counters, by their bare names. Exact timing
@@ -103,9 +105,6 @@ uint32_t sst_pc_request(Sst *sst, Clock at, bool write, unsigned beats);
  * of each "stages.STAGE.REASON".
  */
 void sst_counters(Sst *sst, const Counters *counters);
-
-/* Puts "ddr.PORT.reads" and so on. Under fast timing the Voodoo and scan-out make no requests. */
-void sst_ddr_counters(const Sst *sst, const Counters *counters);
 
 typedef enum {
     SST_STAGE_HOST,
@@ -122,7 +121,7 @@ typedef enum {
     SST_STAGES
 } SstStage;
 
-/* What a stage does in a clock. All but the first three are stalls. */
+/* What a stage does in a clock. See docs/voodoo.md. */
 typedef enum {
     SST_IDLE,
     SST_WORKING,
@@ -148,7 +147,7 @@ typedef enum {
 const char *sst_stage_name(SstStage stage);
 const char *sst_reason_name(SstReason reason);
 
-/* In the last clock carried out. Under fast timing, the stages from the walker on are idle. */
+/* What a stage did in the last clock. Under fast timing, the stages from the walker on are idle. */
 SstReason sst_reason(const Sst *sst, SstStage stage);
 
 /*
@@ -175,6 +174,7 @@ typedef enum {
     SST_PIXEL_DEPTH,
     SST_PIXEL_ALPHA,
     SST_PIXEL_MASKED, /* by stipple, or an LFB write by clipping */
+    SST_VERDICTS
 } SstVerdict;
 
 /* Within a clock, events arrive in this order. Fast timing has only those up to LFB. */
@@ -220,8 +220,7 @@ typedef struct SstEvent {
 typedef struct SstObserver {
     void *user;
     void (*event)(void *user, const SstEvent *event);
-    /* A triangle, fastfill or LFB write, known by its access, stores a pixel in the FBI's memory.
-     */
+    /* A triangle, fastfill or LFB write stores a pixel. `access` is the one that started it. */
     void (*store)(void *user, uint64_t access, uint32_t address, uint16_t value);
 } SstObserver;
 

@@ -54,22 +54,33 @@ const char *sst_reason_name(SstReason reason)
     return names[reason];
 }
 
-void stages_settle_tally(Stages *stages, Tally *tally)
+static NEVER_INLINE void add_up_set(StageCounters *stages, ReasonSetCount *set)
 {
     for (SstStage stage = FIRST_PIPELINE_STAGE; stage < SST_STAGES; stage++)
-        stages->clocks[stage][reason_in(tally->reasons, stage)] += tally->clocks;
-    tally->clocks = 0;
+        stages->clocks[stage][reason_in(set->reasons, stage)] += set->clocks;
+    set->clocks = 0;
 }
 
-void stages_settle(Stages *stages)
+void stages_count_pipeline(StageCounters *stages, ReasonSet reasons, uint64_t clocks)
 {
-    for (size_t i = 0; i < COUNT_OF(stages->tallies); i++)
-        stages_settle_tally(stages, &stages->tallies[i]);
+    ReasonSetCount *set =
+        &stages->sets[reasons * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SET_HASH_BITS)];
+    if (UNLIKELY(set->reasons != reasons)) {
+        add_up_set(stages, set);
+        set->reasons = reasons;
+    }
+    set->clocks += clocks;
 }
 
-void stages_serialize(Stages *stages, State *state)
+void stages_add_up(StageCounters *stages)
 {
-    stages_settle(stages);
+    for (size_t i = 0; i < COUNT_OF(stages->sets); i++)
+        add_up_set(stages, &stages->sets[i]);
+}
+
+void stages_serialize(StageCounters *stages, State *state)
+{
+    stages_add_up(stages);
     state_enter(state, "stages");
     STATE_ARRAY(state, stages, front);
     STATE_FIELD(state, stages, pipeline);
@@ -84,12 +95,12 @@ void stages_serialize(Stages *stages, State *state)
     state_leave(state);
 }
 
-void stages_counters(Stages *stages, const Counters *counters)
+void stages_counters(StageCounters *stages, const Counters *counters)
 {
-    stages_settle(stages);
+    stages_add_up(stages);
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
         for (SstReason reason = 0; reason < SST_REASONS; reason++)
-            if (reason <= SST_WORKING || bit(stage_info[stage].reasons, reason))
+            if (bit(stage_info[stage].reasons | MAY(IDLE) | MAY(WORKING), reason))
                 counters_put(counters, stages->clocks[stage][reason], "stages.%s.%s",
                              sst_stage_name(stage), sst_reason_name(reason));
 }

@@ -8,59 +8,56 @@
 /* The reasons of the stages from the walker on, a byte each. 0 has them all idle. */
 typedef uint64_t ReasonSet;
 
-enum { TALLY_BITS = 10 };
+typedef uint64_t StageClocks[SST_STAGES][SST_REASONS];
 
-typedef struct Tally {
+enum { SET_HASH_BITS = 10 };
+
+typedef struct ReasonSetCount {
     ReasonSet reasons;
     uint64_t clocks;
-} Tally;
+} ReasonSetCount;
 
-typedef struct Stages {
-    SstReason front[FIRST_PIPELINE_STAGE]; /* these two are of the last clock */
+typedef struct StageCounters {
+    SstReason front[FIRST_PIPELINE_STAGE]; /* this and `pipeline` are the last clock's */
     ReasonSet pipeline;
     uint64_t busy_clk;
-    uint64_t clocks[SST_STAGES][SST_REASONS]; /* up to date after stages_settle() */
+    StageClocks clocks; /* without those still in `sets` */
 
     /* Few sets occur, so the pipeline counts whole sets in a hash table: one addition a clock. */
-    Tally tallies[1 << TALLY_BITS];
-} Stages;
+    ReasonSetCount sets[1 << SET_HASH_BITS];
+} StageCounters;
 
-void stages_settle_tally(Stages *stages, Tally *tally);
-void stages_settle(Stages *stages);
-void stages_serialize(Stages *stages, State *state);
-void stages_counters(Stages *stages, const Counters *counters);
+void stages_count_pipeline(StageCounters *stages, ReasonSet reasons, uint64_t clocks);
 
-static inline unsigned reason_shift(SstStage stage)
-{
-    return 8 * (stage - FIRST_PIPELINE_STAGE);
-}
+/* Moves all of `sets` into `clocks`. */
+void stages_add_up(StageCounters *stages);
+void stages_serialize(StageCounters *stages, State *state);
+void stages_counters(StageCounters *stages, const Counters *counters);
 
 static inline ReasonSet reason_set(SstStage stage, SstReason reason)
 {
-    return (ReasonSet)reason << reason_shift(stage);
+    return (ReasonSet)reason << 8 * (stage - FIRST_PIPELINE_STAGE);
 }
 
 static inline SstReason reason_in(ReasonSet reasons, SstStage stage)
 {
-    return (uint8_t)(reasons >> reason_shift(stage));
+    return (uint8_t)(reasons >> 8 * (stage - FIRST_PIPELINE_STAGE));
 }
 
-static inline SstReason stages_last(const Stages *stages, SstStage stage)
+static inline SstReason stages_last(const StageCounters *stages, SstStage stage)
 {
     return stage < FIRST_PIPELINE_STAGE ? stages->front[stage] : reason_in(stages->pipeline, stage);
 }
 
-static inline void stages_count_pipeline(Stages *stages, ReasonSet reasons, uint64_t clocks)
+/* For a fast path, which counts a whole interval as idle, and then corrects that with this. */
+static inline void stages_charge(StageClocks clocks, SstStage stage, SstReason reason,
+                                 uint64_t count)
 {
-    Tally *tally = &stages->tallies[reasons * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TALLY_BITS)];
-    if (UNLIKELY(tally->reasons != reasons)) {
-        stages_settle_tally(stages, tally);
-        tally->reasons = reasons;
-    }
-    tally->clocks += clocks;
+    clocks[stage][reason] += count;
+    clocks[stage][SST_IDLE] -= count;
 }
 
-static inline void stages_count_front(Stages *stages, bool busy, uint64_t clocks)
+static inline void stages_count_front(StageCounters *stages, bool busy, uint64_t clocks)
 {
 #pragma GCC unroll 3
     for (SstStage stage = 0; stage < FIRST_PIPELINE_STAGE; stage++)

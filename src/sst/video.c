@@ -10,15 +10,12 @@ enum {
     BENCH_LINE_CLK = 4,
     MAX_BUFFER_BYTES = 512 * 4096,
     MAX_PICTURE_SIDE = 1024,
-    INIT0_SHOWS_VOODOO = 0,
-    INIT1_VIDEO_RESET = 8,
-    INIT1_BLANK = 12,
 };
 
-void video_init(Video *video, SstSurroundings surroundings)
+void video_init(SstVideo *video, SstSurroundings surroundings)
 {
     bool bench = surroundings == SST_ON_BENCH;
-    *video = (Video){
+    *video = (SstVideo){
         .lines = bench ? 1 : BOARD_LINE_HZ,
         .per_clocks = bench ? BENCH_LINE_CLK : CLOCK_HZ,
         .swap_due = CLOCK_NEVER,
@@ -29,13 +26,13 @@ void video_init(Video *video, SstSurroundings surroundings)
         video->gamma[i] = MIN(i * 8, 255) * 0x010101;
 }
 
-void video_free(Video *video)
+void video_free(SstVideo *video)
 {
     free(video->shown);
     free(video->picture);
 }
 
-void video_serialize(Video *video, State *state)
+void video_serialize(SstVideo *video, State *state)
 {
     state_enter(state, "video");
     video_shown_crc(video);
@@ -48,42 +45,43 @@ void video_serialize(Video *video, State *state)
     state_leave(state);
 }
 
-uint64_t video_lines_by(const Video *video, Clock now)
+uint64_t video_lines_by(const SstVideo *video, Clock now)
 {
     return scale_down(now, video->lines, video->per_clocks);
 }
 
-Clock video_line_start(const Video *video, uint64_t line)
+Clock video_line_start(const SstVideo *video, uint64_t line)
 {
     return scale_up(line, video->per_clocks, video->lines);
 }
 
-unsigned video_line(const Video *video, Clock now)
+unsigned video_line(const SstVideo *video, Clock now)
 {
     return video_lines_by(video, now) % VIDEO_LINES;
 }
 
-void video_request_swap(Video *video, Clock now, uint32_t command)
+void video_request_swap(SstVideo *video, Clock now, uint32_t command)
 {
-    bool synchronised = bit(command, 0);
-    uint64_t retraces_to_skip = bits(command, 8, 1);
+    bool synchronised = field_of(command, SWAP_ON_RETRACE);
+    uint64_t retraces_to_skip = field_of(command, SWAP_INTERVAL);
     uint64_t retraces_begun =
         (video_lines_by(video, now) + VIDEO_LINES - VIDEO_VISIBLE_LINES) / VIDEO_LINES;
     uint64_t line = (retraces_begun + retraces_to_skip) * VIDEO_LINES + VIDEO_VISIBLE_LINES;
     video->swap_due = synchronised ? video_line_start(video, line) : now + 1;
 }
 
-void video_complete_swap(Video *video, const Registers *registers, const uint8_t *memory)
+void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory)
 {
     video->swap_due = CLOCK_NEVER;
-    video->displayed = video_layout(video, registers).back;
+    SstLayout layout = video_layout(video, registers);
+    video->displayed = layout.back;
     video->swaps++;
     video->shown_crc = 0;
-    video->shown_bytes = registers_buffer_bytes(registers);
+    video->shown_bytes = layout.buffer_bytes;
     memcpy(video->shown, memory + video->displayed * video->shown_bytes, video->shown_bytes);
 }
 
-uint32_t video_shown_crc(Video *video)
+uint32_t video_shown_crc(SstVideo *video)
 {
     if (video->shown_bytes)
         video->shown_crc = (uint32_t)crc32_z(0, video->shown, video->shown_bytes);
@@ -91,36 +89,36 @@ uint32_t video_shown_crc(Video *video)
     return video->shown_crc;
 }
 
-void video_write_gamma(Video *video, const Registers *registers, uint32_t data)
+void video_write_gamma(SstVideo *video, const Registers *registers, uint32_t data)
 {
-    unsigned index = bits(data, 29, 24);
-    if (index < GAMMA_ENTRIES && !bit(registers->word[REG_FBI_INIT1], INIT1_VIDEO_RESET))
-        video->gamma[index] = bits(data, 23, 0);
+    unsigned index = field_of(data, CLUT_INDEX);
+    if (index < GAMMA_ENTRIES && !reg_field(registers, INIT1_VIDEO_RESET))
+        video->gamma[index] = field_of(data, CLUT_COLOR);
 }
 
 bool video_is_on(const Registers *registers)
 {
-    uint32_t init1 = registers->word[REG_FBI_INIT1];
-    return bit(registers->word[REG_FBI_INIT0], INIT0_SHOWS_VOODOO) &&
-           !bit(init1, INIT1_VIDEO_RESET) && !bit(init1, INIT1_BLANK) &&
+    return reg_field(registers, INIT0_SHOWS_VOODOO) && !reg_field(registers, INIT1_VIDEO_RESET) &&
+           !reg_field(registers, INIT1_BLANK) &&
            bits(registers->word[REG_VIDEO_DIMENSIONS], 21, 0) != 0;
 }
 
-SstLayout video_layout(const Video *video, const Registers *registers)
+SstLayout video_layout(const SstVideo *video, const Registers *registers)
 {
+    Surface surface = surface_decode(registers);
     return (SstLayout){
-        .width = bits(registers->word[REG_VIDEO_DIMENSIONS], 9, 0) + 1,
-        .height = registers_height(registers),
-        .row_bytes = registers_row_bytes(registers),
-        .buffer_bytes = registers_buffer_bytes(registers),
+        .width = reg_field(registers, VIDEO_LAST_COLUMN) + 1,
+        .height = reg_field(registers, VIDEO_HEIGHT),
+        .row_bytes = surface.row_bytes,
+        .buffer_bytes = surface.buffer_bytes,
         .displayed = video->displayed,
-        .back = buffer_after(video->displayed, registers_color_buffers(registers)),
-        .aux = registers_color_buffers(registers),
+        .back = surface_buffer(&surface, SELECT_BACK, video->displayed),
+        .aux = surface_buffer(&surface, SELECT_AUX, video->displayed),
     };
 }
 
 /* The table has every eighth level, and those between are interpolated. */
-static uint32_t apply_gamma(const Video *video, uint32_t rgb, unsigned low_bit)
+static uint32_t apply_gamma(const SstVideo *video, uint32_t rgb, unsigned low_bit)
 {
     unsigned level = bits(rgb, low_bit + 7, low_bit), step = level % 8;
     uint32_t below = bits(video->gamma[level / 8], low_bit + 7, low_bit);
@@ -130,7 +128,7 @@ static uint32_t apply_gamma(const Video *video, uint32_t rgb, unsigned low_bit)
 
 /* What each value of one of a pixel's three fields adds to the picture's colour. */
 static void tabulate(uint32_t *table, unsigned count, unsigned field_bit, unsigned channel_bit,
-                     const Video *with_gamma)
+                     const SstVideo *with_gamma)
 {
     for (unsigned i = 0; i < count; i++) {
         uint32_t rgb = rgb888_from_565((uint16_t)(i << field_bit));
@@ -138,7 +136,7 @@ static void tabulate(uint32_t *table, unsigned count, unsigned field_bit, unsign
     }
 }
 
-Frame video_frame(Video *video, const Registers *registers, const uint8_t *memory, bool gamma)
+Frame video_frame(SstVideo *video, const Registers *registers, const uint8_t *memory, bool gamma)
 {
     uint32_t red[32], green[64], blue[32];
     tabulate(red, COUNT_OF(red), 11, 16, gamma ? video : NULL);

@@ -6,15 +6,16 @@
  */
 #pragma once
 
-#include "sst/frontend/registers.h"
+#include "sst/pixel/surface.h"
 #include "sst/sst.h"
 
 enum { VIDEO_LINES = 1125, VIDEO_VISIBLE_LINES = 1080, GAMMA_ENTRIES = 33 };
 
-typedef struct Video {
+typedef struct SstVideo {
     uint32_t lines, per_clocks; /* the line rate */
     unsigned displayed;
-    /* The clock in which the pending swap completes. Swaps synchronise, so there is at most one. */
+    /* The clock in which the pending swap completes. A swap waits for the one before, so there is
+     * at most one. */
     Clock swap_due;
     uint64_t swaps;
     uint32_t gamma[GAMMA_ENTRIES];
@@ -24,28 +25,28 @@ typedef struct Video {
     uint8_t *shown;
     size_t shown_bytes; /* 0 once shown_crc is up to date */
     uint32_t *picture;
-} Video;
+} SstVideo;
 
-void video_init(Video *video, SstSurroundings surroundings);
-void video_free(Video *video);
-void video_serialize(Video *video, State *state);
+void video_init(SstVideo *video, SstSurroundings surroundings);
+void video_free(SstVideo *video);
+void video_serialize(SstVideo *video, State *state);
 
 /* Lines are counted from power-on, but video_line() gives the one within the frame. */
-uint64_t video_lines_by(const Video *video, Clock now);
-Clock video_line_start(const Video *video, uint64_t line);
-unsigned video_line(const Video *video, Clock now);
+uint64_t video_lines_by(const SstVideo *video, Clock now);
+Clock video_line_start(const SstVideo *video, uint64_t line);
+unsigned video_line(const SstVideo *video, Clock now);
 
 /* swapbufferCMD is accepted in clock `now`. */
-void video_request_swap(Video *video, Clock now, uint32_t command);
-void video_complete_swap(Video *video, const Registers *registers, const uint8_t *memory);
-uint32_t video_shown_crc(Video *video);
+void video_request_swap(SstVideo *video, Clock now, uint32_t command);
+void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory);
+uint32_t video_shown_crc(SstVideo *video);
 
-void video_write_gamma(Video *video, const Registers *registers, uint32_t data);
+void video_write_gamma(SstVideo *video, const Registers *registers, uint32_t data);
 bool video_is_on(const Registers *registers);
-SstLayout video_layout(const Video *video, const Registers *registers);
-Frame video_frame(Video *video, const Registers *registers, const uint8_t *memory, bool gamma);
+SstLayout video_layout(const SstVideo *video, const Registers *registers);
+Frame video_frame(SstVideo *video, const Registers *registers, const uint8_t *memory, bool gamma);
 
-static inline bool video_swap_pending(const Video *video)
+static inline bool video_swap_pending(const SstVideo *video)
 {
     return video->swap_due != CLOCK_NEVER;
 }

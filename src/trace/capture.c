@@ -58,12 +58,13 @@ static uint64_t swaps_shown(Sst *sst)
 }
 
 /* The Voodoo as it will be when it has done all that it was given. */
-static Sst *drained_copy(const Capture *capture, Clock now)
+static Sst *drained_copy(const Capture *capture, Ddr *ddr, Clock now)
 {
     State *saver = state_create_saver();
     sst_serialize(capture->sst, saver);
     State *loader = state_create_loader(state_bytes(saver).data, state_bytes(saver).size);
-    Sst *copy = sst_create(&capture->config.sst, capture->log);
+    ddr_init(ddr, &capture->config.sst.ddr);
+    Sst *copy = sst_create(&capture->config.sst, ddr, capture->log);
     sst_serialize(copy, loader);
     state_destroy(loader);
     state_destroy(saver);
@@ -73,7 +74,8 @@ static Sst *drained_copy(const Capture *capture, Clock now)
 
 static bool save_state(Capture *capture, Clock now)
 {
-    Sst *copy = drained_copy(capture, now);
+    Ddr ddr;
+    Sst *copy = drained_copy(capture, &ddr, now);
     capture->swaps_before = swaps_shown(copy);
     char *path = path_join(capture->folder, "state.bin");
     bool ok = card_state_save(path, copy, capture->config.first_frame, &capture->error);
@@ -229,7 +231,8 @@ static void close_frame(Capture *capture, Clock clock)
     *frame = (FrameEntry){.start = clock + 1};
 
     if (capture->frames_passed + capture->frame_count == capture->config.last_frame) {
-        Sst *copy = drained_copy(capture, clock + 1);
+        Ddr ddr;
+        Sst *copy = drained_copy(capture, &ddr, clock + 1);
         end(capture, copy);
         sst_destroy(copy);
     }

@@ -17,6 +17,7 @@ static const struct {
     size_t in_config, in_choices;
 } groups[] = {
     {sst_params, offsetof(SstConfig, params), offsetof(CardChoices, params)},
+    {ddr_params, offsetof(SstConfig, ddr), offsetof(CardChoices, ddr)},
     {sst_card_params, offsetof(SstConfig, card), offsetof(CardChoices, card)},
 };
 

@@ -12,6 +12,7 @@
 typedef struct CardChoices {
     bool rules;
     SstParams params;
+    DdrParams ddr;
     SstCard card;
 } CardChoices;
 

@@ -20,6 +20,7 @@ typedef struct HostAccess {
 
 struct Replay {
     ReplayConfig config;
+    Ddr ddr;
     Sst *sst;
     char *state_path;
 
@@ -92,7 +93,7 @@ Replay *replay_open(const char *path, const ReplayConfig *config, Log *log, Erro
         free(replay);
         return NULL;
     }
-    replay->sst = sst_create(&replay->config.sst, log);
+    replay_renew_sst(replay);
     sst_set_init_enable(replay->sst, 0, 1);
     if (load_card_state(replay, error))
         return replay;
@@ -292,7 +293,8 @@ Clock replay_clock(const Replay *replay)
 void replay_renew_sst(Replay *replay)
 {
     sst_destroy(replay->sst);
-    replay->sst = sst_create(&replay->config.sst, replay->reader.log);
+    ddr_init(&replay->ddr, &replay->config.sst.ddr);
+    replay->sst = sst_create(&replay->config.sst, &replay->ddr, replay->reader.log);
 }
 
 Replay *replay_open_twin(const Replay *replay, Log *log, Error *error)

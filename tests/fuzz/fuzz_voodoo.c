@@ -83,11 +83,12 @@ static void serialize(void *sst, State *state)
 }
 
 /* Whatever a guest has done, the state that it leaves must load. */
-static Sst *reload(Sst *old, const SstConfig *config, Log *log)
+static Sst *reload(Sst *old, const SstConfig *config, Ddr *ddr, Log *log)
 {
     Bytes fields = guest_fields(serialize, old);
     sst_destroy(old);
-    Sst *sst = sst_create(config, log);
+    ddr_init(ddr, &config->ddr);
+    Sst *sst = sst_create(config, ddr, log);
     State *loader = state_create_loader(fields.data, fields.size);
     sst_serialize(sst, loader);
     Error error;
@@ -105,11 +106,14 @@ static bool run(Bytes input)
     config.threads = 1;
     config.timing = choice & FAST ? TIMING_FAST : TIMING_EXACT;
     config.rules = choice & SST1_RULES ? SST_RULES_SST1 : SST_RULES_ZSST;
-    vary_params(sst_params, &config.sst_params, take_number(&input, 5));
+    vary_params(sst_params, &config.sst_params, take_number(&input, 3));
+    vary_params(ddr_params, &config.ddr_params, take_number(&input, 2));
     vary_params(sst_card_params, &config.sst_card, take_number(&input, 1));
     SstConfig card = config_for_sst(&config, choice & ON_BOARD ? SST_ON_BOARD : SST_ON_BENCH);
     Log log = {0};
-    Sst *sst = sst_create(&card, &log);
+    Ddr ddr;
+    ddr_init(&ddr, &card.ddr);
+    Sst *sst = sst_create(&card, &ddr, &log);
     sst_set_init_enable(sst, 0, bits(choice, 7, 6) << 1 | 1);
 
     Clock now = voodoo_play(sst, 0, RUN_CLK, input);
@@ -117,7 +121,7 @@ static bool run(Bytes input)
         /* Only fast timing is left, since leaving exact timing drains a triangle of any size. */
         if (choice & OTHER_TIMING)
             card.timing = TIMING_EXACT;
-        sst = reload(sst, &card, &log);
+        sst = reload(sst, &card, &ddr, &log);
     }
     sst_run(sst, now + RUN_CLK / 4);
     if (choice & SHOW)

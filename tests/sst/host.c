@@ -10,6 +10,7 @@ SstConfig config_of(Timing timing, SstSurroundings surroundings)
 {
     SstConfig config = {.timing = timing, .surroundings = surroundings, .mhz = 100};
     params_reset(sst_params, &config.params);
+    params_reset(ddr_params, &config.ddr);
     params_reset(sst_card_params, &config.card);
     return config;
 }
@@ -18,23 +19,31 @@ void set_param(SstConfig *config, const char *name, const char *value)
 {
     Error error;
     const Param *param = param_find(sst_params, name);
+    const Param *of_ddr = param_find(ddr_params, name);
     const Param *of_card = param_find(sst_card_params, name);
-    assert_true(param ? param_set(param, &config->params, value, &error)
-                      : of_card && param_set(of_card, &config->card, value, &error));
+    assert_true(param    ? param_set(param, &config->params, value, &error)
+                : of_ddr ? param_set(of_ddr, &config->ddr, value, &error)
+                         : of_card && param_set(of_card, &config->card, value, &error));
 }
 
-SstConfig random_params(Random *random)
+static void randomize(SstConfig *config, const Param *table, Random *random)
 {
-    SstConfig config = config_of(TIMING_EXACT, SST_ON_BENCH);
-    for (const Param *param = sst_params; param->name; param++) {
+    for (const Param *param = table; param->name; param++) {
         uint32_t highest = MIN(param->max, 2 * param->board + 1);
         uint32_t value = param->min + random_below(random, highest - param->min + 1);
         value = random_below(random, 4) ? value : param->min;
         char text[16];
         snprintf(text, sizeof text, "%u",
                  param->power_of_two ? 1u << (31 - __builtin_clz(value)) : value);
-        set_param(&config, param->name, text);
+        set_param(config, param->name, text);
     }
+}
+
+SstConfig random_params(Random *random)
+{
+    SstConfig config = config_of(TIMING_EXACT, SST_ON_BENCH);
+    randomize(&config, sst_params, random);
+    randomize(&config, ddr_params, random);
     return config;
 }
 
@@ -49,7 +58,8 @@ Host *host_create(SstConfig config)
 {
     Host *host = alloc_zeroed(sizeof *host);
     host->log = (Log){.sink = count_line, .user = host};
-    host->sst = sst_create(&config, &host->log);
+    ddr_init(&host->ddr, &config.ddr);
+    host->sst = sst_create(&config, &host->ddr, &host->log);
     return host;
 }
 
@@ -104,6 +114,12 @@ void host_wait(Host *host)
     assert_true(host->now != CLOCK_NEVER);
 }
 
+uint32_t host_use_ddr(Host *host, Clock at, bool write)
+{
+    sst_yield_ddr(host->sst, at);
+    return ddr_pc_request(&host->ddr, at, write, 4);
+}
+
 typedef struct Wanted {
     const char *name;
     bool found;
@@ -121,7 +137,7 @@ uint64_t host_counter(Host *host, const char *name)
 {
     Wanted wanted = {.name = name};
     sst_counters(host->sst, &(Counters){pick, &wanted});
-    sst_ddr_counters(host->sst, &(Counters){pick, &wanted});
+    ddr_counters(&host->ddr, &(Counters){pick, &wanted});
     if (!wanted.found)
         fail_msg("no counter %s", name);
     return wanted.value;

@@ -5,9 +5,10 @@
 #include "support/test.h"
 
 enum { SCREEN_WIDTH = 64, SCREEN_HEIGHT = 48, ROW_BYTES = 128, BUFFER_BYTES = 16384 };
-enum { FBZ_CLIP = 1, FBZ_WRITE_COLOR = 1 << 9, FBZ_WRITE_AUX = 1 << 10 };
+enum { CLIP_ON = 1, WRITE_COLOR = 1 << 9, WRITE_AUX = 1 << 10 }; /* in fbzMode */
 
 typedef struct Host {
+    Ddr ddr;
     Sst *sst;
     Log log;
     unsigned lines_logged;
@@ -34,6 +35,9 @@ void host_serialize(void *block, State *state);
 void host_write(Host *host, unsigned reg, uint32_t data);
 uint32_t host_read(Host *host, unsigned reg);
 void host_wait(Host *host);
+
+/* A request of the PC, as the board makes it. Returns its latency. */
+uint32_t host_use_ddr(Host *host, Clock at, bool write);
 
 /* Fails if the device reports no such counter. */
 uint64_t host_counter(Host *host, const char *name);

@@ -34,11 +34,10 @@ static uint32_t sparse(Random *random)
 static void add_modes(Scene *scene, Random *random)
 {
     enum { TEXTURED = 1 << 27, SOME_DEPTHS_PASS = 3 << 5 };
-    uint32_t masks =
-        random_below(random, 8) ? any(random) | FBZ_WRITE_COLOR : any(random) & 1 << 10;
+    uint32_t masks = random_below(random, 8) ? any(random) | WRITE_COLOR : any(random) & 1 << 10;
     set(scene, REG_FBZ_MODE,
-        (sparse(random) & ~(FBZ_WRITE_COLOR | FBZ_WRITE_AUX)) | FBZ_CLIP | SOME_DEPTHS_PASS |
-            (masks & (FBZ_WRITE_COLOR | FBZ_WRITE_AUX | 1 << 4)));
+        (sparse(random) & ~(WRITE_COLOR | WRITE_AUX)) | CLIP_ON | SOME_DEPTHS_PASS |
+            (masks & (WRITE_COLOR | WRITE_AUX | 1 << 4)));
     set(scene, REG_FBZ_COLOR_PATH, any(random) | (random_below(random, 2) ? TEXTURED : 0));
     set(scene, REG_ALPHA_MODE, any(random) & ~random_below(random, 2));
     static const unsigned others[] = {REG_FOG_MODE, REG_LFB_MODE, REG_FOG_COLOR,

@@ -1,12 +1,12 @@
-#include "sst/sst.h"
+#include "mem/ddr.h"
 #include "support/test.h"
 
 static Ddr board_ddr(void)
 {
-    SstParams params;
-    params_reset(sst_params, &params);
+    DdrParams params;
+    params_reset(ddr_params, &params);
     Ddr ddr;
-    ddr_init(&ddr, &params.ddr);
+    ddr_init(&ddr, &params);
     return ddr;
 }
 
@@ -47,7 +47,7 @@ static void the_write_queue_equals_a_counter_that_falls_every_other_clock(UNUSED
     unsigned queued = 0, refusals = 0;
     bool resting = false;
     for (Clock now = 0; now < 100000; now++) {
-        assert_int_equal(ddr_can_write(&ddr, now), queued < 8);
+        assert_int_equal(ddr_can_write(&ddr, now, 1), queued < 8);
         assert_int_equal(now >= ddr_writes_idle(&ddr), queued == 0);
         bool writes = queued < 8 && random_below(&random, 8) < now / 64 % 9;
         refusals += queued == 8;

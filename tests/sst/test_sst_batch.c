@@ -62,20 +62,20 @@ static void choose_modes(Bench *bench)
         ALPHA_USES = 0x42000
     };
     enum { TEXTURE_UNITS = 0x3FFFF000, PASS_THROUGH = 0x8241000 };
-    enum { CHROMA_KEY = 2, DEPTH_TEST = 0x10, ALPHA_TEST = 1 };
+    enum { CHROMA_KEY = 2, DEPTH_TEST = 0x10, TESTS_ALPHA = 1 };
     uint32_t *word = bench->registers.word;
     for (unsigned i = 0; i < REG_COUNT; i++)
         word[i] = any(bench);
     for (unsigned i = 0; i < 4; i++)
         word[REG_TEX_BASE + i] %= FILLED_TEXTURE_BYTES / 16;
     bench->registers.straps =
-        (Straps){.mends = one_in(bench, 2)   ? any(bench)
-                          : one_in(bench, 2) ? ~0u
-                                             : 0,
-                 .tmu_missing_bytes = one_in(bench, 2) * TEXTURE_BYTES / 4 * 3};
+        (SstStraps){.fixes = one_in(bench, 2)   ? any(bench)
+                             : one_in(bench, 2) ? ~0u
+                                                : 0,
+                    .tmu_missing_bytes = one_in(bench, 2) * TEXTURE_BYTES / 4 * 3};
     word[REG_FBZ_COLOR_PATH] |= one_in(bench, 2) * TEXTURED;
     word[REG_FBZ_MODE] &= ~(one_in(bench, 2) * DEPTH_TEST);
-    word[REG_ALPHA_MODE] &= ~(one_in(bench, 2) * ALPHA_TEST);
+    word[REG_ALPHA_MODE] &= ~(one_in(bench, 2) * TESTS_ALPHA);
     if (one_in(bench, 4)) {
         word[REG_FBZ_COLOR_PATH] &= ~COLOR_UNIT | one_in(bench, 2)
                                                       << random_below(&bench->random, 18);
@@ -114,13 +114,13 @@ static void assert_as_scalar(const BatchPlan *plan, const PixelBatch *batch, uns
     const Draw *draw = plan->draw;
     TexelFetch fetch;
     if (draw->shade.textured) {
-        draw_locate(&fetch, draw, batch->x[i], batch->y[i]);
+        draw_locate_texels(&fetch, draw, batch->x[i], batch->y[i]);
         for (unsigned corner = 0; corner < COUNT_OF(fetch.address) && !plan->decoded.texels;
              corner++)
             assert_int_equal(batch->texel_address[corner][i], fetch.address[corner]);
     }
     Shaded shaded;
-    draw_shade(&shaded, draw, batch->x[i], batch->y[i], &fetch,
+    draw_pixel(&shaded, draw, batch->x[i], batch->y[i], &fetch,
                (uint16_t[]){batch->stored[BUFFER_COLOR][i], batch->stored[BUFFER_AUX][i]});
     assert_int_equal(batch->verdict[i], shaded.verdict);
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
@@ -128,7 +128,7 @@ static void assert_as_scalar(const BatchPlan *plan, const PixelBatch *batch, uns
             assert_int_equal(batch->value[kind][i], shaded.value[kind]);
 }
 
-static void choose_pixels(Bench *bench, Span columns, Span rows)
+static void choose_pixels(Bench *bench, SstSpan columns, SstSpan rows)
 {
     PixelBatch *batch = &bench->batch;
     batch->count = 1 + random_below(&bench->random, BATCH_PIXELS);
@@ -148,10 +148,12 @@ static void compare_with_scalar(Bench *bench, Vectors vectors)
         choose_planes(bench);
         bench->state.leftovers.texel = any(bench);
         Draw draw;
-        draw_setup(&draw, &bench->state, &bench->registers, 0);
+        draw_decode_modes(&draw, &bench->state, &bench->registers);
+        draw_set_triangle(&draw, &bench->state, &bench->registers, 0);
+        draw.shade.stippled = false; /* draw_pixel() leaves that test to its caller */
         int x = draw.triangle.ax >> 4, y = draw.triangle.ay >> 4;
         int side = one_in(bench, 2) ? 100 : 10;
-        Span columns = {x - side / 5, x + side}, rows = {y - side / 5, y + side};
+        SstSpan columns = {x - side / 5, x + side}, rows = {y - side / 5, y + side};
         BatchPlan plan;
         batch_plan(&plan, &draw, columns, rows, vectors);
         if (draw.shade.textured && one_in(bench, 3)) {
@@ -160,7 +162,7 @@ static void compare_with_scalar(Bench *bench, Vectors vectors)
         }
         alike += draw.shade.textured && plan.fits && plan.samples_alike;
         choose_pixels(bench, columns, rows);
-        batch_shade(&plan, &bench->batch);
+        batch_shade(&plan, &bench->batch, &bench->state.stipple);
         fitted += plan.fits;
         for (unsigned i = 0; i < bench->batch.count; i++) {
             assert_as_scalar(&plan, &bench->batch, i);

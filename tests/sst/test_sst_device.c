@@ -2,7 +2,7 @@
 #include "host.h"
 #include "sst/inspect.h"
 
-enum { STATUS_RETRACE = 6, STATUS_BUSY = 9, FIRST_RETRACE_CLK = 1600000 };
+enum { RETRACE_BIT = 6, BUSY_BIT = 9, FIRST_RETRACE_CLK = 1600000 };
 
 static SstConfig on_board(Timing timing)
 {
@@ -93,8 +93,8 @@ static void the_board_retraces_sixty_times_a_second(UNUSED void **state)
 {
     Host *host = host_create(on_board(TIMING_EXACT));
     host->now = FIRST_RETRACE_CLK - 1;
-    assert_false(bit(host_read(host, REG_STATUS), STATUS_RETRACE));
-    assert_true(bit(host_read(host, REG_STATUS), STATUS_RETRACE));
+    assert_false(bit(host_read(host, REG_STATUS), RETRACE_BIT));
+    assert_true(bit(host_read(host, REG_STATUS), RETRACE_BIT));
     host->now = 3600 * CLOCK_HZ + FIRST_RETRACE_CLK;
     assert_int_equal(host_read(host, REG_V_RETRACE), 1080);
     host_destroy(host);
@@ -111,7 +111,7 @@ static void a_swap_waits_its_retraces_and_fills_the_fifo_behind_it(UNUSED void *
         assert_int_equal(bits(status, 5, 0), 0);
         assert_int_equal(bits(status, 30, 28), 1);
         assert_int_equal(bits(status, 11, 10), 0);
-        assert_true(bit(status, STATUS_BUSY));
+        assert_true(bit(status, BUSY_BIT));
 
         Clock shown = FIRST_RETRACE_CLK + 3 * CLOCK_HZ / 60 + 1;
         assert_true(sst_write(host->sst, host->now, shown, 4 * REG_COLOR0, 64, ALL_LANES) ==
@@ -126,7 +126,7 @@ static void a_swap_waits_its_retraces_and_fills_the_fifo_behind_it(UNUSED void *
 
 static void clear(Host *host, uint32_t rgb)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
     host_write(host, REG_COLOR1, rgb);
     host_write(host, REG_FASTFILL_CMD, 0);
     host_wait(host);
@@ -276,7 +276,7 @@ static void a_combiner_forwards_pixels_that_have_not_reached_memory(UNUSED void 
     enum { ADD = 1 << 4 | 4 << 8 | 4 << 12, FROM_COLOR1 = 2 };
     Host *host = host_with_screen(on_board(TIMING_EXACT));
     host_write(host, REG_FBI_INIT1, 0);
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
     host_write(host, REG_FBZ_COLOR_PATH, FROM_COLOR1);
     host_write(host, REG_COLOR1, 8);
     host_write(host, REG_ALPHA_MODE, ADD);

@@ -28,6 +28,40 @@ static void fast_timing_draws_what_the_pipeline_draws_in_order(UNUSED void **sta
     }
 }
 
+static void note_clock(void *clocks, const SstEvent *event)
+{
+    ((Clock *)clocks)[event->kind] = event->clock;
+}
+
+static void one_pixel_takes_the_clocks_that_the_manual_works_out(UNUSED void **state)
+{
+    enum { DEPTH_ALWAYS = 1 << 4 | 7 << 5, TEXTURED = 1 << 27, PIXEL_CENTRE = 8 };
+    SstConfig config = exact();
+    set_param(&config, "ddr.jitter", "0");
+    set_param(&config, "ddr.slow_delay", "0");
+    Host *host = host_with_screen(config);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | DEPTH_ALWAYS);
+    host_write(host, REG_FBZ_COLOR_PATH, TEXTURED);
+    for (unsigned i = 0; i < 6; i++)
+        host_write(host, REG_VERTEX_AX + i, PIXEL_CENTRE);
+    Clock at[SST_EVENT_KINDS] = {0};
+    sst_observe(host->sst, (SstObserver){at, .event = note_clock});
+    for (unsigned i = 0; i < 2; i++) { /* the first brings the texel into the cache */
+        host_write(host, REG_TRIANGLE_CMD, 0);
+        host_wait(host);
+    }
+
+    static const Clock expected[SST_EVENT_KINDS] = {
+        [SST_EVENT_ISSUE] = 2,       [SST_EVENT_AUX_MISS] = 3, [SST_EVENT_READ] = 4,
+        [SST_EVENT_TEXTURE_HIT] = 9, [SST_EVENT_BEAT] = 34,    [SST_EVENT_AUX_REPLAY] = 35,
+        [SST_EVENT_JOIN] = 36,       [SST_EVENT_RETIRE] = 43,  [SST_EVENT_WRITE] = 46,
+        [SST_EVENT_END] = 48};
+    for (SstEventKind kind = 0; kind < SST_EVENT_KINDS; kind++)
+        if (expected[kind])
+            assert_int_equal(at[kind] - at[SST_EVENT_COMMAND], expected[kind]);
+    host_destroy(host);
+}
+
 static void parameters_change_clocks_but_no_pixel(UNUSED void **state)
 {
     Random random = {1};
@@ -192,8 +226,8 @@ static Host *share_with_pc(const Scene *scene, Clock slice, uint64_t *pc_clocks)
             scene_play(scene, host, EAGER, until);
             sst_run(host->sst, host->now = until);
         }
-        uint32_t latency = sst_pc_request(host->sst, at, false, 4);
-        assert_in_range(latency, 28, ddr_pc_worst_clk(&config.params.ddr));
+        uint32_t latency = host_use_ddr(host, at, false);
+        assert_in_range(latency, 28, ddr_pc_worst_clk(&config.ddr));
         *pc_clocks += latency;
     }
     return host;
@@ -250,6 +284,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_timing_draws_what_the_pipeline_draws_in_order),
+        cmocka_unit_test(one_pixel_takes_the_clocks_that_the_manual_works_out),
         cmocka_unit_test(parameters_change_clocks_but_no_pixel),
         cmocka_unit_test(each_parameter_limits_what_it_names),
         cmocka_unit_test(each_stages_reasons_add_up_to_the_clocks),

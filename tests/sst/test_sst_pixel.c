@@ -1,4 +1,4 @@
-/* The arithmetic's shortcuts, against the plain formulas, a channel at a time. */
+/* The optimised arithmetic, against the plain formulas, a channel at a time. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -98,7 +98,7 @@ static void a_rows_span_is_the_pixels_inside_or_on_all_three_edges(UNUSED void *
         Triangle triangle;
         triangle_setup(&triangle, &registers, i << 31);
         for (int y = triangle.rows.first; y <= triangle.rows.last; y++) {
-            Span span = triangle_row(&triangle, y);
+            SstSpan span = triangle_row(&triangle, y);
             covered += span_length(span);
             for (int x = triangle.columns.first; x <= triangle.columns.last; x++)
                 assert_int_equal(span_has(span, x), covers(v, i % 2, x, y));

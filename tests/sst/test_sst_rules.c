@@ -1,20 +1,20 @@
-/* Each mend of --rules sst1: a few accesses, and what comes of them with and without it. */
+/* Each fix of --rules sst1: a few accesses, and what comes of them with and without it. */
 #include "host.h"
 
 enum {
-    FBZ_W_BUFFER = 1 << 3,
-    FBZ_DITHER = 1 << 8,
-    FBZ_ALPHA_MASK = 1 << 13,
-    FBZ_BACK = 1 << 14,
-    FBZ_BIAS = 1 << 16,
-    FBZ_FLIP = 1 << 17,
-    FBZ_DITHER_SUBTRACT = 1 << 19,
+    W_BUFFER_ON = 1 << 3,
+    DITHER_ON = 1 << 8,
+    ALPHA_MASK_ON = 1 << 13,
+    BACK_ON = 1 << 14,
+    BIAS_ON = 1 << 16,
+    FLIP_ON = 1 << 17,
+    DITHER_SUBTRACT_ON = 1 << 19,
     PATH_TEXTURE = 1,
     PATH_COLOR1 = 2,
     PATH_CORRECT = 1 << 26,
-    PATH_TEXTURED = 1 << 27 | PATH_TEXTURE,
+    TEXTURE_ON = 1 << 27 | PATH_TEXTURE,
     ALPHA_ADD = 1 << 4 | 4 << 8 | 4 << 12,
-    LFB_PIPELINE = 1 << 8,
+    LFB_PIPELINE_ON = 1 << 8,
     TEXTURE_PERSPECTIVE = 1,
     TEXTURE_565 = 10 << 8 | 1 << 12 | 1 << 18, /* and the combine unit passes it on */
     ALL_LODS = 32 << 6,
@@ -65,12 +65,12 @@ static void draw_corner(Host *host, uint32_t fbz, uint32_t path)
 static void paint_corner(Host *host, uint32_t fbz, uint32_t argb)
 {
     host_write(host, REG_COLOR1, argb);
-    draw_corner(host, FBZ_WRITE_COLOR | fbz, PATH_COLOR1);
+    draw_corner(host, WRITE_COLOR | fbz, PATH_COLOR1);
 }
 
 static void fill(Host *host, uint32_t fbz, uint32_t rgb)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR | fbz);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | fbz);
     host_write(host, REG_COLOR1, rgb);
     host_write(host, REG_FASTFILL_CMD, 0);
 }
@@ -88,7 +88,7 @@ static uint32_t level_drawn(Host *host, uint32_t texels_a_pixel)
 {
     host_write(host, REG_DX + PARAMETER_S, texels_a_pixel * TEXEL);
     host_write(host, REG_START + PARAMETER_S, 0 - texels_a_pixel * TEXEL / 2);
-    draw_corner(host, FBZ_WRITE_COLOR, PATH_TEXTURED | PATH_CORRECT);
+    draw_corner(host, WRITE_COLOR, TEXTURE_ON | PATH_CORRECT);
     return corner(host) - 1;
 }
 
@@ -100,7 +100,7 @@ static uint32_t texture_word(Host *host, uint32_t address)
 
 static uint32_t coverage(Host *host)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
     triangle(host, (int[]){0, 0, 64, 0, 64, 64});
     triangle(host, (int[]){0, 0, 64, 64, 0, 64});
     return host_read(host, REG_PIXELS_OUT);
@@ -109,10 +109,10 @@ static uint32_t coverage(Host *host)
 static uint32_t subpixel(Host *host)
 {
     host_write(host, REG_DX + PARAMETER_Z, 2 << 12);
-    draw_corner(host, FBZ_WRITE_AUX, 0);
+    draw_corner(host, WRITE_AUX, 0);
     uint32_t uncorrected = pixel(host, 2, 0, 0);
-    draw_corner(host, FBZ_WRITE_AUX, PATH_CORRECT);
-    draw_corner(host, FBZ_WRITE_AUX, PATH_CORRECT);
+    draw_corner(host, WRITE_AUX, PATH_CORRECT);
+    draw_corner(host, WRITE_AUX, PATH_CORRECT);
     return uncorrected << 4 | pixel(host, 2, 0, 0);
 }
 
@@ -122,7 +122,7 @@ static uint32_t separate_w(Host *host)
     host_write(host, REG_START + PARAMETER_W, W_ONE / 2);
     host_write(host, TMU_ONLY + REG_START + PARAMETER_W, W_ONE / 8);
     bool tmu_is_far = level_drawn(host, 1) >= 2;
-    draw_corner(host, FBZ_WRITE_AUX | FBZ_W_BUFFER, 0);
+    draw_corner(host, WRITE_AUX | W_BUFFER_ON, 0);
     return pixel(host, 2, 0, 0) | tmu_is_far;
 }
 
@@ -130,7 +130,7 @@ static uint32_t w_bias(Host *host)
 {
     host_write(host, REG_START + PARAMETER_W, W_ONE / 2);
     host_write(host, REG_ZA_COLOR, 5);
-    draw_corner(host, FBZ_WRITE_AUX | FBZ_W_BUFFER | FBZ_BIAS, 0);
+    draw_corner(host, WRITE_AUX | W_BUFFER_ON | BIAS_ON, 0);
     return pixel(host, 2, 0, 0);
 }
 
@@ -138,26 +138,25 @@ static uint32_t alpha_mask(Host *host)
 {
     enum { ALPHA_FROM_COLOR1 = 2 << 2, INVERT_ALPHA = 1 << 25 };
     host_write(host, REG_COLOR1, 0x01FFFFFF);
-    draw_corner(host, FBZ_WRITE_COLOR | FBZ_ALPHA_MASK,
-                PATH_COLOR1 | ALPHA_FROM_COLOR1 | INVERT_ALPHA);
+    draw_corner(host, WRITE_COLOR | ALPHA_MASK_ON, PATH_COLOR1 | ALPHA_FROM_COLOR1 | INVERT_ALPHA);
     return corner(host);
 }
 
 static uint32_t dither_subtract(Host *host)
 {
     host_write(host, REG_ALPHA_MODE, ALPHA_ADD);
-    paint_corner(host, FBZ_DITHER_SUBTRACT, 4);
+    paint_corner(host, DITHER_SUBTRACT_ON, 4);
     return corner(host);
 }
 
 static uint32_t leftovers(Host *host)
 {
-    enum { FOG_BY_ALPHA = 1 | 1 << 3 };
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
-    host_write(host, REG_FOG_MODE, FOG_BY_ALPHA);
+    enum { ALPHA_FOG_ON = 1 | 1 << 3 };
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
+    host_write(host, REG_FOG_MODE, ALPHA_FOG_ON);
     host_write(host, REG_FOG_COLOR, 0xFFFFFF);
     host_write(host, REG_ZA_COLOR, 0xFF000000);
-    host_write(host, REG_LFB_MODE, LFB_PIPELINE);
+    host_write(host, REG_LFB_MODE, LFB_PIPELINE_ON);
     host_write(host, LFB, 0);
     return corner(host);
 }
@@ -165,20 +164,20 @@ static uint32_t leftovers(Host *host)
 static uint32_t y_origin(Host *host)
 {
     host_write(host, REG_FBI_INIT3, 20 << 22);
-    paint_corner(host, FBZ_FLIP, 0xFFFFFF);
+    paint_corner(host, FLIP_ON, 0xFFFFFF);
     return row_drawn_in(host);
 }
 
 static uint32_t clip_origin(Host *host)
 {
     host_write(host, REG_CLIP_LOW_HIGH, (SCREEN_HEIGHT - 1) << 16 | SCREEN_HEIGHT);
-    paint_corner(host, FBZ_FLIP | FBZ_CLIP, 0xFFFFFF);
+    paint_corner(host, FLIP_ON | CLIP_ON, 0xFFFFFF);
     return pixel(host, 0, 0, SCREEN_HEIGHT - 1);
 }
 
 static uint32_t dither_origin(Host *host)
 {
-    paint_corner(host, FBZ_FLIP | FBZ_DITHER, 4);
+    paint_corner(host, FLIP_ON | DITHER_ON, 4);
     return pixel(host, 0, 0, SCREEN_HEIGHT - 1);
 }
 
@@ -186,7 +185,7 @@ static uint32_t triple_buffer(Host *host)
 {
     host_write(host, REG_FBI_INIT2, BUFFER_BYTES / 4096 << 11 | 1 << 4);
     host_write(host, REG_SWAPBUFFER_CMD, 0);
-    paint_corner(host, FBZ_BACK, 8);
+    paint_corner(host, BACK_ON, 8);
     host_write(host, REG_SWAPBUFFER_CMD, 0);
     uint32_t third = pixel(host, 2, 0, 0);
     return bits(host_read(host, REG_STATUS), 11, 10) << 4 | third;
@@ -195,7 +194,7 @@ static uint32_t triple_buffer(Host *host)
 static uint32_t fill_dither(Host *host)
 {
     host_write(host, REG_CLIP_LEFT_RIGHT, 1 << 16 | SCREEN_WIDTH);
-    fill(host, FBZ_DITHER, 4);
+    fill(host, DITHER_ON, 4);
     return pixel(host, 0, 1, 0) << 8 | pixel(host, 0, 2, 0) << 4 | pixel(host, 0, 62, 1);
 }
 
@@ -216,8 +215,8 @@ static uint32_t lfb_buffers(Host *host)
 
 static uint32_t lfb_origin(Host *host)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR | FBZ_FLIP);
-    host_write(host, REG_LFB_MODE, LFB_PIPELINE);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | FLIP_ON);
+    host_write(host, REG_LFB_MODE, LFB_PIPELINE_ON);
     host_write(host, LFB, WHITE);
     return row_drawn_in(host);
 }
@@ -225,7 +224,7 @@ static uint32_t lfb_origin(Host *host)
 static uint32_t lfb_dither(Host *host)
 {
     enum { RGB888 = 4 };
-    host_write(host, REG_FBZ_MODE, FBZ_DITHER);
+    host_write(host, REG_FBZ_MODE, DITHER_ON);
     host_write(host, REG_LFB_MODE, RGB888);
     host_write(host, LFB + 1, 4);
     return pixel(host, 0, 1, 0);
@@ -298,8 +297,8 @@ static void keep_busy(Host *host)
 static uint32_t texture_race(Host *host)
 {
     load_mips(host, 0, 0);
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
-    host_write(host, REG_FBZ_COLOR_PATH, PATH_TEXTURED);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
+    host_write(host, REG_FBZ_COLOR_PATH, TEXTURE_ON);
     keep_busy(host);
     triangle(host, (int[]){0, 0, 24, 0, 0, 24});
     host_write(host, TEXTURE, 9);
@@ -308,7 +307,7 @@ static uint32_t texture_race(Host *host)
 
 static uint32_t lfb_race(Host *host)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR);
     host_write(host, REG_START + PARAMETER_B, 8 << 12);
     keep_busy(host);
     triangle(host, (int[]){0, 0, 24, 0, 0, 24});
@@ -318,7 +317,7 @@ static uint32_t lfb_race(Host *host)
 
 static uint32_t swap_race(Host *host)
 {
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR | FBZ_BACK);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | BACK_ON);
     host_write(host, REG_START + PARAMETER_B, 8 << 12);
     host_write(host, REG_SWAPBUFFER_CMD, 1);
     triangle(host, (int[]){0, 0, 24, 0, 0, 24});
@@ -386,7 +385,7 @@ static void check(const Case *test, SstConfig config, uint32_t expected)
 
 static void each_flag_mends_its_departure_and_no_other_flag_does(UNUSED void **state)
 {
-    assert_int_equal(COUNT_OF(cases), MENDS);
+    assert_int_equal(COUNT_OF(cases), SST_FIXES);
     for (const Case *test = cases; test < cases + COUNT_OF(cases); test++) {
         for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
             bool never_races = timing == TIMING_FAST && strstr(test->flag, "_race");
@@ -404,9 +403,9 @@ static void each_flag_mends_its_departure_and_no_other_flag_does(UNUSED void **s
 static void sst1_rules_turn_on_every_mend_but_the_dithered_fill(UNUSED void **state)
 {
     SstCard card = config_of(TIMING_EXACT, SST_ON_BENCH).card;
-    assert_int_equal(card_straps(&card, SST_RULES_ZSST).mends, 0);
-    assert_int_equal(card_straps(&card, SST_RULES_SST1).mends,
-                     (1u << MENDS) - 1 - (1u << MEND_FILL_DITHER));
+    assert_int_equal(sst_straps_of(&card, SST_RULES_ZSST).fixes, 0);
+    assert_int_equal(sst_straps_of(&card, SST_RULES_SST1).fixes,
+                     (1u << SST_FIXES) - 1 - (1u << SST_FIX_FILL_DITHER));
 }
 
 /* Vertices lie on a half-pixel grid, so that many edges run through pixels' centres. */
@@ -433,7 +432,7 @@ static void a_mesh_covers_each_pixel_once(UNUSED void **state)
         SstConfig config = config_of(seed % 2 ? TIMING_FAST : TIMING_EXACT, SST_ON_BENCH);
         config.rules = SST_RULES_SST1;
         Host *host = host_with_screen(config);
-        host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+        host_write(host, REG_FBZ_MODE, WRITE_COLOR);
         host_write(host, REG_ALPHA_MODE, ALPHA_ADD);
         host_write(host, REG_START + PARAMETER_B, 8 << 12);
         draw_mesh(host, &(Random){seed});

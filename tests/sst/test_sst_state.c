@@ -108,7 +108,7 @@ static Host *drawing_a_huge_triangle(Timing timing, uint32_t mode)
 
 static void a_change_of_timing_draws_a_huge_triangle_whole_but_not_by_the_clock(UNUSED void **state)
 {
-    static const uint32_t modes[] = {FBZ_WRITE_COLOR, 0}; /* streamed, and serial */
+    static const uint32_t modes[] = {WRITE_COLOR, 0}; /* streamed, and serial */
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         Host *whole = drawing_a_huge_triangle(TIMING_FAST, modes[i]);
         Host *host = drawing_a_huge_triangle(TIMING_EXACT, modes[i]);

@@ -11,6 +11,7 @@ enum { DRAW_RGB_TO_BACK = 1 << 9 | 1 << 14, SIDE = 64, SWAP_AT_RETRACE = 1 };
 
 typedef struct Guest {
     Log log;
+    Ddr ddr;
     Sst *sst;
     Capture *capture;
     Clock now;
@@ -42,7 +43,8 @@ static void start(Guest *guest, const char *folder, CaptureConfig config)
     config.sst = bench(TIMING_EXACT, HOST_EAGER).sst;
     config.max_bytes = config.max_bytes ? config.max_bytes : CAPTURE_MAX_BYTES;
     *guest = (Guest){0};
-    guest->sst = sst_create(&config.sst, &guest->log);
+    ddr_init(&guest->ddr, &config.sst.ddr);
+    guest->sst = sst_create(&config.sst, &guest->ddr, &guest->log);
     Error error;
     if (folder) {
         guest->capture =

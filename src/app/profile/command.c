@@ -71,7 +71,7 @@ static void frame_ended(void *user, const Account *frame)
 
 static void begin_profile(Profiling *run)
 {
-    Profiler *profiler = profiler_create(&run->target, &run->findings.config->sst_params.ddr);
+    Profiler *profiler = profiler_create(&run->target, &run->findings.config->ddr_params);
     profiler->frame_limit = run->options->frames;
     profiler->listener = (FrameListener){run, frame_ended};
     run->findings.profiler = run->profiler = profiler;

@@ -2,7 +2,7 @@
 #include "app/sweep/sweep.h"
 #include "base/alloc.h"
 #include "debug/profile/account.h"
-#include "sst/moment.h"
+#include "sst/interval.h"
 #include "trace/format.h"
 
 typedef struct Trial {

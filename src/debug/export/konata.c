@@ -131,13 +131,13 @@ typedef struct PixelLog {
 /* Negative while pixels from before the first row are still passing. */
 static int64_t rows_past(const PixelLog *pixels, const Span *span, SstPixelMark mark)
 {
-    return (int32_t)(span->voodoo->moment.pixels[mark] - pixels->first);
+    return (int32_t)(span->voodoo->interval.pixels[mark] - pixels->first);
 }
 
 static void follow_stalls(PixelLog *pixels, const Span *span)
 {
     for (size_t i = 0; i < COUNT_OF(stalling); i++) {
-        SstReason reason = span->voodoo->moment.reasons[stalling[i].stage];
+        SstReason reason = span->voodoo->interval.reasons[stalling[i].stage];
         int64_t row = rows_past(pixels, span, stalling[i].holds);
         if (!sst_is_stall(reason) || row < 0 || (uint64_t)row >= pixels->log.rows)
             reason = SST_IDLE;
@@ -164,7 +164,7 @@ static void pass_mark(PixelLog *pixels, const Span *span, SstPixelMark mark, uin
     case SST_ISSUED:
         start_row(log);
         PUT(&log->export, "L\t%" PRIu64 "\t0\ttriangle %" PRIu64 " (%d,%d)\n", row,
-            voodoo->moment.triangles, voodoo->x, voodoo->y);
+            voodoo->interval.triangles, voodoo->x, voodoo->y);
         mark_stage(log, 'S', row, 0, "Is");
         break;
     case SST_DISPATCHED:
@@ -187,7 +187,7 @@ static void hear_pixels(Export *export, const Span *span)
 {
     PixelLog *pixels = (PixelLog *)export;
     if (!pixels->log.rows)
-        pixels->first = span->voodoo->moment.pixels[SST_ISSUED] - 1;
+        pixels->first = span->voodoo->interval.pixels[SST_ISSUED] - 1;
     follow_stalls(pixels, span);
     for (SstPixelMark mark = 0; mark < SST_PIXEL_MARKS; mark++)
         if (rows_past(pixels, span, mark) == (int64_t)pixels->passed[mark] + 1)

@@ -92,7 +92,7 @@ static void follow_commands(Perfetto *trace, const Span *span)
     if (is_triangle ||
         (span_has_event(span, SST_EVENT_COMMAND) && span->voodoo->command == HOST_FASTFILL_CMD)) {
         hold_slice(trace, TRACK_VOODOO, span->clock, is_triangle ? "triangle" : "fastfill");
-        trace->triangle = is_triangle ? span->voodoo->moment.triangles : 0;
+        trace->triangle = is_triangle ? span->voodoo->interval.triangles : 0;
         trace->pixels = 0;
         memset(trace->causes, 0, sizeof trace->causes);
     }
@@ -122,7 +122,7 @@ static void hear(Export *export, const Span *span)
     trace->shares[span->share] += span->clocks;
     follow_commands(trace, span);
     hold_slice(trace, TRACK_SWAP, span->clock,
-               span->voodoo->moment.swap_pending ? "swap_pending" : NULL);
+               span->voodoo->interval.swap_pending ? "swap_pending" : NULL);
     if (span->cpu)
         hold_slice(trace, TRACK_CPU, span->clock,
                    span->polling                       ? "polling"

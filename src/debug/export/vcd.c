@@ -65,11 +65,11 @@ static void put_cpu(Vcd *vcd, const Span *span)
 
 static void put_voodoo(Vcd *vcd, const Span *span)
 {
-    const SstMoment *moment = &span->voodoo->moment;
+    const SstInterval *interval = &span->voodoo->interval;
     scope(vcd, "sst");
     put(vcd, "cause", A_NAME, span->cause, cause_name(span->cause));
-    put_number(vcd, "triangles", 32, moment->triangles);
-    put_number(vcd, "swap_pending", 1, moment->swap_pending);
+    put_number(vcd, "triangles", 32, interval->triangles);
+    put_number(vcd, "swap_pending", 1, interval->swap_pending);
     bool issues = span_has_event(span, SST_EVENT_ISSUE);
     for (unsigned axis = 0; axis < 2; axis++) {
         uint64_t held = vcd->values[vcd->next] == UINT64_MAX ? 0 : vcd->values[vcd->next];
@@ -79,17 +79,17 @@ static void put_voodoo(Vcd *vcd, const Span *span)
 
     scope(vcd, "stages");
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        put(vcd, sst_stage_name(stage), A_NAME, moment->reasons[stage],
-            sst_reason_name(moment->reasons[stage]));
+        put(vcd, sst_stage_name(stage), A_NAME, interval->reasons[stage],
+            sst_reason_name(interval->reasons[stage]));
     scope(vcd, NULL);
 
     scope(vcd, "levels");
-    put_number(vcd, "fifo", 11, moment->fifo);
-    put_number(vcd, "credits", 9, moment->pixels[SST_ISSUED] - moment->pixels[SST_RETIRED]);
-    put_number(vcd, "join", 9, moment->pixels[SST_DISPATCHED] - moment->pixels[SST_JOINED]);
-    put_number(vcd, "rob", 9, moment->rob);
-    put_number(vcd, "replay_queue", 9, moment->replays);
-    put_number(vcd, "ddr_reads", 7, moment->reads);
+    put_number(vcd, "fifo", 11, interval->fifo);
+    put_number(vcd, "credits", 9, interval->pixels[SST_ISSUED] - interval->pixels[SST_RETIRED]);
+    put_number(vcd, "join", 9, interval->pixels[SST_DISPATCHED] - interval->pixels[SST_JOINED]);
+    put_number(vcd, "rob", 9, interval->rob);
+    put_number(vcd, "replay_queue", 9, interval->replays);
+    put_number(vcd, "ddr_reads", 7, interval->reads);
     scope(vcd, NULL);
 
     scope(vcd, "events");

@@ -23,7 +23,7 @@ static void add(HeatMap *map, const Flight *flight, uint32_t number, HeatKind ki
 
 static uint32_t awaited_pixel(const Span *span)
 {
-    const uint32_t *pixels = span->voodoo->moment.pixels;
+    const uint32_t *pixels = span->voodoo->interval.pixels;
     SstReason cause = (SstReason)span->cause;
     if (cause == SST_TEXTURE_MISS || cause == SST_COLOR_MISS || cause == SST_AUX_MISS)
         return pixels[SST_JOINED];
@@ -32,21 +32,21 @@ static uint32_t awaited_pixel(const Span *span)
 
 void heat_add_span(HeatMap *map, Flight *flight, const Span *span)
 {
-    const SstMoment *moment = &span->voodoo->moment;
-    if (moment->work != SST_WORK_STREAM)
+    const SstInterval *interval = &span->voodoo->interval;
+    if (interval->work != SST_WORK_STREAM)
         return;
     if (span_has_event(span, SST_EVENT_ISSUE)) {
-        note_issue(flight, moment->pixels[SST_ISSUED] - 1, span->voodoo);
-        add(map, flight, moment->pixels[SST_ISSUED] - 1, HEAT_PIXELS, 1);
+        note_issue(flight, interval->pixels[SST_ISSUED] - 1, span->voodoo);
+        add(map, flight, interval->pixels[SST_ISSUED] - 1, HEAT_PIXELS, 1);
     }
     if (span_has_event(span, SST_EVENT_TEXTURE_MISS))
-        add(map, flight, moment->pixels[SST_LOOKED_UP] - 1, HEAT_TEXTURE_MISSES, 1);
+        add(map, flight, interval->pixels[SST_LOOKED_UP] - 1, HEAT_TEXTURE_MISSES, 1);
     unsigned misses =
         span_has_event(span, SST_EVENT_COLOR_MISS) + span_has_event(span, SST_EVENT_AUX_MISS);
     if (misses)
-        add(map, flight, moment->pixels[SST_DISPATCHED] - 1, HEAT_BUFFER_MISSES, misses);
+        add(map, flight, interval->pixels[SST_DISPATCHED] - 1, HEAT_BUFFER_MISSES, misses);
     if (span_has_event(span, SST_EVENT_READ) || span_has_event(span, SST_EVENT_WRITE))
-        add(map, flight, moment->pixels[SST_ISSUED] - 1, HEAT_REQUESTS, 1);
+        add(map, flight, interval->pixels[SST_ISSUED] - 1, HEAT_REQUESTS, 1);
     if (cause_is_stall(span->cause))
         add(map, flight, awaited_pixel(span), HEAT_STALLS, span->clocks);
 }

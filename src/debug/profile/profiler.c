@@ -60,10 +60,10 @@ static void follow_triangle(Profiler *profiler, const Span *span)
     const VoodooSpan *voodoo = span->voodoo;
     CostlyTriangle *triangle = &profiler->triangle;
     if (span_starts_triangle(span)) {
-        *triangle = (CostlyTriangle){.number = voodoo->moment.triangles, .clock = span->clock};
+        *triangle = (CostlyTriangle){.number = voodoo->interval.triangles, .clock = span->clock};
         memset(profiler->triangle_causes, 0, sizeof profiler->triangle_causes);
         profiler->in_triangle = true;
-        profiler->draws_back = voodoo->moment.draws_back;
+        profiler->draws_back = voodoo->interval.draws_back;
         profiler->frame.sums.triangles++;
     }
     if (!profiler->in_triangle)
@@ -195,7 +195,7 @@ static void count(Profiler *profiler, const Span *span)
         span_has_event(span, SST_EVENT_COLOR_MISS) + span_has_event(span, SST_EVENT_AUX_MISS);
 #pragma GCC unroll 16
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        profiler->stages[stage][span->voodoo->moment.reasons[stage]] += span->clocks;
+        profiler->stages[stage][span->voodoo->interval.reasons[stage]] += span->clocks;
     if (!span->cpu)
         return;
     sums->cpu[span->cpu->reason] += span->clocks;

@@ -14,7 +14,7 @@ bool span_starts_triangle(const Span *span)
 /* The walker has nothing in hand. */
 static unsigned cause_between_commands(const VoodooSpan *voodoo)
 {
-    const uint8_t *reasons = voodoo->moment.reasons;
+    const uint8_t *reasons = voodoo->interval.reasons;
     SstReason fifo = reasons[SST_STAGE_FIFO], command = reasons[SST_STAGE_COMMAND];
     if (reasons[SST_STAGE_MEMORY] == SST_WRITE_BACKPRESSURE)
         return SST_WRITE_BACKPRESSURE;
@@ -23,9 +23,9 @@ static unsigned cause_between_commands(const VoodooSpan *voodoo)
     if (fifo == SST_WRITE_DRAIN || command == SST_WRITE_DRAIN)
         return SST_WRITE_DRAIN;
     if (fifo == SST_PIPELINE_BUSY || command == SST_PIPELINE_BUSY ||
-        (reasons[SST_STAGE_HOST] == SST_PIPELINE_BUSY && !voodoo->moment.swap_pending))
+        (reasons[SST_STAGE_HOST] == SST_PIPELINE_BUSY && !voodoo->interval.swap_pending))
         return SST_PIPELINE_BUSY;
-    if (voodoo->moment.swap_pending)
+    if (voodoo->interval.swap_pending)
         return SST_SWAP_PENDING;
     return fifo != SST_IDLE || command != SST_IDLE ? CAUSE_HOST_WRITES : SST_IDLE;
 }
@@ -42,7 +42,7 @@ static SstReason cause_downstream(const uint8_t *reasons)
 
 static unsigned cause_of_work(const VoodooSpan *voodoo)
 {
-    switch (voodoo->moment.work) {
+    switch (voodoo->interval.work) {
     case SST_WORK_STREAM:
         return bit(voodoo->events, SST_EVENT_ISSUE) ? SST_WORKING : CAUSE_EMPTY_WALK;
     case SST_WORK_FASTFILL: return CAUSE_FASTFILL;
@@ -53,7 +53,7 @@ static unsigned cause_of_work(const VoodooSpan *voodoo)
 
 Cause cause_of(const VoodooSpan *voodoo)
 {
-    const uint8_t *reasons = voodoo->moment.reasons;
+    const uint8_t *reasons = voodoo->interval.reasons;
     switch (reasons[SST_STAGE_WALKER]) {
     case SST_IDLE: return cause_between_commands(voodoo);
     case SST_WORKING:
@@ -102,7 +102,7 @@ static void note_polls(const Span *span, Polls *polls)
 
 static Share share_of(const Span *span)
 {
-    bool busy = cause_is_busy(span->cause), swaps = span->voodoo->moment.swap_pending;
+    bool busy = cause_is_busy(span->cause), swaps = span->voodoo->interval.swap_pending;
     if (!span->cpu)
         return busy ? SHARE_VOODOO_ONLY : swaps ? SHARE_RETRACE_WAIT : SHARE_CPU_ONLY;
     CpuReason reason = span->cpu->reason;

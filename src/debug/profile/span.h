@@ -3,7 +3,7 @@
 
 #include "debug/views/disassembly.h"
 #include "sst/inspect.h"
-#include "sst/moment.h"
+#include "sst/interval.h"
 
 /* Who works. Every clock has one of these. In a trace, the host's port stands for the CPU. */
 typedef enum {
@@ -25,9 +25,9 @@ typedef enum {
     CAUSES
 } Cause;
 
-/* One of the Voodoo's moments, with the events of its first clock. */
+/* One of the Voodoo's intervals, with the events of its first clock. */
 typedef struct VoodooSpan {
-    SstMoment moment;
+    SstInterval interval;
     uint32_t events;  /* a bit for each SstEventKind */
     uint32_t command; /* its register's address */
     uint32_t offset;  /* of the host's access */

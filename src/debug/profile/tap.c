@@ -15,7 +15,7 @@ struct Tap {
     bool lost;
     Polls polls;
 
-    VoodooSpan *voodoo; /* the one after the last collects events until its moment comes */
+    VoodooSpan *voodoo; /* the one after the last collects events until its interval is reported */
     size_t voodoo_count;
     Clock voodoo_until;
     VoodooSpan latest; /* that was delivered */
@@ -45,19 +45,19 @@ static void hear_event(void *user, const SstEvent *event)
     }
 }
 
-static void hear_moment(void *user, const SstMoment *moment)
+static void hear_interval(void *user, const SstInterval *interval)
 {
     Tap *tap = user;
-    tap->lost |= tap->voodoo_count + 1 == MOST_SPANS || moment->clock > tap->voodoo_until;
+    tap->lost |= tap->voodoo_count + 1 == MOST_SPANS || interval->clock > tap->voodoo_until;
     /* After the reset button, a new card catches up from clock 0. */
-    if (tap->lost || moment->until <= tap->voodoo_until)
+    if (tap->lost || interval->until <= tap->voodoo_until)
         return;
     VoodooSpan *span = &tap->voodoo[tap->voodoo_count++];
-    span->moment = *moment;
-    if (moment->flip_height)
-        span->y = (int16_t)(moment->flip_height - 1 - span->y);
+    span->interval = *interval;
+    if (interval->flip_height)
+        span->y = (int16_t)(interval->flip_height - 1 - span->y);
     span[1].events = 0;
-    tap->voodoo_until = moment->until;
+    tap->voodoo_until = interval->until;
 }
 
 /* Clocks that are known already stay as they are: a wait may have been counted while it lasted. */
@@ -141,7 +141,7 @@ static void listen(Tap *tap, bool on)
 {
     Sst *sst = target_sst(tap->target);
     sst_observe(sst, (SstObserver){.user = tap, .event = on ? hear_event : NULL});
-    sst_observe_moments(sst, (SstMomentObserver){tap, on ? hear_moment : NULL});
+    sst_observe_intervals(sst, (SstIntervalObserver){tap, on ? hear_interval : NULL});
     if (target_cpu(tap->target))
         cpu_observe(target_cpu(tap->target), (CpuObserver){tap, on ? hear_step : NULL});
 }
@@ -191,7 +191,7 @@ static void merge(Tap *tap, Clock until, bool has_cpu)
     CpuSpan *cpu = tap->cpu;
     Span span = {0};
     while (tap->delivered < until) {
-        Clock end = MIN(MIN(until, voodoo->moment.until), has_cpu ? cpu->until : CLOCK_NEVER);
+        Clock end = MIN(MIN(until, voodoo->interval.until), has_cpu ? cpu->until : CLOCK_NEVER);
         span = (Span){.clock = tap->delivered,
                       .clocks = (uint32_t)(end - tap->delivered),
                       .events = voodoo->events,
@@ -202,7 +202,7 @@ static void merge(Tap *tap, Clock until, bool has_cpu)
         tap->delivered = end;
         voodoo->events = 0;
         cpu->first = false;
-        voodoo += voodoo->moment.until == end;
+        voodoo += voodoo->interval.until == end;
         cpu += has_cpu && cpu->until == end;
     }
     if (span.voodoo)

@@ -1,51 +1,27 @@
 #include "sst/fast/render.h"
 
-/* Measured on the RTL with nothing in the way, but for the mean of its DDR model. */
-enum {
-    NOP_CYCLES = 1,
-    TRIANGLE_CYCLES = 14, /* beside one for each candidate */
-    TEXTURE_CYCLES = 12,
-    MEMORY_READ_CYCLES = 29,
-    SERIAL_PIXEL_CYCLES = 10,
-    FILL_CYCLES = 4, /* beside one for each pixel of each buffer */
-    LFB_WRITE_CYCLES = 8,
-    LFB_READ_CYCLES = 3 + MEMORY_READ_CYCLES,
-    UPLOAD_CYCLES = 2,
-};
+#include "sst/fbi/walker.h"
+#include "sst/latency.h"
 
-static Origin origin_of(const FastJob *job)
+/* Sums up the spans of some rows, and returns the number of candidates that the walker tests. */
+static uint32_t walk(const Draw *draw, SstSpan rows, const SstSpan *spans, Coverage *covered)
 {
-    return (Origin){job->registers, job->access->number, job->displayed};
-}
-
-/*
- * Finds the covered pixels, and returns the candidates that the walker visits. A streamed row ends
- * one candidate after its span. A serial or empty one crosses the whole box.
- */
-static uint32_t walk(const Draw *draw, Span walked, Span spans[TRIANGLE_MAX_ROWS],
-                     Coverage *coverage)
-{
-    const Triangle *triangle = &draw->triangle;
-    triangle_rows(triangle, walked, spans);
-    int count = span_length(walked), first = 0, last = count - 1;
-    while (first <= last && span_length(spans[first]) == 0)
-        first++;
-    while (first <= last && span_length(spans[last]) == 0)
-        last--;
-
-    Span box = triangle->columns, columns = {box.last, box.first};
-    uint32_t pixels = 0, skipped = 0;
-    for (int i = first; i <= last; i++) {
-        Span span = spans[i];
+    SstSpan box = draw->triangle.columns;
+    Coverage all = {{rows.last, rows.first}, {box.last, box.first}, 0, spans};
+    uint32_t candidates = 0;
+    for (int y = rows.first; y <= rows.last; y++) {
+        SstSpan span = spans[y - rows.first];
+        candidates += span_length(walker_candidates(draw, span));
         if (span.last < span.first)
             continue;
-        pixels += span.last - span.first + 1;
-        skipped += MAX(box.last - span.last - 1, 0);
-        columns = (Span){MIN(columns.first, span.first), MAX(columns.last, span.last)};
+        all.pixels += span.last - span.first + 1;
+        all.rows = (SstSpan){MIN(all.rows.first, y), y};
+        all.columns =
+            (SstSpan){MIN(all.columns.first, span.first), MAX(all.columns.last, span.last)};
     }
-    Span rows = {walked.first + first, walked.first + last};
-    *coverage = (Coverage){rows, columns, pixels, spans + first};
-    return count * span_length(box) - (draw_is_streamed(draw) ? skipped : 0);
+    all.spans += all.pixels ? all.rows.first - rows.first : 0;
+    *covered = all;
+    return candidates;
 }
 
 static uint64_t first_pixel_cycles(const ShadeMode *mode)
@@ -54,19 +30,20 @@ static uint64_t first_pixel_cycles(const ShadeMode *mode)
     return (reads ? MEMORY_READ_CYCLES : 0) + (mode->textured ? TEXTURE_CYCLES : 0);
 }
 
-uint64_t fast_triangle(const FastJob *job, int first_row)
+uint64_t fast_triangle(Rasterizer *raster, const RenderJob *job, int first_row)
 {
-    const Draw *draw = painter_set_up(job->painter, job->registers, job->access->data);
-    Span rows = {MAX(draw->triangle.rows.first, first_row), draw->triangle.rows.last};
-    Span spans[TRIANGLE_MAX_ROWS];
+    const Draw *draw = rasterizer_set_up(raster, job->registers, job->access->data);
+    SstSpan rows = {MAX(draw->triangle.rows.first, first_row), draw->triangle.rows.last};
+    SstSpan spans[TRIANGLE_MAX_ROWS];
+    rasterizer_find_spans(raster, rows, spans);
     Coverage coverage;
     uint64_t cycles =
         TRIANGLE_CYCLES + first_pixel_cycles(&draw->shade) + walk(draw, rows, spans, &coverage);
     if (coverage.pixels == 0)
         return cycles;
 
-    job->state->counts[COUNT_IN] += coverage.pixels;
-    painter_triangle(job->painter, origin_of(job), &coverage);
+    rasterizer_triangle(raster, job, &coverage);
+    draw_count_covered(job->state, &draw->shade, coverage.pixels);
     if (draw_is_streamed(draw))
         return cycles;
     job->state->leftovers = draw_leftovers(
@@ -75,42 +52,33 @@ uint64_t fast_triangle(const FastJob *job, int first_row)
     return cycles + (uint64_t)coverage.pixels * per_pixel;
 }
 
-static uint64_t fastfill(const FastJob *job)
+static uint64_t fastfill(Rasterizer *raster, const RenderJob *job)
 {
     Fill fill = fill_decode(job->registers);
     uint32_t pixels = (uint32_t)span_length(fill.columns) * fill.rows;
-    painter_fill(job->painter, origin_of(job), &fill);
+    rasterizer_fill(raster, job, &fill);
     job->state->counts[COUNT_OUT] += pixels;
     return FILL_CYCLES + (uint64_t)pixels * (1 + fill.writes[BUFFER_AUX]);
 }
 
-static uint64_t nop(const FastJob *job)
+static uint64_t nop(Rasterizer *raster, const RenderJob *job)
 {
-    bool clears_counters = bit(job->access->data, 0);
-    if (clears_counters)
-        painter_finish(job->painter);
+    if (field_of(job->access->data, NOP_CLEARS_COUNTERS))
+        rasterizer_flush(raster);
     draw_nop(job->state, job->access->data);
     return NOP_CYCLES;
 }
 
-uint64_t fast_command(const FastJob *job)
-{
-    switch (job->access->reg) {
-    case REG_NOP_CMD: return nop(job);
-    case REG_FASTFILL_CMD: return fastfill(job);
-    default: return fast_triangle(job, INT16_MIN);
-    }
-}
-
-static void store_lfb_pixel(const FastJob *job, const LfbPixel *pixel, const bool *writes,
-                            const uint16_t *values)
+static void store_lfb_pixel(Rasterizer *raster, const RenderJob *job, const LfbPixel *pixel,
+                            const bool *writes, const uint16_t *values)
 {
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
         if (writes[kind])
-            painter_store(job->painter, job->access->number, pixel->address[kind], values[kind]);
+            rasterizer_store(raster, job->access->number, pixel->address[kind], values[kind]);
 }
 
-static void shade_lfb_pixel(const FastJob *job, const ShadeMode *mode, const LfbPixel *pixel)
+static void shade_lfb_pixel(Rasterizer *raster, const RenderJob *job, const ShadeMode *mode,
+                            const LfbPixel *pixel)
 {
     DrawState *state = job->state;
     if (!shade_stipple(mode, &state->stipple, pixel->x, pixel->y))
@@ -120,19 +88,19 @@ static void shade_lfb_pixel(const FastJob *job, const ShadeMode *mode, const Lfb
     Shaded shaded = draw_lfb_pixel(mode, pixel, &state->leftovers, stored);
     draw_count(state->counts, shaded.verdict, 1);
     if (shaded.verdict == SST_PIXEL_PASSED)
-        store_lfb_pixel(job, pixel, mode->writes, shaded.value);
+        store_lfb_pixel(raster, job, pixel, mode->writes, shaded.value);
 }
 
-uint64_t fast_lfb_write(const FastJob *job)
+static uint64_t lfb_write(Rasterizer *raster, const RenderJob *job)
 {
-    const Access *access = job->access;
+    const SstAccess *access = job->access;
     LfbWrite write = lfb_decode_write(job->registers, job->displayed, access->offset, access->data,
                                       access->lanes);
     uint64_t cycles = LFB_WRITE_CYCLES;
-    painter_finish(job->painter);
+    rasterizer_flush(raster);
     if (!write.through_pipeline) {
         for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++)
-            store_lfb_pixel(job, pixel, pixel->writes, pixel->value);
+            store_lfb_pixel(raster, job, pixel, pixel->writes, pixel->value);
         return cycles;
     }
 
@@ -140,23 +108,38 @@ uint64_t fast_lfb_write(const FastJob *job)
     shade_mode_decode(&mode, job->registers);
     for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++) {
         if (pixel->present) {
-            shade_lfb_pixel(job, &mode, pixel);
+            shade_lfb_pixel(raster, job, &mode, pixel);
             cycles += SERIAL_PIXEL_CYCLES;
         }
     }
     return cycles;
 }
 
-uint64_t fast_lfb_read(const FastJob *job, uint32_t *data)
+static uint64_t lfb_read(Rasterizer *raster, const RenderJob *job, uint32_t *data)
 {
-    painter_finish(job->painter);
+    rasterizer_flush(raster);
     uint32_t address = lfb_read_address(job->registers, job->displayed, job->access->offset);
-    *data = lfb_read_data(job->registers, address, job->state->memory + address / 16 * 16);
+    *data = lfb_read_data(job->registers, address,
+                          job->state->memory + address / DDR_BEAT_BYTES * DDR_BEAT_BYTES);
     return LFB_READ_CYCLES;
 }
 
-uint64_t fast_upload(Painter *painter, TextureUpload upload)
+static uint64_t upload(Rasterizer *raster, const Registers *registers, const SstAccess *write)
 {
-    painter_upload(painter, upload);
-    return upload.lanes ? UPLOAD_CYCLES : 1;
+    TextureUpload texels = texture_upload(registers, write->offset, write->data, write->lanes);
+    rasterizer_upload(raster, texels);
+    return texels.lanes ? UPLOAD_CYCLES : NOP_CYCLES;
+}
+
+uint64_t fast_run_job(Rasterizer *raster, const RenderJob *job, uint32_t *read_data)
+{
+    switch (job->kind) {
+    case JOB_LFB_WRITE: return lfb_write(raster, job);
+    case JOB_LFB_READ: return lfb_read(raster, job, read_data);
+    case JOB_UPLOAD: return upload(raster, job->registers, job->access);
+    default:
+        return access_is_triangle(job->access)   ? fast_triangle(raster, job, INT16_MIN)
+               : job->access->reg == REG_NOP_CMD ? nop(raster, job)
+                                                 : fastfill(raster, job);
+    }
 }

@@ -1,25 +1,14 @@
 /*
- * Fast timing's commands. Each returns the cycles that the FBI would take over it if no cache
+ * Fast timing's jobs. Each returns the cycles that the FBI would take over it if no cache
  * missed after the first. That time depends only on the command's geometry and mode, never on a
- * pixel's value, so the painter may draw the pixels later.
+ * pixel's value, so the rasterizer may draw the pixels later.
  */
 #pragma once
 
-#include "sst/fast/painter.h"
-#include "sst/frontend/frontend.h"
+#include "sst/fast/rasterizer.h"
 
-/* What a command is drawn with. */
-typedef struct FastJob {
-    DrawState *state;
-    const Registers *registers;
-    const Access *access;
-    Painter *painter;
-    unsigned displayed;
-} FastJob;
+/* An LFB read's answer goes to `read_data`. */
+uint64_t fast_run_job(Rasterizer *raster, const RenderJob *job, uint32_t *read_data);
 
-uint64_t fast_command(const FastJob *job);
 /* Leaves out the rows before `first_row`. */
-uint64_t fast_triangle(const FastJob *job, int first_row);
-uint64_t fast_lfb_write(const FastJob *job);
-uint64_t fast_lfb_read(const FastJob *job, uint32_t *data);
-uint64_t fast_upload(Painter *painter, TextureUpload upload);
+uint64_t fast_triangle(Rasterizer *raster, const RenderJob *job, int first_row);

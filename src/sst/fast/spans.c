@@ -8,15 +8,15 @@
 
 enum { RUN_PIXELS = 2 * LANES };
 
-typedef struct Run {
+typedef struct PixelRun {
     uint32_t offset; /* from a buffer's base */
     uint16_t at;     /* in the batch */
     uint8_t length;
     bool has_room; /* for a whole vector, before its row ends */
-} Run;
+} PixelRun;
 
 typedef struct Gathered {
-    Run runs[BATCH_PIXELS];
+    PixelRun runs[BATCH_PIXELS];
     unsigned run_count;
     PixelBatch batch;
 } Gathered;
@@ -55,7 +55,7 @@ static void load(const SpanJob *restrict job, Gathered *restrict gathered, Buffe
     PixelBatch *batch = &gathered->batch;
     const uint8_t *buffer = job->memory + job->bases[kind];
     for (unsigned n = 0, count = gathered->run_count; n < count; n++) {
-        Run run = gathered->runs[n];
+        PixelRun run = gathered->runs[n];
         if (LIKELY(run.has_room))
             store_run(&batch->stored[kind][run.at], load_run(buffer + run.offset));
         else
@@ -69,7 +69,7 @@ static void store(const SpanJob *restrict job, const Gathered *restrict gathered
     const PixelBatch *batch = &gathered->batch;
     uint8_t *buffer = job->memory + job->bases[kind];
     for (unsigned n = 0, count = gathered->run_count; n < count; n++) {
-        Run run = gathered->runs[n];
+        PixelRun run = gathered->runs[n];
         if (LIKELY(run.has_room)) {
             Halves passed = (Halves)(load_run(&batch->verdict[run.at]) == SST_PIXEL_PASSED) &
                             first_places(run.length);
@@ -83,14 +83,7 @@ static void store(const SpanJob *restrict job, const Gathered *restrict gathered
     }
 }
 
-static void stipple(const ShadeMode *mode, PixelBatch *batch, SpanTally *tally)
-{
-    for (unsigned i = 0; i < batch->count; i++)
-        if (!shade_stipple(mode, &tally->stipple, batch->x[i], batch->y[i]))
-            batch->verdict[i] = SST_PIXEL_MASKED;
-}
-
-static void count_verdicts(PixelBatch *batch, SpanTally *tally)
+static void count_verdicts(PixelBatch *batch, SpanCounters *counters)
 {
     store_run(&batch->verdict[batch->count], (Halves){0} + SST_PIXEL_MASKED);
     Halves sums[SST_PIXEL_MASKED] = {0};
@@ -101,25 +94,23 @@ static void count_verdicts(PixelBatch *batch, SpanTally *tally)
     }
 #pragma GCC unroll 4
     for (unsigned verdict = 0; verdict < SST_PIXEL_MASKED; verdict++)
-        draw_count(tally->counts, verdict, halves_sum(sums[verdict]));
+        draw_count(counters->counts, verdict, halves_sum(sums[verdict]));
 }
 
-static void draw_gathered(const SpanJob *job, Gathered *gathered, SpanTally *tally)
+static void draw_gathered(const SpanJob *job, Gathered *gathered, SpanCounters *counters)
 {
     const ShadeMode *mode = &job->plan.draw->shade;
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
         if (mode->reads[kind])
             load(job, gathered, kind);
-    batch_shade(&job->plan, &gathered->batch);
-    if (mode->stippled)
-        stipple(mode, &gathered->batch, tally);
+    batch_shade(&job->plan, &gathered->batch, &counters->stipple);
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
         if (mode->writes[kind])
             store(job, gathered, kind);
-    count_verdicts(&gathered->batch, tally);
+    count_verdicts(&gathered->batch, counters);
 }
 
-/* A triangle's rows lie too far apart for the host to see them coming. */
+/* A triangle's rows lie too far apart for the host's own prefetcher. */
 static ALWAYS_INLINE void prefetch_run(const SpanJob *job, uint32_t offset)
 {
 #pragma GCC unroll 2
@@ -130,7 +121,8 @@ static ALWAYS_INLINE void prefetch_run(const SpanJob *job, uint32_t offset)
     }
 }
 
-void THIS_PASS(spans_draw)(const SpanJob *job, Span rows, const Span *spans, SpanTally *tally)
+void THIS_PASS(spans_draw)(const SpanJob *job, SstSpan rows, const SstSpan *spans,
+                           SpanCounters *counters)
 {
     const Surface surface = job->plan.draw->surface;
     int last_with_room = job->is_on_screen ? (int)surface.row_bytes / 2 - RUN_PIXELS : INT16_MIN;
@@ -138,19 +130,19 @@ void THIS_PASS(spans_draw)(const SpanJob *job, Span rows, const Span *spans, Spa
     PixelBatch *batch = &gathered.batch;
     unsigned pixels = 0, runs = 0;
     for (int y = rows.first; y <= rows.last; y++) {
-        Span span = *spans++;
+        SstSpan span = *spans++;
         for (int x = span.first; x <= span.last; x += RUN_PIXELS) {
             if (UNLIKELY(pixels > BATCH_PIXELS - RUN_PIXELS)) {
                 batch->count = pixels;
                 gathered.run_count = runs;
-                draw_gathered(job, &gathered, tally);
+                draw_gathered(job, &gathered, counters);
                 pixels = runs = 0;
             }
             unsigned length = MIN(span.last + 1 - x, RUN_PIXELS);
             uint32_t offset = surface_offset(&surface, x, y);
             prefetch_run(job, offset);
             gathered.runs[runs++] =
-                (Run){offset, (uint16_t)pixels, (uint8_t)length, x <= last_with_room};
+                (PixelRun){offset, (uint16_t)pixels, (uint8_t)length, x <= last_with_room};
             store_run(&batch->x[pixels], places_in_run() + (uint16_t)x);
             store_run(&batch->y[pixels], (Halves){0} + (uint16_t)y);
             pixels += length;
@@ -159,5 +151,5 @@ void THIS_PASS(spans_draw)(const SpanJob *job, Span rows, const Span *spans, Spa
     batch->count = pixels;
     gathered.run_count = runs;
     if (pixels)
-        draw_gathered(job, &gathered, tally);
+        draw_gathered(job, &gathered, counters);
 }

@@ -14,17 +14,18 @@ typedef struct SpanJob {
     bool is_on_screen;
 } SpanJob;
 
-/* What drawing moves on. COUNT_IN is left to the caller. */
-typedef struct SpanTally {
+/* What drawing changes beside the memory. COUNT_IN is left to the caller. */
+typedef struct SpanCounters {
     uint32_t counts[PIXEL_COUNTS];
     uint32_t stipple; /* which rotates only if it is in use */
-} SpanTally;
+} SpanCounters;
 
 /* spans[0] is that of rows.first. No byte outside those rows is touched if they are on screen. */
-void spans_draw_baseline(const SpanJob *job, Span rows, const Span *spans, SpanTally *tally);
-void spans_draw_avx2(const SpanJob *job, Span rows, const Span *spans, SpanTally *tally);
+VECTOR_FUNCTION(void, spans_draw, const SpanJob *job, SstSpan rows, const SstSpan *spans,
+                SpanCounters *counters);
 
-static inline void spans_draw(const SpanJob *job, Span rows, const Span *spans, SpanTally *tally)
+static inline void spans_draw(const SpanJob *job, SstSpan rows, const SstSpan *spans,
+                              SpanCounters *counters)
 {
-    PASS_FOR(job->plan.vectors, spans_draw)(job, rows, spans, tally);
+    PASS_FOR(job->plan.vectors, spans_draw)(job, rows, spans, counters);
 }

@@ -7,41 +7,42 @@ enum {
     TEXELS_PER_PIXEL = 8, /* that can be decoded in the time that a decoded pixel saves */
 };
 
-void textures_init(TextureStore *cache)
+void textures_init(DecodedTextures *cache)
 {
     cache->texels = alloc_pages(CACHED_TEXELS * sizeof *cache->texels);
 }
 
-void textures_free(TextureStore *cache)
+void textures_free(DecodedTextures *cache)
 {
     free_pages(cache->texels, CACHED_TEXELS * sizeof *cache->texels);
 }
 
-void textures_forget(TextureStore *cache)
+void textures_forget(DecodedTextures *cache)
 {
     if (cache->entries_used)
         memset(cache->entries, 0, sizeof cache->entries);
     cache->texels_used = cache->entries_used = 0;
 }
 
-bool textures_are_full(const TextureStore *cache)
+bool textures_are_full(const DecodedTextures *cache)
 {
     return cache->entries_used > CACHED_TEXTURES / 4 * 3 ||
            cache->texels_used > CACHED_TEXELS - LARGEST_TEXTURE;
 }
 
-static TextureKey key_of(const Registers *registers, Span levels)
+static TextureKey key_of(const Registers *registers, SstSpan levels)
 {
-    uint32_t mode = registers->word[REG_TEXTURE_MODE], t_lod = registers->word[REG_T_LOD];
-    TextureKey key = {.format = bits(mode, 11, 8) << 1 | bit(mode, 5),
-                      .layout = bits(t_lod, 31, 18) << 8 | levels.first << 4 | levels.last};
-    bool may_be_multibase = bit(t_lod, 24);
+    uint32_t layout =
+        registers->word[REG_T_LOD] / field_with(LOD_ODD, 1); /* that bit and all above */
+    TextureKey key = {reg_field(registers, TEX_FORMAT) << 1 | reg_field(registers, TEX_NCC_TABLE),
+                      .layout = layout << 8 | levels.first << 4 | levels.last};
+    bool may_be_multibase = reg_field(registers, LOD_MULTIBASE);
     for (unsigned i = 0; i < COUNT_OF(key.bases); i++)
         key.bases[i] = i == 0 || may_be_multibase ? registers->word[REG_TEX_BASE + i] : 0;
     return key;
 }
 
-static CachedTexture *entry_for(TextureStore *cache, const TextureKey *key)
+static CachedTexture *entry_for(DecodedTextures *cache, const TextureKey *key)
 {
     uint32_t hash = (key->bases[0] + key->layout * 31 + (key->format << 20)) * 0x9E3779B1u >> 16;
     for (;; hash++) {
@@ -51,7 +52,7 @@ static CachedTexture *entry_for(TextureStore *cache, const TextureKey *key)
     }
 }
 
-static bool was_written_since(const TextureStore *cache, const BatchPlan *plan, uint64_t writes)
+static bool was_written_since(const DecodedTextures *cache, const BatchPlan *plan, uint64_t writes)
 {
     const TextureMode *mode = &plan->draw->texture;
     for (int level = plan->levels.first; level <= plan->levels.last; level++) {
@@ -64,7 +65,7 @@ static bool was_written_since(const TextureStore *cache, const BatchPlan *plan, 
     return false;
 }
 
-void textures_find(TextureStore *cache, BatchPlan *plan, const Registers *registers,
+void textures_find(DecodedTextures *cache, BatchPlan *plan, const Registers *registers,
                    const TexelTables *tables, uint32_t pixels)
 {
     TextureKey key = key_of(registers, plan->levels);

@@ -22,33 +22,33 @@ typedef struct CachedTexture {
     uint32_t size;          /* in texels; 0 for an unused entry */
     uint32_t *room;         /* NULL until it is first decoded */
     uint32_t pixels;        /* drawn from memory since it last changed */
-    uint64_t checked;       /* TextureStore.writes when it was last known to be unchanged */
+    uint64_t checked;       /* DecodedTextures.writes when it was last known to be unchanged */
     uint64_t table_version; /* likewise */
     DecodedTexture decoded;
 } CachedTexture;
 
-typedef struct TextureStore {
+typedef struct DecodedTextures {
     uint32_t *texels;
     uint32_t texels_used, entries_used;
     uint64_t writes, last_write[SST_TMU_BYTES / TEXTURE_PAGE_BYTES];
     CachedTexture entries[CACHED_TEXTURES];
-} TextureStore;
+} DecodedTextures;
 
-void textures_init(TextureStore *cache);
-void textures_free(TextureStore *cache);
+void textures_init(DecodedTextures *cache);
+void textures_free(DecodedTextures *cache);
 
-/* Both this and a change to a texture end the life of what textures_find() has given out. */
-void textures_forget(TextureStore *cache);
+/* Empties the cache. This, or a change to a texture, invalidates what textures_find() gave out. */
+void textures_forget(DecodedTextures *cache);
 
 /* If so, textures_forget() must come before the next textures_find(). */
-bool textures_are_full(const TextureStore *cache);
+bool textures_are_full(const DecodedTextures *cache);
 
 /* Sets plan->decoded, if it pays, for a textured triangle of that many pixels. */
-void textures_find(TextureStore *cache, BatchPlan *plan, const Registers *registers,
+void textures_find(DecodedTextures *cache, BatchPlan *plan, const Registers *registers,
                    const TexelTables *tables, uint32_t pixels);
 
 /* A write at an address in the TMU's memory, which stays inside 16 aligned bytes. */
-static inline void textures_note_write(TextureStore *cache, uint32_t address)
+static inline void textures_note_write(DecodedTextures *cache, uint32_t address)
 {
     cache->last_write[address / TEXTURE_PAGE_BYTES] = ++cache->writes;
 }

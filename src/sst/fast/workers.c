@@ -1,16 +1,15 @@
 #include "sst/fast/workers.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/host/system.h"
 
 enum {
     MAX_HELPERS = 7, /* 480 rows have eight bands */
-    /* Waking a thread costs as much as some thousand pixels, so jobs are handed out in lots. */
-    LOT_JOBS = WORKER_SLOTS / 8,
-    LOT_PIXELS = 32 << 10,
+    /* Waking a thread costs as much as some thousand pixels, so jobs are handed out in groups. */
+    HANDOUT_JOBS = WORKER_SLOTS / 8,
+    HANDOUT_PIXELS = 32 << 10,
     MAX_BACKLOG_PIXELS = 2 << 20, /* which bounds the time that a join takes */
     NO_BAND = BANDS,
 };
@@ -67,28 +66,28 @@ void workers_destroy(Workers *workers)
 }
 
 /* Of the bands that have work and no thread, the one that is farthest behind. */
-static unsigned neediest_band(const Workers *workers)
+static unsigned band_farthest_behind(const Workers *workers)
 {
-    unsigned neediest = NO_BAND;
+    unsigned best = NO_BAND;
     for (unsigned i = 0; i < BANDS; i++) {
         const Band *band = &workers->bands[i];
         if (!band->taken && band->next < band->end &&
-            (neediest == NO_BAND || band->next < workers->bands[neediest].next))
-            neediest = i;
+            (best == NO_BAND || band->next < workers->bands[best].next))
+            best = i;
     }
-    return neediest;
+    return best;
 }
 
 /* Called with the lock, which it lets go meanwhile. Returns false if there is no band to take. */
 static bool work(Workers *workers)
 {
-    unsigned number = neediest_band(workers);
+    unsigned number = band_farthest_behind(workers);
     if (number == NO_BAND)
         return false;
     Band *band = &workers->bands[number];
     uint64_t job = band->next, end = band->end;
     band->taken = true;
-    bool more = neediest_band(workers) != NO_BAND;
+    bool more = band_farthest_behind(workers) != NO_BAND;
     pthread_mutex_unlock(&workers->lock);
 
     if (more)
@@ -115,20 +114,16 @@ static void *help(void *argument)
     return NULL;
 }
 
-/* They leave signals to the program's own threads. If none can start, the owner does it all. */
+/* If none can start, the owner does all the work. */
 static void start_helpers(Workers *workers)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     while (workers->helper_count < workers->helpers_wanted &&
-           pthread_create(&workers->helpers[workers->helper_count], NULL, help, workers) == 0)
+           host_thread_start(&workers->helpers[workers->helper_count], help, workers))
         workers->helper_count++;
     workers->helpers_wanted = workers->helper_count;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-/* Called with the lock, as is the next. */
+/* Makes the submitted jobs visible to the threads. This and the next need the lock. */
 static void publish(Workers *workers)
 {
     for (; workers->published < workers->submitted; workers->published++) {
@@ -181,8 +176,8 @@ void workers_submit(Workers *workers, unsigned first_band, unsigned last_band, u
     workers->bands_of[slot] = (uint16_t)((2u << last_band) - (1u << first_band));
     workers->pixels_before[slot] = workers->pixels;
     workers->pixels += pixels;
-    if (workers->submitted - workers->published < LOT_JOBS &&
-        pixels_from(workers, workers->published) < LOT_PIXELS)
+    if (workers->submitted - workers->published < HANDOUT_JOBS &&
+        pixels_from(workers, workers->published) < HANDOUT_PIXELS)
         return;
 
     if (workers->helper_count < workers->helpers_wanted)

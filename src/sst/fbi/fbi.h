@@ -1,19 +1,17 @@
 /*
  * The FBI's timing (fbi/sst1_fbi.sv). It does one command or LFB access at a time. Triangles that
- * write take the streamed path of stream.h, at up to a pixel a clock. Fastfills are in fill.h. The
- * rest goes through the controller in serial.c, a step a clock.
+ * write a buffer take the streamed path (stream.c), at up to a pixel a clock. All other work goes
+ * through the controller (controller.c), a state machine that takes one step a clock.
  */
 #pragma once
 
-#include "sst/fbi/combiner.h"
 #include "sst/fbi/read_cache.h"
-#include "sst/frontend/frontend.h"
-#include "sst/pixel/draw.h"
+#include "sst/fbi/walker.h"
+#include "sst/fbi/write_combiner.h"
+#include "sst/frontend/access.h"
 #include "sst/tmu/tmu.h"
 
-/* From entering F0 to the first clock in which a pixel can retire. */
-enum { PIXEL_PIPELINE_CLK = 7 };
-
+/* Saved states hold these numbers. */
 typedef enum {
     FBI_IDLE,
     FBI_SETUP,
@@ -30,139 +28,106 @@ typedef enum {
     FBI_LFB_READ,
     FBI_LFB_ANSWER,
     FBI_FILL,
-    FBI_FLUSH, /* the combiners empty */
+    FBI_FLUSH, /* the write combiners empty */
     FBI_PHASES
 } FbiPhase;
 
-/* A pixel's token. */
-typedef struct Pixel {
+/* A pixel in flight. */
+typedef struct FbiPixel {
     int16_t x, y;
     uint32_t address[BUFFER_KINDS];
-    Shaded shaded; /* until it enters F0, only the stipple test's verdict */
-    Clock retires;
-} Pixel;
+    Shaded shaded; /* until the join, only the stipple test's verdict */
+    Clock retires; /* at the earliest */
+} FbiPixel;
 
-/* The serial path's memory of the last beat that it read from a buffer. */
-typedef struct KeptLine {
+/* The last beat that the serial path read from a buffer. */
+typedef struct LineBuffer {
     bool valid;
     uint32_t address;
     uint8_t bytes[DDR_BEAT_BYTES];
-} KeptLine;
+} LineBuffer;
 
-/* What the serial path can wait for. The first two are BufferKinds. */
-enum { NEED_COLOR = 1, NEED_AUX = 2, NEED_LFB_BEAT = 4, NEED_TEXEL = 8 };
+/* What the serial path can wait for. */
+enum { NEED_COLOR = 1 << BUFFER_COLOR, NEED_AUX = 1 << BUFFER_AUX, NEED_LFB = 4, NEED_TEXEL = 8 };
 
-typedef struct Serial {
-    Pixel pixel;
-    uint32_t unasked, awaited; /* NEED_ bits */
-    uint32_t step;             /* within an LFB write or a fill's pixel */
-    KeptLine kept[BUFFER_KINDS];
+/* The controller's one pixel. It bypasses the read caches. */
+typedef struct SerialPath {
+    FbiPixel pixel;
+    uint32_t unasked, awaited; /* NEED_ bits: not requested yet, and not received yet */
+    uint32_t step;             /* within an LFB write or a fastfill's pixel */
+    LineBuffer lines[BUFFER_KINDS];
     uint8_t lfb_beat[DDR_BEAT_BYTES];
-} Serial;
+} SerialPath;
+
+/* The units that a streamed triangle's pixels go through. */
+typedef unsigned StreamRoute;
+enum { VIA_CACHES = 1 << BUFFER_COLOR | 1 << BUFFER_AUX, VIA_TMU = 4 };
+
+typedef struct FbiPorts {
+    Tmu *tmu;
+    DrawState *state;
+    HostRead *read;            /* where an LFB read's answer goes */
+    const unsigned *displayed; /* the buffer on the screen, which can change within a triangle */
+    Log *log;
+} FbiPorts;
 
 typedef struct Fbi {
+    FbiPorts ports;
     FbiPhase phase;
-    int x, y; /* the walker's candidate. In a fill, y counts rows from 0 */
-    Span span;
+    Walker walker;
 
-    /* A streamed pixel holds a credit from issue to retirement, and a place in `pixels`. */
+    /* A streamed pixel holds a credit, and its slot in `pixels`, from issue to retirement. */
     uint32_t credit_limit;
-    Queue credits, joins;
+    SstQueue credits, joins;
     bool issuing;    /* the newest pixel is in the issue register */
-    uint64_t shaded; /* the next pixel to enter F0, counted like credits.in */
-    uint64_t candidates, verdicts[SST_PIXEL_MASKED + 1];
-    Combiner combiners[BUFFER_KINDS];
-    Serial serial;
+    uint64_t shaded; /* the next pixel to join and enter F0, counted like credits.in */
+    uint64_t candidates, verdicts[SST_VERDICTS];
+    WriteCombiner combiners[BUFFER_KINDS];
+    SerialPath serial;
 
-    /* The work in hand, and what is decoded from it. */
-    Access access;
+    /* The job in hand, and what is decoded from it. */
+    SstAccess access;
     Registers registers;
     unsigned lfb_displayed; /* when an LFB write began */
     Draw draw;
+    StreamRoute route;
     Fill fill;
     LfbWrite lfb;
 
-    Pixel pixels[MAX_TOKENS];
+    FbiPixel pixels[QUEUE_SLOTS];
     ReadCache caches[BUFFER_KINDS];
 } Fbi;
 
-/* What the FBI works with, beside itself. */
-typedef struct FbiSurroundings {
-    Tmu *tmu;
-    DrawState *state;
-    PendingRead *read;
-    Log *log;
-    unsigned displayed;
-} FbiSurroundings;
-
-/* What the controller must know of a clock in which memory has had its turn. */
-typedef struct ClockStart {
-    bool combiners_empty;
-    unsigned arrived; /* the NEED_ bit of a beat that arrives */
-} ClockStart;
-
 /* Sizes an idle FBI. */
 void fbi_configure(Fbi *fbi, const SstParams *params);
-void fbi_serialize(Fbi *fbi, DrawState *draw_state, State *state);
+void fbi_serialize(Fbi *fbi, State *state);
 
-/* The work begins in the next clock. */
-void fbi_start_command(Fbi *fbi, DrawState *state, const Access *command,
-                       const Registers *registers);
-void fbi_start_lfb_write(Fbi *fbi, DrawState *state, const Access *access,
-                         const Registers *registers, unsigned displayed);
-void fbi_start_lfb_read(Fbi *fbi, const Access *access, const Registers *registers,
-                        unsigned displayed);
+/* The job, which is anything but an upload, begins in the next clock. */
+void fbi_start(Fbi *fbi, const RenderJob *job);
 
-/* One clock of any phase but FBI_FILL and the two streamed ones. */
-void fbi_serial_clock(Fbi *fbi, const FbiSurroundings *around, Tick *tick, ClockStart start);
+/* Makes a pixel of the walker's candidate. */
+void fbi_make_pixel(const Fbi *fbi, FbiPixel *pixel);
+
+/*
+ * One clock of the controller, after the arbiter's turn. `flushed` is whether both combiners were
+ * empty at the start of the clock, and `arrived` the NEED_ bit of a beat that arrives in it.
+ */
+void fbi_controller_clock(Fbi *fbi, SstTick *tick, bool flushed, unsigned arrived);
+
+/* One clock of the streamed path: the part before the arbiter's turn, and the part after. */
+void fbi_stream_join(Fbi *fbi, SstTick *tick);
+void fbi_stream_advance(Fbi *fbi, SstTick *tick, bool rob_has_room);
+
+/* Where a fastfill's next pixel goes, and the move to the one `pixels` further on in its row. */
+uint32_t fbi_fill_address(const Fbi *fbi, BufferKind kind);
+void fbi_fill_advance(Fbi *fbi, int pixels);
 
 static inline bool fbi_streaming(const Fbi *fbi)
 {
     return fbi->phase == FBI_STREAM || fbi->phase == FBI_STREAM_DRAIN;
 }
 
-/* Takes the walker to the left of the next row. Returns false after the last one. */
-static inline bool fbi_next_row(Fbi *fbi)
+static inline bool line_buffer_has(const LineBuffer *line, uint32_t address)
 {
-    const Triangle *triangle = &fbi->draw.triangle;
-    if (fbi->y >= triangle->rows.last)
-        return false;
-    fbi->x = triangle->columns.first;
-    fbi->span = triangle_row(triangle, ++fbi->y);
-    return true;
-}
-
-/* Makes the walker's candidate a token. Its buffer follows the one displayed in this clock. */
-static ALWAYS_INLINE void fbi_cover(const Fbi *fbi, const FbiSurroundings *around, Pixel *pixel)
-{
-    int x = fbi->x, y = fbi->y;
-    bool shown = shade_stipple(&fbi->draw.shade, &around->state->stipple, x, y);
-    around->state->counts[COUNT_IN]++;
-    pixel->x = (int16_t)x;
-    pixel->y = (int16_t)y;
-    pixel->shaded.verdict = shown ? SST_PIXEL_PASSED : SST_PIXEL_MASKED;
-#pragma GCC unroll 2
-    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        pixel->address[kind] = surface_address(&fbi->draw.surface, kind, around->displayed, x, y);
-        __builtin_prefetch(around->state->memory + pixel->address[kind]); /* the host's cache */
-    }
-}
-
-static inline bool kept_has(const KeptLine *kept, uint32_t address)
-{
-    return kept->valid && kept->address == beat_address(address);
-}
-
-/* For all but streamed pixels. Returns false if the combiner refuses. */
-static ALWAYS_INLINE bool fbi_write_pixel(Fbi *fbi, const Tick *tick, BufferKind kind,
-                                          uint32_t address, uint16_t value)
-{
-    if (!combiner_put(&fbi->combiners[kind], address, value))
-        return false;
-    KeptLine *kept = &fbi->serial.kept[kind];
-    if (kept_has(kept, address))
-        store_le16(kept->bytes + address % DDR_BEAT_BYTES, value);
-    if (tick->watch)
-        watch_store(tick->watch, fbi->access.number, address, value);
-    return true;
+    return line->valid && line->address == beat_address(address);
 }

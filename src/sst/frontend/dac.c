@@ -1,18 +1,19 @@
 #include "sst/frontend/dac.h"
 
+#include "sst/frontend/fields.h"
+
 enum { PORT_WRITE_INDEX = 4, PORT_PLL_DATA = 5, PORT_READ_INDEX = 7 };
 
-void dac_reset(Dac *dac)
+void ramdac_reset(SstDac *dac)
 {
     /* Glide tells the chip by these power-on values. */
-    *dac = (Dac){.pll = {[0x1] = 0x55, [0x7] = 0x71, [0xB] = 0x79}};
+    *dac = (SstDac){.pll = {[0x1] = 0x55, [0x7] = 0x71, [0xB] = 0x79}};
 }
 
-void dac_command(Dac *dac, uint32_t data)
+void ramdac_command(SstDac *dac, uint32_t data)
 {
-    bool read = bit(data, 11);
-    unsigned port = bits(data, 10, 8);
-    if (read)
+    unsigned port = field_of(data, DAC_PORT);
+    if (field_of(data, DAC_READ))
         dac->latch = port == PORT_PLL_DATA ? dac->pll[dac->read_index] : 0;
     else if (port == PORT_WRITE_INDEX)
         dac->write_index = data % DAC_PLL_REGISTERS;
@@ -22,7 +23,7 @@ void dac_command(Dac *dac, uint32_t data)
         dac->pll[dac->write_index] = (uint8_t)data;
 }
 
-void dac_serialize(Dac *dac, State *state)
+void ramdac_serialize(SstDac *dac, State *state)
 {
     state_enter(state, "dac");
     STATE_ARRAY(state, dac, pll);

@@ -8,13 +8,13 @@
 
 enum { DAC_PLL_REGISTERS = 16 };
 
-typedef struct Dac {
+typedef struct SstDac {
     uint8_t pll[DAC_PLL_REGISTERS];
     uint8_t read_index, write_index;
     uint8_t latch; /* what the last read command found; fbiInit2 shows it when remapped */
-} Dac;
+} SstDac;
 
-void dac_reset(Dac *dac);
+void ramdac_reset(SstDac *dac);
 /* A write to dacData. */
-void dac_command(Dac *dac, uint32_t data);
-void dac_serialize(Dac *dac, State *state);
+void ramdac_command(SstDac *dac, uint32_t data);
+void ramdac_serialize(SstDac *dac, State *state);

@@ -2,54 +2,45 @@
 
 #include <zlib.h>
 
-#include "sst/device.h"
+/* Bits of initEnable, in PCI configuration space. */
+enum { ENABLE_INIT_WRITES = 0, ENABLE_DAC_REMAP = 2 };
 
-enum { ENABLE_INIT_WRITES = 0, ENABLE_DAC_REMAP = 2, REGISTER_READ_CLK = 2 };
-
-static bool is_register(const Access *access)
+static bool is_register_that(const SstAccess *access, unsigned trait)
 {
-    return access->offset < LFB_WINDOW;
+    return access_is_register(access) && register_traits[access->reg] & trait;
 }
 
-static bool is_lfb(const Access *access)
+static const SstAccess *fifo_head(const Frontend *frontend)
 {
-    return access->offset >= LFB_WINDOW && access->offset < TEXTURE_WINDOW;
+    return &frontend->fifo[frontend->fifo_out % MAX_FIFO];
 }
 
-static bool is_register_that(const Access *access, unsigned trait)
+static uint32_t status(const Frontend *frontend, Clock now, Interlocks locks)
 {
-    return is_register(access) && register_traits[access->reg] & trait;
+    const SstVideo *video = frontend->ports.video;
+    uint32_t depth = frontend->fifo_depth;
+    return field_with(STATUS_FIFO_FREE, depth - MIN(frontend_fifo_level(frontend), depth)) |
+           field_with(STATUS_RETRACE, video_line(video, now) >= VIDEO_VISIBLE_LINES) |
+           field_with(STATUS_BUSY, frontend_busy(frontend, locks) ? UINT32_MAX : 0) |
+           field_with(STATUS_DISPLAYED, video->displayed) |
+           field_with(STATUS_MEMORY_FIFO_FREE, UINT32_MAX) |
+           field_with(STATUS_SWAPS_PENDING, locks.swap_pending);
 }
 
-static uint32_t fifo_level(const Frontend *frontend)
+static uint32_t read_register(Frontend *frontend, Clock now, Interlocks locks, unsigned number)
 {
-    return frontend->fifo_in - frontend->fifo_out;
-}
-
-static uint32_t status(const Sst *sst, Gates gates)
-{
-    uint32_t depth = sst->config.params.fifo, level = fifo_level(&sst->frontend);
-    uint32_t room = MIN(depth - MIN(level, depth), 63), memory_fifo_room = 0xFFFF;
-    bool retrace = video_line(&sst->video, sst->now) >= VIDEO_VISIBLE_LINES;
-    uint32_t busy = frontend_busy(&sst->frontend, gates) ? 7 : 0; /* FBI, TMU and either */
-    return room | retrace << 6 | busy << 7 | sst->video.displayed << 10 | memory_fifo_room << 12 |
-           gates.swap_pending << 28;
-}
-
-static uint32_t read_register(const Sst *sst, Gates gates, unsigned number)
-{
-    const Frontend *frontend = &sst->frontend;
+    const FrontendPorts *ports = &frontend->ports;
     bool remapped = bit(frontend->init_enable, ENABLE_DAC_REMAP);
     if (number == REG_STATUS)
-        return status(sst, gates);
+        return status(frontend, now, locks);
     if (number == REG_V_RETRACE)
-        return video_line(&sst->video, sst->now);
+        return video_line(ports->video, now);
     if (number >= REG_PIXELS_IN && number <= REG_PIXELS_OUT) {
-        painter_finish(sst->painter);
-        return bits(sst->draw.counts[number - REG_PIXELS_IN], 23, 0);
+        ports->sync(ports->device);
+        return field_of(ports->draw->counts[number - REG_PIXELS_IN], COUNTER_VALUE);
     }
     if (number == REG_STIPPLE)
-        return sst->draw.stipple;
+        return ports->draw->stipple;
     if (remapped && number == REG_FBI_INIT2)
         return frontend->dac.latch;
     if (remapped && number == REG_FBI_INIT3)
@@ -57,293 +48,291 @@ static uint32_t read_register(const Sst *sst, Gates gates, unsigned number)
     return register_traits[number] & REG_IS_READABLE ? frontend->registers.word[number] : 0;
 }
 
-void frontend_write_register(Sst *sst, const Access *access)
+void frontend_write_register(Frontend *frontend, const SstAccess *write)
 {
-    Frontend *frontend = &sst->frontend;
-    registers_write_chips(&frontend->registers, access->reg, access->offset, access->data,
-                          access->lanes);
-    if (access->reg < REG_STIPPLE)
+    const FrontendPorts *ports = &frontend->ports;
+    registers_write_chips(&frontend->registers, write->reg, write->offset, write->data,
+                          write->lanes);
+    if (write->reg < REG_STIPPLE) /* most writes; nothing below this address has a side effect */
         return;
-    if (access->reg == REG_STIPPLE)
-        sst->draw.stipple = frontend->registers.word[REG_STIPPLE];
-    else if (access->reg == REG_CLUT_DATA)
-        video_write_gamma(&sst->video, &frontend->registers, access->data);
-    else if (access->reg == REG_DAC_DATA)
-        dac_command(&frontend->dac, access->data);
-    else if (register_traits[access->reg] & REG_IS_TABLE)
-        texel_tables_write(&sst->draw.tables, access->reg - REG_NCC_TABLE, access->data,
-                           access->lanes);
+    if (write->reg == REG_STIPPLE)
+        ports->draw->stipple = frontend->registers.word[REG_STIPPLE];
+    else if (write->reg == REG_CLUT_DATA)
+        video_write_gamma(ports->video, &frontend->registers, write->data);
+    else if (write->reg == REG_DAC_DATA)
+        ramdac_command(&frontend->dac, write->data);
+    else if (register_traits[write->reg] & REG_IS_TABLE)
+        texel_tables_write(&ports->draw->tables, write->reg - REG_NCC_TABLE, write->data,
+                           write->lanes);
 }
 
-static SstReason pass_gates(Gates gates)
+static SstReason interlock_reason(Interlocks locks)
 {
-    return !gates.units_idle    ? SST_PIPELINE_BUSY
-           : !gates.writes_idle ? SST_WRITE_DRAIN
-           : gates.swap_pending ? SST_SWAP_PENDING
+    return !locks.units_idle    ? SST_PIPELINE_BUSY
+           : !locks.writes_idle ? SST_WRITE_DRAIN
+           : locks.swap_pending ? SST_SWAP_PENDING
                                 : SST_WORKING;
 }
 
-/* Fast timing has none of the races. */
-static bool prevents(const Sst *sst, Mend race)
+static bool prevents(const Frontend *frontend, SstFix race)
 {
-    return sst->config.timing == TIMING_FAST || mended(&sst->frontend.registers, race);
+    return frontend->in_order || has_fix(&frontend->registers, race);
 }
 
-static SstReason command_reason(const Sst *sst, Gates gates)
+static SstReason command_reason(const Frontend *frontend, Interlocks locks)
 {
-    gates.swap_pending &= prevents(sst, MEND_SWAP_RACE);
-    return sst->frontend.has_command ? pass_gates(gates) : SST_IDLE;
+    locks.swap_pending &= prevents(frontend, SST_FIX_SWAP_RACE);
+    return frontend->has_command ? interlock_reason(locks) : SST_IDLE;
 }
 
-static SstReason memory_write_reason(const Sst *sst, Gates gates, const Access *write)
+static SstReason memory_write_reason(const Frontend *frontend, Interlocks locks, bool is_lfb)
 {
-    if (!gates.units_idle)
+    if (!locks.units_idle)
         return SST_PIPELINE_BUSY;
-    if (gates.swap_pending && is_lfb(write) && prevents(sst, MEND_SWAP_RACE))
+    if (locks.swap_pending && is_lfb && prevents(frontend, SST_FIX_SWAP_RACE))
         return SST_SWAP_PENDING;
-    bool waits = prevents(sst, is_lfb(write) ? MEND_LFB_RACE : MEND_TEXTURE_RACE);
-    return waits && sst->frontend.has_command ? SST_COMMAND_FULL : SST_WORKING;
+    bool waits = prevents(frontend, is_lfb ? SST_FIX_LFB_RACE : SST_FIX_TEXTURE_RACE);
+    return waits && frontend->has_command ? SST_COMMAND_FULL : SST_WORKING;
 }
 
-static ALWAYS_INLINE SstReason fifo_reason(const Sst *sst, Gates gates, bool command_starts)
+static ALWAYS_INLINE SstReason fifo_reason(const Frontend *frontend, Interlocks locks, bool starts)
 {
-    const Frontend *frontend = &sst->frontend;
-    if (fifo_level(frontend) == 0)
+    if (frontend_fifo_level(frontend) == 0)
         return SST_IDLE;
-    const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
-    bool in_order = sst->config.timing == TIMING_FAST;
-    /* The RTL gives LFB and texture addresses this test too. */
-    if (register_traits[head->reg] & REG_IS_SYNC || (in_order && !is_register(head)))
-        return gates_idle(gates) && frontend->has_command ? SST_COMMAND_FULL : pass_gates(gates);
-    if (!is_register(head))
-        return memory_write_reason(sst, gates, head);
+    const SstAccess *head = fifo_head(frontend);
+    /* The RTL decodes a register from LFB and texture addresses too, and waits if that one would.
+     */
+    if (register_traits[head->reg] & REG_IS_SYNC ||
+        (frontend->in_order && !access_is_register(head))) {
+        SstReason reason = interlock_reason(locks);
+        return reason == SST_WORKING && frontend->has_command ? SST_COMMAND_FULL : reason;
+    }
+    if (!access_is_register(head))
+        return memory_write_reason(frontend, locks, access_is_lfb(head));
     bool blocked = is_register_that(head, REG_IS_COMMAND) && frontend->has_command;
-    return blocked && !command_starts ? SST_COMMAND_FULL : SST_WORKING;
+    return blocked && !starts ? SST_COMMAND_FULL : SST_WORKING;
+}
+
+static void start_job(Frontend *frontend, Clock now, RenderJobKind kind, const SstAccess *access)
+{
+    const FrontendPorts *ports = &frontend->ports;
+    RenderJob job = {kind, access, &frontend->registers, ports->draw, ports->video->displayed};
+    if (kind == JOB_COMMAND)
+        job.registers = &frontend->command_registers;
+    else if (kind != JOB_UPLOAD)
+        EMIT_EVENT(ports->observers, now, SST_EVENT_LFB, access->number);
+    ports->start(ports->device, now, &job);
 }
 
 /* `lost` if an LFB write starts in the same clock: the FBI then takes only the write. */
-static void start_command(Sst *sst, bool lost)
+static void start_command(Frontend *frontend, Clock now, bool lost)
 {
-    Frontend *frontend = &sst->frontend;
-    const Access *command = &frontend->command;
-    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_COMMAND, command->number, command->reg * 4u);
-    uint32_t clock = (uint32_t)sst->now;
+    const SstAccess *command = &frontend->command;
+    EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_COMMAND, command->number,
+               command->reg * 4u);
+    uint32_t clock = (uint32_t)now;
     frontend->command_clocks_crc =
         (uint32_t)crc32_z(frontend->command_clocks_crc, (const Bytef *)&clock, sizeof clock);
     frontend->commands++;
     frontend->has_command = false;
 
     if (command->reg == REG_SWAPBUFFER_CMD) {
-        video_request_swap(&sst->video, sst->now, command->data);
+        video_request_swap(frontend->ports.video, now, command->data);
     } else if (!lost) {
-        frontend->triangles += command->reg <= REG_FTRIANGLE_CMD;
-        device_start_command(sst, command, &frontend->command_registers);
+        frontend->triangles += access_is_triangle(command);
+        start_job(frontend, now, JOB_COMMAND, command);
     }
 }
 
 /* `port_taken` if a direct write has the register file's one port in this clock. */
-static void pop(Sst *sst, bool port_taken)
+static void pop(Frontend *frontend, Clock now, bool port_taken)
 {
-    Frontend *frontend = &sst->frontend;
-    const Access *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
-    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_POP, head->number);
-    if (is_lfb(head)) {
-        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_LFB, head->number);
-        device_start_lfb_write(sst, head);
-    } else if (!is_register(head)) {
-        device_start_upload(sst, head);
+    const SstAccess *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
+    EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_POP, head->number);
+    if (!access_is_register(head)) {
+        start_job(frontend, now, access_is_lfb(head) ? JOB_LFB_WRITE : JOB_UPLOAD, head);
     } else if (!register_selected(head->reg, head->offset)) {
         return;
     } else if (is_register_that(head, REG_IS_COMMAND)) {
         frontend->has_command = true;
         frontend->command = *head;
         frontend->command_registers = frontend->registers;
-        if (head->reg <= REG_FTRIANGLE_CMD && mended(&frontend->registers, MEND_SUBPIXEL) &&
-            registers_ask_for_correction(&frontend->registers))
+        if (access_is_triangle(head) && has_fix(&frontend->registers, SST_FIX_SUBPIXEL) &&
+            reg_field(&frontend->registers, PATH_SUBPIXEL))
             registers_correct_starts(&frontend->registers);
     } else if (!port_taken || is_register_that(head, REG_IS_TABLE)) {
-        frontend_write_register(sst, head);
+        frontend_write_register(frontend, head);
     }
 }
 
-static bool goes_through_fifo(const Access *access)
+static bool goes_through_fifo(const SstAccess *access)
 {
-    return !is_register(access) || is_register_that(access, REG_IS_QUEUED);
+    return !access_is_register(access) || is_register_that(access, REG_IS_QUEUED);
 }
 
-static SstReason offer_reason(const Sst *sst, Gates gates, const Offer *offer, bool head_leaves)
+static bool fifo_has_room(const Frontend *frontend, bool head_leaves)
 {
-    const Frontend *frontend = &sst->frontend;
-    if (frontend->read.open && sst->now <= frontend->read.answered)
+    return head_leaves || frontend_fifo_level(frontend) < frontend->fifo_depth;
+}
+
+static SstReason host_reason(const Frontend *frontend, Clock now, Interlocks locks,
+                             const HostRequest *request, bool head_leaves)
+{
+    if (frontend->read.open && now <= frontend->read.answered)
         return SST_LATENCY;
-    if (!offer)
+    if (!request)
         return SST_IDLE;
-    const Access *access = &offer->access;
-    if (offer->is_write) {
-        bool has_room = fifo_level(frontend) < sst->config.params.fifo || head_leaves;
-        return has_room || !goes_through_fifo(access) ? SST_WORKING : SST_FIFO_FULL;
-    }
-    bool waits = is_lfb(access) || (is_register(access) && access->reg != REG_STATUS);
-    return waits && frontend_busy(frontend, gates) ? SST_PIPELINE_BUSY : SST_WORKING;
+    const SstAccess *access = &request->access;
+    if (request->is_write)
+        return fifo_has_room(frontend, head_leaves) || !goes_through_fifo(access) ? SST_WORKING
+                                                                                  : SST_FIFO_FULL;
+    bool waits = access_is_lfb(access) || (access_is_register(access) && access->reg != REG_STATUS);
+    return waits && frontend_busy(frontend, locks) ? SST_PIPELINE_BUSY : SST_WORKING;
 }
 
-static void start_read(Sst *sst, Gates gates, const Access *access)
+static void start_read(Frontend *frontend, Clock now, Interlocks locks, const SstAccess *access)
 {
-    PendingRead *read = &sst->frontend.read;
-    *read = (PendingRead){.open = true, .number = access->number, .offset = access->offset};
-    if (is_register(access)) {
-        read->data = read_register(sst, gates, access->reg);
-        read->answered = sst->now + REGISTER_READ_CLK;
-    } else if (is_lfb(access)) {
-        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_LFB, access->number);
+    HostRead *read = &frontend->read;
+    *read = (HostRead){true, now + TEXTURE_READ_CLK, access->number, access->offset, 0};
+    if (access_is_register(access)) {
+        read->data = read_register(frontend, now, locks, access->reg);
+        read->answered = now + REGISTER_READ_CLK;
+    } else if (access_is_lfb(access)) {
         read->answered = CLOCK_NEVER;
-        device_start_lfb_read(sst, access);
-    } else {
-        read->answered = sst->now + 1; /* texture space reads 0 */
+        start_job(frontend, now, JOB_LFB_READ, access);
     }
 }
 
 /* Returns whether the access is a direct write that takes effect. */
-static bool accept(Sst *sst, Gates gates, Offer *offer)
+static bool accept(Frontend *frontend, Clock now, Interlocks locks, HostRequest *request)
 {
-    Frontend *frontend = &sst->frontend;
-    Access *access = &offer->access;
-    offer->accepted = true;
+    SstAccess *access = &request->access;
+    request->accepted = true;
     access->number = frontend->accesses++;
-    WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_HOST, access->number, access->data,
-                .address = access->reg * 4u,
-                .writes_register = offer->is_write && is_register(access), .offset = access->offset,
-                .lanes = access->lanes);
+    EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_HOST, access->number, access->data,
+               .address = access->reg * 4u, .offset = access->offset, .lanes = access->lanes,
+               .writes_register = request->is_write && access_is_register(access));
     frontend->read.open = false;
-    if (!offer->is_write)
-        start_read(sst, gates, access);
-    return offer->is_write && is_register_that(access, REG_IS_DIRECT) &&
+    if (!request->is_write)
+        start_read(frontend, now, locks, access);
+    return request->is_write && is_register_that(access, REG_IS_DIRECT) &&
            bit(frontend->init_enable, ENABLE_INIT_WRITES) &&
            register_selected(access->reg, access->offset);
 }
 
-bool frontend_clock(Sst *sst, Gates gates, Offer *offer)
+bool frontend_clock(Frontend *frontend, Clock now, Interlocks locks, HostRequest *request)
 {
-    Frontend *frontend = &sst->frontend;
-    bool answers = frontend->read.open && frontend->read.answered == sst->now;
-    SstReason *reasons = sst->stages.front;
-    reasons[SST_STAGE_COMMAND] = command_reason(sst, gates);
+    const HostRead *read = &frontend->read;
+    bool answers = read->open && read->answered == now;
+    SstReason *reasons = frontend->ports.stages->front;
+    reasons[SST_STAGE_COMMAND] = command_reason(frontend, locks);
     bool command_starts = reasons[SST_STAGE_COMMAND] == SST_WORKING;
-    reasons[SST_STAGE_FIFO] = fifo_reason(sst, gates, command_starts);
+    reasons[SST_STAGE_FIFO] = fifo_reason(frontend, locks, command_starts);
     bool head_leaves = reasons[SST_STAGE_FIFO] == SST_WORKING;
-    reasons[SST_STAGE_HOST] = offer_reason(sst, gates, offer, head_leaves);
-    bool accepts = offer && reasons[SST_STAGE_HOST] == SST_WORKING;
+    reasons[SST_STAGE_HOST] = host_reason(frontend, now, locks, request, head_leaves);
+    bool accepts = request && reasons[SST_STAGE_HOST] == SST_WORKING;
 
+    frontend->quiet.until = 0;
     if (answers)
-        WATCH_EVENT(&sst->watch, sst->now, SST_EVENT_ANSWER, frontend->read.number,
-                    frontend->read.data);
-    bool direct = accepts && accept(sst, gates, offer);
+        EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_ANSWER, read->number, read->data);
+    bool direct = accepts && accept(frontend, now, locks, request);
     if (command_starts)
-        start_command(sst, head_leaves && is_lfb(&frontend->fifo[frontend->fifo_out % MAX_FIFO]));
+        start_command(frontend, now, head_leaves && access_is_lfb(fifo_head(frontend)));
     if (head_leaves)
-        pop(sst, direct && !prevents(sst, MEND_INIT_RACE));
+        pop(frontend, now, direct && !prevents(frontend, SST_FIX_INIT_RACE));
     if (direct)
-        frontend_write_register(sst, &offer->access);
-    else if (accepts && offer->is_write && goes_through_fifo(&offer->access))
-        frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = offer->access;
+        frontend_write_register(frontend, &request->access);
+    else if (accepts && request->is_write && goes_through_fifo(&request->access))
+        frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = request->access;
     return answers || command_starts || head_leaves || accepts;
 }
 
-Calm frontend_calm(const Sst *sst, Gates gates, Clock until)
+/* ---- The fast path. ---- */
+
+void frontend_expect_quiet(Frontend *frontend, Interlocks locks, Clock until)
 {
-    SstReason command = command_reason(sst, gates);
-    return (Calm){command == SST_WORKING ? 0 : until, gates, command};
+    SstReason command = command_reason(frontend, locks);
+    frontend->quiet = (QuietInterval){command == SST_WORKING ? 0 : until, locks, command};
 }
 
-/* Whether all that the FIFO's head does is to set a register, whatever the gates say. */
-static ALWAYS_INLINE bool head_is_plain(const Frontend *frontend)
+/* Whether the FIFO's head only sets a register. It then leaves whatever the interlocks say. */
+static ALWAYS_INLINE bool head_is_simple(const Frontend *frontend)
 {
-    const Access *head = &frontend->fifo[frontend->fifo_out % MAX_FIFO];
-    return fifo_level(frontend) > 0 && is_register(head) &&
-           !(register_traits[head->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
+    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(frontend)) &&
+           !(register_traits[fifo_head(frontend)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
 }
 
-static ALWAYS_INLINE void count_calm(Sst *sst, SstReason host, SstReason fifo, uint64_t clocks)
+static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstReason fifo,
+                                      Clock clocks)
 {
-    sst->stages.front[SST_STAGE_HOST] = host;
-    sst->stages.front[SST_STAGE_FIFO] = fifo;
-    sst->stages.front[SST_STAGE_COMMAND] = sst->calm.command;
-    stages_count_front(&sst->stages, frontend_busy(&sst->frontend, sst->calm.gates), clocks);
+    StageCounters *stages = frontend->ports.stages;
+    stages->front[SST_STAGE_HOST] = host;
+    stages->front[SST_STAGE_FIFO] = fifo;
+    stages->front[SST_STAGE_COMMAND] = frontend->quiet.command;
+    stages_count_front(stages, frontend_busy(frontend, frontend->quiet.locks), clocks);
 }
 
-static ALWAYS_INLINE void stream_plain_head(Sst *sst, SstReason host)
+/* One clock if the FIFO's head leaves, and otherwise all those before `until`. */
+static ALWAYS_INLINE Clock quiet_step(Frontend *frontend, Clock now, SstReason host, Clock until)
 {
-    count_calm(sst, host, SST_WORKING, 1);
-    sst->now++;
-    const Access *head = &sst->frontend.fifo[sst->frontend.fifo_out++ % MAX_FIFO];
-    if (register_selected(head->reg, head->offset))
-        frontend_write_register(sst, head);
-}
-
-/* One clock if the head leaves, and otherwise all those before `until`. */
-static ALWAYS_INLINE void stream_other_head(Sst *sst, SstReason host, SstReason fifo, Clock until)
-{
-    until = fifo == SST_WORKING ? sst->now + 1 : until;
-    count_calm(sst, host, fifo, until - sst->now);
-    if (fifo == SST_WORKING) {
-        pop(sst, false);
-        sst->calm.until = 0;
+    if (head_is_simple(frontend)) {
+        count_quiet(frontend, host, SST_WORKING, 1);
+        const SstAccess *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
+        if (register_selected(head->reg, head->offset))
+            frontend_write_register(frontend, head);
+        return now + 1;
     }
-    sst->now = until;
+    SstReason fifo = fifo_reason(frontend, frontend->quiet.locks, false);
+    count_quiet(frontend, host, fifo, fifo == SST_WORKING ? 1 : until - now);
+    if (fifo != SST_WORKING)
+        return until;
+    pop(frontend, now, false);
+    frontend->quiet.until = 0; /* a job or a command is under way */
+    return now + 1;
 }
 
-static ALWAYS_INLINE void stream_step(Sst *sst, SstReason host, Clock until)
+/* Moves `*now` towards `goal`. Returns whether it got there, and that clock is quiet too. */
+static ALWAYS_INLINE bool run_quiet(Frontend *frontend, Clock *now, SstReason host, Clock goal,
+                                    Clock limit)
 {
-    if (head_is_plain(&sst->frontend))
-        stream_plain_head(sst, host);
-    else
-        stream_other_head(sst, host, fifo_reason(sst, sst->calm.gates, false), until);
-}
-
-/* Returns whether it has reached `until`, and that clock is calm and before `limit`. */
-static ALWAYS_INLINE bool stream(Sst *sst, SstReason host, Clock until, Clock limit)
-{
-    for (Clock end; sst->now < (end = MIN(limit, sst->calm.until));) {
-        if (sst->now >= until)
+    for (Clock end; *now < (end = MIN(limit, frontend->quiet.until));) {
+        if (*now >= goal)
             return true;
-        stream_step(sst, host, MIN(until, end));
+        *now = quiet_step(frontend, *now, host, MIN(goal, end));
     }
     return false;
 }
 
-void frontend_stream_write(Sst *sst, Offer *offer, Clock offered, Clock limit)
+Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
+                           Clock limit)
 {
-    Frontend *frontend = &sst->frontend;
-    const Access *write = &offer->access;
-    if (!goes_through_fifo(write) || !stream(sst, SST_IDLE, offered, limit))
-        return;
-    if (head_is_plain(frontend)) {
-        stream_plain_head(sst, SST_WORKING);
-    } else {
-        SstReason fifo = fifo_reason(sst, sst->calm.gates, false);
-        if (fifo != SST_WORKING && fifo_level(frontend) >= sst->config.params.fifo) {
-            stream_other_head(sst, SST_FIFO_FULL, fifo, MIN(limit, sst->calm.until));
-            return;
-        }
-        stream_other_head(sst, SST_WORKING, fifo, sst->now + 1);
-    }
-    offer->accepted = true;
+    const SstAccess *write = &request->access;
+    if (!goes_through_fifo(write) || !run_quiet(frontend, &now, SST_IDLE, offered, limit))
+        return now;
+    if (!fifo_has_room(frontend, head_is_simple(frontend)) &&
+        fifo_reason(frontend, frontend->quiet.locks, false) != SST_WORKING)
+        return quiet_step(frontend, now, SST_FIFO_FULL, MIN(limit, frontend->quiet.until));
+    now = quiet_step(frontend, now, SST_WORKING, now + 1);
+    request->accepted = true;
     frontend->read.open = false;
     frontend->fifo[frontend->fifo_in++ % MAX_FIFO] =
-        (Access){frontend->accesses++, write->offset, write->data, write->lanes, write->reg};
+        (SstAccess){frontend->accesses++, write->offset, write->data, write->lanes, write->reg};
+    return now;
 }
 
-void frontend_stream_read(Sst *sst, Offer *offer, Clock offered, Clock limit)
+Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
+                          Clock limit)
 {
-    const Access *read = &offer->access;
-    if (!is_register(read) || read->reg != REG_STATUS || !stream(sst, SST_IDLE, offered, limit))
-        return;
-    accept(sst, sst->calm.gates, offer);
-    stream_step(sst, SST_WORKING, sst->now + 1);
-    stream(sst, SST_LATENCY, sst->frontend.read.answered + 1, limit);
+    bool is_status = access_is_register(&request->access) && request->access.reg == REG_STATUS;
+    if (!is_status || !run_quiet(frontend, &now, SST_IDLE, offered, limit))
+        return now;
+    accept(frontend, now, frontend->quiet.locks, request);
+    now = quiet_step(frontend, now, SST_WORKING, now + 1);
+    run_quiet(frontend, &now, SST_LATENCY, frontend->read.answered + 1, limit);
+    return now;
 }
 
-void accesses_serialize(Access *accesses, size_t count, State *state, const char *name)
+void accesses_serialize(SstAccess *accesses, size_t count, State *state, const char *name)
 {
     state_enter(state, "%s", name);
     STATE_COLUMN(state, accesses, count, number);
@@ -359,7 +348,7 @@ void frontend_serialize(Frontend *frontend, State *state)
     state_enter(state, "frontend");
     STATE_FIELD(state, frontend, init_enable);
     registers_serialize(&frontend->registers, state, "registers");
-    dac_serialize(&frontend->dac, state);
+    ramdac_serialize(&frontend->dac, state);
     STATE_FIELD(state, frontend, accesses);
     STATE_FIELD(state, frontend, read.open);
     STATE_FIELD(state, frontend, read.answered);
@@ -368,7 +357,7 @@ void frontend_serialize(Frontend *frontend, State *state)
     STATE_FIELD(state, frontend, read.data);
     STATE_FIELD(state, frontend, fifo_in);
     STATE_FIELD(state, frontend, fifo_out);
-    state_require(state, fifo_level(frontend) <= MAX_FIFO, "fifo_in");
+    state_require(state, frontend_fifo_level(frontend) <= MAX_FIFO, "fifo_in");
     accesses_serialize(frontend->fifo, MAX_FIFO, state, "fifo");
     STATE_FIELD(state, frontend, has_command);
     accesses_serialize(&frontend->command, 1, state, "command");

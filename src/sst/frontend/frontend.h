@@ -1,100 +1,105 @@
 /*
- * The front end (frontend/sst1_frontend.sv, and the gates in sst1_device.sv): the host's port, the
- * FIFO, the registers and the one-entry command register. Both timings use it, clock for clock.
+ * The front end (frontend/sst1_frontend.sv, and the interlocks in sst1_device.sv). Both timings use
+ * it, clock for clock.
  *
- * Under exact timing it has the RTL's races: an LFB or texture write can pass the command
- * register, and a triangle can pass a pending swap. Under fast timing, or with the races
- * mended, they wait their turn.
+ *   host -> FIFO -+-> registers -> command register -> job
+ *                 +-> LFB and texture writes --------> job
+ *
+ * Under exact timing it has the RTL's races: an LFB or texture write can pass the command register,
+ * and a triangle can pass a pending swap. Under fast timing, or with the races fixed, they wait.
  */
 #pragma once
 
+#include "sst/frontend/access.h"
 #include "sst/frontend/dac.h"
-#include "sst/frontend/registers.h"
-#include "sst/sst.h"
+#include "sst/latency.h"
+#include "sst/observer.h"
+#include "sst/stages.h"
+#include "sst/video.h"
 
-enum { MAX_FIFO = 1024, LFB_WINDOW = 4 << 20, TEXTURE_WINDOW = 8 << 20, WINDOW_BYTES = 16 << 20 };
+enum { MAX_FIFO = 1024 };
 
-typedef struct Access {
-    uint64_t number;
-    uint32_t offset, data;
-    uint8_t lanes;
-    uint8_t reg; /* what address bits 9:2 name, even outside the registers' region */
-} Access;
-
-/* What the host holds out in a clock. */
-typedef struct Offer {
-    Access access;
+/* An access that the host offers in every clock until it is accepted. */
+typedef struct HostRequest {
+    SstAccess access;
     bool is_write, accepted;
-} Offer;
+} HostRequest;
 
-typedef struct PendingRead {
-    bool open;       /* until the host has been given the answer */
-    Clock answered;  /* CLOCK_NEVER while an LFB read waits for memory */
-    uint64_t number; /* of the access */
-    uint32_t offset, data;
-} PendingRead;
+/* What the front end sees of the rest of the card at the start of a clock. */
+typedef struct Interlocks {
+    bool units_idle;  /* the FBI and the TMU */
+    bool writes_idle; /* the DDR's write queue */
+    bool swap_pending;
+} Interlocks;
+
+/* The clocks before `until` have these interlocks, and no command starts in them. */
+typedef struct QuietInterval {
+    Clock until;
+    Interlocks locks;
+    SstReason command; /* what the command register does meanwhile */
+} QuietInterval;
+
+typedef struct FrontendPorts {
+    SstVideo *video;
+    DrawState *draw; /* for the stipple register, the pixel counters and the texel tables */
+    Observers *observers;
+    StageCounters *stages;
+    void *device;
+    void (*start)(void *device, Clock now, const RenderJob *job); /* with both units idle */
+    void (*sync)(void *device);                                   /* see device_sync() */
+} FrontendPorts;
 
 typedef struct Frontend {
+    FrontendPorts ports;
+    uint32_t fifo_depth;
+    bool in_order;       /* under fast timing */
+    QuietInterval quiet; /* for the fast path; not saved */
+
     uint32_t init_enable;
     Registers registers;
-    Dac dac;
+    SstDac dac;
 
     uint64_t accesses;
-    PendingRead read;
+    HostRead read;
     uint32_t fifo_in, fifo_out;
-    Access fifo[MAX_FIFO];
+    SstAccess fifo[MAX_FIFO];
 
     bool has_command;
-    Access command;
+    SstAccess command;
     Registers command_registers; /* as they were when the command left the FIFO */
 
     uint64_t commands, triangles;
     uint32_t command_clocks_crc;
 } Frontend;
 
-/* What the front end sees of the rest of the device at the start of a clock. */
-typedef struct Gates {
-    bool units_idle; /* the FBI and the TMU */
-    bool writes_idle;
-    bool swap_pending;
-} Gates;
-
-/* Clocks in which the gates stay as they are and no command starts. */
-typedef struct Calm {
-    Clock until;
-    Gates gates;
-    SstReason command;
-} Calm;
-
-void accesses_serialize(Access *accesses, size_t count, State *state, const char *name);
 void frontend_serialize(Frontend *frontend, State *state);
 
-/*
- * Carries out the present clock, and notes its three stages' reasons. Returns false if it changed
- * nothing. `offer` may be NULL.
- */
-bool frontend_clock(Sst *sst, Gates gates, Offer *offer);
-
-/* Of gates that stay until the given clock. */
-Calm frontend_calm(const Sst *sst, Gates gates, Clock until);
-
-/*
- * Shortcuts for queued writes and for polling the status. They carry out calm clocks before
- * `limit`, up to the access's last, and move the device's clock on. The calm ends when anything but
- * a plain register leaves the FIFO. No read may be waiting, and no events are given.
- */
-void frontend_stream_write(Sst *sst, Offer *offer, Clock offered, Clock limit);
-void frontend_stream_read(Sst *sst, Offer *offer, Clock offered, Clock limit);
+/* One clock. `request` may be NULL. Returns false if the clock changed nothing. */
+bool frontend_clock(Frontend *frontend, Clock now, Interlocks locks, HostRequest *request);
 
 /* What a write does once it reaches a register or table. */
-void frontend_write_register(Sst *sst, const Access *access);
+void frontend_write_register(Frontend *frontend, const SstAccess *write);
 
-static inline bool gates_idle(Gates gates)
+/* Begins a quiet interval, given interlocks that hold until then, unless a command would start. */
+void frontend_expect_quiet(Frontend *frontend, Interlocks locks, Clock until);
+
+/*
+ * The fast path for queued writes and status polls, which clocks only the FIFO. It carries out the
+ * quiet clocks from `now` to the access's last, but none from `limit` on, and returns the first
+ * clock not carried out. No read may be outstanding, and observers get no events.
+ */
+Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
+                           Clock limit);
+Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
+                          Clock limit);
+
+static inline uint32_t frontend_fifo_level(const Frontend *frontend)
 {
-    return gates.units_idle && gates.writes_idle && !gates.swap_pending;
+    return frontend->fifo_in - frontend->fifo_out;
 }
 
-static inline bool frontend_busy(const Frontend *frontend, Gates gates)
+static inline bool frontend_busy(const Frontend *frontend, Interlocks locks)
 {
-    return frontend->fifo_in != frontend->fifo_out || frontend->has_command || !gates_idle(gates);
+    return frontend_fifo_level(frontend) || frontend->has_command || !locks.units_idle ||
+           !locks.writes_idle || locks.swap_pending;
 }

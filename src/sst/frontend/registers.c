@@ -1,4 +1,7 @@
-#include "sst/frontend/registers.h"
+#include "sst/frontend/fields.h"
+
+/* In a register's address: the chip field, which is 0 for all chips, and the remapped aperture. */
+enum { CHIP_FBI = 1 << 10, CHIP_TMU = 1 << 11, CHIP_FIELD = 0xF << 10, ADDRESS_REMAPPED = 1 << 21 };
 
 enum {
     SETUP = REG_IS_QUEUED | REG_IN_FBI | REG_IN_TMU,
@@ -32,6 +35,24 @@ const uint8_t register_traits[REG_COUNT] = {
                                                   REG_IS_TABLE,
 };
 /* clang-format on */
+
+unsigned registers_decode(const Registers *registers, uint32_t offset)
+{
+    unsigned number = offset / 4 % REG_COUNT;
+    bool alternate = offset & ADDRESS_REMAPPED && reg_field(registers, INIT3_REMAP_REGISTERS);
+    if (!alternate || number >= REG_FTRIANGLE_CMD || number % REG_FLOAT_ALIAS < REG_START)
+        return number;
+    /* The alternate order puts each parameter's start and two gradients side by side. */
+    unsigned place = number % REG_FLOAT_ALIAS - REG_START;
+    return number - place + place % 3 * PARAMETER_COUNT + place / 3;
+}
+
+bool register_selected(unsigned number, uint32_t offset)
+{
+    unsigned traits = register_traits[number];
+    return !(offset & CHIP_FIELD) || (offset & CHIP_FBI && traits & REG_IN_FBI) ||
+           (offset & CHIP_TMU && traits & REG_IN_TMU);
+}
 
 typedef struct FixedFormat {
     uint8_t width, fraction;
@@ -73,7 +94,7 @@ static void write_float(Registers *registers, unsigned number, uint32_t data)
     int64_t value = fixed_from_float(data, format_of(number).fraction);
     registers->word[number + REG_FLOAT_ALIAS] = data;
     write_fixed(registers, number, (uint32_t)value, ALL_LANES);
-    if (number >= REG_START && number % PARAMETER_COUNT >= PARAMETER_S)
+    if (number >= REG_START && parameter_is_wide(number % PARAMETER_COUNT))
         registers->wide[number - REG_START] = value;
 }
 
@@ -96,12 +117,12 @@ void registers_write_chips(Registers *registers, unsigned number, uint32_t offse
         registers_write(registers, number, data, lanes);
         return;
     }
-    bool to_both = bits(offset, 13, 10) == 0 || !mended(registers, MEND_SEPARATE_W);
+    bool to_both = !(offset & CHIP_FIELD) || !has_fix(registers, SST_FIX_SEPARATE_W);
     int64_t *fbi_w = &registers->wide[fixed - REG_START], before = *fbi_w;
     registers_write(registers, number, data, lanes);
-    if (to_both || bit(offset, 11))
+    if (to_both || offset & CHIP_TMU)
         registers->tmu_w[(fixed - REG_START) / PARAMETER_COUNT] = *fbi_w;
-    if (!to_both && !bit(offset, 10)) {
+    if (!to_both && !(offset & CHIP_FBI)) {
         *fbi_w = before;
         registers->word[fixed] = (uint32_t)before;
     }
@@ -121,7 +142,7 @@ void registers_correct_starts(Registers *registers)
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
         int64_t start = corrected(registers, &registers->wide[i], PARAMETER_COUNT);
         write_fixed(registers, REG_START + i, (uint32_t)start, ALL_LANES);
-        if (i >= PARAMETER_S)
+        if (parameter_is_wide(i))
             registers->wide[i] = start;
     }
     registers->tmu_w[0] = corrected(registers, registers->tmu_w, 1);
@@ -133,6 +154,6 @@ void registers_serialize(Registers *registers, State *state, const char *name)
     STATE_ARRAY(state, registers, word);
     STATE_ARRAY(state, registers, wide);
     STATE_ARRAY(state, registers, tmu_w);
-    straps_serialize(&registers->straps, state);
+    sst_straps_serialize(&registers->straps, state);
     state_leave(state);
 }

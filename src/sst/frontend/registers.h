@@ -61,6 +61,7 @@ enum {
     ALL_LANES = 0xF,
 };
 
+/* In the order of their registers. */
 typedef enum {
     PARAMETER_R,
     PARAMETER_G,
@@ -73,10 +74,10 @@ typedef enum {
     PARAMETER_COUNT
 } Parameter;
 
-/* What the front end needs to know of a register. One that is neither kind of write drops them. */
+/* What the front end needs to know of a register. Writes are dropped unless queued or direct. */
 enum {
     REG_IS_QUEUED = 1 << 0, /* writes go through the FIFO */
-    REG_IS_DIRECT = 1 << 1, /* writes pass it, if initEnable allows them */
+    REG_IS_DIRECT = 1 << 1, /* writes bypass it, if initEnable allows them */
     REG_IS_READABLE = 1 << 2,
     REG_IS_SYNC = 1 << 3, /* leaves the FIFO only when the pipeline is idle */
     REG_IS_COMMAND = 1 << 4,
@@ -91,8 +92,8 @@ typedef struct Registers {
     uint32_t word[REG_COUNT];
     /* word[REG_START] onwards again. S, T and W keep 64 bits when they are written as floats. */
     int64_t wide[3 * PARAMETER_COUNT];
-    int64_t tmu_w[3]; /* the TMU's own start and gradients of 1/W, for MEND_SEPARATE_W */
-    Straps straps;    /* no write changes them, but whatever decodes registers needs them too */
+    int64_t tmu_w[3]; /* the TMU's own start and gradients of 1/W, for SST_FIX_SEPARATE_W */
+    SstStraps straps; /* no write changes them, but whatever decodes registers needs them too */
 } Registers;
 
 void registers_write(Registers *registers, unsigned number, uint32_t data, unsigned lanes);
@@ -101,77 +102,34 @@ void registers_write(Registers *registers, unsigned number, uint32_t data, unsig
 void registers_write_chips(Registers *registers, unsigned number, uint32_t offset, uint32_t data,
                            unsigned lanes);
 
-/* MEND_SUBPIXEL: a corrected triangle leaves its corrected start values in the registers. */
+/* SST_FIX_SUBPIXEL: a corrected triangle leaves its corrected start values in the registers. */
 void registers_correct_starts(Registers *registers);
 void registers_serialize(Registers *registers, State *state, const char *name);
 
 /* Truncates towards zero. Only the low bits count, so a value out of range wraps. */
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits);
 
-/* The register that an offset in the window names, given the alternate order of fbiInit3 bit 0. */
-static inline unsigned registers_decode(const Registers *registers, uint32_t offset)
+/* The register that an offset in the window names. */
+unsigned registers_decode(const Registers *registers, uint32_t offset);
+
+/* Whether the chip field of an address lets a write reach this register. */
+bool register_selected(unsigned number, uint32_t offset);
+
+static inline bool has_fix(const Registers *registers, SstFix fix)
 {
-    unsigned number = bits(offset, 9, 2);
-    bool alternate = bit(offset, 21) && bit(registers->word[REG_FBI_INIT3], 0);
-    if (!alternate || number >= REG_FTRIANGLE_CMD || number % REG_FLOAT_ALIAS < REG_START)
-        return number;
-    /* The alternate order puts each parameter's start and two gradients side by side. */
-    unsigned place = number % REG_FLOAT_ALIAS - REG_START;
-    return number - place + place % 3 * PARAMETER_COUNT + place / 3;
+    return bit(registers->straps.fixes, fix);
 }
 
-static inline bool mended(const Registers *registers, Mend mend)
+/* S, T and either chip's W are iterated in 64 bits. */
+static inline bool parameter_is_wide(Parameter parameter)
 {
-    return bit(registers->straps.mends, mend);
+    return !bit(1 << PARAMETER_R | 1 << PARAMETER_G | 1 << PARAMETER_B | 1 << PARAMETER_Z |
+                    1 << PARAMETER_A,
+                parameter);
 }
 
 static inline uint32_t merge_lanes(uint32_t old, uint32_t data, unsigned lanes)
 {
     uint32_t mask = ((lanes & ALL_LANES) * 0x204081u & 0x01010101) * 0xFF; /* a bit to a byte */
     return (old & ~mask) | (data & mask);
-}
-
-/* Whether the chip field of an address lets a write reach this register. */
-static inline bool register_selected(unsigned number, uint32_t offset)
-{
-    unsigned traits = register_traits[number];
-    return bits(offset, 13, 10) == 0 || (bit(offset, 10) && traits & REG_IN_FBI) ||
-           (bit(offset, 11) && traits & REG_IN_TMU);
-}
-
-static inline uint32_t registers_row_bytes(const Registers *registers)
-{
-    return bits(registers->word[REG_FBI_INIT1], 7, 4) * 128;
-}
-
-static inline uint32_t registers_buffer_bytes(const Registers *registers)
-{
-    return bits(registers->word[REG_FBI_INIT2], 19, 11) * 4096;
-}
-
-static inline uint32_t registers_height(const Registers *registers)
-{
-    return bits(registers->word[REG_VIDEO_DIMENSIONS], 25, 16);
-}
-
-/* With the Y origin at the bottom, y lies in the row that is y + 1 less than this. */
-static inline uint32_t registers_flip_height(const Registers *registers)
-{
-    return mended(registers, MEND_Y_ORIGIN) ? bits(registers->word[REG_FBI_INIT3], 31, 22) + 1
-                                            : registers_height(registers);
-}
-
-static inline unsigned registers_color_buffers(const Registers *registers)
-{
-    return 2 + (mended(registers, MEND_TRIPLE_BUFFER) && bit(registers->word[REG_FBI_INIT2], 4));
-}
-
-static inline unsigned buffer_after(unsigned displayed, unsigned color_buffers)
-{
-    return displayed + 1 < color_buffers ? displayed + 1 : 0;
-}
-
-static inline bool registers_ask_for_correction(const Registers *registers)
-{
-    return bit(registers->word[REG_FBZ_COLOR_PATH], 26);
 }

@@ -33,7 +33,7 @@ static SstStage blame_units(const Explanation *why)
     return is_stalled(sst, SST_STAGE_MEMORY) ? SST_STAGE_MEMORY : ROOT;
 }
 
-static SstStage explain_gate(const Explanation *why, SstStage stage, const Access *access)
+static SstStage explain_gate(const Explanation *why, SstStage stage, const SstAccess *access)
 {
     const Sst *sst = why->sst;
     Phrase name = name_access(access);
@@ -65,9 +65,9 @@ static SstStage explain_host(const Explanation *why)
         return SST_STAGE_FIFO;
     }
     SAY(why, SST_STAGE_HOST, "%s", "a read of anything but status waits until the card is idle.");
-    return fifo_entries(sst)           ? SST_STAGE_FIFO
-           : sst->frontend.has_command ? SST_STAGE_COMMAND
-                                       : blame_units(why);
+    return frontend_fifo_level(&sst->frontend) ? SST_STAGE_FIFO
+           : sst->frontend.has_command         ? SST_STAGE_COMMAND
+                                               : blame_units(why);
 }
 
 /* Pixels are in flight, and leave in order. */
@@ -84,7 +84,7 @@ static SstStage blame_oldest_pixel(const Explanation *why)
     return ROOT;
 }
 
-static SstStage explain_miss(const Explanation *why, SstStage stage, const Pixel *pixel)
+static SstStage explain_miss(const Explanation *why, SstStage stage, const FbiPixel *pixel)
 {
     const Sst *sst = why->sst;
     SstReason reason = sst_reason(sst, stage);
@@ -94,7 +94,8 @@ static SstStage explain_miss(const Explanation *why, SstStage stage, const Pixel
     }
     BufferKind kind = reason == SST_AUX_MISS ? BUFFER_AUX : BUFFER_COLOR;
     SAY(why, stage, "%s waits for what the %s buffer holds.",
-        fbi_has_triangle(sst) ? name_pixel(pixel).text : name_work(sst).text, buffer_name(kind));
+        inspect_has_triangle(sst) ? name_pixel(pixel).text : name_work(sst).text,
+        buffer_name(kind));
     return stage == SST_STAGE_JOIN ? explain_read_cache(why, kind) : explain_serial_read(why, kind);
 }
 
@@ -142,11 +143,11 @@ static SstStage explain_issue(const Explanation *why)
 static SstStage explain_texture_cache(const Explanation *why)
 {
     const Tmu *tmu = &why->sst->tmu;
-    unsigned slot = tmu->replay[queue_head(&tmu->replays)];
+    unsigned slot = tmu->cache.replay[queue_head(&tmu->cache.replays)].slot;
     SAY(why, SST_STAGE_TEXTURE_CACHE, "the replay queue holds %u of %u look-ups, first %s.",
-        queue_level(&tmu->replays), tmu->replay_slots,
-        name_pixel(pixel_of_slot(why->sst, slot)).text);
-    return queue_empty(&tmu->replays) ? ROOT : explain_texel(why, &tmu->slots[slot]);
+        queue_level(&tmu->cache.replays), tmu->cache.replay_slots,
+        name_pixel(inspect_slot_pixel(why->sst, slot)).text);
+    return queue_empty(&tmu->cache.replays) ? ROOT : explain_texel(why, &tmu->slots[slot]);
 }
 
 static SstStage explain_cache(const Explanation *why, SstStage stage, BufferKind kind)
@@ -167,7 +168,7 @@ static SstStage explain_memory(const Explanation *why)
         return explain_write_queue(why);
     }
     SAY(why, SST_STAGE_MEMORY, "the DDR takes %s at a time (ddr.reads), and has as many.",
-        phrase_count(why->sst->ddr.params.reads, "read").text);
+        phrase_count(why->sst->ddr->params.reads, "read").text);
     return ROOT;
 }
 
@@ -179,7 +180,7 @@ static void explain_progress(const Explanation *why, SstStage stage)
         SAY(why, stage,
             "it is not stalled. It tries one pixel a clock, from the left edge of the triangle's "
             "box, and is in row %d of %d.",
-            fbi->y - triangle->rows.first + 1, span_length(triangle->rows));
+            fbi->walker.y - triangle->rows.first + 1, span_length(triangle->rows));
     else if (stage == SST_STAGE_WALKER && fbi->phase != FBI_IDLE)
         SAY(why, stage, "it is not stalled, and goes on with %s.", name_work(why->sst).text);
     else
@@ -225,8 +226,8 @@ static void name_culprit(const Explanation *why)
     if (sst->fbi.phase == FBI_IDLE)
         return;
     Phrase work = name_work(sst);
-    if (fbi_has_triangle(sst))
-        phrase_add(&work, ": %s", describe_triangle(sst).text);
+    if (inspect_has_triangle(sst))
+        phrase_add(&work, ": %s", name_triangle(sst).text);
     prose(why->out, "drawing", "This is %s. It was sent %s.", work.text,
           why->past->sender(why->past->user, sst->fbi.access.number).text);
 }

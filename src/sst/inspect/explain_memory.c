@@ -16,16 +16,16 @@ typedef struct Request {
 static bool look_for_request(void *user, const Sst *sst, bool first)
 {
     Request *request = user;
-    const DdrPort *port = &sst->ddr.ports[DDR_RENDERER];
-    bool in_ddr = read_in_ddr(sst, request->address);
+    const DdrPort *port = &sst->ddr->ports[DDR_RENDERER];
+    bool in_ddr = inspect_ddr_read(sst, request->address);
     request->seen &= !first;
     if (!first && in_ddr && !request->in_ddr) {
         bool alone = port->reads + port->writes == request->port.reads + request->port.writes + 1;
-        Clock entered = port->occupies_until - sst->ddr.params.burst_clk;
+        Clock entered = port->occupies_until - sst->ddr->params.burst_clk;
         request->seen = true;
         request->held_clk = alone ? port->contention_clk - request->port.contention_clk : 0;
         request->sent = entered - request->held_clk;
-        request->behind_scanout = sst->ddr.ports[DDR_SCANOUT].occupies_until == entered;
+        request->behind_scanout = sst->ddr->ports[DDR_SCANOUT].occupies_until == entered;
     }
     request->in_ddr = in_ddr;
     request->port = *port;
@@ -40,8 +40,8 @@ static SstStage memory_if_stalled(const Sst *sst)
 static SstStage explain_read(const Explanation *why, uint32_t address)
 {
     const Sst *sst = why->sst;
-    const DdrParams *params = &sst->ddr.params;
-    const DdrRead *read = read_in_ddr(sst, address);
+    const DdrParams *params = &sst->ddr->params;
+    const DdrRead *read = inspect_ddr_read(sst, address);
     if (!read) {
         prose(why->out, "",
               "Its read has not been sent yet: the memory port takes one request a clock.");
@@ -55,14 +55,14 @@ static SstStage explain_read(const Explanation *why, uint32_t address)
     if (request.held_clk)
         phrase_add(&text, ", %" PRIu64 " of them behind a %s burst", request.held_clk,
                    request.behind_scanout ? "scan-out" : "PC");
-    if (read == &sst->ddr.burst)
+    if (read == &sst->ddr->burst)
         phrase_add(&text, ", and is arriving");
     else if (read->due < sst->now)
         phrase_add(&text, ", and is due, but other reads have the data bus");
     else
         phrase_add(&text, ", and is due in %" PRIu64 " more", read->due - sst->now + 1);
     bool slow =
-        request.seen && read != &sst->ddr.burst &&
+        request.seen && read != &sst->ddr->burst &&
         read->due - request.sent - request.held_clk > params->latency_clk + params->jitter_clk;
     prose(why->out, "ddr", "Its read %s. A read takes at least %s (ddr.latency)%s.", text.text,
           phrase_count(params->latency_clk, "clock").text,
@@ -70,7 +70,7 @@ static SstStage explain_read(const Explanation *why, uint32_t address)
     return SST_STAGES;
 }
 
-static bool is_being_filled(const Fills *fills, uint32_t line)
+static bool is_being_filled(const FillSlots *fills, uint32_t line)
 {
     for (unsigned slot = 0; slot < MAX_FILLS; slot++)
         if (bit(fills->used, slot) && fills->line[slot] == line)
@@ -80,24 +80,24 @@ static bool is_being_filled(const Fills *fills, uint32_t line)
 
 typedef struct Awaited {
     size_t slot;
-    uint32_t line; /* the last that it lacked, or TAG_EMPTY */
+    uint32_t line; /* the last that it lacked, or NO_LINE */
 } Awaited;
 
 static bool look_for_awaited(void *user, const Sst *sst, bool first)
 {
     Awaited *awaited = user;
     const RobSlot *slot = &sst->tmu.slots[awaited->slot];
-    uint32_t line = slot->done == CLOCK_NEVER ? missing_line(sst, slot) : TAG_EMPTY;
-    if (first || line != TAG_EMPTY)
+    uint32_t line = slot->done == CLOCK_NEVER ? inspect_missing_line(sst, slot) : NO_LINE;
+    if (first || line != NO_LINE)
         awaited->line = line;
     return true;
 }
 
 static void explain_replay(const Explanation *why, const RobSlot *slot)
 {
-    Awaited awaited = {(size_t)(slot - why->sst->tmu.slots), TAG_EMPTY};
+    Awaited awaited = {(size_t)(slot - why->sst->tmu.slots), NO_LINE};
     why->past->search(why->past->user, look_for_awaited, &awaited);
-    if (awaited.line == TAG_EMPTY) {
+    if (awaited.line == NO_LINE) {
         prose(why->out, "", "Its texels have just arrived, and its look-up is being replayed.");
         return;
     }
@@ -109,8 +109,8 @@ static void explain_replay(const Explanation *why, const RobSlot *slot)
 SstStage explain_texel(const Explanation *why, const RobSlot *slot)
 {
     const TextureCache *cache = &why->sst->tmu.cache;
-    uint32_t line = missing_line(why->sst, slot);
-    if (line == TAG_EMPTY || slot->done != CLOCK_NEVER) {
+    uint32_t line = inspect_missing_line(why->sst, slot);
+    if (line == NO_LINE || slot->done != CLOCK_NEVER) {
         explain_replay(why, slot);
         return SST_STAGES;
     }
@@ -119,9 +119,9 @@ SstStage explain_texel(const Explanation *why, const RobSlot *slot)
     if (is_being_filled(&cache->fills, line)) {
         prose(why->out, "", "%s, which is being filled.", needs.text);
         next = explain_read(why, SST_FBI_BYTES + line * LINE_BYTES);
-    } else if (!fills_have_room(&cache->fills, cache->fill_slots)) {
+    } else if (!fills_have_room(&cache->fills)) {
         prose(why->out, "", "%s, but every fill slot is taken: there are %u (sst.texture_fills).",
-              needs.text, cache->fill_slots);
+              needs.text, cache->fills.limit);
     } else if (cache->filling[line & cache->set_mask]) {
         prose(why->out, "",
               "%s, but its set is being filled with another, and takes one at a time.", needs.text);
@@ -146,9 +146,9 @@ SstStage explain_read_cache(const Explanation *why, BufferKind kind)
     if (is_being_filled(&cache->fills, line)) {
         prose(why->out, "", "%s, which is being filled.", needs.text);
         next = explain_read(why, line * LINE_BYTES);
-    } else if (!fills_have_room(&cache->fills, cache->fill_slots)) {
+    } else if (!fills_have_room(&cache->fills)) {
         prose(why->out, "", "%s, but every fill slot is taken: there are %u (sst.read_fills).",
-              needs.text, cache->fill_slots);
+              needs.text, cache->fills.limit);
     } else {
         prose(why->out, "", "%s, whose fill has yet to start.", needs.text);
     }
@@ -182,7 +182,7 @@ SstStage explain_combiners(const Explanation *why)
 
 SstStage explain_write_queue(const Explanation *why)
 {
-    const Ddr *ddr = &why->sst->ddr;
+    const Ddr *ddr = why->sst->ddr;
     prose(why->out, "cause",
           "The DDR queues up to %s (ddr.writes) and lets one go every %s (ddr.write_interval). "
           "The last will be gone at clock %" PRIu64 ".",

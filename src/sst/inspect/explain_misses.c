@@ -15,7 +15,7 @@ typedef struct MissSearch {
 
 static uint32_t line_in(uint32_t tag)
 {
-    return tag == TAG_EMPTY ? MISS_NO_LINE : tag & ~TAG_FILLING;
+    return tag == NO_LINE ? MISS_NO_LINE : tag & ~LINE_FILLING;
 }
 
 static void note_departure(MissSearch *search, const Sst *sst)
@@ -40,7 +40,7 @@ static bool look_at_texture_cache(void *user, const Sst *sst, bool first)
         search->prefetches = cache->prefetches;
     }
     for (; search->lookups < tmu->lookups; search->lookups++) {
-        TexelLines lines = texel_lines_of(&tmu->slots[search->lookups % MAX_TOKENS].fetch);
+        TexelLines lines = tmu_texel_lines(&tmu->slots[search->lookups % QUEUE_SLOTS].fetch);
         for (unsigned texel = 0; texel < COUNT_OF(lines.line); texel++)
             miss_use(classifier, lines.line[texel]);
     }
@@ -67,7 +67,7 @@ static bool look_at_read_cache(void *user, const Sst *sst, bool first)
         miss_begin(classifier, shape, search->line, set, false);
     } else if (lookups != search->lookups) {
         /* The walker may have issued the next pixel in the same clock. */
-        const Pixel *sent = &fbi->pixels[(fbi->credits.in - 1 - fbi->issuing) % MAX_TOKENS];
+        const FbiPixel *sent = &fbi->pixels[(fbi->credits.in - 1 - fbi->issuing) % QUEUE_SLOTS];
         miss_use(classifier, sent->address[search->kind] / LINE_BYTES);
     }
     search->lookups = lookups;

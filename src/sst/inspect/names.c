@@ -42,8 +42,8 @@ SstProgress sst_progress(const Sst *sst)
         .triangles = frontend->triangles,
         .pixels = sst->fbi.credits.out,
         .swaps = sst->video.swaps,
-        .at_rest = !fifo_entries(sst) && !frontend->has_command && device_units_idle(sst) &&
-                   !video_swap_pending(&sst->video),
+        .at_rest = !frontend_fifo_level(&sst->frontend) && !frontend->has_command &&
+                   pipeline_idle(sst) && !video_swap_pending(&sst->video),
     };
 }
 
@@ -52,49 +52,43 @@ Timing sst_timing(const Sst *sst)
     return sst->config.timing;
 }
 
-const Pixel *pixel_of_slot(const Sst *sst, unsigned slot)
+const FbiPixel *inspect_slot_pixel(const Sst *sst, unsigned slot)
 {
     if (!fbi_streaming(&sst->fbi))
         return &sst->fbi.serial.pixel;
-    return pixel_numbered(sst, sst->fbi.shaded + (slot - sst->tmu.rob.out) % MAX_TOKENS);
+    return pixel_numbered(sst, sst->fbi.shaded + (slot - sst->tmu.rob.out) % QUEUE_SLOTS);
 }
 
-uint32_t missing_line(const Sst *sst, const RobSlot *slot)
+uint32_t inspect_missing_line(const Sst *sst, const RobSlot *slot)
 {
     for (size_t texel = 0; texel < COUNT_OF(slot->fetch.address); texel++) {
         uint32_t line = slot->fetch.address[texel] / LINE_BYTES;
         if (!sst->tmu.cache.holds[line])
             return line;
     }
-    return TAG_EMPTY;
+    return NO_LINE;
 }
 
-const DdrRead *read_in_ddr(const Sst *sst, uint32_t address)
+const DdrRead *inspect_ddr_read(const Sst *sst, uint32_t address)
 {
-    const Ddr *ddr = &sst->ddr;
+    const Ddr *ddr = sst->ddr;
     for (unsigned i = 0; i < ddr->waiting_count; i++)
         if (ddr->waiting[i].address == address)
             return &ddr->waiting[i];
     return ddr->burst.beats && ddr->burst.address == address ? &ddr->burst : NULL;
 }
 
-static bool is_triangle(const Access *access)
+bool inspect_has_triangle(const Sst *sst)
 {
-    return access->offset < LFB_WINDOW &&
-           (access->reg == REG_TRIANGLE_CMD || access->reg == REG_FTRIANGLE_CMD);
+    return access_is_triangle(&sst->fbi.access);
 }
 
-bool fbi_has_triangle(const Sst *sst)
-{
-    return is_triangle(&sst->fbi.access);
-}
-
-Phrase name_pixel(const Pixel *pixel)
+Phrase name_pixel(const FbiPixel *pixel)
 {
     return phrase("pixel (%d,%d)", pixel->x, pixel->y);
 }
 
-Phrase name_access(const Access *access)
+Phrase name_access(const SstAccess *access)
 {
     if (access->offset >= TEXTURE_WINDOW)
         return phrase("texture write to 0x%X", access->offset - TEXTURE_WINDOW);
@@ -106,14 +100,14 @@ Phrase name_access(const Access *access)
 
 Phrase name_work(const Sst *sst)
 {
-    const Access *access = &sst->fbi.access;
-    if (is_triangle(access))
+    const SstAccess *access = &sst->fbi.access;
+    if (access_is_triangle(access))
         return phrase("triangle %" PRIu64, sst->frontend.triangles);
-    return access->offset < LFB_WINDOW ? phrase("a fastfill")
-                                       : phrase("an %s", name_access(access).text);
+    return access_is_register(access) ? phrase("a fastfill")
+                                      : phrase("an %s", name_access(access).text);
 }
 
-Phrase describe_triangle(const Sst *sst)
+Phrase name_triangle(const Sst *sst)
 {
     const Fbi *fbi = &sst->fbi;
     const ShadeMode *mode = &fbi->draw.shade;
@@ -145,7 +139,7 @@ Phrase sst_name_last_pixel(const Sst *sst)
     static const char *const verdicts[] = {"is written", "fails the chroma key",
                                            "fails the depth test", "fails the alpha test",
                                            "is stippled out"};
-    const Pixel *pixel = pixel_numbered(sst, sst->fbi.credits.out - 1);
+    const FbiPixel *pixel = pixel_numbered(sst, sst->fbi.credits.out - 1);
     return phrase("%s of %s %s", name_pixel(pixel).text, name_work(sst).text,
                   verdicts[pixel->shaded.verdict]);
 }

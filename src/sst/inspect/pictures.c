@@ -24,7 +24,7 @@ static Frame buffer_picture(Sst *sst, unsigned buffer, bool gray, uint32_t **pix
 
 static Frame texture_picture(Sst *sst, uint32_t **pixels)
 {
-    const Registers *registers = fbi_has_triangle(sst) && sst->config.timing == TIMING_EXACT
+    const Registers *registers = inspect_has_triangle(sst) && sst->config.timing == TIMING_EXACT
                                      ? &sst->fbi.registers
                                      : &sst->frontend.registers;
     TextureMode mode;
@@ -52,12 +52,12 @@ static Frame texture_picture(Sst *sst, uint32_t **pixels)
 
 Frame sst_picture(Sst *sst, SstPicture which, uint32_t **pixels)
 {
-    enum { AUX_BUFFER = 2 };
+    SstLayout layout = sst_layout(sst);
     if (which == SST_PICTURE_TEXTURE)
         return texture_picture(sst, pixels);
     if (which == SST_PICTURE_DEPTH)
-        return buffer_picture(sst, AUX_BUFFER, true, pixels);
+        return buffer_picture(sst, layout.aux, true, pixels);
     bool back = which == SST_PICTURE_DRAWN ? surface_decode(&sst->frontend.registers).draws_back
                                            : which == SST_PICTURE_BACK;
-    return buffer_picture(sst, sst->video.displayed ^ back, false, pixels);
+    return buffer_picture(sst, back ? layout.back : layout.displayed, false, pixels);
 }

@@ -11,10 +11,10 @@ static Phrase pci_step(const Frontend *frontend)
                   frontend->init_enable, frontend->accesses);
 }
 
-static Phrase dac_step(const Dac *dac)
+static Phrase dac_step(const SstDac *dac)
 {
-    Dac fresh;
-    dac_reset(&fresh);
+    SstDac fresh;
+    ramdac_reset(&fresh);
     if (dac->write_index || memcmp(dac->pll, fresh.pll, sizeof fresh.pll) != 0)
         return phrase("yes: its clocks have been set");
     return phrase("%s", dac->read_index ? "begun: probed, but its clocks have not been set"

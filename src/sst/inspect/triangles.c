@@ -3,57 +3,58 @@
 
 #include "sst/inspect/names.h"
 
-typedef struct Mark {
+typedef struct CounterSnapshot {
     Clock clock;
     uint64_t pixels, candidates;
     uint64_t clocks[SST_STAGES][SST_REASONS];
-} Mark;
+} CounterSnapshot;
 
-typedef struct Drawn {
+typedef struct TriangleRecord {
     uint64_t number, access; /* the number is 0 if none was seen to begin */
     bool ended;
     Phrase shape;
-    Mark begin, end;
-} Drawn;
+    CounterSnapshot begin, end;
+} TriangleRecord;
 
-typedef struct Findings {
+typedef struct TriangleSearch {
     uint64_t wanted; /* the older one's number */
     uint64_t triangles;
-    Drawn drawn[2];
-} Findings;
+    TriangleRecord drawn[2];
+} TriangleSearch;
 
-static Mark mark_of(const Sst *sst)
+static CounterSnapshot snapshot_of(const Sst *sst)
 {
-    Stages stages = sst->stages;
-    stages_settle(&stages);
-    Mark mark = {sst->now, sst->fbi.credits.out, sst->fbi.candidates, {{0}}};
+    StageCounters stages = sst->stages;
+    stages_add_up(&stages);
+    CounterSnapshot mark = {sst->now, sst->fbi.credits.out, sst->fbi.candidates, {{0}}};
     memcpy(mark.clocks, stages.clocks, sizeof mark.clocks);
     return mark;
 }
 
 static bool look(void *user, const Sst *sst, bool first)
 {
-    Findings *findings = user;
+    TriangleSearch *findings = user;
     uint64_t triangles = sst->frontend.triangles;
     bool begins = !first && triangles != findings->triangles;
     findings->triangles = triangles;
     for (size_t i = 0; i < COUNT_OF(findings->drawn); i++) {
-        Drawn *drawn = &findings->drawn[i];
+        TriangleRecord *drawn = &findings->drawn[i];
         if (first)
             drawn->number = 0;
         if (drawn->number && !drawn->ended &&
             (sst->fbi.phase == FBI_IDLE || sst->fbi.access.number != drawn->access)) {
             drawn->ended = true;
-            drawn->end = mark_of(sst);
+            drawn->end = snapshot_of(sst);
         }
-        if (begins && triangles == findings->wanted + i && fbi_has_triangle(sst))
-            *drawn = (Drawn){triangles, sst->fbi.access.number, .shape = describe_triangle(sst),
-                             .begin = mark_of(sst)};
+        if (begins && triangles == findings->wanted + i && inspect_has_triangle(sst))
+            *drawn = (TriangleRecord){triangles, sst->fbi.access.number,
+                                      .shape = name_triangle(sst), .begin = snapshot_of(sst)};
     }
     return findings->drawn[!findings->wanted].number;
 }
 
-static void show_spent(const Mark *begin, const Mark *end, SstStage first, FILE *out)
+static void show_spent(const CounterSnapshot *begin, const CounterSnapshot *end, SstStage first,
+                       FILE *out)
 {
     for (SstStage stage = first; stage < SST_STAGES; stage++) {
         Phrase spent = {""};
@@ -69,14 +70,15 @@ static void show_spent(const Mark *begin, const Mark *end, SstStage first, FILE 
 
 void sst_show_stalls(const Sst *sst, FILE *out)
 {
-    Mark now = mark_of(sst);
+    CounterSnapshot now = snapshot_of(sst);
     fprintf(out, "Of %s, less those spent idle:\n", phrase_count(sst->now, "clock").text);
-    show_spent(&(Mark){0}, &now, SST_STAGE_HOST, out);
+    show_spent(&(CounterSnapshot){0}, &now, SST_STAGE_HOST, out);
 }
 
-static void show_drawn(const Drawn *drawn, const Mark *end, const SstPast *past, FILE *out)
+static void show_drawn(const TriangleRecord *drawn, const CounterSnapshot *end, const SstPast *past,
+                       FILE *out)
 {
-    const Mark *begin = &drawn->begin;
+    const CounterSnapshot *begin = &drawn->begin;
     prose(out, phrase("triangle %" PRIu64, drawn->number).text,
           "%s; sent %s. From clock %" PRIu64 " it %s %s for %s, of %" PRIu64
           " that the walker tried.",
@@ -94,10 +96,10 @@ void sst_show_triangles(const Sst *sst, const SstPast *past, FILE *out)
         fputs("No triangle has been drawn with exact timing.\n", out);
         return;
     }
-    Findings findings = {.wanted = sst->frontend.triangles - 1};
+    TriangleSearch findings = {.wanted = sst->frontend.triangles - 1};
     Clock searched = past->search(past->user, look, &findings);
-    Mark now = mark_of(sst);
-    for (const Drawn *drawn = findings.drawn; drawn < findings.drawn + 2; drawn++)
+    CounterSnapshot now = snapshot_of(sst);
+    for (const TriangleRecord *drawn = findings.drawn; drawn < findings.drawn + 2; drawn++)
         if (drawn->number)
             show_drawn(drawn, drawn->ended ? &drawn->end : &now, past, out);
     if (!findings.drawn[1].number)

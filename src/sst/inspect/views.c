@@ -6,10 +6,10 @@
 enum { BAR_CELLS = 8 };
 
 /* A stage's row: how full it is, of room for how many, and with what. */
-typedef struct Holding {
+typedef struct Occupancy {
     uint32_t level, room;
     Phrase what;
-} Holding;
+} Occupancy;
 
 static Phrase walker_holds(const Sst *sst)
 {
@@ -18,67 +18,67 @@ static Phrase walker_holds(const Sst *sst)
         return phrase("%s", "");
     Phrase text = name_work(sst);
     if (fbi->phase == FBI_STREAM || fbi->phase == FBI_FILL)
-        phrase_add(&text, " at (%d,%d)", fbi->x, fbi->y);
+        phrase_add(&text, " at (%d,%d)", fbi->walker.x, fbi->walker.y);
     return text;
 }
 
-static Holding cache_holding(const Sst *sst, BufferKind kind)
+static Occupancy cache_occupancy(const Sst *sst, BufferKind kind)
 {
     const ReadCache *cache = &sst->fbi.caches[kind];
-    Holding row = {queue_level(&cache->waits), sst->fbi.credit_limit, {""}};
+    Occupancy row = {queue_level(&cache->waits), sst->fbi.credit_limit, {""}};
     if (cache->fills.used)
-        row.what = phrase("%u of %u fills", queue_level(&cache->fills.count), cache->fill_slots);
+        row.what = phrase("%u of %u fills", queue_level(&cache->fills.count), cache->fills.limit);
     return row;
 }
 
 static unsigned writes_queued(const Sst *sst)
 {
     unsigned count = 0;
-    while (count < sst->ddr.params.writes && ddr_write_gone(&sst->ddr, count + 1) > sst->now)
+    while (count < sst->ddr->params.writes && ddr_write_gone(sst->ddr, count + 1) > sst->now)
         count++;
     return count;
 }
 
-static Holding holding_of(const Sst *sst, SstStage stage)
+static Occupancy occupancy_of(const Sst *sst, SstStage stage)
 {
     const Frontend *frontend = &sst->frontend;
     const Fbi *fbi = &sst->fbi;
     const Tmu *tmu = &sst->tmu;
-    Holding row;
+    Occupancy row;
     switch (stage) {
     case SST_STAGE_HOST:
-        return (Holding){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
+        return (Occupancy){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
     case SST_STAGE_FIFO:
-        row =
-            (Holding){fifo_entries(sst), sst->config.params.fifo, name_access(fifo_entry(sst, 0))};
+        row = (Occupancy){frontend_fifo_level(&sst->frontend), sst->config.params.fifo,
+                          name_access(fifo_entry(sst, 0))};
         break;
     case SST_STAGE_COMMAND:
-        row = (Holding){frontend->has_command, 1, name_access(&frontend->command)};
+        row = (Occupancy){frontend->has_command, 1, name_access(&frontend->command)};
         break;
     case SST_STAGE_WALKER:
-        return (Holding){queue_level(&fbi->credits), fbi->credit_limit, walker_holds(sst)};
+        return (Occupancy){queue_level(&fbi->credits), fbi->credit_limit, walker_holds(sst)};
     case SST_STAGE_ISSUE:
-        row = (Holding){fbi->issuing, 1, name_pixel(pixel_numbered(sst, fbi->credits.in - 1))};
+        row = (Occupancy){fbi->issuing, 1, name_pixel(pixel_numbered(sst, fbi->credits.in - 1))};
         break;
     case SST_STAGE_TEXTURE_CACHE:
-        row = (Holding){queue_level(&tmu->rob), tmu->rob_slots,
-                        phrase("%u to replay, %u of %u fills", queue_level(&tmu->replays),
-                               queue_level(&tmu->cache.fills.count), tmu->cache.fill_slots)};
+        row = (Occupancy){queue_level(&tmu->rob), tmu->rob_slots,
+                          phrase("%u to replay, %u of %u fills", queue_level(&tmu->cache.replays),
+                                 queue_level(&tmu->cache.fills.count), tmu->cache.fills.limit)};
         break;
-    case SST_STAGE_COLOR_CACHE: return cache_holding(sst, BUFFER_COLOR);
-    case SST_STAGE_AUX_CACHE: return cache_holding(sst, BUFFER_AUX);
+    case SST_STAGE_COLOR_CACHE: return cache_occupancy(sst, BUFFER_COLOR);
+    case SST_STAGE_AUX_CACHE: return cache_occupancy(sst, BUFFER_AUX);
     case SST_STAGE_JOIN:
-        row = (Holding){queue_level(&fbi->joins), fbi->credit_limit,
-                        name_pixel(pixel_numbered(sst, fbi->shaded))};
+        row = (Occupancy){queue_level(&fbi->joins), fbi->credit_limit,
+                          name_pixel(pixel_numbered(sst, fbi->shaded))};
         break;
     case SST_STAGE_RETIRE:
-        row = (Holding){(uint32_t)(fbi->shaded - fbi->credits.out), fbi->credit_limit,
-                        name_pixel(pixel_numbered(sst, fbi->credits.out))};
+        row = (Occupancy){(uint32_t)(fbi->shaded - fbi->credits.out), fbi->credit_limit,
+                          name_pixel(pixel_numbered(sst, fbi->credits.out))};
         break;
     default:
-        return (Holding){
-            sst->ddr.waiting_count + (sst->ddr.burst.beats != 0), sst->ddr.params.reads,
-            phrase("reads; %u of %u writes", writes_queued(sst), sst->ddr.params.writes)};
+        return (Occupancy){
+            sst->ddr->waiting_count + (sst->ddr->burst.beats != 0), sst->ddr->params.reads,
+            phrase("reads; %u of %u writes", writes_queued(sst), sst->ddr->params.writes)};
     }
     if (!row.level)
         row.what.text[0] = 0;
@@ -88,7 +88,7 @@ static Holding holding_of(const Sst *sst, SstStage stage)
 static void show_stage(const Sst *sst, SstStage stage, FILE *out)
 {
     SstReason reason = sst_reason(sst, stage);
-    Holding row = holding_of(sst, stage);
+    Occupancy row = occupancy_of(sst, stage);
     Phrase gauge = {""};
     if (row.room) {
         int cells = (int)MIN((row.level * BAR_CELLS + row.room - 1) / row.room, BAR_CELLS);
@@ -116,9 +116,10 @@ void sst_show_pipeline(const Sst *sst, FILE *out)
 
 void sst_show_fifo(const Sst *sst, FILE *out)
 {
-    fprintf(out, "%u of %u entries, oldest first\n", fifo_entries(sst), sst->config.params.fifo);
-    for (uint32_t place = 0; place < fifo_entries(sst); place++) {
-        const Access *access = fifo_entry(sst, place);
+    fprintf(out, "%u of %u entries, oldest first\n", frontend_fifo_level(&sst->frontend),
+            sst->config.params.fifo);
+    for (uint32_t place = 0; place < frontend_fifo_level(&sst->frontend); place++) {
+        const SstAccess *access = fifo_entry(sst, place);
         fprintf(out, "  access %-10" PRIu64 " %08X  %s\n", access->number, access->data,
                 name_access(access).text);
     }
@@ -128,15 +129,16 @@ static void show_slot(const Sst *sst, unsigned index, FILE *out)
 {
     const Tmu *tmu = &sst->tmu;
     const RobSlot *slot = &tmu->slots[index];
-    bool looked_up = (index - tmu->rob.out) % MAX_TOKENS < tmu->lookups - tmu->rob.out;
-    uint32_t line = missing_line(sst, slot);
+    bool looked_up = (index - tmu->rob.out) % QUEUE_SLOTS < tmu->lookups - tmu->rob.out;
+    uint32_t line = inspect_missing_line(sst, slot);
     Phrase state = slot->done <= sst->now      ? phrase("done")
                    : slot->done != CLOCK_NEVER ? phrase("filtering")
                    : !looked_up                ? phrase("before its look-up")
-                   : line == TAG_EMPTY         ? phrase("waits for its replay")
+                   : line == NO_LINE           ? phrase("waits for its replay")
                                                : phrase("waits for line 0x%X", line * LINE_BYTES);
-    fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n", name_pixel(pixel_of_slot(sst, index)).text,
-            slot->fetch.lod >> 8, slot->fetch.address[0], state.text);
+    fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n",
+            name_pixel(inspect_slot_pixel(sst, index)).text, slot->fetch.lod >> 8,
+            slot->fetch.address[0], state.text);
 }
 
 void sst_show_rob(const Sst *sst, FILE *out)
@@ -144,46 +146,43 @@ void sst_show_rob(const Sst *sst, FILE *out)
     const Tmu *tmu = &sst->tmu;
     fprintf(out, "%u of %u slots, oldest first\n", queue_level(&tmu->rob), tmu->rob_slots);
     for (uint64_t number = tmu->rob.out; number < tmu->rob.in; number++)
-        show_slot(sst, number % MAX_TOKENS, out);
+        show_slot(sst, number % QUEUE_SLOTS, out);
 }
 
 void sst_show_replay(const Sst *sst, FILE *out)
 {
     const Tmu *tmu = &sst->tmu;
     fprintf(out, "%u of %u entries, oldest first; the first two probe the cache\n",
-            queue_level(&tmu->replays), tmu->replay_slots);
-    for (uint64_t number = tmu->replays.out; number < tmu->replays.in; number++)
-        show_slot(sst, tmu->replay[number % MAX_TOKENS], out);
+            queue_level(&tmu->cache.replays), tmu->cache.replay_slots);
+    for (uint64_t number = tmu->cache.replays.out; number < tmu->cache.replays.in; number++)
+        show_slot(sst, tmu->cache.replay[number % QUEUE_SLOTS].slot, out);
 }
 
 static Phrase read_state(const Sst *sst, const DdrRead *read)
 {
-    return !read                     ? phrase("waits for the memory port")
-           : read == &sst->ddr.burst ? phrase("arriving")
-           : read->due < sst->now    ? phrase("due, and waits for the data bus")
-                                     : phrase("due at clock %" PRIu64, read->due);
+    return !read                      ? phrase("waits for the memory port")
+           : read == &sst->ddr->burst ? phrase("arriving")
+           : read->due < sst->now     ? phrase("due, and waits for the data bus")
+                                      : phrase("due at clock %" PRIu64, read->due);
 }
 
-static void show_fills(const Sst *sst, const char *name, const Fills *fills, uint32_t slots,
-                       uint32_t base, FILE *out)
+static void show_fills(const Sst *sst, const char *name, const FillSlots *fills, uint32_t base,
+                       FILE *out)
 {
-    fprintf(out, "%s: %u of %u slots\n", name, queue_level(&fills->count), slots);
+    fprintf(out, "%s: %u of %u slots\n", name, queue_level(&fills->count), fills->limit);
     for (unsigned slot = 0; slot < MAX_FILLS; slot++) {
         uint32_t address = fills->line[slot] * LINE_BYTES;
         if (bit(fills->used, slot))
             fprintf(out, "  slot %-2u line 0x%06X  %s\n", slot, address,
-                    read_state(sst, read_in_ddr(sst, base + address)).text);
+                    read_state(sst, inspect_ddr_read(sst, base + address)).text);
     }
 }
 
 void sst_show_fills(const Sst *sst, FILE *out)
 {
-    const TextureCache *texture = &sst->tmu.cache;
-    show_fills(sst, "texture", &texture->fills, texture->fill_slots, SST_FBI_BYTES, out);
-    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        const ReadCache *cache = &sst->fbi.caches[kind];
-        show_fills(sst, buffer_name(kind), &cache->fills, cache->fill_slots, 0, out);
-    }
+    show_fills(sst, "texture", &sst->tmu.cache.fills, SST_FBI_BYTES, out);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        show_fills(sst, buffer_name(kind), &sst->fbi.caches[kind].fills, 0, out);
 }
 
 static void show_tags(const uint32_t *tags, uint32_t count, unsigned ways, FILE *out)
@@ -192,11 +191,11 @@ static void show_tags(const uint32_t *tags, uint32_t count, unsigned ways, FILE 
     for (uint32_t i = 0; i < count; i++) {
         if (i % PER_ROW == 0)
             fprintf(out, "  %4u ", i / ways);
-        if (tags[i] == TAG_EMPTY)
+        if (tags[i] == NO_LINE)
             fputs(" ------ ", out);
         else
-            fprintf(out, " %06X%c", (tags[i] & ~TAG_FILLING) * LINE_BYTES,
-                    tags[i] & TAG_FILLING ? '*' : ' ');
+            fprintf(out, " %06X%c", (tags[i] & ~LINE_FILLING) * LINE_BYTES,
+                    tags[i] & LINE_FILLING ? '*' : ' ');
         if (i % PER_ROW == PER_ROW - 1)
             fputc('\n', out);
     }
@@ -207,7 +206,8 @@ void sst_show_caches(const Sst *sst, FILE *out)
     const Tmu *tmu = &sst->tmu;
     fputs("Lines by set; * is being filled\n", out);
     fprintf(out, "texture: %u KiB, two ways; %" PRIu64 " hits, %" PRIu64 " misses\n",
-            sst->config.params.texture_cache_kib, tmu->lookups - tmu->replays.in, tmu->replays.in);
+            sst->config.params.texture_cache_kib, tmu->lookups - tmu->cache.replays.in,
+            tmu->cache.replays.in);
     show_tags((const uint32_t *)&tmu->cache.tags, (tmu->cache.set_mask + 1) * TEXTURE_WAYS,
               TEXTURE_WAYS, out);
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
@@ -229,7 +229,7 @@ static void show_line(const char *name, const PixelLine *line, FILE *out)
 void sst_show_combiners(const Sst *sst, FILE *out)
 {
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
-        const Combiner *combiner = &sst->fbi.combiners[kind];
+        const WriteCombiner *combiner = &sst->fbi.combiners[kind];
         fprintf(out, "%s: %" PRIu64 " pixels taken, %" PRIu64 " lines written\n", buffer_name(kind),
                 combiner->updates, combiner->drains);
         show_line("open", &combiner->open, out);
@@ -251,7 +251,7 @@ static void show_read(const Sst *sst, const DdrRead *read, FILE *out)
 void sst_show_ddr(const Sst *sst, FILE *out)
 {
     static const char *const ports[DDR_PORTS] = {"scanout", "pc", "renderer"};
-    const Ddr *ddr = &sst->ddr;
+    const Ddr *ddr = sst->ddr;
     fprintf(out, "%-9s %12s %12s %12s\n", "port", "reads", "writes", "held up");
     for (DdrPortName name = 0; name < DDR_PORTS; name++) {
         const DdrPort *port = &ddr->ports[name];
@@ -260,7 +260,7 @@ void sst_show_ddr(const Sst *sst, FILE *out)
                 port->occupies_until > sst->now ? "  in the controller" : "");
     }
     fprintf(out, "The renderer has %u of %u reads and %u of %u writes in flight\n",
-            holding_of(sst, SST_STAGE_MEMORY).level, ddr->params.reads, writes_queued(sst),
+            occupancy_of(sst, SST_STAGE_MEMORY).level, ddr->params.reads, writes_queued(sst),
             ddr->params.writes);
     if (ddr->burst.beats)
         show_read(sst, &ddr->burst, out);

@@ -25,47 +25,47 @@ static bool within(int64_t value, unsigned magnitude_bits)
     return ((uint64_t)value + (UINT64_C(1) << magnitude_bits)) >> magnitude_bits <= 1;
 }
 
-static ALWAYS_INLINE Ramp ramp_of(const Triangle *triangle, Parameter parameter, Offset corner)
+static ALWAYS_INLINE Ramp ramp_of(const Triangle *triangle, Parameter parameter, PixelOffset corner)
 {
     const Plane *plane = &triangle->planes[parameter];
-    unsigned shift = parameter < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
+    unsigned shift = parameter_is_wide(parameter) ? 0 : NARROW_PLANE_SHIFT;
     return (Ramp){triangle_at(triangle, parameter, corner), (int64_t)plane->per_x >> shift,
                   (int64_t)plane->per_y >> shift};
 }
 
-typedef struct Range {
+typedef struct ValueRange {
     int64_t least, most;
-} Range;
+} ValueRange;
 
-static ALWAYS_INLINE Range ramp_range(Ramp ramp, Span columns, Span rows)
+static ALWAYS_INLINE ValueRange ramp_range(Ramp ramp, SstSpan columns, SstSpan rows)
 {
     int64_t across = ramp.per_x * (columns.last - columns.first);
     int64_t down = ramp.per_y * (rows.last - rows.first);
-    return (Range){ramp.corner + MIN(across, 0) + MIN(down, 0),
-                   ramp.corner + MAX(across, 0) + MAX(down, 0)};
+    return (ValueRange){ramp.corner + MIN(across, 0) + MIN(down, 0),
+                        ramp.corner + MAX(across, 0) + MAX(down, 0)};
 }
 
-static ALWAYS_INLINE bool ramp_fits(Ramp ramp, Span columns, Span rows, unsigned value_bits,
+static ALWAYS_INLINE bool ramp_fits(Ramp ramp, SstSpan columns, SstSpan rows, unsigned value_bits,
                                     unsigned step_bits)
 {
     if (!within(ramp.corner, value_bits) || !within(ramp.per_x, step_bits) ||
         !within(ramp.per_y, step_bits))
         return false;
-    Range range = ramp_range(ramp, columns, rows);
+    ValueRange range = ramp_range(ramp, columns, rows);
     return within(range.least, value_bits) && within(range.most, value_bits);
 }
 
-static Span reachable_levels(const TextureMode *mode)
+static SstSpan reachable_levels(const TextureMode *mode)
 {
-    return (Span){MIN(mode->lod_min, mode->lod_max) >> 8,
-                  MIN(MAX(mode->lod_min, mode->lod_max) >> 8, MIP_LEVELS - 1)};
+    return (SstSpan){MIN(mode->lod_min, mode->lod_max) >> 8,
+                     MIN(MAX(mode->lod_min, mode->lod_max) >> 8, MIP_LEVELS - 1)};
 }
 
 /* The LOD falls as 1/W rises, so the box's corners often show that all its pixels sample alike. */
-static void plan_sampling(BatchPlan *plan, Span columns, Span rows)
+static void plan_sampling(BatchPlan *plan, SstSpan columns, SstSpan rows)
 {
     const TextureMode *mode = &plan->draw->texture;
-    Range w = {1, 1};
+    ValueRange w = {1, 1};
     if (plan->needs_tmu_w)
         w = ramp_range(plan->ramps[PARAMETER_TMU_W], columns, rows);
     plan->samples_alike = plan->bilinear = false;
@@ -80,7 +80,7 @@ static void plan_sampling(BatchPlan *plan, Span columns, Span rows)
         far.lod >> 8 == plan->level && mode->bilinear[far.magnified] == plan->bilinear;
 }
 
-void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors)
+void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows, Vectors vectors)
 {
     const ShadeMode *mode = &draw->shade;
     bool divides = mode->textured && draw->texture.perspective;
@@ -95,14 +95,14 @@ void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vect
     if (mode->textured)
         plan->levels = reachable_levels(&draw->texture);
 
-    Offset corner = triangle_offset(&draw->triangle, columns.first, rows.first);
+    PixelOffset corner = triangle_offset(&draw->triangle, columns.first, rows.first);
     plan->fits = true;
 #pragma GCC unroll 9
     for (Parameter parameter = 0; parameter <= PARAMETER_TMU_W; parameter++) {
         Ramp ramp = plan->ramps[parameter] = ramp_of(&draw->triangle, parameter, corner);
-        if (parameter < PARAMETER_S)
+        if (!parameter_is_wide(parameter))
             plan->fits &= ramp_fits(ramp, columns, rows, NARROW_BITS, NARROW_STEP_BITS);
-        else if (parameter < PARAMETER_W && divides)
+        else if ((parameter == PARAMETER_S || parameter == PARAMETER_T) && divides)
             plan->fits &= ramp_fits(ramp, columns, rows, ST_BITS, WIDE_STEP_BITS);
         else if ((parameter == PARAMETER_W && mode->needs_w_depth) ||
                  (parameter == PARAMETER_TMU_W && plan->needs_tmu_w))
@@ -151,7 +151,7 @@ static void shade_one_by_one(const Draw *draw, PixelBatch *batch)
     for (unsigned i = 0; i < batch->count; i++) {
         TexelFetch fetch;
         if (draw->shade.textured) {
-            draw_locate(&fetch, draw, batch->x[i], batch->y[i]);
+            draw_locate_texels(&fetch, draw, batch->x[i], batch->y[i]);
             for (unsigned corner = 0; corner < COUNT_OF(fetch.address); corner++)
                 batch->texel_address[corner][i] = fetch.address[corner];
         }
@@ -160,17 +160,21 @@ static void shade_one_by_one(const Draw *draw, PixelBatch *batch)
             if (draw->shade.reads[kind])
                 stored[kind] = batch->stored[kind][i];
         Shaded shaded;
-        draw_shade(&shaded, draw, batch->x[i], batch->y[i], &fetch, stored);
+        draw_pixel(&shaded, draw, batch->x[i], batch->y[i], &fetch, stored);
         batch->verdict[i] = (uint16_t)shaded.verdict;
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
             batch->value[kind][i] = shaded.value[kind];
     }
 }
 
-void batch_shade(const BatchPlan *plan, PixelBatch *batch)
+void batch_shade(const BatchPlan *plan, PixelBatch *batch, uint32_t *stipple)
 {
     if (plan->fits)
         PASS_FOR(plan->vectors, vector_shade)(plan, batch);
     else
         shade_one_by_one(plan->draw, batch);
+    const ShadeMode *mode = &plan->draw->shade;
+    for (unsigned i = 0; mode->stippled && i < batch->count; i++)
+        if (!shade_stipple(mode, stipple, batch->x[i], batch->y[i]))
+            batch->verdict[i] = SST_PIXEL_MASKED;
 }

@@ -21,7 +21,7 @@ typedef struct PixelBatch {
     int16_t x[BATCH_ROOM], y[BATCH_ROOM];
     uint16_t stored[BUFFER_KINDS][BATCH_ROOM]; /* where the mode reads them */
 
-    uint16_t verdict[BATCH_ROOM];             /* an SstVerdict; stippling is left to the caller */
+    uint16_t verdict[BATCH_ROOM];             /* an SstVerdict */
     uint16_t value[BUFFER_KINDS][BATCH_ROOM]; /* of those that passed, where the mode writes them */
     uint32_t texel_address[4][BATCH_ROOM];    /* of all, if textured and not from decoded texels */
 
@@ -45,13 +45,13 @@ typedef struct Ramp {
 typedef struct BatchPlan {
     const Draw *draw;
     Vectors vectors;
-    bool fits; /* the vector code */
+    bool fits; /* the vector code is exact for these parameters */
     int left, top;
     Ramp ramps[PARAMETER_TMU_W + 1];
     bool needs_tmu_w, needs_alpha;
-    bool shares_w;      /* the TMU takes the one that the W depth has left */
-    Span levels;        /* that the LOD can reach */
-    bool samples_alike; /* every pixel has the next two, and is in front of the eye */
+    bool shares_w;      /* the TMU can reuse the 1/W computed for the W depth */
+    SstSpan levels;     /* that the LOD can reach */
+    bool samples_alike; /* all pixels have the same filter and level, and a positive W */
     bool bilinear;
     int level;
     DecodedTexture decoded;
@@ -61,7 +61,7 @@ typedef struct BatchPlan {
 Vectors batch_best_vectors(void);
 
 /* For pixels inside a box, which is not empty. `draw` must outlive the plan. */
-void batch_plan(BatchPlan *plan, const Draw *draw, Span columns, Span rows, Vectors vectors);
+void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows, Vectors vectors);
 
 /*
  * Decodes a textured plan's levels into `room`, which takes that many texels. While the texture
@@ -72,4 +72,4 @@ uint32_t batch_decoded_size(const BatchPlan *plan);
 DecodedTexture batch_decode_texture(const BatchPlan *plan, uint32_t *room);
 
 /* Takes 1 to BATCH_PIXELS pixels, and may change the entries after them. */
-void batch_shade(const BatchPlan *plan, PixelBatch *batch);
+void batch_shade(const BatchPlan *plan, PixelBatch *batch, uint32_t *stipple);

@@ -74,8 +74,7 @@ static inline int clamp8(int64_t value)
     return clamp_to(value, 255);
 }
 
-/* What a combine unit can scale by. The fourth differs between the chips; the fifth is the TMU's.
- */
+/* What a combine unit can scale by. The fourth differs by chip; only the TMU has the fifth. */
 typedef enum {
     FACTOR_LOCAL = 1,
     FACTOR_OTHER_ALPHA,

@@ -50,48 +50,113 @@ void draw_set_triangle(Draw *draw, const DrawState *state, const Registers *regi
     triangle_setup(&draw->triangle, registers, command);
     if (draw->shade.textured)
         texture_mode_set_gradients(&draw->texture, registers);
-    bool stale = draw_is_streamed(draw) && !mended(registers, MEND_LEFTOVERS);
+    bool stale = draw_is_streamed(draw) && !has_fix(registers, SST_FIX_LEFTOVERS);
     draw->stale_texel = color_from_argb(stale ? state->leftovers.texel : 0);
-}
-
-void draw_setup(Draw *draw, DrawState *state, const Registers *registers, uint32_t command)
-{
-    draw_decode_modes(draw, state, registers);
-    draw_set_triangle(draw, state, registers, command);
 }
 
 void draw_nop(DrawState *state, uint32_t command)
 {
-    if (bit(command, 0))
+    if (field_of(command, NOP_CLEARS_COUNTERS))
         memset(state->counts, 0, sizeof state->counts);
 }
 
-void draw_store_upload(DrawState *state, TextureUpload upload)
+void draw_count_covered(DrawState *state, const ShadeMode *mode, uint32_t pixels)
 {
-    uint8_t *word = state->memory + SST_FBI_BYTES + upload.address;
-    store_le32(word, merge_lanes(load_le32(word), upload.data, upload.lanes));
+    state->counts[COUNT_IN] += pixels;
+    if (!mode->stipple_is_pattern)
+        state->stipple = state->stipple << pixels % 32 | state->stipple >> -pixels % 32;
 }
 
-void draw_locate(TexelFetch *fetch, const Draw *draw, int x, int y)
+FLATTEN NEVER_INLINE void draw_locate_texels(TexelFetch *fetch, const Draw *draw, int x, int y)
 {
-    *fetch = draw_locate_texels(draw, x, y);
+    const Triangle *triangle = &draw->triangle;
+    PixelOffset at = triangle_offset(triangle, x, y);
+    TexturePoint point = texture_project(&draw->texture, triangle_at(triangle, PARAMETER_S, at),
+                                         triangle_at(triangle, PARAMETER_T, at),
+                                         triangle_at(triangle, PARAMETER_TMU_W, at), x, y);
+    *fetch = texture_address(&draw->texture, point);
 }
 
-void draw_shade(Shaded *shaded, const Draw *draw, int x, int y, const TexelFetch *located,
-                const uint16_t stored[BUFFER_KINDS])
+/* A pixel between the combine unit and the fog unit. */
+typedef struct Fragment {
+    int x, y;
+    Color color;
+    int depth, w_depth, iterated_alpha;
+    int64_t z;
+} Fragment;
+
+/* F2 to F4, where triangles and LFB writes meet. */
+static ALWAYS_INLINE Shaded draw_fragment(const ShadeMode *mode, const Fragment *fragment,
+                                          const uint16_t stored[BUFFER_KINDS])
 {
-    *shaded = draw_pixel(draw, x, y, located, stored);
+    Color color = fragment->color;
+    if (!shade_alpha_passes(mode, color[ALPHA]))
+        return (Shaded){.verdict = SST_PIXEL_ALPHA};
+    if (mode->fog != FOG_OFF)
+        color = shade_fog(
+            mode, color,
+            shade_fog_factor(mode, fragment->w_depth, fragment->z, fragment->iterated_alpha));
+    Color dither = shade_dither_level(mode, fragment->x, fragment->y);
+    if (mode->blended)
+        color =
+            shade_blend(mode, color, fragment->color,
+                        shade_destination(mode, stored[BUFFER_COLOR], stored[BUFFER_AUX], dither));
+    return (Shaded){SST_PIXEL_PASSED,
+                    {shade_pack(mode, color, dither),
+                     (uint16_t)(mode->alpha_planes ? color[ALPHA] : fragment->depth)}};
+}
+
+/* A pixel that fails several tests counts as a depth failure, so that test comes first. */
+static Shaded shade_pixel(const Draw *draw, int x, int y, const TexelFetch *located,
+                          const uint16_t stored[BUFFER_KINDS])
+{
+    const Triangle *triangle = &draw->triangle;
+    const ShadeMode *mode = &draw->shade;
+    PixelOffset at = triangle_offset(triangle, x, y);
+    Fragment fragment = {.x = x, .y = y, .z = triangle_at(triangle, PARAMETER_Z, at)};
+    if (mode->needs_w_depth)
+        fragment.w_depth = shade_w_depth(triangle_at(triangle, PARAMETER_W, at));
+    fragment.depth =
+        mode->w_buffer ? shade_biased_w(mode, fragment.w_depth) : shade_z_depth(mode, fragment.z);
+    if (!shade_depth_passes(mode, fragment.depth, stored[BUFFER_AUX]))
+        return (Shaded){.verdict = SST_PIXEL_DEPTH};
+
+    Color texel = draw->stale_texel;
+    if (mode->textured) {
+        TexelFetch here;
+        if (!located)
+            draw_locate_texels(&here, draw, x, y);
+        texel = texture_sample(&draw->texture, located ? located : &here);
+    }
+    Color iterated = triangle_color(triangle, at);
+    Color other = shade_other(mode, iterated, texel);
+    if (!shade_chroma_passes(mode, other))
+        return (Shaded){.verdict = SST_PIXEL_CHROMA};
+    if (!shade_other_alpha_passes(mode, other))
+        return (Shaded){.verdict = SST_PIXEL_ALPHA};
+
+    fragment.color =
+        shade_combine(mode, other, shade_local(mode, iterated, texel, fragment.z), texel);
+    fragment.iterated_alpha = iterated[ALPHA];
+    return draw_fragment(mode, &fragment, stored);
+}
+
+FLATTEN NEVER_INLINE void draw_pixel(Shaded *shaded, const Draw *draw, int x, int y,
+                                     const TexelFetch *located, const uint16_t stored[BUFFER_KINDS])
+{
+    *shaded = shade_pixel(draw, x, y, located, stored);
 }
 
 Leftovers draw_leftovers(const Draw *draw, int x, int y)
 {
-    Offset at = triangle_offset(&draw->triangle, x, y);
+    PixelOffset at = triangle_offset(&draw->triangle, x, y);
     Leftovers leftovers = {
         .z = triangle_at(&draw->triangle, PARAMETER_Z, at),
         .alpha = (uint8_t)triangle_color(&draw->triangle, at)[ALPHA],
     };
     if (draw->shade.textured) {
-        TexelFetch fetch = draw_locate_texels(draw, x, y);
+        TexelFetch fetch;
+        draw_locate_texels(&fetch, draw, x, y);
         leftovers.texel = color_to_argb(texture_sample(&draw->texture, &fetch));
     }
     return leftovers;

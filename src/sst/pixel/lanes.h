@@ -190,7 +190,7 @@ static ALWAYS_INLINE Lanes lanes_look_up16(const uint8_t table[16], Lanes index)
                      LANES_LOOK_UP(table, index));
 }
 
-/* 64 bits a pixel take two vectors. Which pixels go in which is these functions' own affair. */
+/* 64 bits a pixel take two vectors. Only these functions know which pixel is in which. */
 typedef struct WideLanes {
     Doubles part[2];
 } WideLanes;
@@ -201,6 +201,15 @@ static ALWAYS_INLINE WideLanes wide_from_words(Lanes low, Lanes high)
                                    (Doubles)_mm256_unpackhi_epi32((__m256i)low, (__m256i)high)}}),
                      ((WideLanes){{(Doubles)(Lanes){low[0], high[0], low[1], high[1]},
                                    (Doubles)(Lanes){low[2], high[2], low[3], high[3]}}}));
+}
+
+/* Stores low[0], high[0], low[1] and so on. */
+static ALWAYS_INLINE void lanes_store_pairs(void *to, Lanes low, Lanes high)
+{
+    WideLanes wide = wide_from_words(low, high);
+    Doubles a = wide.part[0], b = wide.part[1];
+    lanes_store(to, (Lanes)WITH_AVX2(_mm256_permute2f128_pd(a, b, 0x20), a));
+    lanes_store((char *)to + sizeof a, (Lanes)WITH_AVX2(_mm256_permute2f128_pd(a, b, 0x31), b));
 }
 
 static ALWAYS_INLINE Lanes wide_low_words(WideLanes wide)

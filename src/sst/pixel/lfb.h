@@ -10,7 +10,7 @@
 typedef struct LfbPixel {
     uint32_t address[BUFFER_KINDS];
 
-    /* What is stored if the write passes the pixel pipeline by. */
+    /* What is stored if the write bypasses the pixel pipeline. */
     bool writes[BUFFER_KINDS];
     uint16_t value[BUFFER_KINDS];
 
@@ -30,7 +30,7 @@ LfbWrite lfb_decode_write(const Registers *registers, unsigned displayed, uint32
                           uint32_t data, unsigned lanes);
 uint32_t lfb_read_address(const Registers *registers, unsigned displayed, uint32_t offset);
 
-/* What a write adds to fbiPixelsOut if it passes the pixel pipeline by. */
+/* What a write adds to fbiPixelsOut if it bypasses the pixel pipeline. */
 unsigned lfb_raw_pixels_counted(const Registers *registers, unsigned lanes);
 
 /* The answer to a read, from the 16-byte beat that holds its address. */

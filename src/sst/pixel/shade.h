@@ -39,7 +39,7 @@ typedef struct ShadeMode {
     CombineUnit combine;
 
     bool alpha_tested, alpha_masked; /* after the combine unit */
-    bool other_alpha_masked;         /* before it, with MEND_ALPHA_MASK */
+    bool other_alpha_masked;         /* before it, with SST_FIX_ALPHA_MASK */
     bool fogs_lfb_by_itself;
     unsigned alpha_compare;
     int alpha_reference;
@@ -55,11 +55,11 @@ typedef struct ShadeMode {
 
 void shade_mode_decode(ShadeMode *mode, const Registers *registers);
 
-/* For a triangle, whose y, unlike that of an LFB write, is not flipped yet. */
+/* Flips the dither matrix for a triangle, whose y, unlike an LFB write's, is not flipped yet. */
 void shade_orient_dither(ShadeMode *mode, const Registers *registers);
 
-/* A colour that passes the pipeline by. With the mend, fbzMode's dither applies even so. */
-uint16_t shade_pack_raw(const Registers *registers, Mend mend, Color color, int x, int y);
+/* Packs a colour that bypasses the pipeline. With the fix, fbzMode's dither applies even so. */
+uint16_t shade_pack_raw(const Registers *registers, SstFix fix, Color color, int x, int y);
 
 /* The y by which a triangle's or a fill's row is dithered. */
 int shade_dither_row(const Registers *registers, int y);

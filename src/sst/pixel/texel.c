@@ -1,13 +1,13 @@
 #include "sst/pixel/texel.h"
 
-#include "sst/frontend/registers.h"
+#include "sst/frontend/fields.h"
 
 void texel_tables_write(TexelTables *tables, unsigned word, uint32_t data, unsigned lanes)
 {
-    bool for_palette = word >= NCC_I && word < NCC_WORDS && bit(data, 31);
-    uint32_t *entry =
-        for_palette ? &tables->palette[bits(data, 30, 24) * 2 + word % 2] : &tables->ncc[word];
-    uint32_t value = for_palette ? bits(data, 23, 0) : merge_lanes(*entry, data, lanes);
+    bool for_palette = word >= NCC_I && word < NCC_WORDS && field_of(data, PALETTE_WRITE);
+    uint32_t *entry = for_palette ? &tables->palette[field_of(data, PALETTE_PAIR) * 2 + word % 2]
+                                  : &tables->ncc[word];
+    uint32_t value = for_palette ? field_of(data, PALETTE_COLOR) : merge_lanes(*entry, data, lanes);
     if (*entry == value)
         return;
     *entry = value;
@@ -49,7 +49,7 @@ static Color from_yiq(const uint32_t *table, uint16_t raw, int alpha)
 
 Color texel_decode(const TexelTables *tables, TexelFormat format, unsigned ncc_table, uint16_t raw)
 {
-    int low = (uint8_t)raw, alpha = format >= TEXEL_ARGB8332 ? raw >> 8 : 255;
+    int low = (uint8_t)raw, alpha = format & TEXEL_16_BIT ? raw >> 8 : 255;
     switch (format) {
     case TEXEL_RGB332:
     case TEXEL_ARGB8332:

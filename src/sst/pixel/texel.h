@@ -11,7 +11,8 @@ typedef enum {
     TEXEL_I8 = 3,
     TEXEL_AI44 = 4,
     TEXEL_P8 = 5,
-    TEXEL_ARGB8332 = 8, /* this and the following take two bytes */
+    TEXEL_16_BIT = 8, /* the bit that all of the following have */
+    TEXEL_ARGB8332 = 8,
     TEXEL_AYIQ8422 = 9,
     TEXEL_RGB565 = 10,
     TEXEL_ARGB1555 = 11,

@@ -23,14 +23,9 @@ void divide_tables_init(DivideTables *tables)
         tables->log2[i] = log2_fraction(i);
 }
 
-static TexelFormat format_of(const Registers *registers)
-{
-    return bits(registers->word[REG_TEXTURE_MODE], 11, 8);
-}
-
 static unsigned texel_shift_of(const Registers *registers)
 {
-    return format_of(registers) >= TEXEL_ARGB8332;
+    return (reg_field(registers, TEX_FORMAT) & TEXEL_16_BIT) != 0;
 }
 
 static uint32_t address_mask_of(const Registers *registers)
@@ -40,21 +35,19 @@ static uint32_t address_mask_of(const Registers *registers)
 
 static bool level_is_stored(const Registers *registers, unsigned level)
 {
-    uint32_t t_lod = registers->word[REG_T_LOD];
-    bool split = bit(t_lod, 19), odd = bit(t_lod, 18);
-    return !split || level % 2 == odd;
+    return !reg_field(registers, LOD_SPLIT) || level % 2 == reg_field(registers, LOD_ODD);
 }
 
 /* Fills in the first `count` levels. Each lies after all the larger ones that are stored. */
 static ALWAYS_INLINE void lay_out(Mip *mips, unsigned count, const Registers *registers)
 {
-    uint32_t t_lod = registers->word[REG_T_LOD];
-    int aspect = (int)bits(t_lod, 22, 21);
-    bool s_is_wider = bit(t_lod, 20);
-    /* Some Glide libraries fill the reserved top bits, and bit 24 with them. */
+    int aspect = (int)reg_field(registers, LOD_ASPECT);
+    bool s_is_wider = reg_field(registers, LOD_S_IS_WIDER);
+    /* Some Glide libraries fill the reserved top bits, and the multibase bit with them. */
     bool multibase =
-        bit(t_lod, 24) && (bits(t_lod, 31, 28) == 0 || mended(registers, MEND_MULTIBASE));
-    int least_side_log2 = mended(registers, MEND_SMALL_MIPS);
+        reg_field(registers, LOD_MULTIBASE) &&
+        (reg_field(registers, LOD_RESERVED) == 0 || has_fix(registers, SST_FIX_MULTIBASE));
+    int least_side_log2 = has_fix(registers, SST_FIX_SMALL_MIPS);
 
     uint32_t larger_bytes = 0;
     for (unsigned level = 0; level < count; level++) {
@@ -62,7 +55,7 @@ static ALWAYS_INLINE void lay_out(Mip *mips, unsigned count, const Registers *re
         int width_log2 = s_is_wider ? longer : shorter, height_log2 = s_is_wider ? shorter : longer;
         uint32_t base = registers->word[REG_TEX_BASE + (multibase ? MIN(level, 3) : 0)];
         mips[level] = (Mip){
-            .base = bits(base, 18, 0) * 8 + larger_bytes,
+            .base = field_of(base, TEX_BASE_ADDRESS) * 8 + larger_bytes,
             .last_column = (1 << width_log2) - 1,
             .last_row = (1 << height_log2) - 1,
             .level = level,
@@ -87,62 +80,60 @@ static int gradient_lod(const Registers *registers, const DivideTables *divide)
     uint64_t step = MAX(step_squared(registers, REG_DX), step_squared(registers, REG_DY));
     enum { BELOW_ANY_LOD = -128 * 256 };
     if (step == 0)
-        return mended(registers, MEND_LOD_FLAT) ? BELOW_ANY_LOD : 0;
+        return has_fix(registers, SST_FIX_LOD_FLAT) ? BELOW_ANY_LOD : 0;
     int top = 63 - __builtin_clzll(step);
     return (256 * (top - 36) + divide->log2[bits(step << (63 - top), 62, 55)]) >>
-           (mended(registers, MEND_LOD_GRADIENT) ? 1 : 2);
+           (has_fix(registers, SST_FIX_LOD_GRADIENT) ? 1 : 2);
 }
 
 void texture_mode_set_gradients(TextureMode *mode, const Registers *registers)
 {
-    int bias = (int)sign_extend(bits(registers->word[REG_T_LOD], 17, 12), 6) * 64;
+    int bias = (int)sign_extend(reg_field(registers, LOD_BIAS), 6) * 64;
     mode->lod_base = gradient_lod(registers, mode->divide) + bias;
-    if (mode->perspective && mended(registers, MEND_LOD_PERSPECTIVE))
+    if (mode->perspective && has_fix(registers, SST_FIX_LOD_PERSPECTIVE))
         mode->lod_base += 256; /* texture_project() adds log2(W) - 1 */
 }
 
 static void decode_lod(TextureMode *mode, const Registers *registers)
 {
     static const int dither[4] = {0, 128, 192, 64};
-    uint32_t t_lod = registers->word[REG_T_LOD];
-    mode->lod_min = (int)bits(t_lod, 5, 0) * 64;
-    mode->lod_max = MIN((int)bits(t_lod, 11, 6) * 64, (MIP_LEVELS - 1) * 256);
-    mode->lod_mask = bit(t_lod, 23) ? ~0xFF : ~0;
+    mode->lod_min = (int)reg_field(registers, LOD_MIN) * 64;
+    mode->lod_max = MIN((int)reg_field(registers, LOD_MAX) * 64, (MIP_LEVELS - 1) * 256);
+    mode->lod_mask = reg_field(registers, LOD_ZERO_FRACTION) ? ~0xFF : ~0;
     for (unsigned i = 0; i < COUNT_OF(dither); i++)
-        mode->lod_dither[i] = bit(registers->word[REG_TEXTURE_MODE], 4) ? dither[i] : 0;
+        mode->lod_dither[i] = reg_field(registers, TEX_LOD_DITHER) ? dither[i] : 0;
 }
 
 static void decode_combine(TextureMode *mode, const Registers *registers)
 {
-    uint32_t texture_mode = registers->word[REG_TEXTURE_MODE];
-    CombineUnit unit = combine_unit_decode(bits(texture_mode, 20, 12), bits(texture_mode, 29, 21));
+    CombineUnit unit = combine_unit_decode(reg_field(registers, TEX_COMBINE_RGB),
+                                           reg_field(registers, TEX_COMBINE_ALPHA));
     mode->combine = unit;
-    mode->trilinear = bit(texture_mode, 30);
+    mode->trilinear = reg_field(registers, TEX_TRILINEAR);
     Color adds_itself = unit.add_local | (unit.add_local_alpha & color_mask(false, true));
     mode->combine_is_identity =
         (uint64_t)((adds_itself ^ 255) | unit.subtract_local | unit.invert) == 0;
 
-    uint32_t detail = registers->word[REG_T_DETAIL];
-    mode->detail_max = (int)bits(detail, 7, 0);
-    mode->detail_bias = (int)sign_extend(bits(detail, 13, 8), 6);
-    mode->detail_scale = 1 << bits(detail, 16, 14);
+    mode->detail_max = (int)reg_field(registers, DETAIL_MAX);
+    mode->detail_bias = (int)sign_extend(reg_field(registers, DETAIL_BIAS), 6);
+    mode->detail_scale = 1 << reg_field(registers, DETAIL_SCALE);
 }
 
 void texture_mode_decode(TextureMode *mode, const Registers *registers, const DivideTables *divide,
                          TexelTables *tables, const uint8_t *memory)
 {
-    uint32_t texture_mode = registers->word[REG_TEXTURE_MODE];
     mode->divide = divide;
-    mode->texels = texel_lookup(tables, format_of(registers), bit(texture_mode, 5));
+    mode->texels =
+        texel_lookup(tables, reg_field(registers, TEX_FORMAT), reg_field(registers, TEX_NCC_TABLE));
     mode->memory = memory;
     mode->address_mask = address_mask_of(registers);
-    mode->perspective = bit(texture_mode, 0);
-    mode->bilinear[false] = bit(texture_mode, 1);
-    mode->bilinear[true] = bit(texture_mode, 2);
+    mode->perspective = reg_field(registers, TEX_PERSPECTIVE);
+    mode->bilinear[false] = reg_field(registers, TEX_MIN_BILINEAR);
+    mode->bilinear[true] = reg_field(registers, TEX_MAG_BILINEAR);
     mode->ever_bilinear = mode->bilinear[false] || mode->bilinear[true];
-    mode->zero_behind_eye = bit(texture_mode, 3);
-    mode->clamp_s = bit(texture_mode, 6);
-    mode->clamp_t = bit(texture_mode, 7);
+    mode->zero_behind_eye = reg_field(registers, TEX_CLAMP_W);
+    mode->clamp_s = reg_field(registers, TEX_CLAMP_S);
+    mode->clamp_t = reg_field(registers, TEX_CLAMP_T);
     mode->texel_shift = texel_shift_of(registers);
 
     lay_out(mode->mips, MIP_LEVELS, registers);
@@ -166,16 +157,108 @@ Color texture_combine(const TextureMode *mode, Color texel, int lod)
     return combine(unit, color_gray(0), texel, factor);
 }
 
+TexturePoint texture_project(const TextureMode *mode, int64_t s_over_w, int64_t t_over_w,
+                             int64_t one_over_w, int x, int y)
+{
+    TexturePoint point = {.behind_eye = mode->zero_behind_eye && one_over_w < 0};
+    int lod = mode->lod_base;
+    if (!mode->perspective) {
+        point.s = (int)sign_extend(s_over_w >> 14, COORDINATE_BITS);
+        point.t = (int)sign_extend(t_over_w >> 14, COORDINATE_BITS);
+    } else if (one_over_w != 0) {
+        uint64_t magnitude = one_over_w < 0 ? -(uint64_t)one_over_w : (uint64_t)one_over_w;
+        unsigned top = 63 - (unsigned)__builtin_clzll(magnitude);
+        uint64_t normal = magnitude << (63 - top);
+        unsigned index = bits(normal, 62, 55);
+        const uint32_t *entry = &mode->divide->reciprocal[index];
+        uint32_t reciprocal = entry[0] - ((entry[0] - entry[1]) * bits(normal, 54, 47) >> 8);
+        point.s = texture_divide(s_over_w, reciprocal, top);
+        point.t = texture_divide(t_over_w, reciprocal, top);
+        if (one_over_w > 0)
+            lod += 256 * (29 - (int)top) - mode->divide->log2[index];
+    }
+    point.magnified = lod < mode->lod_min;
+    lod += mode->lod_dither[(y & 1) * 2 + (x & 1)];
+    point.lod = (lod < mode->lod_min ? mode->lod_min : MIN(lod, mode->lod_max)) & mode->lod_mask;
+    return point;
+}
+
+static uint32_t texture_wrap(int position, int last, bool clamp)
+{
+    return (uint32_t)(clamp ? clamp_to(position, last) : position & last);
+}
+
+/* The position of the texel before the point, in sixteenths. */
+static int texture_corner(int coordinate, unsigned level)
+{
+    return (int)sign_extend(coordinate - (8 << level), COORDINATE_BITS) >> level;
+}
+
+static int texture_next(int position)
+{
+    return (int)sign_extend(position + 1, COORDINATE_BITS - 4);
+}
+
+TexelFetch texture_address(const TextureMode *mode, TexturePoint point)
+{
+    const Mip *mip = &mode->mips[MIN(point.lod >> 8, MIP_LEVELS - 1)];
+    bool bilinear = mode->bilinear[point.magnified];
+    int s = bilinear ? texture_corner(point.s, mip->level) : point.s >> mip->level;
+    int t = bilinear ? texture_corner(point.t, mip->level) : point.t >> mip->level;
+    if (UNLIKELY(point.behind_eye))
+        s = t = 0;
+
+    uint32_t left = texture_wrap(s >> 4, mip->last_column, mode->clamp_s) << mode->texel_shift;
+    uint32_t upper =
+        mip->base + (texture_wrap(t >> 4, mip->last_row, mode->clamp_t) << mip->row_shift);
+    uint32_t right = left, lower = upper;
+    if (bilinear) {
+        right = texture_wrap(texture_next(s >> 4), mip->last_column, mode->clamp_s)
+                << mode->texel_shift;
+        lower = mip->base + (texture_wrap(texture_next(t >> 4), mip->last_row, mode->clamp_t)
+                             << mip->row_shift);
+    }
+    return (TexelFetch){
+        .address = {(upper + left) & mode->address_mask, (upper + right) & mode->address_mask,
+                    (lower + left) & mode->address_mask, (lower + right) & mode->address_mask},
+        .s_fraction = bilinear ? s & 15 : 0,
+        .t_fraction = bilinear ? t & 15 : 0,
+        .lod = (uint16_t)point.lod,
+    };
+}
+
+uint64_t texture_texel(const TextureMode *mode, uint32_t address)
+{
+    const uint8_t *raw = mode->memory + address;
+    return (uint64_t)mode->texels->low[raw[0]] | (uint64_t)mode->texels->high[raw[1]];
+}
+
+static Color texture_filter(const TextureMode *mode, const TexelFetch *fetch)
+{
+    uint64_t first = texture_texel(mode, fetch->address[0]);
+    if (!mode->ever_bilinear)
+        return (Color)first;
+    uint64_t s = fetch->s_fraction, t = fetch->t_fraction;
+    uint64_t upper = first * (16 - s) + texture_texel(mode, fetch->address[1]) * s;
+    uint64_t lower = texture_texel(mode, fetch->address[2]) * (16 - s) +
+                     texture_texel(mode, fetch->address[3]) * s;
+    return (Color)(upper * (16 - t) + lower * t) >> 8;
+}
+
+Color texture_sample(const TextureMode *mode, const TexelFetch *fetch)
+{
+    Color texel = texture_filter(mode, fetch);
+    return LIKELY(mode->combine_is_identity) ? texel : texture_combine(mode, texel, fetch->lod);
+}
+
 static TextureUpload upload_at(const Registers *registers, uint32_t address, uint32_t data,
                                unsigned lanes, unsigned row_bytes)
 {
-    bool swap_bytes = bit(registers->word[REG_T_LOD], 25);
-    bool swap_words = bit(registers->word[REG_T_LOD], 26);
-    if (swap_bytes) {
+    if (reg_field(registers, LOD_SWAP_BYTES)) {
         data = __builtin_bswap32(data);
         lanes = bit(lanes, 0) << 3 | bit(lanes, 1) << 2 | bit(lanes, 2) << 1 | bit(lanes, 3);
     }
-    if (swap_words) {
+    if (reg_field(registers, LOD_SWAP_WORDS)) {
         data = data << 16 | data >> 16;
         lanes = bits(lanes, 1, 0) << 2 | bits(lanes, 3, 2);
     }
@@ -192,8 +275,9 @@ TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32
 {
     const TextureUpload dropped = {0};
     unsigned tmu = bits(offset, 22, 21), level = bits(offset, 20, 17);
-    if (tmu == 0 && mended(registers, MEND_DIRECT_WRITE) && bit(registers->word[REG_T_LOD], 27)) {
-        uint32_t base = bits(registers->word[REG_TEX_BASE], 18, 0) * 8;
+    if (tmu == 0 && has_fix(registers, SST_FIX_DIRECT_WRITE) &&
+        reg_field(registers, LOD_DIRECT_WRITE)) {
+        uint32_t base = reg_field(registers, TEX_BASE_ADDRESS) * 8;
         return upload_at(registers, base + 4 * bits(offset, 20, 2), data, lanes, 4);
     }
     if (tmu != 0 || level >= MIP_LEVELS || !level_is_stored(registers, level))
@@ -202,7 +286,7 @@ TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32
     Mip mips[MIP_LEVELS];
     lay_out(mips, level + 1, registers);
     const Mip *mip = &mips[level];
-    bool wide = texel_shift_of(registers), sequential = bit(registers->word[REG_TEXTURE_MODE], 31);
+    bool wide = texel_shift_of(registers), sequential = reg_field(registers, TEX_SEQUENTIAL_UPLOAD);
     unsigned row = bits(offset, 16, 9), row_bytes = 1u << mip->row_shift;
     unsigned byte = 4 * (wide         ? bits(offset, 8, 2)
                          : sequential ? bits(offset, 7, 2)
@@ -210,4 +294,10 @@ TextureUpload texture_upload(const Registers *registers, uint32_t offset, uint32
     if ((int)row > mip->last_row || byte >= row_bytes)
         return dropped;
     return upload_at(registers, mip->base + row * row_bytes + byte, data, lanes, row_bytes);
+}
+
+void texture_store(uint8_t *memory, TextureUpload upload)
+{
+    uint8_t *word = memory + upload.address;
+    store_le32(word, merge_lanes(load_le32(word), upload.data, upload.lanes));
 }

@@ -1,12 +1,12 @@
-#include "sst/pixel/triangle.h"
+#include "sst/pixel/surface.h"
 
 typedef struct Vertex {
     int x, y; /* 12.4 */
 } Vertex;
 
-static Span box_side(int a, int b, int c)
+static SstSpan box_side(int a, int b, int c)
 {
-    return (Span){(MIN(a, MIN(b, c)) + 7) >> 4, (MAX(a, MAX(b, c)) + 7) >> 4};
+    return (SstSpan){(MIN(a, MIN(b, c)) + 7) >> 4, (MAX(a, MAX(b, c)) + 7) >> 4};
 }
 
 static Edge edge_between(Vertex from, Vertex to, int sign)
@@ -26,18 +26,18 @@ static void share_edge(Edge *edge)
     edge->at_origin -= !owned;
 }
 
-static Span clip_rows(const Registers *registers)
+static SstSpan clip_rows(const Registers *registers)
 {
-    Span rows = span_from_clip(registers->word[REG_CLIP_LOW_HIGH]);
-    int origin = (int)registers_flip_height(registers) - 1;
-    bool turned = mended(registers, MEND_CLIP_ORIGIN) && bit(registers->word[REG_FBZ_MODE], 17);
-    return turned ? (Span){origin - rows.last, origin - rows.first} : rows;
+    SstSpan rows = span_from_clip(registers->word[REG_CLIP_LOW_HIGH]);
+    int origin = (int)surface_decode(registers).height - 1;
+    bool turned = has_fix(registers, SST_FIX_CLIP_ORIGIN) && reg_field(registers, FBZ_Y_ORIGIN);
+    return turned ? (SstSpan){origin - rows.last, origin - rows.first} : rows;
 }
 
 /* Without correction, the start values are taken to be those at the centre of vertex A's pixel. */
 static int start_position(const Registers *registers, int of_vertex)
 {
-    bool corrected = !mended(registers, MEND_SUBPIXEL) || registers_ask_for_correction(registers);
+    bool corrected = !has_fix(registers, SST_FIX_SUBPIXEL) || reg_field(registers, PATH_SUBPIXEL);
     return corrected ? of_vertex : (of_vertex & ~15) + 8;
 }
 
@@ -51,19 +51,19 @@ void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t com
     triangle->ay = start_position(registers, v[0].y);
     triangle->columns = triangle->clip_columns = box_side(v[0].x, v[1].x, v[2].x);
     triangle->rows = triangle->clip_rows = box_side(v[0].y, v[1].y, v[2].y);
-    bool clipping = bit(registers->word[REG_FBZ_MODE], 0);
-    if (clipping) {
+    if (reg_field(registers, FBZ_CLIP)) {
         triangle->clip_columns = span_from_clip(registers->word[REG_CLIP_LEFT_RIGHT]);
         triangle->clip_rows = clip_rows(registers);
     }
+    int sign = field_of(command, TRIANGLE_AREA_NEGATIVE) ? 1 : -1;
     for (unsigned i = 0; i < 3; i++) {
-        triangle->edges[i] = edge_between(v[i], v[(i + 1) % 3], bit(command, 31) ? 1 : -1);
-        if (mended(registers, MEND_COVERAGE))
+        triangle->edges[i] = edge_between(v[i], v[(i + 1) % 3], sign);
+        if (has_fix(registers, SST_FIX_COVERAGE))
             share_edge(&triangle->edges[i]);
     }
 
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
-        unsigned shift = i < PARAMETER_S ? NARROW_PLANE_SHIFT : 0;
+        unsigned shift = parameter_is_wide(i) ? 0 : NARROW_PLANE_SHIFT;
         triangle->planes[i] = (Plane){
             .start = (uint64_t)registers->wide[i],
             .per_x = (uint64_t)registers->wide[REG_DX - REG_START + i] << shift,
@@ -72,8 +72,9 @@ void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t com
     }
     const int64_t *w = registers->tmu_w;
     triangle->planes[PARAMETER_TMU_W] =
-        mended(registers, MEND_SEPARATE_W) ? (Plane){(uint64_t)w[0], (uint64_t)w[1], (uint64_t)w[2]}
-                                           : triangle->planes[PARAMETER_W];
+        has_fix(registers, SST_FIX_SEPARATE_W)
+            ? (Plane){(uint64_t)w[0], (uint64_t)w[1], (uint64_t)w[2]}
+            : triangle->planes[PARAMETER_W];
 }
 
 static int64_t divide_down(int64_t dividend, int64_t positive_divisor)
@@ -81,9 +82,9 @@ static int64_t divide_down(int64_t dividend, int64_t positive_divisor)
     return dividend / positive_divisor - (dividend % positive_divisor < 0);
 }
 
-Span triangle_row(const Triangle *triangle, int y)
+SstSpan triangle_row(const Triangle *triangle, int y)
 {
-    const Span none = {0, -1};
+    const SstSpan none = {0, -1};
     if (!span_has(triangle->clip_rows, y))
         return none;
     int64_t first = MAX(triangle->columns.first, triangle->clip_columns.first);
@@ -98,7 +99,7 @@ Span triangle_row(const Triangle *triangle, int y)
         else if (at_column_0 < 0)
             return none;
     }
-    return first <= last ? (Span){(int)first, (int)last} : none;
+    return first <= last ? (SstSpan){(int)first, (int)last} : none;
 }
 
 /*
@@ -118,22 +119,23 @@ static Quotient quotient_from(const Edge *edge, int y)
 }
 
 /* The rows on the inner side of a level edge. */
-static Span rows_inside(const Edge *edge, Span rows)
+static SstSpan rows_inside(const Edge *edge, SstSpan rows)
 {
     if (edge->per_y > 0)
-        return spans_meet(rows, (Span){(int)-divide_down(edge->at_origin, edge->per_y), rows.last});
+        return span_intersect(
+            rows, (SstSpan){(int)-divide_down(edge->at_origin, edge->per_y), rows.last});
     if (edge->per_y < 0)
-        return spans_meet(rows,
-                          (Span){rows.first, (int)divide_down(edge->at_origin, -edge->per_y)});
-    return edge->at_origin < 0 ? (Span){0, -1} : rows;
+        return span_intersect(
+            rows, (SstSpan){rows.first, (int)divide_down(edge->at_origin, -edge->per_y)});
+    return edge->at_origin < 0 ? (SstSpan){0, -1} : rows;
 }
 
-void triangle_rows(const Triangle *triangle, Span rows, Span *spans)
+void triangle_rows(const Triangle *triangle, SstSpan rows, SstSpan *spans)
 {
     const Quotient no_limit = {INT64_C(1) << 62, 0};
     Quotient left[2] = {no_limit, no_limit}, right[2] = {no_limit, no_limit};
     unsigned lefts = 0, rights = 0;
-    Span inside = triangle->clip_rows;
+    SstSpan inside = triangle->clip_rows;
     for (const Edge *edge = triangle->edges; edge < triangle->edges + 3; edge++) {
         if (edge->per_x == 0)
             inside = rows_inside(edge, inside);
@@ -142,11 +144,11 @@ void triangle_rows(const Triangle *triangle, Span rows, Span *spans)
                 quotient_from(edge, rows.first);
     }
 
-    Span columns = spans_meet(triangle->columns, triangle->clip_columns);
+    SstSpan columns = span_intersect(triangle->columns, triangle->clip_columns);
     for (int y = rows.first; y <= rows.last; y++) {
-        Span span = {-(int)(MIN(left[0].value, left[1].value) >> 32),
-                     (int)(MIN(right[0].value, right[1].value) >> 32)};
-        *spans++ = span_has(inside, y) ? spans_meet(span, columns) : (Span){0, -1};
+        SstSpan span = {-(int)(MIN(left[0].value, left[1].value) >> 32),
+                        (int)(MIN(right[0].value, right[1].value) >> 32)};
+        *spans++ = span_has(inside, y) ? span_intersect(span, columns) : (SstSpan){0, -1};
 #pragma GCC unroll 2
         for (unsigned i = 0; i < 2; i++) {
             left[i].value += left[i].step;

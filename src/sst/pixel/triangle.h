@@ -5,13 +5,13 @@
  */
 #pragma once
 
-#include "sst/frontend/registers.h"
+#include "sst/frontend/fields.h"
 #include "sst/pixel/color.h"
 
 /* Pixels from `first` to `last`, both included. Empty if last < first. */
-typedef struct Span {
+typedef struct SstSpan {
     int first, last;
-} Span;
+} SstSpan;
 
 /* Pixel (x, y) is on the inner side if at_origin + x * per_x + y * per_y >= 0. */
 typedef struct Edge {
@@ -24,67 +24,69 @@ typedef struct Plane {
 } Plane;
 
 /* A pixel's centre, in sixteenths of a pixel from vertex A. */
-typedef struct Offset {
+typedef struct PixelOffset {
     int64_t x, y;
-} Offset;
+} PixelOffset;
 
 /* The TMU's 1/W follows the planes of the Parameters. */
 #define PARAMETER_TMU_W PARAMETER_COUNT
 
 typedef struct Triangle {
-    Span columns, rows;           /* the bounding box, which clipping does not shrink */
-    Span clip_columns, clip_rows; /* the box itself when clipping is off */
+    SstSpan columns, rows;           /* the bounding box, which clipping does not shrink */
+    SstSpan clip_columns, clip_rows; /* the box itself when clipping is off */
     Edge edges[3];
     int ax, ay;
     Plane planes[PARAMETER_TMU_W + 1];
 } Triangle;
 
-/* The FBI sums R, G, B, A and Z in 48 bits. With the gradients moved up, 64 bits wrap alike. */
+/* The FBI sums R, G, B, A and Z in 48 bits. Shifted up by this, 64-bit sums wrap likewise. */
 enum { NARROW_PLANE_SHIFT = 64 - 48 };
 
 /* `command` is the word written to triangleCMD, whose top bit gives the winding. */
 void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command);
-Span triangle_row(const Triangle *triangle, int y);
+SstSpan triangle_row(const Triangle *triangle, int y);
 
-/* The same pixels for some rows of the box, with no division a row. Vertices have 12 whole bits. */
+/* The same for several rows of the box, without a division for each. Vertices have 12 whole bits.
+ */
 enum { TRIANGLE_MAX_ROWS = (1 << 12) + 1 };
-void triangle_rows(const Triangle *triangle, Span rows, Span *spans);
+void triangle_rows(const Triangle *triangle, SstSpan rows, SstSpan *spans);
 
-static inline bool span_has(Span span, int position)
+static inline bool span_has(SstSpan span, int position)
 {
     return position >= span.first && position <= span.last;
 }
 
-static inline int span_length(Span span)
+static inline int span_length(SstSpan span)
 {
     return MAX(span.last - span.first + 1, 0);
 }
 
-static inline Span spans_meet(Span a, Span b)
+static inline SstSpan span_intersect(SstSpan a, SstSpan b)
 {
-    return (Span){MAX(a.first, b.first), MIN(a.last, b.last)};
+    return (SstSpan){MAX(a.first, b.first), MIN(a.last, b.last)};
 }
 
 /* clipLeftRight or clipLowYHighY. */
-static inline Span span_from_clip(uint32_t clip)
+static inline SstSpan span_from_clip(uint32_t clip)
 {
-    return (Span){(int)bits(clip, 25, 16), (int)bits(clip, 9, 0) - 1};
+    return (SstSpan){(int)field_of(clip, CLIP_START), (int)field_of(clip, CLIP_END) - 1};
 }
 
-static inline Offset triangle_offset(const Triangle *triangle, int x, int y)
+static inline PixelOffset triangle_offset(const Triangle *triangle, int x, int y)
 {
-    return (Offset){x * 16 + 8 - triangle->ax, y * 16 + 8 - triangle->ay};
+    return (PixelOffset){x * 16 + 8 - triangle->ax, y * 16 + 8 - triangle->ay};
 }
 
-static ALWAYS_INLINE int64_t triangle_at(const Triangle *triangle, Parameter parameter, Offset at)
+static ALWAYS_INLINE int64_t triangle_at(const Triangle *triangle, Parameter parameter,
+                                         PixelOffset at)
 {
     const Plane *plane = &triangle->planes[parameter];
     int64_t sum = (int64_t)(plane->per_x * (uint64_t)at.x + plane->per_y * (uint64_t)at.y);
-    unsigned shift = parameter < PARAMETER_S ? 4 + NARROW_PLANE_SHIFT : 4;
+    unsigned shift = parameter_is_wide(parameter) ? 4 : 4 + NARROW_PLANE_SHIFT;
     return (int64_t)(plane->start + (uint64_t)(sum >> shift));
 }
 
-static ALWAYS_INLINE Color triangle_color(const Triangle *triangle, Offset at)
+static ALWAYS_INLINE Color triangle_color(const Triangle *triangle, PixelOffset at)
 {
     int64_t red = triangle_at(triangle, PARAMETER_R, at) >> 12;
     int64_t green = triangle_at(triangle, PARAMETER_G, at) >> 12;

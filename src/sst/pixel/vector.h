@@ -15,7 +15,7 @@ typedef struct Colors {
 } Colors;
 
 /* What the stages hand on. */
-typedef struct Groups {
+typedef struct LaneGroups {
     unsigned count;
     Lanes x[GROUPS], y[GROUPS]; /* from the plan's corner */
     Lanes tile[GROUPS];         /* the place in the 4 x 4 dither matrix */
@@ -24,21 +24,21 @@ typedef struct Groups {
     Lanes w_depth[GROUPS], depth[GROUPS], verdict[GROUPS];
     Lanes s[GROUPS], t[GROUPS], lod[GROUPS], bilinear[GROUPS];
     Colors texel[GROUPS], color[GROUPS], fogged[GROUPS];
-} Groups;
+} LaneGroups;
 
 enum { DOUBLE_BIAS = 1023, DOUBLE_FRACTION_BITS = 52, HIGH_WORD_FRACTION_BITS = 20 };
 
 /* Fills in `texel`. */
-void THIS_PASS(vector_texture)(const BatchPlan *plan, Groups *groups, PixelBatch *batch);
+void THIS_PASS(vector_texture)(const BatchPlan *plan, LaneGroups *groups, PixelBatch *batch);
 
-static ALWAYS_INLINE Lanes ramp_at(const Ramp *ramp, const Groups *groups, unsigned i)
+static ALWAYS_INLINE Lanes ramp_at(const Ramp *ramp, const LaneGroups *groups, unsigned i)
 {
     return (uint32_t)ramp->corner + groups->x[i] * (uint32_t)ramp->per_x +
            groups->y[i] * (uint32_t)ramp->per_y;
 }
 
 /* Every term is an integer that a double holds, so nothing is rounded. */
-static ALWAYS_INLINE Doubles wide_ramp_at(const Ramp *ramp, const Groups *groups, unsigned i,
+static ALWAYS_INLINE Doubles wide_ramp_at(const Ramp *ramp, const LaneGroups *groups, unsigned i,
                                           unsigned part)
 {
     return (double)ramp->corner + groups->wide_x[i].part[part] * (double)ramp->per_x +
@@ -46,7 +46,7 @@ static ALWAYS_INLINE Doubles wide_ramp_at(const Ramp *ramp, const Groups *groups
 }
 
 /* 1/W as a double's high word: sign, exponent and 20 bits. */
-static ALWAYS_INLINE Lanes w_at(const Ramp *ramp, const Groups *groups, unsigned i)
+static ALWAYS_INLINE Lanes w_at(const Ramp *ramp, const LaneGroups *groups, unsigned i)
 {
     return wide_high_words(
         (WideLanes){{wide_ramp_at(ramp, groups, i, 0), wide_ramp_at(ramp, groups, i, 1)}});

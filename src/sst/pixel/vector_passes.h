@@ -18,5 +18,7 @@
 #define PASS_FOR(vectors, name) name##_baseline
 #endif
 
-void vector_shade_baseline(const BatchPlan *plan, PixelBatch *batch);
-void vector_shade_avx2(const BatchPlan *plan, PixelBatch *batch);
+/* Declares both passes' versions of a function. */
+#define VECTOR_FUNCTION(type, name, ...) type name##_baseline(__VA_ARGS__), name##_avx2(__VA_ARGS__)
+
+VECTOR_FUNCTION(void, vector_shade, const BatchPlan *plan, PixelBatch *batch);

@@ -8,7 +8,7 @@ static void pad(uint16_t *values, unsigned count)
     memcpy(values + count, &last, sizeof last);
 }
 
-static void place(const BatchPlan *restrict plan, Groups *restrict groups,
+static void place(const BatchPlan *restrict plan, LaneGroups *restrict groups,
                   PixelBatch *restrict batch)
 {
     pad((uint16_t *)batch->x, batch->count);
@@ -29,7 +29,7 @@ static ALWAYS_INLINE WideLanes widen(Lanes value)
     return (WideLanes){{wide.part[0] - 0x1p52, wide.part[1] - 0x1p52}};
 }
 
-static void widen_places(Groups *groups)
+static void widen_places(LaneGroups *groups)
 {
     for (unsigned i = 0; i < groups->count; i++) {
         groups->wide_x[i] = widen(groups->x[i]);
@@ -38,7 +38,7 @@ static void widen_places(Groups *groups)
 }
 
 /* The W depth is a float already: the double's exponent and top twelve bits, counted backwards. */
-static void float_w(const BatchPlan *restrict plan, Groups *restrict groups)
+static void float_w(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     enum { ONE = (DOUBLE_BIAS + 30) << 12, FARTHEST = (DOUBLE_BIAS + 14) << 12 };
     for (unsigned i = 0; i < groups->count; i++) {
@@ -64,14 +64,14 @@ static ALWAYS_INLINE void fail(Lanes *verdict, Lanes failed, SstVerdict reason)
 }
 
 static ALWAYS_INLINE Lanes iterated_at(const BatchPlan *plan, Parameter parameter,
-                                       const Groups *groups, unsigned i, int shift, int highest)
+                                       const LaneGroups *groups, unsigned i, int shift, int highest)
 {
     return lanes_clamp(lanes_shift_down(ramp_at(&plan->ramps[parameter], groups, i), shift),
                        lanes_of(highest));
 }
 
 /* Returns whether any pixel passed. */
-static bool test_depth(const BatchPlan *restrict plan, Groups *restrict groups,
+static bool test_depth(const BatchPlan *restrict plan, LaneGroups *restrict groups,
                        const PixelBatch *restrict batch)
 {
     const ShadeMode *mode = &plan->draw->shade;
@@ -95,13 +95,13 @@ static bool test_depth(const BatchPlan *restrict plan, Groups *restrict groups,
     return lanes_or_all(any);
 }
 
-static ALWAYS_INLINE Lanes z_byte(const BatchPlan *plan, const Groups *groups, unsigned i)
+static ALWAYS_INLINE Lanes z_byte(const BatchPlan *plan, const LaneGroups *groups, unsigned i)
 {
     return iterated_at(plan, PARAMETER_Z, groups, i, 20, 255);
 }
 
-static ALWAYS_INLINE Colors iterated_color(const BatchPlan *plan, const Groups *groups, unsigned i,
-                                           bool with_alpha)
+static ALWAYS_INLINE Colors iterated_color(const BatchPlan *plan, const LaneGroups *groups,
+                                           unsigned i, bool with_alpha)
 {
     Lanes blue = iterated_at(plan, PARAMETER_B, groups, i, 12, 255);
     Lanes green = iterated_at(plan, PARAMETER_G, groups, i, 12, 255);
@@ -128,8 +128,8 @@ static bool only_modulates(const BatchPlan *plan)
     return !plan->needs_alpha && !mode->local_is_unusual && !(more[RED] & 255);
 }
 
-static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan, Groups *restrict groups,
-                                         bool modulates)
+static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan,
+                                         LaneGroups *restrict groups, bool modulates)
 {
     const ShadeMode *mode = &plan->draw->shade;
     const CombineUnit *unit = &mode->combine;
@@ -168,7 +168,7 @@ static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan, Groups 
     }
 }
 
-static void test_alpha(const ShadeMode *restrict mode, Groups *restrict groups)
+static void test_alpha(const ShadeMode *restrict mode, LaneGroups *restrict groups)
 {
     for (unsigned i = 0; i < groups->count; i++) {
         Lanes alpha = colors_alpha(groups->color[i]);
@@ -178,7 +178,7 @@ static void test_alpha(const ShadeMode *restrict mode, Groups *restrict groups)
     }
 }
 
-static ALWAYS_INLINE Lanes fog_factor(const BatchPlan *plan, const Groups *groups, unsigned i)
+static ALWAYS_INLINE Lanes fog_factor(const BatchPlan *plan, const LaneGroups *groups, unsigned i)
 {
     const ShadeMode *mode = &plan->draw->shade;
     if (mode->fog == FOG_BY_Z)
@@ -190,7 +190,7 @@ static ALWAYS_INLINE Lanes fog_factor(const BatchPlan *plan, const Groups *group
     return (entry >> 8) + (lanes_small_product(entry & 255, w_depth >> 2 & 255) >> 10) + 1;
 }
 
-static void fog(const BatchPlan *restrict plan, Groups *restrict groups)
+static void fog(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     const ShadeMode *mode = &plan->draw->shade;
     Colors fog_color = colors_of(mode->fog_color);
@@ -238,7 +238,7 @@ static ALWAYS_INLINE Colors blend_terms(const BlendFactor *factor, Colors value,
 }
 
 /* From `sources` to `color`. */
-static void blend(const ShadeMode *restrict mode, Groups *groups, const Colors *sources,
+static void blend(const ShadeMode *restrict mode, LaneGroups *groups, const Colors *sources,
                   const PixelBatch *restrict batch, const uint8_t *restrict dither)
 {
     for (unsigned i = 0; i < groups->count; i++) {
@@ -254,7 +254,7 @@ static void blend(const ShadeMode *restrict mode, Groups *groups, const Colors *
     }
 }
 
-static void pack(const ShadeMode *restrict mode, const Groups *groups, const Colors *colors,
+static void pack(const ShadeMode *restrict mode, const LaneGroups *groups, const Colors *colors,
                  PixelBatch *restrict batch, const uint8_t *restrict dither)
 {
     for (unsigned i = 0; i < groups->count; i++) {
@@ -275,7 +275,7 @@ static void pack(const ShadeMode *restrict mode, const Groups *groups, const Col
     }
 }
 
-static void color_pixels(const BatchPlan *plan, Groups *groups, PixelBatch *batch)
+static void color_pixels(const BatchPlan *plan, LaneGroups *groups, PixelBatch *batch)
 {
     const ShadeMode *mode = &plan->draw->shade;
     if (mode->textured)
@@ -308,7 +308,7 @@ static void color_pixels(const BatchPlan *plan, Groups *groups, PixelBatch *batc
 void THIS_PASS(vector_shade)(const BatchPlan *plan, PixelBatch *batch)
 {
     const ShadeMode *mode = &plan->draw->shade;
-    Groups groups;
+    LaneGroups groups;
     place(plan, &groups, batch);
     if (plan->needs_tmu_w || mode->needs_w_depth)
         widen_places(&groups);

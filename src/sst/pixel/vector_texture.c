@@ -21,7 +21,7 @@ static ALWAYS_INLINE Lanes reciprocal_entry(Lanes index)
     return (Lanes) __builtin_convertvector(0x1p24f / divisor + 0.5f, SignedLanes);
 }
 
-static void divide(const BatchPlan *restrict plan, Groups *restrict groups)
+static void divide(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     for (unsigned i = 0; i < groups->count; i++) {
         Lanes w = groups->w[i], index = table_index_of(w);
@@ -49,7 +49,7 @@ static void divide(const BatchPlan *restrict plan, Groups *restrict groups)
     }
 }
 
-static void iterate(const BatchPlan *restrict plan, Groups *restrict groups)
+static void iterate(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     for (unsigned i = 0; i < groups->count; i++) {
         groups->s[i] = ramp_at(&plan->ramps[PARAMETER_S], groups, i) >> (32 - COORDINATE_BITS);
@@ -58,7 +58,7 @@ static void iterate(const BatchPlan *restrict plan, Groups *restrict groups)
 }
 
 /* Fills in `lod` and `bilinear`, and returns the level if it is the same for all, or else -1. */
-static int choose_lods(const BatchPlan *restrict plan, Groups *restrict groups)
+static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     const TextureMode *mode = &plan->draw->texture;
     uint8_t dither[16];
@@ -118,8 +118,8 @@ typedef struct Sampling {
     Lanes bilinear, behind_eye;
 } Sampling;
 
-static ALWAYS_INLINE Sampling sampling_of(const BatchPlan *plan, const Groups *groups, unsigned i,
-                                          bool alike, int level)
+static ALWAYS_INLINE Sampling sampling_of(const BatchPlan *plan, const LaneGroups *groups,
+                                          unsigned i, bool alike, int level)
 {
     if (alike)
         return (Sampling){mips_of_level(plan, level), lanes_if(plan->bilinear), lanes_of(0)};
@@ -150,7 +150,7 @@ static ALWAYS_INLINE Lanes next_if(Lanes position, Lanes bilinear)
 }
 
 /* Leaves the fractions in `s` and `t`. */
-static void address_memory(const BatchPlan *restrict plan, Groups *restrict groups,
+static void address_memory(const BatchPlan *restrict plan, LaneGroups *restrict groups,
                            PixelBatch *restrict batch, int level)
 {
     const TextureMode *mode = &plan->draw->texture;
@@ -184,7 +184,7 @@ static ALWAYS_INLINE Colors colors_from_decoded(Lanes texels)
 }
 
 /* The upper left and right texels, and then the lower ones. */
-static ALWAYS_INLINE Colors filter(const Groups *groups, unsigned i, const Lanes texels[4])
+static ALWAYS_INLINE Colors filter(const LaneGroups *groups, unsigned i, const Lanes texels[4])
 {
     Halves s = halves_of(groups->s[i]), t = halves_of(groups->t[i]);
     Halves lower_right = s * t, upper_right = (s << 4) - lower_right;
@@ -212,7 +212,7 @@ static ALWAYS_INLINE void decode(const TextureMode *restrict mode, const uint32_
     }
 }
 
-static void filter_memory(const TextureMode *restrict mode, Groups *restrict groups,
+static void filter_memory(const TextureMode *restrict mode, LaneGroups *restrict groups,
                           const PixelBatch *restrict batch)
 {
     _Alignas(Lanes) uint32_t texels[4][BATCH_PIXELS];
@@ -244,7 +244,8 @@ static ALWAYS_INLINE Lanes wrap_decoded(Lanes corner, Lanes last, bool clamp)
 }
 
 /* Leaves the fractions in `s` and `t`, and the indices of the left texels in `rows`. */
-static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups *restrict groups,
+static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan,
+                                          LaneGroups *restrict groups,
                                           uint32_t rows[restrict 2][BATCH_PIXELS], bool alike,
                                           int level)
 {
@@ -272,7 +273,7 @@ static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan, Groups
     }
 }
 
-static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict groups, int level)
+static void filter_decoded(const BatchPlan *restrict plan, LaneGroups *restrict groups, int level)
 {
     _Alignas(Lanes) uint32_t rows[2][BATCH_PIXELS];
     if (plan->samples_alike)
@@ -295,7 +296,7 @@ static void filter_decoded(const BatchPlan *restrict plan, Groups *restrict grou
     }
 }
 
-static void combine_texels(const TextureMode *restrict mode, Groups *restrict groups)
+static void combine_texels(const TextureMode *restrict mode, LaneGroups *restrict groups)
 {
     const CombineUnit *unit = &mode->combine;
     for (unsigned i = 0; i < groups->count; i++) {
@@ -311,7 +312,7 @@ static void combine_texels(const TextureMode *restrict mode, Groups *restrict gr
     }
 }
 
-void THIS_PASS(vector_texture)(const BatchPlan *plan, Groups *groups, PixelBatch *batch)
+void THIS_PASS(vector_texture)(const BatchPlan *plan, LaneGroups *groups, PixelBatch *batch)
 {
     const TextureMode *mode = &plan->draw->texture;
     if (plan->needs_tmu_w && !plan->shares_w)

@@ -1,11 +1,14 @@
 /*
- * The tags of the two-way texture cache, its line fills and its prefetch
- * (tmu/sst1_texture_cache.sv). It keeps no texels: an upload empties its set and never overlaps a
- * sample, so a line that hits always equals memory.
+ * The two-way, non-blocking texture cache (tmu/sst1_texture_cache.sv): its tags, replay queue,
+ * fills and prefetch. A look-up that misses waits in the replay queue while later ones go on.
+ *
+ * It stores no texels. An upload invalidates its set and never overlaps a sample, so a line that
+ * hits always equals memory.
  */
 #pragma once
 
 #include "sst/pixel/texture.h"
+#include "sst/queue.h"
 #include "sst/tick.h"
 
 enum {
@@ -13,111 +16,76 @@ enum {
     MAX_TEXTURE_CACHE_KIB = 128,
     MAX_TEXTURE_SETS = MAX_TEXTURE_CACHE_KIB * 1024 / LINE_BYTES / TEXTURE_WAYS,
     TEXTURE_LINES = TEXTURE_BYTES / LINE_BYTES,
+    NO_SLOT = QUEUE_SLOTS,
 };
 
-typedef struct TextureCache {
-    uint32_t set_mask, fill_slots, prefetch_lines;
-    Fills fills;
-    uint32_t prefetch; /* a line, or TAG_EMPTY */
-    uint64_t prefetches;
-    uint32_t tags[MAX_TEXTURE_SETS][TEXTURE_WAYS];
-    bool victim[MAX_TEXTURE_SETS];
+/* The lines that hold a sample's four texels. */
+typedef struct TexelLines {
+    uint16_t line[4];
+} TexelLines;
 
-    /* What the tags say, in the form that is quickest to probe. A set has one fill at a time. */
+/* A look-up that has missed. */
+typedef struct TextureLookup {
+    TexelLines lines;
+    uint8_t slot; /* the sample's, in the reorder buffer */
+    bool served;  /* it has read its texels, but is still in the replay queue */
+} TextureLookup;
+
+typedef struct TextureCache {
+    uint32_t set_mask, prefetch_lines, replay_slots;
+    bool retry;        /* the tags or the queue's head have changed, so what waits must try again */
+    uint32_t prefetch; /* the line to prefetch next, or NO_LINE */
+    uint64_t prefetches, replayed;
+    FillSlots fills;
+    SstQueue replays;
+    TextureLookup replay[QUEUE_SLOTS];
+    uint32_t tags[MAX_TEXTURE_SETS][TEXTURE_WAYS];
+    bool victim[MAX_TEXTURE_SETS]; /* the way to replace next */
+
+    /* Derived from the tags, because these are quicker to probe. */
     bool filling[MAX_TEXTURE_SETS];
     bool holds[TEXTURE_LINES];
 } TextureCache;
 
-/* All that the cache needs to know of a sample. */
-typedef struct TexelLines {
-    uint32_t line[4];
-} TexelLines;
+typedef struct TextureCacheResult {
+    bool accepted; /* the look-up was taken, as a hit or as a miss */
+    unsigned read; /* the slot of the sample that reads its texels in this clock, or NO_SLOT */
+} TextureCacheResult;
 
-static ALWAYS_INLINE TexelLines texel_lines_of(const TexelFetch *fetch)
+/* Sizes an idle cache, and empties it. */
+void texture_cache_configure(TextureCache *cache, const SstParams *params);
+void texture_cache_serialize(TextureCache *cache, State *state);
+
+/* One clock. A look-up of `lines` for the sample in `slot` is on offer, unless `lines` is NULL. */
+TextureCacheResult texture_cache_clock(TextureCache *cache, SstTick *tick, const TexelLines *lines,
+                                       unsigned slot);
+void texture_cache_filled(TextureCache *cache, uint32_t line);
+void texture_cache_invalidate(TextureCache *cache, uint32_t address);
+
+/* The rest is inline because the schedule runs it for every pixel, in code built for AVX2. */
+
+static inline bool texture_cache_hits(const TextureCache *cache, const TexelLines *lines)
 {
-    return (TexelLines){{fetch->address[0] / LINE_BYTES, fetch->address[1] / LINE_BYTES,
-                         fetch->address[2] / LINE_BYTES, fetch->address[3] / LINE_BYTES}};
+    return cache->holds[lines->line[0]] & cache->holds[lines->line[1]] &
+           cache->holds[lines->line[2]] & cache->holds[lines->line[3]];
 }
 
-static ALWAYS_INLINE bool texture_cache_hits(const TextureCache *cache, TexelLines lines)
-{
-    return cache->holds[lines.line[0]] & cache->holds[lines.line[1]] & cache->holds[lines.line[2]] &
-           cache->holds[lines.line[3]];
-}
-
-/* The first missing line that can be fetched now, or TAG_EMPTY. No host could foresee a branch. */
-static ALWAYS_INLINE uint32_t texture_cache_wanted(const TextureCache *cache, TexelLines lines)
-{
-    uint32_t wanted = TAG_EMPTY;
-#pragma GCC unroll 4
-    for (unsigned texel = COUNT_OF(lines.line); texel-- > 0;) {
-        uint32_t line = lines.line[texel];
-        uint32_t keep = -(uint32_t)(cache->holds[line] | cache->filling[line & cache->set_mask]);
-        wanted = (wanted & keep) | (line & ~keep);
-    }
-    return fills_have_room(&cache->fills, cache->fill_slots) ? wanted : TAG_EMPTY;
-}
-
-static inline void texture_cache_evict(TextureCache *cache, uint32_t *way)
-{
-    if (*way < TEXTURE_LINES)
-        cache->holds[*way] = false;
-    *way = TAG_EMPTY;
-}
-
-/* Nothing pins a line, so this can evict one that a waiting pixel needs. */
-static inline void texture_cache_allocate(TextureCache *cache, Clock now, uint32_t line)
+/* The replacement policy, told of every use of a line. It is FIFO: a hit protects nothing. */
+static inline void texture_cache_use(TextureCache *cache, uint32_t line, bool is_hit)
 {
     unsigned set = line & cache->set_mask;
-    uint32_t *ways = cache->tags[set];
-    bool way = (ways[0] != TAG_EMPTY) & ((ways[1] == TAG_EMPTY) | cache->victim[set]);
-    texture_cache_evict(cache, &ways[way]);
-    ways[way] = line | TAG_FILLING;
-    cache->filling[set] = true;
-    cache->victim[set] = !way;
-    fills_start(&cache->fills, now, line);
+    if (!is_hit)
+        cache->victim[set] = (cache->tags[set][0] & ~LINE_FILLING) == line;
 }
 
-static inline void texture_cache_demand(TextureCache *cache, Clock now, uint32_t line)
+static inline void texture_cache_read(TextureCache *cache, const TexelLines *lines)
 {
-    texture_cache_allocate(cache, now, line);
-    cache->prefetch =
-        cache->prefetch_lines ? (line + cache->prefetch_lines) % TEXTURE_LINES : TAG_EMPTY;
+    for (unsigned texel = 0; texel < COUNT_OF(lines->line); texel++)
+        texture_cache_use(cache, lines->line[texel], true);
 }
 
-/* For a clock without a demand. Returns whether the prefetch was started or dropped. */
-static inline bool texture_cache_prefetch(TextureCache *cache, Clock now)
+/* If so, then until the next miss no line is evicted, and every hit is served at once. */
+static inline bool texture_cache_is_quiet(const TextureCache *cache)
 {
-    uint32_t line = cache->prefetch;
-    if (line == TAG_EMPTY)
-        return false;
-    const uint32_t *ways = cache->tags[line & cache->set_mask];
-    if ((ways[0] & ~TAG_FILLING) != line && (ways[1] & ~TAG_FILLING) != line) {
-        if (cache->filling[line & cache->set_mask] ||
-            !fills_have_room(&cache->fills, cache->fill_slots))
-            return false;
-        texture_cache_allocate(cache, now, line);
-        cache->prefetches++;
-    }
-    cache->prefetch = TAG_EMPTY;
-    return true;
-}
-
-static inline void texture_cache_filled(TextureCache *cache, unsigned slot)
-{
-    uint32_t line = fills_finish(&cache->fills, slot);
-    uint32_t *ways = cache->tags[line & cache->set_mask];
-    cache->holds[line] = true;
-    cache->filling[line & cache->set_mask] = false;
-    ways[0] &= ~TAG_FILLING;
-    ways[1] &= ~TAG_FILLING;
-}
-
-/* An upload empties its set, whatever the tags. A fill under way reads memory after it. */
-static inline void texture_cache_invalidate(TextureCache *cache, uint32_t address)
-{
-    uint32_t *ways = cache->tags[address / LINE_BYTES & cache->set_mask];
-    for (unsigned way = 0; way < TEXTURE_WAYS; way++)
-        if (!(ways[way] & TAG_FILLING))
-            texture_cache_evict(cache, &ways[way]);
+    return queue_empty(&cache->replays) && cache->prefetch == NO_LINE;
 }

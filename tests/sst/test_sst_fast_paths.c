@@ -1,4 +1,4 @@
-/* The shortcuts against the plain path, which a device with an observer takes. */
+/* The fast paths against the plain path, which SstConfig.plain or an observer selects. */
 #include <stdlib.h>
 
 #include "scene.h"
@@ -17,7 +17,7 @@ typedef struct Trial {
     uint32_t look_one_in, state_one_in, reload_one_in, pc_one_in;
 } Trial;
 
-/* Of the stops, those at which the quick device was in a timetable. */
+/* Of the stops, those at which the quick device was in a schedule. */
 typedef struct Reach {
     unsigned stops, in_table, states;
 } Reach;
@@ -63,7 +63,7 @@ static void vary(Scene *scene, Random *random, int scale)
         } else if (is_write_to(step, REG_DX, REG_TRIANGLE_CMD - 1)) {
             step->data = (uint32_t)((int32_t)step->data >> gentleness);
         } else if (is_write_to(step, REG_FBZ_MODE, REG_FBZ_MODE) && one_in(random, 4)) {
-            step->data &= ~FBZ_CLIP;
+            step->data &= ~CLIP_ON;
         } else if (is_write_to(step, REG_FOG_COLOR, REG_FOG_COLOR)) {
             uint32_t left = one_in(random, 2) ? 0 : random_below(random, 20);
             step->offset = 4 * REG_CLIP_LEFT_RIGHT;
@@ -100,11 +100,14 @@ static Pair pair_create(uint64_t seed, SstConfig config, unsigned actions)
         pages = random_below(&pair.random, 2 * scale); /* the buffers overlap */
     pair.config.rules = seed % 3 ? config.rules : SST_RULES_SST1;
     vary(pair.scene, &pair.random, scale);
-    pair.plain = host_at(pair.config, scale, pages);
+    SstConfig plain = pair.config;
+    plain.plain = seed % 5;
+    pair.plain = host_at(plain, scale, pages);
     pair.quick = host_at(pair.config, scale, pages);
-    sst_observe(pair.plain->sst, onlooker);
+    if (!plain.plain)
+        sst_observe(pair.plain->sst, onlooker);
     if (seed / 2 % 2)
-        pair.quick->sst->timetable.vectors = VECTORS_BASELINE;
+        pair.quick->sst->schedule.vectors = VECTORS_BASELINE;
     return pair;
 }
 
@@ -137,9 +140,9 @@ static void assert_same_counters(const Pair *pair)
 {
     Tape plain = {0}, quick = {.expected = &plain};
     sst_counters(pair->plain->sst, &(Counters){record, &plain});
-    sst_ddr_counters(pair->plain->sst, &(Counters){record, &plain});
+    ddr_counters(&pair->plain->ddr, &(Counters){record, &plain});
     sst_counters(pair->quick->sst, &(Counters){record, &quick});
-    sst_ddr_counters(pair->quick->sst, &(Counters){record, &quick});
+    ddr_counters(&pair->quick->ddr, &(Counters){record, &quick});
     for (SstStage stage = 0; stage < SST_STAGES; stage++) {
         SstReason reason = sst_reason(pair->quick->sst, stage);
         SstReason expected = sst_reason(pair->plain->sst, stage);
@@ -179,8 +182,8 @@ static void interrupt(Pair *pair)
     Clock at = pair->plain->now;
     for (unsigned i = random_below(&pair->random, 8); i > 0; i--) {
         at += random_below(&pair->random, 40);
-        assert_int_equal(sst_pc_request(pair->quick->sst, at, i % 2, 4),
-                         sst_pc_request(pair->plain->sst, at, i % 2, 4));
+        assert_int_equal(host_use_ddr(pair->quick, at, i % 2),
+                         host_use_ddr(pair->plain, at, i % 2));
     }
     pair->plain->now = pair->quick->now = at;
 }
@@ -189,7 +192,9 @@ static void compare(Pair *pair, Trial trial, Reach *reach)
 {
     Random *random = &pair->random;
     while (!play_both(pair, pair->plain->now + 1 + random_below(random, trial.longest_slice))) {
-        bool in_table = pair->quick->sst->timetable.in_use;
+        bool in_table = pair->quick->sst->schedule.in_use;
+        assert_false(pair->plain->sst->schedule.in_use);
+        assert_int_equal(pair->plain->sst->frontend.quiet.until, 0);
         reach->stops++;
         reach->in_table += in_table;
         if (one_in(random, trial.pc_one_in))
@@ -260,7 +265,7 @@ static SstConfig fast(uint64_t seed)
     return config;
 }
 
-static void the_front_ends_shortcut_holds_under_fast_timing(UNUSED void **state)
+static void the_fast_paths_agree_under_fast_timing(UNUSED void **state)
 {
     compare_seeds(500, 4, fast, (Trial){UINT32_MAX, .look_one_in = 1});
     compare_seeds(600, 4, fast, (Trial){200, .look_one_in = 4, .pc_one_in = 2});
@@ -278,7 +283,7 @@ static void they_agree_under_other_parameters(UNUSED void **state)
     assert_true(reach.in_table > reach.stops / 16);
 }
 
-static void they_agree_when_stepping_ends_the_timetable(UNUSED void **state)
+static void they_agree_when_stepping_ends_the_schedule(UNUSED void **state)
 {
     compare_seeds(3000, 3, on_bench, (Trial){12, .look_one_in = 16});
 }
@@ -302,7 +307,7 @@ static void an_observer_can_come_and_go_in_the_middle_of_a_triangle(UNUSED void 
     Pair pair = pair_create(7000, on_bench(0), 100);
     unsigned arrivals = 0;
     for (bool watching = false; !play_both(&pair, pair.plain->now + 700); watching = !watching) {
-        arrivals += watching && pair.quick->sst->timetable.in_use;
+        arrivals += watching && pair.quick->sst->schedule.in_use;
         sst_observe(pair.quick->sst, watching ? onlooker : (SstObserver){0});
         assert_same_counters(&pair);
     }
@@ -311,12 +316,12 @@ static void an_observer_can_come_and_go_in_the_middle_of_a_triangle(UNUSED void 
     pair_destroy(&pair);
 }
 
-/* Of half a 960 x 512 box, so slowly that it outlasts a timetable's times. */
+/* Of half a 960 x 512 box, so slowly that it outlasts a schedule's times. */
 static void start_huge_triangle(Host *host)
 {
     host_write(host, REG_FBI_INIT1, 15 << 4);
     host_write(host, REG_FBI_INIT2, 256 << 11);
-    host_write(host, REG_FBZ_MODE, FBZ_WRITE_COLOR | 1 << 4 | 7 << 5);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | 1 << 4 | 7 << 5);
     host_write(host, REG_VERTEX_AX + 2, 16 * 960);
     host_write(host, REG_VERTEX_AX + 5, 16 * 512);
     host_write(host, REG_TRIANGLE_CMD, 0);
@@ -334,13 +339,13 @@ static void a_huge_triangle_costs_only_the_clocks_that_are_asked_for(UNUSED void
     start_huge_triangle(pair.plain);
     start_huge_triangle(pair.quick);
 
-    const Timetable *table = &pair.quick->sst->timetable;
+    const Schedule *table = &pair.quick->sst->schedule;
     sst_run(pair.quick->sst, pair.quick->now + 100);
-    assert_true(table->in_use && table->scout.y < 2);
+    assert_true(table->in_use && table->ahead.y < 2);
 
     host_wait(pair.plain);
     host_wait(pair.quick);
-    assert_true(table->now == LATEST_TIME && pair.quick->now > LATEST_TIME + 1000);
+    assert_true(table->now == LAST_REL_CLK && pair.quick->now > LAST_REL_CLK + 1000);
     assert_same_state(&pair);
     pair_destroy(&pair);
 }
@@ -349,10 +354,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_without_a_stop_ends_alike),
-        cmocka_unit_test(the_front_ends_shortcut_holds_under_fast_timing),
+        cmocka_unit_test(the_fast_paths_agree_under_fast_timing),
         cmocka_unit_test(counters_and_reasons_agree_at_any_clock),
         cmocka_unit_test(they_agree_under_other_parameters),
-        cmocka_unit_test(they_agree_when_stepping_ends_the_timetable),
+        cmocka_unit_test(they_agree_when_stepping_ends_the_schedule),
         cmocka_unit_test(they_agree_beside_scanout_and_the_pc),
         cmocka_unit_test(a_state_from_the_middle_of_a_triangle_is_the_plain_paths),
         cmocka_unit_test(an_observer_can_come_and_go_in_the_middle_of_a_triangle),

@@ -1,49 +1,49 @@
-#include "sst/moment.h"
+#include "sst/interval.h"
 
 #include "sst/device.h"
 
-void sst_observe_moments(Sst *sst, SstMomentObserver observer)
+void sst_observe_intervals(Sst *sst, SstIntervalObserver observer)
 {
-    sst->watch.moments = observer;
-    sst->calm.until = 0;
+    sst->observers.intervals = observer;
+    sst->frontend.quiet.until = 0;
 }
 
 void sst_observe_front(Sst *sst, SstObserver observer)
 {
     sst_observe(sst, observer);
-    sst->watch.front_only = true;
+    sst->observers.front_only = true;
 }
 
 const DdrPort *sst_ddr_port(const Sst *sst, DdrPortName port)
 {
-    return &sst->ddr.ports[port];
+    return &sst->ddr->ports[port];
 }
 
 static SstWork work_of(const Fbi *fbi)
 {
     return fbi_streaming(fbi)                    ? SST_WORK_STREAM
-           : fbi->access.offset >= LFB_WINDOW    ? SST_WORK_LFB
+           : !access_is_register(&fbi->access)   ? SST_WORK_LFB
            : fbi->access.reg == REG_FASTFILL_CMD ? SST_WORK_FASTFILL
                                                  : SST_WORK_TRIANGLE;
 }
 
-void moment_tell(Sst *sst, Clock from)
+void device_report_interval(Sst *sst, Clock from)
 {
     const Fbi *fbi = &sst->fbi;
     const Tmu *tmu = &sst->tmu;
     const Surface *surface = &fbi->draw.surface;
     uint64_t dispatched = fbi->credits.in - fbi->issuing;
     uint64_t before_lookup = fbi_streaming(fbi) ? tmu->rob.in - tmu->lookups : 0;
-    SstMoment moment = {
+    SstInterval interval = {
         .clock = from,
         .until = sst->now,
         .work = work_of(fbi),
         .swap_pending = video_swap_pending(&sst->video),
         .draws_back = surface->draws_back,
-        .fifo = (uint16_t)(sst->frontend.fifo_in - sst->frontend.fifo_out),
+        .fifo = (uint16_t)frontend_fifo_level(&sst->frontend),
         .rob = (uint16_t)queue_level(&tmu->rob),
-        .replays = (uint16_t)queue_level(&tmu->replays),
-        .reads = (uint16_t)(sst->ddr.waiting_count + (sst->ddr.burst.beats != 0)),
+        .replays = (uint16_t)queue_level(&tmu->cache.replays),
+        .reads = (uint16_t)(sst->ddr->waiting_count + (sst->ddr->burst.beats != 0)),
         .flip_height = (uint16_t)(surface->flipped ? surface->height : 0),
         .pixels = {(uint32_t)fbi->credits.in, (uint32_t)dispatched,
                    (uint32_t)(dispatched - before_lookup), (uint32_t)fbi->shaded,
@@ -52,7 +52,7 @@ void moment_tell(Sst *sst, Clock from)
     };
 #pragma GCC unroll 16
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        moment.reasons[stage] = stages_last(&sst->stages, stage);
-    watch_flush(&sst->watch);
-    sst->watch.moments.moment(sst->watch.moments.user, &moment);
+        interval.reasons[stage] = stages_last(&sst->stages, stage);
+    observers_flush(&sst->observers);
+    sst->observers.intervals.interval(sst->observers.intervals.user, &interval);
 }

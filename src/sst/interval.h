@@ -1,4 +1,4 @@
-/* The whole device at a glance, clock by clock, for a profiler or a waveform. */
+/* A summary of the whole card in each clock, for a profiler or a waveform. */
 #pragma once
 
 #include "sst/sst.h"
@@ -21,8 +21,8 @@ typedef enum {
     SST_PIXEL_MARKS
 } SstPixelMark;
 
-/* A stretch in which every stage keeps its reason. The rest is as the stretch leaves it. */
-typedef struct SstMoment {
+/* Clocks in which every stage keeps its reason. The other members are as at their end. */
+typedef struct SstInterval {
     Clock clock, until;
     uint8_t reasons[SST_STAGES];
     uint8_t work;
@@ -31,21 +31,19 @@ typedef struct SstMoment {
     uint16_t flip_height;               /* if not 0, a pixel's row on the screen is this - 1 - y */
     uint32_t pixels[SST_PIXEL_MARKS];   /* how many have passed each; they wrap */
     uint64_t triangles;                 /* begun since power-on */
-} SstMoment;
+} SstInterval;
 
-/* Called after the events of the stretch's first clock, and before END and SHOW at its end. */
-typedef struct SstMomentObserver {
+/* Called after the events of the interval's first clock, and before END and SHOW at its end. */
+typedef struct SstIntervalObserver {
     void *user;
-    void (*moment)(void *user, const SstMoment *moment); /* NULL to stop */
-} SstMomentObserver;
+    void (*interval)(void *user, const SstInterval *interval); /* NULL to stop */
+} SstIntervalObserver;
 
 /* For exact timing, beside an observer of events. It changes nothing in a run. */
-void sst_observe_moments(Sst *sst, SstMomentObserver observer);
+void sst_observe_intervals(Sst *sst, SstIntervalObserver observer);
 
-/* As sst_observe(), but only the events up to LFB are sure to come, so the pipeline keeps pace. */
+/* As sst_observe(), but only the events up to LFB are sure to come, so the pipeline can use its
+ * fast paths. */
 void sst_observe_front(Sst *sst, SstObserver observer);
 
 const DdrPort *sst_ddr_port(const Sst *sst, DdrPortName port);
-
-/* For the device's own use: tells of the clocks from `from` to the present. */
-void moment_tell(Sst *sst, Clock from);

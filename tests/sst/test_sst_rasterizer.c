@@ -1,6 +1,6 @@
 /*
  * Fast timing's spans, decoded textures and threads against its scalar code, which draws whenever
- * stores are observed. Observing events likewise turns off the front end's shortcut. Both devices
+ * stores are observed. Observing events likewise turns off the front end's fast path. Both devices
  * get the same seeded accesses.
  */
 #include <stdlib.h>
@@ -86,8 +86,9 @@ static Pair pair_create(uint64_t seed, SstConfig config, unsigned threads, Vecto
 {
     Pair pair = {{seed}, .scalar = host_with_screen(config), .fast = host_with_screen(config)};
     Sst *fast = pair.fast->sst;
-    painter_destroy(fast->painter);
-    fast->painter = painter_create(&fast->draw, &fast->watch, threads, vectors);
+    rasterizer_destroy(fast->raster);
+    config.threads = threads;
+    fast->raster = rasterizer_create(&fast->draw, &fast->observers, &config, vectors);
 
     size_t bytes = (TEXTURE_SLOTS + 1) * SLOT_BYTES;
     uint8_t *texels = malloc(bytes);
@@ -147,9 +148,9 @@ static void choose_texture(Pair *pair)
 
 static void choose_modes(Pair *pair)
 {
-    enum { DEPTH_TEST = 0x10, STIPPLE = 4, ALPHA_MASK = 1 << 13, ALPHA_TEST = 1, BLEND = 0x10 };
+    enum { DEPTH_TEST = 0x10, STIPPLE = 4, ALPHA_MASK = 1 << 13, TESTS_ALPHA = 1, BLEND = 0x10 };
     enum { SHOWS_TEXTURE = TEXTURED | 5, MODULATES = SHOWS_TEXTURE | 0x2400 };
-    uint32_t fbz = any(pair) | FBZ_CLIP * !one_in(pair, 4) | FBZ_WRITE_COLOR * !one_in(pair, 4);
+    uint32_t fbz = any(pair) | CLIP_ON * !one_in(pair, 4) | WRITE_COLOR * !one_in(pair, 4);
     if (one_in(pair, 2))
         fbz &= ~(STIPPLE | ALPHA_MASK | one_in(pair, 2) * DEPTH_TEST);
     set(pair, REG_FBZ_MODE, fbz);
@@ -157,7 +158,7 @@ static void choose_modes(Pair *pair)
         one_in(pair, 2)   ? any(pair)
         : one_in(pair, 2) ? SHOWS_TEXTURE
                           : MODULATES);
-    set(pair, REG_ALPHA_MODE, any(pair) & ~(one_in(pair, 2) * (ALPHA_TEST | BLEND)));
+    set(pair, REG_ALPHA_MODE, any(pair) & ~(one_in(pair, 2) * (TESTS_ALPHA | BLEND)));
     static const unsigned others[] = {REG_FOG_MODE, REG_LFB_MODE, REG_FOG_COLOR, REG_ZA_COLOR,
                                       REG_STIPPLE,  REG_COLOR0,   REG_COLOR1,    REG_T_DETAIL};
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -279,7 +280,7 @@ static void threads_change_nothing(UNUSED void **state)
 static void show_texture(Pair *pair, unsigned level)
 {
     enum { BILINEAR_RGB565 = 0x8241A06 };
-    set(pair, REG_FBZ_MODE, FBZ_CLIP | FBZ_WRITE_COLOR);
+    set(pair, REG_FBZ_MODE, CLIP_ON | WRITE_COLOR);
     set(pair, REG_FBZ_COLOR_PATH, TEXTURED | 5);
     set(pair, REG_TEXTURE_MODE, BILINEAR_RGB565);
     set(pair, REG_T_LOD, 4 * level << 6 | 4 * level);
@@ -317,7 +318,7 @@ static void drawing_over_a_texture_changes_it(UNUSED void **state)
     draw_at(&pair, half_screen);
     uint32_t before = load_le32(sst_tmu_memory(pair.fast->sst) + 4 * ROW);
 
-    set(&pair, REG_FBZ_MODE, FBZ_WRITE_COLOR | FBZ_WRITE_AUX);
+    set(&pair, REG_FBZ_MODE, WRITE_COLOR | WRITE_AUX);
     int top = 16 * FIRST_ROW;
     draw_at(&pair, (int[]){0, top, 16 * ROW, top, 0, top + 16 * 40});
     show_texture(&pair, 0);
@@ -340,7 +341,7 @@ static void longer_rows_do_not_overtake_shorter_ones(UNUSED void **state)
 {
     Pair pair = pair_create(14, fast_under(SST_RULES_ZSST), 2, batch_best_vectors());
     observe_scalar(&pair);
-    set(&pair, REG_FBZ_MODE, FBZ_WRITE_COLOR);
+    set(&pair, REG_FBZ_MODE, WRITE_COLOR);
     fill_rows(&pair, 0, 1);
     fill_rows(&pair, BAND_ROWS, 1);
     set_layout(&pair, 4 * WIDTH, PAGES, false);
@@ -378,7 +379,7 @@ static void a_loaded_state_brings_its_own_textures(UNUSED void **state)
     assert_same_and_destroy(&other);
 }
 
-static void the_front_ends_shortcut_holds_under_exact_timing(UNUSED void **state)
+static void the_front_ends_fast_path_holds_under_exact_timing(UNUSED void **state)
 {
     Pair pair = pair_create(13, config_of(TIMING_EXACT, SST_ON_BOARD), 1, VECTORS_BASELINE);
     observe_scalar(&pair);
@@ -396,7 +397,7 @@ static void stepped_rows_are_the_divided_ones(UNUSED void **state)
 {
     Random random = {12};
     Registers registers = {0};
-    Span *spans = malloc(TRIANGLE_MAX_ROWS * sizeof *spans);
+    SstSpan *spans = malloc(TRIANGLE_MAX_ROWS * sizeof *spans);
     unsigned covered = 0;
     for (unsigned n = 0; n < 3000; n++) {
         for (unsigned i = 0; i < 6; i++)
@@ -405,12 +406,12 @@ static void stepped_rows_are_the_divided_ones(UNUSED void **state)
         registers.word[REG_FBZ_MODE] = n % 7 == 0;
         registers.word[REG_CLIP_LEFT_RIGHT] = (uint32_t)random_next(&random) & 0x3F03FF;
         registers.word[REG_CLIP_LOW_HIGH] = (uint32_t)random_next(&random) & 0x3F03FF;
-        registers.straps.mends = (uint32_t)random_next(&random);
+        registers.straps.fixes = (uint32_t)random_next(&random);
         Triangle triangle;
         triangle_setup(&triangle, &registers, (uint32_t)random_next(&random));
         triangle_rows(&triangle, triangle.rows, spans);
         for (int y = triangle.rows.first; y <= triangle.rows.last; y++) {
-            Span wanted = triangle_row(&triangle, y), got = spans[y - triangle.rows.first];
+            SstSpan wanted = triangle_row(&triangle, y), got = spans[y - triangle.rows.first];
             assert_int_equal(span_length(got), span_length(wanted));
             assert_true(span_length(got) == 0 || got.first == wanted.first);
             covered += span_length(got) > 0;
@@ -430,7 +431,7 @@ int main(void)
         cmocka_unit_test(longer_rows_do_not_overtake_shorter_ones),
         cmocka_unit_test(a_new_palette_does_not_reach_earlier_triangles),
         cmocka_unit_test(a_loaded_state_brings_its_own_textures),
-        cmocka_unit_test(the_front_ends_shortcut_holds_under_exact_timing),
+        cmocka_unit_test(the_front_ends_fast_path_holds_under_exact_timing),
         cmocka_unit_test(stepped_rows_are_the_divided_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,357 @@
+/*
+ * A command goes the first of these ways that it can:
+ *
+ * - To the workers, if it stays on the screen, where a row's pixels belong to no other row.
+ * - Through the same vector code at once, after everything before it.
+ * - Through the scalar code, if its stores are observed, it draws over textures, or fast paths are
+ * off.
+ */
+#include "sst/fast/rasterizer.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "sst/fast/spans.h"
+#include "sst/fast/textures.h"
+#include "sst/fast/workers.h"
+
+typedef struct RasterJob {
+    bool is_fill;
+    SstSpan rows; /* a triangle's y, or a fill's rows in memory */
+    uint32_t stipple;
+    uint64_t modes_serial; /* of those in `draw`, or 0 */
+    SpanJob target;
+    union {
+        Draw draw;
+        struct {
+            Fill fill;
+            Surface surface;
+            unsigned displayed;
+        };
+    };
+} RasterJob;
+
+/* Padded, so that two threads never write one cache line. */
+typedef struct BandCounters {
+    SpanCounters counters;
+    uint8_t padding[128];
+} BandCounters;
+
+struct Rasterizer {
+    DrawState *state;
+    const Observers *observers;
+    Vectors vectors;
+    bool plain;
+    Workers *workers;      /* NULL with one thread */
+    RasterJob *jobs, *job; /* by slot; the one in hand */
+
+    /* What the workers' jobs have in common. */
+    bool has_backlog;
+    uint32_t row_bytes, buffer_bytes;
+
+    /* The last triangle's decoded modes, which the next one can usually reuse. */
+    Draw modes;
+    Registers modes_of;
+    uint64_t table_version, modes_serial;
+
+    DecodedTextures textures;
+    BandCounters bands[BANDS];
+};
+
+/* From y to rows in memory, and back. */
+static SstSpan flip(const Surface *surface, SstSpan rows)
+{
+    int top = (int)surface->height - 1;
+    return surface->flipped ? (SstSpan){top - rows.last, top - rows.first} : rows;
+}
+
+static void fill_rows(const RasterJob *job, SstSpan rows)
+{
+    enum { RUN = 16 };
+    const Fill *fill = &job->fill;
+    for (int y = rows.first; y <= rows.last; y++) {
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            if (!fill->writes[kind])
+                continue;
+            unsigned row = y - fill->first_row;
+            uint64_t four = load_le64(fill_pattern(fill, kind, row));
+            uint64_t run[RUN / DITHER_SIDE] = {four, four, four, four};
+            uint8_t *to =
+                job->target.memory + fill_address(fill, &job->surface, kind, job->displayed, row);
+            size_t bytes = 2 * (size_t)span_length(fill->columns);
+            for (; bytes >= sizeof run; bytes -= sizeof run, to += sizeof run)
+                memcpy(to, run, sizeof run);
+            for (size_t i = 0; i < bytes; i += 2)
+                store_le16(to + i, (uint16_t)(four >> i % 8 * 8));
+        }
+    }
+}
+
+static void draw_band(void *user, unsigned slot, unsigned band)
+{
+    Rasterizer *raster = user;
+    const RasterJob *job = &raster->jobs[slot];
+    SstSpan rows = {(int)band * BAND_ROWS, (int)(band + 1) * BAND_ROWS - 1};
+    if (job->is_fill) {
+        fill_rows(job, span_intersect(rows, job->rows));
+        return;
+    }
+    rows = span_intersect(flip(&job->draw.surface, rows), job->rows);
+    SstSpan spans[BAND_ROWS];
+    triangle_rows(&job->draw.triangle, rows, spans);
+    SpanCounters *counters = &raster->bands[band].counters;
+    counters->stipple = job->stipple;
+    spans_draw(&job->target, rows, spans, counters);
+}
+
+Rasterizer *rasterizer_create(DrawState *state, const Observers *observers, const SstConfig *config,
+                              Vectors vectors)
+{
+    unsigned threads = config->plain ? 1 : config->threads;
+    Rasterizer *raster = alloc_zeroed(sizeof *raster);
+    raster->state = state;
+    raster->observers = observers;
+    raster->vectors = vectors;
+    raster->plain = config->plain;
+    raster->workers = threads > 1 ? workers_create(threads, draw_band, raster) : NULL;
+    raster->jobs = alloc_zeroed((raster->workers ? WORKER_SLOTS : 1) * sizeof(RasterJob));
+    textures_init(&raster->textures);
+    return raster;
+}
+
+void rasterizer_destroy(Rasterizer *raster)
+{
+    workers_destroy(raster->workers);
+    textures_free(&raster->textures);
+    free(raster->jobs);
+    free(raster);
+}
+
+static void take_counts(DrawState *state, SpanCounters *counters)
+{
+    for (PixelCount count = 0; count < PIXEL_COUNTS; count++) {
+        state->counts[count] += counters->counts[count];
+        counters->counts[count] = 0;
+    }
+}
+
+void rasterizer_flush(Rasterizer *raster)
+{
+    if (!raster->has_backlog)
+        return;
+    workers_join(raster->workers);
+    for (unsigned band = 0; band < BANDS; band++)
+        take_counts(raster->state, &raster->bands[band].counters);
+    raster->has_backlog = false;
+}
+
+void rasterizer_forget_textures(Rasterizer *raster)
+{
+    rasterizer_flush(raster);
+    textures_forget(&raster->textures);
+}
+
+void rasterizer_store(Rasterizer *raster, uint64_t access, uint32_t address, uint16_t value)
+{
+    store_le16(raster->state->memory + address, value);
+    if (UNLIKELY(address >= SST_FBI_BYTES))
+        textures_note_write(&raster->textures, address - SST_FBI_BYTES);
+    observers_store(raster->observers, access, address, value);
+}
+
+/* Glide makes a texture write that changes nothing whenever it switches textures. */
+void rasterizer_upload(Rasterizer *raster, TextureUpload upload)
+{
+    uint32_t before = load_le32(raster->state->memory + SST_FBI_BYTES + upload.address);
+    if (merge_lanes(before, upload.data, upload.lanes) == before)
+        return;
+    rasterizer_flush(raster);
+    texture_store(raster->state->memory + SST_FBI_BYTES, upload);
+    textures_note_write(&raster->textures, upload.address);
+}
+
+static RasterJob *start_job(Rasterizer *raster, bool is_fill)
+{
+    RasterJob *job = &raster->jobs[raster->workers ? workers_free_slot(raster->workers) : 0];
+    job->is_fill = is_fill;
+    job->target.memory = raster->state->memory;
+    return raster->job = job;
+}
+
+/* `rows` are those in memory. */
+static bool is_on_screen(const Surface *surface, SstSpan columns, SstSpan rows)
+{
+    return columns.first >= 0 && 2 * (uint32_t)columns.last < surface->row_bytes &&
+           rows.first >= 0 && rows.last < BANDS * BAND_ROWS &&
+           (uint32_t)(rows.last + 1) * surface->row_bytes <= surface->buffer_bytes;
+}
+
+static void submit(Rasterizer *raster, const Surface *surface, SstSpan rows, uint32_t pixels)
+{
+    if (surface->row_bytes != raster->row_bytes || surface->buffer_bytes != raster->buffer_bytes)
+        rasterizer_flush(raster);
+    raster->row_bytes = surface->row_bytes;
+    raster->buffer_bytes = surface->buffer_bytes;
+    raster->has_backlog = true;
+    workers_submit(raster->workers, rows.first / BAND_ROWS, rows.last / BAND_ROWS, pixels);
+}
+
+static void fill_one_by_one(Rasterizer *raster, const RenderJob *command, const Fill *fill,
+                            const Surface *surface)
+{
+    for (unsigned row = 0; row < fill->rows; row++) {
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            uint32_t address = fill_address(fill, surface, kind, command->displayed, row);
+            for (int i = 0; fill->writes[kind] && i < span_length(fill->columns); i++)
+                rasterizer_store(raster, command->access->number, address + 2 * i,
+                                 fill_pattern(fill, kind, row)[i % DITHER_SIDE]);
+        }
+    }
+}
+
+void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill)
+{
+    enum { FILLED_PER_DRAWN = 16 }; /* pixels in the same time */
+    if (fill->rows == 0)
+        return;
+    RasterJob *job = start_job(raster, true);
+    job->modes_serial = 0;
+    job->fill = *fill;
+    job->surface = surface_decode(command->registers);
+    job->displayed = command->displayed;
+    job->rows = (SstSpan){(int)fill->first_row, (int)(fill->first_row + fill->rows) - 1};
+    if (raster->plain || raster->observers->observer.store ||
+        !is_on_screen(&job->surface, fill->columns, job->rows)) {
+        rasterizer_flush(raster);
+        fill_one_by_one(raster, command, fill, &job->surface);
+    } else if (raster->workers) {
+        submit(raster, &job->surface, job->rows,
+               fill->rows * span_length(fill->columns) / FILLED_PER_DRAWN);
+    } else {
+        fill_rows(job, job->rows);
+    }
+}
+
+const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, uint32_t command)
+{
+    DrawState *state = raster->state;
+    bool new_tables = raster->table_version != state->tables.version;
+    if (new_tables)
+        rasterizer_flush(raster); /* decoding may rebuild a TexelLookup that the workers read */
+    if (raster->plain || new_tables || !raster->modes_serial ||
+        !draw_same_modes(&raster->modes_of, registers)) {
+        draw_decode_modes(&raster->modes, state, registers);
+        raster->modes_of = *registers;
+        raster->table_version = state->tables.version;
+        raster->modes_serial++;
+    }
+
+    RasterJob *job = start_job(raster, false);
+    if (job->modes_serial != raster->modes_serial)
+        job->draw = raster->modes;
+    job->modes_serial = raster->modes_serial;
+    draw_set_triangle(&job->draw, state, registers, command);
+    job->stipple = state->stipple;
+    return &job->draw;
+}
+
+void rasterizer_find_spans(const Rasterizer *raster, SstSpan rows, SstSpan *spans)
+{
+    if (!raster->plain)
+        triangle_rows(&raster->job->draw.triangle, rows, spans);
+    for (int y = rows.first; raster->plain && y <= rows.last; y++)
+        *spans++ = triangle_row(&raster->job->draw.triangle, y);
+}
+
+static void draw_one_by_one(Rasterizer *raster, const RenderJob *command, int y, SstSpan span)
+{
+    const Draw *draw = &raster->job->draw;
+    const ShadeMode *mode = &draw->shade;
+    DrawState *state = raster->state;
+    for (int x = span.first; x <= span.last; x++) {
+        if (!shade_stipple(mode, &raster->job->stipple, x, y))
+            continue;
+        uint32_t address[BUFFER_KINDS];
+        uint16_t stored[BUFFER_KINDS];
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
+            address[kind] = surface_address(&draw->surface, kind, command->displayed, x, y);
+            stored[kind] = mode->reads[kind] ? draw_load(state->memory, address[kind]) : 0;
+        }
+        Shaded pixel;
+        draw_pixel(&pixel, draw, x, y, NULL, stored);
+        draw_count(state->counts, pixel.verdict, 1);
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+            if (pixel.verdict == SST_PIXEL_PASSED && mode->writes[kind])
+                rasterizer_store(raster, command->access->number, address[kind], pixel.value[kind]);
+    }
+}
+
+/*
+ * A row's addresses are contiguous for x >= 0 and for x < 0, and texture memory is larger than a
+ * row. So it is enough to test both ends of the two parts.
+ */
+static bool may_draw_over_textures(const Draw *draw, unsigned displayed, const Coverage *coverage)
+{
+    const int ends[] = {coverage->columns.first, -1, 0, coverage->columns.last};
+    for (int y = coverage->rows.first; y <= coverage->rows.last; y++)
+        for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+            for (size_t i = 0; i < COUNT_OF(ends); i++)
+                if (surface_address(&draw->surface, kind, displayed, ends[i], y) - SST_FBI_BYTES <
+                    TEXTURE_BYTES)
+                    return true;
+    return false;
+}
+
+static void plan(Rasterizer *raster, const RenderJob *command, const Coverage *coverage)
+{
+    RasterJob *job = raster->job;
+    job->rows = coverage->rows;
+
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        job->target.bases[kind] = surface_base(&job->draw.surface, kind, command->displayed);
+    batch_plan(&job->target.plan, &job->draw, coverage->columns, coverage->rows, raster->vectors);
+    if (!job->draw.shade.textured)
+        return;
+    if (textures_are_full(&raster->textures))
+        rasterizer_forget_textures(raster);
+    textures_find(&raster->textures, &job->target.plan, command->registers, &raster->state->tables,
+                  coverage->pixels);
+}
+
+static void draw_now(Rasterizer *raster, const Coverage *coverage)
+{
+    const RasterJob *job = raster->job;
+    SpanCounters counters = {.stipple = job->stipple};
+    rasterizer_flush(raster);
+    if (job->target.is_on_screen)
+        spans_draw(&job->target, job->rows, coverage->spans, &counters);
+    else
+        for (int y = job->rows.first; y <= job->rows.last; y++)
+            spans_draw(&job->target, (SstSpan){y, y}, &coverage->spans[y - job->rows.first],
+                       &counters);
+    take_counts(raster->state, &counters);
+}
+
+void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Coverage *coverage)
+{
+    RasterJob *job = raster->job;
+    const Draw *draw = &job->draw;
+    SstSpan rows = flip(&draw->surface, coverage->rows);
+    bool on_screen = is_on_screen(&draw->surface, coverage->columns, rows);
+    if (raster->plain || raster->observers->observer.store ||
+        (!on_screen && may_draw_over_textures(draw, command->displayed, coverage))) {
+        rasterizer_flush(raster);
+        for (int i = 0; i < span_length(rows); i++)
+            draw_one_by_one(raster, command, coverage->rows.first + i, coverage->spans[i]);
+        return;
+    }
+
+    job->target.is_on_screen = on_screen;
+    plan(raster, command, coverage);
+    /* A rotating stipple ties each pixel to all those before it. */
+    bool rotates = !draw->shade.stipple_is_pattern;
+    if (raster->workers && on_screen && !(rotates && draw->shade.stippled))
+        submit(raster, &draw->surface, rows, coverage->pixels);
+    else
+        draw_now(raster, coverage);
+}

@@ -1,0 +1,39 @@
+/*
+ * Puts fast timing's triangles and fills into memory, now or on other threads. The result is that
+ * of drawing them a pixel at a time, in order, but only after rasterizer_flush().
+ */
+#pragma once
+
+#include "sst/frontend/access.h"
+#include "sst/observer.h"
+#include "sst/pixel/batch.h"
+
+typedef struct Rasterizer Rasterizer;
+
+/* A triangle's covered pixels. */
+typedef struct Coverage {
+    SstSpan rows, columns; /* the least box around them */
+    uint32_t pixels;
+    const SstSpan *spans; /* from rows.first on */
+} Coverage;
+
+Rasterizer *rasterizer_create(DrawState *state, const Observers *observers, const SstConfig *config,
+                              Vectors vectors);
+void rasterizer_destroy(Rasterizer *raster);
+
+/* Waits for the threads. Outside fast/, device_sync() does this. */
+void rasterizer_flush(Rasterizer *raster);
+
+/* Must come after anything else has written the memory. */
+void rasterizer_forget_textures(Rasterizer *raster);
+
+/* Decodes a triangle, which rasterizer_triangle() draws if it is the next call. */
+const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, uint32_t command);
+void rasterizer_find_spans(const Rasterizer *raster, SstSpan rows, SstSpan *spans);
+void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Coverage *coverage);
+
+void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill);
+void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
+
+/* One pixel, after rasterizer_flush(). */
+void rasterizer_store(Rasterizer *raster, uint64_t access, uint32_t address, uint16_t value);
