@@ -1,7 +1,7 @@
 target_sources(libz486xl PRIVATE board.c conditions.c config.c machine.c media_set.c option.c
                                  ports.c replay_api.c roms.c snapshot.c state_file.c voodoo_api.c)
 
-set(Z486XL_ROM_FOLDER ${PROJECT_SOURCE_DIR}/roms CACHE PATH "Where to look first for BIOS images")
+set(Z486XL_ROM_FOLDER ${PROJECT_SOURCE_DIR}/roms CACHE PATH "Where BIOS images override the built-in ones")
 set_source_files_properties(roms.c TARGET_DIRECTORY libz486xl PROPERTIES
                             COMPILE_DEFINITIONS Z486XL_ROM_FOLDER="${Z486XL_ROM_FOLDER}")
 
@@ -18,4 +18,5 @@ function(embed name file)
 endfunction()
 
 embed(demo_disk demo/demo.img)
-embed(shim_rom shim/shim.bin)
+embed(built_in_bios bios/bios.bin)
+embed(built_in_vga_bios vga_bios/vga_bios.bin)

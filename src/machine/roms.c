@@ -11,15 +11,19 @@ enum {
     SLOT_BYTES = 128 << 10,
     OPTION_ROM_SIGNATURE = 0xAA55,
     OPTION_ROM_BLOCK_BYTES = 512,
-    OPTION_ROM_ALIGNMENT = 2 << 10,
-    BOARD_VGA_BIOS_BYTES = 32 << 10,
     ZEROED_START = 0xCE000 - MEMORY_ROM_START,
     ZEROED_BYTES = 0x2000,
 };
 
+/* Built from roms/. */
+extern const uint8_t built_in_bios[], built_in_vga_bios[];
+extern const size_t built_in_bios_bytes, built_in_vga_bios_bytes;
+
 typedef struct RomKind {
-    const char *title, *option, *package, *package_folder;
-    const char *names[2]; /* the board's, then the package's */
+    const char *title;
+    const char *names[2]; /* the board's, then Bochs's */
+    const uint8_t *built_in;
+    const size_t *built_in_bytes;
     /* Checks the image, and says where in the ROM area it goes. */
     bool (*place)(const char *path, Bytes file, size_t *offset, Error *error);
 } RomKind;
@@ -44,11 +48,11 @@ static bool place_vga_bios(const char *path, Bytes file, size_t *offset, Error *
 }
 
 static const RomKind system_bios = {
-    "system BIOS", "--bios", "bochsbios", "/usr/share/bochs", {"boot0.rom", "BIOS-bochs-legacy"},
+    "system BIOS", {"boot0.rom", "BIOS-bochs-legacy"}, built_in_bios, &built_in_bios_bytes,
     place_bios,
 };
 static const RomKind video_bios = {
-    "video BIOS",   "--vga-bios", "vgabios", "/usr/share/vgabios", {"boot1.rom", "vgabios.bin"},
+    "video BIOS",   {"boot1.rom", "vgabios.bin"}, built_in_vga_bios, &built_in_vga_bios_bytes,
     place_vga_bios,
 };
 
@@ -63,62 +67,38 @@ static char *find_in(const char *folder, const RomKind *kind)
     return NULL;
 }
 
-/* A folder that the user names is the only one searched: another ROM would be a surprise. */
-static char *find(const RomKind *kind, Error *error)
+/*
+ * Leaves `path` NULL for the built-in image. A folder that the user names must have the file:
+ * another ROM would be a surprise.
+ */
+static bool find(const RomKind *kind, const char *given, char **path, Error *error)
 {
     const char *chosen = getenv("Z486_ROM_DIR");
-    if (chosen && *chosen) {
-        char *path = find_in(chosen, kind);
-        if (!path)
-            error_set(error,
-                      "no %s: neither %s nor %s is in %s, which Z486_ROM_DIR names; unset it to "
-                      "use the package %s",
-                      kind->title, kind->names[0], kind->names[1], chosen, kind->package);
-        return path;
-    }
-    char *path = find_in(Z486XL_ROM_FOLDER, kind);
-    if (!path)
-        path = find_in(kind->package_folder, kind);
-    if (!path)
-        error_set(error,
-                  "no %s: neither %s nor %s is in %s or %s; install the package %s or use %s",
-                  kind->title, kind->names[0], kind->names[1], Z486XL_ROM_FOLDER,
-                  kind->package_folder, kind->package, kind->option);
-    return path;
+    bool is_chosen = chosen && *chosen;
+    *path = *given ? alloc_string(given) : find_in(is_chosen ? chosen : Z486XL_ROM_FOLDER, kind);
+    return *path || !is_chosen ||
+           error_set(error,
+                     "no %s: neither %s nor %s is in %s, which Z486_ROM_DIR names; unset it to "
+                     "use the built-in one",
+                     kind->title, kind->names[0], kind->names[1], chosen);
 }
 
 static bool load(Roms *roms, const RomKind *kind, const char *given, uint32_t *hash, Error *error)
 {
-    char *path = *given ? alloc_string(given) : find(kind, error);
+    char *path;
     Bytes file = {0};
+    bool ok =
+        find(kind, given, &path, error) && (!path || file_read(path, SLOT_BYTES, &file, error));
+    Bytes rom = path ? file : (Bytes){(uint8_t *)kind->built_in, *kind->built_in_bytes};
     size_t offset;
-    bool ok = path && file_read(path, SLOT_BYTES, &file, error) &&
-              kind->place(path, file, &offset, error);
+    ok = ok && kind->place(path ? path : kind->title, rom, &offset, error);
     if (ok) {
-        memcpy(roms->image + offset, file.data, file.size);
-        *hash = (uint32_t)crc32_z(0, file.data, file.size);
+        memcpy(roms->image + offset, rom.data, rom.size);
+        *hash = (uint32_t)crc32_z(0, rom.data, rom.size);
     }
     free(file.data);
     free(path);
     return ok;
-}
-
-/*
- * With a video BIOS that outgrows the board's 32 KiB, these are not the board's ROMs. Our option
- * ROM then follows it, and mends the free ones' faults.
- */
-static void add_shim_rom(uint8_t *image)
-{
-    size_t stated = (size_t)image[2] * OPTION_ROM_BLOCK_BYTES;
-    if (load_le16(image) != OPTION_ROM_SIGNATURE || stated <= BOARD_VGA_BIOS_BYTES)
-        return;
-    uint8_t *rom = image + scale_up(stated, 1, OPTION_ROM_ALIGNMENT) * OPTION_ROM_ALIGNMENT;
-    if (rom + shim_rom_bytes > image + SLOT_BYTES)
-        return;
-    memcpy(rom, shim_rom, shim_rom_bytes);
-    /* The bytes of an option ROM add up to zero. */
-    for (size_t i = 0; i < shim_rom_bytes; i++)
-        rom[shim_rom_bytes - 1] -= shim_rom[i];
 }
 
 bool roms_load(Roms *roms, const Config *config, Error *error)
@@ -126,9 +106,7 @@ bool roms_load(Roms *roms, const Config *config, Error *error)
     memset(roms->image, 0xFF, sizeof roms->image);
     memset(roms->image + ZEROED_START, 0, ZEROED_BYTES);
     roms->hashes = (RomHashes){0};
-    bool ok = load(roms, &system_bios, config->bios, &roms->hashes.bios, error) &&
-              (option_path_is_none(config->vga_bios) ||
-               load(roms, &video_bios, config->vga_bios, &roms->hashes.vga_bios, error));
-    add_shim_rom(roms->image);
-    return ok;
+    return load(roms, &system_bios, config->bios, &roms->hashes.bios, error) &&
+           (option_path_is_none(config->vga_bios) ||
+            load(roms, &video_bios, config->vga_bios, &roms->hashes.vga_bios, error));
 }

@@ -183,6 +183,8 @@ bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error
 /* The first sector from here on that may be other than zeros. */
 static uint64_t next_used(const Image *image, uint64_t lba)
 {
+    if (lba >= image->sectors - image->missing)
+        return image->sectors;
     if (image->memory)
         return lba;
     if (!image->vhd.blocks)

@@ -130,14 +130,6 @@ const char *report_text(const json_t *report, const char *key)
     return json_string_value(json_object_get(report, key));
 }
 
-void need_bios(void)
-{
-    Run run = shell("z486xl --headless --stop-after 0clk");
-    if (strstr(run.err, "install the package"))
-        skip_because("needs the packages bochsbios and vgabios");
-    assert_done(run);
-}
-
 void write_echo_rom(void)
 {
     static const uint8_t code[] = {

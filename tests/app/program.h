@@ -34,9 +34,6 @@ json_t *report_of(Run run);
 json_int_t report_number(const json_t *report, const char *key);
 const char *report_text(const json_t *report, const char *key);
 
-/* Skips the test unless the distribution's BIOS images are installed. */
-void need_bios(void);
-
 /*
  * Writes echo.rom. It posts 5A to port 80, turns the mouse on, copies each byte from the 8042 to
  * port E9 in scan code set 1, and halts when Esc comes up.

@@ -89,13 +89,12 @@ static void an_unusable_file_is_named_and_nothing_is_written(UNUSED void **state
     assert_string_equal(shell("cksum *").out, before.out);
 }
 
-static void a_missing_rom_names_its_package_and_the_place_searched(UNUSED void **state)
+static void a_missing_rom_names_the_place_searched(UNUSED void **state)
 {
     assert_done(shell("mkdir board"));
     const char *command = "Z486_ROM_DIR=board z486xl --headless --stop-after 1ms";
-    assert_refused(shell("%s", command), "in board", "bochsbios");
-    assert_refused(shell("cp echo.rom board/boot0.rom; %s", command), "boot1.rom",
-                   "package vgabios");
+    assert_refused(shell("%s", command), "in board", "boot0.rom");
+    assert_refused(shell("cp echo.rom board/boot0.rom; %s", command), "boot1.rom", "built-in");
     assert_contains(shell("%s --vga-bios none --port-log -", command).out, "\t80\t5a\n");
 }
 
@@ -157,7 +156,6 @@ static void an_interrupted_run_still_writes_its_outputs(UNUSED void **state)
 
 static void with_no_arguments_the_bios_boots_the_demo_disk(UNUSED void **state)
 {
-    need_bios();
     write_text("menu.txt", "wait-text \"Voodoo Graphics found at\" 10s\n");
     Run run = shell("z486xl --headless --timing fast --script menu.txt --report -");
     assert_done(run);
@@ -167,7 +165,6 @@ static void with_no_arguments_the_bios_boots_the_demo_disk(UNUSED void **state)
 
 static void a_reset_takes_the_screen_from_the_voodoo_until_it_starts_again(UNUSED void **state)
 {
-    need_bios();
     const char *command = "z486xl --headless --timing fast --report - --script";
     write_text("cave.txt", "wait 500ms\nkey 1\nwait 2s\n");
     json_t *cave = report_of(shell("%s cave.txt --save-state cave.state", command));
@@ -190,7 +187,7 @@ int main(void)
         cmocka_unit_test(help_lists_commands_and_options),
         cmocka_unit_test(bad_usage_gets_one_line),
         cmocka_unit_test(an_unusable_file_is_named_and_nothing_is_written),
-        cmocka_unit_test(a_missing_rom_names_its_package_and_the_place_searched),
+        cmocka_unit_test(a_missing_rom_names_the_place_searched),
         cmocka_unit_test(a_report_has_the_promised_keys),
         cmocka_unit_test(a_state_carries_its_options_into_a_new_process),
         cmocka_unit_test(a_state_says_when_its_disk_has_moved_on),

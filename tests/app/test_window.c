@@ -135,7 +135,6 @@ static Extent lit_columns(void)
 
 static void the_cave_fills_a_wide_screen_at_4_to_3_and_the_window_keeps_its_size(void **state)
 {
-    need_bios();
     start_program(*state, "z486xl --timing fast");
     assert_done(shell("xdotool getactivewindow windowsize %%1 500 300"));
     shell_until(SIZE " | grep 500x300");

@@ -53,7 +53,6 @@ Machine *rig_create(const char *option, ...)
     Config *config = z486xl_config_create();
     set_option(config, "timing", "fast");
     set_option(config, "no-write", "yes");
-    set_option(config, "bios", SOURCE_DIR "/roms/bios/bios.bin");
     va_list options;
     va_start(options, option);
     for (; option; option = va_arg(options, const char *))

@@ -273,9 +273,8 @@ static void booting_moves_on_to_the_next_drive(UNUSED void **state)
 static void with_nothing_to_boot_it_asks_for_a_medium(UNUSED void **state)
 {
     write_image("floppy.img", 2880);
-    Run run = run_script("--floppy none --bios " SOURCE_DIR "/roms/bios/bios.bin",
-                         "wait-text \"No bootable device\" 1s\nfloppy floppy.img\n"
-                         "key space\nwait 100ms\nsave-state booted\nquit\n");
+    Run run = run_script("--floppy none", "wait-text \"No bootable device\" 1s\nfloppy floppy.img\n"
+                                          "key space\nwait 100ms\nsave-state booted\nquit\n");
     assert_string_equal(run.err, "");
     Machine *machine = rig_create("floppy", "floppy.img", NULL);
     Error error;

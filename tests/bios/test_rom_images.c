@@ -18,6 +18,11 @@ static void the_system_bios_is_what_its_sources_build(UNUSED void **state)
     assert_built_from_its_sources("bios", "bios.bin");
 }
 
+static void the_video_bios_is_what_its_sources_build(UNUSED void **state)
+{
+    assert_built_from_its_sources("vga_bios", "vga_bios.bin");
+}
+
 static void the_demo_disk_is_what_its_sources_build(UNUSED void **state)
 {
     assert_built_from_its_sources("demo", "demo.img");
@@ -27,6 +32,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_system_bios_is_what_its_sources_build),
+        cmocka_unit_test(the_video_bios_is_what_its_sources_build),
         cmocka_unit_test(the_demo_disk_is_what_its_sources_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,7 +37,6 @@ static void check_counter(void *user, const char *name, uint64_t value)
 
 static void observe_a_boot(Timing timing)
 {
-    need_bios();
     Config config;
     Error error;
     config_init(&config);

@@ -3,9 +3,6 @@
 
 #include "debug/rig.h"
 
-/* The cksum of Debian 12's two ROMs. Others take other clocks to boot, and all figures move. */
-#define ROMS_OF_THE_FIGURES "1252358743 103936"
-
 static const char splitter[] =
     "function end_command() { if (begun) print \"END\" >\"commands\"; begun = 1 }\n"
     "/^```/ { inside = $0 == \"```console\"; next }\n"
@@ -17,7 +14,6 @@ static const char splitter[] =
 
 static void follow_tutorial(void)
 {
-    need_bios();
     if (shell("test -e printed").status == 0)
         return;
     write_text("split.awk", splitter);
@@ -39,11 +35,6 @@ static void it_finds_the_texture_cache_at_fault_and_a_larger_one_quicker(UNUSED 
 static void it_prints_what_the_page_shows(UNUSED void **state)
 {
     follow_tutorial();
-    if (!strstr(shell("cat /usr/share/bochs/BIOS-bochs-legacy /usr/share/vgabios/vgabios.bin | "
-                      "cksum")
-                    .out,
-                ROMS_OF_THE_FIGURES))
-        skip_because("the tutorial's figures need Debian 12's bochsbios and vgabios");
     if (strstr(shell("cat printed").out, "without Zydis"))
         skip_because("needs a build with Zydis");
     assert_done(shell("diff -u promised printed"));

@@ -16,7 +16,6 @@ void need_command(const char *command, const char *package)
 void make_dos_disk(const char *config, const char *autoexec)
 {
     Path dos = software_path("freedos");
-    need_bios();
     need_command("mcopy", "mtools");
     write_text("config", config);
     write_text("autoexec", autoexec);

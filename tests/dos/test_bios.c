@@ -1,4 +1,4 @@
-/* The modes that each video BIOS offers, and the option ROM that mends the free BIOS images. */
+/* The modes that each video BIOS offers, and the ROMs in saved states. */
 #include "dos/dos.h"
 
 typedef struct Mode {
@@ -30,13 +30,12 @@ static void check_modes(const char *roms, const Mode *modes, size_t count)
     }
 }
 
-static void the_free_bios_sets_standard_and_vesa_modes(UNUSED void **state)
+static void the_built_in_bios_sets_standard_and_vesa_modes(UNUSED void **state)
 {
     static const Mode vesa_modes[] = {
         {0x100, 640, 400, 1}, {0x101, 640, 480, 1},  {0x103, 800, 600, 1}, {0x105, 1024, 768, 1},
-        {0x110, 640, 480, 2}, {0x117, 1024, 768, 2}, {0x112, 640, 480, 3}, {0x144, 1024, 768, 4},
+        {0x110, 640, 480, 2}, {0x117, 1024, 768, 2}, {0x112, 640, 480, 3}, {0x124, 1024, 768, 4},
     };
-    need_bios();
     check_modes("", standard_modes, COUNT_OF(standard_modes));
     check_modes("", vesa_modes, COUNT_OF(vesa_modes));
 }
@@ -52,33 +51,23 @@ static void the_boards_bios_sets_standard_et4000_and_vesa_modes(UNUSED void **st
     check_modes(roms.text, extended_modes, COUNT_OF(extended_modes));
 }
 
-static void the_option_rom_mends_the_free_bios_images(UNUSED void **state)
+static void a_state_runs_on_with_its_roms_when_their_files_are_gone(UNUSED void **state)
 {
-    need_bios();
-    need_command("nasm", "nasm");
-    Run run = shell("nasm -o calls.img '" SOURCE_DIR
-                    "/tests/dos/bios_calls.asm' && truncate -s 504K calls.img && "
-                    "echo joystick 20000 -20000 2 | z486xl --headless --joystick --script - "
-                    "--stop-on-halt --stop-after 6s --port-log log calls.img && "
-                    "awk '$2 == \"e9\" { print $3 }' log | xargs");
-    assert_done(run);
-    assert_string_equal(run.out, "56 01 01 01 2e 09 0b 0b 00 5a 01 d0 01 01\n");
-}
-
-static void the_checked_in_option_rom_is_what_its_source_builds(UNUSED void **state)
-{
-    need_command("nasm", "nasm");
-    assert_done(shell("nasm -o shim.bin '" SOURCE_DIR
-                      "/roms/shim/shim.asm' && cmp shim.bin '" SOURCE_DIR "/roms/shim/shim.bin'"));
+    write_echo_rom();
+    assert_done(
+        shell("cp '" SOURCE_DIR "/roms/vga_bios/vga_bios.bin' video.rom && z486xl --bios echo.rom "
+              "--vga-bios video.rom --headless --stop-after 10ms --save-state saved && rm *.rom"));
+    Run run = run_script("--load-state saved --port-log log", "key a\nwait 20ms\nquit\n");
+    assert_contains(run.err, "saved with other ROMs");
+    assert_string_equal(shell("cut -f3 log | xargs").out, "1e 9e\n");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_free_bios_sets_standard_and_vesa_modes),
+        cmocka_unit_test(the_built_in_bios_sets_standard_and_vesa_modes),
         cmocka_unit_test(the_boards_bios_sets_standard_et4000_and_vesa_modes),
-        cmocka_unit_test(the_option_rom_mends_the_free_bios_images),
-        cmocka_unit_test(the_checked_in_option_rom_is_what_its_source_builds),
+        cmocka_unit_test(a_state_runs_on_with_its_roms_when_their_files_are_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

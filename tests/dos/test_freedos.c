@@ -15,7 +15,6 @@ static void assert_file_system_sound(const char *image)
 static void it_boots_from_a_floppy_and_writes_to_it(UNUSED void **state)
 {
     Path floppy = software_path("freedos/floppy.img");
-    need_bios();
     need_command("mcopy", "mtools");
     need_command("fsck.fat", "dosfstools");
     assert_done(shell("cat '%s' >floppy.img", floppy.text));

@@ -15,8 +15,6 @@ static Machine *create_with(const char *timing, const char *const *settings)
         assert_true(z486xl_config_set(&config, "set", *settings, &error));
     assert_true(z486xl_config_set(&config, "timing", timing, &error));
     Machine *machine = z486xl_machine_create(&config, &error);
-    if (!machine && strstr(error.message, "install the package"))
-        skip_because("needs the packages bochsbios and vgabios");
     if (!machine)
         fail_msg("%s", error.message);
     return machine;

@@ -185,8 +185,10 @@ static void assert_opens_as_1440_kib_and_grows(Path path, off_t sectors_now)
     assert_int_equal(disk_geometry(disk).sectors, 18);
     assert_true(disk_read(disk, 2879, sector) && sector[0] == 0);
     assert_true(stat(path.text, &status) == 0 && status.st_size == sectors_now * SECTOR);
+    uint64_t before = disk_fingerprint(disk);
     assert_true(disk_write(disk, 1000, written));
     uint64_t fingerprint = disk_fingerprint(disk);
+    assert_true(fingerprint != before);
     disk_close(disk);
 
     disk = must_open(&path, (DiskOptions){.kind = DISK_FLOPPY});

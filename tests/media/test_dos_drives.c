@@ -21,7 +21,6 @@ static void make_dos_disk(DiskShape shape, const char *config, const char *autoe
     Path dos = software_path("freedos");
     unsigned cylinders = 100000 / (shape.heads * shape.sectors), first = shape.sectors;
     unsigned sectors = cylinders * shape.heads * shape.sectors;
-    need_bios();
     need_program("mformat");
     write_text("CONFIG.SYS", config);
     write_text("AUTOEXEC.BAT", autoexec);

@@ -13,7 +13,6 @@ enum { MUSIC_HZ = 1234, MUSIC_SECONDS = 41 };
 /* Only the six files that the guide lists, named and packed as FreeDOS's packages have them. */
 static void pack_freedos(void)
 {
-    need_bios();
     need_zips();
     MUST("rm dos/*; pack() { rm -rf BIN && mkdir BIN && cp \"%s/$2\" BIN/$3 && zip -qr dos/$1 BIN; "
          "};"

@@ -19,7 +19,6 @@ static int start_with_shop(void **state)
 /* Runs the printed command with this number, from 1, and counts the tracks of its disc. */
 static size_t tracks_under_printed_command(unsigned number)
 {
-    need_bios();
     json_t *report = report_of(shell("eval \"$(grep '^  ' said | sed -n %up) --headless "
                                      "--stop-after 1ms --report -\"",
                                      number));

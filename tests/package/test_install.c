@@ -23,7 +23,6 @@ static void need_plain_library(void)
 
 static void the_program_runs_the_demo(UNUSED void **state)
 {
-    need_bios();
     Run run = shell(PREFIX "/bin/z486xl --headless --timing fast --stop-after 2s --report -");
     assert_done(run);
     assert_contains(run.out, "Enter");
@@ -68,7 +67,6 @@ static void each_header_stands_alone_in_c_and_in_cpp(UNUSED void **state)
 static void the_manuals_program_works(UNUSED void **state)
 {
     need_plain_library();
-    need_bios();
     Run run = shell(WITH_PKG_CONFIG "sed -n '/^```c$/,/^```$/{/```/!p}' " PREFIX
                                     "/share/doc/z486xl/docs/api.md > first.c && " COMPILER STRICTLY
                                     "first.c \"$@\" -o first && ./first");

@@ -63,7 +63,6 @@ static void the_terminal_gets_names_as_text(UNUSED void **state)
 
 static void a_shops_folder_of_any_name_gives_a_command_that_runs(UNUSED void **state)
 {
-    need_bios();
     make_shop_folder();
     append_data("shop/GAME.GOG", NULL, 20);
     Run run = shell("mv shop " ODD " && " MKDISK ODD " | tee said");

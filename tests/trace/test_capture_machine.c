@@ -25,7 +25,6 @@ static Run captured(const char *timing, const char *name, const char *options)
 
 static void assert_captures_replay(const char *timing)
 {
-    need_bios();
     put_text("cave.txt", "wait 500ms\nkey enter\nwait 1100ms\n");
     Run alone = run_program(RUN " --script cave.txt --save-state cave.state", timing);
     Run watched = captured(timing, "boot", "--script cave.txt");
@@ -49,7 +48,6 @@ static void captures_of_a_fast_run_replay_to_its_frames(UNUSED void **state)
 
 static void a_reset_ends_the_capture(UNUSED void **state)
 {
-    need_bios();
     put_text("reset.txt", "wait 500ms\nkey enter\nwait 1100ms\nreset\nwait 100ms\n");
     assert_outcome(run_program(RUN " --script reset.txt --capture reset", "fast"), 0,
                    "\"swaps\": 0");
@@ -58,7 +56,6 @@ static void a_reset_ends_the_capture(UNUSED void **state)
 
 static void a_run_that_never_uses_the_voodoo_says_so(UNUSED void **state)
 {
-    need_bios();
     assert_outcome(run_program(RUN " --stop-after 1ms --capture none", "fast"), 2,
                    "none: nothing was captured");
     assert_outcome(run_program(RUN " --capture none --capture-frames 5-4", "fast"), 2,

@@ -240,7 +240,6 @@ static void rows_of_version_1_stay_with_their_traces_too(UNUSED void **state)
 
 static void a_capture_carries_its_card(UNUSED void **state)
 {
-    need_bios();
     put_text("cave.txt", "wait 500ms\nkey enter\nwait 1100ms\n");
     MUST("z486xl --headless --timing fast --rules sst1 --set sst1.lod_flat=0 --set "
          "sst1.fill_dither=1 "
