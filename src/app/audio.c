@@ -5,6 +5,7 @@
 #include "app/playback.h"
 #include "app/wav.h"
 #include "base/alloc.h"
+#include "sound/midi_synth.h"
 
 struct Audio {
     Machine *machine;
@@ -23,6 +24,9 @@ static void take_sound(void *user, const int16_t *samples, size_t frames)
 
 Audio *audio_open(Machine *machine, bool play, const char *wav_path, Error *error)
 {
+    const char *font = machine_config(machine)->sound_font;
+    if (*font && (play || *wav_path) && !midi_synth_check_font(font, error))
+        return NULL;
     Wav *wav = NULL;
     if (*wav_path && !(wav = wav_open(wav_path, error)))
         return NULL;

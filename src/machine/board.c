@@ -9,7 +9,7 @@ enum {
     IRQ_KEYBOARD = 1,
     IRQ_FLOPPY = 6,
     IRQ_RTC = 8,
-    IRQ_VGA = 9,
+    IRQ_VGA_AND_MPU = 9,
     IRQ_MOUSE = 12,
     IRQ_IDE0 = 14,
     IRQ_IDE1 = 15,
@@ -154,6 +154,17 @@ static RtcConfig cmos_for(const Config *config, const MediaSet *media)
     return cmos;
 }
 
+enum { FROM_VGA, FROM_MPU };
+
+static void set_shared_irq(void *context, unsigned source, bool level)
+{
+    Board *board = context;
+    bool other = source == FROM_VGA ? roland_mpu_interrupting(&board->sound.roland_mpu)
+                                    : board->vga.beam.interrupt;
+    Line irq = pic_irq(&board->pic, IRQ_VGA_AND_MPU);
+    line_set(&irq, level || other);
+}
+
 /* Events that fall due together fire in this order. */
 static void wire_chipset(Board *board)
 {
@@ -175,7 +186,7 @@ static void wire_chipset(Board *board)
     ide_init(&board->ide[1], "ide1", scheduler, log, pic_irq(pic, IRQ_IDE1));
     floppy_init(&board->floppy, scheduler, log, pic_irq(pic, IRQ_FLOPPY),
                 dma_connect(&board->dma, DMA_FLOPPY, floppy_dma_unmasked(&board->floppy)));
-    vga_init(&board->vga, scheduler, log, pic_irq(pic, IRQ_VGA),
+    vga_init(&board->vga, scheduler, log, (Line){set_shared_irq, board, FROM_VGA},
              (VgaWindow){map_vga, &board->memory});
     cdrom_init(&board->cdrom, scheduler, log, board->media.cd);
     gameport_init(&board->gameport, scheduler);
@@ -209,11 +220,12 @@ static void wire_sound(Board *board)
         .irqs = {[MIXER_IRQ_5] = pic_irq(&board->pic, 5),
                  [MIXER_IRQ_7] = pic_irq(&board->pic, 7),
                  [MIXER_IRQ_10] = pic_irq(&board->pic, 10)},
+        .mpu_irq = {set_shared_irq, board, FROM_MPU},
         .bytes = dma_connect(&board->dma, DMA_SOUND_8, sound_dma_unmasked(sound)),
         .words = dma_connect(&board->dma, DMA_SOUND_16, sound_dma_unmasked(sound)),
         .inputs = {board, speaker_high_clocks, cd_frames},
     };
-    sound_init(sound, &board->scheduler, board->log, &pins);
+    sound_init(sound, &board->scheduler, board->log, board->config->sound, &pins);
     board->dma.listener = (DmaListener){sound, sound_dma_accessing};
     board->pit.speaker = (PitSpeakerListener){sound, sound_render};
     board->cdrom.player.listener = (CdListener){sound, sound_render};

@@ -4,6 +4,7 @@
 #include "cpu/cpu.h"
 #include "machine/option.h"
 #include "media/disk.h"
+#include "sound/config.h"
 #include "sst/sst.h"
 #include "trace/replay.h"
 
@@ -25,6 +26,8 @@ typedef struct Z486xlConfig {
     BootDrive boot;
     bool no_write;
     bool joystick;
+    SoundConfig sound;
+    OptionPath sound_font;
     DiskShape geometry; /* zero to take it from the image */
     int64_t start_time; /* of the real-time clock, in seconds since 1970 */
     bool no_gamma;

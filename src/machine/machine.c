@@ -232,7 +232,8 @@ void z486xl_machine_listen(Z486xlMachine *machine, Z486xlSoundFn *sound, void *u
     if (machine->renderer)
         renderer_finish(machine->renderer);
     renderer_destroy(machine->renderer);
-    machine->renderer = sound ? renderer_create(sound, user, &machine->log) : NULL;
+    machine->renderer =
+        sound ? renderer_create(sound, user, machine->config.sound_font, &machine->log) : NULL;
     sound_connect(&machine->board->sound, machine->renderer);
 }
 

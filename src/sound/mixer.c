@@ -59,9 +59,9 @@ static void reset_volumes(Mixer *mixer)
     mixer->pro_input = mixer->pro_output = 0;
 }
 
-void mixer_reset(Mixer *mixer)
+void mixer_reset(Mixer *mixer, bool pro)
 {
-    *mixer = (Mixer){.word_channel = true};
+    *mixer = (Mixer){.pro = pro, .word_channel = true};
     reset_volumes(mixer);
 }
 
@@ -222,6 +222,8 @@ Gains mixer_gains(const Mixer *mixer, SoundLevels levels)
 {
     /* DOSBox doubles the OPL3's output, and its speaker swings by 10,000 against our 2,048. */
     const double dosbox_fm = 2, dosbox_speaker = 10000.0 / SPEAKER_SWING;
+    /* The MIDI module is outside the card. It is as far down as the other sources are at reset. */
+    const double board_midi = 0.398;
     bool dosbox = levels == LEVELS_DOSBOX;
     double (*fader_gain)(const Mixer *, unsigned, unsigned) = dosbox ? dosbox_gain : board_gain;
     unsigned speaker_divisor = 8 >> bits(mixer->registers[SPEAKER], 7, 6);
@@ -234,6 +236,7 @@ Gains mixer_gains(const Mixer *mixer, SoundLevels levels)
             [SOURCE_CD] = fader_gain(mixer, CD, side) * cd_on,
             [SOURCE_SPEAKER] =
                 dosbox ? dosbox_speaker : board_gain(mixer, MASTER, side) / speaker_divisor,
+            [SOURCE_MIDI] = dosbox ? 1 : board_midi,
         };
         for (SoundSource source = 0; source < SOURCES; source++)
             gains.of[source].side[side] = (int32_t)(gain[source] * GAIN_UNITY);

@@ -22,7 +22,7 @@ typedef struct Mixer {
     bool pro, word_channel;
 } Mixer;
 
-void mixer_reset(Mixer *mixer);
+void mixer_reset(Mixer *mixer, bool pro);
 void mixer_serialize(Mixer *mixer, State *state);
 
 /* The register at `index`. `irqs` are the interrupts that the DSP is raising. */

@@ -2,7 +2,7 @@
 
 #define BYTE_CLK (10 * CLOCK_HZ / 31250) /* ten bits at MIDI's rate */
 
-enum { QUEUE_BYTES = 256, ACKNOWLEDGE = 0xFE, STATUS_FULL = 0x40, STATUS_NO_DATA = 0x80 };
+enum { QUEUE_BYTES = 256 };
 
 /* One more byte than the queue holds is on the wire. */
 static bool is_full(const Mpu *mpu, Clock now)
@@ -13,17 +13,20 @@ static bool is_full(const Mpu *mpu, Clock now)
 uint8_t mpu_read(Mpu *mpu, Clock now, uint16_t port)
 {
     if (bit(port, 0))
-        return mpu->acknowledging ? 0 : STATUS_NO_DATA | (is_full(mpu, now) ? STATUS_FULL : 0);
+        return mpu->acknowledging ? 0
+                                  : MPU_STATUS_NO_DATA | (is_full(mpu, now) ? MPU_STATUS_FULL : 0);
     mpu->acknowledging = false;
-    return ACKNOWLEDGE;
+    return MPU_ACKNOWLEDGE;
 }
 
-void mpu_write(Mpu *mpu, Clock now, uint16_t port)
+void mpu_write(Mpu *mpu, Midi *output, Clock now, uint16_t port, uint8_t value)
 {
-    if (bit(port, 0))
+    if (bit(port, 0)) {
         mpu->acknowledging = true;
-    else if (!is_full(mpu, now))
+    } else if (!is_full(mpu, now)) {
         mpu->drained_at = MAX(mpu->drained_at, now) + BYTE_CLK;
+        midi_receive(output, value);
+    }
 }
 
 void mpu_serialize(Mpu *mpu, State *state)

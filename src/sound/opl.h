@@ -1,6 +1,6 @@
 /*
  * All of the OPL3 (YMF262) that a guest can see: its registers, two timers and status. The timers
- * are functions of the clock, and their interrupt is not wired. synth.h makes the sound.
+ * are functions of the clock, and their interrupt is not wired. opl_synth.h makes the sound.
  *
  * Follows Yamaha's data sheet, with one trick of the board's (trick_sw_detection.sv). Drivers wait
  * for the shortest timer by reading the port, which takes far less than an ISA card's microsecond

@@ -5,8 +5,9 @@
 #include "base/alloc.h"
 #include "sound/dsp.h"
 #include "sound/limiter.h"
+#include "sound/midi_synth.h"
+#include "sound/opl_synth.h"
 #include "sound/steps.h"
-#include "sound/synth.h"
 
 #define SPAN_CLK (10 * CLOCKS_PER_MS) /* the most that is rendered before frames are taken */
 
@@ -40,26 +41,30 @@ struct Renderer {
     Gains gains;                            /* from those two */
     Stereo levels[SOURCES], heard[SOURCES]; /* before and after the gain */
     Clock speaker_high;                     /* so far in this cell */
-    Synth *synth;
+    OplSynth *opl_synth;
+    MidiSynth *midi_synth;
     Steps steps;
     Limiter limiter;
 };
 
-Renderer *renderer_create(Z486xlSoundFn *sink, void *user, Log *log)
+Renderer *renderer_create(Z486xlSoundFn *sink, void *user, const char *sound_font, Log *log)
 {
     Renderer *renderer = alloc_zeroed(sizeof *renderer);
     renderer->sink = sink;
     renderer->user = user;
     renderer->loudness = (Loudness){LOUDNESS_NORMAL_VOLUME, LEVELS_BOARD};
-    renderer->synth = synth_create(log);
+    renderer->opl_synth = opl_synth_create(log);
+    renderer->midi_synth = midi_synth_create(sound_font, log);
     steps_init(&renderer->steps);
     return renderer;
 }
 
 void renderer_destroy(Renderer *renderer)
 {
-    if (renderer)
-        synth_destroy(renderer->synth);
+    if (!renderer)
+        return;
+    opl_synth_destroy(renderer->opl_synth);
+    midi_synth_destroy(renderer->midi_synth);
     free(renderer);
 }
 
@@ -95,8 +100,16 @@ static void render_fm(Renderer *renderer, Clock from, Clock to)
 {
     uint64_t sample = scale_down(from, FM_SAMPLES, FM_PER_CLOCKS);
     uint64_t last = scale_down(to, FM_SAMPLES, FM_PER_CLOCKS);
-    for (Stereo level; sample++ < last && synth_sample(renderer->synth, &level);)
+    for (Stereo level; sample++ < last && opl_synth_sample(renderer->opl_synth, &level);)
         set_level(renderer, SOURCE_FM, scale_up(sample, FM_PER_CLOCKS, FM_SAMPLES), level, 0);
+}
+
+static void render_midi(Renderer *renderer, Clock from, Clock to)
+{
+    uint64_t sample = scale_down(from, Z486XL_SOUND_HZ, CLOCK_HZ);
+    uint64_t last = scale_down(to, Z486XL_SOUND_HZ, CLOCK_HZ);
+    for (Stereo level; sample++ < last && midi_synth_sample(renderer->midi_synth, &level);)
+        set_level(renderer, SOURCE_MIDI, scale_up(sample, CLOCK_HZ, Z486XL_SOUND_HZ), level, 0);
 }
 
 static void render_cd(Renderer *renderer, Clock from, Clock to)
@@ -163,6 +176,7 @@ void renderer_advance(Renderer *renderer, Clock now)
     while (renderer->now < now) {
         Clock from = renderer->now, to = from + MIN(now - from, SPAN_CLK);
         render_fm(renderer, from, to);
+        render_midi(renderer, from, to);
         render_cd(renderer, from, to);
         render_speaker(renderer, from, to);
         renderer->now = to;
@@ -197,13 +211,24 @@ void renderer_set_mixer(Renderer *renderer, const Mixer *mixer)
 
 void renderer_restore_fm(Renderer *renderer, const Opl *opl)
 {
-    synth_restore(renderer->synth, opl->registers);
+    opl_synth_restore(renderer->opl_synth, opl->registers);
     set_level(renderer, SOURCE_FM, renderer->now, (Stereo){{0}}, 0);
 }
 
 void renderer_write_fm(Renderer *renderer, uint16_t address, uint8_t value)
 {
-    synth_write(renderer->synth, address, value);
+    opl_synth_write(renderer->opl_synth, address, value);
+}
+
+void renderer_restore_midi(Renderer *renderer, const Midi *midi)
+{
+    midi_synth_restore(renderer->midi_synth, midi);
+    set_level(renderer, SOURCE_MIDI, renderer->now, (Stereo){{0}}, 0);
+}
+
+void renderer_send_midi(Renderer *renderer, const Midi *midi, MidiMessage message)
+{
+    midi_synth_send(renderer->midi_synth, midi, message);
 }
 
 void renderer_dsp_sample(void *context, Clock clock, Stereo level, Clock period)

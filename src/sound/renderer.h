@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "media/cd.h"
+#include "sound/midi.h"
 #include "sound/mixer.h"
 #include "sound/opl.h"
 #include "sound/stereo.h"
@@ -21,7 +22,8 @@ typedef struct RendererInputs {
     bool (*cd_frames)(void *context, Clock from, Clock to, CdFrame *frames);
 } RendererInputs;
 
-Renderer *renderer_create(Z486xlSoundFn *sink, void *user, Log *log);
+/* An empty path selects the system's sound font. */
+Renderer *renderer_create(Z486xlSoundFn *sink, void *user, const char *sound_font, Log *log);
 /* Takes NULL too. */
 void renderer_destroy(Renderer *renderer);
 
@@ -41,6 +43,8 @@ void renderer_set_loudness(Renderer *renderer, Loudness loudness);
 void renderer_set_mixer(Renderer *renderer, const Mixer *mixer);
 void renderer_restore_fm(Renderer *renderer, const Opl *opl);
 void renderer_write_fm(Renderer *renderer, uint16_t address, uint8_t value);
+void renderer_restore_midi(Renderer *renderer, const Midi *midi);
+void renderer_send_midi(Renderer *renderer, const Midi *midi, MidiMessage message);
 
 /* For a DspListener. */
 void renderer_dsp_sample(void *context, Clock clock, Stereo level, Clock period);

@@ -1,8 +1,13 @@
 #include "sound/sound.h"
 
-typedef enum { MIXER_INDEX, MIXER_DATA, FM, MPU, DSP } Part;
+typedef enum { MIXER_INDEX, MIXER_DATA, FM, MPU, ROLAND_MPU, DSP } SoundDevice;
 
-static Part decode(uint16_t port)
+static bool has_roland_mpu(const Sound *sound)
+{
+    return sound->config.mpu == SOUND_MPU_INTELLIGENT;
+}
+
+static SoundDevice decode(const Sound *sound, uint16_t port)
 {
     switch (port) {
     case SOUND_PORT_SB_FIRST ... SOUND_PORT_SB_FIRST + 3:
@@ -10,7 +15,8 @@ static Part decode(uint16_t port)
     case SOUND_PORT_FM_FIRST ... SOUND_PORT_FM_LAST: return FM;
     case SOUND_PORT_SB_FIRST + 4: return MIXER_INDEX;
     case SOUND_PORT_SB_FIRST + 5: return MIXER_DATA;
-    case SOUND_PORT_MPU_FIRST ... SOUND_PORT_MPU_LAST: return MPU;
+    case SOUND_PORT_MPU_FIRST ... SOUND_PORT_MPU_LAST:
+        return has_roland_mpu(sound) ? ROLAND_MPU : MPU;
     default: return DSP;
     }
 }
@@ -68,23 +74,33 @@ static void write_fm(Sound *sound, uint16_t port, uint8_t value)
     }
 }
 
+static void render_midi_message(void *context, MidiMessage message)
+{
+    Sound *sound = context;
+    sound_render(sound);
+    if (sound->renderer)
+        renderer_send_midi(sound->renderer, &sound->midi, message);
+}
+
 uint8_t sound_read(Sound *sound, uint16_t port)
 {
-    switch (decode(port)) {
+    switch (decode(sound, port)) {
     case MIXER_DATA: return mixer_read(&sound->mixer, sound->dsp.irqs);
     case FM: return opl_read(&sound->opl, sound->scheduler->now, port);
     case MPU: return mpu_read(&sound->mpu, sound->scheduler->now, port);
+    case ROLAND_MPU: return roland_mpu_read(&sound->roland_mpu, port);
     default: return dsp_read(&sound->dsp, port - SOUND_PORT_SB_FIRST);
     }
 }
 
 void sound_write(Sound *sound, uint16_t port, uint8_t value)
 {
-    switch (decode(port)) {
+    switch (decode(sound, port)) {
     case MIXER_INDEX: sound->mixer.index = value; break;
     case MIXER_DATA: write_mixer(sound, value); break;
     case FM: write_fm(sound, port, value); break;
-    case MPU: mpu_write(&sound->mpu, sound->scheduler->now, port); break;
+    case MPU: mpu_write(&sound->mpu, &sound->midi, sound->scheduler->now, port, value); break;
+    case ROLAND_MPU: roland_mpu_write(&sound->roland_mpu, port, value); break;
     case DSP: dsp_write(&sound->dsp, port - SOUND_PORT_SB_FIRST, value); break;
     }
 }
@@ -114,14 +130,19 @@ void sound_connect(Sound *sound, Renderer *renderer)
         return;
     renderer_connect(renderer, now, sound->pins.inputs);
     renderer_restore_fm(renderer, &sound->opl);
+    renderer_restore_midi(renderer, &sound->midi);
     renderer_dsp_sample(renderer, now, dsp_level(&sound->dsp), 0);
     render_gains(sound);
 }
 
-void sound_init(Sound *sound, Scheduler *scheduler, Log *log, const SoundPins *pins)
+void sound_init(Sound *sound, Scheduler *scheduler, Log *log, SoundConfig config,
+                const SoundPins *pins)
 {
-    *sound = (Sound){.scheduler = scheduler, .pins = *pins};
+    *sound = (Sound){.config = config, .scheduler = scheduler, .pins = *pins};
     dsp_init(&sound->dsp, scheduler, log, (DspPins){{set_irq, sound, 0}, pins->bytes, pins->words});
+    sound->midi.listener = (MidiListener){sound, render_midi_message};
+    if (has_roland_mpu(sound))
+        roland_mpu_init(&sound->roland_mpu, scheduler, pins->mpu_irq, &sound->midi);
     sound_reset(sound);
 }
 
@@ -129,10 +150,13 @@ void sound_reset(Sound *sound)
 {
     dsp_reset(&sound->dsp);
     sound_render(sound);
-    mixer_reset(&sound->mixer);
+    mixer_reset(&sound->mixer, sound->config.card == SOUND_CARD_SBPRO);
     set_dsp_switches(sound);
     sound->opl = (Opl){0};
     sound->mpu = (Mpu){0};
+    if (has_roland_mpu(sound))
+        roland_mpu_reset(&sound->roland_mpu);
+    midi_reset(&sound->midi);
     sound_connect(sound, sound->renderer);
 }
 
@@ -149,6 +173,14 @@ void sound_serialize(Sound *sound, State *state)
     state_leave(state);
     state_enter(state, "mpu");
     mpu_serialize(&sound->mpu, state);
+    state_leave(state);
+    if (has_roland_mpu(sound)) {
+        state_enter(state, "roland_mpu");
+        roland_mpu_serialize(&sound->roland_mpu, state);
+        state_leave(state);
+    }
+    state_enter(state, "midi");
+    midi_serialize(&sound->midi, state);
     state_leave(state);
     set_dsp_switches(sound);
 }

@@ -4,11 +4,13 @@
  */
 #pragma once
 
+#include "sound/config.h"
 #include "sound/dsp.h"
 #include "sound/mixer.h"
 #include "sound/mpu.h"
 #include "sound/opl.h"
 #include "sound/renderer.h"
+#include "sound/roland_mpu.h"
 
 enum {
     SOUND_PORT_SB_FIRST = 0x220,
@@ -20,7 +22,7 @@ enum {
 };
 
 typedef struct SoundPins {
-    Line irqs[MIXER_IRQS];
+    Line irqs[MIXER_IRQS], mpu_irq;
     DmaChannel bytes, words;
     RendererInputs inputs;
 } SoundPins;
@@ -29,14 +31,18 @@ typedef struct Sound {
     Dsp dsp;
     Mixer mixer;
     Opl opl;
-    Mpu mpu;
+    Mpu mpu; /* the configuration chooses between this and the next */
+    RolandMpu roland_mpu;
+    Midi midi;
 
+    SoundConfig config;
     Scheduler *scheduler;
     SoundPins pins;
     Renderer *renderer; /* borrowed; NULL while nobody listens */
 } Sound;
 
-void sound_init(Sound *sound, Scheduler *scheduler, Log *log, const SoundPins *pins);
+void sound_init(Sound *sound, Scheduler *scheduler, Log *log, SoundConfig config,
+                const SoundPins *pins);
 void sound_reset(Sound *sound);
 void sound_serialize(Sound *sound, State *state);
 

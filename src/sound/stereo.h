@@ -9,7 +9,7 @@ typedef struct Stereo {
     int32_t side[SIDES];
 } Stereo;
 
-typedef enum { SOURCE_DSP, SOURCE_FM, SOURCE_CD, SOURCE_SPEAKER, SOURCES } SoundSource;
+typedef enum { SOURCE_DSP, SOURCE_FM, SOURCE_CD, SOURCE_SPEAKER, SOURCE_MIDI, SOURCES } SoundSource;
 
 /* The level of the PC speaker while its line is high, from z486_audio_mixer.sv. */
 enum { SPEAKER_SWING = 2048 };

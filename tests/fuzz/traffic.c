@@ -79,6 +79,7 @@ static void hear(UNUSED void *user, UNUSED const int16_t *samples, UNUSED size_t
 Machine *traffic_machine(const Traffic *traffic, Timing timing)
 {
     Config config = guest_config(timing, traffic->has_drives);
+    config.sound = traffic->sound;
     Machine *machine = guest_create(&config);
     Random random = {0};
     for (size_t i = 0; i < DMA_BUFFER_BYTES; i++)

@@ -11,6 +11,7 @@ typedef struct Traffic {
     PortRange ports[16]; /* ends with zeros */
     Clock most_clk;      /* for one input */
     bool has_drives, is_seen, is_heard;
+    SoundConfig sound;
     /*
      * Words in hex, which end with NULL. "21=8,4" writes two bytes to a port, "1F0:A55A" a word,
      * and "1F0*100" that many words; "60?" reads a byte and "1F0?100" that many words. "0@8" writes

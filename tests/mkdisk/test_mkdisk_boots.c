@@ -24,6 +24,14 @@ static void pack_freedos(void)
 static const char *const shapes[] = {"", "--size 3", "--size 40 --fat 32", "--size 600 --fat 16",
                                      "--size 600"};
 
+static void blaster_describes_a_pro_when_the_card_is_one(UNUSED void **state)
+{
+    pack_freedos();
+    MUST(MKDISK "--force --run 'ECHO %%BLASTER%%> NEW.TXT'");
+    run_script("disk.img --sound-card sbpro", "wait-text C:\\> 9s\n");
+    assert_disk_has("NEW.TXT", "A220 I5 D1 P330 T4\r\n");
+}
+
 static void each_kind_of_disk_boots_with_its_drivers_and_keeps_writes(UNUSED void **state)
 {
     pack_freedos();
@@ -168,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(each_kind_of_disk_boots_with_its_drivers_and_keeps_writes,
                                start_afresh),
+        cmocka_unit_test_setup(blaster_describes_a_pro_when_the_card_is_one, start_afresh),
         cmocka_unit_test_setup(without_a_cd_drive_nothing_complains, start_afresh),
         cmocka_unit_test_setup(ems_is_there_if_it_is_asked_for, start_afresh),
         cmocka_unit_test_setup(the_alias_of_a_long_folder_is_printed, start_afresh),

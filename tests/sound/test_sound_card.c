@@ -47,7 +47,7 @@ static void build(void *context)
                       .words = dma_connect(&rig->dma, 5, sound_dma_unmasked(&rig->sound))};
     for (unsigned irq = 0; irq < MIXER_IRQS; irq++)
         pins.irqs[irq] = bench_line(&rig->bench, irq);
-    sound_init(&rig->sound, &rig->bench.scheduler, &rig->bench.log, &pins);
+    sound_init(&rig->sound, &rig->bench.scheduler, &rig->bench.log, (SoundConfig){0}, &pins);
     rig->dma.listener = (DmaListener){&rig->sound, sound_dma_accessing};
     rig->sound.dsp.listener = (DspListener){rig, hear};
     for (unsigned i = 0; i < sizeof rig->ram; i++)
@@ -446,7 +446,7 @@ static void a_listener_changes_nothing_whatever_the_guest_does(void **state)
     Rig *heard = *state, *unheard = alloc_zeroed(sizeof *unheard);
     build(unheard);
     size_t frames = 0;
-    Renderer *renderer = renderer_create(count_frames, &frames, &heard->bench.log);
+    Renderer *renderer = renderer_create(count_frames, &frames, "", &heard->bench.log);
     heard->sound.pins.inputs = (RendererInputs){NULL, never_high, no_disc};
     sound_connect(&heard->sound, renderer);
 

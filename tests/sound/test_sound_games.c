@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/prose.h"
 #include "dos/dos.h"
 #include "sound/tape.h"
 
@@ -24,10 +25,17 @@ static const uint8_t *find_entry(const uint8_t *name_field, size_t count, size_t
     return name_field;
 }
 
+static Tape record_with(const char *options, const char *script)
+{
+    Run run = run_script(phrase("disk.img --wav out.wav %s", options).text, script);
+    if (strstr(run.err, "General MIDI music is silent"))
+        skip_because("%s", run.err);
+    return tape_load("out.wav");
+}
+
 static Tape record(const char *script)
 {
-    run_script("disk.img --wav out.wav", script);
-    return tape_load("out.wav");
+    return record_with("", script);
 }
 
 /* A sound's lump has a header of 8 bytes, and 16 of padding at each end. */
@@ -56,15 +64,13 @@ static void dooms_menu_sounds_are_those_in_its_wad(UNUSED void **unused)
     free(tape.frames);
 }
 
-static void dooms_first_level_has_the_notes_of_its_score(UNUSED void **unused)
+static void assert_plays_the_first_levels_score(void)
 {
     /* From D_E1M1, as MIDI keys, and in ticks of 140 Hz. The bar is then played again. */
     static const struct {
         unsigned key, tick;
     } notes[] = {{50, 96}, {48, 153}, {46, 210}};
     enum { BAR_TICKS = 305 };
-    need_recording(true);
-    make_program_disk("doom", BLASTER "DOOM -nosfx -warp 1 1");
     Tape tape = record("wait-text ST_Init\nwait 7s\n");
     double start = tape_onset(tape, 0, 300);
     for (unsigned bar = 0; bar < 2; bar++) {
@@ -79,6 +85,22 @@ static void dooms_first_level_has_the_notes_of_its_score(UNUSED void **unused)
         }
     }
     free(tape.frames);
+}
+
+static void dooms_first_level_has_the_notes_of_its_score(UNUSED void **unused)
+{
+    need_recording(true);
+    make_program_disk("doom", BLASTER "DOOM -nosfx -warp 1 1");
+    assert_plays_the_first_levels_score();
+}
+
+static void doom_plays_the_same_score_as_general_midi(UNUSED void **unused)
+{
+    need_recording(false);
+    make_program_disk("doom", "DOOM -nosfx -warp 1 1");
+    write_text("DEFAULT.CFG", "snd_musicdevice 8\r\nsnd_mport 816\r\n");
+    assert_done(shell("mcopy -o -i " DOS_PARTITION " DEFAULT.CFG ::doom"));
+    assert_plays_the_first_levels_score();
 }
 
 /* After two counts come 17 bytes for each picture, 20 for each sound, and their data. */
@@ -110,17 +132,15 @@ static void descent_plays_the_ships_arrival_from_its_pig(UNUSED void **unused)
     free(tape.frames);
 }
 
-static void second_reality_plays_in_stereo_once_the_card_is_a_pro(UNUSED void **unused)
+static void second_reality_plays_in_stereo_on_a_pro(UNUSED void **unused)
 {
-    /* mov dx, 224h; mov ax, 0AD80h; out dx, ax; ret */
-    static const uint8_t become_pro[] = {0xBA, 0x24, 0x02, 0xB8, 0x80, 0xAD, 0xEF, 0xC3};
     need_recording(false);
     make_dos_disk("DEVICE=JEMMEX.EXE I=D000-EFFF FRAME=E000\nDOS=HIGH,UMB\n",
-                  BLASTER "PRO\nCD SECOND\nSECOND\n");
-    write_scratch("PRO.COM", become_pro, sizeof become_pro);
-    assert_done(
-        shell("mcopy -s -i " DOS_PARTITION " PRO.COM '%s' ::", software_path("second").text));
-    Tape tape = record("wait-text Soundcard\nwait 1s\nkey left\nwait 200ms\nkey enter\nwait 20s\n");
+                  "SET BLASTER=A220 I5 D1 T4\nCD SECOND\nSECOND\n");
+    assert_done(shell("mcopy -s -i " DOS_PARTITION " '%s' ::", software_path("second").text));
+    Tape tape =
+        record_with("--sound-card sbpro",
+                    "wait-text Soundcard\nwait 1s\nkey left\nwait 200ms\nkey enter\nwait 20s\n");
 
     /*
      * The third title's swell is mostly on one side. Which one depends on when the demo, already
@@ -142,8 +162,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dooms_menu_sounds_are_those_in_its_wad),
         cmocka_unit_test(dooms_first_level_has_the_notes_of_its_score),
+        cmocka_unit_test(doom_plays_the_same_score_as_general_midi),
         cmocka_unit_test(descent_plays_the_ships_arrival_from_its_pig),
-        cmocka_unit_test(second_reality_plays_in_stereo_once_the_card_is_a_pro),
+        cmocka_unit_test(second_reality_plays_in_stereo_on_a_pro),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,15 @@ static void a_driver_finds_the_dsp_and_the_opl3(UNUSED void **unused)
                         "aa 04 05 00 c0 aa aa aa\n");
 }
 
+static void the_pro_has_its_own_version_and_no_16_bit_transfers(UNUSED void **unused)
+{
+    assemble();
+    Run run = shell(TONES " --headless --timing fast --sound-card sbpro --stop-after 1s "
+                          "--port-log pro");
+    assert_contains(run.err, "has no command");
+    assert_contains(shell("awk '$2 == \"e9\" { print $3 }' pro | xargs").out, "aa 03 02 00 c0");
+}
+
 static void byte_dma_plays_on_both_sides_without_images(UNUSED void **unused)
 {
     Tape sound = record(false);
@@ -278,6 +287,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_finds_the_dsp_and_the_opl3),
+        cmocka_unit_test(the_pro_has_its_own_version_and_no_16_bit_transfers),
         cmocka_unit_test(byte_dma_plays_on_both_sides_without_images),
         cmocka_unit_test(word_dma_plays_in_stereo_and_interrupts_on_the_chosen_line),
         cmocka_unit_test(the_dac_plays_what_the_program_writes),

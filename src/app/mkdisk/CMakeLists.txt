@@ -1,7 +1,7 @@
 target_sources(z486xl PRIVATE command.c create.c dos_files.c glide.c glide_overlay.c hmi.c startup.c text.c
                               tomb_raider.c transfer.c zip.c)
 
-foreach(name mbr fat16 fat32 sbirq cdvolume ifcd)
+foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd)
     embed(dos_${name} dos/${name}.bin)
 endforeach()
 

@@ -1,4 +1,4 @@
-#include "sound/synth.h"
+#include "sound/opl_synth.h"
 
 #include <adplug/nukedopl.h>
 #include <stdlib.h>
@@ -16,17 +16,17 @@ enum {
     AWAKE_SAMPLES = 2 * OPL_WRITEBUF_SIZE * OPL_WRITEBUF_DELAY,
 };
 
-struct Synth {
+struct OplSynth {
     opl3_chip chip;
     unsigned awake; /* samples until we look whether it has fallen silent */
 };
 
-Synth *synth_create(UNUSED Log *log)
+OplSynth *opl_synth_create(UNUSED Log *log)
 {
-    return alloc_zeroed(sizeof(Synth));
+    return alloc_zeroed(sizeof(OplSynth));
 }
 
-void synth_destroy(Synth *synth)
+void opl_synth_destroy(OplSynth *synth)
 {
     free(synth);
 }
@@ -45,7 +45,7 @@ static bool holds_keys(unsigned address)
 }
 
 /* The modes decide what the other registers mean, and a key starts what they describe. */
-void synth_restore(Synth *synth, const uint8_t registers[OPL_REGISTERS])
+void opl_synth_restore(OplSynth *synth, const uint8_t registers[OPL_REGISTERS])
 {
     opl3_chip *chip = &synth->chip;
     OPL3_Reset(chip, NOMINAL_HZ);
@@ -59,13 +59,13 @@ void synth_restore(Synth *synth, const uint8_t registers[OPL_REGISTERS])
 }
 
 /* Queued, so that a key that is let go and struck within one sample is heard to be. */
-void synth_write(Synth *synth, uint16_t address, uint8_t value)
+void opl_synth_write(OplSynth *synth, uint16_t address, uint8_t value)
 {
     OPL3_WriteRegBuffered(&synth->chip, address, value);
     synth->awake = AWAKE_SAMPLES;
 }
 
-bool synth_sample(Synth *synth, Stereo *sample)
+bool opl_synth_sample(OplSynth *synth, Stereo *sample)
 {
     if (!synth->awake)
         return false;

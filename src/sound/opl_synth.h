@@ -8,14 +8,14 @@
 #include "sound/opl.h"
 #include "sound/stereo.h"
 
-typedef struct Synth Synth;
+typedef struct OplSynth OplSynth;
 
-Synth *synth_create(Log *log);
-void synth_destroy(Synth *synth);
+OplSynth *opl_synth_create(Log *log);
+void opl_synth_destroy(OplSynth *synth);
 
 /* Starts over from these registers. Notes that are held begin again. */
-void synth_restore(Synth *synth, const uint8_t registers[OPL_REGISTERS]);
-void synth_write(Synth *synth, uint16_t address, uint8_t value);
+void opl_synth_restore(OplSynth *synth, const uint8_t registers[OPL_REGISTERS]);
+void opl_synth_write(OplSynth *synth, uint16_t address, uint8_t value);
 
 /* The next sample. False once every note has died away, and then until the next write. */
-bool synth_sample(Synth *synth, Stereo *sample);
+bool opl_synth_sample(OplSynth *synth, Stereo *sample);
