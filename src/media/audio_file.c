@@ -9,8 +9,8 @@
 enum { BLOCK_FRAMES = 4096, MAX_MP3_BYTES = 1 << 28, MAX_HZ = 1 << 20, MAX_SECONDS = 100 * 60 };
 
 struct AudioFile {
-    Decoder *decoder; /* NULL for silence */
-    SoundLength length;
+    AudioDecoder *decoder; /* NULL for silence */
+    AudioLength length;
     /* Interpolation looks back across a block's end, and must not make the decoder seek. */
     CdFrame blocks[2][BLOCK_FRAMES];
     uint64_t block_numbers[2];
@@ -27,28 +27,28 @@ bool audio_file_recognise(const HostFile *file)
     return is_container(file) || host_file_has(file, 0, "ID3\3") || host_file_has(file, 0, "ID3\4");
 }
 
-static SoundLength measure_as_mp3(const HostFile *file)
+static AudioLength measure_as_mp3(const HostFile *file)
 {
     Bytes bytes;
     Error ignored;
     if (is_container(file) || !file_read(file->path, MAX_MP3_BYTES, &bytes, &ignored))
-        return (SoundLength){0};
-    SoundLength length = mp3_measure(bytes);
+        return (AudioLength){0};
+    AudioLength length = mp3_measure(bytes);
     free(bytes.data);
     return length;
 }
 
 AudioFile *audio_file_open(const HostFile *file, Log *log, Error *error)
 {
-    SoundLength length = {0};
+    AudioLength length = {0};
     Error cause;
-    Decoder *decoder = decoder_open(file, &length, &cause);
+    AudioDecoder *decoder = audio_decoder_open(file, &length, &cause);
     if (!length.hz)
         length = measure_as_mp3(file);
     if (!length.frames || length.hz > MAX_HZ || length.frames / length.hz >= MAX_SECONDS) {
         error_set(error, "%s: %s", file->path,
                   decoder ? "damaged, or not of a length that a CD can hold" : cause.message);
-        decoder_close(decoder);
+        audio_decoder_close(decoder);
         return NULL;
     }
     if (!decoder)
@@ -65,7 +65,7 @@ AudioFile *audio_file_open(const HostFile *file, Log *log, Error *error)
 void audio_file_close(AudioFile *audio)
 {
     if (audio)
-        decoder_close(audio->decoder);
+        audio_decoder_close(audio->decoder);
     free(audio);
 }
 
@@ -82,7 +82,7 @@ static CdFrame source_frame(AudioFile *audio, uint64_t index)
         audio->block_numbers[number % 2] = number;
         memset(block, 0, sizeof audio->blocks[0]);
         if (audio->decoder)
-            decoder_read(audio->decoder, number * BLOCK_FRAMES, block, BLOCK_FRAMES);
+            audio_decoder_read(audio->decoder, number * BLOCK_FRAMES, block, BLOCK_FRAMES);
     }
     return block[index % BLOCK_FRAMES];
 }

@@ -4,20 +4,13 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
 #include "media/cd_layout.h"
 
 enum {
-    VOLUME_DESCRIPTOR_SECTOR = 16,
     BOOT_RECORD_SECTOR = 17,
     VOLUME_SECTORS_OFFSET = 80,
     RUN_OUT_SECTORS = 2,
-    MAX_SHEET_BYTES = 1 << 20,
-    MAX_IMAGE_SECTORS = 1 << 23, /* a DVD fits, though its times mean nothing */
 };
-
-static const uint8_t sync_pattern[CD_SYNC_BYTES] = {0x00, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
-                                                    0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x00};
 
 struct Cd {
     CdLayout layout;
@@ -34,7 +27,10 @@ void cd_store_msf(uint8_t msf[3], uint32_t sectors)
 
 void cd_list_files(const Cd *cd, FileSet *files)
 {
-    for (unsigned i = 0; cd && i < cd->layout.file_count; i++)
+    if (!cd)
+        return;
+    file_set_add(files, cd->layout.descriptor_path);
+    for (unsigned i = 0; i < cd->layout.file_count; i++)
         file_set_add(files, cd->layout.files[i].host.path);
 }
 
@@ -73,11 +69,19 @@ static uint64_t offset_of(const CdExtent *extent, uint32_t lba)
 static void make_header(uint8_t *raw, uint32_t lba, uint8_t mode)
 {
     uint8_t *header = raw + CD_SYNC_BYTES;
-    memcpy(raw, sync_pattern, CD_SYNC_BYTES);
+    memcpy(raw, cd_sync_pattern, CD_SYNC_BYTES);
     cd_store_msf(header, lba + CD_LEAD_IN_SECTORS);
     for (int i = 0; i < 3; i++)
         header[i] = header[i] / 10 << 4 | header[i] % 10;
     header[3] = mode;
+}
+
+/* The last sector of a file of audio may be short. */
+static bool read_file(const CdFile *file, uint64_t offset, void *data, size_t size, Error *error)
+{
+    return file->chd ? chd_file_read(file->chd, offset, data, size, error)
+                     : host_file_read(&file->host, offset, data,
+                                      MIN(size, file->host.size - offset), error);
 }
 
 bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES])
@@ -92,10 +96,10 @@ bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES])
         return true;
 
     uint64_t offset = offset_of(extent, lba);
-    size_t size = MIN(extent->sector_bytes, CD_RAW_BYTES);
+    size_t size = extent->data_bytes;
     uint8_t *place = raw + (size == CD_DATA_BYTES ? cd_data_offset(track) : CD_RAW_BYTES - size);
     Error error;
-    if (!host_file_read(&file->host, offset, place, MIN(size, file->host.size - offset), &error)) {
+    if (!read_file(file, offset, place, size, &error)) {
         log_once(cd->log, "cannot read the CD: %s", error.message);
         return false;
     }
@@ -104,7 +108,7 @@ bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES])
     return true;
 }
 
-/* Within one sector. */
+/* The frames must lie within one sector. */
 static void read_frames(Cd *cd, uint32_t lba, unsigned first, CdFrame *frames, size_t count)
 {
     uint8_t raw[CD_RAW_BYTES];
@@ -155,7 +159,7 @@ bool cd_is_bootable(Cd *cd)
 uint32_t cd_fingerprint(Cd *cd)
 {
     uint8_t descriptor[CD_DATA_BYTES];
-    read_descriptor(cd, VOLUME_DESCRIPTOR_SECTOR, descriptor);
+    read_descriptor(cd, CD_VOLUME_DESCRIPTOR_SECTOR, descriptor);
     uLong crc = crc32(0, descriptor, sizeof descriptor);
     for (unsigned i = 0; i < cd_toc(cd)->count; i++) {
         const CdTrack *track = &cd_toc(cd)->tracks[i];
@@ -166,18 +170,19 @@ uint32_t cd_fingerprint(Cd *cd)
 }
 
 /*
- * A copy of a disc's data track may lack the run-out and the next track's pregap, which the volume
- * counts. Raw copies come from discs whose volume may count whole audio tracks.
+ * Finds a truncated image by the size in its ISO 9660 volume descriptor. That size may include two
+ * run-out sectors and the next track's pregap, which a copy lacks. On a disc with music it may even
+ * include the audio tracks, so only a plain ISO image is refused.
  */
 static bool check_volume_size(Cd *cd, const char *path, Error *error)
 {
     uint8_t descriptor[CD_DATA_BYTES];
-    read_descriptor(cd, VOLUME_DESCRIPTOR_SECTOR, descriptor);
+    read_descriptor(cd, CD_VOLUME_DESCRIPTOR_SECTOR, descriptor);
     uint32_t needed = load_le32(descriptor + VOLUME_SECTORS_OFFSET), has = cd_toc(cd)->lead_out;
     if (memcmp(descriptor, "\1CD001", 6) != 0 || needed <= has + RUN_OUT_SECTORS ||
         needed - has - CD_LEAD_IN_SECTORS <= RUN_OUT_SECTORS)
         return true;
-    if (cd->layout.extents[0].sector_bytes == CD_DATA_BYTES && cd_toc(cd)->count == 1)
+    if (cd->layout.extents[0].data_bytes == CD_DATA_BYTES && cd_toc(cd)->count == 1)
         return error_set(error, "%s: truncated: its volume needs %u sectors, and it has %u", path,
                          needed, has);
     log_line(cd->log, "%s: may be truncated: its volume counts %u sectors, and it has %u", path,
@@ -185,79 +190,11 @@ static bool check_volume_size(Cd *cd, const char *path, Error *error)
     return true;
 }
 
-/* The file is one data track. */
-static bool open_track(Cd *cd, uint8_t mode, uint32_t sector_bytes, Error *error)
-{
-    CdLayout *layout = &cd->layout;
-    const HostFile *host = &layout->files[0].host;
-    uint64_t sectors = host->size / sector_bytes;
-    if (host->size % sector_bytes)
-        return error_set(error, "%s: truncated: it ends in the middle of a sector", host->path);
-    if (sectors > MAX_IMAGE_SECTORS)
-        return error_set(error, "%s: larger than any disc: the limit is 16 GiB", host->path);
-    layout->toc = (CdToc){{{1, mode, 0, 0, sectors}}, 1, sectors};
-    layout->extents[layout->extent_count++] =
-        (CdExtent){0, sectors, layout->files, 0, sector_bytes};
-    return true;
-}
-
-static bool open_sheet(Cd *cd, const char *path, Error *error)
-{
-    Bytes text = {0};
-    bool small = cd->layout.files[0].host.size <= MAX_SHEET_BYTES;
-    host_file_close(&cd->layout.files[--cd->layout.file_count].host);
-    if (small && !file_read(path, MAX_SHEET_BYTES, &text, error))
-        return false;
-    /* Some tools leave zeros after the text. */
-    while (text.size && text.data[text.size - 1] == 0)
-        text.size--;
-    bool ok = text.size && !memchr(text.data, 0, text.size)
-                  ? cue_read(&cd->layout, path, (char *)text.data, cd->log, error)
-                  : error_set(error, "%s: truncated, or not an ISO image or a CUE sheet", path);
-    free(text.data);
-    return ok;
-}
-
-static bool starts_sector(const HostFile *file, uint64_t offset)
-{
-    uint8_t sync[CD_SYNC_BYTES];
-    return host_file_read(file, offset, sync, sizeof sync, &(Error){0}) &&
-           memcmp(sync, sync_pattern, sizeof sync) == 0;
-}
-
-static bool open_by_content(Cd *cd, const char *path, Error *error)
-{
-    enum { DESCRIPTOR = VOLUME_DESCRIPTOR_SECTOR * CD_DATA_BYTES };
-    HostFile *file = &cd->layout.files[cd->layout.file_count++].host;
-    uint8_t head[CD_SYNC_BYTES + CD_HEADER_BYTES];
-    if (!host_file_open(file, path, false, error))
-        return false;
-    if (host_file_has(file, 0, "MComprHD"))
-        return error_set(error,
-                         "%s: a CHD file; convert it with `chdman extractcd -i \"%s\" -o disc.cue`",
-                         path, path);
-    if (host_file_has(file, DESCRIPTOR + 1, "CD001") ||
-        host_file_has(file, DESCRIPTOR + 9, "CDROM"))
-        return open_track(cd, 1, CD_DATA_BYTES, error);
-    if (starts_sector(file, 0) && host_file_read(file, 0, head, sizeof head, error)) {
-        log_line(cd->log, "%s: taken as one data track; for music, give its CUE sheet instead",
-                 path);
-        uint8_t mode = head[sizeof head - 1] == 2 ? 2 : 1;
-        bool has_subchannels =
-            !starts_sector(file, CD_RAW_BYTES) && starts_sector(file, CD_SUBCHANNEL_SECTOR_BYTES);
-        return open_track(cd, mode, has_subchannels ? CD_SUBCHANNEL_SECTOR_BYTES : CD_RAW_BYTES,
-                          error);
-    }
-    if (host_file_has(file, 0, "\xFF\xFE") || host_file_has(file, 0, "\xFE\xFF"))
-        return error_set(error, "%s: UTF-16 text; save the CUE sheet as UTF-8", path);
-    return open_sheet(cd, path, error);
-}
-
 Cd *cd_open(const char *path, Log *log, Error *error)
 {
     Cd *cd = cd_share(alloc_zeroed(sizeof *cd));
     cd->log = log;
-    if (open_by_content(cd, path, error) && check_volume_size(cd, path, error))
+    if (cd_layout_read(&cd->layout, path, log, error) && check_volume_size(cd, path, error))
         return cd;
     cd_close(cd);
     return NULL;
@@ -274,9 +211,6 @@ void cd_close(Cd *cd)
 {
     if (!cd || --cd->users)
         return;
-    for (unsigned i = 0; i < cd->layout.file_count; i++) {
-        audio_file_close(cd->layout.files[i].audio);
-        host_file_close(&cd->layout.files[i].host);
-    }
+    cd_layout_close(&cd->layout);
     free(cd);
 }

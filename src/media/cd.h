@@ -1,8 +1,9 @@
 /*
- * Compact discs: ISO images, raw images and CUE sheets, told apart by their contents.
+ * Compact discs, from ISO and raw images, CUE sheets, and CloneCD, Alcohol and CHD images. The
+ * contents of a file tell its format.
  *
- * A disc has one session. Its table of contents is the same on every host, whichever decoders
- * are installed, and nothing that a decoder yields can reach the guest.
+ * A disc has one session. Its table of contents is the same on every host, whichever audio
+ * decoders are installed, and their output never reaches the guest.
  */
 #pragma once
 
@@ -48,7 +49,7 @@ Cd *cd_open(const char *path, Log *log, Error *error);
 Cd *cd_share(Cd *cd);
 void cd_close(Cd *cd);
 
-/* Adds the files that hold its tracks. Takes a NULL disc too. */
+/* Adds every file that the disc is read from. Takes a NULL disc too. */
 void cd_list_files(const Cd *cd, FileSet *files);
 
 const CdToc *cd_toc(const Cd *cd);
@@ -66,7 +67,7 @@ bool cd_read_sector(Cd *cd, uint32_t lba, uint8_t raw[CD_RAW_BYTES]);
 /* Where a data track's sectors have their 2048 bytes. */
 unsigned cd_data_offset(const CdTrack *track);
 
-/* For the host's ears, by frames from sector 0. Whatever is not audio is silence. */
+/* Sound for the host, counted in frames from sector 0. Data tracks and gaps are silent. */
 void cd_read_audio(Cd *cd, uint64_t first, CdFrame *frames, size_t count);
 
 /* Minute, second and sector. */

@@ -6,17 +6,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/prose.h"
 #include "media/cd_layout.h"
-#include "media/find_file.h"
 
-#define BLANKS          " \t"
-#define DOS_END_OF_FILE "\x1A"
+#define BLANKS " \t"
 
 enum { MAX_SECTORS = 100 * 60 * CD_SECTORS_PER_SECOND - CD_LEAD_IN_SECTORS - 1 };
 
-typedef struct Sheet {
+typedef struct CueSheet {
     CdLayout *layout;
     const char *path;
     Log *log;
@@ -32,7 +29,7 @@ typedef struct Sheet {
     uint32_t sector_bytes;    /* of what comes next in the file: the last indexed track's */
     uint32_t postgap, pregap; /* to come before the next track's first index */
     int last_index;           /* of this track, or -1 */
-} Sheet;
+} CueSheet;
 
 static char *next_word(char **text)
 {
@@ -73,15 +70,19 @@ static bool parse_time(const char *word, uint32_t *sectors, Error *error)
     return true;
 }
 
-static bool add_extent(Sheet *sheet, CdFile *file, uint64_t sectors, Error *error)
+static bool add_extent(CueSheet *sheet, CdFile *file, uint64_t sectors, Error *error)
 {
     CdLayout *layout = sheet->layout;
     if (sectors == 0)
         return true;
     if (layout->toc.lead_out + sectors > MAX_SECTORS || layout->extent_count == CD_MAX_EXTENTS)
         return error_set(error, "more than a disc can hold");
-    layout->extents[layout->extent_count++] =
-        (CdExtent){layout->toc.lead_out, sectors, file, sheet->file_offset, sheet->sector_bytes};
+    layout->extents[layout->extent_count++] = (CdExtent){layout->toc.lead_out,
+                                                         sectors,
+                                                         file,
+                                                         sheet->file_offset,
+                                                         sheet->sector_bytes,
+                                                         MIN(sheet->sector_bytes, CD_RAW_BYTES)};
     layout->toc.lead_out += sectors;
     if (file) {
         sheet->file_sector += sectors;
@@ -90,7 +91,7 @@ static bool add_extent(Sheet *sheet, CdFile *file, uint64_t sectors, Error *erro
     return true;
 }
 
-static uint64_t bytes_left(const Sheet *sheet)
+static uint64_t bytes_left(const CueSheet *sheet)
 {
     const CdFile *file = sheet->file;
     uint64_t size =
@@ -99,13 +100,13 @@ static uint64_t bytes_left(const Sheet *sheet)
 }
 
 /* The last track that has an index, which the rest of a file belongs to. */
-static const CdTrack *indexed_track(const Sheet *sheet)
+static const CdTrack *indexed_track(const CueSheet *sheet)
 {
     return sheet->last_index < 0 ? sheet->track - 1 : sheet->track;
 }
 
-/* Sound is padded to a whole sector. */
-static bool finish_file(Sheet *sheet, Error *error)
+/* Lays out the rest of the present file. Audio is padded to a whole sector. */
+static bool finish_file(CueSheet *sheet, Error *error)
 {
     if (!sheet->file)
         return true;
@@ -147,24 +148,19 @@ static bool is_utf8(const char *name)
     return true;
 }
 
-/* A type says little: shops call Ogg files MP3, and some tools call everything BINARY. */
-static bool read_file(Sheet *sheet, char *text, Error *error)
+/* The contents decide, not the type: shops call Ogg files MP3, and some tools call everything
+ * BINARY. */
+static bool read_file(CueSheet *sheet, char *text, Error *error)
 {
-    CdLayout *layout = sheet->layout;
     char *type, *name = split_name_and_type(text, &type);
     if (!*name || !*type)
         return error_set(error, "FILE needs a name and a type, such as \"GAME.BIN\" BINARY");
     if (!finish_file(sheet, error))
         return false;
-    if (layout->file_count == CD_MAX_FILES)
-        return error_set(error, "more files than the limit of %d", CD_MAX_FILES);
-    char *path = find_file_beside(sheet->path, name, error);
-    if (!path && !is_utf8(name))
+    CdFile *file = sheet->file = cd_layout_open_file(sheet->layout, sheet->path, name, error);
+    if (!file && !is_utf8(name))
         return error_set(error, "this file's name is not UTF-8 text; save the sheet as UTF-8");
-    CdFile *file = sheet->file = &layout->files[layout->file_count++];
-    bool opened = path && host_file_open(&file->host, path, false, error);
-    free(path);
-    if (!opened)
+    if (!file)
         return false;
 
     sheet->file_sector = 0;
@@ -177,7 +173,7 @@ static bool read_file(Sheet *sheet, char *text, Error *error)
     return file->audio;
 }
 
-static bool check_track_has_index(Sheet *sheet, Error *error)
+static bool check_track_has_index(CueSheet *sheet, Error *error)
 {
     if (!sheet->track || sheet->last_index >= 0)
         return true;
@@ -185,7 +181,7 @@ static bool check_track_has_index(Sheet *sheet, Error *error)
     return error_set(error, "track %u has no INDEX", sheet->track->number);
 }
 
-static bool read_track(Sheet *sheet, char *text, Error *error)
+static bool read_track(CueSheet *sheet, char *text, Error *error)
 {
     static const struct {
         const char *name;
@@ -219,8 +215,7 @@ static bool read_track(Sheet *sheet, char *text, Error *error)
                      type);
 }
 
-/* Lays out the file up to an index. */
-static bool reach(Sheet *sheet, uint32_t sector, Error *error)
+static bool lay_out_up_to(CueSheet *sheet, uint32_t sector, Error *error)
 {
     if (sector < sheet->file_sector)
         return error_set(error, "this index lies before the one above it");
@@ -230,10 +225,10 @@ static bool reach(Sheet *sheet, uint32_t sector, Error *error)
 }
 
 /* What lies before a file's first index is pregap. The first track's is the disc's lead-in. */
-static bool begin_track(Sheet *sheet, uint32_t sector, Error *error)
+static bool begin_track(CueSheet *sheet, uint32_t sector, Error *error)
 {
     CdToc *toc = &sheet->layout->toc;
-    if ((sheet->file_has_index && !reach(sheet, sector, error)) ||
+    if ((sheet->file_has_index && !lay_out_up_to(sheet, sector, error)) ||
         !add_extent(sheet, NULL, sheet->postgap, error))
         return false;
     if (toc->count > 1 && sheet->track[-1].start == toc->lead_out)
@@ -246,7 +241,7 @@ static bool begin_track(Sheet *sheet, uint32_t sector, Error *error)
 }
 
 /* A track with no index 1 starts at its first index: GOG numbers each index as its track. */
-static bool read_index(Sheet *sheet, char *text, Error *error)
+static bool read_index(CueSheet *sheet, char *text, Error *error)
 {
     unsigned index;
     uint32_t sector = 0;
@@ -262,7 +257,7 @@ static bool read_index(Sheet *sheet, char *text, Error *error)
                          sheet->file->host.path);
 
     bool first = sheet->last_index < 0;
-    if ((first && !begin_track(sheet, sector, error)) || !reach(sheet, sector, error))
+    if ((first && !begin_track(sheet, sector, error)) || !lay_out_up_to(sheet, sector, error))
         return false;
     if (first || index == 1)
         sheet->track->start = sheet->layout->toc.lead_out;
@@ -271,7 +266,7 @@ static bool read_index(Sheet *sheet, char *text, Error *error)
     return true;
 }
 
-static bool read_gap(Sheet *sheet, char *text, bool before, Error *error)
+static bool read_gap(CueSheet *sheet, char *text, bool before, Error *error)
 {
     if (!sheet->track || before != (sheet->last_index < 0))
         return error_set(error, before ? "PREGAP belongs between a TRACK and its first INDEX"
@@ -279,7 +274,7 @@ static bool read_gap(Sheet *sheet, char *text, bool before, Error *error)
     return parse_time(next_word(&text), before ? &sheet->pregap : &sheet->postgap, error);
 }
 
-static bool read_line(Sheet *sheet, char *text, Error *error)
+static bool read_line(CueSheet *sheet, char *text, Error *error)
 {
     static const char *const remarks[] = {"",           "REM",      "CATALOG",  "CDTEXTFILE",
                                           "FLAGS",      "ISRC",     "TITLE",    "PERFORMER",
@@ -300,24 +295,12 @@ static bool read_line(Sheet *sheet, char *text, Error *error)
            error_set(error, "\"%.40s\" is not a command of a CUE sheet", keyword);
 }
 
-/* Cuts off a line, whatever ends it, without its trailing blanks. */
-static char *next_line(char **text)
-{
-    char *line = *text, *end = line + strcspn(line, "\r\n");
-    *text = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != 0);
-    while (end > line && strchr(BLANKS DOS_END_OF_FILE, end[-1]))
-        end--;
-    *end = 0;
-    return line;
-}
-
-static bool read_sheet(Sheet *sheet, char *text, Error *error)
+static bool read_sheet(CueSheet *sheet, char *text, Error *error)
 {
     CdToc *toc = &sheet->layout->toc;
-    text += byte_order_mark_bytes(text);
     while (*text) {
         sheet->line++;
-        if (!read_line(sheet, next_line(&text), error))
+        if (!read_line(sheet, cd_text_next_line(&text), error))
             return false;
     }
     if (!sheet->track)
@@ -332,7 +315,7 @@ static bool read_sheet(Sheet *sheet, char *text, Error *error)
 
 bool cue_read(CdLayout *layout, const char *path, char *text, Log *log, Error *error)
 {
-    Sheet sheet = {.layout = layout, .path = path, .log = log};
+    CueSheet sheet = {.layout = layout, .path = path, .log = log};
     return read_sheet(&sheet, text, error) ||
            error_set(error, "%s:%u: %s", path, MAX(sheet.line, 1), error->message);
 }

@@ -1,16 +1,16 @@
-/* libsndfile, behind a door that a build without it can also have. */
+/* The interface to libsndfile. A build without the library has one that decodes nothing. */
 #pragma once
 
 #include "base/host/file.h"
 #include "media/cd.h"
 #include "media/mp3.h"
 
-typedef struct Decoder Decoder;
+typedef struct AudioDecoder AudioDecoder;
 
 /* The error gives only the cause. The length is left alone for MP3, since it is only a guess. */
-Decoder *decoder_open(const HostFile *file, SoundLength *length, Error *error);
+AudioDecoder *audio_decoder_open(const HostFile *file, AudioLength *length, Error *error);
 /* Takes NULL too. */
-void decoder_close(Decoder *decoder);
+void audio_decoder_close(AudioDecoder *decoder);
 
 /* At the file's own rate. It leaves frames that it cannot decode as they are. */
-void decoder_read(Decoder *decoder, uint64_t first, CdFrame *frames, size_t count);
+void audio_decoder_read(AudioDecoder *decoder, uint64_t first, CdFrame *frames, size_t count);

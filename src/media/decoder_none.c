@@ -1,17 +1,18 @@
 /* For a build without libsndfile. */
 #include "media/decoder.h"
 
-Decoder *decoder_open(UNUSED const HostFile *file, UNUSED SoundLength *length, Error *error)
+AudioDecoder *audio_decoder_open(UNUSED const HostFile *file, UNUSED AudioLength *length,
+                                 Error *error)
 {
     error_set(error, "this z486xl was built without libsndfile, which decodes audio files");
     return NULL;
 }
 
-void decoder_close(UNUSED Decoder *decoder)
+void audio_decoder_close(UNUSED AudioDecoder *decoder)
 {
 }
 
-void decoder_read(UNUSED Decoder *decoder, UNUSED uint64_t first, UNUSED CdFrame *frames,
-                  UNUSED size_t count)
+void audio_decoder_read(UNUSED AudioDecoder *decoder, UNUSED uint64_t first, UNUSED CdFrame *frames,
+                        UNUSED size_t count)
 {
 }

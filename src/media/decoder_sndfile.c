@@ -8,14 +8,14 @@
 enum { FORMAT_MPEG = 0x230000 }; /* SF_FORMAT_MPEG, which headers before 1.1 lack */
 enum { SKIP_FRAMES = 8192 };
 
-struct Decoder {
+struct AudioDecoder {
     SNDFILE *file;
     int channels;
     sf_count_t position;
     sf_count_t seek_limit; /* in an MP3 file, a seek past what has been decoded is only a guess */
 };
 
-Decoder *decoder_open(const HostFile *file, SoundLength *length, Error *error)
+AudioDecoder *audio_decoder_open(const HostFile *file, AudioLength *length, Error *error)
 {
     SF_INFO info = {0};
     SNDFILE *opened = sf_open(file->path, SFM_READ, &info);
@@ -25,13 +25,13 @@ Decoder *decoder_open(const HostFile *file, SoundLength *length, Error *error)
     }
     bool mp3 = (info.format & SF_FORMAT_TYPEMASK) == FORMAT_MPEG;
     if (!mp3)
-        *length = (SoundLength){info.frames, info.samplerate};
-    Decoder *decoder = alloc_zeroed(sizeof *decoder);
-    *decoder = (Decoder){opened, info.channels, 0, mp3 ? 0 : SF_COUNT_MAX};
+        *length = (AudioLength){info.frames, info.samplerate};
+    AudioDecoder *decoder = alloc_zeroed(sizeof *decoder);
+    *decoder = (AudioDecoder){opened, info.channels, 0, mp3 ? 0 : SF_COUNT_MAX};
     return decoder;
 }
 
-void decoder_close(Decoder *decoder)
+void audio_decoder_close(AudioDecoder *decoder)
 {
     if (decoder)
         sf_close(decoder->file);
@@ -46,7 +46,7 @@ static int16_t to_sample(float value)
 }
 
 /* Returns false at the end of the file. `frames` may be NULL. */
-static bool decode(Decoder *decoder, CdFrame *frames, sf_count_t count)
+static bool decode(AudioDecoder *decoder, CdFrame *frames, sf_count_t count)
 {
     float *values = alloc_zeroed(count * decoder->channels * sizeof *values);
     sf_count_t decoded = sf_readf_float(decoder->file, values, count);
@@ -60,7 +60,7 @@ static bool decode(Decoder *decoder, CdFrame *frames, sf_count_t count)
     return decoded == count;
 }
 
-void decoder_read(Decoder *decoder, uint64_t first, CdFrame *frames, size_t count)
+void audio_decoder_read(AudioDecoder *decoder, uint64_t first, CdFrame *frames, size_t count)
 {
     sf_count_t wanted = (sf_count_t)first, nearest = MIN(wanted, decoder->seek_limit);
     if (decoder->position != nearest)

@@ -67,3 +67,13 @@ char *find_file_beside(const char *neighbour, const char *name, Error *error)
     free(folder);
     return path;
 }
+
+char *find_file_with_extension(const char *neighbour, const char *extension, Error *error)
+{
+    const char *own = last_part(neighbour, "/"), *dot = strrchr(own, '.');
+    char *name =
+        alloc_printf("%.*s%s", (int)(dot ? (size_t)(dot - own) : strlen(own)), own, extension);
+    char *path = find_file_beside(neighbour, name, error);
+    free(name);
+    return path;
+}

@@ -32,6 +32,8 @@ static bool refuse_other_formats(const HostFile *file, Error *error)
         {"z486xl state", "a saved state; give it with --load-state", 0, false},
         {"MZ", "a program; `z486xl mkdisk` puts its folder on a disk", 0, true},
         {"FILE ", DISC, 0, true},
+        {"[CloneCD]", DISC, 0, true},
+        {"MEDIA DESCRIPTOR", DISC, 0, true},
         {"MComprHD", DISC, 0, false},
         /* The volume descriptor in an ISO, and in raw sectors of mode 1 and mode 2. */
         {"CD001", DISC, 16 * 2048 + 1, true},

@@ -82,17 +82,17 @@ static uint32_t samples_added(const uint8_t *data, Mp3Frame frame)
     return frame.samples + bits(gaps, 23, 12) + bits(gaps, 11, 0);
 }
 
-SoundLength mp3_measure(Bytes file)
+AudioLength mp3_measure(Bytes file)
 {
     size_t at = find_stream(file, skip_id3_tag(file));
     Mp3Frame first = frame_at(file, at);
     if (!first.bytes)
-        return (SoundLength){0};
+        return (AudioLength){0};
     uint64_t samples = 0, added = samples_added(file.data + at, first);
     while (at < file.size) {
         Mp3Frame frame = frame_at(file, at);
         samples += frame.samples;
         at = frame.bytes ? at + frame.bytes : find_stream(file, at);
     }
-    return (SoundLength){samples - MIN(added, samples), first.hz};
+    return (AudioLength){samples - MIN(added, samples), first.hz};
 }

@@ -6,9 +6,9 @@
 
 #include "base/file.h"
 
-typedef struct SoundLength {
+typedef struct AudioLength {
     uint64_t frames; /* 0 if the file is not MP3 */
     uint32_t hz;
-} SoundLength;
+} AudioLength;
 
-SoundLength mp3_measure(Bytes file);
+AudioLength mp3_measure(Bytes file);

@@ -1,7 +1,7 @@
 /* CUE sheets over a few fixed files, the start of a disc's image, and MP3 framing. */
 #include <stdlib.h>
 
-#include "fuzz.h"
+#include "disc.h"
 #include "media/discs.h"
 #include "media/mp3.h"
 
@@ -41,31 +41,9 @@ static bool leaves_the_folder(Bytes sheet)
     return false;
 }
 
-static void read_at(Cd *cd, uint32_t lba)
-{
-    uint8_t raw[CD_RAW_BYTES];
-    CdFrame frames[8];
-    if (lba < cd_toc(cd)->lead_out)
-        cd_read_sector(cd, lba, raw);
-    cd_read_audio(cd, (lba + UINT64_C(1)) * CD_SECTOR_FRAMES - 4, frames, COUNT_OF(frames));
-}
-
 static bool read_disc(Bytes file)
 {
-    Log log = {0};
-    Error error;
-    Cd *cd = leaves_the_folder(file) ? NULL : cd_open(file_of("disc", file).text, &log, &error);
-    if (!cd)
-        return false;
-    cd_fingerprint(cd);
-    const CdToc *toc = cd_toc(cd);
-    for (const CdTrack *track = toc->tracks; track < toc->tracks + toc->count; track++) {
-        read_at(cd, track->pregap);
-        read_at(cd, track->start);
-        read_at(cd, track->end - 1);
-    }
-    cd_close(cd);
-    return true;
+    return !leaves_the_folder(file) && disc_open_and_read(file);
 }
 
 static bool run(Bytes input)

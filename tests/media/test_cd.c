@@ -158,7 +158,7 @@ static void an_mp3_is_measured_by_its_frames_whatever_lies_between(UNUSED void *
     for (size_t i = 0; i < 20; i++)
         store_le32(file + TAG + i * FRAME + (i < 8 ? 0 : 77), 0x0090FBFF);
     store_le32(file + 20, 0x0090FBFF);
-    SoundLength length = mp3_measure((Bytes){file, sizeof file});
+    AudioLength length = mp3_measure((Bytes){file, sizeof file});
     assert_true(length.hz == 44100 && length.frames == 20 * 1152);
     assert_int_equal(mp3_measure((Bytes){file, TAG + 2 * FRAME}).frames, 0);
 }
@@ -205,7 +205,7 @@ static void other_files_are_named_for_what_they_are(UNUSED void **unused)
     write_text("empty.iso", "");
     expect_refusal("empty.iso", "empty");
     write_text("game.chd", "MComprHD");
-    expect_refusal("game.chd", "chdman extractcd");
+    expect_refusal("game.chd", "CHD file");
     write_text("latin.cue",
                "FILE \"Caf\351.bin\" BINARY\r\nTRACK 01 AUDIO\r\nINDEX 01 00:00:00\r\n");
     expect_refusal("latin.cue", "not UTF-8");

@@ -1,5 +1,6 @@
 /* Importing a shop's folder, with stand-ins for the game's files. */
 #include "disks.h"
+#include "media/descriptors.h"
 #include "media/discs.h"
 
 #define SHEET                                                                                      \
@@ -136,6 +137,20 @@ static void a_broken_disc_is_named_before_anything_is_written(UNUSED void **stat
     assert_contains(shell(MKDISK "shop --cd disc").err, "no music");
 }
 
+static void clonecd_and_alcohol_discs_are_found_and_not_copied(UNUSED void **state)
+{
+    MdsSample mds = sample_mds(true, CD_RAW_BYTES);
+    assert_done(shell("rm shop/GAME.DAT"));
+    write_scratch("shop/TOMBRAID/tr.mds", &mds, sizeof mds);
+    write_sample_sectors("shop/TOMBRAID/tr.mdf", true);
+    assert_contains(shell(MKDISK "shop").err, "tr.mds: the disc");
+
+    write_text("shop/TOMBRAID/TR.CCD", sample_ccd_entries);
+    assert_done(shell("cd shop/TOMBRAID && rm tr.mds && mv tr.mdf TR.IMG"));
+    assert_contains(shell(MKDISK "--force shop").err, "TR.CCD: the disc");
+    MUST("z486xl mkdisk disk.img --list >list && grep TOMB.EXE list && ! grep TR.IMG list");
+}
+
 static void settings_that_exist_are_replaced_only_by_force(UNUSED void **state)
 {
     assert_refused(shell("echo mine > disk.ini; " MKDISK "shop"), "disk.ini", "--force");
@@ -161,6 +176,7 @@ int main(void)
         cmocka_unit_test_setup(a_real_overlay_is_named_by_its_card_and_version, start_with_shop),
         cmocka_unit_test_setup(the_card_and_hmiset_agree, start_with_shop),
         cmocka_unit_test_setup(a_broken_disc_is_named_before_anything_is_written, start_with_shop),
+        cmocka_unit_test_setup(clonecd_and_alcohol_discs_are_found_and_not_copied, start_with_shop),
         cmocka_unit_test_setup(settings_that_exist_are_replaced_only_by_force, start_with_shop),
         cmocka_unit_test_setup(an_installer_gets_the_command_that_unpacks_it, start_afresh),
     };

@@ -98,13 +98,19 @@ static unsigned disc_rank(const Node *file)
     if (file->is_folder)
         return 0;
     if (node_matches(file, "game.dat"))
-        return 5;
+        return 7;
     if (node_matches(file, "*.cue"))
-        return 4;
+        return 6;
     if (file_mentions(file, MAX_SHEET_BYTES, "INDEX 0") &&
         file_mentions(file, MAX_SHEET_BYTES, " MODE1/2"))
+        return 5;
+    if (node_matches(file, "*.ccd") || node_matches(file, "*.mds"))
+        return 4;
+    if (node_matches(file, "*.chd"))
         return 3;
-    return node_matches(file, "game.gog") ? 2 : node_matches(file, "*.iso");
+    if (node_matches(file, "game.gog"))
+        return 2;
+    return node_matches(file, "*.iso") || node_matches(file, "*.mdf");
 }
 
 static const Node *find_disc(const Node *folder)
@@ -141,8 +147,9 @@ static bool choose_disc(Build *build, Place place, Error *error)
 
 static void drop_host_files(Node *game)
 {
-    static const char *const patterns[] = {"*.gog", "*.iso",  "*.cue", "*.bin",   "*.mp3",
-                                           "*.ogg", "*.flac", "*.wav", "dosbox*", ".*"};
+    static const char *const patterns[] = {"*.gog",  "*.iso", "*.cue",   "*.bin", "*.ccd", "*.img",
+                                           "*.sub",  "*.mds", "*.mdf",   "*.chd", "*.mp3", "*.ogg",
+                                           "*.flac", "*.wav", "dosbox*", ".*"};
     for (size_t i = game->count; i--;) {
         bool unwanted = false;
         for (size_t k = 0; k < COUNT_OF(patterns); k++)
