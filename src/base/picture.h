@@ -14,3 +14,8 @@ static inline uint32_t rgb888_from_565(uint16_t pixel)
 
 bool picture_encode_png(const Frame *frame, Bytes *png, Error *error);
 bool picture_write_png(const Frame *frame, const char *path, Error *error);
+
+/* Both return a frame whose pixels the caller frees. */
+bool picture_read_png(const char *path, Frame *frame, Error *error);
+/* Each new pixel is the mean of the old pixels that it covers. */
+Frame picture_resize(const Frame *frame, uint32_t width, uint32_t height);

@@ -139,6 +139,11 @@ VgaFlips machine_vga_flips(const Machine *machine)
     return machine->board->vga.flips;
 }
 
+const Disk *machine_disk(const Machine *machine)
+{
+    return machine->board->media.disk;
+}
+
 const Cd *machine_cd(const Machine *machine)
 {
     return machine->board->media.cd;

@@ -39,7 +39,8 @@ Log *machine_log(Machine *machine);
 Cpu *machine_cpu(const Machine *machine);
 Sst *machine_sst(const Machine *machine);
 VgaFlips machine_vga_flips(const Machine *machine);
-/* The disc in the drive, or NULL. */
+/* The hard disk, and the disc in the drive. Either may be NULL. */
+const Disk *machine_disk(const Machine *machine);
 const Cd *machine_cd(const Machine *machine);
 /* The clock of the next event of any device. */
 Clock machine_next_event(const Machine *machine);

@@ -291,6 +291,11 @@ void disk_end_history(Disk *disk)
     file->has_history = false;
 }
 
+Image *disk_image(const Disk *disk)
+{
+    return disk->file->image;
+}
+
 const char *disk_name(const Disk *disk)
 {
     return disk->file->image->name;

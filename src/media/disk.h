@@ -11,6 +11,7 @@
 #include "base/file_set.h"
 #include "base/log.h"
 #include "base/state.h"
+#include "media/image.h"
 
 enum { DISK_SECTOR_BYTES = 512 };
 
@@ -91,6 +92,9 @@ void disk_go_live(Disk *disk);
 void disk_list_files(const Disk *disk, FileSet *files);
 /* Whether the path names a copy that was made for this disk, or the disk that this is a copy of. */
 bool disk_is_related(const Disk *disk, const char *path);
+
+/* The file's sectors, to read between runs. It lacks writes that are only in memory. */
+Image *disk_image(const Disk *disk);
 
 /* It changes when the guest's writes move to a copy. */
 const char *disk_name(const Disk *disk);

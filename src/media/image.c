@@ -179,7 +179,27 @@ bool image_overwrite(Image *image, uint32_t lba, const uint8_t *old, const uint8
 
 bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error)
 {
-    return image_overwrite(image, lba, NULL, sector, error);
+    if (!image->filter.overwriting)
+        return image_overwrite(image, lba, NULL, sector, error);
+    uint8_t old[SECTOR];
+    if (!image_read(image, lba, old, error))
+        return false;
+    image->filter.overwriting(image->filter.user, lba, old);
+    return image_overwrite(image, lba, old, sector, error);
+}
+
+bool image_write_run(Image *image, uint32_t lba, uint32_t count, const uint8_t *sectors,
+                     Error *error)
+{
+    if (!image->vhd.blocks && !image->filter.overwriting) {
+        image->has_fingerprint = false;
+        return host_file_write(&image->file, (uint64_t)lba * SECTOR, sectors, count * SECTOR,
+                               error);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!image_write(image, lba + i, sectors + i * SECTOR, error))
+            return false;
+    return true;
 }
 
 /* The first sector from here on that may be other than zeros. */

@@ -5,10 +5,13 @@
 
 enum { IMAGE_SECTOR_BYTES = 512 };
 
-/* Sees each image_read() first, and returns the sector to give in its place, or NULL. */
+/* Either function may be NULL. */
 typedef struct ImageFilter {
     void *user;
+    /* Sees each image_read() first, and returns the sector to give in its place, or NULL. */
     const uint8_t *(*read)(void *user, uint32_t lba);
+    /* Sees what a sector holds before image_write() replaces it. */
+    void (*overwriting)(void *user, uint32_t lba, const uint8_t *old);
 } ImageFilter;
 
 typedef struct Image {
@@ -33,7 +36,10 @@ void image_pad(Image *image, uint32_t sectors);
 
 bool image_read(const Image *image, uint32_t lba, uint8_t *sector, Error *error);
 bool image_write(Image *image, uint32_t lba, const uint8_t *sector, Error *error);
-/* The same, for a caller that has read what the sector holds now. */
+/* The same, for sectors in a row. */
+bool image_write_run(Image *image, uint32_t lba, uint32_t count, const uint8_t *sectors,
+                     Error *error);
+/* As image_write(), for a caller that has read what the sector holds now. */
 bool image_overwrite(Image *image, uint32_t lba, const uint8_t *old, const uint8_t *sector,
                      Error *error);
 

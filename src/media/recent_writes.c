@@ -80,7 +80,7 @@ void recent_writes_find_whole(const RecentWrites *writes, const Image *image, Ov
 {
     EarlierImage earlier = {sectors, alloc_zeroed(image->sectors / 8 + 1)};
     Image view = *image;
-    view.filter = (ImageFilter){&earlier, read_earlier};
+    view.filter = (ImageFilter){&earlier, .read = read_earlier};
 
     uint64_t fewest = fat_count_faults(&view);
     uint32_t best = 0;

@@ -251,10 +251,11 @@ static bool reconfigure(Session *session, const void *how, Error *error)
     const Config *config = how;
     Log *log = machine_log(session->machine);
     Z486xlLogFn *sink = log->sink;
+    bool changes_timing = config->timing != machine_config(session->machine)->timing;
     log->sink = NULL;
     bool ok = machine_reconfigure(session->machine, config, error);
     log->sink = sink;
-    if (ok)
+    if (ok && changes_timing)
         log_line(log, config->timing == TIMING_EXACT ? "exact timing from here, with cold caches"
                                                      : "fast timing from here");
     return ok;
@@ -274,4 +275,9 @@ bool session_change_timing(Session *session, Timing timing, Error *error)
     config.cpu_mhz = has_rates ? session->fast_cpu_mhz : BOARD_MHZ;
     config.sst_mhz = has_rates ? session->fast_sst_mhz : BOARD_MHZ;
     return session_change(session, reconfigure, &config, "a change of timing", error);
+}
+
+bool session_change_config(Session *session, const Config *config, Error *error)
+{
+    return session_change(session, reconfigure, config, "a change of settings", error);
 }

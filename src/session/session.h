@@ -114,6 +114,8 @@ bool session_load_state(Session *session, const char *path, Error *error);
 bool session_change_floppy(Session *session, const char *path, Error *error);
 bool session_change_cd(Session *session, const char *path, Error *error);
 bool session_change_timing(Session *session, Timing timing, Error *error);
+/* For any options that machine_reconfigure() can change. */
+bool session_change_config(Session *session, const Config *config, Error *error);
 /* For another change of that kind. `what` names it in the log. */
 typedef bool SessionChange(Session *session, const void *how, Error *error);
 bool session_change(Session *session, SessionChange *change, const void *how, const char *what,

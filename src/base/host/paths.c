@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,4 +128,17 @@ char *file_full_path(const char *path)
     free(full_folder);
     free(folder);
     return full;
+}
+
+int64_t file_modified_ns(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    return (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec);
+}
+
+void file_set_modified(const char *path, int64_t seconds)
+{
+    utimensat(AT_FDCWD, path, (struct timespec[]){{0, UTIME_NOW}, {(time_t)seconds, 0}}, 0);
 }

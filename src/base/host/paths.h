@@ -29,3 +29,8 @@ uint64_t file_size(const char *path);
 
 /* From the root, through every link. The file itself need not exist. free() it. */
 char *file_full_path(const char *path);
+
+/* When it was last written, in nanoseconds since 1970; 0 if it is not there. */
+int64_t file_modified_ns(const char *path);
+/* Does nothing if the host refuses. */
+void file_set_modified(const char *path, int64_t seconds);

@@ -1,9 +1,11 @@
 #include "base/host/system.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,4 +60,22 @@ int host_input_byte(void)
         count = read(STDIN_FILENO, &byte, 1);
     while (count < 0 && errno == EINTR);
     return count == 1 ? byte : EOF;
+}
+
+const char *host_video_drivers(void)
+{
+#ifdef __linux__
+    /* Wayland cannot work without this folder, and its library complains aloud if it is tried. */
+    if (!getenv("XDG_RUNTIME_DIR") && !getenv("WAYLAND_DISPLAY"))
+        return "x11,kmsdrm";
+#endif
+    return NULL;
+}
+
+void host_use_utf8(bool on)
+{
+    locale_t utf8 = on ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : (locale_t)0;
+    locale_t before = uselocale(utf8 ? utf8 : LC_GLOBAL_LOCALE);
+    if (before != LC_GLOBAL_LOCALE)
+        freelocale(before);
 }

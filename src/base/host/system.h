@@ -25,3 +25,9 @@ bool host_is_terminal(FILE *stream);
 bool host_input_ready(unsigned wait_ms);
 /* One byte of standard input, unbuffered, or EOF. */
 int host_input_byte(void);
+
+/* SDL's video drivers that are worth trying here, or NULL for all of them. */
+const char *host_video_drivers(void);
+
+/* While on, the C library and others take this thread's multibyte text for UTF-8. */
+void host_use_utf8(bool on);

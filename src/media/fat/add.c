@@ -19,7 +19,7 @@ typedef struct Plan {
     FatVolume *volume;
     bool replace;
     uint32_t next_free;
-    uint64_t free_bytes;
+    uint64_t free_bytes, file_bytes, done_bytes;
     Job *jobs;
     size_t job_count;
     uint8_t *table_on_disk;
@@ -164,6 +164,7 @@ static bool plan_file(Plan *plan, Directory *directory, const Node *old, const N
         return false;
     describe(directory, slot, file, job.cluster);
     add_job(plan, job);
+    plan->file_bytes += file->size;
     return true;
 }
 
@@ -200,33 +201,63 @@ static bool plan_directory(Plan *plan, Directory *directory, const Node *folder,
     return ok;
 }
 
-static bool write_job(const FatVolume *volume, const Job *job, Error *error)
+/* Writes the next sectors of a chain, with one call for each run of neighbours. */
+static bool write_along(const FatVolume *volume, Cursor *cursor, const uint8_t *sectors,
+                        uint32_t count, Error *error)
 {
+    uint32_t first = volume_next_lba(volume, cursor), written = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        uint32_t lba = i < count ? volume_next_lba(volume, cursor) : 0;
+        if (lba == first + i - written)
+            continue;
+        if (!image_write_run(volume->image, first, i - written,
+                             sectors + written * FAT_SECTOR_BYTES, error))
+            return false;
+        first = lba;
+        written = i;
+    }
+    return true;
+}
+
+/* Directories do not count, so that nobody is asked to stop once the disk has begun to change. */
+static bool report_progress(Plan *plan, const Job *job, size_t bytes, Error *error)
+{
+    const FatProgress *progress = &plan->volume->progress;
+    return !job->file || !progress->report ||
+           progress->report(progress->user, plan->done_bytes += bytes, plan->file_bytes, error);
+}
+
+static bool write_job(Plan *plan, const Job *job, Error *error)
+{
+    enum { CHUNK_BYTES = 1 << 16 };
     const Node *file = job->file;
     const uint8_t *data = file ? file->data : job->entries.data;
     uint64_t size = file ? file->size : job->entries.size;
     FILE *source = file && !data ? fopen(file->origin, "rb") : NULL;
     bool ok = !file || data || source || error_from_errno(error, file->origin);
     Cursor cursor = {job->cluster, 0};
-    for (uint64_t done = 0; ok && done < size; done += FAT_SECTOR_BYTES) {
-        uint8_t sector[FAT_SECTOR_BYTES] = {0};
-        size_t part = MIN(size - done, sizeof sector);
+    for (uint64_t done = 0; ok && done < size; done += CHUNK_BYTES) {
+        uint8_t chunk[CHUNK_BYTES];
+        size_t part = MIN(size - done, sizeof chunk);
+        uint32_t sectors = (part + FAT_SECTOR_BYTES - 1) / FAT_SECTOR_BYTES;
+        memset(chunk + part, 0, sectors * FAT_SECTOR_BYTES - part);
         if (data)
-            memcpy(sector, data + done, part);
-        else if (source && fread(sector, 1, part, source) != part)
+            memcpy(chunk, data + done, part);
+        else if (source && fread(chunk, 1, part, source) != part)
             ok = error_set(error, "%s: %s", file->origin,
                            ferror(source) ? strerror(errno) : "it shrank while being read");
-        ok = ok && image_write(volume->image, volume_next_lba(volume, &cursor), sector, error);
+        ok = ok && write_along(plan->volume, &cursor, chunk, sectors, error) &&
+             report_progress(plan, job, part, error);
     }
     if (source)
         fclose(source);
     return ok;
 }
 
-static bool write_jobs(const Plan *plan, bool live, Error *error)
+static bool write_jobs(Plan *plan, bool live, Error *error)
 {
     for (size_t i = 0; i < plan->job_count; i++)
-        if (plan->jobs[i].is_live == live && !write_job(plan->volume, &plan->jobs[i], error))
+        if (plan->jobs[i].is_live == live && !write_job(plan, &plan->jobs[i], error))
             return false;
     return true;
 }
@@ -296,6 +327,11 @@ static bool write_plan(Plan *plan, Error *error)
         }
     }
     return write_table(plan, volume->table, error) && write_free_count(plan, error);
+}
+
+void fat_watch(FatVolume *volume, FatProgress progress)
+{
+    volume->progress = progress;
 }
 
 bool fat_add(FatVolume *volume, const Node *folder, bool replace, Error *error)

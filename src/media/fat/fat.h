@@ -54,6 +54,13 @@ const Node *fat_root(const FatVolume *volume);
 uint64_t fat_free_bytes(const FatVolume *volume);
 bool fat_read(const FatVolume *volume, const Node *file, Bytes *bytes, Error *error);
 
+/* Hears how many bytes of the files have been written. It fails to stop the writing. */
+typedef struct FatProgress {
+    void *user;
+    bool (*report)(void *user, uint64_t done, uint64_t total, Error *error);
+} FatProgress;
+void fat_watch(FatVolume *volume, FatProgress progress);
+
 /*
  * Merges the children of `folder` into the root; after this the volume is only good for closing.
  * Aliases are numbered in the children's order. Nothing is written until all is known to fit, and

@@ -70,6 +70,7 @@ enum { FIRST_CLUSTER = 2, MIN_FAT16_CLUSTERS = 4085, MIN_FAT32_CLUSTERS = 65525 
 /* Sector numbers count from the start of the image. */
 struct FatVolume {
     Image *image;
+    FatProgress progress;
     unsigned bits, copies;
     uint32_t cluster_bytes, cluster_end; /* one past the last cluster */
     uint32_t table_lba, table_sectors;

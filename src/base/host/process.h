@@ -1,0 +1,15 @@
+/* Other programs. They are looked for on the user's PATH, and no shell sees their arguments. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { PROCESS_DONE, PROCESS_MISSING, PROCESS_FAILED, PROCESS_STOPPED } ProcessEnd;
+
+/*
+ * Runs a program to its end. `words` ends with NULL. `go_on` is called many times a second, and
+ * returns false to stop the program. `error` gets the start of what it wrote to standard error.
+ */
+ProcessEnd host_run(const char *const *words, bool (*go_on)(void *user), void *user, Error *error);
+
+/* Opens the user's file manager there, and does not wait for it. */
+bool host_show_folder(const char *path, Error *error);
