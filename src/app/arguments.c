@@ -92,7 +92,8 @@ static void start_blank(const Command *command, char **words, Invocation *invoca
     size_t word_count = 0;
     while (words[word_count])
         word_count++;
-    *invocation = (Invocation){.options = alloc_zeroed(command->options_size + 1),
+    *invocation = (Invocation){.words = words,
+                               .options = alloc_zeroed(command->options_size + 1),
                                .operands = alloc_zeroed((word_count + 1) * sizeof *words)};
     config_init(&invocation->config);
     invocation->play.loudness.volume = LOUDNESS_NORMAL_VOLUME;
@@ -120,12 +121,12 @@ static bool apply_words(const Command *command, char **words, Invocation *invoca
     return true;
 }
 
-static bool apply_over_preset(const Command *command, char **words, Invocation *invocation,
-                              Error *error)
+static bool apply_over_preset(const Command *command, char **words, Preset preset,
+                              Invocation *invocation, Error *error)
 {
     Invocation given = *invocation;
     start_blank(command, words, invocation);
-    bool ok = command->preset(&given, invocation, error);
+    bool ok = preset.fill(preset.context, &given, invocation, error);
     Config *config = &invocation->config;
     Timing preset_timing = config->timing;
     ok = ok && apply_words(command, words, invocation, error);
@@ -140,12 +141,25 @@ static bool apply_over_preset(const Command *command, char **words, Invocation *
     return ok;
 }
 
-bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error)
+bool arguments_parse_over(const Command *command, char **words, Preset preset,
+                          Invocation *invocation, Error *error)
 {
     start_blank(command, words, invocation);
     return apply_words(command, words, invocation, error) &&
-           (!command->preset || apply_over_preset(command, words, invocation, error)) &&
+           (!preset.fill || apply_over_preset(command, words, preset, invocation, error)) &&
            (config_check(&invocation->config, error) || settings_blame(invocation, error));
+}
+
+static bool fill_by_command(const void *command, const Invocation *given, Invocation *blank,
+                            Error *error)
+{
+    return ((const Command *)command)->preset(given, blank, error);
+}
+
+bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error)
+{
+    Preset preset = {command, command->preset ? fill_by_command : NULL};
+    return arguments_parse_over(command, words, preset, invocation, error);
 }
 
 void arguments_free(Invocation *invocation)

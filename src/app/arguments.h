@@ -7,6 +7,15 @@
 bool arguments_parse(const Command *command, char **words, Invocation *invocation, Error *error);
 void arguments_free(Invocation *invocation);
 
+/* As Command.preset, for one that needs more than the command line. */
+typedef struct Preset {
+    const void *context;
+    bool (*fill)(const void *context, const Invocation *given, Invocation *blank, Error *error);
+} Preset;
+
+bool arguments_parse_over(const Command *command, char **words, Preset preset,
+                          Invocation *invocation, Error *error);
+
 /* The tables of the options that a command takes, from 0 on. NULL follows the last. */
 const Option *arguments_table(const Command *command, unsigned index);
 

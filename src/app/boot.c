@@ -67,7 +67,10 @@ bool boot_preset(const Invocation *given, Invocation *blank, Error *error)
                         : *config->disk      ? config->disk
                                              : config->floppy;
     if (file_is_folder(image))
-        return error_set(error, "%s: is a folder; `z486xl mkdisk` makes a disk of it", image);
+        return error_set(
+            error,
+            "%s: is a folder; `z486xl play` plays it, and `z486xl mkdisk` makes a disk of it",
+            image);
     notes_hold(&blank->notes);
     if (!settings_load(blank, options->settings, image, error))
         return false;
@@ -293,10 +296,11 @@ static bool write_outputs(Boot *boot, Error *error)
     return ok;
 }
 
-Status boot_machine(Invocation *invocation, Error *error)
+static Status boot_once(Invocation *invocation, PlayedGame *game, bool *restarts, Error *error)
 {
     Boot boot;
     run_prepare(&boot, invocation);
+    boot.player.game = game;
 
     Status status = STATUS_UNUSABLE;
     if (start(&boot, error)) {
@@ -305,7 +309,8 @@ Status boot_machine(Invocation *invocation, Error *error)
         if (!write_outputs(&boot, error))
             status = STATUS_UNUSABLE;
     }
-    window_close(boot.window);
+    *restarts = boot.player.restarts;
+    run_leave_window(&boot);
     close_stream(boot.port_log);
     close_stream(boot.recording);
     script_close(boot.script);
@@ -315,6 +320,37 @@ Status boot_machine(Invocation *invocation, Error *error)
     if (boot.capture && !capture_close(boot.capture, status == STATUS_UNUSABLE ? &unsaid : error))
         status = STATUS_UNUSABLE;
     return status;
+}
+
+/* The script, the state and the outputs belong to the run that has ended. */
+static void forget_first_run(Invocation *invocation)
+{
+    BootOptions *options = invocation->options;
+    char *paths[] = {options->script,     options->record,           options->play,
+                     options->wav,        options->port_log,         options->save_state,
+                     options->load_state, invocation->output.report, invocation->output.screenshot,
+                     options->capture};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        *paths[i] = 0;
+    options->first_frame = 0;
+}
+
+Status boot_game(Invocation *invocation, PlayedGame *game, Error *error)
+{
+    for (;;) {
+        bool restarts;
+        Status status = boot_once(invocation, game, &restarts, error);
+        if (!restarts || status == STATUS_UNUSABLE)
+            return status;
+        forget_first_run(invocation);
+        if (game && !game->prepare_restart(game->context, error))
+            return STATUS_UNUSABLE;
+    }
+}
+
+Status boot_machine(Invocation *invocation, Error *error)
+{
+    return boot_game(invocation, NULL, error);
 }
 
 const Command boot_command = {

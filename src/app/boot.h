@@ -3,7 +3,7 @@
 
 #include "app/audio.h"
 #include "app/command.h"
-#include "app/window.h"
+#include "app/window/window.h"
 #include "debug/debugger_commands.h"
 #include "session/script.h"
 
@@ -24,7 +24,8 @@ typedef struct Boot {
     BootOptions *options;
     Session session;
     Script *script;
-    Window *window;
+    Window *window; /* borrowed from the invocation, or NULL */
+    Player player;
     Audio *audio;
     FILE *port_log, *recording;
     Capture *capture;
@@ -35,6 +36,8 @@ typedef struct Boot {
 extern const Option run_options[], boot_options[];
 bool boot_preset(const Invocation *given, Invocation *blank, Error *error);
 Status boot_machine(Invocation *invocation, Error *error);
+/* The same, for `z486xl play`. The game may be NULL. */
+Status boot_game(Invocation *invocation, PlayedGame *game, Error *error);
 
 /* Does nothing without --script. */
 bool boot_open_script(Boot *boot, Error *error);
@@ -47,5 +50,7 @@ bool boot_check_outputs(const Invocation *invocation, Session *session, Outputs 
 void run_prepare(Boot *boot, Invocation *invocation);
 /* The debugger goes on without a window if there can be none. */
 bool run_open_window(Boot *boot, Error *error);
+/* Before the session is closed. The window itself stays open. */
+void run_leave_window(Boot *boot);
 /* The script, the debugger's prompt and free play, until the session stops. */
 Status run_session(Boot *boot, Error *error);

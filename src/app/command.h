@@ -24,7 +24,9 @@ typedef struct ForeignPaths {
 } ForeignPaths;
 
 typedef struct Invocation {
-    Config config; /* checked, and logging to `notes` */
+    struct Window **window; /* main() owns it, so that it can stay open for the next game */
+    char **words;           /* those that follow the command's name */
+    Config config;          /* checked, and logging to `notes` */
     Notes notes;
     FileSet settings_files; /* those that were read */
     ForeignPaths foreign;
@@ -69,6 +71,7 @@ typedef struct CommandList {
 } CommandList;
 
 extern const Command boot_command;
+extern const Command play_command;
 extern const Command debug_command;
 extern const Command profile_command;
 extern const Command sweep_command;

@@ -58,7 +58,7 @@ static Status debug_trace(Invocation *invocation, Error *error)
         ok &= !*output->report || write_trace_report(&boot.session, output->report, error);
         status = ok ? status : STATUS_UNUSABLE;
     }
-    window_close(boot.window);
+    run_leave_window(&boot);
     script_close(boot.script);
     session_close(&boot.session);
     return status;

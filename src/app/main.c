@@ -1,15 +1,17 @@
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "app/arguments.h"
 #include "app/completion.h"
 #include "app/man_page.h"
+#include "app/window/window.h"
 #include "base/host/signals.h"
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
-    &boot_command,    &debug_command,       &profile_command, &sweep_command,  &replay_command,
-    &regress_command, &diff_events_command, &mkdisk_command,  &params_command,
+    &boot_command,   &play_command,    &debug_command,       &profile_command, &sweep_command,
+    &replay_command, &regress_command, &diff_events_command, &mkdisk_command,  &params_command,
 };
 
 static const Command *find_command(const char *word)
@@ -53,7 +55,7 @@ static bool is_unknown_word(const char *word)
     return word && *word && *word != '-' && !strpbrk(word, "./") && !file_exists(word);
 }
 
-static Status run_command(const Command *command, char **words, Error *error)
+static Status run_command(const Command *command, char **words, Window **window, Error *error)
 {
     Invocation invocation;
     Status status = STATUS_UNUSABLE;
@@ -61,9 +63,26 @@ static Status run_command(const Command *command, char **words, Error *error)
         error_set(error, "%s: no such file or command; --help lists the commands", *words);
         return status;
     }
-    if (arguments_parse(command, words, &invocation, error))
+    if (arguments_parse(command, words, &invocation, error)) {
+        invocation.window = window;
         status = command->run(&invocation, error);
+    }
     arguments_free(&invocation);
+    return status;
+}
+
+/* A game that is dropped on the window is played in that window, after the command has ended. */
+static Status run_in_one_window(const Command *command, char **words, Error *error)
+{
+    Window *window = NULL;
+    Status status = run_command(command, words, &window, error);
+    for (char *path; window && (path = window_take_next_game(window)); free(path)) {
+        if (status != STATUS_DONE && *error->message)
+            fprintf(stderr, "z486xl: %s\n", error->message);
+        char *next[] = {"--mute", "--", path, NULL};
+        status = run_command(&play_command, next + !has_word(words, "--mute"), &window, error);
+    }
+    window_close(window);
     return status;
 }
 
@@ -106,7 +125,7 @@ int main(int argc, char **argv)
 
     host_survive_write_errors();
     Error error = {0};
-    Status status = run_command(command, words, &error);
+    Status status = run_in_one_window(command, words, &error);
     /* A reader that has closed its pipe has had all that it wanted. */
     const char *cause = fflush(stdout) != 0 ? strerror(errno) : "part of it was lost";
     if (ferror(stdout) && status != STATUS_UNUSABLE && host_caught_signal() != HOST_SIGNAL_END) {

@@ -2,11 +2,16 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/alloc.h"
 
 void notes_add(void *notes, const char *line)
 {
+    char(*recent)[NOTES_RECENT_BYTES] = ((Notes *)notes)->recent;
+    memmove(recent + 1, recent, (NOTES_RECENT - 1) * sizeof *recent);
+    snprintf(*recent, sizeof *recent, "%s", line);
+
     char **held = &((Notes *)notes)->held;
     if (*held)
         alloc_append(held, "z486xl: %s\n", line);

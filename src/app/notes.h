@@ -4,8 +4,11 @@
  */
 #pragma once
 
+enum { NOTES_RECENT = 20, NOTES_RECENT_BYTES = 1024 };
+
 typedef struct Notes {
-    char *held; /* NULL while lines go straight out */
+    char *held;                                    /* NULL while lines go straight out */
+    char recent[NOTES_RECENT][NOTES_RECENT_BYTES]; /* for the menu, the newest first */
 } Notes;
 
 /* A Z486xlLogFn. */

@@ -29,7 +29,7 @@ Playback *playback_open(Log *log)
                             .userdata = &playback->stretcher};
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
         !(playback->device = SDL_OpenAudioDevice(NULL, false, &format, NULL, 0))) {
-        log_line(log, "there is no sound device (%s), so nothing will be heard", SDL_GetError());
+        log_alert(log, "there is no sound device (%s), so nothing will be heard", SDL_GetError());
         free(playback);
         return NULL;
     }

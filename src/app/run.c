@@ -1,6 +1,10 @@
 /* Who has the say in a session: a script, GDB, the debugger's prompt, or the player. */
+#include <stdlib.h>
+
 #include "app/boot.h"
 #include "app/console.h"
+#include "app/settings.h"
+#include "base/alloc.h"
 #include "base/host/signals.h"
 #include "base/host/system.h"
 #include "debug/debugger.h"
@@ -54,15 +58,44 @@ void run_prepare(Boot *boot, Invocation *invocation)
         .stop_on_halt = options->stop_on_halt,
         .output = stdout,
     };
+    boot->player = (Player){&boot->session, &invocation->play, &invocation->config,
+                            .notes = &invocation->notes};
     host_catch_signals();
+}
+
+/* The names follow the disk that the user gave, even if play moves to a copy of that. */
+static void name_players_files(Boot *boot)
+{
+    const Config *config = &boot->invocation->config;
+    const char *image = *config->disk ? config->disk : config->floppy;
+    const char *quick_state = boot->invocation->play.quick_state;
+    boot->player.quick_state = *quick_state ? alloc_string(quick_state)
+                                            : alloc_printf("%s.state", *image ? image : "z486xl");
+    if (!*boot->options->settings && !config->no_write)
+        boot->player.settings = settings_path_to_keep(boot->invocation, image);
+}
+
+void run_leave_window(Boot *boot)
+{
+    if (boot->window)
+        window_detach(boot->window);
+    free(boot->player.quick_state);
+    free(boot->player.settings);
 }
 
 bool run_open_window(Boot *boot, Error *error)
 {
+    Invocation *invocation = boot->invocation;
     Error cause;
-    if (boot->invocation->output.headless ||
-        (boot->window = window_open(&boot->session, &boot->invocation->play, &cause)))
+    if (invocation->output.headless)
         return true;
+    if (!*invocation->window)
+        *invocation->window = window_open(&invocation->play, &cause);
+    if ((boot->window = *invocation->window)) {
+        name_players_files(boot);
+        window_attach(boot->window, &boot->player);
+        return true;
+    }
     if (!boot->options->debugs)
         return error_set(error, "%s", cause.message);
     log_line(session_log(&boot->session), "%s; going on without", cause.message);

@@ -5,12 +5,13 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
+
+enum { SETTINGS_VERSION = 1, MAX_SETTINGS_BYTES = 1 << 20, MAX_LINE_BYTES = 199 };
 
 #ifdef HAVE_INIH
 #include <ini.h>
-
-enum { SETTINGS_VERSION = 1, MAX_SETTINGS_BYTES = 1 << 20 };
 
 typedef struct Reader {
     const char *path;
@@ -118,6 +119,58 @@ bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *
 }
 #endif
 
+/* Whether the line sets this option, to a value that begins with `subject`. */
+static bool line_sets(const char *line, const char *name, const char *subject)
+{
+    line += byte_order_mark_bytes(line);
+    line += strspn(line, " \t-");
+    if (strncasecmp(line, name, strlen(name)) != 0)
+        return false;
+    line += strlen(name);
+    line += strspn(line, " \t");
+    if (*line != '=' && *line != ':')
+        return false;
+    line += 1 + strspn(line + 1, " \t\"");
+    return strncasecmp(line, subject, strlen(subject)) == 0;
+}
+
+static char *without_setting(const char *text, const char *name, const char *subject)
+{
+    char *kept = alloc_zeroed(strlen(text) + 1), *end = kept;
+    for (size_t length; *text; text += length) {
+        length = strcspn(text, "\r\n");
+        length += strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != 0;
+        if (!line_sets(text, name, subject))
+            end = (char *)memcpy(end, text, length) + length;
+    }
+    return kept;
+}
+
+bool settings_keep(const char *path, const char *name, const char *value, Error *error)
+{
+    const Option *option = option_find(play_options, name);
+    bool is_binding = value && option && option->kind == OPTION_CUSTOM;
+    const char *quote = value && strchr(value, '#') ? "\"" : "";
+    Phrase subject =
+        phrase("%.*s", is_binding ? (int)strcspn(value, "=") + 1 : 0, value ? value : "");
+    Phrase line = phrase("%s = %s%s%s", name, quote, value ? value : "", quote);
+    if (strlen(line.text) > MAX_LINE_BYTES || strpbrk(line.text, ";\r\n"))
+        return error_set(error, "%s: a settings file cannot hold this name", value);
+    Bytes old = {0};
+    if (file_exists(path) && !file_read(path, MAX_SETTINGS_BYTES, &old, error))
+        return false;
+    char *text = old.size ? without_setting((char *)old.data, name, subject.text)
+                          : alloc_printf("version = %d\n", SETTINGS_VERSION);
+    const char *line_end = strstr(text, "\r\n") ? "\r\n" : "\n";
+    bool ends_line = !*text || strchr("\r\n", text[strlen(text) - 1]);
+    if (value)
+        alloc_append(&text, "%s%s%s", ends_line ? "" : line_end, line.text, line_end);
+    bool ok = file_replace(path, text, strlen(text), error);
+    free(text);
+    free(old.data);
+    return ok;
+}
+
 static bool read_into(Invocation *blank, const char *path, Error *error)
 {
     file_set_add(&blank->settings_files, path);
@@ -138,10 +191,9 @@ static bool read_if_present(Invocation *blank, char *path, Error *error)
 
 static char *users_file(void)
 {
-    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    if (folder && *folder)
-        return alloc_printf("%s/z486xl/settings.ini", folder);
-    return home ? alloc_printf("%s/.config/z486xl/settings.ini", home) : NULL;
+    char *folder = host_config_folder(), *path = folder ? path_join(folder, "settings.ini") : NULL;
+    free(folder);
+    return path;
 }
 
 char *settings_path_beside(const char *image)
@@ -149,6 +201,15 @@ char *settings_path_beside(const char *image)
     const char *dot = strrchr(image, '.');
     size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - image) : strlen(image);
     return *image ? alloc_printf("%.*s.ini", (int)stem, image) : NULL;
+}
+
+char *settings_path_to_keep(const Invocation *invocation, const char *image)
+{
+    char *path = settings_path_beside(image);
+    if (path && strcmp(path, invocation->foreign.settings) == 0 && !file_is_special(path))
+        return path;
+    free(path);
+    return NULL;
 }
 
 /* A link inside the folder counts as the file that it leads to. */

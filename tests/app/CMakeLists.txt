@@ -22,10 +22,16 @@ if(X11_FOUND)
     add_dependencies(test_window drop_file)
 endif()
 
-z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/pacer.c)
+z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/window/pacer.c)
 
 if(TARGET PkgConfig::SDL2)
-    z486xl_test(gamepad ../machine/looping_machine.c ${PROJECT_SOURCE_DIR}/src/app/gamepad.c
+    z486xl_test(gamepad ../machine/looping_machine.c ${PROJECT_SOURCE_DIR}/src/app/window/gamepad.c
                         ${PROJECT_SOURCE_DIR}/src/app/play_options.c)
     target_link_libraries(test_gamepad PRIVATE PkgConfig::SDL2)
+endif()
+
+if(TARGET PkgConfig::SDL2)
+    add_library(virtual_pad MODULE virtual_pad.c)
+    set_target_properties(virtual_pad PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_libraries(virtual_pad PRIVATE PkgConfig::SDL2 ${CMAKE_DL_LIBS})
 endif()

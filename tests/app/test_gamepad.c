@@ -2,7 +2,7 @@
  */
 #include <stdlib.h>
 
-#include "app/gamepad.h"
+#include "app/window/gamepad.h"
 #include "machine/looping_machine.h"
 
 typedef struct Bench {

@@ -1,4 +1,4 @@
-#include "app/pacer.h"
+#include "app/window/pacer.h"
 #include "support/test.h"
 
 /* A make-believe host that needs `cost_pct` of real time to run the guest. */

@@ -26,6 +26,14 @@ static Path join(const char *folder, const char *name)
     return path;
 }
 
+/* No test may reach FreeDOS's real address, or the games of the user who runs it. */
+__attribute__((constructor)) static void keep_tests_local(void)
+{
+    setenv("Z486XL_DOS_URL", "https://127.0.0.1:0", true);
+    setenv("no_proxy", "127.0.0.1", true);
+    setenv("XDG_DATA_HOME", "/dev/null", true);
+}
+
 static Path scratch_folder;
 
 static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,

@@ -1,4 +1,5 @@
-target_sources(z486xl PRIVATE command.c create.c dos_files.c glide.c glide_overlay.c hmi.c startup.c text.c
+target_sources(z486xl PRIVATE command.c create.c dos_download.c dos_files.c dos_store.c
+                              glide.c glide_overlay.c hmi.c startup.c text.c
                               tomb_raider.c transfer.c zip.c)
 
 foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd)
@@ -6,3 +7,4 @@ foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd)
 endforeach()
 
 use_optional(z486xl LIBARCHIVE)
+use_optional(z486xl LIBCURL WITH https.c WITHOUT no_https.c)

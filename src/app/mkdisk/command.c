@@ -7,7 +7,7 @@
 
 enum { MAX_DOS_COMMAND_BYTES = 126 };
 
-static bool add_dos_source(void *values, const char *text, Error *error)
+bool mkdisk_add_dos_source(void *values, const char *text, Error *error)
 {
     MkdiskOptions *options = values;
     static const Option as_path = {"dos", "PATH", .kind = OPTION_PATH};
@@ -36,7 +36,7 @@ static bool add_driver(void *values, const char *text, Error *error)
     return strcasecmp(text, "ems") == 0 || error_set(error, "with must be ems, not \"%s\"", text);
 }
 
-static bool add_command(void *values, const char *text, Error *error)
+bool mkdisk_add_command(void *values, const char *text, Error *error)
 {
     char *run = ((MkdiskOptions *)values)->run;
     size_t used = strlen(run), length = strlen(text);
@@ -50,13 +50,13 @@ static bool add_command(void *values, const char *text, Error *error)
 #define FIELD(type, field) OPTION_FIELD(type, MkdiskOptions, field)
 
 static const Option mkdisk_options[] = {
-    {"dos", "PATH", "A zip, folder or floppy image with FreeDOS's files; may be repeated",
-     .kind = OPTION_CUSTOM, .set = add_dos_source},
+    {"dos", "PATH", DOS_OPTION_HELP, .kind = OPTION_CUSTOM, .set = mkdisk_add_dos_source},
+    {"download-dos", NULL, DOWNLOAD_OPTION_HELP, FIELD(FLAG, download_dos)},
     {"with", "ems", "Add expanded memory, from JEMM386", .kind = OPTION_CUSTOM, .set = add_driver},
     {"without", "xms|cd|mouse", "Leave out these drivers; may be repeated", .kind = OPTION_CUSTOM,
      .set = leave_out},
     {"run", "COMMAND", "End AUTOEXEC.BAT with this line; may be repeated", .kind = OPTION_CUSTOM,
-     .set = add_command},
+     .set = mkdisk_add_command},
     {"size", "MB", "The disk's size (what the files need, and 128 more)", FIELD(NUMBER, size),
      .min = 1, .max = MAX_MEGABYTES},
     {"fat", "auto|16|32", "The file system; auto is FAT16 up to 504 MB", FIELD(CHOICE, fat)},
@@ -77,7 +77,7 @@ static bool check_options(const MkdiskOptions *options, Error *error)
     unsigned modes = options->add + options->list + (*options->extract != 0);
     bool builds = options->dos_count || *options->run || options->size || options->fat ||
                   *options->cd || *options->glide || options->plain || options->with_ems ||
-                  memchr(options->without, true, sizeof options->without);
+                  options->download_dos || memchr(options->without, true, sizeof options->without);
     if (modes > 1)
         return error_set(error, "give only one of --add, --list and --extract");
     if (options->with_ems && options->without[PART_XMS])

@@ -168,7 +168,8 @@ static bool gather(Build *build, const Invocation *invocation, Error *error)
     Node *parts[PARTS];
     if (!check_disc(build, disk, error))
         return false;
-    if (!dos_files_find(build->options, disk, parts, error))
+    if (!dos_obtain(&(DosRequest){build->options, disk, .prompter = &(Prompter){0}}, parts,
+                    &build->log, error))
         return explain_loose_zip(build->root, error);
     startup_install(build, parts);
     return true;
@@ -182,6 +183,17 @@ static uint64_t bytes_needed(const Node *node)
     for (size_t i = 0; i < node->count; i++)
         bytes += bytes_needed(node->children[i]);
     return bytes;
+}
+
+uint64_t mkdisk_megabytes_for(const Node *root)
+{
+    return bytes_needed(root) >> 20;
+}
+
+static FatFormat format_of(uint32_t megabytes, FatChoice fat)
+{
+    static const unsigned fat_bits[] = {[FAT_16] = 16, [FAT_32] = 32};
+    return (FatFormat){megabytes, fat_bits[fat], dos_mbr, dos_fat16, dos_fat32};
 }
 
 static bool fill_draft(const char *draft, const char *path, const FatFormat *format,
@@ -305,12 +317,10 @@ static bool write_files(const Build *build, const FatFormat *format, const char 
 
 static bool write_build(Build *build, Invocation *invocation, const char *settings, Error *error)
 {
-    static const unsigned fat_bits[] = {[FAT_16] = 16, [FAT_32] = 32};
     const MkdiskOptions *options = build->options;
     const char *path = invocation->operands[0];
-    uint64_t roomy = MIN((bytes_needed(build->root) >> 20) + SPARE_MEGABYTES, MAX_MEGABYTES);
-    FatFormat format = {options->size ? options->size : roomy, fat_bits[options->fat], dos_mbr,
-                        dos_fat16, dos_fat32};
+    uint64_t roomy = MIN(mkdisk_megabytes_for(build->root) + SPARE_MEGABYTES, MAX_MEGABYTES);
+    FatFormat format = format_of(options->size ? options->size : roomy, options->fat);
     if (!fat_format_bytes(&format))
         return error_set(error, "%s: cannot be %u MB: FAT16 takes 3 to 2047, and FAT32 33 or more",
                          path, format.megabytes);
@@ -336,14 +346,33 @@ static bool write_build(Build *build, Invocation *invocation, const char *settin
     return true;
 }
 
+Build mkdisk_begin(const MkdiskOptions *options, const char *path, Log log)
+{
+    return (Build){options, node_create("", path, true), log, .sound_irq = BOARD_SOUND_IRQ};
+}
+
+bool mkdisk_create_empty(const char *path, uint32_t megabytes, FatChoice fat, Error *error)
+{
+    Build build = mkdisk_begin(NULL, path, (Log){0});
+    FatFormat format = format_of(megabytes, fat);
+    bool ok = write_files(&build, &format, path, NULL, NULL, error);
+    node_free(build.root);
+    return ok;
+}
+
+bool mkdisk_set_for_glide(Config *config, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(play_settings); i++)
+        if (!z486xl_config_set(config, play_settings[i][0], play_settings[i][1], error))
+            return false;
+    return true;
+}
+
 bool mkdisk_create(Invocation *invocation, Error *error)
 {
     const MkdiskOptions *options = invocation->options;
     const char *path = invocation->operands[0];
-    Build build = {.options = options,
-                   .root = node_create("", path, true),
-                   .log = config_log(&invocation->config),
-                   .sound_irq = BOARD_SOUND_IRQ};
+    Build build = mkdisk_begin(options, path, config_log(&invocation->config));
     memcpy(build.cd, options->cd, sizeof build.cd);
     bool ok =
         check_target(invocation, path, check_is_disk, error) && gather(&build, invocation, error);

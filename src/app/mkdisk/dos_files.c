@@ -1,56 +1,47 @@
 /*
- * Finds the kernel, the shell and the drivers in folders, zips and FAT images, which may hold one
- * another. The first source that has a part gives it; in one source, the copy nearest the top.
+ * Finds the kernel, the shell and the drivers in folders, zips, FAT images and ISO images, which
+ * may hold one another. The first source that has a part gives it; in one source, the copy nearest
+ * the top.
  */
 #include <stdlib.h>
 #include <strings.h>
 
-#include "app/mkdisk/mkdisk.h"
+#include "app/mkdisk/dos.h"
 #include "base/alloc.h"
 
-enum { MAX_NAMES = 3, MAX_NESTING = 3, FOLDER_DEPTH = 8, MAX_DRIVER_BYTES = 1 << 18 };
+enum { MAX_NESTING = 3, FOLDER_DEPTH = 8, MAX_DRIVER_BYTES = 1 << 18 };
+enum { ISO_MAGIC_OFFSET = 16 * 2048 + 1 };
 enum { MAX_CONTAINERS = 20000, MAX_TOTAL_BYTES = 1 << 30 };
 
-static const struct {
-    const char *names[MAX_NAMES]; /* the best first */
-    const char *package, *left_out_by;
-} wanted[PARTS] = {
-    [PART_KERNEL] = {{"KERNEL.SYS", "KERNL386.SYS", "KERNL86.SYS"}, "kernel", NULL},
-    [PART_SHELL] = {{"COMMAND.COM"}, "freecom", NULL},
-    [PART_XMS] = {{"HIMEMX.EXE"}, "himemx", "xms"},
-    [PART_EMS] = {{"JEMM386.EXE"}, "jemm", NULL},
-    [PART_CD] = {{"UDVD2.SYS", "XCDROM.SYS"}, "udvd2", "cd"},
-    [PART_MSCDEX] = {{"SHSUCDX.COM"}, "shsucdx", "cd"},
-    [PART_MOUSE] = {{"CTMOUSE.EXE"}, "ctmouse", "mouse"},
+const PartInfo dos_parts[PARTS] = {
+    [PART_KERNEL] = {{"KERNEL.SYS", "KERNL386.SYS", "KERNL86.SYS"}, "base", "kernel", NULL},
+    [PART_SHELL] = {{"COMMAND.COM"}, "base", "freecom", NULL},
+    [PART_XMS] = {{"HIMEMX.EXE"}, "base", "himemx", "xms"},
+    [PART_EMS] = {{"JEMM386.EXE"}, "base", "jemm", NULL},
+    [PART_CD] = {{"UDVD2.SYS", "XCDROM.SYS"}, "drivers", "udvd2", "cd"},
+    [PART_MSCDEX] = {{"SHSUCDX.COM"}, "base", "shsucdx", "cd"},
+    [PART_MOUSE] = {{"CTMOUSE.EXE"}, "base", "ctmouse", "mouse"},
 };
 
-typedef struct Search {
-    const MkdiskOptions *options;
-    Node **parts;
-    uint64_t containers, unpacked_bytes; /* in all, since zips within zips multiply */
-    Error passed_over;                   /* the first thing in a source that could not be read */
-} Search;
-
-static bool is_missing(const Search *search, Part part)
+bool dos_search_lacks(const DosSearch *search, Part part)
 {
-    const MkdiskOptions *options = search->options;
-    return !search->parts[part] && (part == PART_EMS ? options->with_ems : !options->without[part]);
+    return !search->parts[part] && search->wanted[part];
 }
 
-static bool is_complete(const Search *search)
+bool dos_search_is_complete(const DosSearch *search)
 {
     Part part = 0;
-    while (part < PARTS && !is_missing(search, part))
+    while (part < PARTS && !dos_search_lacks(search, part))
         part++;
     return part == PARTS;
 }
 
-static bool is_past_limits(const Search *search)
+static bool is_past_limits(const DosSearch *search)
 {
     return search->containers > MAX_CONTAINERS || search->unpacked_bytes > MAX_TOTAL_BYTES;
 }
 
-static void pass_over(Search *search, const Error *error)
+static void pass_over(DosSearch *search, const Error *error)
 {
     if (!*search->passed_over.message)
         search->passed_over = *error;
@@ -64,16 +55,37 @@ static bool has_extension(const char *name, const char *extension)
 
 static bool is_container(const char *name)
 {
-    return has_extension(name, "zip") || has_extension(name, "img") || has_extension(name, "ima");
+    return has_extension(name, "zip") || has_extension(name, "img") || has_extension(name, "ima") ||
+           has_extension(name, "iso");
+}
+
+/* The part whose package has this name, or PARTS. */
+static Part package_of(const char *name)
+{
+    Part part = 0;
+    while (part < PARTS && strcasecmp(name, phrase("%s.zip", dos_parts[part].package).text) != 0)
+        part++;
+    return part;
+}
+
+static bool is_part(const char *name)
+{
+    for (Part part = 0; part < PARTS; part++)
+        for (size_t i = 0; i < PART_NAMES && dos_parts[part].names[i]; i++)
+            if (strcasecmp(name, dos_parts[part].names[i]) == 0)
+                return true;
+    return false;
 }
 
 static bool is_of_interest(const char *name)
 {
-    for (Part part = 0; part < PARTS; part++)
-        for (size_t i = 0; i < MAX_NAMES && wanted[part].names[i]; i++)
-            if (strcasecmp(name, wanted[part].names[i]) == 0)
-                return true;
-    return is_container(name);
+    return is_part(name) || is_container(name);
+}
+
+/* FreeDOS's CDs hold hundreds of megabytes of other packages. */
+static bool is_of_interest_on_cd(const char *name)
+{
+    return is_part(name) || package_of(name) < PARTS;
 }
 
 static size_t depth_of(const Node *node)
@@ -114,31 +126,41 @@ static Node *load(const Node *file, const FatVolume *volume, size_t limit, Error
     return copy;
 }
 
-static void take_parts(Search *search, const Node *tree, const FatVolume *volume)
+static void take_parts(DosSearch *search, const Node *tree, const FatVolume *volume)
 {
     for (Part part = 0; part < PARTS; part++) {
-        for (size_t i = 0; i < MAX_NAMES && wanted[part].names[i] && is_missing(search, part);
+        for (size_t i = 0; i < PART_NAMES && dos_parts[part].names[i] && !search->parts[part];
              i++) {
-            const Node *file = find_file(tree, wanted[part].names[i]);
+            const Node *file = find_file(tree, dos_parts[part].names[i]);
             Error error;
             search->parts[part] = file ? load(file, volume, MAX_DRIVER_BYTES, &error) : NULL;
             if (search->parts[part])
-                node_rename(search->parts[part], wanted[part].names[part == PART_KERNEL ? 0 : i]);
+                node_rename(search->parts[part],
+                            dos_parts[part].names[part == PART_KERNEL ? 0 : i]);
             else if (file)
                 pass_over(search, &error);
         }
     }
 }
 
-static bool search_container(Search *search, const Node *file, unsigned nesting, Error *error);
+static bool search_container(DosSearch *search, const Node *file, unsigned nesting, Error *error);
 
-static void search_inner(Search *search, const Node *node, const FatVolume *volume,
-                         unsigned nesting)
+static bool is_worth_opening(const DosSearch *search, const Node *node, bool only_packages)
+{
+    if (node->is_folder || is_past_limits(search))
+        return false;
+    Part part = package_of(node->name);
+    if (only_packages)
+        return part < PARTS && !search->parts[part];
+    return part == PARTS && is_container(node->name) && !dos_search_is_complete(search);
+}
+
+static void search_inner(DosSearch *search, const Node *node, const FatVolume *volume,
+                         unsigned nesting, bool only_packages)
 {
     for (size_t i = 0; i < node->count; i++)
-        search_inner(search, node->children[i], volume, nesting);
-    if (node->is_folder || !is_container(node->name) || is_complete(search) ||
-        is_past_limits(search))
+        search_inner(search, node->children[i], volume, nesting, only_packages);
+    if (!is_worth_opening(search, node, only_packages))
         return;
     Error error;
     Node *copy = volume ? load(node, volume, MAX_UNPACKED_BYTES, &error) : NULL;
@@ -147,14 +169,16 @@ static void search_inner(Search *search, const Node *node, const FatVolume *volu
     node_free(copy);
 }
 
-static void search_tree(Search *search, const Node *tree, const FatVolume *volume, unsigned nesting)
+static void search_tree(DosSearch *search, const Node *tree, const FatVolume *volume,
+                        unsigned nesting)
 {
     take_parts(search, tree, volume);
-    if (nesting < MAX_NESTING)
-        search_inner(search, tree, volume, nesting + 1);
+    /* Other packages may carry old copies of a part, so its own comes first. */
+    for (int only_packages = 1; nesting < MAX_NESTING && only_packages >= 0; only_packages--)
+        search_inner(search, tree, volume, nesting + 1, only_packages);
 }
 
-static bool search_image(Search *search, const Node *file, unsigned nesting, Error *error)
+static bool search_image(DosSearch *search, const Node *file, unsigned nesting, Error *error)
 {
     Image *image = file->data ? image_open_memory(file->origin, file->data, file->size, error)
                               : image_open(file->origin, false, error);
@@ -162,7 +186,8 @@ static bool search_image(Search *search, const Node *file, unsigned nesting, Err
         return false;
     FatDrives drives;
     bool opened = fat_find_drives(image, &drives, error);
-    for (unsigned i = 0; opened && i < drives.count && !is_complete(search); i++) {
+    for (unsigned i = 0; opened && i < drives.count && !(i && dos_search_is_complete(search));
+         i++) {
         FatVolume *volume = fat_open_drive(image, drives.list[i], error);
         opened = volume;
         if (opened)
@@ -173,30 +198,32 @@ static bool search_image(Search *search, const Node *file, unsigned nesting, Err
     return opened;
 }
 
-static bool is_zip(const Node *file)
+static bool has_magic(const Node *file, size_t offset, const char *magic)
 {
-    static const char magic[] = "PK\3\4";
     if (file->data)
-        return file->size >= strlen(magic) && memcmp(file->data, magic, strlen(magic)) == 0;
+        return file->size >= offset + strlen(magic) &&
+               memcmp(file->data + offset, magic, strlen(magic)) == 0;
     HostFile host;
     Error unused;
     bool found =
-        host_file_open(&host, file->origin, false, &unused) && host_file_has(&host, 0, magic);
+        host_file_open(&host, file->origin, false, &unused) && host_file_has(&host, offset, magic);
     host_file_close(&host);
     return found;
 }
 
-static bool search_container(Search *search, const Node *file, unsigned nesting, Error *error)
+static bool search_container(DosSearch *search, const Node *file, unsigned nesting, Error *error)
 {
     if (!node_check(file, error))
         return false;
     search->containers++;
+    bool is_cd = has_magic(file, ISO_MAGIC_OFFSET, "CD001");
     /* A download that failed is often a web page under the zip's name. */
-    if (!is_zip(file))
+    if (!is_cd && !has_magic(file, 0, "PK\3\4"))
         return has_extension(file->name, "zip")
                    ? error_set(error, "%s: not a zip file; download it again", file->origin)
                    : search_image(search, file, nesting, error);
-    Node *tree = zip_read(file, is_of_interest, &search->unpacked_bytes, error);
+    Node *tree = zip_read(file, is_cd ? is_of_interest_on_cd : is_of_interest,
+                          &search->unpacked_bytes, error);
     bool opened = tree;
     if (opened)
         search_tree(search, tree, NULL, nesting);
@@ -204,32 +231,32 @@ static bool search_container(Search *search, const Node *file, unsigned nesting,
     return opened;
 }
 
-static bool search_source(Search *search, const char *path, const char *disk, Error *error)
+bool dos_search_path(DosSearch *search, const char *path, const char *disk, Error *error)
 {
     Node *source = node_from_host(path, FOLDER_DEPTH);
     node_leave_out(source, disk);
     bool ok = !source->problem || node_check(source, error);
-    if (ok && (source->is_folder || (is_of_interest(source->name) && !is_container(source->name))))
+    if (ok && (source->is_folder || is_part(source->name)))
         search_tree(search, source, NULL, 0);
     else if (ok)
         ok = search_container(search, source, 0, error);
     node_free(source);
-    if (ok && is_past_limits(search) && !is_complete(search))
+    if (ok && is_past_limits(search) && !dos_search_is_complete(search))
         return error_set(error, "%s: past the limit of %d zips and images, or of 1 GiB unpacked",
                          path, MAX_CONTAINERS);
     return ok;
 }
 
-static bool report_missing(const Search *search, Error *error)
+bool dos_search_report(const DosSearch *search, Error *error)
 {
     char *list = NULL, *hint = NULL;
     bool all_optional = true;
     for (Part part = 0; part < PARTS; part++) {
-        if (!is_missing(search, part))
+        if (!dos_search_lacks(search, part))
             continue;
-        alloc_append(&list, "%s%s (%s.zip)", list ? ", " : "", wanted[part].names[0],
-                     wanted[part].package);
-        const char *option = wanted[part].left_out_by;
+        alloc_append(&list, "%s%s (%s.zip)", list ? ", " : "", dos_parts[part].names[0],
+                     dos_parts[part].package);
+        const char *option = dos_parts[part].left_out_by;
         all_optional &= option != NULL;
         if (option && !(hint && strstr(hint, option)))
             alloc_append(&hint, " --without %s", option);
@@ -243,16 +270,7 @@ static bool report_missing(const Search *search, Error *error)
     return false;
 }
 
-bool dos_files_find(const MkdiskOptions *options, const char *disk, Node *parts[PARTS],
-                    Error *error)
+bool dos_search_file(DosSearch *search, const Node *file, Error *error)
 {
-    Search search = {.options = options, .parts = parts};
-    memset(parts, 0, PARTS * sizeof(Node *));
-    bool ok = true;
-    for (unsigned i = 0; ok && i < options->dos_count; i++)
-        ok = search_source(&search, options->dos[i], disk, error);
-    ok = ok && (is_complete(&search) || report_missing(&search, error));
-    for (Part part = 0; !ok && part < PARTS; part++)
-        node_free(parts[part]);
-    return ok;
+    return search_container(search, file, 0, error);
 }

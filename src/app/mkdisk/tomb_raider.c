@@ -15,7 +15,7 @@
 
 enum { SEARCH_DEPTH = 3, MAX_SHEET_BYTES = 1 << 16, MAX_INSTALLER_HEAD = 4 << 20 };
 
-static bool is_installer(const Node *file)
+bool is_gog_installer(const Node *file)
 {
     if (file->is_folder || !node_matches(file, "setup*.exe"))
         return false;
@@ -36,9 +36,9 @@ static bool is_installer(const Node *file)
 
 bool refuse_installer(const Node *given, Error *error)
 {
-    const Node *installer = !given->problem && is_installer(given) ? given : NULL;
+    const Node *installer = !given->problem && is_gog_installer(given) ? given : NULL;
     for (size_t i = 0; !installer && i < given->count; i++)
-        if (is_installer(given->children[i]))
+        if (is_gog_installer(given->children[i]))
             installer = given->children[i];
     if (!installer)
         return true;

@@ -367,6 +367,18 @@ static bool extract_chosen(const OpenDisk *disk, const Invocation *invocation, b
     return ok;
 }
 
+bool mkdisk_copy_out(Image *image, const FatVolume *volume, const Node *root, const char *folder,
+                     Error *error)
+{
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0)
+        return error_from_errno(error, folder);
+    Extraction job = {&(OpenDisk){.image = image}, .force = true, .volume = volume};
+    bool ok = extract(&job, root, descriptor, folder, error);
+    close(descriptor);
+    return ok;
+}
+
 static bool claim_name(Node *landed, const Node *node, Error *error)
 {
     const Node *other = node_find(landed, node->name);

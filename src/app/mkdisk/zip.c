@@ -53,6 +53,7 @@ Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Er
 {
     struct archive *zip = archive_read_new();
     archive_read_support_format_zip_seekable(zip);
+    archive_read_support_format_iso9660(zip);
     int status = file->data ? archive_read_open_memory(zip, file->data, file->size)
                             : archive_read_open_filename(zip, file->origin, BLOCK_BYTES);
     Node *tree = node_create(file->name, file->origin, true);

@@ -1,7 +1,14 @@
 #include <stdlib.h>
 
-#include "app/window_internal.h"
+#include "app/menu/pages.h"
+#include "app/window/internal.h"
 #include "base/alloc.h"
+
+static void open_menu(Window *window)
+{
+    if (!window->stopped)
+        menu_input_open(window, main_page);
+}
 
 static void toggle_pause(Window *window)
 {
@@ -17,18 +24,22 @@ static void toggle_fast_forward(Window *window)
 
 static void toggle_fullscreen(Window *window)
 {
-    display_toggle_fullscreen(window->display);
+    window->player->options->fullscreen = !display_is_fullscreen(window->display);
+    window->keyboard_freed = false;
 }
 
 static void toggle_scaling(Window *window)
 {
-    bool sharp = display_toggle_scaling(window->display) == SCALING_SHARP;
+    PlayOptions *options = window->player->options;
+    bool sharp = options->scaling != SCALING_SHARP;
+    options->scaling = sharp ? SCALING_SHARP : SCALING_SMOOTH;
     window_notify(window, sharp ? "Sharp scaling" : "Smooth scaling");
 }
 
 static void toggle_gamma(Window *window)
 {
     bool gamma = machine_config(window->session->machine)->no_gamma;
+    window->player->config->no_gamma = !gamma;
     machine_set_gamma(window->session->machine, gamma);
     window_notify(window, gamma ? "Gamma on" : "Gamma off, as on the board");
 }
@@ -41,11 +52,13 @@ static void toggle_gauge(Window *window)
 
 static void take_screenshot(Window *window)
 {
-    char path[32];
-    unsigned number = 0;
-    do
-        snprintf(path, sizeof path, "z486xl-%04u.png", ++number);
-    while (file_exists(path));
+    const PlayedGame *game = window->player->game;
+    char *path = NULL;
+    for (unsigned number = 1; !path || file_exists(path); number++) {
+        free(path);
+        path =
+            alloc_printf("%s%sz486xl-%04u.png", game ? game->folder : "", game ? "/" : "", number);
+    }
 
     Error error;
     Machine *machine = window->session->machine;
@@ -56,31 +69,21 @@ static void take_screenshot(Window *window)
                           : "");
     else
         window_report_failure(window, &error);
+    free(path);
 }
 
 static void quick_save(Window *window)
 {
     Error error;
-    const char *path = window->quick_state;
-    if (session_save_state(window->session, path, &error))
-        window_notify(window, "Saved %s", path);
-    else
+    if (!player_save(window->player, QUICK_SLOT, &error))
         window_report_failure(window, &error);
 }
 
 static void quick_load(Window *window)
 {
     Error error;
-    const char *path = window->quick_state;
-    *window->notice = 0;
-    if (session_load_state(window->session, path, &error)) {
-        session_input(window->session, (Input){.kind = INPUT_RELEASE_ALL});
-        /* What the load had to say about the disk matters more. */
-        if (!*window->notice)
-            window_notify(window, "Loaded %s", path);
-    } else {
+    if (!player_load(window->player, QUICK_SLOT, &error))
         window_report_failure(window, &error);
-    }
 }
 
 static void send_host_key(Window *window)
@@ -101,7 +104,7 @@ static void break_in(Window *window)
         return;
     }
     window->session->interrupted = true;
-    display_leave_fullscreen(window->display); /* which would hide the prompt */
+    window->player->options->fullscreen = false; /* which would hide the prompt */
 }
 
 static void quit(Window *window)
@@ -115,6 +118,7 @@ static const struct {
     void (*run)(Window *window);
     bool on_trace;
 } hotkeys[] = {
+    {SDLK_m, "M", "Menu", open_menu, false},
     {SDLK_p, "P", "Pause", toggle_pause, true},
     {SDLK_d, "D", "Debugger, in the terminal", break_in, true},
     {SDLK_o, "O", "Overlay: where the clocks go", toggle_gauge, false},
@@ -139,14 +143,16 @@ static bool is_key(const SDL_Keysym *pressed, SDL_Keycode key)
 
 void hotkey_press(Window *window, const SDL_Keysym *key)
 {
+    window->player->options->fullscreen = display_is_fullscreen(window->display);
     for (size_t i = 0; i < COUNT_OF(hotkeys); i++)
         if (is_key(key, hotkeys[i].key) && (window->session->machine || hotkeys[i].on_trace))
             hotkeys[i].run(window);
+    window_follow_player(window);
 }
 
 char *hotkey_help(void)
 {
-    char *help = alloc_string(HOST_KEY_NAME " alone frees the mouse. With it:\n");
+    char *help = alloc_string(HOST_KEY_NAME " frees mouse and keys. With it:\n");
     for (size_t i = 0; i < COUNT_OF(hotkeys); i++)
         alloc_append(&help, "\n%-5s%s", hotkeys[i].name, hotkeys[i].help);
     return help;

@@ -1,4 +1,4 @@
-#include "app/pacer.h"
+#include "app/window/pacer.h"
 
 #include <stdio.h>
 

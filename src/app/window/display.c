@@ -1,9 +1,8 @@
-#include "app/display.h"
+#include "app/window/display.h"
 
 #include <SDL.h>
 #include <stdlib.h>
 
-#include "app/overlay.h"
 #include "base/alloc.h"
 
 enum { ASPECT_WIDTH = 4, ASPECT_HEIGHT = 3, BASE_WIDTH = 320, BASE_HEIGHT = 240, USUAL_HZ = 60 };
@@ -13,17 +12,18 @@ struct Display {
     SDL_Renderer *renderer;
     SDL_Texture *picture, *enlarged, *panel;
     Scaling scaling;
+    uint32_t window_scale;
 
     /* What is on the screen. */
     uint32_t *pixels;
     size_t pixel_bytes;
-    char *message;
-    Overlay overlay;
 };
 
 /* 1280 x 960 where the desktop has room, and else less. From then on only the user resizes it. */
-static int first_scale(void)
+static int scale_of(const PlayOptions *options)
 {
+    if (options->window_scale)
+        return (int)options->window_scale;
     SDL_Rect desktop;
     int fits = SDL_GetDisplayUsableBounds(0, &desktop) == 0
                    ? MIN(desktop.w / BASE_WIDTH, desktop.h * 9 / 10 / BASE_HEIGHT)
@@ -35,8 +35,8 @@ Display *display_open(const PlayOptions *options, Error *error)
 {
     Display *display = alloc_zeroed(sizeof *display);
     display->scaling = options->scaling;
-    display->message = alloc_string("");
-    int scale = first_scale();
+    display->window_scale = options->window_scale;
+    int scale = scale_of(options);
     display->window =
         SDL_CreateWindow("z486xl", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                          scale * BASE_WIDTH, scale * BASE_HEIGHT,
@@ -61,7 +61,6 @@ void display_close(Display *display)
     if (display->window)
         SDL_DestroyWindow(display->window);
     free(display->pixels);
-    free(display->message);
     free(display);
 }
 
@@ -92,19 +91,40 @@ static bool update_picture(Display *display, const Frame *frame)
     return true;
 }
 
-static bool update_panel(Display *display, const char *message)
+static SDL_Rect drawn_part(const Canvas *canvas)
 {
-    bool fresh = size_texture(display, &display->panel, SDL_PIXELFORMAT_ARGB8888,
-                              SDL_TEXTUREACCESS_STREAMING, OVERLAY_WIDTH, OVERLAY_HEIGHT);
-    if (!fresh && strcmp(display->message, message) == 0)
-        return false;
-    free(display->message);
-    display->message = alloc_string(message);
-    overlay_draw(&display->overlay, message);
-    SDL_UpdateTexture(display->panel, NULL, display->overlay.pixels,
-                      OVERLAY_WIDTH * sizeof(uint32_t));
+    return (SDL_Rect){canvas->drawn.x, canvas->drawn.y, canvas->drawn.width, canvas->drawn.height};
+}
+
+static void update_panel(Display *display, const Canvas *canvas, bool changed)
+{
+    SDL_Rect part = drawn_part(canvas);
+    if (SDL_RectEmpty(&part))
+        return;
+    changed |= size_texture(display, &display->panel, SDL_PIXELFORMAT_ARGB8888,
+                            SDL_TEXTUREACCESS_STREAMING, canvas->pixel_width, canvas->pixel_height);
+    if (!changed)
+        return;
+    SDL_UpdateTexture(display->panel, &part,
+                      canvas->pixels + (size_t)part.y * canvas->pixel_width + part.x,
+                      canvas->pixel_width * (int)sizeof(Colour));
     SDL_SetTextureBlendMode(display->panel, SDL_BLENDMODE_BLEND);
-    return true;
+}
+
+bool display_fit(const Display *display, Canvas *canvas)
+{
+    int width, height;
+    SDL_GetRendererOutputSize(display->renderer, &width, &height);
+    return canvas_resize(canvas, MAX(width, 1), MAX(height, 1));
+}
+
+void display_to_pixels(const Display *display, int *x, int *y)
+{
+    int width, height, pixel_width, pixel_height;
+    SDL_GetWindowSize(display->window, &width, &height);
+    SDL_GetRendererOutputSize(display->renderer, &pixel_width, &pixel_height);
+    *x = *x * pixel_width / MAX(width, 1);
+    *y = *y * pixel_height / MAX(height, 1);
 }
 
 static SDL_Rect picture_area(const Display *display)
@@ -147,32 +167,26 @@ static void draw_picture(Display *display, const Frame *frame, const SDL_Rect *a
     }
 }
 
-static void draw_panel(Display *display, const SDL_Rect *area)
+bool display_show(Display *display, const Frame *frame, const Canvas *canvas, bool canvas_changed)
 {
-    enum { MARGIN = 8 };
-    int scale = MAX(area->w / (BASE_WIDTH * 3 / 2), 1);
-    SDL_Rect from = {.w = display->overlay.width, .h = display->overlay.height};
-    SDL_Rect to = {area->x + MARGIN * scale, area->y + area->h - (from.h + MARGIN) * scale,
-                   from.w * scale, from.h * scale};
-    SDL_RenderCopy(display->renderer, display->panel, &from, &to);
-}
-
-bool display_show(Display *display, const Frame *frame, const char *message)
-{
-    if (SDL_GetWindowFlags(display->window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED) ||
-        !frame->width || !frame->height)
+    static const uint32_t black;
+    const Frame blank = {1, 1, &black};
+    if (SDL_GetWindowFlags(display->window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) {
+        display_invalidate(display);
         return false;
-    bool changed = update_picture(display, frame);
-    changed |= update_panel(display, message);
-    if (!changed)
+    }
+    if (!frame->width || !frame->height)
+        frame = &blank;
+    if (!update_picture(display, frame) && !canvas_changed)
         return false;
+    update_panel(display, canvas, canvas_changed);
 
-    SDL_Rect area = picture_area(display);
+    SDL_Rect area = picture_area(display), part = drawn_part(canvas);
     SDL_SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(display->renderer);
     draw_picture(display, frame, &area);
-    if (*message)
-        draw_panel(display, &area);
+    if (!SDL_RectEmpty(&part))
+        SDL_RenderCopy(display->renderer, display->panel, &part, &part);
     SDL_RenderPresent(display->renderer);
     return true;
 }
@@ -191,21 +205,30 @@ void display_set_title(Display *display, const char *title)
         SDL_SetWindowTitle(display->window, title);
 }
 
-void display_leave_fullscreen(Display *display)
+bool display_is_fullscreen(const Display *display)
 {
-    SDL_SetWindowFullscreen(display->window, 0);
+    return SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
 }
 
-void display_toggle_fullscreen(Display *display)
+void display_follow(Display *display, const PlayOptions *options)
 {
-    bool full = SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(display->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    if (options->fullscreen != display_is_fullscreen(display))
+        SDL_SetWindowFullscreen(display->window,
+                                options->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    if (options->window_scale != display->window_scale) {
+        int scale = scale_of(options);
+        SDL_SetWindowSize(display->window, scale * BASE_WIDTH, scale * BASE_HEIGHT);
+    }
+    if (options->scaling != display->scaling)
+        display_invalidate(display);
+    display->window_scale = options->window_scale;
+    display->scaling = options->scaling;
 }
 
-Scaling display_toggle_scaling(Display *display)
+void display_grab_keyboard(Display *display, bool grabbed)
 {
-    display_invalidate(display);
-    return display->scaling = display->scaling == SCALING_SHARP ? SCALING_SMOOTH : SCALING_SHARP;
+    SDL_SetWindowKeyboardGrab(display->window, grabbed);
+    SDL_ShowCursor(!grabbed);
 }
 
 unsigned display_refresh_hz(const Display *display)

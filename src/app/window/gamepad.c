@@ -1,4 +1,4 @@
-#include "app/gamepad.h"
+#include "app/window/gamepad.h"
 
 /* Apart, so that an axis near the threshold does not chatter. */
 enum { PRESS_AT = SDL_JOYSTICK_AXIS_MAX / 2, RELEASE_AT = SDL_JOYSTICK_AXIS_MAX / 3 };
@@ -33,11 +33,13 @@ static bool is_held(const Gamepad *pad, PadButton button)
     return SDL_GameControllerGetButton(pad->controller, (SDL_GameControllerButton)button);
 }
 
-static bool is_pressed(const Gamepad *pad, PadButton button)
+static bool is_pressed(const Gamepad *pad, PadButton button, bool was_pressed)
 {
+    if (!pad->controller)
+        return false;
     int tilt =
         axes[button].direction * SDL_GameControllerGetAxis(pad->controller, axes[button].axis);
-    return tilt > (pad->pressed[button] ? RELEASE_AT : PRESS_AT) ||
+    return tilt > (was_pressed ? RELEASE_AT : PRESS_AT) ||
            (button <= PAD_RIGHT && is_held(pad, button));
 }
 
@@ -55,7 +57,7 @@ static void poll_joystick(Gamepad *pad, Session *session, bool active)
         stick.x = tilt_of(pad, PAD_LEFT, PAD_RIGHT);
         stick.y = tilt_of(pad, PAD_UP, PAD_DOWN);
         for (PadButton button = PAD_A; button <= PAD_Y; button++)
-            stick.buttons |= is_held(pad, button) << button;
+            stick.buttons |= (is_held(pad, button) && !pad->withheld[button]) << button;
     }
     if (stick.x != pad->stick.x || stick.y != pad->stick.y || stick.buttons != pad->stick.buttons)
         session_input(session, stick);
@@ -73,8 +75,9 @@ void gamepad_poll(Gamepad *pad, const PlayOptions *options, Session *session, bo
     if (joystick)
         poll_joystick(pad, session, active);
     for (PadButton button = 0; button < PAD_BUTTONS; button++) {
-        bool down = active && pad->controller && is_pressed(pad, button) &&
-                    !(joystick && is_part_of_joystick(button));
+        pad->withheld[button] &= is_pressed(pad, button, true);
+        bool down = active && is_pressed(pad, button, pad->pressed[button]) &&
+                    !pad->withheld[button] && !(joystick && is_part_of_joystick(button));
         if (down == pad->pressed[button])
             continue;
         pad->pressed[button] = down;
@@ -82,4 +85,24 @@ void gamepad_poll(Gamepad *pad, const PlayOptions *options, Session *session, bo
         for (unsigned i = 0; i < chord.count; i++)
             session_input(session, (Input){INPUT_KEY, .usage = chord.usages[i], .down = down});
     }
+}
+
+PadButton gamepad_next_press(Gamepad *pad, uint32_t now_ms)
+{
+    enum { FIRST_REPEAT_MS = 400, REPEAT_MS = 100 };
+    bool repeats = SDL_TICKS_PASSED(now_ms, pad->repeat_ms);
+    for (PadButton button = 0; button < PAD_BUTTONS; button++) {
+        bool was_down = pad->seen[button], is_direction = button >= PAD_UP && button <= PAD_RIGHT;
+        pad->seen[button] = is_pressed(pad, button, was_down);
+        if (pad->seen[button] && (!was_down || (is_direction && repeats))) {
+            pad->repeat_ms = now_ms + (was_down ? REPEAT_MS : FIRST_REPEAT_MS);
+            return button;
+        }
+    }
+    return PAD_BUTTONS;
+}
+
+void gamepad_withhold(Gamepad *pad)
+{
+    memcpy(pad->withheld, pad->seen, sizeof pad->withheld);
 }
