@@ -4,7 +4,7 @@
 enum { BOOT_RECORD_SECTOR = 17, DEFAULT_LOAD_SEGMENT = BOOT_ADDRESS >> 4 };
 
 typedef struct PACKED BootRecord {
-    uint8_t identity[30];
+    char identity[30];
     uint8_t unused[41];
     uint32_t catalog_sector;
 } BootRecord;
@@ -97,7 +97,7 @@ static void count_drives(void)
 
 bool el_torito_start(void)
 {
-    Sector sector;
+    Sector sector = {0};
     if (!own.has_cd_drive || !read_catalog(&sector))
         return false;
     const CatalogEntry *entry = &sector.catalog.initial;

@@ -88,7 +88,7 @@ NOINLINE DiskStatus fdc_reset(void)
     bda.floppy_calibration = 0;
     if (!await_controller())
         return DISK_CONTROLLER_FAILED;
-    for (uint8_t unit = 0; unit < UNITS; unit++)
+    for (unsigned unit = 0; unit < UNITS; unit++)
         sense_interrupt();
     send(SPECIFY);
     send(FLOPPY_PARAMETER(step_and_unload));

@@ -30,7 +30,7 @@ void hard_disk_init(void)
 {
     enum { CYLINDERS = 1, HEADS = 3, SECTORS = 6, CAPACITY = 60 };
     enum { TRANSLATED = 0xA0, NO_RETRIES = 0xC0, OVER_8_HEADS = 0x08 };
-    uint16_t words[SECTOR_BYTES / 2];
+    uint16_t words[SECTOR_BYTES / 2] = {0};
     bda.disk_control = NO_RETRIES;
     if (!ide_identify_disk(words))
         return;

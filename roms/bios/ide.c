@@ -188,7 +188,7 @@ INLINE DiskStatus try_reading_cd(Transfer *transfer)
             SECTORS_PER_CD_SECTOR);
 
     while (offers_data(await_drive(CD_PORTS))) {
-        for (uint8_t quarter = 0; quarter < SECTORS_PER_CD_SECTOR; quarter++) {
+        for (unsigned quarter = 0; quarter < SECTORS_PER_CD_SECTOR; quarter++) {
             bool wanted = transfer->count && transfer->sector % SECTORS_PER_CD_SECTOR == quarter;
             if (wanted && transfer->operation == DISK_READ)
                 read_sector(CD_PORTS, transfer->address);

@@ -7,7 +7,7 @@ enum { GAME_PORT = 0x201, BUTTON_BITS = 0xF0, MAX_READS = 2048 };
 static NOINLINE uint16_t measure_axis(uint8_t axis_bit)
 {
     out8(GAME_PORT, 0);
-    for (uint16_t reads = 1; reads < MAX_READS; reads++)
+    for (unsigned reads = 1; reads < MAX_READS; reads++)
         if (!(in8(GAME_PORT) & axis_bit))
             return reads;
     return 0;

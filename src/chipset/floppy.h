@@ -3,7 +3,7 @@
  *
  * Follows Intel's data sheet, for disks that are images of ordinary sectors: no deleted data, no
  * other sector sizes, and formatting only fills sectors. Data moves by DMA alone. Any data rate
- * works, the motor needs no time, and a transfer seeks by itself, which the Bochs BIOS relies on.
+ * works, the motor needs no time, and a transfer seeks by itself, which the board's BIOS needs.
  */
 #pragma once
 

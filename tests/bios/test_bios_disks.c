@@ -256,6 +256,23 @@ static void a_cd_stands_in_for_a_hard_disk(UNUSED void **state)
     z486xl_machine_destroy(machine);
 }
 
+static void syslinux_reaches_its_menu_from_a_floppy_and_a_cd(UNUSED void **state)
+{
+    need_command("syslinux", "syslinux");
+    need_command("xorriso", "xorriso");
+    if (shell("cp /usr/lib/ISOLINUX/isolinux.bin .").status != 0)
+        skip_because("needs the package isolinux");
+    write_text("syslinux.cfg", "UI menu.c32\nLABEL one\nMENU LABEL First entry\nLOCALBOOT -1\n");
+    assert_done(
+        shell("set -e; mkdir files; cp syslinux.cfg files; for name in menu libutil ldlinux;"
+              "do cp /usr/lib/syslinux/modules/bios/$name.c32 files; done\n"
+              "mformat -C -f 1440 -i menu.img; mcopy -i menu.img files/* ::; syslinux menu.img\n"
+              "cp isolinux.bin files; xorriso -as mkisofs -quiet -o menu.iso -b isolinux.bin "
+              "-no-emul-boot -boot-load-size 4 -boot-info-table files 2>/dev/null"));
+    run_script("--floppy menu.img", "wait-text \"│ First entry\" 5s\n");
+    run_script("--cd menu.iso", "wait-text \"│ First entry\" 5s\n");
+}
+
 static void booting_moves_on_to_the_next_drive(UNUSED void **state)
 {
     write_image("boot.img", 4);
@@ -313,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_cd_boots_without_emulation),
         cmocka_unit_test(a_cd_stands_in_for_each_size_of_floppy),
         cmocka_unit_test(a_cd_stands_in_for_a_hard_disk),
+        cmocka_unit_test(syslinux_reaches_its_menu_from_a_floppy_and_a_cd),
         cmocka_unit_test(booting_moves_on_to_the_next_drive),
         cmocka_unit_test(with_nothing_to_boot_it_asks_for_a_medium),
         cmocka_unit_test(a_state_keeps_its_drives_whatever_the_lone_cd_now_is),

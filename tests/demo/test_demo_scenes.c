@@ -17,10 +17,10 @@ typedef struct Golden {
 } Golden;
 
 /* After a change that is meant, look at the picture that the failure writes, and take its CRC. */
-static const Golden wireframe = {"wireframe", 640, 480, 24, 480, 0xAA2DABB3, 120};
-static const Golden voxel_vga = {"voxel-vga", 320, 240, 24, 240, 0x6D40353F, 180};
-static const Golden voxel_lfb = {"voxel-lfb", 640, 480, 40, 480, 0x04488057, 500};
-static const Golden meshes = {"meshes", 640, 480, 28, 480, 0x2782C5C8, 220};
+static const Golden wireframe = {"wireframe", 640, 480, 24, 480, 0x02CCCC84, 120};
+static const Golden voxel_vga = {"voxel-vga", 320, 240, 24, 240, 0xE877CFEF, 180};
+static const Golden voxel_lfb = {"voxel-lfb", 640, 480, 40, 480, 0xE2CA006B, 500};
+static const Golden meshes = {"meshes", 640, 480, 28, 480, 0x62615E0C, 220};
 
 enum { WIREFRAME = KEY_1 + 1, VOXEL, MESHES };
 

@@ -64,7 +64,7 @@ static void check_memory_manager(const char *config)
 {
     make_dos_disk(config, "MEM\n");
     Run run = run_script("disk.img", AT_THE_PROMPT);
-    assert_contains(run.out, "Largest free upper memory block        61K");
+    assert_contains(run.out, "Largest free upper memory block        69K");
     assert_contains(run.out, "Total Expanded (EMS)                   15M");
 }
 

@@ -71,6 +71,17 @@ static void ems_is_there_if_it_is_asked_for(UNUSED void **state)
     assert_contains(run.out, "Free Expanded (EMS)");
 }
 
+static void format_makes_a_floppy_of_a_blank_image(UNUSED void **state)
+{
+    pack_freedos();
+    need_command("fsck.fat", "dosfstools");
+    MUST("truncate -s 1440K blank.img && " MKDISK "'%s'", software_path("format/FORMAT.EXE").text);
+    run_script("disk.img --floppy blank.img --boot c",
+               "wait-text C:\\> 9s\ntype \"format a: /v:NEW\\n\"\nwait-text ENTER 2s\nkey enter\n"
+               "wait-text \"another floppy\" 20s\n");
+    assert_contains(shell(WITH_SBIN "fsck.fat -n blank.img").out, " 0/2847 clusters");
+}
+
 static void the_alias_of_a_long_folder_is_printed(UNUSED void **state)
 {
     Run run = shell("mkdir -p 'Commander Keen 4' short && " MKDISK "Comm* short");
@@ -179,6 +190,7 @@ int main(void)
         cmocka_unit_test_setup(blaster_describes_a_pro_when_the_card_is_one, start_afresh),
         cmocka_unit_test_setup(without_a_cd_drive_nothing_complains, start_afresh),
         cmocka_unit_test_setup(ems_is_there_if_it_is_asked_for, start_afresh),
+        cmocka_unit_test_setup(format_makes_a_floppy_of_a_blank_image, start_afresh),
         cmocka_unit_test_setup(the_alias_of_a_long_folder_is_printed, start_afresh),
         cmocka_unit_test_setup(the_boards_roms_boot_it, start_afresh),
         cmocka_unit_test_setup(each_kind_of_disk_boots_in_qemu, start_afresh),

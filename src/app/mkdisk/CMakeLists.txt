@@ -2,7 +2,7 @@ target_sources(z486xl PRIVATE command.c create.c dos_download.c dos_files.c dos_
                               glide.c glide_overlay.c hmi.c startup.c text.c
                               tomb_raider.c transfer.c zip.c)
 
-foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd)
+foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd fixdpb)
     embed(dos_${name} dos/${name}.bin)
 endforeach()
 

@@ -7,8 +7,9 @@
 #define CD_DEVICE "CD1"
 
 /* Built from roms/dos. */
-extern const uint8_t dos_sbirq[], dos_issbpro[], dos_cdvolume[], dos_ifcd[];
-extern const size_t dos_sbirq_bytes, dos_issbpro_bytes, dos_cdvolume_bytes, dos_ifcd_bytes;
+extern const uint8_t dos_sbirq[], dos_issbpro[], dos_cdvolume[], dos_ifcd[], dos_fixdpb[];
+extern const size_t dos_sbirq_bytes, dos_issbpro_bytes, dos_cdvolume_bytes, dos_ifcd_bytes,
+    dos_fixdpb_bytes;
 
 Node *dos_text_file(const char *name, const char *text)
 {
@@ -48,6 +49,7 @@ static Node *make_autoexec(const Build *build, Node *parts[PARTS])
     /* The card is an option of each run, so the disk asks at start-up. */
     alloc_append(&text, "C:\\DOS\\ISSBPRO\nIF ERRORLEVEL 1 SET BLASTER=A220 I%u D1 P330 T4\n",
                  build->sound_irq);
+    alloc_append(&text, "C:\\DOS\\FIXDPB\n");
     if (parts[PART_MSCDEX])
         alloc_append(&text, "IF EXIST " CD_DEVICE " C:\\DOS\\SHSUCDX /D:" CD_DEVICE "\n"
                             "IF EXIST " CD_DEVICE " C:\\DOS\\CDVOLUME\n");
@@ -81,5 +83,6 @@ void startup_install(Build *build, Node *parts[PARTS])
     node_append(drivers, node_from_memory("ISSBPRO.COM", dos_issbpro, dos_issbpro_bytes));
     node_append(drivers, node_from_memory("CDVOLUME.COM", dos_cdvolume, dos_cdvolume_bytes));
     node_append(drivers, node_from_memory("IFCD.SYS", dos_ifcd, dos_ifcd_bytes));
+    node_append(drivers, node_from_memory("FIXDPB.COM", dos_fixdpb, dos_fixdpb_bytes));
     node_merge(root, drivers, true);
 }
