@@ -38,7 +38,7 @@ static const char *read_plain_line(Console *console)
     return byte == EOF && !length ? NULL : console->line;
 }
 
-static void obey(Console *console, const char *typed)
+static void handle_packet(Console *console, const char *typed)
 {
     bool empty = !typed[strspn(typed, BLANKS)];
     char *line = alloc_string(empty && console->repeated ? console->repeated : typed);
@@ -65,14 +65,14 @@ void console_run(Session *session)
         console.editor = host_is_terminal(stdout) ? line_editor_open(session, PROMPT) : NULL;
         puts("`help` lists the commands. Ctrl+C interrupts one.");
     }
-    debugger_tell_arrival(session->debugger);
+    debugger_print_stop(session->debugger);
     while (session->debugger && !session->closing) {
         session->interrupted = false;
         fflush(session->output);
         const char *line =
             console.editor ? line_editor_read(console.editor) : read_plain_line(&console);
         if (line && !session->interrupted && !session->closing) {
-            obey(&console, line);
+            handle_packet(&console, line);
             continue;
         }
         if (console.at_terminal)

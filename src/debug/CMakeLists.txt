@@ -2,13 +2,13 @@ target_sources(libz486xl PRIVATE
     debugger.c debugger_commands.c
     gdb/packet.c gdb/server.c gdb/stub.c
     history/past.c history/past_misses.c history/snapshot.c history/timeline.c
-    stepping/arrival.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
+    stepping/stop.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
     stepping/motion.c stepping/scanner.c
     views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)
 
 target_sources(libz486xl PRIVATE
-    profile/account.c profile/diagnosis.c profile/gauge.c profile/heat.c profile/hotspots.c
-    profile/profiler.c profile/span.c profile/tap.c
+    profile/frame.c profile/verdict.c profile/gauge.c profile/heat.c profile/hotspots.c
+    profile/profiler.c profile/span.c profile/collector.c
     export/export.c export/konata.c export/perfetto.c export/vcd.c)
 
 if(Z486XL_DISASSEMBLER)

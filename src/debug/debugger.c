@@ -8,7 +8,7 @@ static bool open_timeline(Debugger *debugger, Error *error)
 {
     Session *session = debugger->session;
     debugger->origin_count = 0;
-    debugger->in_row = false;
+    debugger->in_sequence = false;
     debugger->motion = (Motion){0};
     debugger->arrival = ARRIVAL_START;
     return timeline_open(&debugger->timeline, session_target(session), error);
@@ -64,22 +64,23 @@ bool debugger_is_sound(Debugger *debugger, Error *error)
 
 bool debugger_add_breakpoint(Debugger *debugger, Breakpoint *breakpoint, Error *error)
 {
-    debugger->in_row = false;
-    return breakpoints_add(&debugger->breakpoints, breakpoint, debugger_target(debugger), error);
+    debugger->in_sequence = false;
+    return debug_breakpoints_add(&debugger->breakpoints, breakpoint, debugger_target(debugger),
+                                 error);
 }
 
 bool debugger_delete_breakpoint(Debugger *debugger, unsigned number, Error *error)
 {
-    debugger->in_row = false;
-    return breakpoints_delete(&debugger->breakpoints, number, error);
+    debugger->in_sequence = false;
+    return debug_breakpoints_delete(&debugger->breakpoints, number, error);
 }
 
-bool motions_alike(const Motion *a, const Motion *b)
+bool debug_motions_alike(const Motion *a, const Motion *b)
 {
     return a->unit == b->unit && memcmp(&a->stalls, &b->stalls, sizeof a->stalls) == 0;
 }
 
-bool debugger_may_go_on(Debugger *debugger)
+bool debugger_poll_host(Debugger *debugger)
 {
     Session *session = debugger->session;
     if (session->host.listen)
@@ -99,46 +100,46 @@ static Arrival cut_short(Debugger *debugger)
     const Session *session = debugger->session;
     return session->stop          ? ARRIVAL_SESSION_OVER
            : session->interrupted ? ARRIVAL_INTERRUPTED
-           : session->machine     ? ARRIVAL_DEAD
+           : session->machine     ? ARRIVAL_HALTED
                                   : ARRIVAL_END;
 }
 
-static bool is_dead(const Target *target)
+static bool is_halted_for_good(const Target *target)
 {
     return target_has_halted(target) && sst_progress(target_sst(target)).at_rest &&
            input_log_next(target->inputs) == CLOCK_NEVER;
 }
 
-typedef struct Progress {
+typedef struct ForwardScan {
     Debugger *debugger;
     uint64_t left; /* units */
     bool endless;
-} Progress;
+} ForwardScan;
 
-static bool scan_slice(Progress *progress, Clock until)
+static bool scan_slice(ForwardScan *progress, Clock until)
 {
     Target *target = debugger_target(progress->debugger);
     Scanner *scanner = &progress->debugger->scanner;
-    Hit *hit = &progress->debugger->hit;
+    ScanHit *hit = &progress->debugger->hit;
     if (!scanner_is_needed(scanner))
         return target_run(target, until);
     while (target_clock(target) < until) {
-        bool going = scanner_run(scanner, until, hit);
-        progress->left -= scanner_completes_unit(scanner, hit);
+        bool going = debug_scanner_run(scanner, until, hit);
+        progress->left -= debug_scanner_completes_unit(scanner, hit);
         if (!going || !progress->left || hit->breakpoint)
             return false;
     }
     return true;
 }
 
-/* Death is looked for at fixed clocks, so that the host's slices do not decide where it stops. */
+/* A final halt is tested at fixed clocks, so that the stop does not depend on the host's slices. */
 static bool scan_forwards(void *user, Clock until)
 {
-    Progress *progress = user;
+    ForwardScan *progress = user;
     Target *target = debugger_target(progress->debugger);
     for (Clock now; (now = target_clock(target)) < until;) {
         Clock into_slice = now % TIMELINE_SLICE_CLK;
-        if ((progress->endless && !into_slice && is_dead(target)) ||
+        if ((progress->endless && !into_slice && is_halted_for_good(target)) ||
             !scan_slice(progress, MIN(until, now - into_slice + TIMELINE_SLICE_CLK)))
             return false;
         timeline_keep(&progress->debugger->timeline, target);
@@ -146,20 +147,21 @@ static bool scan_forwards(void *user, Clock until)
     return true;
 }
 
-/* A row goes on where the last step ended, with the stalls and calls that were under way then. */
-static void begin_or_continue_row(Debugger *debugger, const Motion *motion)
+/* A repeated step keeps the scanner's state: the call depth and the stalls in progress. */
+static void begin_or_continue_sequence(Debugger *debugger, const Motion *motion)
 {
     Target *target = debugger_target(debugger);
     Clock now = target_clock(target);
-    if (debugger->in_row && debugger->hit.clock == now && motions_alike(&debugger->motion, motion))
+    if (debugger->in_sequence && debugger->hit.clock == now &&
+        debug_motions_alike(&debugger->motion, motion))
         return;
-    scanner_begin(&debugger->scanner, target, motion, &debugger->breakpoints);
+    debug_scanner_begin(&debugger->scanner, target, motion, &debugger->breakpoints);
     if (motion->unit == UNIT_CLOCK)
         return;
     if (debugger->origin_count == MAX_ORIGINS)
         memmove(debugger->origins, debugger->origins + 1,
-                --debugger->origin_count * sizeof(Origin));
-    debugger->origins[debugger->origin_count++] = (Origin){now, now, *motion};
+                --debugger->origin_count * sizeof(StepOrigin));
+    debugger->origins[debugger->origin_count++] = (StepOrigin){now, now, *motion};
 }
 
 void debugger_step(Debugger *debugger, const Motion *motion)
@@ -167,11 +169,11 @@ void debugger_step(Debugger *debugger, const Motion *motion)
     Target *target = debugger_target(debugger);
     bool by_clock = motion->unit == UNIT_CLOCK;
     Clock from = target_clock(target), clocks = by_clock ? motion->count : CLOCK_NEVER;
-    Progress progress = {debugger, motion->count, clocks == CLOCK_NEVER};
+    ForwardScan progress = {debugger, motion->count, clocks == CLOCK_NEVER};
     if (motion->count) {
-        begin_or_continue_row(debugger, motion);
+        begin_or_continue_sequence(debugger, motion);
         debugger->motion = *motion;
-        debugger->hit = (Hit){0};
+        debugger->hit = (ScanHit){0};
         debugger->stepping = motion->count != CLOCK_NEVER;
         session_drive(debugger->session, clocks, scan_forwards, &progress);
         debugger->stepping = false;
@@ -179,9 +181,9 @@ void debugger_step(Debugger *debugger, const Motion *motion)
             debugger->origins[debugger->origin_count - 1].reached = target_clock(target);
     } else {
         debugger->motion = (Motion){0};
-        debugger->hit = (Hit){0};
+        debugger->hit = (ScanHit){0};
     }
-    debugger->in_row = motion->count;
+    debugger->in_sequence = motion->count;
     bool done = by_clock ? target_clock(target) - from == clocks : !progress.left;
     debugger_arrive(debugger, debugger->hit.breakpoint ? ARRIVAL_BREAKPOINT
                               : done                   ? ARRIVAL_DONE
@@ -191,7 +193,7 @@ void debugger_step(Debugger *debugger, const Motion *motion)
 void debugger_return_to(Debugger *debugger, Clock clock)
 {
     Clock now = target_clock(debugger_target(debugger));
-    debugger->in_row = false;
+    debugger->in_sequence = false;
     while (debugger->origin_count && debugger->origins[debugger->origin_count - 1].clock >= clock)
         debugger->origin_count--;
     if (clock == now)
@@ -205,8 +207,8 @@ void debugger_go_to(Debugger *debugger, Clock clock)
     Target *target = debugger_target(debugger);
     Clock now = target_clock(target), start = timeline_start(&debugger->timeline);
     debugger->motion = (Motion){0};
-    debugger->hit = (Hit){0};
-    debugger->in_row = false;
+    debugger->hit = (ScanHit){0};
+    debugger->in_sequence = false;
     if (clock < now)
         debugger_return_to(debugger, MAX(clock, start));
     else

@@ -5,24 +5,25 @@
 #include "debug/stepping/scanner.h"
 #include "session/session.h"
 
+/* Why the target stopped. */
 typedef enum {
     ARRIVAL_DONE, /* it went as far as it was asked to */
     ARRIVAL_BREAKPOINT,
-    ARRIVAL_START, /* of the history */
-    ARRIVAL_END,   /* of the trace */
-    ARRIVAL_DEAD,  /* the CPU has halted with interrupts off, and the Voodoo is at rest */
+    ARRIVAL_START,  /* of the history */
+    ARRIVAL_END,    /* of the trace */
+    ARRIVAL_HALTED, /* the CPU has halted with interrupts off, and the Voodoo is at rest */
     ARRIVAL_INTERRUPTED,
     ARRIVAL_SESSION_OVER,
 } Arrival;
 
 /*
- * Where a row of steps of one unit began. Steps back of that unit stop there too, so that N
+ * Where a sequence of steps of one unit began. Steps back of that unit stop there too, so that N
  * forwards and N back return to the same clock, wherever that was.
  */
-typedef struct Origin {
+typedef struct StepOrigin {
     Clock clock, reached;
     Motion motion;
-} Origin;
+} StepOrigin;
 
 enum { MAX_ORIGINS = 4096 };
 
@@ -34,13 +35,13 @@ struct Debugger {
     /* The last motion, and how it ended. */
     Motion motion;
     Arrival arrival;
-    Hit hit;
-    bool stepping; /* it is under way, and is no `continue` */
+    ScanHit hit;
+    bool stepping; /* a step, not a `continue`, is in progress */
 
-    Origin origins[MAX_ORIGINS];
+    StepOrigin origins[MAX_ORIGINS];
     unsigned origin_count;
     Scanner scanner;
-    bool in_row; /* the scanner stands where the last step left it */
+    bool in_sequence; /* the scanner's state is still that of the last step's end */
 };
 
 /* The history begins here. Does nothing if the session has a debugger already. */
@@ -56,7 +57,7 @@ static inline Target *debugger_target(Debugger *debugger)
 /* Fails once a trace has turned out damaged, until a step back. */
 bool debugger_is_sound(Debugger *debugger, Error *error);
 
-/* As breakpoints_add() and breakpoints_delete(). */
+/* As debug_breakpoints_add() and debug_breakpoints_delete(). */
 bool debugger_add_breakpoint(Debugger *debugger, Breakpoint *breakpoint, Error *error);
 bool debugger_delete_breakpoint(Debugger *debugger, unsigned number, Error *error);
 
@@ -69,15 +70,15 @@ void debugger_go_to(Debugger *debugger, Clock clock);
 /* The breakpoint that the run would have stopped for on its way here, or NULL. */
 const Breakpoint *debugger_breakpoint_here(Debugger *debugger);
 
-/* Says where the target stands and why. */
-void debugger_tell_arrival(Debugger *debugger);
+/* Prints the clock, the reason for the stop and the next instruction. */
+void debugger_print_stop(Debugger *debugger);
 
 /* The place of the stall that the last motion stopped at, or PLACE_ANY. */
 unsigned debugger_stall_place(Debugger *debugger);
 
 /* For the files of the debugger. */
-bool motions_alike(const Motion *a, const Motion *b);
-/* Lets the host breathe. False if the user or the session has had enough. */
-bool debugger_may_go_on(Debugger *debugger);
+bool debug_motions_alike(const Motion *a, const Motion *b);
+/* Lets the host handle its events. False if the user interrupted or the session is closing. */
+bool debugger_poll_host(Debugger *debugger);
 void debugger_arrive(Debugger *debugger, Arrival arrival);
 void debugger_return_to(Debugger *debugger, Clock clock);

@@ -10,29 +10,30 @@
 
 enum { USUAL_BYTES = 64, USUAL_INSNS = 10, MOST_LISTED = 0x10000 };
 
-typedef void Move(Debugger *debugger, const Motion *motion);
+typedef void MoveFunction(Debugger *debugger, const Motion *motion);
 
-static Outcome go(Session *session, Move *move, const Motion *motion, Error *error)
+static Outcome go(Session *session, MoveFunction *move, const Motion *motion, Error *error)
 {
     Debugger *debugger = session->debugger;
     const Target *target = debugger_target(debugger);
-    if (!motion_check(motion, target, error) ||
-        !breakpoints_check(&debugger->breakpoints, target, error))
+    if (!debug_motion_check(motion, target, error) ||
+        !debug_breakpoints_check(&debugger->breakpoints, target, error))
         return OUTCOME_FAILED;
     move(debugger, motion);
-    debugger_tell_arrival(debugger);
+    debugger_print_stop(debugger);
     return OUTCOME_DONE;
 }
 
-static Outcome go_as_told(Session *session, Move *move, const char *text, Error *error)
+static Outcome go_as_told(Session *session, MoveFunction *move, const char *text, Error *error)
 {
     Motion motion;
-    return motion_parse(text, &motion, error) ? go(session, move, &motion, error) : OUTCOME_FAILED;
+    return debug_motion_parse(text, &motion, error) ? go(session, move, &motion, error)
+                                                    : OUTCOME_FAILED;
 }
 
 static bool check_motion(const char *text, Error *error)
 {
-    return motion_parse(text, &(Motion){0}, error);
+    return debug_motion_parse(text, &(Motion){0}, error);
 }
 
 static Outcome run_step(Session *session, const Argument *arguments, Error *error)
@@ -58,7 +59,7 @@ static Outcome run_reverse_continue(Session *session, UNUSED const Argument *arg
 
 static void describe_places(FILE *out)
 {
-    words_print(out, "stages", motion_place_name);
+    words_print(out, "stages", debug_motion_place_name);
 }
 
 static void describe_motion(FILE *out)
@@ -75,7 +76,7 @@ static void describe_motion(FILE *out)
     prose(out, "stall",
           "To where a stall begins. Reasons, stages and a least length may follow: step stall "
           "join texture_miss 30clk.");
-    words_print(out, "reasons", motion_reason_name);
+    words_print(out, "reasons", debug_motion_reason_name);
     describe_places(out);
 }
 
@@ -83,7 +84,8 @@ static void describe_motion(FILE *out)
 static bool parse_clock(const char *text, const Target *target, Clock *clock, Error *error)
 {
     Error unused;
-    return parse_time(text, clock, &unused) || expression_evaluate(text, target, clock, error);
+    return parse_time(text, clock, &unused) ||
+           debug_expression_evaluate(text, target, clock, error);
 }
 
 static bool check_clock(const char *text, Error *error)
@@ -98,7 +100,7 @@ static Outcome run_goto(Session *session, const Argument *arguments, Error *erro
         (clock > LONGEST_TIME && !error_set(error, "there is no clock %" PRId64, (int64_t)clock)))
         return OUTCOME_FAILED;
     debugger_go_to(session->debugger, clock);
-    debugger_tell_arrival(session->debugger);
+    debugger_print_stop(session->debugger);
     return OUTCOME_DONE;
 }
 
@@ -110,18 +112,18 @@ static void describe_clock(FILE *out)
 
 static bool check_break(const char *text, Error *error)
 {
-    return breakpoint_parse(text, NULL, &(Breakpoint){0}, error);
+    return debug_breakpoint_parse(text, NULL, &(Breakpoint){0}, error);
 }
 
 static Outcome run_break(Session *session, const Argument *arguments, Error *error)
 {
     Debugger *debugger = session->debugger;
     Breakpoint breakpoint;
-    if (!breakpoint_parse(arguments[0].text, debugger_target(debugger), &breakpoint, error) ||
+    if (!debug_breakpoint_parse(arguments[0].text, debugger_target(debugger), &breakpoint, error) ||
         !debugger_add_breakpoint(debugger, &breakpoint, error))
         return OUTCOME_FAILED;
     fprintf(session->output, "Breakpoint %u: %s.\n", breakpoint.number,
-            breakpoint_describe(&breakpoint).text);
+            debug_breakpoint_describe(&breakpoint).text);
     return OUTCOME_DONE;
 }
 
@@ -130,7 +132,7 @@ static void describe_expressions(FILE *out)
     prose(out, "expressions",
           "As in C. [ADDRESS] is a dword of memory, beside word[...] and byte[...]. An address is "
           "linear, or else F000:FFF0 in hexadecimal, or ds:si.");
-    words_print(out, "names", expression_names);
+    words_print(out, "names", debug_expression_names);
 }
 
 static void describe_break(FILE *out)
@@ -160,7 +162,7 @@ static Outcome run_delete(Session *session, const Argument *arguments, Error *er
 static bool parse_place(const char *text, size_t *place, Error *error)
 {
     *place = PLACE_ANY;
-    return !*text || word_choose(text, motion_place_name, "stage", place, error);
+    return !*text || word_choose(text, debug_motion_place_name, "stage", place, error);
 }
 
 static bool check_why(const char *text, Error *error)
@@ -174,7 +176,7 @@ static Outcome run_why(Session *session, const Argument *arguments, Error *error
     if (!parse_place(arguments[0].text, &place, error) ||
         (place == PLACE_CPU && !target_require_cpu(debugger_target(session->debugger), error)))
         return OUTCOME_FAILED;
-    why_explain(session->debugger, (unsigned)place);
+    view_why(session->debugger, (unsigned)place);
     return OUTCOME_DONE;
 }
 
@@ -185,44 +187,46 @@ static Outcome run_show(Session *session, const Argument *arguments, Error *erro
 
 static bool check_print(const char *text, Error *error)
 {
-    return expression_evaluate(text, NULL, &(uint64_t){0}, error);
+    return debug_expression_evaluate(text, NULL, &(uint64_t){0}, error);
 }
 
 static Outcome run_print(Session *session, const Argument *arguments, Error *error)
 {
     uint64_t value;
-    if (!expression_evaluate(arguments[0].text, debugger_target(session->debugger), &value, error))
+    if (!debug_expression_evaluate(arguments[0].text, debugger_target(session->debugger), &value,
+                                   error))
         return OUTCOME_FAILED;
     fprintf(session->output, "%" PRId64 " (0x%" PRIX64 ")\n", (int64_t)value, value);
     return OUTCOME_DONE;
 }
 
-typedef struct Listing {
+typedef struct MemoryRange {
     uint32_t address, count;
-} Listing;
+} MemoryRange;
 
-static bool parse_listing(const char *text, const Target *target, Listing *listing, Error *error)
+static bool parse_listing(const char *text, const Target *target, MemoryRange *listing,
+                          Error *error)
 {
     return (!target || target_require_cpu(target, error)) &&
-           expression_take_up_to(&text, target, "an address", UINT32_MAX, &listing->address,
-                                 error) &&
+           debug_expression_take_up_to(&text, target, "an address", UINT32_MAX, &listing->address,
+                                       error) &&
            (!*text ||
-            expression_take_up_to(&text, target, "N", MOST_LISTED, &listing->count, error)) &&
+            debug_expression_take_up_to(&text, target, "N", MOST_LISTED, &listing->count, error)) &&
            words_end(text, error);
 }
 
 static bool check_dump(const char *text, Error *error)
 {
-    return parse_listing(text, NULL, &(Listing){0}, error);
+    return parse_listing(text, NULL, &(MemoryRange){0}, error);
 }
 
 static Outcome run_dump(Session *session, const Argument *arguments, Error *error)
 {
     const Target *target = debugger_target(session->debugger);
-    Listing listing = {.count = USUAL_BYTES};
+    MemoryRange listing = {.count = USUAL_BYTES};
     if (!parse_listing(arguments[0].text, target, &listing, error))
         return OUTCOME_FAILED;
-    code_dump(target_cpu(target), listing.address, listing.count, session->output);
+    view_memory(target_cpu(target), listing.address, listing.count, session->output);
     return OUTCOME_DONE;
 }
 
@@ -234,10 +238,10 @@ static bool check_disassemble(const char *text, Error *error)
 static Outcome run_disassemble(Session *session, const Argument *arguments, Error *error)
 {
     const Target *target = debugger_target(session->debugger);
-    Listing listing = {.count = USUAL_INSNS};
+    MemoryRange listing = {.count = USUAL_INSNS};
     if (!parse_listing(*arguments[0].text ? arguments[0].text : "pc", target, &listing, error))
         return OUTCOME_FAILED;
-    code_list(target_cpu(target), listing.address, listing.count, session->output);
+    view_code(target_cpu(target), listing.address, listing.count, session->output);
     return OUTCOME_DONE;
 }
 
@@ -300,34 +304,34 @@ static Outcome run_help(Session *session, const Argument *arguments, Error *erro
 
 static const ScriptCommand commands[] = {
     {"step", "Go forwards by N clocks, or N of another unit", run_step,
-     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, motion_words)}, IN_DEBUGGER, .alias = "s",
-     .repeats = true, .describe = describe_motion},
+     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, debug_motion_words)}, IN_DEBUGGER,
+     .alias = "s", .repeats = true, .describe = describe_motion},
     {"back", "Go backwards likewise", run_back,
-     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, motion_words)}, IN_DEBUGGER, .alias = "r",
-     .repeats = true, .describe = describe_motion},
+     .rules = {RULE_WORDS("[N] [UNIT]", check_motion, debug_motion_words)}, IN_DEBUGGER,
+     .alias = "r", .repeats = true, .describe = describe_motion},
     {"continue", "Run to a breakpoint", run_continue, IN_DEBUGGER, .alias = "c", .repeats = true},
     {"reverse-continue", "Run backwards to a breakpoint", run_reverse_continue, IN_DEBUGGER,
      .alias = "rc", .repeats = true},
     {"goto", "Go to a clock, past any breakpoint", run_goto,
      .rules = {RULE_WORDS("CLOCK", check_clock, NULL)}, IN_DEBUGGER, .describe = describe_clock},
     {"break", "Set a breakpoint", run_break,
-     .rules = {RULE_WORDS("WHAT [if CONDITION]", check_break, breakpoint_words)}, IN_DEBUGGER,
+     .rules = {RULE_WORDS("WHAT [if CONDITION]", check_break, debug_breakpoint_words)}, IN_DEBUGGER,
      .alias = "b", .describe = describe_break},
     {"delete", "Delete breakpoint N, or all", run_delete,
      .rules = {RULE_INTEGER("N", "0", 0, INT32_MAX)}, IN_DEBUGGER},
     {"why", "Follow the present stall to its root", run_why,
-     .rules = {RULE_WORDS("[STAGE]", check_why, motion_place_name)}, IN_DEBUGGER,
+     .rules = {RULE_WORDS("[STAGE]", check_why, debug_motion_place_name)}, IN_DEBUGGER,
      .describe = describe_places},
     {"show", "Print a view, such as pipeline", run_show,
      .rules = {RULE_CHOICE("VIEW", "view", view_names)}, IN_DEBUGGER, .describe = view_list},
     {"print", "Work out an expression", run_print,
-     .rules = {RULE_WORDS("EXPRESSION", check_print, expression_names)}, IN_DEBUGGER, .alias = "p",
-     .describe = describe_expressions},
+     .rules = {RULE_WORDS("EXPRESSION", check_print, debug_expression_names)}, IN_DEBUGGER,
+     .alias = "p", .describe = describe_expressions},
     {"dump", "Print N bytes of memory (64)", run_dump,
-     .rules = {RULE_WORDS("ADDRESS [N]", check_dump, expression_names)}, IN_DEBUGGER, .alias = "x",
-     .describe = describe_expressions},
+     .rules = {RULE_WORDS("ADDRESS [N]", check_dump, debug_expression_names)}, IN_DEBUGGER,
+     .alias = "x", .describe = describe_expressions},
     {"disassemble", "List N instructions (10)", run_disassemble,
-     .rules = {RULE_WORDS("[ADDRESS [N]]", check_disassemble, expression_names)}, IN_DEBUGGER,
+     .rules = {RULE_WORDS("[ADDRESS [N]]", check_disassemble, debug_expression_names)}, IN_DEBUGGER,
      .alias = "u", .describe = describe_expressions},
     {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
      .rules = {RULE_CHOICE("WHICH", "picture", picture_names), RULE_OUTPUT(OUTPUT_PNG)},

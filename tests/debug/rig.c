@@ -155,7 +155,7 @@ uint64_t value_of(Rig *rig, const char *expression)
     Target target = session_target(&rig->session);
     uint64_t value;
     Error error;
-    must(expression_evaluate(expression, &target, &value, &error), &error);
+    must(debug_expression_evaluate(expression, &target, &value, &error), &error);
     return value;
 }
 

@@ -40,7 +40,7 @@ static void assert_stub_ends(pid_t *stub)
 }
 
 /* Returns the lines that the commands printed with "> " before them, less that. */
-static Run converse(pid_t *stub, const char *commands)
+static Run serve_connection(pid_t *stub, const char *commands)
 {
     write_text("commands", commands);
     assert_done(shell(CONNECT "-x commands >heard 2>&1 || cat heard"));
@@ -58,7 +58,7 @@ static void it_sets_a_breakpoint_steps_and_reverse_steps(void **state)
                                   "break *%u\ncontinue\ncontinue\nreverse-continue\ntell\n"
                                   "reverse-continue\nkill\n",
                                   place, place, place);
-    assert_string_equal(converse(*state, commands).out, "0,0 3,2 6,2 3,2 -3,-1 0,0\n");
+    assert_string_equal(serve_connection(*state, commands).out, "0,0 3,2 6,2 3,2 -3,-1 0,0\n");
     assert_done(shell("grep 'No more reverse-execution history' heard"));
     free(commands);
 }
@@ -66,19 +66,19 @@ static void it_sets_a_breakpoint_steps_and_reverse_steps(void **state)
 static void it_watches_memory_both_ways_and_changes_it(void **state)
 {
     start_stub(*state);
-    Run run = converse(*state, "define tell\nprintf \"> %d\\n\", *(int *)0x2000\nend\n"
-                               "watch *(int *)0x2000\ncontinue\ncontinue\ntell\n"
-                               "reverse-continue\ntell\n"
-                               "set *(int *)0x2000 = 40\nset $ebp = 9\ncontinue\ntell\n"
-                               "printf \"> %d\\n\", $ebp\ndetach\n");
+    Run run = serve_connection(*state, "define tell\nprintf \"> %d\\n\", *(int *)0x2000\nend\n"
+                                       "watch *(int *)0x2000\ncontinue\ncontinue\ntell\n"
+                                       "reverse-continue\ntell\n"
+                                       "set *(int *)0x2000 = 40\nset $ebp = 9\ncontinue\ntell\n"
+                                       "printf \"> %d\\n\", $ebp\ndetach\n");
     assert_string_equal(run.out, "2 1 41 9\n");
 }
 
 static void monitor_has_our_commands(void **state)
 {
     start_stub(*state);
-    converse(*state, "monitor step 2 triangles\nmonitor why\nmonitor show pipline\n"
-                     "monitor break port 0x80\ncontinue\nkill\n");
+    serve_connection(*state, "monitor step 2 triangles\nmonitor why\nmonitor show pipline\n"
+                             "monitor break port 0x80\ncontinue\nkill\n");
     Run heard = shell("cat heard");
     assert_contains(unwrap(heard.out), "This is triangle 2: (4,2) (20,2) (4,18)");
     assert_contains(heard.out, "did you mean pipeline?");

@@ -45,7 +45,7 @@ static bool names_file(const ScriptCommand *command)
     return false;
 }
 
-static Outcome obey(const char *line, Session *session, Error *error)
+static Outcome handle_packet(const char *line, Session *session, Error *error)
 {
     Statement statement;
     statement_completion(&all_commands, line);
@@ -80,7 +80,7 @@ static bool take_lines(Session *session, GdbStub *stub, char *text)
             gdb_frame(&packet, line);
             going = feed(stub, packet.bytes, packet.length);
         } else {
-            ok &= obey(line, session, &error) == OUTCOME_DONE;
+            ok &= handle_packet(line, session, &error) == OUTCOME_DONE;
             going = session->debugger && !session->closing;
         }
     }
@@ -128,8 +128,9 @@ static bool run(Bytes input)
         session.machine = create_busy_machine(&config);
     must((session.replay || session.machine) && debugger_attach(&session, &error), &error);
 
-    GdbStub *stub =
-        way >= PACKETS ? gdb_stub_create(&session, (GdbLink){NULL, drop_bytes, obey}) : NULL;
+    GdbStub *stub = way >= PACKETS
+                        ? gdb_stub_create(&session, (GdbLink){NULL, drop_bytes, handle_packet})
+                        : NULL;
     char *text = memcpy(alloc_zeroed(input.size + 1), input.data, input.size);
     bool ok = true;
     if (way == RAW_PACKETS)

@@ -43,9 +43,9 @@ typedef struct Profiling {
     SessionHost outer; /* that watches for Ctrl+C */
     const ProfileOptions *options;
     Target target;
-    Findings findings;
+    ProfileResults results;
     Profiler *profiler;
-    Tap *tap;
+    SpanCollector *collector;
     Export *exports[EXPORTS];
     FILE *lines; /* standard output, unless a file has taken it */
     const char *cut_short;
@@ -60,10 +60,10 @@ static bool preset(const Invocation *given, Invocation *blank, Error *error)
     return ok;
 }
 
-static void frame_ended(void *user, const Account *frame)
+static void frame_ended(void *user, const ProfileFrame *frame)
 {
     Profiling *run = user;
-    print_frame(&run->findings, frame, run->lines);
+    profile_print_frame(&run->results, frame, run->lines);
     for (ExportName name = 0; name < EXPORTS; name++)
         if (run->exports[name] && run->exports[name]->format->frame_ended)
             run->exports[name]->format->frame_ended(run->exports[name], frame);
@@ -71,15 +71,15 @@ static void frame_ended(void *user, const Account *frame)
 
 static void begin_profile(Profiling *run)
 {
-    Profiler *profiler = profiler_create(&run->target, &run->findings.config->ddr_params);
+    Profiler *profiler = profiler_create(&run->target, &run->results.config->ddr_params);
     profiler->frame_limit = run->options->frames;
     profiler->listener = (FrameListener){run, frame_ended};
-    run->findings.profiler = run->profiler = profiler;
-    run->tap = tap_open(&run->target);
+    run->results.profiler = run->profiler = profiler;
+    run->collector = profile_collector_open(&run->target);
     for (ExportName name = 0; name < EXPORTS; name++)
         if (run->exports[name])
-            tap_add_listener(run->tap, export_listener(run->exports[name]));
-    tap_add_listener(run->tap, profiler_listener(profiler));
+            profile_collector_add_listener(run->collector, export_listener(run->exports[name]));
+    profile_collector_add_listener(run->collector, profiler_listener(profiler));
 }
 
 static Clock grant(void *context)
@@ -91,13 +91,13 @@ static Clock grant(void *context)
         run->cut_short = "the profile ends where the script debugs or changes the timing";
     else if (session->elapsed < from)
         return MIN(granted, from - session->elapsed);
-    else if (!run->tap)
+    else if (!run->collector)
         begin_profile(run);
-    else if (!tap_deliver(run->tap))
+    else if (!profile_collector_deliver(run->collector))
         run->cut_short = "the profile ends where the script loads a state";
 
     if (!run->cut_short && !profiler_is_full(run->profiler))
-        return tap_slice(run->tap);
+        return profile_collector_slice(run->collector);
     session_stop(session, STOP_QUIT);
     return 0;
 }
@@ -125,8 +125,8 @@ static bool check_options(const Invocation *invocation, Error *error)
 
 static bool open_outputs(Profiling *run, Error *error)
 {
-    static const ExportFormat *const formats[EXPORTS] = {&perfetto_format, &vcd_format,
-                                                         &konata_cpu_format, &konata_pixels_format};
+    static const ExportFormat *const formats[EXPORTS] = {&export_perfetto, &export_vcd,
+                                                         &export_konata_cpu, &export_konata_pixels};
     const ProfileOptions *options = run->options;
     const Invocation *invocation = run->boot.invocation;
     Outputs outputs = OUTPUTS(
@@ -159,7 +159,7 @@ static bool start(Profiling *run, Log *log, Error *error)
         !subject_open(invocation, &invocation->config, log, session, error))
         return false;
     run->target = session_target(session);
-    run->findings.origin = target_clock(&run->target);
+    run->results.origin = target_clock(&run->target);
     run->outer = session->host;
     session->host = (SessionHost){.context = run, .grant = grant};
 
@@ -187,7 +187,7 @@ static Status measure(Profiling *run, Error *error)
         status = run_session(&run->boot, error);
     else
         session_drive(session, CLOCK_NEVER, run_trace, &run->target);
-    tap_close(run->tap);
+    profile_collector_close(run->collector);
     if (run->target.failed) {
         *error = run->target.failure;
         return STATUS_UNUSABLE;
@@ -200,25 +200,25 @@ static Status measure(Profiling *run, Error *error)
         return status;
     }
     if (status == STATUS_DONE || run->cut_short)
-        error_set(error, "%s: %s", run->findings.name,
+        error_set(error, "%s: %s", run->results.name,
                   run->cut_short ? run->cut_short : "the run ended before the profile began");
     return STATUS_UNUSABLE;
 }
 
-/* One that fails does not cost the user the others. */
+/* If one output fails, the others are still written. */
 static bool write_outputs(Profiling *run, Error *error)
 {
     const OutputOptions *output = &run->boot.invocation->output;
-    print_summary(&run->findings, run->lines);
+    profile_print_summary(&run->results, run->lines);
     fflush(run->lines);
-    if (run->has_usual_limit && !sums_shown(&run->profiler->total))
+    if (run->has_usual_limit && !profile_frames_shown(&run->profiler->total))
         log_line(session_log(&run->boot.session),
                  "no frame was shown in that time; choose "
                  "another with --from and --stop-after, or start from a saved state");
-    bool ok = page_write(run->options->html, write_findings_page, &run->findings, error);
+    bool ok = page_write(run->options->html, profile_write_page, &run->results, error);
     ok &= !*output->screenshot || session_screenshot(&run->boot.session, output->screenshot, error);
     if (*output->report) {
-        json_t *report = findings_as_json(&run->findings);
+        json_t *report = profile_as_json(&run->results);
         report_put_crc(report, "crc_state", target_crc_state(&run->target));
         ok &= report_write(report, output->report, error);
         json_decref(report);
@@ -250,7 +250,7 @@ static Status run_profile(Invocation *invocation, Error *error)
     char *name = subject_name(invocation);
     Log log = config_log(&invocation->config);
     Profiling run = {.options = invocation->options,
-                     .findings = {.config = &invocation->config, .name = name},
+                     .results = {.config = &invocation->config, .name = name},
                      .lines = stdout};
     run_prepare(&run.boot, invocation);
 

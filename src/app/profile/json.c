@@ -25,7 +25,7 @@ static json_t *triangles_as_json(const CostlyTriangle *triangles, size_t count)
         report_put_number(entry, "clock", at->clock);
         report_put_number(entry, "clocks", at->clocks);
         report_put_number(entry, "pixels", at->pixels);
-        report_put(entry, "loss", json_string(cause_name(at->loss)));
+        report_put(entry, "loss", json_string(profile_cause_name(at->loss)));
         report_put_number(entry, "loss_clocks", at->loss_clocks);
         if (at->pixels)
             report_put(entry, "box", json_pack("[iiii]", at->left, at->top, at->right, at->bottom));
@@ -34,21 +34,21 @@ static json_t *triangles_as_json(const CostlyTriangle *triangles, size_t count)
     return list;
 }
 
-static json_t *site_as_json(const Site *site, Clock clocks)
+static json_t *site_as_json(const CodeSite *site, Clock clocks)
 {
-    return json_pack("{ss sI ss sI}", "address", site_address(site).text, "linear",
+    return json_pack("{ss sI ss sI}", "address", profile_site_address(site).text, "linear",
                      (json_int_t)site->place.linear, "instruction", site->text, "clocks",
                      (json_int_t)clocks);
 }
 
-typedef size_t SiteLister(const Hotspots *hotspots, Site *list, size_t room);
+typedef size_t SiteLister(const Hotspots *hotspots, CodeSite *list, size_t room);
 
 static json_t *sites_as_json(const Hotspots *hotspots, SiteLister *list_sites)
 {
-    Site sites[LISTED_SITES];
+    CodeSite sites[LISTED_SITES];
     size_t count = list_sites(hotspots, sites, LISTED_SITES);
     json_t *list = json_array();
-    for (const Site *site = sites; site < sites + count; site++) {
+    for (const CodeSite *site = sites; site < sites + count; site++) {
         json_t *entry = site_as_json(site, site->clocks);
         report_put_number(entry, "executions", site->executions);
         for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
@@ -59,7 +59,7 @@ static json_t *sites_as_json(const Hotspots *hotspots, SiteLister *list_sites)
     return list;
 }
 
-static void put_pc(json_t *object, const Sums *sums)
+static void put_pc(json_t *object, const ProfileCounts *sums)
 {
     static const char *const ports[DDR_PORTS] = {"ddr.scanout", "ddr.pc", "ddr.renderer"};
     report_put_number(object, "cpu.instructions", sums->instructions);
@@ -76,42 +76,44 @@ static void put_pc(json_t *object, const Sums *sums)
     }
 }
 
-static json_t *sums_as_json(const Sums *sums, Clock clock, bool has_cpu)
+static json_t *counts_as_json(const ProfileCounts *sums, Clock clock, bool has_cpu)
 {
-    Diagnosis diagnosis = diagnose(sums, has_cpu);
-    json_t *object = json_pack("{ss ss? ss}", "verdict", bottleneck_name(diagnosis.bottleneck),
-                               "reason", diagnosis.reason, "sentence", diagnosis.sentence.text);
+    ProfileVerdict verdict = profile_verdict(sums, has_cpu);
+    json_t *object =
+        json_pack("{ss ss? ss}", "verdict", profile_bottleneck_name(verdict.bottleneck), "reason",
+                  verdict.reason, "sentence", verdict.sentence.text);
     report_put_number(object, "clock", clock);
     report_put_number(object, "clocks", sums->clocks);
     report_put_number(object, "frames", sums->frames);
     report_put_number(object, "swaps", sums->swaps);
     report_put_number(object, "flips", sums->flips);
-    for (Share share = 0; share < SHARES; share++)
-        put_in(object, "shares", share_name(share), sums->shares[share]);
+    for (ProfileShare share = 0; share < SHARES; share++)
+        put_in(object, "shares", profile_share_name(share), sums->shares[share]);
     report_put_number(object, "sst.triangles", sums->triangles);
     report_put_number(object, "sst.pixels", sums->pixels);
     report_put_number(object, "sst.texture_misses", sums->texture_misses);
     report_put_number(object, "sst.buffer_misses", sums->buffer_misses);
     report_put_number(object, "sst.contention", sums->voodoo_contention);
-    for (Cause cause = 0; cause < CAUSES; cause++)
+    for (VoodooCause cause = 0; cause < CAUSES; cause++)
         if (sums->voodoo[cause])
-            put_in(object, "sst.clocks", cause_name(cause), sums->voodoo[cause]);
+            put_in(object, "sst.clocks", profile_cause_name(cause), sums->voodoo[cause]);
     if (has_cpu)
         put_pc(object, sums);
     return object;
 }
 
-static json_t *row_as_json(const Account *row, const Hotspots *hotspots)
+static json_t *row_as_json(const ProfileFrame *row, const Hotspots *hotspots)
 {
-    json_t *object = sums_as_json(&row->sums, row->clock, hotspots);
+    json_t *object = counts_as_json(&row->sums, row->clock, hotspots);
     report_put_number(object, "frame", row->frame);
-    report_put(object, "whole",
-               json_boolean(!row->is_part && sums_shown(&row->sums) == row->sums.frames));
-    report_put(object, "triangles", triangles_as_json(row->triangles, ACCOUNT_LISTED));
+    report_put(
+        object, "whole",
+        json_boolean(!row->is_partial && profile_frames_shown(&row->sums) == row->sums.frames));
+    report_put(object, "triangles", triangles_as_json(row->triangles, FRAME_LISTED));
     if (!hotspots)
         return object;
     json_t *addresses = json_array();
-    for (const HotAddress *at = row->addresses; at < row->addresses + ACCOUNT_LISTED && at->clocks;
+    for (const HotAddress *at = row->addresses; at < row->addresses + FRAME_LISTED && at->clocks;
          at++)
         json_array_append_new(addresses,
                               site_as_json(hotspots_site(hotspots, at->site), at->clocks));
@@ -121,9 +123,10 @@ static json_t *row_as_json(const Account *row, const Hotspots *hotspots)
 
 static json_t *total_as_json(const Profiler *profiler)
 {
-    json_t *total = sums_as_json(&profiler->total, profiler->began, profiler->hotspots);
+    json_t *total = counts_as_json(&profiler->total, profiler->began, profiler->hotspots);
     for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
-        put_in(total, "verdicts", bottleneck_name(bottleneck), profiler->verdicts[bottleneck]);
+        put_in(total, "verdicts", profile_bottleneck_name(bottleneck),
+               profiler->verdicts[bottleneck]);
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
         for (SstReason reason = 0; reason < SST_REASONS; reason++)
             if (profiler->stages[stage][reason])
@@ -150,18 +153,19 @@ static json_t *changed_params(const Config *config)
     return params;
 }
 
-json_t *findings_as_json(const Findings *findings)
+json_t *profile_as_json(const ProfileResults *results)
 {
-    const Profiler *profiler = findings->profiler;
+    const Profiler *profiler = results->profiler;
     json_t *rows = json_array();
     for (size_t i = 0; i < profiler->row_count; i++)
         json_array_append_new(rows, row_as_json(&profiler->rows[i], profiler->hotspots));
-    json_t *rate =
-        sums_shown(&profiler->total) > 1 ? json_real(profiler_frame_rate(profiler)) : json_null();
-    return json_pack("{ss so so sI so so so}", "source", findings->name, "absent",
+    json_t *rate = profile_frames_shown(&profiler->total) > 1
+                       ? json_real(profiler_frame_rate(profiler))
+                       : json_null();
+    return json_pack("{ss so so sI so so so}", "source", results->name, "absent",
                      profiler->hotspots ? json_array() : json_pack("[ss]", "cpu", "scanout"),
-                     "params", changed_params(findings->config), "origin",
-                     (json_int_t)findings->origin, "frames_per_second", rate, "total",
+                     "params", changed_params(results->config), "origin",
+                     (json_int_t)results->origin, "frames_per_second", rate, "total",
                      total_as_json(profiler), "frames", rows);
 }
 
@@ -174,7 +178,7 @@ static json_t *heat_as_json(const HeatMap *map, unsigned columns, unsigned rows)
             for (unsigned column = 0; column < columns; column++)
                 json_array_append_new(cells,
                                       json_integer((json_int_t)map->cells[row][column][kind]));
-        report_put(maps, heat_name(kind), cells);
+        report_put(maps, profile_heat_name(kind), cells);
     }
     return maps;
 }
@@ -205,11 +209,11 @@ static int put_script_text(const char *text, size_t size, void *to)
     return 0;
 }
 
-void write_findings_page(const void *content, FILE *to)
+void profile_write_page(const void *content, FILE *to)
 {
-    const Findings *findings = content;
-    const Profiler *profiler = findings->profiler;
-    json_t *data = findings_as_json(findings);
+    const ProfileResults *results = content;
+    const Profiler *profiler = results->profiler;
+    json_t *data = profile_as_json(results);
     fwrite(profile_page, 1, profile_page_bytes, to);
 
     Bytes png;

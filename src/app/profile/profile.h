@@ -1,21 +1,21 @@
-/* `z486xl profile`: command.c runs it, and text.c and json.c write it up. */
+/* `z486xl profile`: command.c runs it, and text.c and json.c format the results. */
 #pragma once
 
 #include <jansson.h>
 
 #include "debug/profile/profiler.h"
 
-typedef struct Findings {
+typedef struct ProfileResults {
     const Profiler *profiler;
     const Config *config;
     const char *name; /* printable */
     Clock origin;     /* the clock at which the run began, which --from counts from */
-} Findings;
+} ProfileResults;
 
-void print_frame(const Findings *findings, const Account *frame, FILE *to);
-void print_summary(const Findings *findings, FILE *to);
+void profile_print_frame(const ProfileResults *results, const ProfileFrame *frame, FILE *to);
+void profile_print_summary(const ProfileResults *results, FILE *to);
 
-json_t *findings_as_json(const Findings *findings);
+json_t *profile_as_json(const ProfileResults *results);
 
 /* A PageWriter: page.html, with that JSON, the heat maps and the picture in it. */
-void write_findings_page(const void *content, FILE *to);
+void profile_write_page(const void *content, FILE *to);

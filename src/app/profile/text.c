@@ -10,37 +10,37 @@ static double milliseconds(Clock clocks)
     return 1000.0 * (double)clocks / CLOCK_HZ;
 }
 
-void print_frame(const Findings *findings, const Account *frame, FILE *to)
+void profile_print_frame(const ProfileResults *results, const ProfileFrame *frame, FILE *to)
 {
-    const Sums *sums = &frame->sums;
-    bool has_cpu = findings->profiler->hotspots;
+    const ProfileCounts *sums = &frame->sums;
+    bool has_cpu = results->profiler->hotspots;
     if (frame->frame == 1)
         fprintf(to, "frame       ms triangles %4s both voodoo retrace idle  ddr  verdict\n",
                 has_cpu ? "cpu" : "host");
     static const int widths[SHARES] = {4, 4, 6, 7, 4};
     fprintf(to, "%5" PRIu64 "%c %7.2f %9" PRIu64, frame->frame,
-            frame->is_part || !sums_shown(sums) ? '*' : ' ', milliseconds(sums->clocks),
-            sums->triangles);
-    for (Share share = 0; share < SHARES; share++)
+            frame->is_partial || !profile_frames_shown(sums) ? '*' : ' ',
+            milliseconds(sums->clocks), sums->triangles);
+    for (ProfileShare share = 0; share < SHARES; share++)
         fprintf(to, " %*.0f%%", widths[share] - 1, percent_of(sums->shares[share], sums->clocks));
     fprintf(to, " %3.0f%%  %s\n",
             percent_of(MAX(sums->cpu_contention, sums->voodoo_contention), sums->clocks),
-            diagnose(sums, has_cpu).sentence.text);
+            profile_verdict(sums, has_cpu).sentence.text);
     fflush(to);
 }
 
-typedef struct Part {
+typedef struct NamedClocks {
     const char *name;
     Clock clocks;
-} Part;
+} NamedClocks;
 
-/* The greatest first, down to `least` percent. It uses the parts up. */
-static Phrase list_parts(Part *parts, size_t count, Clock whole, double least)
+/* Lists the parts from the largest down to `least` percent, and zeroes those that it lists. */
+static Phrase list_parts(NamedClocks *parts, size_t count, Clock whole, double least)
 {
     Phrase list = {""};
     for (;;) {
-        Part *greatest = parts;
-        for (Part *part = parts; part < parts + count; part++)
+        NamedClocks *greatest = parts;
+        for (NamedClocks *part = parts; part < parts + count; part++)
             greatest = part->clocks > greatest->clocks ? part : greatest;
         if (percent_of(greatest->clocks, whole) < least)
             return list;
@@ -52,14 +52,14 @@ static Phrase list_parts(Part *parts, size_t count, Clock whole, double least)
 
 static void print_time(const Profiler *profiler, FILE *to)
 {
-    const Sums *total = &profiler->total;
-    Part parts[CAUSES] = {0};
-    for (Share share = 0; share < SHARES; share++)
-        parts[share] = (Part){share_name(share), total->shares[share]};
+    const ProfileCounts *total = &profiler->total;
+    NamedClocks parts[CAUSES] = {0};
+    for (ProfileShare share = 0; share < SHARES; share++)
+        parts[share] = (NamedClocks){profile_share_name(share), total->shares[share]};
     prose(to, "Time", "%s", list_parts(parts, SHARES, total->clocks, 0.5).text);
 
-    for (Cause cause = 0; cause < CAUSES; cause++)
-        parts[cause] = (Part){cause_name(cause), total->voodoo[cause]};
+    for (VoodooCause cause = 0; cause < CAUSES; cause++)
+        parts[cause] = (NamedClocks){profile_cause_name(cause), total->voodoo[cause]};
     prose(to, "Voodoo", "%s", list_parts(parts, CAUSES, total->clocks, 0.5).text);
     if (!profiler->hotspots) {
         prose(to, "CPU",
@@ -68,10 +68,10 @@ static void print_time(const Profiler *profiler, FILE *to)
         return;
     }
     _Static_assert(REASON_COUNT + 1 <= CAUSES, "the reasons and polling have room");
-    parts[REASON_COUNT] = (Part){"polling", 0};
+    parts[REASON_COUNT] = (NamedClocks){"polling", 0};
     for (CpuReason reason = 0; reason < REASON_COUNT; reason++) {
         parts[reason] =
-            (Part){cpu_reason_name(reason), total->cpu[reason] - total->polling[reason]};
+            (NamedClocks){cpu_reason_name(reason), total->cpu[reason] - total->polling[reason]};
         parts[REASON_COUNT].clocks += total->polling[reason];
     }
     prose(to, "CPU", "%s", list_parts(parts, REASON_COUNT + 1, total->clocks, 0.5).text);
@@ -80,61 +80,62 @@ static void print_time(const Profiler *profiler, FILE *to)
           percent_of(total->voodoo_contention, total->clocks));
 }
 
-static Phrase main_reasons(const Site *site)
+static Phrase main_reasons(const CodeSite *site)
 {
     enum { LEAST_PERCENT = 5 };
-    Part parts[REASON_COUNT];
+    NamedClocks parts[REASON_COUNT];
     for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
-        parts[reason] = (Part){cpu_reason_name(reason), site->reasons[reason]};
+        parts[reason] = (NamedClocks){cpu_reason_name(reason), site->reasons[reason]};
     return list_parts(parts, REASON_COUNT, site->clocks, LEAST_PERCENT);
 }
 
 static void print_sites(const Profiler *profiler, FILE *to)
 {
-    Site sites[LISTED];
+    CodeSite sites[LISTED];
     size_t count = hotspots_routines(profiler->hotspots, sites, LISTED);
     for (size_t i = 0; i < count; i++)
         prose(to, i ? "" : "Routines", "%4.1f%%  %s  %s",
-              percent_of(sites[i].clocks, profiler->total.clocks), site_address(&sites[i]).text,
-              main_reasons(&sites[i]).text);
+              percent_of(sites[i].clocks, profiler->total.clocks),
+              profile_site_address(&sites[i]).text, main_reasons(&sites[i]).text);
     count = hotspots_addresses(profiler->hotspots, sites, LISTED);
     for (size_t i = 0; i < count; i++)
         prose(to, i ? "" : "Addresses", "%4.1f%%  %s  %s: %s",
-              percent_of(sites[i].clocks, profiler->total.clocks), site_address(&sites[i]).text,
-              sites[i].text, main_reasons(&sites[i]).text);
+              percent_of(sites[i].clocks, profiler->total.clocks),
+              profile_site_address(&sites[i]).text, sites[i].text, main_reasons(&sites[i]).text);
 }
 
-static void print_triangles(const Findings *findings, FILE *to)
+static void print_triangles(const ProfileResults *results, FILE *to)
 {
-    const CostlyTriangle *triangle = findings->profiler->triangles;
+    const CostlyTriangle *triangle = results->profiler->triangles;
     for (size_t i = 0; i < LISTED && triangle->clocks; i++, triangle++)
         fprintf(to, "%-14s %" PRIu64 ", from %" PRIu64 "clk: %" PRIu64 " clocks, %s, %s %.0f%%\n",
-                i ? "" : "Triangles", triangle->number, triangle->clock - findings->origin,
+                i ? "" : "Triangles", triangle->number, triangle->clock - results->origin,
                 triangle->clocks, phrase_count(triangle->pixels, "pixel").text,
-                cause_name(triangle->loss), percent_of(triangle->loss_clocks, triangle->clocks));
+                profile_cause_name(triangle->loss),
+                percent_of(triangle->loss_clocks, triangle->clocks));
 }
 
-void print_summary(const Findings *findings, FILE *to)
+void profile_print_summary(const ProfileResults *results, FILE *to)
 {
-    const Profiler *profiler = findings->profiler;
-    const Sums *total = &profiler->total;
+    const Profiler *profiler = results->profiler;
+    const ProfileCounts *total = &profiler->total;
     Phrase rate = {""}, verdicts = {""};
-    if (sums_shown(total) > 1)
+    if (profile_frames_shown(total) > 1)
         rate = phrase(", %.1f frames a second", profiler_frame_rate(profiler));
     for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
         if (profiler->verdicts[bottleneck])
             phrase_add(&verdicts, "%s%" PRIu64 " %s", *verdicts.text ? ", " : "",
-                       profiler->verdicts[bottleneck], bottleneck_name(bottleneck));
+                       profiler->verdicts[bottleneck], profile_bottleneck_name(bottleneck));
 
     fputs("(* is not a whole frame from one swap or page flip to the next)\n\n", to);
-    prose(to, "Profile", "%s: %.2f ms, %s%s, %s%s", findings->name, milliseconds(total->clocks),
+    prose(to, "Profile", "%s: %.2f ms, %s%s, %s%s", results->name, milliseconds(total->clocks),
           total->flips ? phrase("%s, ", phrase_count(total->flips, "page flip").text).text : "",
           phrase_count(total->swaps, "swap").text, phrase_count(total->triangles, "triangle").text,
           rate.text);
-    prose(to, "Verdict", "%s", diagnose(total, profiler->hotspots).sentence.text);
+    prose(to, "Verdict", "%s", profile_verdict(total, profiler->hotspots).sentence.text);
     prose(to, "Frames", "%s", verdicts.text);
     print_time(profiler, to);
     if (profiler->hotspots)
         print_sites(profiler, to);
-    print_triangles(findings, to);
+    print_triangles(results, to);
 }

@@ -10,7 +10,7 @@
 
 typedef struct SweepOptions {
     BootOptions boot;
-    Grid grid;
+    SweepGrid grid;
     uint32_t jobs;
     OptionPath csv, plot, report;
     bool headless;
@@ -18,7 +18,7 @@ typedef struct SweepOptions {
 
 static bool set_axis(void *options, const char *text, Error *error)
 {
-    return grid_add_axis(&((SweepOptions *)options)->grid, text, error);
+    return sweep_add_axis(&((SweepOptions *)options)->grid, text, error);
 }
 
 #define FIELD(type, field) OPTION_FIELD(type, SweepOptions, field)
@@ -39,24 +39,24 @@ static const Option sweep_options[] = {
 static bool preset(const Invocation *given, Invocation *blank, Error *error)
 {
     bool ok = subject_preset(given, blank, error);
-    if (grid_wants_exact_timing(&((const SweepOptions *)given->options)->grid))
+    if (sweep_wants_exact_timing(&((const SweepOptions *)given->options)->grid))
         subject_choose_exact_timing(&blank->config);
     return ok;
 }
 
-typedef struct Progress {
+typedef struct SweepProgress {
     Sweep *sweep;
     atomic_size_t done;
     atomic_bool failed;
-} Progress;
+} SweepProgress;
 
 static void run_row(void *user, size_t index)
 {
-    Progress *progress = user;
+    SweepProgress *progress = user;
     Sweep *sweep = progress->sweep;
     if (progress->failed)
         return;
-    row_measure(sweep, &sweep->rows[index]);
+    sweep_row_measure(sweep, &sweep->rows[index]);
     if (sweep->rows[index].failed)
         progress->failed = true;
     size_t done = ++progress->done;
@@ -64,7 +64,7 @@ static void run_row(void *user, size_t index)
         fprintf(stderr, "%zu of %zu rows\r", done, sweep->count);
 }
 
-/* Opens the subject once, so that a bad file is told of before any row runs. */
+/* Opens the subject once, so that a bad file is reported before any row runs. */
 static bool check_files(const Invocation *invocation, Error *error)
 {
     const SweepOptions *options = invocation->options;
@@ -82,14 +82,14 @@ static bool check_files(const Invocation *invocation, Error *error)
 
 static bool measure_all(Sweep *sweep, size_t jobs, Error *error)
 {
-    jobs_run(sweep->count, jobs, run_row, &(Progress){.sweep = sweep});
+    jobs_run(sweep->count, jobs, run_row, &(SweepProgress){.sweep = sweep});
     if (host_is_terminal(stderr))
         fputs("\033[K", stderr);
-    for (const Row *row = sweep->rows; row < sweep->rows + sweep->count; row++)
+    for (const SweepRow *row = sweep->rows; row < sweep->rows + sweep->count; row++)
         if (row->failed)
             return error_set(error, "%s", row->failure.message);
     for (size_t i = 0; i < sweep->count; i++)
-        row_compare(&sweep->rows[i], &sweep->rows[sweep->baseline]);
+        sweep_row_compare(&sweep->rows[i], &sweep->rows[sweep->baseline]);
     return true;
 }
 
@@ -97,9 +97,9 @@ static bool write_outputs(const Sweep *sweep, const SweepOptions *options, Error
 {
     bool stdout_taken =
         is_stdout(options->csv) || is_stdout(options->plot) || is_stdout(options->report);
-    write_sweep_table(sweep, stdout_taken ? stderr : stdout);
-    bool ok = page_write(options->csv, write_sweep_csv, sweep, error);
-    ok &= page_write(options->plot, write_sweep_plot, sweep, error);
+    sweep_write_table(sweep, stdout_taken ? stderr : stdout);
+    bool ok = page_write(options->csv, sweep_write_csv, sweep, error);
+    ok &= page_write(options->plot, sweep_write_plot, sweep, error);
     if (*options->report) {
         json_t *report = sweep_as_json(sweep);
         ok &= report_write(report, options->report, error);

@@ -3,12 +3,12 @@
 #include "app/sweep/sweep.h"
 #include "base/alloc.h"
 
-static bool name_axis(Axis *axis, const char *name, Error *error)
+static bool name_axis(SweepAxis *axis, const char *name, Error *error)
 {
     for (const ParamGroup *group = config_param_groups; group->table; group++) {
         const Param *param = param_find(group->table, name);
         if (param) {
-            *axis = (Axis){.name = param->name, .offset = group->offset + param->offset};
+            *axis = (SweepAxis){.name = param->name, .offset = group->offset + param->offset};
             return true;
         }
     }
@@ -16,11 +16,11 @@ static bool name_axis(Axis *axis, const char *name, Error *error)
     if (!option || option->unsaved ||
         (option->kind != OPTION_NUMBER && option->kind != OPTION_CHOICE))
         return error_set(error, "there is no parameter \"%s\"; `z486xl params` lists them", name);
-    *axis = (Axis){.name = option->name, .option = option, .offset = option->offset};
+    *axis = (SweepAxis){.name = option->name, .option = option, .offset = option->offset};
     return true;
 }
 
-static bool set_value(const Axis *axis, const char *value, Config *config, Error *error)
+static bool set_value(const SweepAxis *axis, const char *value, Config *config, Error *error)
 {
     if (axis->option)
         return option_set(axis->option, config, value, error);
@@ -31,7 +31,7 @@ static bool set_value(const Axis *axis, const char *value, Config *config, Error
 }
 
 /* In one spelling, so that equal values are equal words. */
-static void get_value(const Axis *axis, const Config *config, SweepWord word)
+static void get_value(const SweepAxis *axis, const Config *config, SweepWord word)
 {
     uint32_t value = load_le32((const char *)config + axis->offset);
     if (!axis->option || axis->option->kind == OPTION_NUMBER) {
@@ -44,7 +44,7 @@ static void get_value(const Axis *axis, const Config *config, SweepWord word)
     snprintf(word, SWEEP_WORD_BYTES, "%.*s", (int)strcspn(choice, "|"), choice);
 }
 
-static bool add_values(Axis *axis, char *list, Error *error)
+static bool add_values(SweepAxis *axis, char *list, Error *error)
 {
     Config config;
     config_init(&config);
@@ -63,7 +63,7 @@ static bool add_values(Axis *axis, char *list, Error *error)
     return true;
 }
 
-bool grid_add_axis(Grid *grid, const char *text, Error *error)
+bool sweep_add_axis(SweepGrid *grid, const char *text, Error *error)
 {
     if (!strchr(text, '='))
         return error_set(error, "set needs NAME=VALUE,VALUE..., not \"%s\"", text);
@@ -71,7 +71,7 @@ bool grid_add_axis(Grid *grid, const char *text, Error *error)
         return error_set(error, "a sweep has at most %d of --set", MAX_AXES);
     char *name = alloc_string(text), *values = name;
     strsep(&values, "=");
-    Axis *axis = &grid->axes[grid->count];
+    SweepAxis *axis = &grid->axes[grid->count];
     bool ok = name_axis(axis, name, error) && add_values(axis, values, error);
     free(name);
     for (size_t i = 0; ok && i < grid->count; i++)
@@ -81,10 +81,10 @@ bool grid_add_axis(Grid *grid, const char *text, Error *error)
     return ok;
 }
 
-bool grid_wants_exact_timing(const Grid *grid)
+bool sweep_wants_exact_timing(const SweepGrid *grid)
 {
     bool has_param = false;
-    for (const Axis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
+    for (const SweepAxis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
         if (axis->offset == offsetof(Config, timing) || axis->offset == offsetof(Config, cpu_mhz) ||
             axis->offset == offsetof(Config, sst_mhz))
             return false;
@@ -93,7 +93,7 @@ bool grid_wants_exact_timing(const Grid *grid)
     return has_param;
 }
 
-bool row_config(const Sweep *sweep, const Row *row, Config *config, Error *error)
+bool sweep_row_config(const Sweep *sweep, const SweepRow *row, Config *config, Error *error)
 {
     *config = sweep->invocation->config;
     for (size_t i = 0; i < sweep->grid->count; i++)
@@ -102,7 +102,7 @@ bool row_config(const Sweep *sweep, const Row *row, Config *config, Error *error
     return config_check(config, error);
 }
 
-Phrase row_label(const Sweep *sweep, const Row *row, size_t first_axis)
+Phrase sweep_row_label(const Sweep *sweep, const SweepRow *row, size_t first_axis)
 {
     Phrase label = {""};
     for (size_t i = first_axis; i < sweep->grid->count; i++)
@@ -113,7 +113,7 @@ Phrase row_label(const Sweep *sweep, const Row *row, size_t first_axis)
 
 bool sweep_make_rows(Sweep *sweep, Error *error)
 {
-    const Grid *grid = sweep->grid;
+    const SweepGrid *grid = sweep->grid;
     size_t count = 1;
     for (size_t i = 0; i < grid->count; i++)
         count *= grid->axes[i].count;
@@ -122,7 +122,7 @@ bool sweep_make_rows(Sweep *sweep, Error *error)
     if (count > MAX_ROWS)
         return error_set(error, "the grid has %zu rows, and the limit is %d", count, MAX_ROWS);
 
-    Row *rows = sweep->rows = alloc_zeroed((count + 1) * sizeof *rows);
+    SweepRow *rows = sweep->rows = alloc_zeroed((count + 1) * sizeof *rows);
     for (size_t i = 0; i < grid->count; i++)
         get_value(&grid->axes[i], &sweep->invocation->config, rows[0].values[i]);
     for (size_t index = 1; index <= count; index++) {
@@ -132,7 +132,7 @@ bool sweep_make_rows(Sweep *sweep, Error *error)
         if (memcmp(rows[index].values, rows[0].values, sizeof rows[0].values) == 0)
             sweep->baseline = index;
         Config config;
-        if (!row_config(sweep, &rows[index], &config, error))
+        if (!sweep_row_config(sweep, &rows[index], &config, error))
             return false;
     }
     sweep->first_in_grid = !sweep->baseline;

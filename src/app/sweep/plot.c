@@ -14,45 +14,45 @@ enum {
     CHARACTER = 8
 };
 
-typedef struct Measure {
+typedef struct PlotMetric {
     const char *title;
-    double (*of)(const Row *row); /* 0 where a row has none */
-} Measure;
+    double (*of)(const SweepRow *row); /* 0 where a row has none */
+} PlotMetric;
 
 typedef struct Plot {
     const Sweep *sweep;
-    Measure measure;
+    PlotMetric measure;
     size_t lines;
     double step, top;
     unsigned legend_rows;
     FILE *to;
 } Plot;
 
-static double milliseconds(const Row *row)
+static double milliseconds(const SweepRow *row)
 {
     return row->finished ? 1000.0 * (double)row->clocks / CLOCK_HZ : 0;
 }
 
-static double instruction_rate(const Row *row)
+static double instruction_rate(const SweepRow *row)
 {
     return row->clocks ? (double)row->instructions * BOARD_MHZ / (double)row->clocks : 0;
 }
 
-static double triangles(const Row *row)
+static double triangles(const SweepRow *row)
 {
     return (double)row->triangles;
 }
 
-static Measure measure_for(const Sweep *sweep)
+static PlotMetric measure_for(const Sweep *sweep)
 {
-    const Row *baseline = &sweep->rows[sweep->baseline];
+    const SweepRow *baseline = &sweep->rows[sweep->baseline];
     if (baseline->finished)
-        return (Measure){"Milliseconds to the end; less is better", milliseconds};
-    if (row_frame_rate(baseline) > 0)
-        return (Measure){"Frames a second", row_frame_rate};
+        return (PlotMetric){"Milliseconds to the end; less is better", milliseconds};
+    if (sweep_row_frame_rate(baseline) > 0)
+        return (PlotMetric){"Frames a second", sweep_row_frame_rate};
     if (baseline->instructions)
-        return (Measure){"Million instructions a second", instruction_rate};
-    return (Measure){"Triangles", triangles};
+        return (PlotMetric){"Million instructions a second", instruction_rate};
+    return (PlotMetric){"Triangles", triangles};
 }
 
 static double x_of(const Plot *plot, size_t value)
@@ -77,7 +77,7 @@ static void choose_scale(Plot *plot)
 
 static void put_axes(const Plot *plot)
 {
-    const Axis *axis = &plot->sweep->grid->axes[0];
+    const SweepAxis *axis = &plot->sweep->grid->axes[0];
     for (int i = 0; i <= lround(plot->top / plot->step); i++)
         fprintf(plot->to,
                 "<path d=\"M%d %.1fh%d\" stroke=\"#ddd\"/>"
@@ -106,9 +106,9 @@ static void put_line(Plot *plot, size_t line)
     static const char *const dashes[] = {"none", "7 3", "2 3"};
     const Sweep *sweep = plot->sweep;
     const char *color = colors[line % COUNT_OF(colors)];
-    const Row *first = &sweep->rows[sweep->first_in_grid + line];
+    const SweepRow *first = &sweep->rows[sweep->first_in_grid + line];
     size_t count = sweep->grid->axes[0].count;
-    int legend = plot->lines > 1 ? put_legend(plot, row_label(sweep, first, 1).text) : 0;
+    int legend = plot->lines > 1 ? put_legend(plot, sweep_row_label(sweep, first, 1).text) : 0;
 
     fprintf(plot->to, "<path fill=\"none\" stroke=\"%s\" stroke-width=\"2\" ", color);
     fprintf(plot->to, "stroke-dasharray=\"%s\" d=\"",
@@ -125,15 +125,15 @@ static void put_line(Plot *plot, size_t line)
     fputs("\"/>\n", plot->to);
 
     for (size_t i = 0; i < count; i++) {
-        const Row *row = first + i * plot->lines;
+        const SweepRow *row = first + i * plot->lines;
         double figure = plot->measure.of(row);
         if (figure > 0)
             fprintf(plot->to,
                     "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\" stroke=\"%s\" stroke-width=\"2\" "
                     "fill=\"%s\"><title>%s: %.4g</title></circle>\n",
                     x_of(plot, i), y_of(plot, figure), color,
-                    row->path == PATH_COMMANDS_DIFFER ? "#fff" : color,
-                    row_label(sweep, row, 0).text, figure);
+                    row->comparison == COMPARED_COMMANDS_DIFFER ? "#fff" : color,
+                    sweep_row_label(sweep, row, 0).text, figure);
     }
 }
 
@@ -146,7 +146,7 @@ static void put_baseline(Plot *plot)
             MARGIN + WIDTH + 20, legend);
     bool any_differs = false;
     for (size_t i = 0; i < sweep->count; i++)
-        any_differs |= sweep->rows[i].path == PATH_COMMANDS_DIFFER;
+        any_differs |= sweep->rows[i].comparison == COMPARED_COMMANDS_DIFFER;
     if (!any_differs)
         return;
     legend = put_legend(plot, "other Voodoo commands");
@@ -156,7 +156,7 @@ static void put_baseline(Plot *plot)
         MARGIN + WIDTH + 34, legend);
 }
 
-void write_sweep_plot(const void *content, FILE *to)
+void sweep_write_plot(const void *content, FILE *to)
 {
     const Sweep *sweep = content;
     Plot plot = {.sweep = sweep,
@@ -164,7 +164,7 @@ void write_sweep_plot(const void *content, FILE *to)
                  .lines = (sweep->count - sweep->first_in_grid) / sweep->grid->axes[0].count,
                  .to = to};
     choose_scale(&plot);
-    size_t characters = MAX(strlen(row_label(sweep, sweep->rows, 1).text), 21);
+    size_t characters = MAX(strlen(sweep_row_label(sweep, sweep->rows, 1).text), 21);
     fprintf(to,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" "
             "font-family=\"sans-serif\" font-size=\"13\">\n"

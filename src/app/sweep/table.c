@@ -13,26 +13,26 @@ typedef enum {
     COLUMN_SPEED_UP,
     COLUMN_NOTE,
     COLUMNS
-} Column;
+} SweepColumn;
 
 static const char *const keys[COLUMNS] = {
     "clocks", "instructions", "triangles", "swaps", "frames_per_second", "speed_up", "note"};
 
-static Phrase note_of(const Sweep *sweep, const Row *row)
+static Phrase note_of(const Sweep *sweep, const SweepRow *row)
 {
     if (row == &sweep->rows[sweep->baseline])
         return phrase("baseline");
-    switch (row->path) {
-    case PATH_PIXELS_DIFFER: return phrase("other pixels from the same commands");
-    case PATH_COMMANDS_DIFFER:
-        return phrase("Voodoo commands differ from frame %" PRIu64, row->parting_frame);
-    case PATH_UNKNOWN: return phrase("no swap to compare");
+    switch (row->comparison) {
+    case COMPARED_PIXELS_DIFFER: return phrase("other pixels from the same commands");
+    case COMPARED_COMMANDS_DIFFER:
+        return phrase("Voodoo commands differ from frame %" PRIu64, row->first_different_frame);
+    case COMPARED_NOTHING: return phrase("no swap to compare");
     default: return (Phrase){""};
     }
 }
 
 /* Empty where there is no figure. */
-static Phrase cell(const Sweep *sweep, const Row *row, Column column)
+static Phrase cell(const Sweep *sweep, const SweepRow *row, SweepColumn column)
 {
     Phrase none = {""};
     switch (column) {
@@ -42,7 +42,7 @@ static Phrase cell(const Sweep *sweep, const Row *row, Column column)
     case COLUMN_TRIANGLES: return phrase("%" PRIu64, row->triangles);
     case COLUMN_SWAPS: return phrase("%zu", row->swaps_shown);
     case COLUMN_FRAME_RATE:
-        return row_frame_rate(row) > 0 ? phrase("%.2f", row_frame_rate(row)) : none;
+        return sweep_row_frame_rate(row) > 0 ? phrase("%.2f", sweep_row_frame_rate(row)) : none;
     case COLUMN_SPEED_UP: return row->speed_up > 0 ? phrase("%.3f", row->speed_up) : none;
     default: return note_of(sweep, row);
     }
@@ -56,11 +56,11 @@ static Phrase table_cell(const Sweep *sweep, size_t line, size_t place)
     size_t axes = sweep->grid->count;
     if (!line)
         return phrase("%s", place < axes ? sweep->grid->axes[place].name : headings[place - axes]);
-    const Row *row = &sweep->rows[line - 1];
+    const SweepRow *row = &sweep->rows[line - 1];
     return place < axes ? phrase("%s", row->values[place]) : cell(sweep, row, place - axes);
 }
 
-void write_sweep_table(const void *content, FILE *to)
+void sweep_write_table(const void *content, FILE *to)
 {
     const Sweep *sweep = content;
     size_t axes = sweep->grid->count, note = axes + COLUMN_NOTE;
@@ -95,7 +95,7 @@ static void put_file_name(const char *name, FILE *to)
     fputc('"', to);
 }
 
-void write_sweep_csv(const void *content, FILE *to)
+void sweep_write_csv(const void *content, FILE *to)
 {
     const Sweep *sweep = content;
     size_t axes = sweep->grid->count;
@@ -111,19 +111,19 @@ void write_sweep_csv(const void *content, FILE *to)
     }
 }
 
-static json_t *row_as_json(const Sweep *sweep, const Row *row)
+static json_t *row_as_json(const Sweep *sweep, const SweepRow *row)
 {
-    static const char *const commands[] = {[PATH_SAME] = "same",
-                                           [PATH_PIXELS_DIFFER] = "same",
-                                           [PATH_COMMANDS_DIFFER] = "differ",
-                                           [PATH_UNKNOWN] = "unknown"};
+    static const char *const commands[] = {[COMPARED_SAME] = "same",
+                                           [COMPARED_PIXELS_DIFFER] = "same",
+                                           [COMPARED_COMMANDS_DIFFER] = "differ",
+                                           [COMPARED_NOTHING] = "unknown"};
     json_t *values = json_object();
     for (size_t i = 0; i < sweep->grid->count; i++)
         json_object_set_new(values, sweep->grid->axes[i].name, json_string(row->values[i]));
     json_t *object =
         json_pack("{so sb ss}", "set", values, "baseline", row == &sweep->rows[sweep->baseline],
-                  "commands", commands[row->path]);
-    for (Column column = 0; column < COLUMN_NOTE; column++) {
+                  "commands", commands[row->comparison]);
+    for (SweepColumn column = 0; column < COLUMN_NOTE; column++) {
         json_t *number = json_loads(cell(sweep, row, column).text, JSON_DECODE_ANY, NULL);
         report_put(object, keys[column], number ? number : json_null());
     }

@@ -15,7 +15,7 @@ Export *export_open(const ExportFormat *format, const char *path, const Target *
     return NULL;
 }
 
-static void hear(void *user, const Span *span)
+static void on_span(void *user, const ProfileSpan *span)
 {
     Export *export = user;
     if (!export->has_begun) {
@@ -24,7 +24,8 @@ static void hear(void *user, const Span *span)
     }
     if (!export->has_content) {
         export->began = export->now = span->clock;
-        export->has_content = !export->format->awaits || span->events & export->format->awaits;
+        export->has_content =
+            !export->format->start_events || span->events & export->format->start_events;
         if (!export->has_content)
             return;
     }
@@ -32,15 +33,15 @@ static void hear(void *user, const Span *span)
     export->was_cut |= span->clocks > left;
     if (!left)
         return;
-    Span cut = *span;
+    ProfileSpan cut = *span;
     cut.clocks = (uint32_t)MIN(span->clocks, left);
-    export->format->hear(export, &cut);
+    export->format->on_span(export, &cut);
     export->now += cut.clocks;
 }
 
 SpanListener export_listener(Export *export)
 {
-    return (SpanListener){export, hear};
+    return (SpanListener){export, on_span};
 }
 
 bool export_close(Export *export, bool keep, Error *error)

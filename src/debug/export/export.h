@@ -1,32 +1,32 @@
-/* Files for other people's viewers. Each is written from a tap's spans, as they come. */
+/* Files for external viewers. Each is streamed from a collector's spans. */
 #pragma once
 
-#include "debug/profile/account.h"
-#include "debug/profile/tap.h"
+#include "debug/profile/collector.h"
+#include "debug/profile/frame.h"
 #include "trace/output.h"
 
 typedef struct Export Export;
 
 typedef struct ExportFormat {
-    size_t bytes; /* of a struct that begins with the Export, and begins zeroed */
-    void (*begin)(Export *export, const Span *first);
-    void (*hear)(Export *export, const Span *span);
+    size_t bytes; /* the size of the format's struct, whose first member is the Export */
+    void (*begin)(Export *export, const ProfileSpan *first);
+    void (*on_span)(Export *export, const ProfileSpan *span);
     void (*end)(Export *export);
-    void (*frame_ended)(Export *export, const Account *frame); /* may be NULL */
-    uint32_t awaits; /* its length counts from the first of these Span.events; 0 for none */
+    void (*frame_ended)(Export *export, const ProfileFrame *frame); /* may be NULL */
+    uint32_t start_events; /* its length counts from the first of these events; 0 for none */
 } ExportFormat;
 
 struct Export {
     const ExportFormat *format;
     OutputFile file;
     const Target *target;
-    Clock length; /* that it may cover */
+    Clock length; /* the most clocks that the file may cover */
     Clock began, now;
     bool has_begun, has_content;
     bool was_cut; /* it leaves out the end of the run, or some of the detail there */
 };
 
-extern const ExportFormat konata_cpu_format, konata_pixels_format, perfetto_format, vcd_format;
+extern const ExportFormat export_konata_cpu, export_konata_pixels, export_perfetto, export_vcd;
 
 Export *export_open(const ExportFormat *format, const char *path, const Target *target,
                     Clock length, Error *error);

@@ -9,7 +9,7 @@ typedef struct Kanata {
     uint64_t rows, retired;
 } Kanata;
 
-static void begin(Export *export, UNUSED const Span *first)
+static void begin(Export *export, UNUSED const ProfileSpan *first)
 {
     ((Kanata *)export)->clock = CLOCK_NEVER;
     PUT(export, "Kanata\t0004\n");
@@ -74,7 +74,7 @@ static void end_instruction(Export *export)
         end_row(log, log->rows - 1, false);
 }
 
-static void hear_cpu(Export *export, const Span *span)
+static void on_cpu_span(Export *export, const ProfileSpan *span)
 {
     CpuLog *cpu_log = (CpuLog *)export;
     Kanata *log = &cpu_log->log;
@@ -87,7 +87,7 @@ static void hear_cpu(Export *export, const Span *span)
         return;
     if (is_new) {
         end_instruction(export);
-        Disassembly code = disassemble(target_cpu(export->target), cpu->place);
+        Disassembly code = debug_disassemble(target_cpu(export->target), cpu->place);
         if (cpu->kind == CPU_STEP_HANDLER)
             code.text = phrase("(into the handler of vector %02Xh)", cpu->vector);
         else if (!log->rows && !span->step_begins)
@@ -104,8 +104,8 @@ static void hear_cpu(Export *export, const Span *span)
         start_stall(log, log->rows - 1, 0, stall_names[cpu->reason], cpu_reason_name(cpu->reason));
 }
 
-const ExportFormat konata_cpu_format = {
-    .bytes = sizeof(CpuLog), .begin = begin, .hear = hear_cpu, .end = end_instruction};
+const ExportFormat export_konata_cpu = {
+    .bytes = sizeof(CpuLog), .begin = begin, .on_span = on_cpu_span, .end = end_instruction};
 
 /* The Voodoo's streamed pixels. Rows are numbered as the pixels are, from the first one issued. */
 
@@ -129,12 +129,12 @@ typedef struct PixelLog {
 } PixelLog;
 
 /* Negative while pixels from before the first row are still passing. */
-static int64_t rows_past(const PixelLog *pixels, const Span *span, SstPixelMark mark)
+static int64_t rows_past(const PixelLog *pixels, const ProfileSpan *span, SstPixelMark mark)
 {
     return (int32_t)(span->voodoo->interval.pixels[mark] - pixels->first);
 }
 
-static void follow_stalls(PixelLog *pixels, const Span *span)
+static void follow_stalls(PixelLog *pixels, const ProfileSpan *span)
 {
     for (size_t i = 0; i < COUNT_OF(stalling); i++) {
         SstReason reason = span->voodoo->interval.reasons[stalling[i].stage];
@@ -153,7 +153,7 @@ static void follow_stalls(PixelLog *pixels, const Span *span)
     }
 }
 
-static void pass_mark(PixelLog *pixels, const Span *span, SstPixelMark mark, uint64_t row)
+static void pass_mark(PixelLog *pixels, const ProfileSpan *span, SstPixelMark mark, uint64_t row)
 {
     static const char *const failures[] = {"", "chroma key", "depth test", "alpha test", "stipple"};
     Kanata *log = &pixels->log;
@@ -183,7 +183,7 @@ static void pass_mark(PixelLog *pixels, const Span *span, SstPixelMark mark, uin
     }
 }
 
-static void hear_pixels(Export *export, const Span *span)
+static void on_pixel_span(Export *export, const ProfileSpan *span)
 {
     PixelLog *pixels = (PixelLog *)export;
     if (!pixels->log.rows)
@@ -204,8 +204,8 @@ static void end_pixels(Export *export)
     }
 }
 
-const ExportFormat konata_pixels_format = {.bytes = sizeof(PixelLog),
+const ExportFormat export_konata_pixels = {.bytes = sizeof(PixelLog),
                                            .begin = begin,
-                                           .hear = hear_pixels,
+                                           .on_span = on_pixel_span,
                                            .end = end_pixels,
-                                           .awaits = 1u << SST_EVENT_ISSUE};
+                                           .start_events = 1u << SST_EVENT_ISSUE};

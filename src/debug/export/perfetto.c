@@ -7,17 +7,17 @@
 /* Past MOST_EVENTS, about 100 MB, only frames are written. */
 enum { MOST_EVENTS = 1000000, SHORTEST_WAIT_CLK = 100, SAMPLE_CLK = CLOCKS_PER_MS };
 
-typedef enum { TRACK_FRAMES = 1, TRACK_CPU, TRACK_VOODOO, TRACK_SWAP, TRACKS } Track;
+typedef enum { TRACK_FRAMES = 1, TRACK_CPU, TRACK_VOODOO, TRACK_SWAP, TRACKS } PerfettoTrack;
 
-typedef struct Slice {
+typedef struct PerfettoSlice {
     const char *name; /* NULL while there is none */
     Clock began;
-} Slice;
+} PerfettoSlice;
 
 typedef struct Perfetto {
     Export export;
     uint64_t events;
-    Slice slices[TRACKS];
+    PerfettoSlice slices[TRACKS];
 
     /* Of the Voodoo's slice. */
     uint64_t triangle, pixels;
@@ -32,8 +32,8 @@ static Phrase microseconds(Clock clocks)
 }
 
 /* Leaves the event open inside its "args". */
-static void start_event(Perfetto *trace, char phase, Track track, const char *name, Clock began,
-                        Clock ended)
+static void start_event(Perfetto *trace, char phase, PerfettoTrack track, const char *name,
+                        Clock began, Clock ended)
 {
     PUT(&trace->export, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"name\":\"%s\",\"ts\":%s", phase,
         track, name, microseconds(began).text);
@@ -43,7 +43,7 @@ static void start_event(Perfetto *trace, char phase, Track track, const char *na
     trace->events++;
 }
 
-static void begin(Export *export, const Span *first)
+static void begin(Export *export, const ProfileSpan *first)
 {
     static const char *const names[TRACKS] = {"", "Frames", "CPU waits", "Voodoo", "Swap"};
     Perfetto *trace = (Perfetto *)export;
@@ -51,7 +51,7 @@ static void begin(Export *export, const Span *first)
     PUT(export,
         "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
         "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"z486xl\"}}");
-    for (Track track = TRACK_FRAMES; track < TRACKS; track++) {
+    for (PerfettoTrack track = TRACK_FRAMES; track < TRACKS; track++) {
         if (track == TRACK_CPU && !first->cpu)
             continue;
         start_event(trace, 'M', track, "thread_name", 0, 0);
@@ -59,9 +59,9 @@ static void begin(Export *export, const Span *first)
     }
 }
 
-static void end_slice(Perfetto *trace, Track track, Clock clock)
+static void end_slice(Perfetto *trace, PerfettoTrack track, Clock clock)
 {
-    Slice slice = trace->slices[track];
+    PerfettoSlice slice = trace->slices[track];
     trace->slices[track].name = NULL;
     if (!slice.name || (track == TRACK_CPU && clock - slice.began < SHORTEST_WAIT_CLK))
         return;
@@ -70,25 +70,26 @@ static void end_slice(Perfetto *trace, Track track, Clock clock)
     if (track == TRACK_VOODOO && trace->triangle)
         PUT(&trace->export, ",\"number\":%" PRIu64 ",\"pixels\":%" PRIu64, trace->triangle,
             trace->pixels);
-    for (Cause cause = 0; track == TRACK_VOODOO && cause < CAUSES; cause++)
+    for (VoodooCause cause = 0; track == TRACK_VOODOO && cause < CAUSES; cause++)
         if (cause_is_busy(cause) && trace->causes[cause])
-            PUT(&trace->export, ",\"%s\":%" PRIu64, cause_name(cause), trace->causes[cause]);
+            PUT(&trace->export, ",\"%s\":%" PRIu64, profile_cause_name(cause),
+                trace->causes[cause]);
     PUT(&trace->export, "}}");
 }
 
-static void hold_slice(Perfetto *trace, Track track, Clock clock, const char *name)
+static void hold_slice(Perfetto *trace, PerfettoTrack track, Clock clock, const char *name)
 {
     if (name == trace->slices[track].name)
         return;
     end_slice(trace, track, clock);
-    trace->slices[track] = (Slice){name, clock};
+    trace->slices[track] = (PerfettoSlice){name, clock};
 }
 
-static void follow_commands(Perfetto *trace, const Span *span)
+static void follow_commands(Perfetto *trace, const ProfileSpan *span)
 {
     if (span_has_event(span, SST_EVENT_END))
         end_slice(trace, TRACK_VOODOO, span->clock);
-    bool is_triangle = span_starts_triangle(span);
+    bool is_triangle = profile_span_starts_triangle(span);
     if (is_triangle ||
         (span_has_event(span, SST_EVENT_COMMAND) && span->voodoo->command == HOST_FASTFILL_CMD)) {
         hold_slice(trace, TRACK_VOODOO, span->clock, is_triangle ? "triangle" : "fastfill");
@@ -103,15 +104,15 @@ static void follow_commands(Perfetto *trace, const Span *span)
 static void end_sample(Perfetto *trace, Clock clock)
 {
     start_event(trace, 'C', TRACK_FRAMES, "% of time", trace->sample_began, clock);
-    for (Share share = 0; share < SHARES; share++)
-        PUT(&trace->export, "%s\"%s\":%.1f", share ? "," : "", share_name(share),
+    for (ProfileShare share = 0; share < SHARES; share++)
+        PUT(&trace->export, "%s\"%s\":%.1f", share ? "," : "", profile_share_name(share),
             percent_of(trace->shares[share], clock - trace->sample_began));
     PUT(&trace->export, "}}");
     memset(trace->shares, 0, sizeof trace->shares);
     trace->sample_began = clock;
 }
 
-static void hear(Export *export, const Span *span)
+static void on_span(Export *export, const ProfileSpan *span)
 {
     Perfetto *trace = (Perfetto *)export;
     export->was_cut = trace->events >= MOST_EVENTS;
@@ -130,28 +131,28 @@ static void hear(Export *export, const Span *span)
                                                        : NULL);
 }
 
-static void frame_ended(Export *export, const Account *frame)
+static void frame_ended(Export *export, const ProfileFrame *frame)
 {
-    const Sums *sums = &frame->sums;
-    Diagnosis diagnosis = diagnose(sums, export->target->machine);
-    start_event((Perfetto *)export, 'X', TRACK_FRAMES, bottleneck_name(diagnosis.bottleneck),
+    const ProfileCounts *sums = &frame->sums;
+    ProfileVerdict verdict = profile_verdict(sums, export->target->machine);
+    start_event((Perfetto *)export, 'X', TRACK_FRAMES, profile_bottleneck_name(verdict.bottleneck),
                 frame->clock, frame->clock + sums->clocks);
     PUT(export, "\"frame\":%" PRIu64 ",\"triangles\":%" PRIu64 ",\"verdict\":\"%s\"}}",
-        frame->frame, sums->triangles, diagnosis.sentence.text);
+        frame->frame, sums->triangles, verdict.sentence.text);
 }
 
 static void end(Export *export)
 {
     Perfetto *trace = (Perfetto *)export;
-    for (Track track = TRACK_FRAMES; track < TRACKS && !export->was_cut; track++)
+    for (PerfettoTrack track = TRACK_FRAMES; track < TRACKS && !export->was_cut; track++)
         end_slice(trace, track, export->now);
     if (!export->was_cut && export->now > trace->sample_began)
         end_sample(trace, export->now);
     PUT(export, "\n]}\n");
 }
 
-const ExportFormat perfetto_format = {.bytes = sizeof(Perfetto),
+const ExportFormat export_perfetto = {.bytes = sizeof(Perfetto),
                                       .begin = begin,
-                                      .hear = hear,
+                                      .on_span = on_span,
                                       .end = end,
                                       .frame_ended = frame_ended};

@@ -51,7 +51,7 @@ static void put_number(Vcd *vcd, const char *name, unsigned width, uint64_t valu
     put(vcd, name, width, bits(value, width - 1, 0), NULL);
 }
 
-static void put_cpu(Vcd *vcd, const Span *span)
+static void put_cpu(Vcd *vcd, const ProfileSpan *span)
 {
     const CpuSpan *cpu = span->cpu;
     scope(vcd, "cpu");
@@ -63,11 +63,11 @@ static void put_cpu(Vcd *vcd, const Span *span)
     scope(vcd, NULL);
 }
 
-static void put_voodoo(Vcd *vcd, const Span *span)
+static void put_voodoo(Vcd *vcd, const ProfileSpan *span)
 {
     const SstInterval *interval = &span->voodoo->interval;
     scope(vcd, "sst");
-    put(vcd, "cause", A_NAME, span->cause, cause_name(span->cause));
+    put(vcd, "cause", A_NAME, span->cause, profile_cause_name(span->cause));
     put_number(vcd, "triangles", 32, interval->triangles);
     put_number(vcd, "swap_pending", 1, interval->swap_pending);
     bool issues = span_has_event(span, SST_EVENT_ISSUE);
@@ -99,19 +99,19 @@ static void put_voodoo(Vcd *vcd, const Span *span)
     scope(vcd, NULL);
 }
 
-static void put_signals(Vcd *vcd, const Span *span)
+static void put_signals(Vcd *vcd, const ProfileSpan *span)
 {
     vcd->next = 0;
     vcd->clock = span->clock;
     scope(vcd, "z486xl");
-    put(vcd, "share", A_NAME, span->share, share_name(span->share));
+    put(vcd, "share", A_NAME, span->share, profile_share_name(span->share));
     if (span->cpu)
         put_cpu(vcd, span);
     put_voodoo(vcd, span);
     scope(vcd, NULL);
 }
 
-static void begin(Export *export, const Span *first)
+static void begin(Export *export, const ProfileSpan *first)
 {
     Vcd *vcd = (Vcd *)export;
     PUT(export, "$version z486xl $end\n$timescale 10 ns $end\n");
@@ -122,13 +122,13 @@ static void begin(Export *export, const Span *first)
     PUT(export, "$enddefinitions $end\n");
 }
 
-static void hear(Export *export, const Span *span)
+static void on_span(Export *export, const ProfileSpan *span)
 {
     put_signals((Vcd *)export, span);
     if (span->clocks <= 1)
         return;
     /* A pulse lasts one clock. */
-    Span rest = *span;
+    ProfileSpan rest = *span;
     rest.clock++;
     rest.events = rest.step_begins = 0;
     put_signals((Vcd *)export, &rest);
@@ -140,4 +140,5 @@ static void end(Export *export)
         PUT(export, "#%" PRIu64 "\n", export->now);
 }
 
-const ExportFormat vcd_format = {.bytes = sizeof(Vcd), .begin = begin, .hear = hear, .end = end};
+const ExportFormat export_vcd = {
+    .bytes = sizeof(Vcd), .begin = begin, .on_span = on_span, .end = end};

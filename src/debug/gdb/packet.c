@@ -16,7 +16,7 @@ static uint8_t checksum_of(const char *data, size_t length)
 static GdbGot end_packet(GdbReader *reader)
 {
     uint8_t sum;
-    if (reader->length > GDB_PACKET_BYTES || !hex_decode(&sum, reader->checksum, 1) ||
+    if (reader->length > GDB_PACKET_BYTES || !gdb_hex_decode(&sum, reader->checksum, 1) ||
         sum != checksum_of(reader->data, reader->length))
         return GDB_GOT_DAMAGED;
     reader->data[reader->length] = 0;
@@ -56,14 +56,14 @@ void gdb_frame(GdbPacket *packet, const char *data)
                                       (int)length, data, checksum_of(data, length));
 }
 
-void hex_encode(char *to, const void *from, size_t size)
+void gdb_hex_encode(char *to, const void *from, size_t size)
 {
     *to = 0;
     for (size_t i = 0; i < size; i++)
         snprintf(to + 2 * i, 3, "%02x", ((const uint8_t *)from)[i]);
 }
 
-bool hex_decode(void *to, const char *from, size_t size)
+bool gdb_hex_decode(void *to, const char *from, size_t size)
 {
     if (strspn(from, HEX_DIGITS) != 2 * size || from[2 * size])
         return false;
@@ -72,7 +72,7 @@ bool hex_decode(void *to, const char *from, size_t size)
     return true;
 }
 
-bool hex_take(const char **at, uint32_t *value, char after)
+bool gdb_hex_take(const char **at, uint32_t *value, char after)
 {
     size_t digits = strspn(*at, HEX_DIGITS);
     unsigned long long wide = strtoull(*at, NULL, 16);

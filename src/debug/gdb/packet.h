@@ -30,8 +30,8 @@ typedef struct GdbPacket {
 void gdb_frame(GdbPacket *packet, const char *data);
 
 /* Two digits a byte, and a zero after them. */
-void hex_encode(char *to, const void *from, size_t size);
+void gdb_hex_encode(char *to, const void *from, size_t size);
 /* Fails unless the text is just that many bytes. */
-bool hex_decode(void *to, const char *from, size_t size);
+bool gdb_hex_decode(void *to, const char *from, size_t size);
 /* A number of up to 32 bits, and the character that must follow it; 0 for the end. */
-bool hex_take(const char **at, uint32_t *value, char after);
+bool gdb_hex_take(const char **at, uint32_t *value, char after);

@@ -6,19 +6,19 @@
 #include "debug/gdb/stub.h"
 
 /* Stands between the session and its host, to hear GDB's Ctrl+C while the machine runs. */
-typedef struct Connection {
+typedef struct GdbConnection {
     HostSocket socket;
     Session *session;
     SessionHost host;
-} Connection;
+} GdbConnection;
 
 static void send_bytes(void *user, const char *bytes, size_t count)
 {
-    host_socket_send(((Connection *)user)->socket, bytes, count);
+    host_socket_send(((GdbConnection *)user)->socket, bytes, count);
 }
 
 /* While it waits for an answer, GDB sends nothing but acknowledgements and Ctrl+C. */
-static void hear_interrupt(Connection *connection)
+static void poll_interrupt(GdbConnection *connection)
 {
     while (host_socket_ready(connection->socket, 0)) {
         int byte = host_socket_peek(connection->socket);
@@ -31,15 +31,15 @@ static void hear_interrupt(Connection *connection)
 
 static Clock grant(void *context)
 {
-    Connection *connection = context;
-    hear_interrupt(connection);
+    GdbConnection *connection = context;
+    poll_interrupt(connection);
     return connection->host.grant(connection->host.context);
 }
 
 static void listen_to_both(void *context)
 {
-    Connection *connection = context;
-    hear_interrupt(connection);
+    GdbConnection *connection = context;
+    poll_interrupt(connection);
     if (connection->host.listen)
         connection->host.listen(connection->host.context);
 }
@@ -54,7 +54,7 @@ static bool await(Session *session, HostSocket socket)
     return !session->closing;
 }
 
-static void converse(Connection *connection)
+static void serve_connection(GdbConnection *connection)
 {
     Session *session = connection->session;
     GdbStub *stub = gdb_stub_create(session, (GdbLink){connection, send_bytes, debugger_run_line});
@@ -69,7 +69,7 @@ static void converse(Connection *connection)
 }
 
 /* GDB's `monitor` commands read and write this user's files. */
-static bool is_the_users(const Connection *connection)
+static bool is_the_users(const GdbConnection *connection)
 {
     bool is_user = host_socket_peer_is_user(connection->socket);
     if (!is_user)
@@ -79,7 +79,7 @@ static bool is_the_users(const Connection *connection)
 }
 
 /* A web page can make a browser post packets to a port here, but not without a method first. */
-static bool speaks_as_gdb(const Connection *connection)
+static bool speaks_as_gdb(const GdbConnection *connection)
 {
     int first =
         await(connection->session, connection->socket) ? host_socket_peek(connection->socket) : EOF;
@@ -94,12 +94,12 @@ bool gdb_serve(uint16_t port, Session *session, Error *error)
     log_line(session_log(session), "waiting for GDB: target remote 127.0.0.1:%u",
              host_socket_port(listener));
     for (bool served = false; !served && await(session, listener);) {
-        Connection connection = {host_socket_accept(listener), session, session->host};
+        GdbConnection connection = {host_socket_accept(listener), session, session->host};
         if (connection.socket == HOST_NO_SOCKET)
             continue;
         served = is_the_users(&connection) && speaks_as_gdb(&connection);
         if (served)
-            converse(&connection);
+            serve_connection(&connection);
         host_socket_close(connection.socket);
     }
     host_socket_close(listener);

@@ -42,7 +42,7 @@ static void reply(GdbStub *stub, const char *data)
 static void reply_hex(GdbStub *stub, const char *prefix, const void *data, size_t size)
 {
     char text[GDB_PACKET_BYTES];
-    hex_encode(stpcpy(text, prefix), data, size);
+    gdb_hex_encode(stpcpy(text, prefix), data, size);
     reply(stub, text);
 }
 
@@ -120,8 +120,8 @@ static void write_register(GdbStub *stub, const char *rest)
     CpuRegisters cpu = cpu_registers(cpu_of(stub->session));
     uint32_t number, value;
     Error error;
-    if (!hex_take(&rest, &number, '=') || number > NUMBER_OF_EFLAGS ||
-        !hex_decode(&value, rest, sizeof value)) {
+    if (!gdb_hex_take(&rest, &number, '=') || number > NUMBER_OF_EFLAGS ||
+        !gdb_hex_decode(&value, rest, sizeof value)) {
         reply(stub, FAILED);
         return;
     }
@@ -137,7 +137,7 @@ static void read_memory(GdbStub *stub, const char *rest)
 {
     uint8_t data[MOST_DATA_BYTES];
     uint32_t address, size;
-    size_t got = hex_take(&rest, &address, ',') && hex_take(&rest, &size, 0)
+    size_t got = gdb_hex_take(&rest, &address, ',') && gdb_hex_take(&rest, &size, 0)
                      ? cpu_peek(cpu_of(stub->session), address, data, MIN(size, sizeof data))
                      : 0;
     if (got)
@@ -161,9 +161,9 @@ static void write_memory(GdbStub *stub, const char *rest)
 {
     Poke poke;
     Error error;
-    reply_whether(stub, hex_take(&rest, &poke.address, ',') && hex_take(&rest, &poke.size, ':') &&
-                            poke.size <= sizeof poke.data &&
-                            hex_decode(poke.data, rest, poke.size) &&
+    reply_whether(stub, gdb_hex_take(&rest, &poke.address, ',') &&
+                            gdb_hex_take(&rest, &poke.size, ':') && poke.size <= sizeof poke.data &&
+                            gdb_hex_decode(poke.data, rest, poke.size) &&
                             session_change(stub->session, poke_memory, &poke,
                                            "GDB's change of memory", &error));
 }
@@ -174,8 +174,9 @@ static bool parse_breakpoint(const char *rest, Breakpoint *breakpoint)
                                       BREAK_ACCESS};
     uint32_t type;
     *breakpoint = (Breakpoint){0};
-    if (!hex_take(&rest, &type, ',') || type >= COUNT_OF(kinds) ||
-        !hex_take(&rest, &breakpoint->first, ',') || !hex_take(&rest, &breakpoint->count, 0))
+    if (!gdb_hex_take(&rest, &type, ',') || type >= COUNT_OF(kinds) ||
+        !gdb_hex_take(&rest, &breakpoint->first, ',') ||
+        !gdb_hex_take(&rest, &breakpoint->count, 0))
         return false;
     breakpoint->kind = kinds[type];
     if (breakpoint->kind == BREAK_CODE)
@@ -223,7 +224,7 @@ static void remove_breakpoint(GdbStub *stub, const char *rest)
     reply_whether(stub, ok);
 }
 
-/* A stop that GDB cannot account for is told in words too. */
+/* A stop that GDB's protocol cannot express is also printed on its console. */
 static void report_stop(GdbStub *stub)
 {
     static const char *const causes[] = {[BREAK_CODE] = "swbreak",
@@ -245,7 +246,7 @@ static void report_stop(GdbStub *stub)
     } else {
         FILE *own = borrow_output(stub);
         if (debugger->arrival != ARRIVAL_DONE)
-            debugger_tell_arrival(debugger);
+            debugger_print_stop(debugger);
         return_output(stub, own);
         reply(stub, TRAPPED);
     }
@@ -308,7 +309,7 @@ static void resume_backwards(GdbStub *stub, UNUSED const char *rest)
 static void monitor(GdbStub *stub, const char *rest)
 {
     char line[GDB_PACKET_BYTES / 2] = "";
-    if (!hex_decode(line, rest, strlen(rest) / 2)) {
+    if (!gdb_hex_decode(line, rest, strlen(rest) / 2)) {
         reply(stub, FAILED);
         return;
     }
@@ -325,7 +326,7 @@ static void monitor(GdbStub *stub, const char *rest)
 static void describe_target(GdbStub *stub, const char *rest)
 {
     uint32_t offset, size;
-    if (!hex_take(&rest, &offset, ',') || !hex_take(&rest, &size, 0) ||
+    if (!gdb_hex_take(&rest, &offset, ',') || !gdb_hex_take(&rest, &size, 0) ||
         offset >= sizeof DESCRIPTION) {
         reply(stub, FAILED);
         return;
@@ -379,7 +380,7 @@ static const struct {
 
 _Static_assert(GDB_PACKET_BYTES == 0x1000, "qSupported says so");
 
-static void obey(GdbStub *stub, const char *data)
+static void handle_packet(GdbStub *stub, const char *data)
 {
     size_t i = 0;
     while (strncmp(data, packets[i].start, strlen(packets[i].start)) != 0)
@@ -398,7 +399,7 @@ bool gdb_stub_feed(GdbStub *stub, uint8_t byte)
     switch (gdb_read_byte(&stub->reader, byte)) {
     case GDB_GOT_PACKET:
         link->send(link->user, "+", 1);
-        obey(stub, stub->reader.data);
+        handle_packet(stub, stub->reader.data);
         break;
     case GDB_GOT_DAMAGED: link->send(link->user, "-", 1); break;
     case GDB_GOT_REFUSAL: link->send(link->user, stub->sent.bytes, stub->sent.length); break;

@@ -8,36 +8,36 @@
 
 enum { FIRST_SPAN_CLK = 2500, GROWTH = 8, LONGEST_SPAN_CLK = CLOCK_HZ / 10 };
 
-static void listen(Target *twin, const Inquiry *inquiry)
+static void listen(Target *twin, const HistoryQuery *query)
 {
     if (twin->machine)
-        cpu_observe(target_cpu(twin), (CpuObserver){inquiry->user, inquiry->step});
-    sst_observe(target_sst(twin), (SstObserver){inquiry->user, inquiry->event, NULL});
+        cpu_observe(target_cpu(twin), (CpuObserver){query->user, query->step});
+    sst_observe(target_sst(twin), (SstObserver){query->user, query->event, NULL});
 }
 
-static void run_interval(Debugger *debugger, const Inquiry *inquiry, Clock start, Clock end)
+static void run_interval(Debugger *debugger, const HistoryQuery *query, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(&debugger->timeline, start);
-    Clock stride = inquiry->every_clock ? 1 : end - start;
-    if (inquiry->look)
-        inquiry->look(inquiry->user, twin, true);
-    listen(twin, inquiry);
+    Clock stride = query->every_clock ? 1 : end - start;
+    if (query->look)
+        query->look(query->user, twin, true);
+    listen(twin, query);
     for (Clock clock = start; clock < end;) {
         clock = MIN(clock + stride, end);
         target_run(twin, clock);
-        if (inquiry->every_clock)
-            inquiry->look(inquiry->user, twin, false);
+        if (query->every_clock)
+            query->look(query->user, twin, false);
     }
-    listen(twin, &(Inquiry){0});
+    listen(twin, &(HistoryQuery){0});
 }
 
-Clock past_inquire(Debugger *debugger, const Inquiry *inquiry)
+Clock history_query(Debugger *debugger, const HistoryQuery *query)
 {
     Clock now = target_clock(debugger_target(debugger));
     Clock most = MIN(now - timeline_start(&debugger->timeline), LONGEST_SPAN_CLK);
     for (Clock span = MIN(FIRST_SPAN_CLK, most);; span = MIN(span * GROWTH, most)) {
-        run_interval(debugger, inquiry, now - span, now);
-        if (span == most || inquiry->found(inquiry->user) || !debugger_may_go_on(debugger))
+        run_interval(debugger, query, now - span, now);
+        if (span == most || query->found(query->user) || !debugger_poll_host(debugger))
             return span;
     }
 }
@@ -62,27 +62,27 @@ static bool found_in_voodoo(void *user)
 static Clock search_voodoo(void *debugger, SstLook *look, void *findings)
 {
     VoodooSearch search = {look, findings, false};
-    return past_inquire(debugger,
-                        &(Inquiry){&search, look_at_voodoo, true, .found = found_in_voodoo});
+    return history_query(debugger,
+                         &(HistoryQuery){&search, look_at_voodoo, true, .found = found_in_voodoo});
 }
 
 /* The CPU waits for each access to be accepted, so the last step that began is the one that made
  * it. */
-typedef struct Sender {
+typedef struct SenderSearch {
     uint64_t access;
     bool has_step, found;
     CodePlace latest, place;
     Clock clock;
-} Sender;
+} SenderSearch;
 
 static void forget_step(void *user, UNUSED Target *twin, UNUSED bool first)
 {
-    ((Sender *)user)->has_step = false;
+    ((SenderSearch *)user)->has_step = false;
 }
 
 static void note_step(void *user, const CpuStep *step)
 {
-    Sender *sender = user;
+    SenderSearch *sender = user;
     if (step->kind == CPU_STEP_WAIT)
         return;
     sender->latest = step_place(step);
@@ -91,7 +91,7 @@ static void note_step(void *user, const CpuStep *step)
 
 static void note_access(void *user, const SstEvent *event)
 {
-    Sender *sender = user;
+    SenderSearch *sender = user;
     if (event->kind != SST_EVENT_HOST || event->access != sender->access)
         return;
     sender->found = sender->has_step;
@@ -101,7 +101,7 @@ static void note_access(void *user, const SstEvent *event)
 
 static bool found_sender(void *user)
 {
-    return ((Sender *)user)->found;
+    return ((SenderSearch *)user)->found;
 }
 
 static Phrase name_sender(void *debugger, uint64_t access)
@@ -109,23 +109,23 @@ static Phrase name_sender(void *debugger, uint64_t access)
     const Target *target = debugger_target(debugger);
     if (!target->machine)
         return phrase("by access %" PRIu64 " of the trace", access);
-    Sender sender = {.access = access};
+    SenderSearch sender = {.access = access};
     Clock searched =
-        past_inquire(debugger, &(Inquiry){&sender, forget_step, .step = note_step,
-                                          .event = note_access, .found = found_sender});
+        history_query(debugger, &(HistoryQuery){&sender, forget_step, .step = note_step,
+                                                .event = note_access, .found = found_sender});
     if (!sender.found)
         return phrase("more than %s ago", phrase_count(searched, "clock").text);
-    Disassembly code = disassemble(target_cpu(target), sender.place);
+    Disassembly code = debug_disassemble(target_cpu(target), sender.place);
     return phrase("at clock %" PRIu64 " by the instruction at %s, %s", sender.clock,
                   code.address.text, code.text.text);
 }
 
-SstPast past_of_voodoo(Debugger *debugger)
+SstPast history_of_voodoo(Debugger *debugger)
 {
     return (SstPast){debugger, search_voodoo, name_sender};
 }
 
-/* What a step brings into the caches shows against a copy of their tags. */
+/* A step's cache fills are found by comparing the tags with a copy. */
 typedef struct StepSearch {
     PastSteps steps;
     const Cpu *cpu;
@@ -193,10 +193,11 @@ static bool found_steps(void *user)
     return ((StepSearch *)user)->steps.count == PAST_STEPS;
 }
 
-PastSteps past_steps(Debugger *debugger)
+PastSteps history_steps(Debugger *debugger)
 {
     StepSearch search = {0};
-    past_inquire(debugger, &(Inquiry){&search, copy_tags, .step = add_step, .found = found_steps});
+    history_query(debugger,
+                  &(HistoryQuery){&search, copy_tags, .step = add_step, .found = found_steps});
     for (CpuCacheName name = 0; name < CPU_CACHES; name++)
         free(search.copies[name]);
     return search.steps;

@@ -6,10 +6,10 @@
 
 enum { L1_COUNT = CPU_L1_DATA + 1 };
 
-typedef struct Use {
+typedef struct LineUse {
     uint64_t stamp;
     uint32_t line;
-} Use;
+} LineUse;
 
 typedef struct CpuMissSearch {
     CpuCacheName name;
@@ -21,7 +21,7 @@ typedef struct CpuMissSearch {
     CpuCache caches[CPU_CACHES];
     uint64_t stamp;             /* the latest, as the step before left it */
     uint32_t *copies[L1_COUNT]; /* of the L1s' tags, likewise */
-    Use *uses;                  /* room for one step's */
+    LineUse *uses;              /* room for one step's */
 } CpuMissSearch;
 
 static MissSet set_of(const CpuMissSearch *search)
@@ -46,7 +46,7 @@ static void begin_search(void *user, Target *twin, UNUSED bool first)
             memcpy(alloc_resize(search->copies[name], bytes), search->caches[name].tags, bytes);
     }
     const CpuCache *cache = &search->caches[search->name];
-    search->uses = alloc_resize(search->uses, cache->slots * sizeof(Use));
+    search->uses = alloc_resize(search->uses, cache->slots * sizeof(LineUse));
     search->stamp = *cache->latest_stamp;
 
     bool empty = true;
@@ -58,7 +58,7 @@ static void begin_search(void *user, Target *twin, UNUSED bool first)
 
 static int compare_uses(const void *one, const void *other)
 {
-    uint64_t a = ((const Use *)one)->stamp, b = ((const Use *)other)->stamp;
+    uint64_t a = ((const LineUse *)one)->stamp, b = ((const LineUse *)other)->stamp;
     return (a > b) - (a < b);
 }
 
@@ -70,8 +70,8 @@ static void note_stamped_uses(CpuMissSearch *search)
     for (uint32_t slot = 0; slot < cache->slots; slot++)
         if (UNLIKELY(cache->stamps[slot] > search->stamp))
             search->uses[count++] =
-                (Use){cache->stamps[slot], cpu_cache_line(cache, cache->tags[slot])};
-    qsort(search->uses, count, sizeof(Use), compare_uses);
+                (LineUse){cache->stamps[slot], cpu_cache_line(cache, cache->tags[slot])};
+    qsort(search->uses, count, sizeof(LineUse), compare_uses);
     for (size_t i = 0; i < count; i++)
         if (search->uses[i].line != CPU_NO_LINE)
             miss_use(&search->classifier, search->uses[i].line);
@@ -134,11 +134,11 @@ static bool found_kind(void *user)
     return miss_result(&((CpuMissSearch *)user)->classifier).kind != MISS_UNKNOWN;
 }
 
-PastMiss past_miss(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock missed)
+PastMiss history_miss(Debugger *debugger, CpuCacheName cache, uint32_t line, Clock missed)
 {
     CpuMissSearch search = {.name = cache, .line = line, .missed = missed};
-    Clock searched = past_inquire(
-        debugger, &(Inquiry){&search, begin_search, .step = follow_step, .found = found_kind});
+    Clock searched = history_query(
+        debugger, &(HistoryQuery){&search, begin_search, .step = follow_step, .found = found_kind});
     PastMiss result = {miss_result(&search.classifier), searched, search.departure};
     miss_free(&search.classifier);
     for (unsigned name = 0; name < L1_COUNT; name++)

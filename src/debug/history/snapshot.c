@@ -7,35 +7,35 @@
 /* A large array starts a section, so that its chunks match even if what came before it grew. */
 enum { CHUNK_BYTES = 8192, LARGE_BYTES = 1 << 16 };
 
-typedef struct Chunk {
+typedef struct SnapshotChunk {
     size_t users;
     uint8_t data[];
-} Chunk;
+} SnapshotChunk;
 
-struct Piece {
+struct SnapshotPiece {
     uint64_t place; /* its section, then its number within that */
     size_t bytes;
-    Chunk *chunk; /* NULL for zeros */
+    SnapshotChunk *chunk; /* NULL for zeros */
 };
 
-typedef struct Packer {
+typedef struct SnapshotPacker {
     Snapshot snapshot;
     size_t room, *stored_bytes;
-    const Piece *other, *others_end; /* the neighbour's, from this place on */
+    const SnapshotPiece *other, *others_end; /* the neighbour's, from this place on */
     uint64_t place;
     size_t gathered;
     uint8_t small[CHUNK_BYTES];
-} Packer;
+} SnapshotPacker;
 
-static Chunk *chunk_for(Packer *packer, const uint8_t *data, size_t size)
+static SnapshotChunk *chunk_for(SnapshotPacker *packer, const uint8_t *data, size_t size)
 {
     static const uint8_t zeros[CHUNK_BYTES];
     if (memcmp(data, zeros, size) == 0)
         return NULL;
     while (packer->other < packer->others_end && packer->other->place < packer->place)
         packer->other++;
-    const Piece *other = packer->other;
-    Chunk *chunk = other < packer->others_end && other->bytes == size ? other->chunk : NULL;
+    const SnapshotPiece *other = packer->other;
+    SnapshotChunk *chunk = other < packer->others_end && other->bytes == size ? other->chunk : NULL;
     if (!chunk || memcmp(chunk->data, data, size) != 0) {
         chunk = alloc_resize(NULL, sizeof *chunk + size);
         chunk->users = 0;
@@ -46,33 +46,33 @@ static Chunk *chunk_for(Packer *packer, const uint8_t *data, size_t size)
     return chunk;
 }
 
-static void add_piece(Packer *packer, const uint8_t *data, size_t size)
+static void add_piece(SnapshotPacker *packer, const uint8_t *data, size_t size)
 {
     Snapshot *snapshot = &packer->snapshot;
     if (snapshot->piece_count == packer->room) {
         packer->room = packer->room * 2 + 1024;
-        snapshot->pieces = alloc_resize(snapshot->pieces, packer->room * sizeof(Piece));
+        snapshot->pieces = alloc_resize(snapshot->pieces, packer->room * sizeof(SnapshotPiece));
     }
     snapshot->pieces[snapshot->piece_count++] =
-        (Piece){packer->place, size, chunk_for(packer, data, size)};
+        (SnapshotPiece){packer->place, size, chunk_for(packer, data, size)};
     snapshot->bytes += size;
     packer->place++;
 }
 
-static void flush_small(Packer *packer)
+static void flush_small(SnapshotPacker *packer)
 {
     add_piece(packer, packer->small, packer->gathered);
     packer->gathered = 0;
 }
 
-static void begin_section(Packer *packer)
+static void begin_section(SnapshotPacker *packer)
 {
     packer->place = (packer->place | UINT32_MAX) + 1;
 }
 
 static void take_bytes(void *user, const uint8_t *data, size_t size)
 {
-    Packer *packer = user;
+    SnapshotPacker *packer = user;
     if (size >= LARGE_BYTES) {
         flush_small(packer);
         begin_section(packer);
@@ -90,39 +90,42 @@ static void take_bytes(void *user, const uint8_t *data, size_t size)
     }
 }
 
-Snapshot snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes)
+Snapshot history_snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes)
 {
-    Packer packer = {.snapshot = {target_clock(target), target->inputs->given,
-                                  sst_progress(target_sst(target)), .pieces = NULL},
-                     .stored_bytes = stored_bytes,
-                     .other = neighbour ? neighbour->pieces : NULL,
-                     .others_end = neighbour ? neighbour->pieces + neighbour->piece_count : NULL};
+    SnapshotPacker packer = {.snapshot = {target_clock(target), target->inputs->given,
+                                          sst_progress(target_sst(target)), .pieces = NULL},
+                             .stored_bytes = stored_bytes,
+                             .other = neighbour ? neighbour->pieces : NULL,
+                             .others_end =
+                                 neighbour ? neighbour->pieces + neighbour->piece_count : NULL};
     State *state = state_create_stream(take_bytes, &packer);
     target_snapshot(target, state);
     state_destroy(state);
     flush_small(&packer);
 
     Snapshot *snapshot = &packer.snapshot;
-    snapshot->pieces = alloc_resize(snapshot->pieces, snapshot->piece_count * sizeof(Piece));
-    *stored_bytes += snapshot->piece_count * sizeof(Piece);
+    snapshot->pieces =
+        alloc_resize(snapshot->pieces, snapshot->piece_count * sizeof(SnapshotPiece));
+    *stored_bytes += snapshot->piece_count * sizeof(SnapshotPiece);
     return *snapshot;
 }
 
-void snapshot_free(Snapshot *snapshot, size_t *stored_bytes)
+void history_snapshot_free(Snapshot *snapshot, size_t *stored_bytes)
 {
-    for (Piece *piece = snapshot->pieces; piece < snapshot->pieces + snapshot->piece_count; piece++)
+    for (SnapshotPiece *piece = snapshot->pieces; piece < snapshot->pieces + snapshot->piece_count;
+         piece++)
         if (piece->chunk && --piece->chunk->users == 0) {
             free(piece->chunk);
             *stored_bytes -= piece->bytes;
         }
-    *stored_bytes -= snapshot->piece_count * sizeof(Piece);
+    *stored_bytes -= snapshot->piece_count * sizeof(SnapshotPiece);
     free(snapshot->pieces);
 }
 
-void snapshot_unpack(const Snapshot *snapshot, uint8_t *to)
+void history_snapshot_unpack(const Snapshot *snapshot, uint8_t *to)
 {
     for (size_t i = 0; i < snapshot->piece_count; to += snapshot->pieces[i++].bytes) {
-        const Piece *piece = &snapshot->pieces[i];
+        const SnapshotPiece *piece = &snapshot->pieces[i];
         if (piece->chunk)
             memcpy(to, piece->chunk->data, piece->bytes);
         else

@@ -6,20 +6,20 @@
 
 #include "session/target.h"
 
-typedef struct Piece Piece;
+typedef struct SnapshotPiece SnapshotPiece;
 
 typedef struct Snapshot {
     Clock clock;
     size_t inputs_given;
     SstProgress progress;
     size_t bytes; /* of the whole state */
-    Piece *pieces;
+    SnapshotPiece *pieces;
     size_t piece_count;
 } Snapshot;
 
 /* `neighbour` may be NULL. Both functions keep `*stored_bytes` up to date. */
-Snapshot snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes);
-void snapshot_free(Snapshot *snapshot, size_t *stored_bytes);
+Snapshot history_snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes);
+void history_snapshot_free(Snapshot *snapshot, size_t *stored_bytes);
 
 /* `to` has room for Snapshot.bytes. */
-void snapshot_unpack(const Snapshot *snapshot, uint8_t *to);
+void history_snapshot_unpack(const Snapshot *snapshot, uint8_t *to);

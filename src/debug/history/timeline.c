@@ -28,7 +28,7 @@ const Snapshot *timeline_snapshot_at(const Timeline *timeline, Clock clock)
 static void drop(Timeline *timeline, size_t index)
 {
     Snapshot *snapshot = &timeline->snapshots[index];
-    snapshot_free(snapshot, &timeline->stored_bytes);
+    history_snapshot_free(snapshot, &timeline->stored_bytes);
     memmove(snapshot, snapshot + 1, (--timeline->count - index) * sizeof *snapshot);
 }
 
@@ -66,7 +66,7 @@ static void keep_after(Timeline *timeline, Target *target, uint64_t ns)
         return;
 
     memmove(before + 2, before + 1, (timeline->count++ - index - 1) * sizeof *before);
-    before[1] = snapshot_take(target, before, &timeline->stored_bytes);
+    before[1] = history_snapshot_take(target, before, &timeline->stored_bytes);
     while (timeline->count > TIMELINE_MAX_SNAPSHOTS ||
            (timeline->count > 2 && timeline->stored_bytes > timeline->budget_bytes))
         drop(timeline, least_needed(timeline, now));
@@ -96,7 +96,7 @@ static void restore(Timeline *timeline, Target *target, Clock clock)
     Bytes *unpacked = &timeline->unpacked;
     if (unpacked->size < snapshot->bytes)
         *unpacked = (Bytes){alloc_resize(unpacked->data, snapshot->bytes), snapshot->bytes};
-    snapshot_unpack(snapshot, unpacked->data);
+    history_snapshot_unpack(snapshot, unpacked->data);
     target_restore(target, (Bytes){unpacked->data, snapshot->bytes});
     target->inputs->given = snapshot->inputs_given;
 
@@ -109,7 +109,7 @@ void timeline_go_back(Timeline *timeline, Clock clock)
 {
     Target *live = &timeline->live;
     timeline->frontier = MAX(timeline->frontier, target_clock(live));
-    /* What happens on the way has been heard and logged once already. */
+    /* The sound and the log of this interval have been output once already. */
     if (live->machine)
         machine_mute(live->machine, true);
     restore(timeline, live, clock);
@@ -158,7 +158,7 @@ bool timeline_open(Timeline *timeline, Target live, Error *error)
     }
     target_run(&timeline->live, target_clock(&live));
     timeline->snapshots[timeline->count++] =
-        snapshot_take(&timeline->live, NULL, &timeline->stored_bytes);
+        history_snapshot_take(&timeline->live, NULL, &timeline->stored_bytes);
     mark(timeline, timeline_start(timeline));
     return true;
 }

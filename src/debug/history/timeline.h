@@ -1,7 +1,7 @@
 /*
  * A target's past. Any clock of it is reached by restoring a snapshot and running on, with the same
- * input. Snapshots are taken by the host's time, which decides how long that takes and nothing
- * else; when their memory is used up, those far from the present are thinned out.
+ * input. Snapshots are spaced by host time, which affects only how long a step back takes. When
+ * their memory is used up, those far from the present are thinned out.
  *
  * The guest's writes reach the images at once, as in any run. Going back takes them back too.
  */
@@ -15,7 +15,7 @@ typedef struct Timeline {
     Target live;
     Clock frontier; /* the furthest that it has been */
 
-    /* The twin re-runs the past, so that looking at it disturbs nothing. */
+    /* The twin is a second machine. It re-runs the past without disturbing the live one. */
     Target twin;
     InputLog twin_inputs;
     Log twin_log;

@@ -1,6 +1,6 @@
 #include "debug/profile/gauge.h"
 
-#include "debug/profile/account.h"
+#include "debug/profile/frame.h"
 
 #define INTERVAL_CLK (CLOCK_HZ / 2)
 
@@ -12,7 +12,7 @@ static bool is_named(const char *name, const char *group, const char *member)
 
 static void take_counter(void *user, const char *name, uint64_t value)
 {
-    Reading *reading = user;
+    GaugeCounters *reading = user;
     if (strcmp(name, "swaps") == 0)
         reading->swaps = value;
     if (strcmp(name, "triangles") == 0)
@@ -30,13 +30,13 @@ static void take_counter(void *user, const char *name, uint64_t value)
     }
 }
 
-/* A reset takes counters back. */
+/* A reset clears the counters, so `now` can be less than `before`. */
 static double share(uint64_t now, uint64_t before, Clock clocks)
 {
     return now > before ? MIN(percent_of(now - before, clocks), 100) : 0;
 }
 
-static void describe_cpu(Phrase *text, const Reading *now, const Reading *before)
+static void describe_cpu(Phrase *text, const GaugeCounters *now, const GaugeCounters *before)
 {
     double shares[REASON_COUNT], busy = 0;
     CpuReason worst = REASON_FETCH;
@@ -53,7 +53,7 @@ static void describe_cpu(Phrase *text, const Reading *now, const Reading *before
                shares[REASON_VOODOO_FIFO] + shares[REASON_VOODOO_READ], shares[REASON_HALTED]);
 }
 
-static void describe_voodoo(Phrase *text, const Reading *now, const Reading *before)
+static void describe_voodoo(Phrase *text, const GaugeCounters *now, const GaugeCounters *before)
 {
     Clock clocks = now->clock - before->clock;
     double busy = 0, most = 0;
@@ -77,7 +77,7 @@ static void describe_voodoo(Phrase *text, const Reading *now, const Reading *bef
                share(now->contention, before->contention, clocks));
 }
 
-static Phrase describe(const Reading *now, const Reading *before, Timing timing)
+static Phrase describe(const GaugeCounters *now, const GaugeCounters *before, Timing timing)
 {
     Phrase text = phrase("No swaps or page flips");
     if (now->swaps > before->swaps && now->triangles >= before->triangles) {
@@ -100,8 +100,8 @@ static Phrase describe(const Reading *now, const Reading *before, Timing timing)
 
 const char *gauge_text(Gauge *gauge, Machine *machine)
 {
-    Reading now = {.clock = z486xl_machine_clock(machine),
-                   .flips = machine_vga_flips(machine).count};
+    GaugeCounters now = {.clock = z486xl_machine_clock(machine),
+                         .flips = machine_vga_flips(machine).count};
     bool begins = !*gauge->text.text || now.clock < gauge->before.clock;
     if (!begins && now.clock - gauge->before.clock < INTERVAL_CLK)
         return gauge->text.text;

@@ -1,6 +1,6 @@
 /*
- * A few lines on where the clocks are going, to lay over a running game. They come from the
- * counters alone, so the game loses no speed; unlike a profile, they take polling for work.
+ * The text of the overlay on a running game. It comes from the counters alone, so it costs no
+ * speed. Unlike a profile, it counts polling as work.
  */
 #pragma once
 
@@ -8,16 +8,16 @@
 #include "cpu/observer.h"
 #include "machine/machine.h"
 
-typedef struct Reading {
+typedef struct GaugeCounters {
     Clock clock;
     uint64_t swaps, flips, triangles;
     Clock cpu[REASON_COUNT], stages[SST_STAGES][SST_REASONS];
     Clock contention;
-} Reading;
+} GaugeCounters;
 
 /* Zeroed, it has read nothing. */
 typedef struct Gauge {
-    Reading before;
+    GaugeCounters before;
     Phrase text;
 } Gauge;
 

@@ -1,6 +1,6 @@
 #include "debug/profile/heat.h"
 
-static void note_issue(Flight *flight, uint32_t number, const VoodooSpan *voodoo)
+static void note_issue(PixelsInFlight *flight, uint32_t number, const VoodooSpan *voodoo)
 {
     unsigned column = (unsigned)voodoo->x / HEAT_CELL_SIDE;
     unsigned row = (unsigned)voodoo->y / HEAT_CELL_SIDE;
@@ -11,7 +11,8 @@ static void note_issue(Flight *flight, uint32_t number, const VoodooSpan *voodoo
     flight->pixels[place].on_screen = MAX(column, row) < HEAT_CELLS;
 }
 
-static void add(HeatMap *map, const Flight *flight, uint32_t number, HeatKind kind, uint64_t amount)
+static void add(HeatMap *map, const PixelsInFlight *flight, uint32_t number, HeatKind kind,
+                uint64_t amount)
 {
     size_t place = number % COUNT_OF(flight->pixels);
     if (flight->pixels[place].number != number || !flight->pixels[place].on_screen)
@@ -21,7 +22,7 @@ static void add(HeatMap *map, const Flight *flight, uint32_t number, HeatKind ki
     map->rows = MAX(map->rows, row + 1);
 }
 
-static uint32_t awaited_pixel(const Span *span)
+static uint32_t awaited_pixel(const ProfileSpan *span)
 {
     const uint32_t *pixels = span->voodoo->interval.pixels;
     SstReason cause = (SstReason)span->cause;
@@ -30,7 +31,7 @@ static uint32_t awaited_pixel(const Span *span)
     return pixels[SST_RETIRED] - (pixels[SST_RETIRED] == pixels[SST_ISSUED]);
 }
 
-void heat_add_span(HeatMap *map, Flight *flight, const Span *span)
+void profile_heat_add_span(HeatMap *map, PixelsInFlight *flight, const ProfileSpan *span)
 {
     const SstInterval *interval = &span->voodoo->interval;
     if (interval->work != SST_WORK_STREAM)
@@ -51,7 +52,7 @@ void heat_add_span(HeatMap *map, Flight *flight, const Span *span)
         add(map, flight, awaited_pixel(span), HEAT_STALLS, span->clocks);
 }
 
-void heat_add_map(HeatMap *to, const HeatMap *more)
+void profile_heat_add_map(HeatMap *to, const HeatMap *more)
 {
     to->rows = MAX(to->rows, more->rows);
     for (unsigned row = 0; row < more->rows; row++)
@@ -60,13 +61,13 @@ void heat_add_map(HeatMap *to, const HeatMap *more)
                 to->cells[row][column][kind] += more->cells[row][column][kind];
 }
 
-void heat_clear(HeatMap *map)
+void profile_heat_clear(HeatMap *map)
 {
     memset(map->cells, 0, map->rows * sizeof *map->cells);
     map->rows = 0;
 }
 
-const char *heat_name(HeatKind kind)
+const char *profile_heat_name(HeatKind kind)
 {
     static const char *const names[HEAT_KINDS] = {"stalls", "texture_misses", "buffer_misses",
                                                   "requests", "pixels"};

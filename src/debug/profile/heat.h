@@ -1,4 +1,4 @@
-/* Where on the screen the streamed pixels lay, missed and stalled. */
+/* Heat maps: where on the screen triangles' pixels were drawn, missed a cache and stalled. */
 #pragma once
 
 #include "debug/profile/span.h"
@@ -15,21 +15,21 @@ typedef enum {
 } HeatKind;
 
 typedef struct HeatMap {
-    unsigned rows; /* those after them are empty */
+    unsigned rows; /* rows in use */
     uint64_t cells[HEAT_CELLS][HEAT_CELLS][HEAT_KINDS];
 } HeatMap;
 
-/* The places of the pixels in flight. Zeroed, it knows none. */
-typedef struct Flight {
+/* The screen cell of each pixel in the pipeline. It starts zeroed. */
+typedef struct PixelsInFlight {
     struct {
         uint32_t number;
         uint8_t column, row;
         bool on_screen;
     } pixels[512];
-} Flight;
+} PixelsInFlight;
 
-void heat_add_span(HeatMap *map, Flight *flight, const Span *span);
-void heat_add_map(HeatMap *to, const HeatMap *more);
-void heat_clear(HeatMap *map);
+void profile_heat_add_span(HeatMap *map, PixelsInFlight *flight, const ProfileSpan *span);
+void profile_heat_add_map(HeatMap *to, const HeatMap *more);
+void profile_heat_clear(HeatMap *map);
 
-const char *heat_name(HeatKind kind);
+const char *profile_heat_name(HeatKind kind);

@@ -4,11 +4,11 @@
 
 #include "base/alloc.h"
 
-/* Where no frame is shown, time is cut into stretches: long ones if a frame may be on its way. */
-#define SHORT_STRETCH_CLK (100 * CLOCKS_PER_MS)
-#define LONG_STRETCH_CLK  CLOCK_HZ
+/* Without swaps or flips, frames are fixed periods: long ones if a real frame may still come. */
+#define SHORT_PERIOD_CLK (100 * CLOCKS_PER_MS)
+#define LONG_PERIOD_CLK  CLOCK_HZ
 
-typedef enum { ENDED_BY_TIME, ENDED_BY_SWAP, ENDED_BY_FLIP } Ending;
+typedef enum { ENDED_BY_TIME, ENDED_BY_SWAP, ENDED_BY_FLIP } FrameEnd;
 
 static void note_ports(Profiler *profiler)
 {
@@ -26,7 +26,7 @@ Profiler *profiler_create(Target *target, const DdrParams *ddr)
     profiler->heat = alloc_zeroed(sizeof(HeatMap));
     profiler->busiest_heat = alloc_zeroed(sizeof(HeatMap));
     profiler->frame_heat = alloc_zeroed(sizeof(HeatMap));
-    profiler->frame = (Account){.frame = 1, .is_part = target_clock(target) > 0};
+    profiler->frame = (ProfileFrame){.frame = 1, .is_partial = target_clock(target) > 0};
     profiler->flipped_at = target_flips(target).last;
     note_ports(profiler);
     return profiler;
@@ -48,18 +48,18 @@ static void end_triangle(Profiler *profiler)
 {
     CostlyTriangle *triangle = &profiler->triangle;
     triangle->frame = profiler->frame.frame;
-    triangle->loss = greatest_loss(profiler->triangle_causes);
+    triangle->loss = profile_greatest_loss(profiler->triangle_causes);
     triangle->loss_clocks = profiler->triangle_causes[triangle->loss];
-    rank_triangle(profiler->frame.triangles, ACCOUNT_LISTED, triangle);
-    rank_triangle(profiler->triangles, PROFILE_TRIANGLES, triangle);
+    profile_rank_triangle(profiler->frame.triangles, FRAME_LISTED, triangle);
+    profile_rank_triangle(profiler->triangles, PROFILE_TRIANGLES, triangle);
     profiler->in_triangle = false;
 }
 
-static void follow_triangle(Profiler *profiler, const Span *span)
+static void follow_triangle(Profiler *profiler, const ProfileSpan *span)
 {
     const VoodooSpan *voodoo = span->voodoo;
     CostlyTriangle *triangle = &profiler->triangle;
-    if (span_starts_triangle(span)) {
+    if (profile_span_starts_triangle(span)) {
         *triangle = (CostlyTriangle){.number = voodoo->interval.triangles, .clock = span->clock};
         memset(profiler->triangle_causes, 0, sizeof profiler->triangle_causes);
         profiler->in_triangle = true;
@@ -84,7 +84,7 @@ static void follow_triangle(Profiler *profiler, const Span *span)
 }
 
 /* The counters are read when a slice is over, and the reset button clears them. */
-static void count_ports(Profiler *profiler, Sums *sums)
+static void count_ports(Profiler *profiler, ProfileCounts *sums)
 {
     for (DdrPortName name = 0; name < DDR_PORTS; name++) {
         const DdrPort *now = sst_ddr_port(target_sst(profiler->target), name);
@@ -95,13 +95,13 @@ static void count_ports(Profiler *profiler, Sums *sums)
         sums->ddr_waits[name] = now->contention_clk - before.contention_clk;
     }
     note_ports(profiler);
-    sums_estimate_contention(sums, &profiler->ddr);
+    profile_estimate_contention(sums, &profiler->ddr);
 }
 
 static void keep_heat(Profiler *profiler, bool swapped)
 {
     HeatMap *heat = profiler->frame_heat;
-    heat_add_map(profiler->heat, heat);
+    profile_heat_add_map(profiler->heat, heat);
     profiler->drawn_frames += heat->rows > 0;
     if (profiler->triangle_clocks > profiler->busiest_clocks) {
         profiler->busiest_frame = profiler->frame.frame;
@@ -113,15 +113,15 @@ static void keep_heat(Profiler *profiler, bool swapped)
             bitmap_of_buffer(target_sst(profiler->target),
                              profiler->draws_back == swapped ? BUFFER_DISPLAYED : BUFFER_BACK);
     }
-    heat_clear(profiler->frame_heat);
+    profile_heat_clear(profiler->frame_heat);
     profiler->triangle_clocks = 0;
 }
 
-static void keep_row(Profiler *profiler, const Account *frame)
+static void keep_row(Profiler *profiler, const ProfileFrame *frame)
 {
-    Account *rows = profiler->rows;
+    ProfileFrame *rows = profiler->rows;
     if (profiler->row_count && rows[profiler->row_count - 1].sums.frames < profiler->frames_a_row) {
-        account_add(&rows[profiler->row_count - 1], frame);
+        profile_frame_add(&rows[profiler->row_count - 1], frame);
         return;
     }
     if (profiler->row_count == PROFILE_MOST_ROWS) {
@@ -129,15 +129,15 @@ static void keep_row(Profiler *profiler, const Account *frame)
         profiler->frames_a_row *= 2;
         for (size_t i = 0; i < profiler->row_count; i++) {
             rows[i] = rows[2 * i];
-            account_add(&rows[i], &rows[2 * i + 1]);
+            profile_frame_add(&rows[i], &rows[2 * i + 1]);
         }
     }
     rows[profiler->row_count++] = *frame;
 }
 
-static void end_frame(Profiler *profiler, Ending ending)
+static void end_frame(Profiler *profiler, FrameEnd ending)
 {
-    Account *frame = &profiler->frame;
+    ProfileFrame *frame = &profiler->frame;
     Clock end = frame->clock + frame->sums.clocks;
     frame->sums.frames = 1;
     frame->sums.swaps = ending == ENDED_BY_SWAP;
@@ -151,24 +151,25 @@ static void end_frame(Profiler *profiler, Ending ending)
     if (!profiler->total.frames)
         profiler->began = frame->clock;
     if (ending != ENDED_BY_TIME) {
-        profiler->first_shown = sums_shown(&profiler->total) ? profiler->first_shown : end;
+        profiler->first_shown =
+            profile_frames_shown(&profiler->total) ? profiler->first_shown : end;
         profiler->last_shown = end;
     }
-    sums_add(&profiler->total, &frame->sums);
-    profiler->verdicts[diagnose(&frame->sums, profiler->hotspots).bottleneck]++;
+    profile_counts_add(&profiler->total, &frame->sums);
+    profiler->verdicts[profile_verdict(&frame->sums, profiler->hotspots).bottleneck]++;
     if (profiler->listener.ended)
         profiler->listener.ended(profiler->listener.user, frame);
-    *frame = (Account){.frame = frame->frame + 1, .is_part = ending == ENDED_BY_TIME};
+    *frame = (ProfileFrame){.frame = frame->frame + 1, .is_partial = ending == ENDED_BY_TIME};
 }
 
 static bool frame_is_overdue(const Profiler *profiler, Clock now)
 {
     const Machine *machine = profiler->target->machine;
     Clock clocks = profiler->frame.sums.clocks;
-    if (clocks < SHORT_STRETCH_CLK || !machine)
+    if (clocks < SHORT_PERIOD_CLK || !machine)
         return false;
-    bool flips = profiler->flipped_at && now - profiler->flipped_at < LONG_STRETCH_CLK;
-    return clocks >= LONG_STRETCH_CLK || !(flips || machine_shows_voodoo(machine));
+    bool flips = profiler->flipped_at && now - profiler->flipped_at < LONG_PERIOD_CLK;
+    return clocks >= LONG_PERIOD_CLK || !(flips || machine_shows_voodoo(machine));
 }
 
 /* The machine is up to a slice ahead of the spans. */
@@ -181,9 +182,9 @@ static bool reaches_flip(Profiler *profiler, Clock now)
     return !machine_shows_voodoo(profiler->target->machine);
 }
 
-static void count(Profiler *profiler, const Span *span)
+static void count(Profiler *profiler, const ProfileSpan *span)
 {
-    Sums *sums = &profiler->frame.sums;
+    ProfileCounts *sums = &profiler->frame.sums;
     if (!sums->clocks)
         profiler->frame.clock = span->clock;
     sums->clocks += span->clocks;
@@ -204,14 +205,14 @@ static void count(Profiler *profiler, const Span *span)
     hotspots_add(profiler->hotspots, span);
 }
 
-static void hear(void *user, const Span *span)
+static void on_span(void *user, const ProfileSpan *span)
 {
     Profiler *profiler = user;
     if (profiler->in_triangle && span_has_event(span, SST_EVENT_END))
         end_triangle(profiler);
-    Ending ending = span_has_event(span, SST_EVENT_SHOW)  ? ENDED_BY_SWAP
-                    : reaches_flip(profiler, span->clock) ? ENDED_BY_FLIP
-                                                          : ENDED_BY_TIME;
+    FrameEnd ending = span_has_event(span, SST_EVENT_SHOW)  ? ENDED_BY_SWAP
+                      : reaches_flip(profiler, span->clock) ? ENDED_BY_FLIP
+                                                            : ENDED_BY_TIME;
     if (profiler->frame.sums.clocks &&
         (ending != ENDED_BY_TIME || frame_is_overdue(profiler, span->clock)))
         end_frame(profiler, ending);
@@ -219,30 +220,31 @@ static void hear(void *user, const Span *span)
         return;
     count(profiler, span);
     follow_triangle(profiler, span);
-    heat_add_span(profiler->frame_heat, &profiler->flight, span);
+    profile_heat_add_span(profiler->frame_heat, &profiler->flight, span);
 }
 
 SpanListener profiler_listener(Profiler *profiler)
 {
-    return (SpanListener){profiler, hear};
+    return (SpanListener){profiler, on_span};
 }
 
 void profiler_finish(Profiler *profiler)
 {
     const Replay *replay = profiler->target->replay;
-    const Sums *rest = &profiler->frame.sums;
+    const ProfileCounts *rest = &profiler->frame.sums;
     bool trace_ended = replay && replay_done(replay);
     if (trace_ended && profiler->row_count && rest->shares[SHARE_CPU_ONLY] == rest->clocks) {
-        /* A driver's last words make no frame of their own. */
-        sums_add(&profiler->rows[profiler->row_count - 1].sums, rest);
-        sums_add(&profiler->total, rest);
+        /* Host accesses after a trace's last swap are added to the last frame. */
+        profile_counts_add(&profiler->rows[profiler->row_count - 1].sums, rest);
+        profile_counts_add(&profiler->total, rest);
     } else if (rest->clocks) {
-        profiler->frame.is_part |= !trace_ended;
+        profiler->frame.is_partial |= !trace_ended;
         end_frame(profiler, ENDED_BY_TIME);
     }
 }
 
 double profiler_frame_rate(const Profiler *profiler)
 {
-    return frame_rate(sums_shown(&profiler->total), profiler->first_shown, profiler->last_shown);
+    return frame_rate(profile_frames_shown(&profiler->total), profiler->first_shown,
+                      profiler->last_shown);
 }

@@ -1,38 +1,38 @@
 /*
- * Adds a tap's spans up, frame by frame. A frame ends when a swap shows, or when the VGA's page is
- * flipped. Its memory does not grow with the length of the run.
+ * Adds up a collector's spans, frame by frame. A frame ends when a swap shows, or when the VGA's
+ * page is flipped. Its memory does not grow with the length of the run.
  */
 #pragma once
 
+#include "debug/profile/collector.h"
 #include "debug/profile/heat.h"
 #include "debug/profile/hotspots.h"
-#include "debug/profile/tap.h"
 #include "trace/bitmap.h"
 
 enum { PROFILE_MOST_ROWS = 1024, PROFILE_TRIANGLES = 50 };
 
 typedef struct FrameListener {
     void *user;
-    void (*ended)(void *user, const Account *frame); /* may be NULL */
+    void (*ended)(void *user, const ProfileFrame *frame); /* may be NULL */
 } FrameListener;
 
 typedef struct Profiler {
     Target *target;
     DdrParams ddr;
     FrameListener listener;
-    uint64_t frame_limit; /* after so many swaps and flips it hears no more; 0 for no limit */
+    uint64_t frame_limit; /* it ignores spans after so many swaps and flips; 0 for no limit */
 
     /* The results, which cover the frames that have ended. */
     Clock began, first_shown, last_shown;
-    Sums total;
+    ProfileCounts total;
     uint64_t verdicts[BOTTLENECKS];
     Clock stages[SST_STAGES][SST_REASONS];
     CostlyTriangle triangles[PROFILE_TRIANGLES];
     Hotspots *hotspots; /* NULL for a trace */
     HeatMap *heat;
 
-    /* When these are full, neighbours are joined, and each row then takes twice as many frames. */
-    Account rows[PROFILE_MOST_ROWS];
+    /* When the table is full, rows are merged in pairs and each then holds twice as many frames. */
+    ProfileFrame rows[PROFILE_MOST_ROWS];
     size_t row_count;
     uint64_t frames_a_row;
 
@@ -43,18 +43,18 @@ typedef struct Profiler {
     Bitmap busiest_picture;
 
     /* The frame under way. */
-    Account frame;
+    ProfileFrame frame;
     Clock flipped_at; /* the latest flip that has been dealt with */
     Clock triangle_clocks;
     HeatMap *frame_heat;
-    Flight flight;
-    DdrPort ports[DDR_PORTS]; /* as it began */
+    PixelsInFlight flight;
+    DdrPort ports[DDR_PORTS]; /* their counters when the frame began */
     bool draws_back, in_triangle;
     CostlyTriangle triangle;
     Clock triangle_causes[CAUSES];
 } Profiler;
 
-/* Borrows the target. Give it to a tap that opens at the same clock. */
+/* Borrows the target. Give it to a collector that opens at the same clock. */
 Profiler *profiler_create(Target *target, const DdrParams *ddr);
 void profiler_destroy(Profiler *profiler);
 
@@ -62,10 +62,10 @@ SpanListener profiler_listener(Profiler *profiler);
 
 static inline bool profiler_is_full(const Profiler *profiler)
 {
-    return profiler->frame_limit && sums_shown(&profiler->total) >= profiler->frame_limit;
+    return profiler->frame_limit && profile_frames_shown(&profiler->total) >= profiler->frame_limit;
 }
 
-/* Ends the frame under way, once the tap is closed. */
+/* Ends the frame under way, once the collector is closed. */
 void profiler_finish(Profiler *profiler);
 
 /* From the first swap or flip to the last; 0 with fewer than two. */

@@ -5,13 +5,13 @@
 /* Two reads further apart than this have real work between them. */
 enum { LONGEST_POLL_CLK = 500, NOT_A_POLL = -1, VGA_STATUS_MONO = 0x3BA, VGA_STATUS = 0x3DA };
 
-bool span_starts_triangle(const Span *span)
+bool profile_span_starts_triangle(const ProfileSpan *span)
 {
     return span_has_event(span, SST_EVENT_COMMAND) &&
            host_register_is_triangle(span->voodoo->command);
 }
 
-/* The walker has nothing in hand. */
+/* The walker is idle. */
 static unsigned cause_between_commands(const VoodooSpan *voodoo)
 {
     const uint8_t *reasons = voodoo->interval.reasons;
@@ -51,7 +51,7 @@ static unsigned cause_of_work(const VoodooSpan *voodoo)
     }
 }
 
-Cause cause_of(const VoodooSpan *voodoo)
+VoodooCause profile_cause_of(const VoodooSpan *voodoo)
 {
     const uint8_t *reasons = voodoo->interval.reasons;
     switch (reasons[SST_STAGE_WALKER]) {
@@ -60,19 +60,19 @@ Cause cause_of(const VoodooSpan *voodoo)
     case SST_LATENCY: return cause_of_work(voodoo);
     case SST_NO_CREDIT:
     case SST_ISSUE_FULL:
-    case SST_PIXEL_DRAIN: return (Cause)cause_downstream(reasons);
+    case SST_PIXEL_DRAIN: return (VoodooCause)cause_downstream(reasons);
     default: return reasons[SST_STAGE_WALKER];
     }
 }
 
-const char *cause_name(Cause cause)
+const char *profile_cause_name(VoodooCause cause)
 {
     static const char *const names[] = {"empty_walk", "fastfill", "lfb", "upload", "host_writes"};
     return cause < CAUSE_EMPTY_WALK ? sst_reason_name((SstReason)cause)
                                     : names[cause - CAUSE_EMPTY_WALK];
 }
 
-const char *share_name(Share share)
+const char *profile_share_name(ProfileShare share)
 {
     static const char *const names[SHARES] = {"cpu_only", "both_busy", "voodoo_only",
                                               "retrace_wait", "idle"};
@@ -80,14 +80,14 @@ const char *share_name(Share share)
 }
 
 /* After the same read twice, the loop is taken to go on until the next one is overdue. */
-static void note_access(Poll *poll, Clock clock, uint32_t what)
+static void note_access(PollDetector *poll, Clock clock, uint32_t what)
 {
     Clock gap = clock - poll->read_at;
     bool repeats = what != (uint32_t)NOT_A_POLL && what == poll->what && gap <= LONGEST_POLL_CLK;
-    *poll = (Poll){what, clock, repeats ? clock + 2 * gap : 0};
+    *poll = (PollDetector){what, clock, repeats ? clock + 2 * gap : 0};
 }
 
-static void note_polls(const Span *span, Polls *polls)
+static void note_polls(const ProfileSpan *span, PollDetectors *polls)
 {
     const VoodooSpan *voodoo = span->voodoo;
     int port = span->cpu->port;
@@ -100,7 +100,7 @@ static void note_polls(const Span *span, Polls *polls)
                     (uint32_t)(port == VGA_STATUS || port == VGA_STATUS_MONO ? port : NOT_A_POLL));
 }
 
-static Share share_of(const Span *span)
+static ProfileShare share_of(const ProfileSpan *span)
 {
     bool busy = cause_is_busy(span->cause), swaps = span->voodoo->interval.swap_pending;
     if (!span->cpu)
@@ -110,18 +110,18 @@ static Share share_of(const Span *span)
         return busy ? SHARE_BOTH_BUSY : SHARE_CPU_ONLY;
     if (busy || span->cause == CAUSE_HOST_WRITES)
         return SHARE_VOODOO_ONLY;
-    /* An idle card is polled for one thing only. */
+    /* A program polls an idle card only to wait for the retrace. */
     if (swaps || span->polling)
         return SHARE_RETRACE_WAIT;
     return reason == REASON_HALTED ? SHARE_IDLE : SHARE_CPU_ONLY;
 }
 
-void span_classify(Span *span, Polls *polls)
+void profile_span_classify(ProfileSpan *span, PollDetectors *polls)
 {
     if (span->cpu) {
         note_polls(span, polls);
         span->polling = span->clock < MAX(polls->voodoo.until, polls->vga.until);
     }
-    span->cause = cause_of(span->voodoo);
+    span->cause = profile_cause_of(span->voodoo);
     span->share = share_of(span);
 }

@@ -1,11 +1,11 @@
-/* A few clocks in which neither the CPU nor the Voodoo changes what it does. */
+/* A span is a run of clocks in which the state of neither the CPU nor the Voodoo changes. */
 #pragma once
 
 #include "debug/views/disassembly.h"
 #include "sst/inspect.h"
 #include "sst/interval.h"
 
-/* Who works. Every clock has one of these. In a trace, the host's port stands for the CPU. */
+/* Which of the two is busy in a clock. In a trace, the host's port stands for the CPU. */
 typedef enum {
     SHARE_CPU_ONLY, /* the Voodoo has nothing to draw */
     SHARE_BOTH_BUSY,
@@ -13,7 +13,7 @@ typedef enum {
     SHARE_RETRACE_WAIT,
     SHARE_IDLE,
     SHARES
-} Share;
+} ProfileShare;
 
 /* What the Voodoo as a whole does: the SstReason at the root of a stall, or one of these. */
 typedef enum {
@@ -23,7 +23,7 @@ typedef enum {
     CAUSE_UPLOAD,
     CAUSE_HOST_WRITES, /* only the front end moves */
     CAUSES
-} Cause;
+} VoodooCause;
 
 /* One of the Voodoo's intervals, with the events of its first clock. */
 typedef struct VoodooSpan {
@@ -36,54 +36,54 @@ typedef struct VoodooSpan {
     bool host_reads;
 } VoodooSpan;
 
-/* How the CPU came to an instruction. An interrupt is a call. */
-typedef enum { ARRIVAL_OTHER, ARRIVAL_CALL, ARRIVAL_RETURN } Arrival;
+/* How control reached an instruction. An interrupt counts as a call. */
+typedef enum { TRANSFER_NONE, TRANSFER_CALL, TRANSFER_RETURN } ControlTransfer;
 
 /* The clocks that one of the CPU's steps spends for one reason. */
 typedef struct CpuSpan {
     Clock until;
     CodePlace place;
-    int16_t vector;  /* of the handler that the step enters, or CPU_NO_VECTOR */
-    uint8_t reason;  /* a Reason */
-    uint8_t kind;    /* a CpuStepKind */
-    bool first;      /* of its step */
-    bool counts;     /* as an instruction, which only a REP's last element does */
-    uint8_t arrival; /* an Arrival */
-    bool inherited;  /* it waits for the load of the step before */
+    int16_t vector;   /* of the handler that the step enters, or CPU_NO_VECTOR */
+    uint8_t reason;   /* a CpuReason */
+    uint8_t kind;     /* a CpuStepKind */
+    bool first;       /* of its step */
+    bool counts;      /* as an instruction, which only a REP's last element does */
+    uint8_t transfer; /* a ControlTransfer */
+    bool load_wait;   /* it waits for the load of the step before */
     int port;
 } CpuSpan;
 
-typedef struct Span {
+typedef struct ProfileSpan {
     Clock clock;
-    uint32_t clocks; /* 0 only in a last span, for the sake of its events */
+    uint32_t clocks; /* 0 only in the last span, which just carries events */
     uint32_t events; /* the Voodoo's, unless an earlier span has had them */
     const VoodooSpan *voodoo;
     const CpuSpan *cpu; /* NULL in a trace */
     bool step_begins;
     bool polling; /* the CPU reads a status register over and over */
-    Share share;
-    Cause cause;
-} Span;
+    ProfileShare share;
+    VoodooCause cause;
+} ProfileSpan;
 
-static inline bool span_has_event(const Span *span, SstEventKind kind)
+static inline bool span_has_event(const ProfileSpan *span, SstEventKind kind)
 {
     return bit(span->events, kind);
 }
 
-bool span_starts_triangle(const Span *span);
+bool profile_span_starts_triangle(const ProfileSpan *span);
 
-Cause cause_of(const VoodooSpan *voodoo);
+VoodooCause profile_cause_of(const VoodooSpan *voodoo);
 
 /* Whether the FBI or the TMU has work. */
-static inline bool cause_is_busy(Cause cause)
+static inline bool cause_is_busy(VoodooCause cause)
 {
-    return cause != (Cause)SST_IDLE && cause != (Cause)SST_SWAP_PENDING &&
+    return cause != (VoodooCause)SST_IDLE && cause != (VoodooCause)SST_SWAP_PENDING &&
            cause != CAUSE_HOST_WRITES;
 }
 
-static inline bool cause_is_stall(Cause cause)
+static inline bool cause_is_stall(VoodooCause cause)
 {
-    return cause_is_busy(cause) && cause != (Cause)SST_WORKING && cause < CAUSE_EMPTY_WALK;
+    return cause_is_busy(cause) && cause != (VoodooCause)SST_WORKING && cause < CAUSE_EMPTY_WALK;
 }
 
 static inline bool reason_is_wait(CpuReason reason)
@@ -92,18 +92,18 @@ static inline bool reason_is_wait(CpuReason reason)
 }
 
 /* As in reports. */
-const char *cause_name(Cause cause);
-const char *share_name(Share share);
+const char *profile_cause_name(VoodooCause cause);
+const char *profile_share_name(ProfileShare share);
 
-/* Watches for loops that only read a status register. Zeroed, it has seen nothing. */
-typedef struct Poll {
+/* Detects loops that only read a status register. It starts zeroed. */
+typedef struct PollDetector {
     uint32_t what; /* the register or port that was read last, if nothing came after */
     Clock read_at, until;
-} Poll;
+} PollDetector;
 
-typedef struct Polls {
-    Poll voodoo, vga;
-} Polls;
+typedef struct PollDetectors {
+    PollDetector voodoo, vga;
+} PollDetectors;
 
 /* Fills in `polling`, `share` and `cause`. Spans must come in order. */
-void span_classify(Span *span, Polls *polls);
+void profile_span_classify(ProfileSpan *span, PollDetectors *polls);

@@ -1,7 +1,8 @@
 /*
- * Going back. The twin scans a stretch that ends at the present, and a longer one if that held too
- * few hits. What the Voodoo counts needs no such run-up, and is sought from snapshot to snapshot.
- * The live target moves only once the clock is known.
+ * Reverse steps. The twin machine scans an interval that ends at the present, then longer ones
+ * until it has enough hits. Units that the Voodoo counts, such as triangles, need no earlier
+ * context, so their search goes from snapshot to snapshot. The live target moves once the clock is
+ * known.
  */
 #include <stdlib.h>
 
@@ -10,86 +11,86 @@
 
 enum { FIRST_SPAN_CLK = 4096, GROWTH = 4, COUNTED_SPAN_CLK = 20 * CLOCKS_PER_MS };
 
-/* The places at which steps back from the scan's present would stop, the nearest last. */
-typedef struct Trail {
-    Hit *hits;
+/* The clocks at which reverse steps would stop, the latest last. */
+typedef struct HitList {
+    ScanHit *hits;
     size_t count, room;
     uint64_t wanted;
-    Hit breakpoint; /* the last */
-    Clock before;   /* what happens from here on is no step back */
-    bool retraces;  /* a row of steps over calls, which is undone as it was taken */
+    ScanHit breakpoint; /* the last */
+    Clock before;       /* hits from this clock on are ignored */
+    bool retraces;      /* it undoes a sequence of steps over calls, one for one */
     uint64_t units_at_start;
-} Trail;
+} HitList;
 
 /* What lies inside a call that has since returned is stepped over. */
-static void leave_calls(Trail *trail, Unit unit, int depth)
+static void leave_calls(HitList *list, StepUnit unit, int depth)
 {
-    while (trail->count && trail->hits[trail->count - 1].depth > depth - (unit == UNIT_RETURN))
-        trail->count--;
+    while (list->count && list->hits[list->count - 1].depth > depth - (unit == UNIT_RETURN))
+        list->count--;
 }
 
-static void add(Trail *trail, const Hit *hit)
+static void add(HitList *list, const ScanHit *hit)
 {
-    /* Of many in a row at one depth, only the last can be reached. */
-    if (trail->wanted < trail->count / 2 &&
-        trail->hits[trail->count - 2 * trail->wanted].depth == hit->depth) {
-        trail->count -= trail->wanted;
-        Hit *kept = trail->hits + trail->count;
-        memcpy(kept - trail->wanted, kept, trail->wanted * sizeof *kept);
+    /* Only the last `wanted` hits at one call depth can be reached, so older ones are dropped. */
+    if (list->wanted < list->count / 2 &&
+        list->hits[list->count - 2 * list->wanted].depth == hit->depth) {
+        list->count -= list->wanted;
+        ScanHit *kept = list->hits + list->count;
+        memcpy(kept - list->wanted, kept, list->wanted * sizeof *kept);
     }
-    if (trail->count == trail->room) {
-        trail->room = 2 * trail->room + 64;
-        trail->hits = alloc_resize(trail->hits, trail->room * sizeof *trail->hits);
+    if (list->count == list->room) {
+        list->room = 2 * list->room + 64;
+        list->hits = alloc_resize(list->hits, list->room * sizeof *list->hits);
     }
-    trail->hits[trail->count++] = *hit;
+    list->hits[list->count++] = *hit;
 }
 
 /* False if the user cut it short. */
-static bool scan(Debugger *debugger, Clock start, Clock end, Trail *trail)
+static bool scan(Debugger *debugger, Clock start, Clock end, HitList *list)
 {
     Timeline *timeline = &debugger->timeline;
     Target *twin = timeline_twin_at(timeline, start);
     Scanner scanner;
-    scanner_begin(&scanner, twin, &debugger->motion, &debugger->breakpoints);
-    trail->units_at_start = units_in(&scanner.progress, debugger->motion.unit);
+    debug_scanner_begin(&scanner, twin, &debugger->motion, &debugger->breakpoints);
+    list->units_at_start = units_in(&scanner.progress, debugger->motion.unit);
     Clock slice_end = start;
     for (bool going = true; going && target_clock(twin) < end;) {
         if (target_clock(twin) == slice_end) {
             slice_end = MIN(end, slice_end + TIMELINE_SLICE_CLK);
             timeline_keep(timeline, twin);
-            if (!debugger_may_go_on(debugger))
+            if (!debugger_poll_host(debugger))
                 return false;
         }
-        Hit hit;
-        going = scanner_run(&scanner, slice_end, &hit);
-        if (trail->retraces) {
-            hit.counts = scanner_completes_unit(&scanner, &hit);
+        ScanHit hit;
+        going = debug_scanner_run(&scanner, slice_end, &hit);
+        if (list->retraces) {
+            hit.counts = debug_scanner_completes_unit(&scanner, &hit);
             hit.depth = 0;
         } else if (hit.counts || hit.clock == end) {
-            leave_calls(trail, debugger->motion.unit, hit.depth);
+            leave_calls(list, debugger->motion.unit, hit.depth);
         }
-        if (hit.counts && hit.clock < trail->before)
-            add(trail, &hit);
-        if (hit.breakpoint && hit.clock < trail->before)
-            trail->breakpoint = hit;
+        if (hit.counts && hit.clock < list->before)
+            add(list, &hit);
+        if (hit.breakpoint && hit.clock < list->before)
+            list->breakpoint = hit;
     }
     return true;
 }
 
-static const Origin *origin_before(const Debugger *debugger, Clock clock)
+static const StepOrigin *origin_before(const Debugger *debugger, Clock clock)
 {
     for (unsigned i = debugger->origin_count; i--;) {
-        const Origin *origin = &debugger->origins[i];
-        if (origin->clock < clock && motions_alike(&origin->motion, &debugger->motion))
+        const StepOrigin *origin = &debugger->origins[i];
+        if (origin->clock < clock && debug_motions_alike(&origin->motion, &debugger->motion))
             return origin;
     }
     return NULL;
 }
 
-/* Goes back over the snapshots at which the count was the same already, but not over an origin. */
+/* Skips back over snapshots whose count equals `units`, but not past the origin of a step. */
 static Clock skip_same_count(Debugger *debugger, Clock end, Clock floor, uint64_t units)
 {
-    const Origin *origin = origin_before(debugger, end);
+    const StepOrigin *origin = origin_before(debugger, end);
     while (end > floor) {
         const Snapshot *earlier = timeline_snapshot_at(&debugger->timeline, end - 1);
         if (units_in(&earlier->progress, debugger->motion.unit) != units ||
@@ -101,7 +102,7 @@ static Clock skip_same_count(Debugger *debugger, Clock end, Clock floor, uint64_
     return end;
 }
 
-/* Swaps are rare. A run that looks seldom finds where the short stretch with the last one ends. */
+/* Swaps are rare, so a coarse run first finds the end of the short interval with the last one. */
 static Clock bound_last_swap(Timeline *timeline, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(timeline, start);
@@ -124,7 +125,7 @@ static Clock next_counted_span(Debugger *debugger, Clock *end, Clock floor, uint
     *end = skip_same_count(debugger, *end, floor, units);
     if (*end == floor)
         return 0;
-    const Origin *origin = origin_before(debugger, *end);
+    const StepOrigin *origin = origin_before(debugger, *end);
     Clock start = MAX(timeline_snapshot_at(&debugger->timeline, *end - 1)->clock,
                       origin ? origin->clock : floor);
     if (debugger->motion.unit != UNIT_SWAP)
@@ -134,40 +135,40 @@ static Clock next_counted_span(Debugger *debugger, Clock *end, Clock floor, uint
 }
 
 /* Leaves the hit in the debugger. It looks no further back than `floor`. */
-static Arrival search(Debugger *debugger, Clock floor, Trail *trail)
+static Arrival search(Debugger *debugger, Clock floor, HitList *list)
 {
     bool by_count = unit_is_counted(debugger->motion.unit) && !debugger->breakpoints.count;
-    Clock end = trail->before = target_clock(debugger_target(debugger));
+    Clock end = list->before = target_clock(debugger_target(debugger));
     for (Clock span = FIRST_SPAN_CLK; end > floor;) {
-        const Origin *origin = origin_before(debugger, end);
-        trail->retraces =
+        const StepOrigin *origin = origin_before(debugger, end);
+        list->retraces =
             unit_follows_calls(debugger->motion.unit) && origin && end <= origin->reached;
-        Clock start = trail->retraces ? origin->clock
-                                      : end - MIN(span, end - (origin ? origin->clock : floor));
+        Clock start = list->retraces ? origin->clock
+                                     : end - MIN(span, end - (origin ? origin->clock : floor));
         bool from_origin = origin && start == origin->clock;
-        trail->count = 0;
+        list->count = 0;
         if (from_origin)
-            add(trail, &(Hit){.clock = start});
-        if (!scan(debugger, start, end, trail))
+            add(list, &(ScanHit){.clock = start});
+        if (!scan(debugger, start, end, list))
             return debugger->session->closing ? ARRIVAL_SESSION_OVER : ARRIVAL_INTERRUPTED;
 
-        const Hit *found =
-            trail->count >= trail->wanted ? &trail->hits[trail->count - trail->wanted] : NULL;
-        if (trail->breakpoint.breakpoint && (!found || trail->breakpoint.clock >= found->clock))
-            found = &trail->breakpoint;
+        const ScanHit *found =
+            list->count >= list->wanted ? &list->hits[list->count - list->wanted] : NULL;
+        if (list->breakpoint.breakpoint && (!found || list->breakpoint.clock >= found->clock))
+            found = &list->breakpoint;
         if (found) {
             debugger->hit = *found;
             return found->breakpoint ? ARRIVAL_BREAKPOINT : ARRIVAL_DONE;
         }
         span *= GROWTH;
         if (from_origin || start == floor || by_count) {
-            trail->wanted -= trail->count;
-            trail->before = start + !from_origin;
+            list->wanted -= list->count;
+            list->before = start + !from_origin;
             end = start;
             span = FIRST_SPAN_CLK;
         }
         if (by_count)
-            span = next_counted_span(debugger, &end, floor, trail->units_at_start);
+            span = next_counted_span(debugger, &end, floor, list->units_at_start);
     }
     return ARRIVAL_START;
 }
@@ -179,13 +180,13 @@ void debugger_back(Debugger *debugger, const Motion *motion)
     bool by_clock = motion->unit == UNIT_CLOCK || !motion->count;
     Clock floor = now - (by_clock ? MIN(motion->count, history) : history);
     debugger->motion = *motion;
-    debugger->hit = (Hit){.clock = floor};
+    debugger->hit = (ScanHit){.clock = floor};
 
     Arrival arrival = ARRIVAL_START;
     if (!by_clock || debugger->breakpoints.count) {
-        Trail trail = {.wanted = motion->count};
-        arrival = search(debugger, floor, &trail);
-        free(trail.hits);
+        HitList list = {.wanted = motion->count};
+        arrival = search(debugger, floor, &list);
+        free(list.hits);
     }
     if (arrival == ARRIVAL_START && by_clock && motion->count <= history)
         arrival = ARRIVAL_DONE;
@@ -202,9 +203,9 @@ const Breakpoint *debugger_breakpoint_here(Debugger *debugger)
     Target *twin =
         timeline_twin_at(timeline, now - MIN(FIRST_SPAN_CLK, now - timeline_start(timeline)));
     Scanner scanner;
-    Hit hit = {0};
-    scanner_begin(&scanner, twin, &MOTION_ENDLESS, &debugger->breakpoints);
-    while (target_clock(twin) < now && scanner_run(&scanner, now, &hit))
+    ScanHit hit = {0};
+    debug_scanner_begin(&scanner, twin, &MOTION_ENDLESS, &debugger->breakpoints);
+    while (target_clock(twin) < now && debug_scanner_run(&scanner, now, &hit))
         continue;
     return hit.breakpoint;
 }

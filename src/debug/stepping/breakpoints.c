@@ -20,7 +20,7 @@ static const char *registers(size_t index)
     return name ? name : index * 4 < REGISTER_ADDRESSES ? "" : NULL;
 }
 
-const char *breakpoint_words(size_t index)
+const char *debug_breakpoint_words(size_t index)
 {
     return index < COUNT_OF(kind_names) ? kind_names[index]
                                         : registers(index - COUNT_OF(kind_names));
@@ -31,8 +31,8 @@ static bool take_register(const char **at, const Target *target, uint32_t *addre
     const char *rest = *at;
     Phrase word = word_take(&rest);
     if (*word.text >= '0' && *word.text <= '9')
-        return expression_take_up_to(at, target, "a register's address", REGISTER_ADDRESSES - 4,
-                                     address, error) &&
+        return debug_expression_take_up_to(at, target, "a register's address",
+                                           REGISTER_ADDRESSES - 4, address, error) &&
                (*address % 4 == 0 || error_set(error, "a register's address is a multiple of 4"));
     size_t index;
     bool ok = word_choose(word.text, registers, "Voodoo register", &index, error);
@@ -52,19 +52,19 @@ static bool take_place(const char **at, const Target *target, Breakpoint *to, Er
     uint32_t most = to->kind == BREAK_PORT ? UINT16_MAX : UINT32_MAX;
     switch (to->kind) {
     case BREAK_CODE:
-        return expression_take_up_to(at, target, "an address", most, &to->first, error);
+        return debug_expression_take_up_to(at, target, "an address", most, &to->first, error);
     case BREAK_INTERRUPT:
-        return expression_take_up_to(at, target, "a vector", UINT8_MAX, &to->first, error);
+        return debug_expression_take_up_to(at, target, "a vector", UINT8_MAX, &to->first, error);
     case BREAK_REGISTER: return take_register(at, target, &to->first, error);
     case BREAK_PIXEL:
-        if (!expression_take_up_to(at, target, "X", BITMAP_MAX_SIDE - 1, &to->x, error))
+        if (!debug_expression_take_up_to(at, target, "X", BITMAP_MAX_SIDE - 1, &to->x, error))
             return false;
         *at += strspn(*at, BLANKS ",");
-        return expression_take_up_to(at, target, "Y", BITMAP_MAX_SIDE - 1, &to->y, error);
+        return debug_expression_take_up_to(at, target, "Y", BITMAP_MAX_SIDE - 1, &to->y, error);
     default:
-        return expression_take_up_to(at, target, "an address", most, &to->first, error) &&
+        return debug_expression_take_up_to(at, target, "an address", most, &to->first, error) &&
                (!more_before_if(*at) ||
-                expression_take_up_to(at, target, "a length", most, &to->count, error)) &&
+                debug_expression_take_up_to(at, target, "a length", most, &to->count, error)) &&
                (to->count || !target || error_set(error, "a length must be at least 1"));
     }
 }
@@ -76,10 +76,11 @@ static bool take_condition(const char *text, Breakpoint *breakpoint, Error *erro
     breakpoint->condition = phrase("%s", text);
     if (strlen(text) >= sizeof(Phrase))
         return error_set(error, "a condition may have %zu characters", sizeof(Phrase) - 1);
-    return expression_evaluate(text, NULL, &unused, error);
+    return debug_expression_evaluate(text, NULL, &unused, error);
 }
 
-bool breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint, Error *error)
+bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint,
+                            Error *error)
 {
     const char *rest = text;
     Phrase word = word_take(&rest);
@@ -89,7 +90,8 @@ bool breakpoint_parse(const char *text, const Target *target, Breakpoint *breakp
         uint64_t unused;
         rest = text;
         kind = BREAK_CODE;
-        if (!strpbrk(word.text, "0123456789:[(") && !expression_take(&text, NULL, &unused, error))
+        if (!strpbrk(word.text, "0123456789:[(") &&
+            !debug_expression_take(&text, NULL, &unused, error))
             return word_choose(word.text, kinds, "kind of breakpoint", &kind, error);
     }
     *breakpoint = (Breakpoint){.kind = kind, .count = 1};
@@ -102,7 +104,7 @@ bool breakpoint_parse(const char *text, const Target *target, Breakpoint *breakp
     return take_condition(rest, breakpoint, error);
 }
 
-Phrase breakpoint_describe(const Breakpoint *breakpoint)
+Phrase debug_breakpoint_describe(const Breakpoint *breakpoint)
 {
     Phrase text = phrase("%s", kind_names[breakpoint->kind]);
     const char *name = sst_register_name(breakpoint->first);
@@ -133,7 +135,7 @@ static bool can_stop(const Breakpoint *breakpoint, const Target *target, Error *
     }
 }
 
-bool breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error)
+bool debug_breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error)
 {
     for (const Breakpoint *one = breakpoints->list; one < breakpoints->list + breakpoints->count;
          one++)
@@ -142,22 +144,22 @@ bool breakpoints_check(const Breakpoints *breakpoints, const Target *target, Err
     return true;
 }
 
-bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
-                     Error *error)
+bool debug_breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
+                           Error *error)
 {
     if (breakpoints->count == MAX_BREAKPOINTS)
         return error_set(error, "there may be %d breakpoints; delete one", MAX_BREAKPOINTS);
     /* On a trace, a condition that names the CPU would never hold. */
     if (!can_stop(breakpoint, target, error) ||
         (!target->machine && *breakpoint->condition.text &&
-         !expression_evaluate(breakpoint->condition.text, target, &(uint64_t){0}, error)))
+         !debug_expression_evaluate(breakpoint->condition.text, target, &(uint64_t){0}, error)))
         return false;
     breakpoint->number = ++breakpoints->last_number;
     breakpoints->list[breakpoints->count++] = *breakpoint;
     return true;
 }
 
-bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error)
+bool debug_breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error)
 {
     for (unsigned i = 0; i < breakpoints->count; i++) {
         Breakpoint *breakpoint = &breakpoints->list[i];

@@ -1,4 +1,4 @@
-/* Breakpoints: what they wait for, and how they are written. scanner.c looks out for them. */
+/* Breakpoints: their kinds and their syntax. scanner.c tests them during a run. */
 #pragma once
 
 #include "session/target.h"
@@ -32,15 +32,16 @@ typedef struct Breakpoints {
 } Breakpoints;
 
 /* For completion. */
-const char *breakpoint_words(size_t index);
+const char *debug_breakpoint_words(size_t index);
 
 /* With no target the text is only checked. */
-bool breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint, Error *error);
-Phrase breakpoint_describe(const Breakpoint *breakpoint);
+bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint,
+                            Error *error);
+Phrase debug_breakpoint_describe(const Breakpoint *breakpoint);
 
-/* Gives it its number. Fails if there is no room, or the target could not show it. */
-bool breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
-                     Error *error);
-/* Fails if a change of timing has left one that the target cannot show. */
-bool breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error);
-bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error);
+/* Gives it its number. Fails if there is no room, or if the target could never trigger it. */
+bool debug_breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,
+                           Error *error);
+/* Fails if a change of timing has left one that the target cannot trigger. */
+bool debug_breakpoints_check(const Breakpoints *breakpoints, const Target *target, Error *error);
+bool debug_breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error);

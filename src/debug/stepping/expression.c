@@ -11,14 +11,14 @@
 
 enum { MAX_NESTING = 64 };
 
-typedef struct Parser {
+typedef struct ExpressionParser {
     const char *at;
     const Target *target; /* NULL where the value does not matter */
     Error *error;
     unsigned nesting;
-} Parser;
+} ExpressionParser;
 
-/* Longer signs come before those that they begin with. */
+/* An operator comes before any that is a prefix of it. */
 typedef enum {
     OR,
     AND,
@@ -38,14 +38,14 @@ typedef enum {
     MUL,
     DIV,
     MOD
-} Sign;
+} ExpressionOperator;
 
 static const struct {
     const char *text;
-    unsigned binding;
-} signs[] = {{"||", 1}, {"&&", 2}, {"==", 6}, {"!=", 6}, {"<=", 7}, {">=", 7},
-             {"<<", 8}, {">>", 8}, {"<", 7},  {">", 7},  {"|", 3},  {"^", 4},
-             {"&", 5},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+    unsigned precedence;
+} operators[] = {{"||", 1}, {"&&", 2}, {"==", 6}, {"!=", 6}, {"<=", 7}, {">=", 7},
+                 {"<<", 8}, {">>", 8}, {"<", 7},  {">", 7},  {"|", 3},  {"^", 4},
+                 {"&", 5},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
 
 enum {
     NAME_16 = CPU_GENERAL_REGISTERS,
@@ -60,7 +60,7 @@ enum {
     NAME_SWAPS,
 };
 
-const char *expression_names(size_t index)
+const char *debug_expression_names(size_t index)
 {
     static const char *const bytes[] = {"al", "cl", "dl", "bl", "ah", "ch", "dh", "bh"};
     static const char *const others[] = {"eip",      "eflags",    "pc",   "clock",
@@ -88,7 +88,7 @@ static uint64_t value_of(const Target *target, size_t name)
                                  : cpu.eip + (name == NAME_PC ? cpu.bases[CS] : 0);
 }
 
-static bool skip(Parser *parser, const char *text)
+static bool skip(ExpressionParser *parser, const char *text)
 {
     parser->at += strspn(parser->at, BLANKS);
     bool there = strncmp(parser->at, text, strlen(text)) == 0;
@@ -96,21 +96,21 @@ static bool skip(Parser *parser, const char *text)
     return there;
 }
 
-static bool binary(Parser *parser, unsigned binding, uint64_t *value);
-static bool operand(Parser *parser, uint64_t *value);
+static bool binary(ExpressionParser *parser, unsigned precedence, uint64_t *value);
+static bool operand(ExpressionParser *parser, uint64_t *value);
 
-static bool enclosed(Parser *parser, const char *closing, uint64_t *value)
+static bool enclosed(ExpressionParser *parser, const char *closing, uint64_t *value)
 {
     return binary(parser, 1, value) &&
            (skip(parser, closing) || error_set(parser->error, "a %s is missing", closing));
 }
 
-static bool has_cpu(const Parser *parser)
+static bool has_cpu(const ExpressionParser *parser)
 {
     return !parser->target || target_require_cpu(parser->target, parser->error);
 }
 
-static bool memory(Parser *parser, size_t size, uint64_t *value)
+static bool memory(ExpressionParser *parser, size_t size, uint64_t *value)
 {
     uint8_t bytes[4] = {0};
     if (!enclosed(parser, "]", value) || !has_cpu(parser))
@@ -123,7 +123,7 @@ static bool memory(Parser *parser, size_t size, uint64_t *value)
 }
 
 /* As the views print it: both halves in hexadecimal. */
-static bool far_address(Parser *parser, uint64_t *value)
+static bool far_address(ExpressionParser *parser, uint64_t *value)
 {
     char *end;
     uint64_t selector = strtoull(parser->at, &end, 16);
@@ -141,7 +141,7 @@ static bool far_address(Parser *parser, uint64_t *value)
     return true;
 }
 
-static bool number(Parser *parser, const Phrase *word, uint64_t *value)
+static bool number(ExpressionParser *parser, const Phrase *word, uint64_t *value)
 {
     char *end;
     errno = 0;
@@ -151,12 +151,12 @@ static bool number(Parser *parser, const Phrase *word, uint64_t *value)
                      word->text);
 }
 
-static bool named(Parser *parser, const Phrase *word, uint64_t *value)
+static bool named(ExpressionParser *parser, const Phrase *word, uint64_t *value)
 {
     size_t name;
     if ((word_is(word, "byte") || word_is(word, "word")) && skip(parser, "["))
         return memory(parser, word_is(word, "byte") ? 1 : 2, value);
-    if (!word_choose(word->text, expression_names, "name", &name, parser->error) ||
+    if (!word_choose(word->text, debug_expression_names, "name", &name, parser->error) ||
         (name < NAME_CLOCK && !has_cpu(parser)))
         return false;
     if (name < NAME_SEGMENT || name >= NAME_EIP || !skip(parser, ":")) {
@@ -171,7 +171,7 @@ static bool named(Parser *parser, const Phrase *word, uint64_t *value)
     return true;
 }
 
-static bool plain_operand(Parser *parser, uint64_t *value)
+static bool plain_operand(ExpressionParser *parser, uint64_t *value)
 {
     if (skip(parser, "("))
         return enclosed(parser, ")", value);
@@ -188,7 +188,7 @@ static bool plain_operand(Parser *parser, uint64_t *value)
     return *word.text <= '9' ? number(parser, &word, value) : named(parser, &word, value);
 }
 
-static bool operand(Parser *parser, uint64_t *value)
+static bool operand(ExpressionParser *parser, uint64_t *value)
 {
     *value = 0;
     if (++parser->nesting > MAX_NESTING)
@@ -200,7 +200,7 @@ static bool operand(Parser *parser, uint64_t *value)
     return ok;
 }
 
-static uint64_t apply(Sign sign, uint64_t a, uint64_t b)
+static uint64_t apply(ExpressionOperator sign, uint64_t a, uint64_t b)
 {
     switch (sign) {
     case OR: return a || b;
@@ -224,16 +224,16 @@ static uint64_t apply(Sign sign, uint64_t a, uint64_t b)
     }
 }
 
-static bool binary(Parser *parser, unsigned binding, uint64_t *value)
+static bool binary(ExpressionParser *parser, unsigned precedence, uint64_t *value)
 {
     if (!operand(parser, value))
         return false;
     for (;;) {
         const char *before = parser->at;
-        Sign sign = 0;
-        while (sign < COUNT_OF(signs) && !skip(parser, signs[sign].text))
+        ExpressionOperator sign = 0;
+        while (sign < COUNT_OF(operators) && !skip(parser, operators[sign].text))
             sign++;
-        if (sign == COUNT_OF(signs) || signs[sign].binding < binding) {
+        if (sign == COUNT_OF(operators) || operators[sign].precedence < precedence) {
             parser->at = before;
             return true;
         }
@@ -242,7 +242,7 @@ static bool binary(Parser *parser, unsigned binding, uint64_t *value)
         if (sign == (*value ? OR : AND))
             parser->target = NULL;
         uint64_t right;
-        if (!binary(parser, signs[sign].binding + 1, &right))
+        if (!binary(parser, operators[sign].precedence + 1, &right))
             return false;
         if (parser->target && !right && sign >= DIV)
             return error_set(parser->error, "the expression divides by zero");
@@ -251,24 +251,25 @@ static bool binary(Parser *parser, unsigned binding, uint64_t *value)
     }
 }
 
-bool expression_take(const char **at, const Target *target, uint64_t *value, Error *error)
+bool debug_expression_take(const char **at, const Target *target, uint64_t *value, Error *error)
 {
-    Parser parser = {*at, target, error, 0};
+    ExpressionParser parser = {*at, target, error, 0};
     bool ok = binary(&parser, 1, value);
     *at = parser.at;
     return ok;
 }
 
-bool expression_evaluate(const char *text, const Target *target, uint64_t *value, Error *error)
+bool debug_expression_evaluate(const char *text, const Target *target, uint64_t *value,
+                               Error *error)
 {
-    return expression_take(&text, target, value, error) && words_end(text, error);
+    return debug_expression_take(&text, target, value, error) && words_end(text, error);
 }
 
-bool expression_take_up_to(const char **at, const Target *target, const char *what, uint32_t most,
-                           uint32_t *value, Error *error)
+bool debug_expression_take_up_to(const char **at, const Target *target, const char *what,
+                                 uint32_t most, uint32_t *value, Error *error)
 {
     uint64_t wide;
-    if (!expression_take(at, target, &wide, error))
+    if (!debug_expression_take(at, target, &wide, error))
         return false;
     *value = (uint32_t)wide;
     return !target || wide <= most || error_set(error, "%s must not exceed 0x%" PRIX32, what, most);

@@ -7,20 +7,20 @@
 
 enum { UNITS = UNIT_STALL + 1, FIRST_PLACE_WORD = SST_REASONS + REASON_COUNT };
 
-const char *motion_unit_name(size_t unit)
+const char *debug_motion_unit_name(size_t unit)
 {
     static const char *const names[UNITS] = {"clock",    "insn",  "call", "return", "command",
                                              "triangle", "pixel", "swap", "stall"};
     return CHOICE_IN(names, unit);
 }
 
-const char *motion_place_name(size_t place)
+const char *debug_motion_place_name(size_t place)
 {
     static const char *const others[] = {"cpu", "voodoo"};
     return place < SST_STAGES ? sst_stage_name(place) : CHOICE_IN(others, place - SST_STAGES);
 }
 
-const char *motion_reason_name(size_t index)
+const char *debug_motion_reason_name(size_t index)
 {
     if (index < SST_REASONS)
         return sst_is_stall(index) ? sst_reason_name(index) : "";
@@ -31,13 +31,13 @@ const char *motion_reason_name(size_t index)
 
 static const char *filter_words(size_t index)
 {
-    return index < FIRST_PLACE_WORD ? motion_reason_name(index)
-                                    : motion_place_name(index - FIRST_PLACE_WORD);
+    return index < FIRST_PLACE_WORD ? debug_motion_reason_name(index)
+                                    : debug_motion_place_name(index - FIRST_PLACE_WORD);
 }
 
-const char *motion_words(size_t index)
+const char *debug_motion_words(size_t index)
 {
-    return index < UNITS ? motion_unit_name(index) : filter_words(index - UNITS);
+    return index < UNITS ? debug_motion_unit_name(index) : filter_words(index - UNITS);
 }
 
 static bool begins_with_digit(const Phrase *word)
@@ -84,7 +84,7 @@ static bool parse_filter(const char *rest, StallFilter *filter, Error *error)
            error_set(error, "the CPU and the Voodoo do not stall for each other's reasons");
 }
 
-bool motion_parse(const char *text, Motion *motion, Error *error)
+bool debug_motion_parse(const char *text, Motion *motion, Error *error)
 {
     *motion = (Motion){.unit = UNIT_CLOCK, .count = 1};
     Phrase word = word_take(&text);
@@ -109,14 +109,14 @@ bool motion_parse(const char *text, Motion *motion, Error *error)
     size_t unit;
     Phrase singular = phrase("%.*s", (int)strlen(word.text) - 1, word.text);
     bool plural = (word.text[strlen(singular.text)] | ' ') == 's' &&
-                  word_find(singular.text, motion_unit_name, &unit);
-    if (!plural && !word_choose(word.text, motion_unit_name, "unit", &unit, error))
+                  word_find(singular.text, debug_motion_unit_name, &unit);
+    if (!plural && !word_choose(word.text, debug_motion_unit_name, "unit", &unit, error))
         return false;
     motion->unit = unit;
     return unit == UNIT_STALL ? parse_filter(text, &motion->stalls, error) : words_end(text, error);
 }
 
-bool motion_check(const Motion *motion, const Target *target, Error *error)
+bool debug_motion_check(const Motion *motion, const Target *target, Error *error)
 {
     const StallFilter *stalls = &motion->stalls;
     if (unit_is_code(motion->unit))

@@ -1,4 +1,4 @@
-/* How far `step` and `back` go: so many of a unit. */
+/* The argument of `step` and `back`: a count and a unit. */
 #pragma once
 
 #include "session/target.h"
@@ -14,7 +14,7 @@ typedef enum {
     UNIT_PIXEL,
     UNIT_SWAP,
     UNIT_STALL,
-} Unit;
+} StepUnit;
 
 /* Where a stall can be: the Voodoo's stages, then these. */
 enum { PLACE_CPU = SST_STAGES, PLACE_VOODOO, PLACE_ANY };
@@ -26,7 +26,7 @@ typedef struct StallFilter {
 } StallFilter;
 
 typedef struct Motion {
-    Unit unit;
+    StepUnit unit;
     uint64_t count;
     StallFilter stalls;
 } Motion;
@@ -34,31 +34,31 @@ typedef struct Motion {
 /* Until a breakpoint. */
 #define MOTION_ENDLESS ((Motion){.unit = UNIT_CLOCK, .count = CLOCK_NEVER})
 
-const char *motion_unit_name(size_t unit);
-const char *motion_place_name(size_t place);
-/* The Voodoo's, then the CPU's. What is no stall is empty. */
-const char *motion_reason_name(size_t index);
+const char *debug_motion_unit_name(size_t unit);
+const char *debug_motion_place_name(size_t place);
+/* The Voodoo's, then the CPU's. Reasons that are not stalls give "". */
+const char *debug_motion_reason_name(size_t index);
 /* For completion. */
-const char *motion_words(size_t index);
+const char *debug_motion_words(size_t index);
 
 /* A time, or [N] [UNIT], where `stall` may be followed by reasons, places and a least length. */
-bool motion_parse(const char *text, Motion *motion, Error *error);
+bool debug_motion_parse(const char *text, Motion *motion, Error *error);
 
 /* Fails if the target has no such unit. */
-bool motion_check(const Motion *motion, const Target *target, Error *error);
+bool debug_motion_check(const Motion *motion, const Target *target, Error *error);
 
-static inline bool unit_follows_calls(Unit unit)
+static inline bool unit_follows_calls(StepUnit unit)
 {
     return unit == UNIT_CALL || unit == UNIT_RETURN;
 }
 
-static inline bool unit_is_counted(Unit unit)
+static inline bool unit_is_counted(StepUnit unit)
 {
     return unit >= UNIT_COMMAND && unit <= UNIT_SWAP;
 }
 
 /* 0 for those that the Voodoo does not count. */
-static inline uint64_t units_in(const SstProgress *progress, Unit unit)
+static inline uint64_t units_in(const SstProgress *progress, StepUnit unit)
 {
     return unit == UNIT_COMMAND    ? progress->commands
            : unit == UNIT_TRIANGLE ? progress->triangles
@@ -67,7 +67,7 @@ static inline uint64_t units_in(const SstProgress *progress, Unit unit)
                                    : 0;
 }
 
-static inline bool unit_is_code(Unit unit)
+static inline bool unit_is_code(StepUnit unit)
 {
     return unit >= UNIT_INSN && unit <= UNIT_RETURN;
 }

@@ -7,17 +7,18 @@
          (breakpoint) < (scanner)->breakpoints->list + (scanner)->breakpoints->count;              \
          (breakpoint)++)
 
-/* One that cannot be worked out, for memory that is not there, is false. */
+/* A condition that cannot be evaluated, such as one on unmapped memory, is false. */
 static bool condition_holds(const Scanner *scanner, const Breakpoint *breakpoint)
 {
     uint64_t value;
     Error unused;
     return !*breakpoint->condition.text ||
-           (expression_evaluate(breakpoint->condition.text, scanner->target, &value, &unused) &&
+           (debug_expression_evaluate(breakpoint->condition.text, scanner->target, &value,
+                                      &unused) &&
             value);
 }
 
-static void set_off(const Scanner *scanner, Hit *hit, const Breakpoint *breakpoint,
+static void trigger(const Scanner *scanner, ScanHit *hit, const Breakpoint *breakpoint,
                     uint32_t address, uint32_t data)
 {
     if (hit->breakpoint || !condition_holds(scanner, breakpoint))
@@ -37,7 +38,7 @@ static void check_accesses(Scanner *scanner, const Breakpoint *breakpoint,
 {
     for (unsigned i = 0; i < count; i++)
         if (overlaps(breakpoint, accesses[i].linear, accesses[i].size))
-            set_off(scanner, &scanner->at_end, breakpoint, accesses[i].linear, written);
+            trigger(scanner, &scanner->at_end, breakpoint, accesses[i].linear, written);
 }
 
 static void check_step(Scanner *scanner, const Breakpoint *breakpoint, const CpuStep *step)
@@ -49,9 +50,9 @@ static void check_step(Scanner *scanner, const Breakpoint *breakpoint, const Cpu
         check_accesses(scanner, breakpoint, step->loads, step->load_count, false);
     if (kind == BREAK_PORT && step->port != CPU_NO_PORT &&
         overlaps(breakpoint, (uint32_t)step->port, step->port_bytes))
-        set_off(scanner, &scanner->at_end, breakpoint, (uint32_t)step->port, step->port_written);
+        trigger(scanner, &scanner->at_end, breakpoint, (uint32_t)step->port, step->port_written);
     if (kind == BREAK_INTERRUPT && step->vector == (int)breakpoint->first)
-        set_off(scanner, &scanner->at_end, breakpoint, step->linear, 0);
+        trigger(scanner, &scanner->at_end, breakpoint, step->linear, 0);
 }
 
 static int depth_change(const CpuStep *step)
@@ -62,7 +63,7 @@ static int depth_change(const CpuStep *step)
            (step->op == OP_RET || step->op == OP_RETF || step->op == OP_IRET);
 }
 
-static void count_stall(Hit *hit, unsigned place, unsigned reason)
+static void count_stall(ScanHit *hit, unsigned place, unsigned reason)
 {
     if (hit->counts)
         return;
@@ -71,7 +72,7 @@ static void count_stall(Hit *hit, unsigned place, unsigned reason)
     hit->reason = (uint8_t)reason;
 }
 
-static void hear_step(void *user, const CpuStep *step)
+static void on_step(void *user, const CpuStep *step)
 {
     Scanner *scanner = user;
     const Motion *motion = &scanner->motion;
@@ -88,37 +89,37 @@ static void hear_step(void *user, const CpuStep *step)
     check_step(scanner, breakpoint, step);
 }
 
-static void hear_event(void *user, const SstEvent *event)
+static void on_event(void *user, const SstEvent *event)
 {
     Scanner *scanner = user;
     if (event->kind != SST_EVENT_HOST || !event->writes_register)
         return;
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     if (breakpoint->kind == BREAK_REGISTER && breakpoint->first == event->address)
-        set_off(scanner, &scanner->seen, breakpoint, event->address, event->value);
+        trigger(scanner, &scanner->seen, breakpoint, event->address, event->value);
 }
 
-static void hear_store(void *user, UNUSED uint64_t access, uint32_t address, uint16_t value)
+static void on_store(void *user, UNUSED uint64_t access, uint32_t address, uint16_t value)
 {
     Scanner *scanner = user;
     const Sst *sst = target_sst(scanner->target);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     for (ColorBuffer buffer = 0; breakpoint->kind == BREAK_PIXEL && buffer <= BUFFER_BACK; buffer++)
         if (address == bitmap_pixel_address(sst, buffer, breakpoint->x, breakpoint->y))
-            set_off(scanner, &scanner->seen, breakpoint, address, value);
+            trigger(scanner, &scanner->seen, breakpoint, address, value);
 }
 
 static void listen(Scanner *scanner, bool on)
 {
     if (scanner->follows_cpu)
-        cpu_observe(target_cpu(scanner->target), (CpuObserver){scanner, on ? hear_step : NULL});
-    if (scanner->hears_voodoo)
+        cpu_observe(target_cpu(scanner->target), (CpuObserver){scanner, on ? on_step : NULL});
+    if (scanner->observes_voodoo)
         sst_observe(target_sst(scanner->target),
-                    on ? (SstObserver){scanner, hear_event, hear_store} : (SstObserver){0});
+                    on ? (SstObserver){scanner, on_event, on_store} : (SstObserver){0});
 }
 
 static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint32_t wanted,
-                         Hit *hit)
+                         ScanHit *hit)
 {
     StallRun *run = &scanner->runs[place];
     if (reason != run->reason)
@@ -131,7 +132,7 @@ static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint
     }
 }
 
-static void poll_voodoo(Scanner *scanner, Hit *hit)
+static void poll_voodoo(Scanner *scanner, ScanHit *hit)
 {
     const Sst *sst = target_sst(scanner->target);
     const Motion *motion = &scanner->motion;
@@ -143,7 +144,7 @@ static void poll_voodoo(Scanner *scanner, Hit *hit)
             follow_stall(scanner, stage, sst_reason(sst, stage), motion->stalls.sst_reasons, hit);
 }
 
-static void poll_conditions(Scanner *scanner, Hit *hit)
+static void poll_conditions(Scanner *scanner, ScanHit *hit)
 {
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     {
@@ -154,13 +155,13 @@ static void poll_conditions(Scanner *scanner, Hit *hit)
             scanner->true_conditions &= ~mine;
         } else if (!(scanner->true_conditions & mine)) {
             scanner->true_conditions |= mine;
-            set_off(scanner, hit, breakpoint, 0, 0);
+            trigger(scanner, hit, breakpoint, 0, 0);
         }
     }
 }
 
 /* A step of the CPU is over when it is no longer busy with it, and the next has yet to begin. */
-static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, Hit *hit)
+static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, ScanHit *hit)
 {
     follow_stall(scanner, PLACE_CPU, cpu->waits, scanner->motion.stalls.cpu_reasons, hit);
     if (!scanner->in_step || cpu->busy_until > hit->clock)
@@ -181,7 +182,7 @@ static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, Hit *hit)
         scanner->motion.unit == UNIT_INSN || (unit_is_code(scanner->motion.unit) && begins);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     if (breakpoint->kind == BREAK_CODE && breakpoint->first == cpu->linear && begins)
-        set_off(scanner, hit, breakpoint, cpu->linear, 0);
+        trigger(scanner, hit, breakpoint, cpu->linear, 0);
 }
 
 static Clock next_of_interest(const Scanner *scanner, const CpuStatus *cpu, Clock now)
@@ -195,27 +196,27 @@ static Clock next_of_interest(const Scanner *scanner, const CpuStatus *cpu, Cloc
     return MAX(MIN(next, input_log_next(target->inputs)), now + 1);
 }
 
-static CpuStatus standing_of(const Target *target)
+static CpuStatus status_of(const Target *target)
 {
     return target->machine ? cpu_status(target_cpu(target)) : (CpuStatus){0};
 }
 
-bool scanner_run(Scanner *scanner, Clock until, Hit *hit)
+bool debug_scanner_run(Scanner *scanner, Clock until, ScanHit *hit)
 {
     Target *target = scanner->target;
-    CpuStatus cpu = standing_of(target);
+    CpuStatus cpu = status_of(target);
     bool going = true;
-    *hit = (Hit){.clock = target_clock(target)};
+    *hit = (ScanHit){.clock = target_clock(target)};
     listen(scanner, true);
     while (going && hit->clock < until && !hit->counts && !hit->breakpoint) {
         size_t given = target->inputs->given;
-        scanner->seen = (Hit){0};
+        scanner->seen = (ScanHit){0};
         going = target_run(target, MIN(next_of_interest(scanner, &cpu, hit->clock), until));
         if (given != target->inputs->given)
             listen(scanner, true); /* the reset button puts in a new Voodoo */
         *hit = scanner->seen;
         hit->clock = target_clock(target);
-        cpu = standing_of(target);
+        cpu = status_of(target);
         if (scanner->follows_voodoo)
             poll_voodoo(scanner, hit);
         if (target->machine)
@@ -228,7 +229,7 @@ bool scanner_run(Scanner *scanner, Clock until, Hit *hit)
     return going;
 }
 
-bool scanner_completes_unit(Scanner *scanner, const Hit *hit)
+bool debug_scanner_completes_unit(Scanner *scanner, const ScanHit *hit)
 {
     if (!hit->counts || hit->depth > (scanner->motion.unit == UNIT_RETURN ? -1 : 0))
         return false;
@@ -236,11 +237,11 @@ bool scanner_completes_unit(Scanner *scanner, const Hit *hit)
     return true;
 }
 
-void scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
-                   const Breakpoints *breakpoints)
+void debug_scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
+                         const Breakpoints *breakpoints)
 {
     const Sst *sst = target_sst(target);
-    CpuStatus cpu = standing_of(target);
+    CpuStatus cpu = status_of(target);
     *scanner = (Scanner){
         .target = target,
         .motion = *motion,
@@ -255,12 +256,12 @@ void scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     {
         bool on_voodoo = breakpoint->kind == BREAK_REGISTER || breakpoint->kind == BREAK_PIXEL;
-        scanner->hears_voodoo |= on_voodoo;
+        scanner->observes_voodoo |= on_voodoo;
         scanner->follows_voodoo |= on_voodoo || !target->machine;
         scanner->follows_cpu |= !on_voodoo && target->machine;
     }
     for (unsigned place = 0; place <= PLACE_CPU; place++)
         scanner->runs[place] =
             (StallRun){place == PLACE_CPU ? cpu.waits : sst_reason(sst, place), CLOCK_NEVER};
-    poll_conditions(scanner, &(Hit){0});
+    poll_conditions(scanner, &(ScanHit){0});
 }

@@ -4,7 +4,7 @@
 
 enum { ROW_BYTES = 16 };
 
-void code_dump(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out)
+void view_memory(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out)
 {
     for (uint32_t row = 0; row < bytes; row += ROW_BYTES) {
         Phrase hex = {""}, text = {""};
@@ -18,9 +18,9 @@ void code_dump(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out)
     }
 }
 
-void code_list(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out)
+void view_code(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out)
 {
-    CodePlace place = next_code_place(cpu);
+    CodePlace place = debug_next_place(cpu);
     uint32_t next = place.linear;
     place.eip += address - next;
     place.linear = address;
@@ -30,7 +30,7 @@ void code_list(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out)
         place.eip = address - ((uint32_t)place.cs << 4);
     }
     for (unsigned length = 1; count && length; count--) {
-        Disassembly code = disassemble(cpu, place);
+        Disassembly code = debug_disassemble(cpu, place);
         fprintf(out, "%s %s\n", place.linear == next ? ">" : " ", code.line.text);
         length = code.length;
         place.eip += length;

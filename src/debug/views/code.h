@@ -3,6 +3,6 @@
 
 #include "cpu/inspect.h"
 
-void code_dump(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out);
+void view_memory(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out);
 /* In the CPU's present mode. */
-void code_list(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out);
+void view_code(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out);

@@ -4,15 +4,15 @@
 
 enum { MOST_VALUES = 128, COLUMNS = 80, INDENT = 2 };
 
-typedef struct Printer {
+typedef struct FieldPrinter {
     const char *wanted;
     FILE *out;
     Phrase section;
     int column;
-} Printer;
+} FieldPrinter;
 
 /* A word that would not fit begins a new line. */
-static void put(Printer *printer, const char *word)
+static void put(FieldPrinter *printer, const char *word)
 {
     if (printer->column + 1 + (int)strlen(word) > COLUMNS)
         printer->column = fprintf(printer->out, "\n%*s", INDENT - 1, "") - 1;
@@ -21,7 +21,7 @@ static void put(Printer *printer, const char *word)
 
 static void print_field(void *user, const StateField *field)
 {
-    Printer *printer = user;
+    FieldPrinter *printer = user;
     const char *dot = strrchr(field->name, '.');
     if (!dot || strncmp(field->name, printer->wanted, strlen(printer->wanted)) != 0)
         return;
@@ -49,9 +49,9 @@ static void print_field(void *user, const StateField *field)
     }
 }
 
-void device_show(Target *target, const char *section, FILE *out)
+void view_device(Target *target, const char *section, FILE *out)
 {
-    Printer printer = {section, out, {""}, 0};
+    FieldPrinter printer = {section, out, {""}, 0};
     State *visitor = state_create_visitor(print_field, &printer);
     target_serialize(target, visitor);
     state_destroy(visitor);

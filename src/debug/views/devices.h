@@ -4,4 +4,4 @@
 #include "session/target.h"
 
 /* The sections of the state whose names begin so. Numbers are hexadecimal, as registers are. */
-void device_show(Target *target, const char *section, FILE *out);
+void view_device(Target *target, const char *section, FILE *out);

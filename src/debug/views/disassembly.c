@@ -33,7 +33,7 @@ static unsigned translate(const uint8_t *bytes, size_t available, CodePlace plac
 }
 #endif
 
-Disassembly disassemble(const Cpu *cpu, CodePlace place)
+Disassembly debug_disassemble(const Cpu *cpu, CodePlace place)
 {
     uint8_t bytes[MAX_INSN_BYTES];
     size_t available = cpu_peek(cpu, place.linear, bytes, sizeof bytes);
@@ -51,14 +51,14 @@ Disassembly disassemble(const Cpu *cpu, CodePlace place)
     return result;
 }
 
-CodePlace next_code_place(const Cpu *cpu)
+CodePlace debug_next_place(const Cpu *cpu)
 {
     CpuRegisters registers = cpu_registers(cpu);
     return (CodePlace){registers.selectors[CS], registers.eip, registers.bases[CS] + registers.eip,
                        registers.code32};
 }
 
-Disassembly disassemble_next(const Cpu *cpu)
+Disassembly debug_disassemble_next(const Cpu *cpu)
 {
-    return disassemble(cpu, next_code_place(cpu));
+    return debug_disassemble(cpu, debug_next_place(cpu));
 }

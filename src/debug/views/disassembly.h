@@ -17,10 +17,10 @@ typedef struct Disassembly {
 } Disassembly;
 
 /* Of what memory holds now. */
-Disassembly disassemble(const Cpu *cpu, CodePlace place);
+Disassembly debug_disassemble(const Cpu *cpu, CodePlace place);
 
-CodePlace next_code_place(const Cpu *cpu);
-Disassembly disassemble_next(const Cpu *cpu);
+CodePlace debug_next_place(const Cpu *cpu);
+Disassembly debug_disassemble_next(const Cpu *cpu);
 
 static inline CodePlace step_place(const CpuStep *step)
 {

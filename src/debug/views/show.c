@@ -11,11 +11,11 @@ enum { COLUMNS = 80 };
 static void show_cpu_stage(Debugger *debugger, FILE *out)
 {
     const Cpu *cpu = target_cpu(debugger_target(debugger));
-    CpuActivity activity = why_cpu_activity(debugger);
+    CpuActivity activity = view_cpu_activity(debugger);
     bool stalled = activity.reason != REASON_EXECUTING && activity.reason != REASON_HALTED;
     fprintf(out, "%c %-13s %-18s %s\n", stalled ? '!' : ' ', "cpu",
             cpu_reason_name(activity.reason),
-            *activity.name.text ? activity.name.text : disassemble_next(cpu).address.text);
+            *activity.name.text ? activity.name.text : debug_disassemble_next(cpu).address.text);
 }
 
 static void show_pipeline(Debugger *debugger, FILE *out)
@@ -30,23 +30,24 @@ static void show_pipeline(Debugger *debugger, FILE *out)
 
 static void show_triangles(Debugger *debugger, FILE *out)
 {
-    SstPast past = past_of_voodoo(debugger);
+    SstPast past = history_of_voodoo(debugger);
     sst_show_triangles(target_sst(debugger_target(debugger)), &past, out);
 }
 
 static void show_insns(Debugger *debugger, FILE *out)
 {
     const Cpu *cpu = target_cpu(debugger_target(debugger));
-    PastSteps steps = past_steps(debugger);
+    PastSteps steps = history_steps(debugger);
     for (unsigned i = steps.count; i--;) {
         const CpuStep *step = &steps.list[i].step;
-        Phrase reasons = why_list_reasons(step);
+        Phrase reasons = view_step_reasons(step);
         int room = COLUMNS - 1 - (int)strlen(reasons.text);
-        if (fprintf(out, "%11" PRIu64 "  %-42s", step->clock, why_name_step(cpu, step).text) > room)
+        if (fprintf(out, "%11" PRIu64 "  %-42s", step->clock, view_step_name(cpu, step).text) >
+            room)
             fprintf(out, "\n%*s", MAX(room, 0), "");
         fprintf(out, " %s\n", reasons.text);
     }
-    Disassembly next = disassemble_next(cpu);
+    Disassembly next = debug_disassemble_next(cpu);
     fprintf(out, "%11s  %s %s\n", "next", next.address.text, next.text.text);
 }
 
@@ -67,7 +68,7 @@ static void show_breakpoints(Debugger *debugger, FILE *out)
 {
     const Breakpoints *all = &debugger->breakpoints;
     for (const Breakpoint *one = all->list; one < all->list + all->count; one++)
-        fprintf(out, "%3u  %s\n", one->number, breakpoint_describe(one).text);
+        fprintf(out, "%3u  %s\n", one->number, debug_breakpoint_describe(one).text);
     if (!all->count)
         fputs("There are no breakpoints.\n", out);
 }
@@ -88,15 +89,15 @@ static void show_history(Debugger *debugger, FILE *out)
 }
 
 /* With none of the functions it is a device, by its section of the state. */
-typedef struct View {
+typedef struct DebugView {
     const char *name, *help;
     void (*of_voodoo)(const Sst *sst, FILE *out);
     void (*of_cpu)(const Cpu *cpu, FILE *out);
     void (*of_all)(Debugger *debugger, FILE *out);
     bool needs_cpu, needs_exact;
-} View;
+} DebugView;
 
-static const View views[] = {
+static const DebugView views[] = {
     {"pipeline", "Every stage: what it holds, and whether it is stalled (!)",
      .of_all = show_pipeline},
     {"stalls", "Each stage's clocks so far, by reason", .of_voodoo = sst_show_stalls},
@@ -145,13 +146,13 @@ const char *view_names(size_t index)
 
 void view_list(FILE *out)
 {
-    for (const View *view = views; view < views + COUNT_OF(views); view++)
+    for (const DebugView *view = views; view < views + COUNT_OF(views); view++)
         prose(out, view->name, "%s", view->help);
 }
 
 bool view_show(Debugger *debugger, size_t index, Error *error)
 {
-    const View *view = &views[index];
+    const DebugView *view = &views[index];
     Target *target = debugger_target(debugger);
     FILE *out = debugger->session->output;
     if ((view->needs_cpu && !target_require_cpu(target, error)) ||
@@ -165,6 +166,6 @@ bool view_show(Debugger *debugger, size_t index, Error *error)
     else if (view->of_all)
         view->of_all(debugger, out);
     else
-        device_show(target, view->name, out);
+        view_device(target, view->name, out);
     return true;
 }

@@ -4,14 +4,14 @@
 
 #include "debug/views/disassembly.h"
 
-typedef struct Why {
+typedef struct WhyContext {
     Debugger *debugger;
     const Cpu *cpu;
     FILE *out;
     PastSteps steps;
-} Why;
+} WhyContext;
 
-Phrase why_list_reasons(const CpuStep *step)
+Phrase view_step_reasons(const CpuStep *step)
 {
     Phrase text = {""};
     for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
@@ -21,22 +21,22 @@ Phrase why_list_reasons(const CpuStep *step)
     return text;
 }
 
-Phrase why_name_step(const Cpu *cpu, const CpuStep *step)
+Phrase view_step_name(const Cpu *cpu, const CpuStep *step)
 {
-    Disassembly code = disassemble(cpu, step_place(step));
+    Disassembly code = debug_disassemble(cpu, step_place(step));
     return step->kind == CPU_STEP_HANDLER
                ? phrase("%s interrupt 0x%02X", code.address.text, step->vector)
                : phrase("%s %s", code.address.text, code.text.text);
 }
 
-static void explain_miss(const Why *why, CpuCacheName name, uint32_t line, Clock missed)
+static void explain_miss(const WhyContext *why, CpuCacheName name, uint32_t line, Clock missed)
 {
     static const char *const invalidators[CPU_CACHES] = {[CPU_L1_CODE] = "A store or DMA",
                                                          [CPU_L1_DATA] = "DMA",
                                                          [CPU_L2] = "A reset",
                                                          [CPU_TLB] = "A flush"};
     CpuCache cache = cpu_cache(why->cpu, name);
-    PastMiss past = past_miss(why->debugger, name, line, missed);
+    PastMiss past = history_miss(why->debugger, name, line, missed);
     Phrase kind = miss_describe(past.miss, past.searched_clk);
     bool evicted = past.miss.successor != MISS_NO_LINE;
     if (!past.miss.departed || (evicted && past.miss.kind == MISS_COLD)) {
@@ -44,7 +44,7 @@ static void explain_miss(const Why *why, CpuCacheName name, uint32_t line, Clock
         return;
     }
     Phrase when = phrase_count(missed - past.departure.clock, "clock");
-    Phrase where = why_name_step(why->cpu, &past.departure);
+    Phrase where = view_step_name(why->cpu, &past.departure);
     if (!evicted) {
         prose(why->out, "cause", "%s %s invalidated it %s earlier, at %s.", kind.text,
               invalidators[name], when.text, where.text);
@@ -61,7 +61,7 @@ static void explain_miss(const Why *why, CpuCacheName name, uint32_t line, Clock
           when.text, past.miss.successor, where.text, shape.text);
 }
 
-static bool explain_fill_by(const Why *why, const PastStep *past, CpuReason reason,
+static bool explain_fill_by(const WhyContext *why, const PastStep *past, CpuReason reason,
                             CpuCacheName name)
 {
     if (past->filled[name] == CPU_NO_LINE)
@@ -69,7 +69,7 @@ static bool explain_fill_by(const Why *why, const PastStep *past, CpuReason reas
     prose(why->out, cpu_reason_name(reason), "%s 0x%" PRIX32 " missed the %s%s%s.",
           name == CPU_TLB ? "Page" : "Line", past->filled[name], cpu_cache(why->cpu, name).title,
           past == why->steps.list ? "" : ", at ",
-          past == why->steps.list ? "" : why_name_step(why->cpu, &past->step).text);
+          past == why->steps.list ? "" : view_step_name(why->cpu, &past->step).text);
     explain_miss(why, name, past->filled[name], past->step.clock);
     return true;
 }
@@ -78,7 +78,8 @@ static bool explain_fill_by(const Why *why, const PastStep *past, CpuReason reas
  * The instruction that waits need not be the one that missed, since loads, stores and fetches
  * finish in the background. Its own load, if still outstanding, has not delayed it.
  */
-static bool explain_fill(const Why *why, CpuReason reason, CpuCacheName first, CpuCacheName last)
+static bool explain_fill(const WhyContext *why, CpuReason reason, CpuCacheName first,
+                         CpuCacheName last)
 {
     const PastStep *latest = why->steps.list, *end = latest + why->steps.count;
     bool waits_for_load = reason != REASON_TLB && latest + 1 < end && latest[1].left_load;
@@ -128,7 +129,7 @@ static const char *meaning_of(CpuReason reason)
     }
 }
 
-static void explain_reason(const Why *why, CpuReason reason)
+static void explain_reason(const WhyContext *why, CpuReason reason)
 {
     if (reason == REASON_STORE_QUEUE) {
         prose(why->out, cpu_reason_name(reason),
@@ -155,21 +156,21 @@ static CpuReason worst_reason(const CpuStep *step)
     return worst;
 }
 
-static Why begin_why(Debugger *debugger)
+static WhyContext begin_why(Debugger *debugger)
 {
-    return (Why){debugger, target_cpu(debugger_target(debugger)), debugger->session->output,
-                 past_steps(debugger)};
+    return (WhyContext){debugger, target_cpu(debugger_target(debugger)), debugger->session->output,
+                        history_steps(debugger)};
 }
 
-static CpuActivity activity_of(const Why *why)
+static CpuActivity activity_of(const WhyContext *why)
 {
     const CpuStep *step = &why->steps.list[0].step;
     CpuActivity activity = {cpu_status(why->cpu).waits, {""}};
     if (activity.reason == REASON_VOODOO_READ) {
-        Disassembly next = disassemble_next(why->cpu);
+        Disassembly next = debug_disassemble_next(why->cpu);
         activity.name = phrase("%s %s", next.address.text, next.text.text);
     } else if (why->steps.count) {
-        activity.name = why_name_step(why->cpu, step);
+        activity.name = view_step_name(why->cpu, step);
     }
     if (activity.reason == REASON_EXECUTING && why->steps.count)
         activity.reason = debugger_stall_place(why->debugger) == PLACE_CPU
@@ -178,27 +179,27 @@ static CpuActivity activity_of(const Why *why)
     return activity;
 }
 
-CpuActivity why_cpu_activity(Debugger *debugger)
+CpuActivity view_cpu_activity(Debugger *debugger)
 {
-    Why why = begin_why(debugger);
+    WhyContext why = begin_why(debugger);
     return activity_of(&why);
 }
 
 /* Returns the reason that it explained. */
 static CpuReason explain_cpu(Debugger *debugger)
 {
-    Why why = begin_why(debugger);
-    CpuStatus standing = cpu_status(why.cpu);
+    WhyContext why = begin_why(debugger);
+    CpuStatus status = cpu_status(why.cpu);
     CpuActivity activity = activity_of(&why);
     const CpuStep *step = &why.steps.list[0].step;
-    if (standing.waits == REASON_VOODOO_FIFO || standing.waits == REASON_VOODOO_READ)
+    if (status.waits == REASON_VOODOO_FIFO || status.waits == REASON_VOODOO_READ)
         prose(why.out, "cpu", "%s has waited for %s.",
               *activity.name.text ? activity.name.text : "It",
-              phrase_count(target_clock(debugger_target(debugger)) - standing.busy_until, "clock")
+              phrase_count(target_clock(debugger_target(debugger)) - status.busy_until, "clock")
                   .text);
     else if (why.steps.count)
         prose(why.out, "cpu", "%s takes %s from clock %" PRIu64 ": %s.", activity.name.text,
-              phrase_count(step->clocks, "clock").text, step->clock, why_list_reasons(step).text);
+              phrase_count(step->clocks, "clock").text, step->clock, view_step_reasons(step).text);
     else
         prose(why.out, "cpu", "It has begun no instruction lately.");
     if (activity.reason != REASON_EXECUTING)
@@ -206,7 +207,7 @@ static CpuReason explain_cpu(Debugger *debugger)
     return activity.reason;
 }
 
-void why_explain(Debugger *debugger, unsigned place)
+void view_why(Debugger *debugger, unsigned place)
 {
     const Target *target = debugger_target(debugger);
     const Sst *sst = target_sst(target);
@@ -218,6 +219,6 @@ void why_explain(Debugger *debugger, unsigned place)
         if (sst_progress(sst).at_rest || (place == PLACE_CPU && !waits))
             return;
     }
-    SstPast past = past_of_voodoo(debugger);
+    SstPast past = history_of_voodoo(debugger);
     sst_explain(sst, MIN(place, SST_STAGES), &past, debugger->session->output);
 }

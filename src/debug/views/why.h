@@ -4,7 +4,7 @@
 #include "debug/history/past.h"
 
 /* For a stage, PLACE_CPU or PLACE_VOODOO; or with PLACE_ANY, whatever is stalled. */
-void why_explain(Debugger *debugger, unsigned place);
+void view_why(Debugger *debugger, unsigned place);
 
 /* The CPU's latest step, and what cost it most. The name is empty if the history holds none. */
 typedef struct CpuActivity {
@@ -12,9 +12,9 @@ typedef struct CpuActivity {
     Phrase name;
 } CpuActivity;
 
-CpuActivity why_cpu_activity(Debugger *debugger);
+CpuActivity view_cpu_activity(Debugger *debugger);
 
 /* "executing 2, l2_miss 44" */
-Phrase why_list_reasons(const CpuStep *step);
+Phrase view_step_reasons(const CpuStep *step);
 /* The instruction, or what stands in its place. */
-Phrase why_name_step(const Cpu *cpu, const CpuStep *step);
+Phrase view_step_name(const Cpu *cpu, const CpuStep *step);

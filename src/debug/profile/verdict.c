@@ -1,27 +1,27 @@
-/* The verdict on a frame. docs/profiler.md gives the rule. */
-#include "debug/profile/account.h"
+/* The bottleneck is the CPU or the Voodoo, whichever works longer while the other waits. */
+#include "debug/profile/frame.h"
 
-const char *bottleneck_name(Bottleneck bottleneck)
+const char *profile_bottleneck_name(Bottleneck bottleneck)
 {
     static const char *const names[BOTTLENECKS] = {
         "cpu_busy", "voodoo_starved", "voodoo_busy", "ddr_contention", "retrace_wait", "idle"};
     return names[bottleneck];
 }
 
-static double percent(const Sums *sums, Clock clocks)
+static double percent(const ProfileCounts *sums, Clock clocks)
 {
     return percent_of(clocks, sums->clocks);
 }
 
-static bool cpu_limits(const Sums *sums)
+static bool cpu_limits(const ProfileCounts *sums)
 {
     return sums->shares[SHARE_CPU_ONLY] >= sums->shares[SHARE_VOODOO_ONLY];
 }
 
-static Bottleneck bottleneck_of(const Sums *sums, bool has_cpu)
+static Bottleneck bottleneck_of(const ProfileCounts *sums, bool has_cpu)
 {
     const Clock *shares = sums->shares;
-    Clock claims[BOTTLENECKS] = {
+    Clock clocks_by_bottleneck[BOTTLENECKS] = {
         [BOTTLENECK_RETRACE_WAIT] = shares[SHARE_RETRACE_WAIT],
         [BOTTLENECK_IDLE] = shares[SHARE_IDLE],
     };
@@ -31,45 +31,46 @@ static Bottleneck bottleneck_of(const Sums *sums, bool has_cpu)
                                            : BOTTLENECK_CPU_BUSY;
     Clock busy = MAX(shares[SHARE_CPU_ONLY], shares[SHARE_VOODOO_ONLY]) + shares[SHARE_BOTH_BUSY];
     Clock lost = MIN(cpu_limits(sums) ? sums->cpu_contention : sums->voodoo_contention, busy);
-    claims[limiter] = busy - lost;
-    claims[BOTTLENECK_DDR_CONTENTION] = lost;
+    clocks_by_bottleneck[limiter] = busy - lost;
+    clocks_by_bottleneck[BOTTLENECK_DDR_CONTENTION] = lost;
 
     Bottleneck greatest = limiter;
     for (Bottleneck bottleneck = 0; bottleneck < BOTTLENECKS; bottleneck++)
-        greatest = claims[bottleneck] > claims[greatest] ? bottleneck : greatest;
+        greatest = clocks_by_bottleneck[bottleneck] > clocks_by_bottleneck[greatest] ? bottleneck
+                                                                                     : greatest;
     return greatest;
 }
 
-static void blame_cpu(Diagnosis *diagnosis, const Sums *sums)
+static void add_cpu_detail(ProfileVerdict *verdict, const ProfileCounts *sums)
 {
     Clock most = 0;
-    phrase_add(&diagnosis->sentence, "; in all it executes for %.0f%%",
+    phrase_add(&verdict->sentence, "; in all it executes for %.0f%%",
                percent(sums, sums->cpu[REASON_EXECUTING] - sums->polling[REASON_EXECUTING]));
     for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++) {
         Clock clocks = sums->cpu[reason] - sums->polling[reason];
         if (!reason_is_wait(reason) && clocks > most) {
             most = clocks;
-            diagnosis->reason = cpu_reason_name(reason);
+            verdict->reason = cpu_reason_name(reason);
         }
     }
     if (most)
-        phrase_add(&diagnosis->sentence, " and loses %.0f%% to %s", percent(sums, most),
-                   diagnosis->reason);
+        phrase_add(&verdict->sentence, " and loses %.0f%% to %s", percent(sums, most),
+                   verdict->reason);
 }
 
-static void blame_voodoo(Diagnosis *diagnosis, const Sums *sums)
+static void add_voodoo_detail(ProfileVerdict *verdict, const ProfileCounts *sums)
 {
-    Cause loss = greatest_loss(sums->voodoo);
-    phrase_add(&diagnosis->sentence, "; in all it shades for %.0f%%",
+    VoodooCause loss = profile_greatest_loss(sums->voodoo);
+    phrase_add(&verdict->sentence, "; in all it shades for %.0f%%",
                percent(sums, sums->voodoo[SST_WORKING]));
     if (!sums->voodoo[loss])
         return;
-    diagnosis->reason = cause_name(loss);
-    phrase_add(&diagnosis->sentence, " and spends %.0f%% on %s", percent(sums, sums->voodoo[loss]),
-               diagnosis->reason);
+    verdict->reason = profile_cause_name(loss);
+    phrase_add(&verdict->sentence, " and spends %.0f%% on %s", percent(sums, sums->voodoo[loss]),
+               verdict->reason);
 }
 
-static Phrase opening(Bottleneck bottleneck, const Sums *sums, bool has_cpu)
+static Phrase summary_of(Bottleneck bottleneck, const ProfileCounts *sums, bool has_cpu)
 {
     double cpu = percent(sums, sums->shares[SHARE_CPU_ONLY]);
     double voodoo = percent(sums, sums->shares[SHARE_VOODOO_ONLY]);
@@ -97,14 +98,14 @@ static Phrase opening(Bottleneck bottleneck, const Sums *sums, bool has_cpu)
     }
 }
 
-Diagnosis diagnose(const Sums *sums, bool has_cpu)
+ProfileVerdict profile_verdict(const ProfileCounts *sums, bool has_cpu)
 {
     Bottleneck bottleneck = bottleneck_of(sums, has_cpu);
-    Diagnosis diagnosis = {bottleneck, NULL, opening(bottleneck, sums, has_cpu)};
+    ProfileVerdict verdict = {bottleneck, NULL, summary_of(bottleneck, sums, has_cpu)};
     if (bottleneck == BOTTLENECK_VOODOO_BUSY)
-        blame_voodoo(&diagnosis, sums);
+        add_voodoo_detail(&verdict, sums);
     else if (bottleneck == BOTTLENECK_CPU_BUSY || bottleneck == BOTTLENECK_VOODOO_STARVED)
-        blame_cpu(&diagnosis, sums);
-    phrase_add(&diagnosis.sentence, ".");
-    return diagnosis;
+        add_cpu_detail(&verdict, sums);
+    phrase_add(&verdict.sentence, ".");
+    return verdict;
 }

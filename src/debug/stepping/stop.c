@@ -4,11 +4,11 @@
 #include "debug/debugger.h"
 #include "debug/views/disassembly.h"
 
-static Phrase name_breakpoint(const Hit *hit)
+static Phrase name_breakpoint(const ScanHit *hit)
 {
     const Breakpoint *breakpoint = hit->breakpoint;
-    Phrase text =
-        phrase("breakpoint %u (%s)", breakpoint->number, breakpoint_describe(breakpoint).text);
+    Phrase text = phrase("breakpoint %u (%s)", breakpoint->number,
+                         debug_breakpoint_describe(breakpoint).text);
     switch (breakpoint->kind) {
     case BREAK_READ ... BREAK_PORT:
         phrase_add(&text, ", %s 0x%" PRIX32, hit->data ? "after a write to" : "after a read of",
@@ -24,10 +24,10 @@ static Phrase name_breakpoint(const Hit *hit)
 
 static Phrase name_unit(Debugger *debugger)
 {
-    const Hit *hit = &debugger->hit;
+    const ScanHit *hit = &debugger->hit;
     const Sst *sst = target_sst(debugger_target(debugger));
     SstProgress progress = sst_progress(sst);
-    Unit unit = debugger->motion.unit;
+    StepUnit unit = debugger->motion.unit;
     if (unit == UNIT_CLOCK || !debugger->motion.count)
         return phrase("as far as asked");
     if (!hit->counts)
@@ -40,7 +40,7 @@ static Phrase name_unit(Debugger *debugger)
     case UNIT_PIXEL: return sst_name_last_pixel(sst);
     case UNIT_SWAP: return phrase("swap %" PRIu64 " is shown", progress.swaps);
     case UNIT_STALL:
-        return phrase("%s stalls for %s", motion_place_name(hit->place),
+        return phrase("%s stalls for %s", debug_motion_place_name(hit->place),
                       hit->place == PLACE_CPU ? cpu_reason_name(hit->reason)
                                               : sst_reason_name(hit->reason));
     default: return phrase("between instructions");
@@ -54,13 +54,13 @@ static Phrase name_arrival(Debugger *debugger)
     case ARRIVAL_BREAKPOINT: return name_breakpoint(&debugger->hit);
     case ARRIVAL_START: return phrase("the history begins here");
     case ARRIVAL_END: return phrase("the trace ends here");
-    case ARRIVAL_DEAD: return phrase("the CPU has halted with interrupts off");
+    case ARRIVAL_HALTED: return phrase("the CPU has halted with interrupts off");
     case ARRIVAL_INTERRUPTED: return phrase("interrupted");
     default: return phrase("the run is over (%s)", session_stop_name(debugger->session));
     }
 }
 
-void debugger_tell_arrival(Debugger *debugger)
+void debugger_print_stop(Debugger *debugger)
 {
     FILE *out = debugger->session->output;
     const Target *target = debugger_target(debugger);
@@ -71,5 +71,5 @@ void debugger_tell_arrival(Debugger *debugger)
     if (cpu.asleep || cpu.interrupted)
         fprintf(out, "  next  %s\n", cpu.asleep ? "halted, until an interrupt" : "an interrupt");
     fprintf(out, "  %s  %s\n", cpu.asleep || cpu.interrupted ? "then" : "next",
-            disassemble_next(target_cpu(target)).line.text);
+            debug_disassemble_next(target_cpu(target)).line.text);
 }

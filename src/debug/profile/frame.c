@@ -1,6 +1,6 @@
-#include "debug/profile/account.h"
+#include "debug/profile/frame.h"
 
-void sums_add(Sums *to, const Sums *more)
+void profile_counts_add(ProfileCounts *to, const ProfileCounts *more)
 {
     uint64_t sums[sizeof *to / sizeof(uint64_t)], added[COUNT_OF(sums)];
     memcpy(sums, to, sizeof sums);
@@ -10,7 +10,7 @@ void sums_add(Sums *to, const Sums *more)
     memcpy(to, sums, sizeof sums);
 }
 
-void rank_address(HotAddress *list, size_t length, HotAddress address)
+void profile_rank_address(HotAddress *list, size_t length, HotAddress address)
 {
     for (size_t i = length; i > 0 && list[i - 1].clocks < address.clocks; i--) {
         if (i < length)
@@ -19,7 +19,7 @@ void rank_address(HotAddress *list, size_t length, HotAddress address)
     }
 }
 
-void rank_triangle(CostlyTriangle *list, size_t length, const CostlyTriangle *triangle)
+void profile_rank_triangle(CostlyTriangle *list, size_t length, const CostlyTriangle *triangle)
 {
     for (size_t i = length; i > 0 && list[i - 1].clocks < triangle->clocks; i--) {
         if (i < length)
@@ -31,10 +31,10 @@ void rank_triangle(CostlyTriangle *list, size_t length, const CostlyTriangle *tr
 /* An address that only one of the two lists has keeps the clocks that it has there. */
 static void add_addresses(HotAddress *to, const HotAddress *more)
 {
-    HotAddress both[2 * ACCOUNT_LISTED];
-    memcpy(both, to, ACCOUNT_LISTED * sizeof *to);
-    memcpy(both + ACCOUNT_LISTED, more, ACCOUNT_LISTED * sizeof *more);
-    memset(to, 0, ACCOUNT_LISTED * sizeof *to);
+    HotAddress both[2 * FRAME_LISTED];
+    memcpy(both, to, FRAME_LISTED * sizeof *to);
+    memcpy(both + FRAME_LISTED, more, FRAME_LISTED * sizeof *more);
+    memset(to, 0, FRAME_LISTED * sizeof *to);
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         for (size_t j = i + 1; j < COUNT_OF(both); j++) {
             if (both[j].site == both[i].site) {
@@ -42,33 +42,34 @@ static void add_addresses(HotAddress *to, const HotAddress *more)
                 both[j].clocks = 0;
             }
         }
-        rank_address(to, ACCOUNT_LISTED, both[i]);
+        profile_rank_address(to, FRAME_LISTED, both[i]);
     }
 }
 
-void account_add(Account *to, const Account *next)
+void profile_frame_add(ProfileFrame *to, const ProfileFrame *next)
 {
-    sums_add(&to->sums, &next->sums);
-    to->is_part |= next->is_part;
+    profile_counts_add(&to->sums, &next->sums);
+    to->is_partial |= next->is_partial;
     add_addresses(to->addresses, next->addresses);
-    for (size_t i = 0; i < ACCOUNT_LISTED; i++)
-        rank_triangle(to->triangles, ACCOUNT_LISTED, &next->triangles[i]);
+    for (size_t i = 0; i < FRAME_LISTED; i++)
+        profile_rank_triangle(to->triangles, FRAME_LISTED, &next->triangles[i]);
 }
 
-Cause greatest_loss(const Clock causes[CAUSES])
+VoodooCause profile_greatest_loss(const Clock causes[CAUSES])
 {
-    Cause greatest = CAUSE_EMPTY_WALK;
-    for (Cause cause = 0; cause < CAUSES; cause++)
-        if (cause_is_busy(cause) && cause != (Cause)SST_WORKING && causes[cause] > causes[greatest])
+    VoodooCause greatest = CAUSE_EMPTY_WALK;
+    for (VoodooCause cause = 0; cause < CAUSES; cause++)
+        if (cause_is_busy(cause) && cause != (VoodooCause)SST_WORKING &&
+            causes[cause] > causes[greatest])
             greatest = cause;
     return greatest;
 }
 
 /*
- * The CPU has one request under way, so it loses what that waits, if it is stalled at all. The
- * Voodoo has many, so it loses the part of its memory stalls that the wait is of a request's time.
+ * The CPU has one request in flight, so it loses every clock of waiting, up to its memory stalls.
+ * The Voodoo overlaps many requests, so its memory stalls are scaled by wait / (wait + latency).
  */
-void sums_estimate_contention(Sums *sums, const DdrParams *ddr)
+void profile_estimate_contention(ProfileCounts *sums, const DdrParams *ddr)
 {
     const Clock *cpu = sums->cpu, *voodoo = sums->voodoo;
     Clock cpu_stalls = cpu[REASON_FETCH] + cpu[REASON_L1_MISS] + cpu[REASON_L2_MISS] +

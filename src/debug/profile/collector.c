@@ -1,0 +1,255 @@
+#include "debug/profile/collector.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+
+/* Enough for a slice plus the longest instruction that can begin in it. */
+enum { MOST_SPANS = 1 << 16 };
+
+struct SpanCollector {
+    Target *target;
+    SpanListener listeners[COLLECTOR_MAX_LISTENERS];
+    size_t listener_count;
+    Clock delivered, slice_began;
+    bool lost;
+    PollDetectors polls;
+
+    VoodooSpan *voodoo; /* the one after the last collects events until its interval is reported */
+    size_t voodoo_count;
+    Clock voodoo_until;
+    VoodooSpan latest; /* that was delivered */
+
+    CpuSpan *cpu;
+    size_t cpu_count;
+    CpuSpan step;             /* the latest, and how far the spans reach */
+    ControlTransfer transfer; /* at the next step */
+    bool miss_pending;
+};
+
+static void on_event(void *user, const SstEvent *event)
+{
+    SpanCollector *collector = user;
+    VoodooSpan *span = &collector->voodoo[collector->voodoo_count];
+    span->events |= 1u << event->kind;
+    if (event->kind == SST_EVENT_ISSUE) {
+        span->x = (int16_t)event->x;
+        span->y = (int16_t)event->y;
+    } else if (event->kind == SST_EVENT_RETIRE) {
+        span->verdict = event->verdict;
+    } else if (event->kind == SST_EVENT_COMMAND) {
+        span->command = event->value;
+    } else if (event->kind == SST_EVENT_HOST) {
+        span->offset = event->offset;
+        span->host_reads = !event->lanes;
+    }
+}
+
+static void on_interval(void *user, const SstInterval *interval)
+{
+    SpanCollector *collector = user;
+    collector->lost |=
+        collector->voodoo_count + 1 == MOST_SPANS || interval->clock > collector->voodoo_until;
+    /* After the reset button, a new card catches up from clock 0. */
+    if (collector->lost || interval->until <= collector->voodoo_until)
+        return;
+    VoodooSpan *span = &collector->voodoo[collector->voodoo_count++];
+    span->interval = *interval;
+    if (interval->flip_height)
+        span->y = (int16_t)(interval->flip_height - 1 - span->y);
+    span[1].events = 0;
+    collector->voodoo_until = interval->until;
+}
+
+/* Extends the CPU's spans. A long wait may already have spans from earlier slices. */
+static void add_span(SpanCollector *collector, Clock until, CpuReason reason)
+{
+    collector->lost |= collector->cpu_count == MOST_SPANS;
+    if (collector->lost || until <= collector->step.until)
+        return;
+    collector->step.until = until;
+    collector->step.reason = reason;
+    collector->cpu[collector->cpu_count++] = collector->step;
+    collector->step.first = false;
+}
+
+static ControlTransfer transfer_by(const CpuStep *step)
+{
+    if (step->vector != CPU_NO_VECTOR)
+        return TRANSFER_CALL;
+    switch (step->op) {
+    case OP_CALL:
+    case OP_CALL_INDIRECT:
+    case OP_CALL_FAR: return TRANSFER_CALL;
+    case OP_RET:
+    case OP_RETF:
+    case OP_IRET: return TRANSFER_RETURN;
+    default: return TRANSFER_NONE;
+    }
+}
+
+/*
+ * A load retires before its data arrives, and the next step stalls instead. This moves that stall
+ * out of `counts` and marks it as the load's. If the step misses too, the misses share it equally.
+ */
+static Clock add_load_wait(SpanCollector *collector, Clock clock, uint32_t counts[CPU_COUNTERS])
+{
+    collector->step.load_wait = true;
+    for (CpuReason reason = REASON_L1_MISS; reason <= REASON_L2_MISS; reason++) {
+        uint32_t clocks = counts[reason] / MAX(counts[CPU_COUNT_DATA_MISSES], 1);
+        counts[reason] -= clocks;
+        add_span(collector, clock += clocks, reason);
+    }
+    collector->step.load_wait = false;
+    return clock;
+}
+
+static void on_step(void *user, const CpuStep *step)
+{
+    SpanCollector *collector = user;
+    /* Covers the instruction that was in progress when collection began. */
+    add_span(collector, step->clock, REASON_EXECUTING);
+    bool is_insn = step->kind == CPU_STEP_INSN;
+    /* A wait to read comes before its instruction's step, and other waits come after. */
+    bool same_place = step->kind == CPU_STEP_WAIT && !step->counts[REASON_VOODOO_READ];
+    collector->step = (CpuSpan){.until = collector->step.until,
+                                .place = same_place ? collector->step.place : step_place(step),
+                                .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
+                                .kind = step->kind,
+                                .first = true,
+                                .counts = is_insn && !step->unfinished,
+                                .transfer = collector->transfer,
+                                .port = step->port};
+    if (step->kind != CPU_STEP_WAIT)
+        collector->transfer = transfer_by(step);
+
+    /* The timing model gives an instruction's clocks by reason, not their order. */
+    Clock clock = step->clock, end = step->clock + step->clocks;
+    uint32_t counts[CPU_COUNTERS];
+    memcpy(counts, step->counts, sizeof counts);
+    if (collector->miss_pending)
+        clock = add_load_wait(collector, clock, counts);
+    collector->miss_pending = step->miss_pending;
+    if (counts[REASON_EXECUTING] != step->clocks)
+        for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
+            if (counts[reason])
+                add_span(collector, clock += counts[reason], reason);
+    add_span(collector, end,
+             step->kind == CPU_STEP_WAIT ? collector->step.reason : REASON_EXECUTING);
+}
+
+/* A reset replaces the CPU and the Voodoo, so this is repeated after every slice. */
+static void observe(SpanCollector *collector, bool on)
+{
+    Sst *sst = target_sst(collector->target);
+    sst_observe(sst, (SstObserver){.user = collector, .event = on ? on_event : NULL});
+    sst_observe_intervals(sst, (SstIntervalObserver){collector, on ? on_interval : NULL});
+    if (target_cpu(collector->target))
+        cpu_observe(target_cpu(collector->target), (CpuObserver){collector, on ? on_step : NULL});
+}
+
+SpanCollector *profile_collector_open(Target *target)
+{
+    SpanCollector *collector = alloc_zeroed(sizeof *collector);
+    collector->target = target;
+    collector->voodoo = alloc_zeroed(MOST_SPANS * sizeof *collector->voodoo);
+    collector->cpu = alloc_zeroed(MOST_SPANS * sizeof *collector->cpu);
+    collector->slice_began = target_clock(target);
+    collector->delivered = MAX(collector->slice_began, sst_progress(target_sst(target)).clock);
+    collector->voodoo_until = collector->delivered;
+    collector->step = (CpuSpan){.until = collector->delivered,
+                                .vector = CPU_NO_VECTOR,
+                                .kind = CPU_STEP_WAIT,
+                                .port = CPU_NO_PORT};
+    if (target_cpu(target))
+        collector->step.place = debug_next_place(target_cpu(target));
+    observe(collector, true);
+    return collector;
+}
+
+void profile_collector_add_listener(SpanCollector *collector, SpanListener listener)
+{
+    collector->listeners[collector->listener_count++] = listener;
+}
+
+/* An input ends a slice, since the reset button takes the Voodoo and its observer away. */
+Clock profile_collector_slice(const SpanCollector *collector)
+{
+    const Target *target = collector->target;
+    Clock next_input = target->machine ? input_log_next(target->inputs) : CLOCK_NEVER;
+    return MIN(COLLECTOR_SLICE_CLK, MAX(next_input - target_clock(target), 1));
+}
+
+static void deliver_span(SpanCollector *collector, ProfileSpan *span)
+{
+    profile_span_classify(span, &collector->polls);
+    for (size_t i = 0; i < collector->listener_count; i++)
+        collector->listeners[i].on_span(collector->listeners[i].user, span);
+}
+
+static void merge(SpanCollector *collector, Clock until, bool has_cpu)
+{
+    VoodooSpan *voodoo = collector->voodoo;
+    CpuSpan *cpu = collector->cpu;
+    ProfileSpan span = {0};
+    while (collector->delivered < until) {
+        Clock end = MIN(MIN(until, voodoo->interval.until), has_cpu ? cpu->until : CLOCK_NEVER);
+        span = (ProfileSpan){.clock = collector->delivered,
+                             .clocks = (uint32_t)(end - collector->delivered),
+                             .events = voodoo->events,
+                             .voodoo = voodoo,
+                             .cpu = has_cpu ? cpu : NULL,
+                             .step_begins = cpu->first};
+        deliver_span(collector, &span);
+        collector->delivered = end;
+        voodoo->events = 0;
+        cpu->first = false;
+        voodoo += voodoo->interval.until == end;
+        cpu += has_cpu && cpu->until == end;
+    }
+    if (span.voodoo)
+        collector->latest = *span.voodoo;
+    collector->voodoo_count -= (size_t)(voodoo - collector->voodoo);
+    collector->cpu_count -= (size_t)(cpu - collector->cpu);
+    memmove(collector->voodoo, voodoo, (collector->voodoo_count + 1) * sizeof *voodoo);
+    memmove(collector->cpu, cpu, collector->cpu_count * sizeof *cpu);
+}
+
+bool profile_collector_deliver(SpanCollector *collector)
+{
+    const Cpu *cpu = target_cpu(collector->target);
+    Clock now = target_clock(collector->target);
+    collector->lost |= now < collector->slice_began || now > collector->voodoo_until;
+    collector->slice_began = now;
+    if (cpu && collector->step.until < now) {
+        CpuReason reason = cpu_status(cpu).waits;
+        if (reason == REASON_VOODOO_READ)
+            collector->step.place = debug_next_place(cpu);
+        add_span(collector, now, reason);
+    }
+    if (!collector->lost)
+        merge(collector, now, cpu);
+    observe(collector, !collector->lost);
+    return !collector->lost;
+}
+
+void profile_collector_close(SpanCollector *collector)
+{
+    if (!collector)
+        return;
+    if (profile_collector_deliver(collector)) {
+        /* A trace ends in the very clock in which its last swap shows. */
+        uint32_t endings = 1u << SST_EVENT_END | 1u << SST_EVENT_SHOW;
+        collector->step.first = false;
+        deliver_span(
+            collector,
+            &(ProfileSpan){.clock = collector->delivered,
+                           .events = collector->voodoo->events & endings,
+                           .voodoo = &collector->latest,
+                           .cpu = target_cpu(collector->target) ? &collector->step : NULL});
+    }
+    observe(collector, false);
+    free(collector->voodoo);
+    free(collector->cpu);
+    free(collector);
+}
