@@ -11,6 +11,7 @@ enum {
     IRQ_RTC = 8,
     IRQ_VGA_AND_MPU = 9,
     IRQ_MOUSE = 12,
+    IRQ_X87 = 13,
     IRQ_IDE0 = 14,
     IRQ_IDE1 = 15,
     DMA_SOUND_8 = 1,
@@ -26,6 +27,18 @@ static void set_interrupt(void *context, UNUSED unsigned pin, bool level)
 static uint8_t acknowledge(void *context)
 {
     return pic_acknowledge(&((Board *)context)->pic);
+}
+
+static void set_x87_error(void *context, bool level)
+{
+    Line irq = pic_irq(&((Board *)context)->pic, IRQ_X87);
+    line_set(&irq, level);
+}
+
+void board_acknowledge_x87_error(Board *board)
+{
+    set_x87_error(board, false);
+    cpu_ignore_x87_error(board->cpu);
 }
 
 static void set_a20(void *memory, UNUSED unsigned pin, bool level)
@@ -114,6 +127,7 @@ static void wire_cpu(Board *board)
                     .port_steady = board_port_steady,
                     .port_write = board_port_write,
                     .acknowledge = acknowledge,
+                    .x87_error = set_x87_error,
                     .window_write = write_voodoo,
                     .window_read = read_voodoo,
                     .ddr = {board, request_ddr, ddr_pc_worst_clk(&board->config->ddr_params)}};
@@ -302,6 +316,7 @@ static void press_reset(Board *board)
 {
     cpu_reset(board->cpu);
     cpu_throttle(board->cpu, 0);
+    set_x87_error(board, false);
     board->speed_setting = 0;
     remove_voodoo(board);
     wire_voodoo(board);

@@ -62,6 +62,9 @@ void board_input(Board *board, const Input *input);
 
 void board_counters(Board *board, const Counters *counters);
 
+/* A write to port F0: as on an AT, it drops IRQ 13 and lets the x87 go on. */
+void board_acknowledge_x87_error(Board *board);
+
 /* The port map, in ports.c. The context is the Board. */
 uint32_t board_port_read(void *context, uint16_t port, unsigned size);
 Clock board_port_steady(void *context, uint16_t port);

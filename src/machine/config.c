@@ -135,6 +135,8 @@ const Option config_pc_options[] = {
     {"vga-bios", "FILE", "A video BIOS in place of the built-in one, or none",
      FIELD(PATH, vga_bios)},
     {"ram-mb", "16|32|64|128", "Memory in MiB (16)", FIELD(CHOICE, ram)},
+    {"cpu", "486|pentium", "The instruction set and identity (486, as on the board)",
+     FIELD(CHOICE, cpu)},
     {"cpu-profile", "xl|2026-08", "The z486's revision (xl)", FIELD(CHOICE, cpu_profile)},
     {"cpu-mhz", "N", "The CPU's clock rate (100); needs --timing fast", FIELD(NUMBER, cpu_mhz),
      .min = MIN_MHZ, .max = MAX_MHZ},
@@ -190,6 +192,7 @@ uint32_t config_ram_bytes(const Config *config)
 CpuConfig config_for_cpu(const Config *config)
 {
     return (CpuConfig){.timing = config->timing,
+                       .model = config->cpu,
                        .profile = config->cpu_profile,
                        .mhz = config->cpu_mhz,
                        .params = config->cpu_params,

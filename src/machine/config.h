@@ -19,6 +19,7 @@ typedef struct Z486xlConfig {
     uint32_t threads; /* 0 for as many as the host has */
     bool no_fast_paths;
     uint32_t sst_mhz, cpu_mhz;
+    CpuModel cpu;
     CpuProfile cpu_profile;
     RamSize ram;
 

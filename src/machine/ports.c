@@ -7,6 +7,7 @@
 enum {
     PORT_POST = 0x80,
     PORT_BOCHS_TEXT = 0xE9,
+    PORT_X87_ERROR = 0xF0,
     PORT_POST_ALTERNATE = 0x190,
     PORT_DEBUG_TEXT = 0x402,
     PORT_SPEED_SETTING = 0x8888,
@@ -37,6 +38,7 @@ typedef enum {
     GAMEPORT,
     SOUND,
     VGA,
+    X87_ERROR,
     DEBUG_TEXT,
     SPEED
 } Device;
@@ -66,6 +68,7 @@ static Device decode(uint16_t port)
     case 0x3F0 ... 0x3F5:
     case 0x3F7: return FLOPPY;
     case VGA_PORT_FIRST ... VGA_PORT_LAST: return VGA;
+    case PORT_X87_ERROR: return X87_ERROR;
     case PORT_DEBUG_TEXT: return DEBUG_TEXT;
     case PORT_SPEED_SETTING ... PORT_SPEED_KEY: return SPEED;
     default: return NOBODY;
@@ -98,6 +101,7 @@ static uint8_t read_byte(Board *board, uint16_t port)
     case GAMEPORT: return board->config->joystick ? gameport_read(&board->gameport) : OPEN_BUS;
     case VGA: return vga_port_read(&board->vga, port);
     case DEBUG_TEXT: return DEBUG_TEXT_PRESENT;
+    case X87_ERROR:
     case SPEED:
     case NOBODY: break;
     }
@@ -128,6 +132,7 @@ static void write_byte(Board *board, uint16_t port, uint8_t value)
     case SOUND: sound_write(&board->sound, port, value); break;
     case GAMEPORT: gameport_write(&board->gameport); break;
     case VGA: vga_port_write(&board->vga, port, value); break;
+    case X87_ERROR: board_acknowledge_x87_error(board); break;
     case SPEED: write_speed(board, port, value); break;
     case DEBUG_TEXT:
     case NOBODY: break;

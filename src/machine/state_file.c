@@ -213,6 +213,8 @@ static bool use_machine(void *target, const char *path, State *state, Error *err
     if (saved.ram != config->ram)
         return error_set(error, "saved with --ram-mb %u, unlike this machine",
                          config_ram_bytes(&saved) >> 20);
+    if (saved.cpu == CPU_PENTIUM && config->cpu != CPU_PENTIUM)
+        return error_set(error, "saved with --cpu pentium, unlike this machine");
     MediaSet media = media_set_reopen(&machine->board->media, &machine->log);
     media_set_open_related(&media, config, &saved, &machine->log);
     if (!machine_load_board(machine, media, state, error))

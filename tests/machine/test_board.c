@@ -142,6 +142,34 @@ static void a_failed_load_changes_nothing(void **state)
     assert_int_equal(z486xl_machine_crc_state(machine), crc);
 }
 
+static bool irq_13_is_requested(Machine *machine)
+{
+    out(machine, 0xA0, 1, 0x0A); /* read the request register */
+    return bit(in(machine, 0xA0, 1), 13 - 8);
+}
+
+static void a_pentiums_x87_error_raises_irq_13_and_port_f0_drops_it(void **state)
+{
+    /* fninit; fldcw [1000h]; fld1; fldz; fdivp; fwait */
+    static const uint8_t code[] = {0xDB, 0xE3, 0xD9, 0x2E, 0x00, 0x10, 0xD9,
+                                   0xE8, 0xD9, 0xEE, 0xDE, 0xF9, 0x9B};
+    Machine *machine = looping_machine("cpu", "pentium");
+    uint8_t *ram = machine->board->memory.ram;
+    store_le16(ram + 0x1000, 0x037B);
+    memcpy(ram + 0xFFFF0, code, sizeof code);
+    assert_false(irq_13_is_requested(machine));
+    assert_false(z486xl_machine_run(machine, CLOCKS_PER_MS, true));
+    assert_true(irq_13_is_requested(machine));
+    out(machine, 0xF0, 1, 0);
+    assert_false(irq_13_is_requested(machine));
+
+    Error error;
+    assert_true(z486xl_machine_save(machine, scratch_path("pentium.state").text, &error));
+    assert_false(z486xl_machine_load(*state, scratch_path("pentium.state").text, &error));
+    assert_non_null(strstr(error.message, "--cpu pentium"));
+    z486xl_machine_destroy(machine);
+}
+
 #define WITH_MACHINE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -155,6 +183,7 @@ int main(void)
         WITH_MACHINE(the_speed_port_brakes_the_cpu_once_the_key_follows),
         WITH_MACHINE(random_port_traffic_leaves_a_state_that_loads),
         WITH_MACHINE(a_failed_load_changes_nothing),
+        WITH_MACHINE(a_pentiums_x87_error_raises_irq_13_and_port_f0_drops_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
