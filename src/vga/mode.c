@@ -153,6 +153,7 @@ static void decode_et4000_packed(const VgaRegisters *r, VgaMode *mode)
     uint8_t system = r->crtc[CRTC_SYSTEM_2];
     mode->format = VGA_PACKED;
     mode->column_pixels = 8;
+    /* The board has no HiColor DAC, so it shows 15-bit modes as 16-bit ones. */
     mode->packed_depth = bits(r->attr[ATTR_MISC], 5, 4) == 2 ? 16
                          : bit(system, 7) && bit(system, 5)  ? 24
                                                              : 8;

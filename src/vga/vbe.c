@@ -1,4 +1,4 @@
-/* Bochs's VBE registers, as its video BIOS (version 0.8a) uses them. The board has none. */
+/* Bochs's VBE registers, for our video BIOS and for Bochs's (version 0.8a). The board has none. */
 #include "vga/internal.h"
 
 enum {

@@ -1,6 +1,6 @@
 /*
  * The VGA: an ET4000 as the board has it (vga.v and main_memory.sv of z486_MiSTer), and Bochs's VBE
- * registers over the same packed memory, for the sake of the free video BIOS.
+ * registers and a linear frame buffer over the same packed memory, for the VESA modes.
  *
  * The beam is worked out from the clock when a port is touched or one of a few events fires, and
  * the rows that it has passed are drawn then. Pictures are a host cache: they are never saved and

@@ -1,5 +1,5 @@
-; Calls a routine of VBE's 32-bit interface from a flat segment, and returns to real mode.
-; SI = the routine's offset in the ROM. BX, CX, DX and DI are its arguments; DI points into the
+; Calls a 32-bit routine from a flat segment, and returns to real mode.
+; BP:SI = the routine, as a real-mode address. BX, CX, DX and DI are its arguments; DI points into the
 ; buffer at 2000:0000.
         cpu     486
         org     0x7C00 + 19             ; after the prologue of video_bios_run()
@@ -17,7 +17,9 @@ flat:   mov     ax, 16
         movzx   edi, di
         add     edi, 0x20000
         movzx   esi, si
-        add     esi, 0xC0000
+        movzx   ebp, bp
+        shl     ebp, 4
+        add     esi, ebp
         call    esi
         jmp     24:narrow
 

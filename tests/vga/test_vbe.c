@@ -251,19 +251,46 @@ static void the_32_bit_interface_works(void **state)
 
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         VBE(bios, 0x4F02, starts[i].mode);
-        video_bios_run(bios, code.data, code.size, (Call){.dx = 37, .si = routines[0]});
+        video_bios_run(bios, code.data, code.size,
+                       (Call){.dx = 37, .si = routines[0], .bp = table.es});
         assert_int_equal(VBE(bios, 0x4F05, 0x0100).dx, 37);
 
         uint32_t address = starts[i].address;
         video_bios_run(bios, code.data, code.size,
-                       (Call){0, 0x80, (uint16_t)address, (uint16_t)(address >> 16), routines[1]});
+                       (Call){0, 0x80, (uint16_t)address, (uint16_t)(address >> 16), routines[1],
+                              .bp = table.es});
         Call start = VBE(bios, 0x4F07, 1);
         assert_int_equal(start.cx, 8);
         assert_int_equal(start.dx, 500);
     }
     store_le32(bios->buffer + 4, 0x010203);
-    video_bios_run(bios, code.data, code.size, (Call){0, 0x80, 2, 6, routines[2], 0});
+    video_bios_run(bios, code.data, code.size, (Call){0, 0x80, 2, 6, routines[2], 0, table.es});
     assert_memory_equal(bios->vga->registers.dac.levels + 3 * 7, "\1\2\3", 3);
+    free(code.data);
+}
+
+static void the_cpu_reaches_the_linear_buffer_up_to_its_end(UNUSED void **state)
+{
+    static const char *const timings[] = {"fast", "exact"};
+    static const uint8_t routine[] = {
+        0xBF, 0xF2, 0xFF, 0x3F, 0xD0,             /* mov edi, 0D03FFFF2h */
+        0xB8, 0x11, 0x22, 0x33, 0x44,             /* mov eax, 44332211h */
+        0x6A, 0x08, 0x59, 0xFC, 0xF3, 0xAB,       /* push 8; pop ecx; cld; rep stosd */
+        0x26, 0x8B, 0x1D, 0xFF, 0xFF, 0x3F, 0xD0, /* mov ebx, [es:0D03FFFFFh] */
+        0xC3,
+    };
+    Bytes code = assemble_protected_caller();
+    for (size_t i = 0; i < COUNT_OF(timings); i++) {
+        VideoBios bios = video_bios_start(OUR_VIDEO_BIOS, timings[i]);
+        memcpy(bios.buffer, routine, sizeof routine);
+        Call call = {.bp = BUFFER_SEGMENT};
+        assert_int_equal(video_bios_run(&bios, code.data, code.size, call).bx, 0xFFFF);
+        VBE(&bios, 0x4F02, 0x101 | LINEAR);
+        assert_int_equal(video_bios_run(&bios, code.data, code.size, call).bx, 0xFF22);
+        assert_int_equal(bios.vga->packed[VGA_PACKED_CELLS - 2], 0x22114433);
+        assert_int_equal(bios.vga->packed[0], 0);
+        video_bios_stop(&bios);
+    }
     free(code.data);
 }
 
@@ -279,6 +306,7 @@ int main(void)
         VIDEO_BIOS_TEST(a_saved_state_brings_a_mode_back),
         VIDEO_BIOS_TEST(tsengs_calls_set_direct_colour),
         VIDEO_BIOS_TEST(the_32_bit_interface_works),
+        cmocka_unit_test(the_cpu_reaches_the_linear_buffer_up_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,7 +113,8 @@ static Machine *create_machine(const char *video_rom, const char *timing)
         0xB0, 0xFF, 0xE6, 0x21,       /* mov al, 0FFh; out 21h, al */
         0xEA, 0x00, 0x7C, 0x00, 0x00, /* jmp 0:7C00h */
     };
-    uint8_t rom[1 << 16] = {[DUMMY_HANDLER] = 0xCF};
+    uint8_t rom[1 << 16] = {0};
+    rom[DUMMY_HANDLER] = 0xCF; /* iret */
     memcpy(rom + 0xFFF0, reset, sizeof reset);
     Path path = scratch_path("system.rom");
     Config config;

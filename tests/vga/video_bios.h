@@ -10,7 +10,6 @@ enum {
     /* ES during a call, unless the call names another. */
     BUFFER_SEGMENT = 0x2000,
     BDA_START = 0x400,
-    VIDEO_ROM_SEGMENT = 0xC000,
 };
 
 typedef struct Call {
