@@ -19,15 +19,15 @@ static void quakes_timedemo_ends_with_its_count(UNUSED void **state)
     assert_scene_moves("a.png", "b.png", 320, 200, 64);
 }
 
-static void quake_plays_in_a_vesa_mode(UNUSED void **state)
+static void quake_plays_at_640x480(UNUSED void **state)
 {
     make_program_disk("quake", "QUAKE -nosound -nocdaudio -condebug");
     run_script("disk.img",
-               "wait 10s\nkey grave\nwait 1s\ntype \"vid_mode 11; vid_describemodes\\n\"\n"
+               "wait 10s\nkey grave\nwait 1s\ntype \"vid_mode 12; vid_describemodes\\n\"\n"
                "wait 3s\nkey grave\nwait 2s\nscreenshot a.png\nwait 2s\nscreenshot b.png\n");
     Run log = shell("mtype -i " DOS_PARTITION " ::QUAKE/ID1/QCONSOLE.LOG | tr -d '\\r'");
-    assert_contains(log.out, "11: 320x200\n600k surface cache\n320x200");
-    assert_scene_moves("a.png", "b.png", 320, 200, 64);
+    assert_contains(log.out, "12: 640x480\n");
+    assert_scene_moves("a.png", "b.png", 640, 480, 64);
 }
 
 static void keen_shows_its_title_and_scrolls_its_map(UNUSED void **state)
@@ -89,7 +89,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dooms_timedemo_ends_with_its_count),
         cmocka_unit_test(quakes_timedemo_ends_with_its_count),
-        cmocka_unit_test(quake_plays_in_a_vesa_mode),
+        cmocka_unit_test(quake_plays_at_640x480),
         cmocka_unit_test(keen_shows_its_title_and_scrolls_its_map),
         cmocka_unit_test(wolfenstein_shows_its_title_and_first_floor),
         cmocka_unit_test(descent_flies_in_its_first_mine),

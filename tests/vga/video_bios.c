@@ -1,5 +1,7 @@
 #include "vga/video_bios.h"
 
+#include <stdlib.h>
+
 #include "cpu/inspect.h"
 
 enum {
@@ -126,8 +128,10 @@ static Machine *create_machine(const char *video_rom, const char *timing)
         z486xl_config_set(&config, "vga-bios", video_rom, &error) &&
         z486xl_config_set(&config, "timing", timing, &error))
         machine = z486xl_machine_create(&config, &error);
-    if (!machine)
+    if (!machine) {
         fail_msg("%s", error.message);
+        abort(); /* the linter does not know that cmocka jumps away */
+    }
     return machine;
 }
 
