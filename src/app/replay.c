@@ -55,14 +55,14 @@ static const Option replay_options[] = {
     {0},
 };
 
-typedef struct Playback {
+typedef struct ReplayRun {
     const ReplayOptions *options;
     const OutputOptions *output;
     Replay *replay;
     Provenance *provenance;
     json_t *report;
     FILE *lines; /* standard output, unless a file has taken it */
-} Playback;
+} ReplayRun;
 
 static bool check_options(const Invocation *invocation, Error *error)
 {
@@ -76,7 +76,7 @@ static bool check_options(const Invocation *invocation, Error *error)
     return true;
 }
 
-static bool check_outputs(const Playback *playback, Error *error)
+static bool check_outputs(const ReplayRun *playback, Error *error)
 {
     const Replay *replay = playback->replay;
     FileSet inputs = {0};
@@ -90,7 +90,7 @@ static bool check_outputs(const Playback *playback, Error *error)
     return ok;
 }
 
-static bool play(Playback *playback, Error *error)
+static bool play(ReplayRun *playback, Error *error)
 {
     const ReplayOptions *options = playback->options;
     Clock until = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER;
@@ -105,12 +105,12 @@ static bool play(Playback *playback, Error *error)
     return ok;
 }
 
-static json_int_t reported(const Playback *playback, const char *name)
+static json_int_t reported(const ReplayRun *playback, const char *name)
 {
     return json_integer_value(json_object_get(playback->report, name));
 }
 
-static void tell_results(Playback *playback)
+static void tell_results(ReplayRun *playback)
 {
     const char *state = replay_state_path(playback->replay);
     char *state_name = state ? printable(state) : NULL;
@@ -128,7 +128,7 @@ static void tell_results(Playback *playback)
     free(state_name);
 }
 
-static void tell_pixel(Playback *playback)
+static void tell_pixel(ReplayRun *playback)
 {
     static const char *const sources[] = {"none", "triangle", "fastfill", "lfb"};
     const ReplayOptions *options = playback->options;
@@ -160,7 +160,7 @@ static void tell_pixel(Playback *playback)
     fputc('\n', to);
 }
 
-static bool finish(Playback *playback, Error *error)
+static bool finish(ReplayRun *playback, Error *error)
 {
     const ReplayOptions *options = playback->options;
     const OutputOptions *output = playback->output;
@@ -189,11 +189,11 @@ static Status run_replay(Invocation *invocation, Error *error)
     notes_hold(&invocation->notes);
     Log log = config_log(&invocation->config);
     bool stdout_taken = is_stdout(options->events) || is_stdout(invocation->output.report);
-    Playback playback = {.options = options,
-                         .output = &invocation->output,
-                         .replay = replay_open(invocation->operands[0], &config, &log, error),
-                         .report = json_object(),
-                         .lines = stdout_taken ? stderr : stdout};
+    ReplayRun playback = {.options = options,
+                          .output = &invocation->output,
+                          .replay = replay_open(invocation->operands[0], &config, &log, error),
+                          .report = json_object(),
+                          .lines = stdout_taken ? stderr : stdout};
     bool ok = playback.replay && check_outputs(&playback, error) && play(&playback, error) &&
               replay_check_reached(playback.replay, error) && finish(&playback, error);
     if (ok)

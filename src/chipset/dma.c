@@ -123,19 +123,19 @@ static bool is_page_port(uint16_t port)
     return port >= FIRST_PAGE_PORT && port < FIRST_WORD_PORT;
 }
 
-typedef struct Target {
+typedef struct DmaTarget {
     DmaChip *chip;
     DmaRegisters *channels; /* the chip's four */
     unsigned reg;
-} Target;
+} DmaTarget;
 
-static Target begin_access(Dma *dma, uint16_t port)
+static DmaTarget begin_access(Dma *dma, uint16_t port)
 {
     if (dma->listener.accessing)
         dma->listener.accessing(dma->listener.context);
     unsigned second = port >= FIRST_WORD_PORT;
-    return (Target){&dma->chips[second], &dma->channels[second * CHIP_CHANNELS],
-                    bits(port >> second, 3, 0)};
+    return (DmaTarget){&dma->chips[second], &dma->channels[second * CHIP_CHANNELS],
+                       bits(port >> second, 3, 0)};
 }
 
 /* The shift of the byte that the flip-flop selects. */
@@ -149,7 +149,7 @@ uint8_t dma_read(Dma *dma, uint16_t port)
 {
     if (is_page_port(port))
         return dma->pages[port % DMA_PAGE_REGISTERS];
-    Target target = begin_access(dma, port);
+    DmaTarget target = begin_access(dma, port);
     DmaChip *chip = target.chip;
     if (target.reg < REG_STATUS) {
         const DmaRegisters *channel = &target.channels[target.reg / 2];
@@ -181,7 +181,7 @@ void dma_write(Dma *dma, uint16_t port, uint8_t value)
         dma->pages[port % DMA_PAGE_REGISTERS] = value;
         return;
     }
-    Target target = begin_access(dma, port);
+    DmaTarget target = begin_access(dma, port);
     DmaChip *chip = target.chip;
     switch (target.reg) {
     case REG_COMMAND: chip->command = value; break;

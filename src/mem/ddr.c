@@ -77,7 +77,8 @@ Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats)
     return now + wait + next_latency(&ddr->params, &ddr->ports[DDR_SCANOUT]) + beats + 1;
 }
 
-void ddr_begin_burst(Ddr *ddr, Clock now)
+/* Not inlined: with one copy of its loops, the host predicts them better. */
+NEVER_INLINE void ddr_begin_burst(Ddr *ddr, Clock now)
 {
     DdrRead *reads = ddr->waiting;
     unsigned count = --ddr->waiting_count, newest_due = 0;

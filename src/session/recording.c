@@ -13,13 +13,13 @@
 
 enum { FORMAT_VERSION = 1, MAX_INPUTS = 8000000, MAX_CONDITIONS = 500 };
 
-typedef struct Reading {
+typedef struct LogParser {
     InputLog *log;
     Clock start, now;
     bool headed, ended;
     char *conditions;
     unsigned condition_count;
-} Reading;
+} LogParser;
 
 void recording_write_heading(FILE *stream, Machine *machine)
 {
@@ -31,7 +31,7 @@ void recording_write_heading(FILE *stream, Machine *machine)
     free(conditions);
 }
 
-static bool read_heading(Reading *reading, const char *line, Error *error)
+static bool read_heading(LogParser *reading, const char *line, Error *error)
 {
     char *rest = NULL;
     if (strncmp(line, HEADING, strlen(HEADING)) == 0 &&
@@ -50,7 +50,7 @@ static bool read_heading(Reading *reading, const char *line, Error *error)
 
 static bool read_line(void *user, const char *line, const Statement *statement, Error *error)
 {
-    Reading *reading = user;
+    LogParser *reading = user;
     const ScriptCommand *command = statement->command;
     if (!reading->headed)
         return !line[strspn(line, " \t")] || read_heading(reading, line, error);
@@ -83,7 +83,7 @@ static bool read_line(void *user, const char *line, const Statement *statement, 
 bool recording_read(const char *path, Machine *machine, InputLog *log, Clock *length, Error *error)
 {
     Clock start = z486xl_machine_clock(machine);
-    Reading reading = {.log = log, .start = start, .now = start};
+    LogParser reading = {.log = log, .start = start, .now = start};
     bool ok = script_read(path, &session_commands, read_line, &reading, error) &&
               (reading.headed || error_set(error, "%s: the file is empty", path));
     *length = reading.now - start;

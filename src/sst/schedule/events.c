@@ -54,7 +54,7 @@ static ALWAYS_INLINE void clock_texture_cache(Schedule *s, TextureCache *cache, 
     SstTick tick = {.now = schedule_clock(s, now)};
     TextureCacheResult result = texture_cache_clock(
         cache, &tick, offers ? &s->texel_lines[entry] : NULL, (entry + s->rob_bias) % QUEUE_SLOTS);
-    if (result.read != NO_SLOT)
+    if (result.read != NO_SAMPLE)
         enter_texel(s, result.read, now);
     if (result.accepted) {
         s->time[AT_LOOKUP][entry] = now;
@@ -64,7 +64,7 @@ static ALWAYS_INLINE void clock_texture_cache(Schedule *s, TextureCache *cache, 
         s->requesting |= cache->fills.unsent != 0;
 
     /* The clocks skipped since the last event were stalls too. The table has the look-ups. */
-    bool works = result.accepted || result.read != NO_SLOT;
+    bool works = result.accepted || result.read != NO_SAMPLE;
     if (was_waiting)
         s->texture_stalls += now - s->texture_counted + !works;
     s->texture_replays += works && !result.accepted;

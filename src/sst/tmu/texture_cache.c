@@ -26,20 +26,19 @@ void texture_cache_configure(TextureCache *cache, const SstParams *params)
     index_tags(cache);
 }
 
-/*
- * The first missing line whose fill can start now, or NO_LINE. A set has one fill at a time. The
- * choice is made with masks, since the host would often mispredict a branch.
- */
+/* The first missing line whose fill can start now, or NO_LINE. A set has one fill at a time. */
 static ALWAYS_INLINE uint32_t line_to_fill(const TextureCache *cache, const TexelLines *lines)
 {
-    uint32_t chosen = NO_LINE;
+    /* A mask, since the host would often mispredict a branch for each texel. */
+    unsigned skipped = 0;
 #pragma GCC unroll 4
     for (unsigned texel = COUNT_OF(lines->line); texel-- > 0;) {
         uint32_t line = lines->line[texel];
-        uint32_t skip = -(uint32_t)(cache->holds[line] | cache->filling[line & cache->set_mask]);
-        chosen = (chosen & skip) | (line & ~skip);
+        skipped = 2 * skipped + (cache->holds[line] | cache->filling[line & cache->set_mask]);
     }
-    return fills_have_room(&cache->fills) ? chosen : NO_LINE;
+    if (skipped == 0xF || !fills_have_room(&cache->fills))
+        return NO_LINE;
+    return lines->line[__builtin_ctz(~skipped)];
 }
 
 static void evict_way(TextureCache *cache, uint32_t *way)
@@ -95,14 +94,14 @@ static TextureLookup *replay(TextureCache *cache, Clock now, uint32_t *fill)
     }
     TextureLookup *second = &cache->replay[(cache->replays.out + 1) % QUEUE_SLOTS];
     bool waits = (queue_level(&cache->replays) >= 2) & !second->served;
-    return waits & texture_cache_hits(cache, &second->lines) ? second : NULL;
+    return (waits & texture_cache_hits(cache, &second->lines)) ? second : NULL;
 }
 
 /* A clock has one data read and one allocation. Each goes to a replay before a new look-up. */
 TextureCacheResult texture_cache_clock(TextureCache *cache, SstTick *tick, const TexelLines *lines,
                                        unsigned slot)
 {
-    TextureCacheResult result = {false, NO_SLOT};
+    TextureCacheResult result = {false, NO_SAMPLE};
     uint32_t waiting = queue_level(&cache->replays), fill = NO_LINE;
     bool retry = cache->retry;
     cache->retry = false;

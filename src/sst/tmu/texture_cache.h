@@ -16,7 +16,7 @@ enum {
     MAX_TEXTURE_CACHE_KIB = 128,
     MAX_TEXTURE_SETS = MAX_TEXTURE_CACHE_KIB * 1024 / LINE_BYTES / TEXTURE_WAYS,
     TEXTURE_LINES = TEXTURE_BYTES / LINE_BYTES,
-    NO_SLOT = QUEUE_SLOTS,
+    NO_SAMPLE = QUEUE_SLOTS,
 };
 
 /* The lines that hold a sample's four texels. */
@@ -49,7 +49,7 @@ typedef struct TextureCache {
 
 typedef struct TextureCacheResult {
     bool accepted; /* the look-up was taken, as a hit or as a miss */
-    unsigned read; /* the slot of the sample that reads its texels in this clock, or NO_SLOT */
+    unsigned read; /* the slot of the sample that reads its texels in this clock, or NO_SAMPLE */
 } TextureCacheResult;
 
 /* Sizes an idle cache, and empties it. */

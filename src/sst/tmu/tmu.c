@@ -22,7 +22,7 @@ void tmu_clock(Tmu *tmu, SstTick *tick)
     TextureCacheResult result =
         texture_cache_clock(&tmu->cache, tick, offers ? &lines : NULL, next);
     tmu->lookups += result.accepted;
-    if (result.read != NO_SLOT)
+    if (result.read != NO_SAMPLE)
         tmu->slots[result.read].done = tick->now + TMU_BACK_CLK;
 }
 
