@@ -15,7 +15,7 @@ struct Playback {
 
 static void fill_device(void *stretcher, Uint8 *stream, int bytes)
 {
-    stretcher_read(stretcher, (int16_t *)stream, bytes / (SIDES * sizeof(int16_t)));
+    stretcher_read(stretcher, (int16_t *)stream, bytes / (STEREO_SIDES * sizeof(int16_t)));
 }
 
 Playback *playback_open(Log *log)
@@ -23,7 +23,7 @@ Playback *playback_open(Log *log)
     Playback *playback = alloc_zeroed(sizeof *playback);
     SDL_AudioSpec format = {.freq = Z486XL_SOUND_HZ,
                             .format = AUDIO_S16SYS,
-                            .channels = SIDES,
+                            .channels = STEREO_SIDES,
                             .samples = DEVICE_FRAMES,
                             .callback = fill_device,
                             .userdata = &playback->stretcher};

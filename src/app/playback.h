@@ -1,4 +1,4 @@
-/* The host's sound device. It never holds the guest up. */
+/* The host's sound device. Writing to it never blocks the guest. */
 #pragma once
 
 #include "base/log.h"

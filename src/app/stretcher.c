@@ -23,7 +23,7 @@ static const int16_t *frame_at(const Stretcher *stretcher, int64_t position)
 void stretcher_write(Stretcher *stretcher, const int16_t *samples, size_t frames)
 {
     int64_t end = stretcher->read + STRETCHER_RING_FRAMES - SHORTEST_REPEAT - SEARCH;
-    for (; frames && stretcher->written < end; frames--, samples += SIDES)
+    for (; frames && stretcher->written < end; frames--, samples += STEREO_SIDES)
         memcpy(stretcher->ring[stretcher->written++ % STRETCHER_RING_FRAMES], samples,
                sizeof *stretcher->ring);
 }
@@ -37,7 +37,8 @@ static int64_t most_alike(const Stretcher *stretcher, int64_t last)
         for (int i = 0; i < GRAIN && distance < least; i++) {
             const int16_t *due = frame_at(stretcher, stretcher->read + i);
             const int16_t *other = frame_at(stretcher, position + i);
-            int64_t left = due[LEFT] - other[LEFT], right = due[RIGHT] - other[RIGHT];
+            int64_t left = due[STEREO_LEFT] - other[STEREO_LEFT],
+                    right = due[STEREO_RIGHT] - other[STEREO_RIGHT];
             distance += left * left + right * right;
         }
         if (distance < least) {
@@ -72,7 +73,7 @@ static void make_grain(Stretcher *stretcher)
 {
     int64_t from = stretcher->playing ? stretcher->read : SILENCE, to = choose_position(stretcher);
     for (int i = 0; i < GRAIN; i++)
-        for (unsigned side = 0; side < SIDES; side++)
+        for (unsigned side = 0; side < STEREO_SIDES; side++)
             stretcher->grain[i][side] =
                 (int16_t)((sample_at(stretcher, from, i, side) * (GRAIN - i) +
                            sample_at(stretcher, to, i, side) * i) /
@@ -85,7 +86,7 @@ static void make_grain(Stretcher *stretcher)
 
 void stretcher_read(Stretcher *stretcher, int16_t *samples, size_t frames)
 {
-    for (; frames; frames--, samples += SIDES) {
+    for (; frames; frames--, samples += STEREO_SIDES) {
         if (!stretcher->grain_left)
             make_grain(stretcher);
         memcpy(samples, stretcher->grain[GRAIN - stretcher->grain_left--],

@@ -15,11 +15,11 @@ enum { STRETCHER_RING_FRAMES = 1 << 16, STRETCHER_GRAIN_FRAMES = 256 };
 
 /* Empty when all zero. */
 typedef struct Stretcher {
-    int16_t ring[STRETCHER_RING_FRAMES][SIDES];
+    int16_t ring[STRETCHER_RING_FRAMES][STEREO_SIDES];
     int64_t written, read; /* frames */
     int64_t written_at_repeat;
     bool playing;
-    int16_t grain[STRETCHER_GRAIN_FRAMES][SIDES];
+    int16_t grain[STRETCHER_GRAIN_FRAMES][STEREO_SIDES];
     size_t grain_left;
 } Stretcher;
 

@@ -16,13 +16,13 @@ struct Wav {
     sf_count_t written, buffered; /* frames */
     bool ok;
     Error error;
-    int16_t buffer[BUFFER_FRAMES][SIDES];
+    int16_t buffer[BUFFER_FRAMES][STEREO_SIDES];
 };
 
 Wav *wav_open(const char *path, Error *error)
 {
     SF_INFO format = {.samplerate = Z486XL_SOUND_HZ,
-                      .channels = SIDES,
+                      .channels = STEREO_SIDES,
                       .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     SNDFILE *file = sf_open(path, SFM_WRITE, &format);
     if (!file) {
@@ -53,7 +53,7 @@ static void flush(Wav *wav)
 
 void wav_write(Wav *wav, const int16_t *samples, size_t frames)
 {
-    for (; frames; frames--, samples += SIDES) {
+    for (; frames; frames--, samples += STEREO_SIDES) {
         memcpy(wav->buffer[wav->buffered++], samples, sizeof *wav->buffer);
         if (wav->buffered == BUFFER_FRAMES)
             flush(wav);

@@ -1,4 +1,5 @@
-/* A recording: 16-bit stereo at Z486XL_SOUND_HZ. A kill loses only its last half second. */
+/* A recording: 16-bit stereo at Z486XL_SOUND_HZ. If the process is killed, half a second is lost.
+ */
 #pragma once
 
 #include "base/error.h"

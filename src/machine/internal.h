@@ -10,11 +10,11 @@ struct Z486xlMachine {
     Log log;
     Roms roms;
     Board *board;
-    Renderer *renderer; /* NULL while nobody listens */
+    SoundRenderer *renderer; /* NULL while nobody listens */
     /* While the machine is muted, its listeners wait here. */
     struct {
         PortListener ports;
-        Renderer *renderer;
+        SoundRenderer *renderer;
         Z486xlLogFn *log;
     } muted;
     char *text; /* what z486xl_machine_text() last returned */

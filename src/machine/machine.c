@@ -57,7 +57,7 @@ void z486xl_machine_destroy(Z486xlMachine *machine)
     if (!machine)
         return;
     board_destroy(machine->board);
-    renderer_destroy(machine->renderer);
+    sound_renderer_destroy(machine->renderer);
     free(machine->text);
     free(machine);
 }
@@ -235,17 +235,18 @@ Z486xlFrame z486xl_machine_frame(Z486xlMachine *machine)
 void z486xl_machine_listen(Z486xlMachine *machine, Z486xlSoundFn *sound, void *user)
 {
     if (machine->renderer)
-        renderer_finish(machine->renderer);
-    renderer_destroy(machine->renderer);
+        sound_renderer_finish(machine->renderer);
+    sound_renderer_destroy(machine->renderer);
     machine->renderer =
-        sound ? renderer_create(sound, user, machine->config.sound_font, &machine->log) : NULL;
+        sound ? sound_renderer_create(sound, user, machine->config.sound_font, &machine->log)
+              : NULL;
     sound_connect(&machine->board->sound, machine->renderer);
 }
 
 void machine_set_loudness(Machine *machine, Loudness loudness)
 {
     if (machine->renderer)
-        renderer_set_loudness(machine->renderer, loudness);
+        sound_renderer_set_loudness(machine->renderer, loudness);
 }
 
 const char *z486xl_machine_text(Z486xlMachine *machine)

@@ -9,7 +9,7 @@
 
 typedef struct AudioFile AudioFile;
 
-/* By the first bytes alone, which do not give away an MP3 file that has no tag. */
+/* Looks only at the first bytes, so it misses an MP3 file that has no ID3 tag. */
 bool audio_file_recognise(const HostFile *file);
 
 /* Borrows the file. */

@@ -60,7 +60,7 @@ enum {
 };
 
 /* The transfers from before the SB16, by command. */
-static const DspTransfer old_transfers[UINT8_MAX + 1] = {
+static const DspTransfer legacy_transfers[UINT8_MAX + 1] = {
     [0x14] = {.activity = DSP_PLAY, .sample_bits = 8},
     [0x16] = {.activity = DSP_ADPCM, .sample_bits = 2},
     [0x17] = {.activity = DSP_ADPCM, .sample_bits = 2, .reference = true},
@@ -81,8 +81,8 @@ static const DspTransfer old_transfers[UINT8_MAX + 1] = {
     [0x99] = {.activity = DSP_RECORD, .sample_bits = 8, .high_speed = true},
 };
 
-/* The others take theirs from SET_BLOCK_SIZE. */
-static bool brings_length(const DspTransfer *transfer)
+/* The other transfers take their length from SET_BLOCK_SIZE. */
+static bool has_length_argument(const DspTransfer *transfer)
 {
     return transfer->activity != DSP_IDLE && !transfer->auto_init && !transfer->high_speed;
 }
@@ -107,7 +107,7 @@ static unsigned count_arguments(uint8_t command)
     case SET_BLOCK_SIZE:
     case WRITE_RAM: return 2;
     case TRANSFER_16_FIRST ... TRANSFER_8_LAST: return 3;
-    default: return brings_length(&old_transfers[command]) ? 2 : 0;
+    default: return has_length_argument(&legacy_transfers[command]) ? 2 : 0;
     }
 }
 
@@ -116,9 +116,10 @@ static void reply(Dsp *dsp, uint8_t byte)
     dsp->reply[dsp->reply_size++] = byte;
 }
 
-static void start_old_transfer(Dsp *dsp, DspTransfer transfer)
+static void start_legacy_transfer(Dsp *dsp, DspTransfer transfer)
 {
-    transfer.left = (brings_length(&transfer) ? load_le16(dsp->command + 1) : dsp->block_size) + 1;
+    transfer.left =
+        (has_length_argument(&transfer) ? load_le16(dsp->command + 1) : dsp->block_size) + 1;
     dsp_start(dsp, transfer);
 }
 
@@ -220,8 +221,8 @@ static void dispatch_command(Dsp *dsp)
         scheduler_post(dsp->scheduler, &dsp->test_irq, dsp->scheduler->now + TEST_IRQ_CLK);
         break;
     default:
-        if (old_transfers[command].activity != DSP_IDLE)
-            start_old_transfer(dsp, old_transfers[command]);
+        if (legacy_transfers[command].activity != DSP_IDLE)
+            start_legacy_transfer(dsp, legacy_transfers[command]);
         else if (pro || !run_sb16_command(dsp))
             log_once(dsp->log, "the Sound Blaster has no command %02X", command);
     }
@@ -245,17 +246,17 @@ static void raise_test_irq(void *context)
     dsp_set_irqs(dsp, dsp->irqs | DSP_IRQ_8);
 }
 
-/* At high speed a Pro has no time for commands. An SB16 has. */
-static bool is_deaf(const Dsp *dsp)
+/* In high-speed mode a Pro accepts no command until the block ends. An SB16 accepts them. */
+static bool ignores_commands(const Dsp *dsp)
 {
     return dsp->switches.pro && dsp->transfer.high_speed;
 }
 
-/* Some drivers wait to see it busy before they pause a sound, so it cannot be always ready. */
+/* Some drivers wait for the busy flag before they pause a sound, so it must be set at times. */
 static bool is_busy(const Dsp *dsp)
 {
     Clock now = dsp->scheduler->now;
-    if (now < dsp->busy_until || is_deaf(dsp))
+    if (now < dsp->busy_until || ignores_commands(dsp))
         return true;
     return dsp->switches.pro ? dsp_since_sample(dsp) < BUSY_CLK
                              : now / CLOCKS_PER_US % IDLE_CYCLE_US == 0;
@@ -309,7 +310,7 @@ static void write_reset(Dsp *dsp, bool level)
 
 static void write_command(Dsp *dsp, uint8_t value)
 {
-    if (dsp->in_reset || dsp->midi_mode || is_deaf(dsp))
+    if (dsp->in_reset || dsp->midi_mode || ignores_commands(dsp))
         return;
     if (!dsp->command_size)
         dsp->busy_until = dsp->scheduler->now + BUSY_CLK;

@@ -1,9 +1,9 @@
 /*
  * The Sound Blaster 16's DSP, version 4.05, or the Sound Blaster Pro's, version 3.02.
  *
- * Follows Creative's Hardware Programming Guide, and the board's sound_dsp.v for timing and for
- * what the guide leaves out. Samples are not events. The DSP catches up, fetching all that is due,
- * at the end of a block, when the guest touches it or an 8237, and every DSP_BATCH_CLK otherwise.
+ * It follows Creative's Hardware Programming Guide, and the board's sound_dsp.v for timing and for
+ * what the guide leaves out. There is no event for each sample. The DSP fetches all samples that
+ * are due at the end of a block, when the guest accesses it or an 8237, and every DSP_BATCH_CLK.
  *
  * Not modelled: the signal processor (its probes get the board's answers), the FIFO, and MIDI
  * through the DSP, whose bytes are dropped. Recording gives silence.
@@ -34,7 +34,7 @@ typedef struct DspTransfer {
     uint32_t left;  /* bytes or words until the interrupt */
 } DspTransfer;
 
-/* What the mixer chip decides for the DSP. */
+/* The settings in the mixer chip that affect the DSP. */
 typedef struct DspSwitches {
     bool pro, pro_stereo;
     bool word_channel; /* otherwise 16-bit samples come over the 8-bit channel */
@@ -64,12 +64,13 @@ typedef struct Dsp {
     uint16_t rate_hz;    /* overrides the time constant, unless 0 */
     uint16_t block_size; /* less one */
     DspTransfer transfer, queued;
-    bool paused, starved;
-    Clock origin; /* of the sample timer, which has been served for `ticks` */
-    uint64_t ticks;
+    bool paused;
+    bool starved;   /* it waits for a masked DMA channel */
+    Clock origin;   /* when the sample timer started */
+    uint64_t ticks; /* of that timer, whose samples have been fetched */
     Adpcm adpcm;
     bool right_next, pro_left_next;
-    int16_t dac[SIDES];
+    int16_t dac[STEREO_SIDES];
 
     DspSwitches switches;
     Scheduler *scheduler;
@@ -87,10 +88,13 @@ void dsp_serialize(Dsp *dsp, State *state);
 uint8_t dsp_read(Dsp *dsp, unsigned offset);
 void dsp_write(Dsp *dsp, unsigned offset, uint8_t value);
 
-/* Fetches what is due. The guest can tell when this was called, so only its own acts may. */
+/*
+ * Fetches the samples that are due. When memory is read affects what is played, so only a guest's
+ * access may call this, and never the host.
+ */
 void dsp_catch_up(Dsp *dsp);
 
-/* For when a DMA channel may have opened. */
+/* Call this when a DMA channel may have been unmasked. */
 void dsp_retry(Dsp *dsp);
 
 /* What the DAC puts out. */

@@ -36,8 +36,8 @@ static bool is_running(const Dsp *dsp)
     return dsp->transfer.activity != DSP_IDLE && !dsp->paused && !dsp->starved;
 }
 
-/* The Pro's DSP knows only mono. Its mixer deals the samples out to the sides in turn. */
-static bool is_dealt_out(const Dsp *dsp)
+/* The Pro's DSP is mono. In stereo mode, its mixer sends the samples to each side in turn. */
+static bool is_pro_stereo(const Dsp *dsp)
 {
     return dsp->switches.pro && dsp->switches.pro_stereo && dsp->transfer.activity == DSP_PLAY;
 }
@@ -45,12 +45,12 @@ static bool is_dealt_out(const Dsp *dsp)
 Stereo dsp_level(const Dsp *dsp)
 {
     bool muted = dsp->switches.pro && !dsp->speaker_on;
-    return muted ? (Stereo){{0}} : (Stereo){{dsp->dac[LEFT], dsp->dac[RIGHT]}};
+    return muted ? (Stereo){{0}} : (Stereo){{dsp->dac[STEREO_LEFT], dsp->dac[STEREO_RIGHT]}};
 }
 
 static void set_both_sides(Dsp *dsp, uint8_t sample)
 {
-    dsp->dac[LEFT] = dsp->dac[RIGHT] = (int16_t)(sample << 8 ^ SIGN);
+    dsp->dac[STEREO_LEFT] = dsp->dac[STEREO_RIGHT] = (int16_t)(sample << 8 ^ SIGN);
 }
 
 void dsp_write_dac(Dsp *dsp, uint8_t sample)
@@ -76,7 +76,8 @@ static void begin(Dsp *dsp, DspTransfer transfer)
     dsp->right_next = false;
 }
 
-static void count_one(Dsp *dsp)
+/* Counts a byte or word of the block, and interrupts after the last. */
+static void count_unit(Dsp *dsp)
 {
     DspTransfer *transfer = &dsp->transfer;
     if (--transfer->left)
@@ -88,8 +89,8 @@ static void count_one(Dsp *dsp)
         begin(dsp, dsp->queued);
 }
 
-/* One sample's byte or word, in the top of `word`. False if the channel is shut. */
-static bool move(Dsp *dsp, DmaDirection direction, uint16_t *word)
+/* Moves one sample by DMA; a byte is in the top of `word`. False if the channel is masked. */
+static bool move_sample(Dsp *dsp, DmaDirection direction, uint16_t *word)
 {
     bool wide = dsp->transfer.sample_bits == 16;
     const DmaChannel *channel =
@@ -108,12 +109,12 @@ static bool move(Dsp *dsp, DmaDirection direction, uint16_t *word)
 static void put_sample(Dsp *dsp, int16_t sample)
 {
     if (dsp->transfer.stereo) {
-        dsp->dac[dsp->right_next ? RIGHT : LEFT] = sample;
-    } else if (is_dealt_out(dsp)) {
-        dsp->dac[dsp->pro_left_next ? LEFT : RIGHT] = sample;
+        dsp->dac[dsp->right_next ? STEREO_RIGHT : STEREO_LEFT] = sample;
+    } else if (is_pro_stereo(dsp)) {
+        dsp->dac[dsp->pro_left_next ? STEREO_LEFT : STEREO_RIGHT] = sample;
         dsp->pro_left_next = !dsp->pro_left_next;
     } else {
-        dsp->dac[LEFT] = dsp->dac[RIGHT] = sample;
+        dsp->dac[STEREO_LEFT] = dsp->dac[STEREO_RIGHT] = sample;
     }
 }
 
@@ -123,12 +124,12 @@ static void tick_pcm(Dsp *dsp)
     do {
         uint16_t silence = transfer->is_signed ? 0 : SIGN, word = silence;
         bool playing = transfer->activity == DSP_PLAY;
-        if (!move(dsp, playing ? DMA_FROM_MEMORY : DMA_TO_MEMORY, &word))
+        if (!move_sample(dsp, playing ? DMA_FROM_MEMORY : DMA_TO_MEMORY, &word))
             return;
         if (playing)
             put_sample(dsp, (int16_t)(word ^ silence));
         dsp->right_next = transfer->stereo && !dsp->right_next;
-        count_one(dsp);
+        count_unit(dsp);
     } while (dsp->right_next);
 }
 
@@ -138,7 +139,7 @@ static void tick_adpcm(Dsp *dsp)
     Adpcm *adpcm = &dsp->adpcm;
     if (!adpcm->codes_left) {
         uint16_t word = 0;
-        if (!move(dsp, DMA_FROM_MEMORY, &word))
+        if (!move_sample(dsp, DMA_FROM_MEMORY, &word))
             return;
         adpcm->byte = word >> 8;
         adpcm->codes_left = adpcm_codes_per_byte(transfer->sample_bits);
@@ -150,7 +151,7 @@ static void tick_adpcm(Dsp *dsp)
     transfer->reference = false;
     set_both_sides(dsp, adpcm->sample);
     if (!adpcm->codes_left)
-        count_one(dsp);
+        count_unit(dsp);
 }
 
 static void tick(Dsp *dsp)
@@ -158,8 +159,8 @@ static void tick(Dsp *dsp)
     if (dsp->transfer.activity == DSP_ADPCM) {
         tick_adpcm(dsp);
     } else if (dsp->transfer.activity == DSP_SILENCE) {
-        dsp->dac[LEFT] = dsp->dac[RIGHT] = 0;
-        count_one(dsp);
+        dsp->dac[STEREO_LEFT] = dsp->dac[STEREO_RIGHT] = 0;
+        count_unit(dsp);
     } else {
         tick_pcm(dsp);
     }
@@ -191,8 +192,8 @@ void dsp_catch_up(Dsp *dsp)
     if (!is_running(dsp))
         return;
     Rate rate = rate_of(dsp);
-    Clock period = rate.clocks / rate.ticks * (is_dealt_out(dsp) ? SIDES : 1);
-    /* Only a damaged state is ahead, or further behind than a batch. */
+    Clock period = rate.clocks / rate.ticks * (is_pro_stereo(dsp) ? STEREO_SIDES : 1);
+    /* These limits matter only after loading a damaged state. */
     dsp->origin = MIN(dsp->origin, dsp->scheduler->now);
     uint64_t due = ticks_by_now(dsp);
     dsp->ticks = MAX(MIN(dsp->ticks, due), due - MIN(due, DSP_LATEST_CLK / CLOCKS_PER_US));
@@ -217,7 +218,7 @@ void dsp_retry(Dsp *dsp)
         dsp->id_waiting = !dma_move(&dsp->pins.bytes, DMA_TO_MEMORY, &dsp->id_sum, 1).moved;
     if (!dsp->starved)
         return;
-    /* The timer ran on. Its last request still stands, and the earlier ones are lost. */
+    /* The sample timer kept running. Its last DMA request is pending, and the others are lost. */
     dsp->starved = false;
     dsp->ticks = MAX(ticks_by_now(dsp), 1) - 1;
     dsp_run_batch(dsp);
@@ -225,7 +226,8 @@ void dsp_retry(Dsp *dsp)
 
 void dsp_start(Dsp *dsp, DspTransfer transfer)
 {
-    /* A single block is the guide's way to end auto-initialise: it follows the one under way. */
+    /* Creative's guide ends an auto-initialised transfer with a single block, which waits its turn.
+     */
     if (is_running(dsp) && dsp->transfer.auto_init && !transfer.auto_init) {
         dsp->queued = transfer;
         return;

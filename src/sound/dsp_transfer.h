@@ -10,12 +10,12 @@ void dsp_stop(Dsp *dsp);
 void dsp_pause(Dsp *dsp, bool paused);
 void dsp_set_rate(Dsp *dsp, uint8_t time_constant, uint16_t rate_hz);
 
-/* How long ago the last sample was asked for; CLOCK_NEVER while none are. */
+/* The time since the last DMA request, or CLOCK_NEVER if no transfer is running. */
 Clock dsp_since_sample(const Dsp *dsp);
 
 void dsp_set_irqs(Dsp *dsp, uint8_t irqs);
 
-/* Gives both sides an unsigned sample, now. */
+/* Writes an unsigned sample to both sides of the DAC at the present clock. */
 void dsp_write_dac(Dsp *dsp, uint8_t sample);
 
 /* The `batch` event. */

@@ -15,9 +15,10 @@ static uint32_t amplitude_of(int32_t sample)
     return sample < 0 ? ~sample : sample;
 }
 
-void limiter_apply(Limiter *limiter, Stereo frame, int16_t output[SIDES])
+void limiter_apply(Limiter *limiter, Stereo frame, int16_t output[STEREO_SIDES])
 {
-    uint32_t amplitude = MAX(amplitude_of(frame.side[LEFT]), amplitude_of(frame.side[RIGHT]));
+    uint32_t amplitude =
+        MAX(amplitude_of(frame.side[STEREO_LEFT]), amplitude_of(frame.side[STEREO_RIGHT]));
     if (limiter->hold_frames)
         limiter->hold_frames--;
     else
@@ -25,7 +26,7 @@ void limiter_apply(Limiter *limiter, Stereo frame, int16_t output[SIDES])
     if (amplitude >= limiter->peak)
         *limiter = (Limiter){amplitude, HOLD_FRAMES};
 
-    for (unsigned side = 0; side < SIDES; side++) {
+    for (unsigned side = 0; side < STEREO_SIDES; side++) {
         int64_t sample = frame.side[side];
         output[side] =
             (int16_t)(limiter->peak > INT16_MAX ? sample * INT16_MAX / limiter->peak : sample);

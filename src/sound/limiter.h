@@ -13,4 +13,4 @@ typedef struct Limiter {
     uint32_t hold_frames;
 } Limiter;
 
-void limiter_apply(Limiter *limiter, Stereo frame, int16_t output[SIDES]);
+void limiter_apply(Limiter *limiter, Stereo frame, int16_t output[STEREO_SIDES]);

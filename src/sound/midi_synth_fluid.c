@@ -22,7 +22,7 @@ struct MidiSynth {
     bool started;
     fluid_settings_t *settings;
     fluid_synth_t *fluid; /* NULL before the first note, and without a sound font */
-    float block[BLOCK_FRAMES][SIDES];
+    float block[BLOCK_FRAMES][STEREO_SIDES];
     unsigned frames_left, blocks_left; /* in `block`, and until rendering stops */
 };
 
@@ -158,8 +158,8 @@ void midi_synth_send(MidiSynth *synth, const Midi *midi, MidiMessage message)
 
 static void render_block(MidiSynth *synth)
 {
-    fluid_synth_write_float(synth->fluid, BLOCK_FRAMES, synth->block, LEFT, SIDES, synth->block,
-                            RIGHT, SIDES);
+    fluid_synth_write_float(synth->fluid, BLOCK_FRAMES, synth->block, STEREO_LEFT, STEREO_SIDES,
+                            synth->block, STEREO_RIGHT, STEREO_SIDES);
     bool sounding = fluid_synth_get_active_voice_count(synth->fluid) > 0;
     synth->blocks_left = sounding ? REVERB_BLOCKS : synth->blocks_left - 1;
     synth->frames_left = BLOCK_FRAMES;
@@ -172,7 +172,7 @@ bool midi_synth_sample(MidiSynth *synth, Stereo *sample)
     if (!synth->frames_left)
         return false;
     const float *frame = synth->block[BLOCK_FRAMES - synth->frames_left--];
-    for (unsigned side = 0; side < SIDES; side++) {
+    for (unsigned side = 0; side < STEREO_SIDES; side++) {
         float value =
             frame[side] > -MAX_AMPLITUDE ? MIN(frame[side], MAX_AMPLITUDE) : -MAX_AMPLITUDE;
         sample->side[side] = (int32_t)(value * -INT16_MIN);

@@ -16,7 +16,7 @@ enum {
     REG_STATUS = 0x82,
 };
 
-/* Places in `registers`. The first five are pairs, left then right. */
+/* Indices into `registers`. The first five are pairs, left then right. */
 enum { MASTER = 0, VOICE = 2, FM = 4, CD = 6, LINE = 8, MICROPHONE = 10, SPEAKER, SWITCHES };
 
 enum {
@@ -65,7 +65,7 @@ void mixer_reset(Mixer *mixer, bool pro)
     reset_volumes(mixer);
 }
 
-/* The pair of volumes that one of the Pro's registers holds, a nibble each; or -1. */
+/* Each of the Pro's volume registers holds a stereo pair of faders. Returns the first, or -1. */
 static int pair_of(uint8_t index)
 {
     switch (index) {
@@ -78,28 +78,28 @@ static int pair_of(uint8_t index)
     }
 }
 
-static unsigned level_of(const Mixer *mixer, unsigned place)
+static unsigned level_of(const Mixer *mixer, unsigned fader)
 {
-    return mixer->registers[place] >> LEVEL_SHIFT;
+    return mixer->registers[fader] >> LEVEL_SHIFT;
 }
 
-/* Which of some coarser steps a volume is on. */
-static unsigned step_of(const Mixer *mixer, unsigned place, unsigned lowest, unsigned stride)
+/* A fader's position on one of the Pro's coarser scales. */
+static unsigned step_of(const Mixer *mixer, unsigned fader, unsigned lowest, unsigned stride)
 {
-    return (MAX(level_of(mixer, place), lowest) - lowest) / stride;
+    return (MAX(level_of(mixer, fader), lowest) - lowest) / stride;
 }
 
-/* A Pro has eight volumes, and the bit below them reads 1. */
-static uint8_t read_nibble(const Mixer *mixer, unsigned place)
+/* A Pro's volume has three bits, and the bit below them reads 1. */
+static uint8_t read_nibble(const Mixer *mixer, unsigned fader)
 {
-    return mixer->pro ? step_of(mixer, place, PRO_LOWEST_LEVEL, 2) << 1 | 1
-                      : level_of(mixer, place) / 2;
+    return mixer->pro ? step_of(mixer, fader, PRO_LOWEST_LEVEL, 2) << 1 | 1
+                      : level_of(mixer, fader) / 2;
 }
 
-static void write_nibble(Mixer *mixer, unsigned place, unsigned nibble)
+static void write_nibble(Mixer *mixer, unsigned fader, unsigned nibble)
 {
     unsigned level = mixer->pro ? PRO_LOWEST_LEVEL + nibble / 2 * 2 : nibble * 2 + 1;
-    mixer->registers[place] = level << LEVEL_SHIFT;
+    mixer->registers[fader] = level << LEVEL_SHIFT;
 }
 
 static uint8_t read_pro(const Mixer *mixer)
@@ -128,7 +128,8 @@ uint8_t mixer_read(const Mixer *mixer, uint8_t irqs)
 {
     int pair = pair_of(mixer->index);
     if (pair >= 0)
-        return read_nibble(mixer, pair + LEFT) << 4 | read_nibble(mixer, pair + RIGHT);
+        return read_nibble(mixer, pair + STEREO_LEFT) << 4 |
+               read_nibble(mixer, pair + STEREO_RIGHT);
     return mixer->pro ? read_pro(mixer) : read_sb16(mixer, irqs);
 }
 
@@ -151,11 +152,11 @@ static void write_microphone(Mixer *mixer, uint8_t value)
 
 void mixer_write(Mixer *mixer, uint8_t value)
 {
-    unsigned index = mixer->index, place = index - REG_SB16_FIRST;
+    unsigned index = mixer->index, fader = index - REG_SB16_FIRST;
     int pair = pair_of(index);
     if (pair >= 0) {
-        write_nibble(mixer, pair + LEFT, bits(value, 7, 4));
-        write_nibble(mixer, pair + RIGHT, bits(value, 3, 0));
+        write_nibble(mixer, pair + STEREO_LEFT, bits(value, 7, 4));
+        write_nibble(mixer, pair + STEREO_RIGHT, bits(value, 3, 0));
     } else if (index == REG_RESET) {
         reset_volumes(mixer);
     } else if (index == REG_PRO_MICROPHONE) {
@@ -168,8 +169,8 @@ void mixer_write(Mixer *mixer, uint8_t value)
         mixer->pro_input = value & PRO_INPUT_BITS;
     } else if (mixer->pro && index == MIXER_PRO_OUTPUT) {
         mixer->pro_output = value & PRO_OUTPUT_BITS;
-    } else if (!mixer->pro && place < MIXER_SB16_REGISTERS) {
-        mixer->registers[place] = value & sb16_registers[place].bits;
+    } else if (!mixer->pro && fader < MIXER_SB16_REGISTERS) {
+        mixer->registers[fader] = value & sb16_registers[fader].bits;
     }
 }
 
@@ -178,11 +179,11 @@ bool mixer_pro_stereo(const Mixer *mixer)
     return mixer->pro_output & PRO_OUTPUT_STEREO;
 }
 
-static unsigned decibels_down(const Mixer *mixer, unsigned place)
+static unsigned decibels_down(const Mixer *mixer, unsigned fader)
 {
     static const uint8_t pro[] = {46, 28, 22, 16, 11, 7, 3, 0};
-    return mixer->pro ? pro[step_of(mixer, place, PRO_LOWEST_LEVEL, 2)]
-                      : 2 * (TOP_LEVEL - level_of(mixer, place));
+    return mixer->pro ? pro[step_of(mixer, fader, PRO_LOWEST_LEVEL, 2)]
+                      : 2 * (TOP_LEVEL - level_of(mixer, fader));
 }
 
 /* Computed without the host's pow(), so that a recording is the same on every host. */
@@ -202,12 +203,12 @@ static double board_gain(const Mixer *mixer, unsigned fader, unsigned side)
 }
 
 /* DOSBox starts with its faders at the top, so our reset position counts as the top. */
-static unsigned dosbox_level(const Mixer *mixer, unsigned place)
+static unsigned dosbox_level(const Mixer *mixer, unsigned fader)
 {
-    unsigned level = level_of(mixer, place);
+    unsigned level = level_of(mixer, fader);
     if (level >= RESET_LEVEL)
         return TOP_LEVEL;
-    return mixer->pro ? 4 * step_of(mixer, place, PRO_LOWEST_LEVEL, 2) + 3 : level;
+    return mixer->pro ? 4 * step_of(mixer, fader, PRO_LOWEST_LEVEL, 2) + 3 : level;
 }
 
 /* As measured on DOSBox 0.74: the master fader is linear, and the others have steps of 1.3 dB. */
@@ -218,28 +219,28 @@ static double dosbox_gain(const Mixer *mixer, unsigned fader, unsigned side)
            dosbox_level(mixer, MASTER + side) / TOP_LEVEL;
 }
 
-Gains mixer_gains(const Mixer *mixer, SoundLevels levels)
+MixerGains mixer_gains(const Mixer *mixer, SoundLevels levels)
 {
     /* DOSBox doubles the OPL3's output, and its speaker swings by 10,000 against our 2,048. */
-    const double dosbox_fm = 2, dosbox_speaker = 10000.0 / SPEAKER_SWING;
+    const double dosbox_fm = 2, dosbox_speaker = 10000.0 / MIXER_SPEAKER_SWING;
     /* The MIDI module is outside the card. It is as far down as the other sources are at reset. */
     const double board_midi = 0.398;
     bool dosbox = levels == LEVELS_DOSBOX;
     double (*fader_gain)(const Mixer *, unsigned, unsigned) = dosbox ? dosbox_gain : board_gain;
     unsigned speaker_divisor = 8 >> bits(mixer->registers[SPEAKER], 7, 6);
-    Gains gains;
-    for (unsigned side = 0; side < SIDES; side++) {
+    MixerGains gains;
+    for (unsigned side = 0; side < STEREO_SIDES; side++) {
         bool cd_on = bit(mixer->registers[SWITCHES], SWITCH_CD_LEFT_BIT - side);
-        const double gain[SOURCES] = {
-            [SOURCE_DSP] = fader_gain(mixer, VOICE, side),
-            [SOURCE_FM] = fader_gain(mixer, FM, side) * (dosbox ? dosbox_fm : 1),
-            [SOURCE_CD] = fader_gain(mixer, CD, side) * cd_on,
-            [SOURCE_SPEAKER] =
+        const double gain[SOUND_SOURCES] = {
+            [SOUND_SOURCE_DSP] = fader_gain(mixer, VOICE, side),
+            [SOUND_SOURCE_FM] = fader_gain(mixer, FM, side) * (dosbox ? dosbox_fm : 1),
+            [SOUND_SOURCE_CD] = fader_gain(mixer, CD, side) * cd_on,
+            [SOUND_SOURCE_SPEAKER] =
                 dosbox ? dosbox_speaker : board_gain(mixer, MASTER, side) / speaker_divisor,
-            [SOURCE_MIDI] = dosbox ? 1 : board_midi,
+            [SOUND_SOURCE_MIDI] = dosbox ? 1 : board_midi,
         };
-        for (SoundSource source = 0; source < SOURCES; source++)
-            gains.of[source].side[side] = (int32_t)(gain[source] * GAIN_UNITY);
+        for (SoundSource source = 0; source < SOUND_SOURCES; source++)
+            gains.of[source].side[side] = (int32_t)(gain[source] * MIXER_GAIN_UNITY);
     }
     return gains;
 }

@@ -2,7 +2,7 @@
 
 enum { REG_TIMER_1 = 2, REG_TIMER_2, REG_CONTROL };
 enum { CONTROL_CLEAR = 0x80, STATUS_ANY = 0x80, FLAG_TIMER_1 = 0x40, OPEN_BUS = 0xFF };
-enum { TRICK_READS = 50, TRICK_PRESET = 0xFF };
+enum { DETECTION_READS = 50, DETECTION_PRESET = 0xFF };
 
 static const Clock timer_step_clk[OPL_TIMERS] = {80 * CLOCKS_PER_US, 320 * CLOCKS_PER_US};
 
@@ -11,7 +11,7 @@ static Clock period_of(const Opl *opl, unsigned timer)
     return (256 - opl->registers[REG_TIMER_1 + timer]) * timer_step_clk[timer];
 }
 
-/* A timer's mask has the place in the control register that its flag has in the status. */
+/* A timer's mask in the control register is the same bit as its flag in the status. */
 static void overflow(Opl *opl, unsigned timer)
 {
     opl->flags |= FLAG_TIMER_1 >> timer & ~opl->registers[REG_CONTROL];
@@ -46,8 +46,8 @@ static void write_control(Opl *opl, Clock now, uint8_t value)
         if (bit(value & ~opl->registers[REG_CONTROL], timer))
             opl->overflow_at[timer] = now + period_of(opl, timer);
     opl->registers[REG_CONTROL] = value;
-    if (bit(value, 0) && opl->registers[REG_TIMER_1] == TRICK_PRESET)
-        opl->reads_left = TRICK_READS;
+    if (bit(value, 0) && opl->registers[REG_TIMER_1] == DETECTION_PRESET)
+        opl->reads_left = DETECTION_READS;
 }
 
 bool opl_write(Opl *opl, Clock now, uint16_t port, uint8_t value)

@@ -2,9 +2,10 @@
  * All of the OPL3 (YMF262) that a guest can see: its registers, two timers and status. The timers
  * are functions of the clock, and their interrupt is not wired. opl_synth.h makes the sound.
  *
- * Follows Yamaha's data sheet, with one trick of the board's (trick_sw_detection.sv). Drivers wait
- * for the shortest timer by reading the port, which takes far less than an ISA card's microsecond
- * here, so that timer also runs out after fifty reads.
+ * It follows Yamaha's data sheet, with one addition from the board's trick_sw_detection.sv. Drivers
+ * detect the chip by starting its shortest timer, and wait for it by reading the status port. A
+ * read takes a microsecond on an ISA card but far less here, so that timer also expires after 50
+ * reads.
  */
 #pragma once
 
@@ -18,8 +19,8 @@ typedef struct Opl {
     uint16_t address;
     uint8_t registers[OPL_REGISTERS];
     uint8_t flags;
-    Clock overflow_at[OPL_TIMERS]; /* of those that run */
-    uint8_t reads_left;            /* until the trick; 0 if it is not armed */
+    Clock overflow_at[OPL_TIMERS]; /* valid while the timer runs */
+    uint8_t reads_left;            /* until timer 1 expires early, or 0 */
 } Opl;
 
 uint8_t opl_read(Opl *opl, Clock now, uint16_t port);

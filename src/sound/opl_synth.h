@@ -1,6 +1,6 @@
 /*
- * The OPL3's sound, from libadplug's Nuked OPL3. It is the host's business: nothing here is saved
- * or reaches the guest. A build without the library has a silent one, which says so once.
+ * The OPL3's sound, from libadplug's Nuked OPL3. Nothing here is saved or reaches the guest.
+ * A build without the library has a silent one, which says so once.
  */
 #pragma once
 

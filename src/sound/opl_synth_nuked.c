@@ -13,12 +13,12 @@ enum {
     REG_KEYS_LAST = 0xBD,
     ENVELOPE_OFF = 0x1F8,
     /* Long enough for the library's queue of writes to drain. */
-    AWAKE_SAMPLES = 2 * OPL_WRITEBUF_SIZE * OPL_WRITEBUF_DELAY,
+    IDLE_CHECK_SAMPLES = 2 * OPL_WRITEBUF_SIZE * OPL_WRITEBUF_DELAY,
 };
 
 struct OplSynth {
     opl3_chip chip;
-    unsigned awake; /* samples until we look whether it has fallen silent */
+    unsigned samples_left; /* until the next check for silence; 0 while it is silent */
 };
 
 OplSynth *opl_synth_create(UNUSED Log *log)
@@ -39,12 +39,12 @@ static bool is_sounding(const opl3_chip *chip)
     return false;
 }
 
-static bool holds_keys(unsigned address)
+static bool has_key_on_bits(unsigned address)
 {
     return (uint8_t)address >= REG_KEYS_FIRST && (uint8_t)address <= REG_KEYS_LAST;
 }
 
-/* The modes decide what the other registers mean, and a key starts what they describe. */
+/* The modes go first, since they change the meaning of other registers. Key-on bits go last. */
 void opl_synth_restore(OplSynth *synth, const uint8_t registers[OPL_REGISTERS])
 {
     opl3_chip *chip = &synth->chip;
@@ -53,26 +53,27 @@ void opl_synth_restore(OplSynth *synth, const uint8_t registers[OPL_REGISTERS])
     OPL3_WriteReg(chip, REG_FOUR_OPERATORS, registers[REG_FOUR_OPERATORS]);
     for (int keys = false; keys <= true; keys++)
         for (unsigned address = 0; address < OPL_REGISTERS; address++)
-            if (holds_keys(address) == keys && registers[address])
+            if (has_key_on_bits(address) == keys && registers[address])
                 OPL3_WriteReg(chip, address, registers[address]);
-    synth->awake = is_sounding(chip) ? AWAKE_SAMPLES : 0;
+    synth->samples_left = is_sounding(chip) ? IDLE_CHECK_SAMPLES : 0;
 }
 
-/* Queued, so that a key that is let go and struck within one sample is heard to be. */
+/* Writes are queued, so that a key-off and key-on within one sample still restart the note. */
 void opl_synth_write(OplSynth *synth, uint16_t address, uint8_t value)
 {
     OPL3_WriteRegBuffered(&synth->chip, address, value);
-    synth->awake = AWAKE_SAMPLES;
+    synth->samples_left = IDLE_CHECK_SAMPLES;
 }
 
 bool opl_synth_sample(OplSynth *synth, Stereo *sample)
 {
-    if (!synth->awake)
+    if (!synth->samples_left)
         return false;
-    int16_t sides[SIDES];
+    int16_t sides[STEREO_SIDES];
     OPL3_Generate(&synth->chip, sides);
-    if (!--synth->awake && is_sounding(&synth->chip))
-        synth->awake = AWAKE_SAMPLES;
-    *sample = synth->awake ? (Stereo){{sides[LEFT], sides[RIGHT]}} : (Stereo){{0}};
+    if (!--synth->samples_left && is_sounding(&synth->chip))
+        synth->samples_left = IDLE_CHECK_SAMPLES;
+    *sample =
+        synth->samples_left ? (Stereo){{sides[STEREO_LEFT], sides[STEREO_RIGHT]}} : (Stereo){{0}};
     return true;
 }

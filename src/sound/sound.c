@@ -37,7 +37,7 @@ void sound_render(void *context)
 {
     Sound *sound = context;
     if (sound->renderer)
-        renderer_advance(sound->renderer, sound->scheduler->now);
+        sound_renderer_advance(sound->renderer, sound->scheduler->now);
 }
 
 static void render_gains(Sound *sound)
@@ -45,7 +45,7 @@ static void render_gains(Sound *sound)
     if (!sound->renderer)
         return;
     sound_render(sound);
-    renderer_set_mixer(sound->renderer, &sound->mixer);
+    sound_renderer_set_mixer(sound->renderer, &sound->mixer);
 }
 
 static void write_mixer(Sound *sound, uint8_t value)
@@ -70,7 +70,7 @@ static void write_fm(Sound *sound, uint16_t port, uint8_t value)
 {
     if (opl_write(&sound->opl, sound->scheduler->now, port, value) && sound->renderer) {
         sound_render(sound);
-        renderer_write_fm(sound->renderer, sound->opl.address, value);
+        sound_renderer_write_fm(sound->renderer, sound->opl.address, value);
     }
 }
 
@@ -79,7 +79,7 @@ static void render_midi_message(void *context, MidiMessage message)
     Sound *sound = context;
     sound_render(sound);
     if (sound->renderer)
-        renderer_send_midi(sound->renderer, &sound->midi, message);
+        sound_renderer_send_midi(sound->renderer, &sound->midi, message);
 }
 
 uint8_t sound_read(Sound *sound, uint16_t port)
@@ -121,17 +121,17 @@ void sound_dma_accessing(void *context)
     dsp_catch_up(&((Sound *)context)->dsp);
 }
 
-void sound_connect(Sound *sound, Renderer *renderer)
+void sound_connect(Sound *sound, SoundRenderer *renderer)
 {
     Clock now = sound->scheduler->now;
     sound->renderer = renderer;
-    sound->dsp.listener = (DspListener){renderer, renderer ? renderer_dsp_sample : NULL};
+    sound->dsp.listener = (DspListener){renderer, renderer ? sound_renderer_dsp_sample : NULL};
     if (!renderer)
         return;
-    renderer_connect(renderer, now, sound->pins.inputs);
-    renderer_restore_fm(renderer, &sound->opl);
-    renderer_restore_midi(renderer, &sound->midi);
-    renderer_dsp_sample(renderer, now, dsp_level(&sound->dsp), 0);
+    sound_renderer_connect(renderer, now, sound->pins.inputs);
+    sound_renderer_restore_fm(renderer, &sound->opl);
+    sound_renderer_restore_midi(renderer, &sound->midi);
+    sound_renderer_dsp_sample(renderer, now, dsp_level(&sound->dsp), 0);
     render_gains(sound);
 }
 

@@ -1,6 +1,6 @@
 /*
- * The board's sound card, after its sound.v: a Sound Blaster 16 at 220 with an OPL3, which is also
- * at 388, and an MPU-401 at 330. It behaves the same whether or not a renderer listens.
+ * The board's sound hardware, after its sound.v: a Sound Blaster at port 220, whose OPL3 is also at
+ * 388, and an MPU-401 at 330 with a MIDI module. It behaves the same with or without a renderer.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ enum {
 typedef struct SoundPins {
     Line irqs[MIXER_IRQS], mpu_irq;
     DmaChannel bytes, words;
-    RendererInputs inputs;
+    SoundRendererInputs inputs;
 } SoundPins;
 
 typedef struct Sound {
@@ -38,7 +38,7 @@ typedef struct Sound {
     SoundConfig config;
     Scheduler *scheduler;
     SoundPins pins;
-    Renderer *renderer; /* borrowed; NULL while nobody listens */
+    SoundRenderer *renderer; /* borrowed; NULL while nobody listens */
 } Sound;
 
 void sound_init(Sound *sound, Scheduler *scheduler, Log *log, SoundConfig config,
@@ -55,6 +55,6 @@ Line sound_dma_unmasked(Sound *sound);
 void sound_dma_accessing(void *context);
 
 /* From now on this renderer listens, or with NULL none does. */
-void sound_connect(Sound *sound, Renderer *renderer);
+void sound_connect(Sound *sound, SoundRenderer *renderer);
 /* Brings the renderer up to now: after a run, and before the speaker or the CD changes. */
 void sound_render(void *context);

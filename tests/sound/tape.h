@@ -4,6 +4,8 @@
 #include "app/program.h"
 #include "sound/stereo.h"
 
+enum { LEFT = STEREO_LEFT, RIGHT = STEREO_RIGHT, SIDES = STEREO_SIDES };
+
 typedef struct Tape {
     int16_t (*frames)[SIDES]; /* free() it */
     size_t count;

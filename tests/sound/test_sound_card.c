@@ -35,7 +35,7 @@ static void write_ram(void *context, uint32_t address, const uint8_t *data, uint
 static void hear(void *context, UNUSED Clock clock, Stereo level, UNUSED Clock period)
 {
     Rig *rig = context;
-    rig->heard[rig->heard_count++ % sizeof rig->heard] = (level.side[LEFT] >> 8) + 128;
+    rig->heard[rig->heard_count++ % sizeof rig->heard] = (level.side[STEREO_LEFT] >> 8) + 128;
 }
 
 static void build(void *context)
@@ -337,10 +337,10 @@ static void the_old_volumes_are_views_of_the_new(void **state)
     set_mixer(rig, 0x3C, 0x04);
     assert_int_equal(get_mixer(rig, 0x31), 0xC8);
     assert_int_equal(get_mixer(rig, 0x28), 0xFE);
-    Gains gains = mixer_gains(&rig->sound.mixer, LEVELS_BOARD);
-    assert_int_equal(gains.of[SOURCE_CD].side[LEFT], GAIN_UNITY);
-    assert_int_equal(gains.of[SOURCE_CD].side[RIGHT], 0);
-    assert_int_equal(gains.of[SOURCE_FM].side[RIGHT], 10386); /* 16 dB down */
+    MixerGains gains = mixer_gains(&rig->sound.mixer, LEVELS_BOARD);
+    assert_int_equal(gains.of[SOUND_SOURCE_CD].side[STEREO_LEFT], MIXER_GAIN_UNITY);
+    assert_int_equal(gains.of[SOUND_SOURCE_CD].side[STEREO_RIGHT], 0);
+    assert_int_equal(gains.of[SOUND_SOURCE_FM].side[STEREO_RIGHT], 10386); /* 16 dB down */
 
     set_mixer(rig, 0x80, 0xAD);
     set_mixer(rig, 0x22, 0xE2);
@@ -446,8 +446,8 @@ static void a_listener_changes_nothing_whatever_the_guest_does(void **state)
     Rig *heard = *state, *unheard = alloc_zeroed(sizeof *unheard);
     build(unheard);
     size_t frames = 0;
-    Renderer *renderer = renderer_create(count_frames, &frames, "", &heard->bench.log);
-    heard->sound.pins.inputs = (RendererInputs){NULL, never_high, no_disc};
+    SoundRenderer *renderer = sound_renderer_create(count_frames, &frames, "", &heard->bench.log);
+    heard->sound.pins.inputs = (SoundRendererInputs){NULL, never_high, no_disc};
     sound_connect(&heard->sound, renderer);
 
     Random traffic = {3}, same_traffic = traffic, waits = {4};
@@ -458,10 +458,10 @@ static void a_listener_changes_nothing_whatever_the_guest_does(void **state)
         assert_int_equal(poke(heard, &traffic), poke(unheard, &same_traffic));
     }
     sound_render(&heard->sound);
-    renderer_finish(renderer);
+    sound_renderer_finish(renderer);
     assert_int_equal(crc_of_state(serialize, heard), crc_of_state(serialize, unheard));
     assert_int_equal(frames, heard->bench.scheduler.now * Z486XL_SOUND_HZ / CLOCK_HZ);
-    renderer_destroy(renderer);
+    sound_renderer_destroy(renderer);
     free(unheard);
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "sound/steps.h"
+#include "sound/blep.h"
 #include "sound/tape.h"
 
 enum { PEAK = 30000 };
@@ -12,22 +12,22 @@ static const Span steady = {0.25, 0.25};
 /* Half a second of a sine that was sampled at `rate`. */
 static Tape resample(uint32_t rate, double hz)
 {
-    Steps *steps = alloc_zeroed(sizeof *steps);
-    steps_init(steps);
+    BlepBuffer *blep = alloc_zeroed(sizeof *blep);
+    blep_init(blep);
     Tape sound = {alloc_zeroed(sizeof *sound.frames * Z486XL_SOUND_HZ), 0};
     int32_t before = 0;
     for (uint32_t i = 0; i <= rate / 2 + 2; i++) {
         Clock time = scale_up(i, CLOCK_HZ, rate);
         int32_t level = (int32_t)lround(PEAK * sin(2 * M_PI * hz * i / rate));
-        for (; sound.count < steps_frame_at(time); sound.count++) {
-            Stereo frame = steps_take(steps);
+        for (; sound.count < blep_frame_at(time); sound.count++) {
+            Stereo frame = blep_take(blep);
             sound.frames[sound.count][LEFT] = (int16_t)frame.side[LEFT];
             sound.frames[sound.count][RIGHT] = (int16_t)frame.side[RIGHT];
         }
-        steps_add(steps, time, (Stereo){{level - before, 0}}, CLOCK_HZ / rate);
+        blep_add(blep, time, (Stereo){{level - before, 0}}, CLOCK_HZ / rate);
         before = level;
     }
-    free(steps);
+    free(blep);
     return sound;
 }
 
@@ -56,17 +56,17 @@ static void what_the_output_cannot_hold_does_not_alias(UNUSED void **unused)
 
 static void a_large_step_is_not_clipped_and_its_offset_decays(UNUSED void **unused)
 {
-    Steps *steps = alloc_zeroed(sizeof *steps);
-    steps_init(steps);
-    steps_add(steps, 0, (Stereo){{100000, -100000}}, 0);
+    BlepBuffer *blep = alloc_zeroed(sizeof *blep);
+    blep_init(blep);
+    blep_add(blep, 0, (Stereo){{100000, -100000}}, 0);
     Stereo frame;
     for (unsigned i = 0; i < Z486XL_SOUND_HZ; i++) {
-        frame = steps_take(steps);
-        if (i == STEP_TAPS)
+        frame = blep_take(blep);
+        if (i == BLEP_TAPS)
             assert_true(frame.side[LEFT] > 98000 && frame.side[RIGHT] < -98000);
     }
     assert_true(frame.side[LEFT] == 0 && frame.side[RIGHT] == 0);
-    free(steps);
+    free(blep);
 }
 
 int main(void)
