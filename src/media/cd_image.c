@@ -114,12 +114,16 @@ bool cd_layout_read(CdLayout *layout, const char *path, Log *log, Error *error)
     char *descriptor = find_descriptor(path);
     Error cause;
     bool is_broken = descriptor && !read_by_content(layout, descriptor, log, &cause);
-    free(descriptor);
-    if (!is_broken && uses_file(layout, path))
-        return true;
-
-    cd_layout_close(layout);
-    bool ok = read_by_content(layout, path, log, error);
+    bool ok = !is_broken && uses_file(layout, path);
+    if (!ok) {
+        cd_layout_close(layout);
+        ok = read_by_content(layout, path, log, error);
+    }
+    /* A descriptor that was of no use is still the user's, so no output may replace it. */
+    if (layout->descriptor_path)
+        free(descriptor);
+    else
+        layout->descriptor_path = descriptor;
     if (is_broken && ok)
         log_alert(log, "%s, so the disc has only its data track", cause.message);
     else if (is_broken)

@@ -144,6 +144,7 @@ static void a_bad_clonecd_image_is_refused_with_its_cause(UNUSED void **unused)
     assert_int_equal(cd_toc(cd)->count, 1);
     assert_contains(heard.line, "only its data track");
     cd_close(cd);
+    assert_reads_files("bad.img", (const char *[]){"bad.img", "bad.ccd", NULL});
 }
 
 static void an_alcohol_image_may_store_pregaps_and_subchannels(UNUSED void **unused)

@@ -68,7 +68,8 @@ static void the_start_up_files_load_what_is_not_left_out(UNUSED void **state)
     assert_contains(disk_file("AUTOEXEC.BAT").out, "CTMOUSE\r\nCD GAME\r\nGO\r\n");
     MUST("rm dos/UDVD2.SYS dos/CTMOUSE.EXE && " MKDISK "--force --without cd --without mouse");
     assert_null(strstr(disk_file("CONFIG.SYS").out, "CD1"));
-    assert_null(strstr(disk_file("AUTOEXEC.BAT").out, "C:\\DOS\\"));
+    assert_null(strstr(disk_file("AUTOEXEC.BAT").out, "CD1"));
+    assert_null(strstr(disk_file("AUTOEXEC.BAT").out, "CTMOUSE"));
 
     Run own = shell("printf mine > config.sys && " MKDISK "--force --without cd --without mouse "
                     "config.sys");
