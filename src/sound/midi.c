@@ -116,7 +116,7 @@ static void obey(Midi *midi, uint8_t status, uint8_t first, uint8_t second)
 static bool sysex_matches(const Midi *midi, const char *pattern, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        if (pattern[i] != '?' && pattern[i] != midi->message[i + 1])
+        if (pattern[i] != '?' && (uint8_t)pattern[i] != midi->message[i + 1])
             return false;
     return midi->message_size == size + 1;
 }

@@ -1,7 +1,8 @@
 # One program holds every target: fuzz_NAME.c defines fuzz_NAME. See docs/limits.md.
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
 set(app ${PROJECT_SOURCE_DIR}/src/app)
-add_executable(fuzzer cpu_fast_paths.c disc.c guest.c input.c large_blocks.c targets.c traffic.c ${targets}
+add_executable(fuzzer cpu_fast_paths.c disc.c guest.c input.c large_blocks.c targets.c
+               traffic.c ${targets}
                ${app}/mkdisk/hmi.c ${app}/mkdisk/startup.c ${app}/mkdisk/text.c
                ${app}/play_options.c ${app}/regress/baseline.c ${app}/regress/summary.c
                ${app}/regress/pairs.c ${app}/settings.c ${app}/words.c)

@@ -1,5 +1,5 @@
-; A BIOS image that plays through Roland's MPU-401 in intelligent mode, from its interrupt: a flute's
-; A4 for one second, a second of rest, and E5 for one second. It halts when the track has ended.
+; A BIOS image that plays through Roland's MPU-401 in intelligent mode, from its interrupt. A flute
+; plays A4 for a second, rests for a second, and plays E5. The CPU halts when the track has ended.
 
         cpu 386
 
