@@ -1,5 +1,9 @@
 #include "disks.h"
 
+#include <stdlib.h>
+
+#include "media/discs.h"
+
 int start_afresh(UNUSED void **state)
 {
     MUST("rm -rf ./* && mkdir dos && for name in KERNEL.SYS COMMAND.COM HIMEMX.EXE UDVD2.SYS "
@@ -54,4 +58,21 @@ void make_shop_folder(void)
     write_text("shop/glide2x.ovl", STUB_OVERLAY);
     write_text("shop/glide2x_emu.ovl", REAL_OVERLAY);
     write_text("shop/TOMBRAID/HMISET.CFG", HMISET("7", "1", "0x220"));
+}
+
+void make_playable_shop(void)
+{
+    enum { MUSIC_SECONDS = 41 };
+    need_program("xorriso");
+    need_program("nasm");
+    make_shop_folder();
+    MUST("mkdir -p disc/DATA && : > disc/DATA/LEVEL1.PHD && xorriso -as mkisofs -o game.iso disc &&"
+         "nasm -o shop/TOMBRAID/tomb.exe '%s/tests/mkdisk/stand_in.asm'",
+         SOURCE_DIR);
+    Bytes iso;
+    assert_true(file_read(scratch_path("game.iso").text, 1 << 24, &iso, &(Error){0}));
+    make_shop_disc(iso.data, iso.size / CD_DATA_BYTES);
+    free(iso.data);
+    write_sound_file("10.mp3", SOUND_MP3, CD_FRAME_HZ, SHOP_MUSIC_HZ, MUSIC_SECONDS * CD_FRAME_HZ);
+    MUST("mv GAME.* *.mp3 shop");
 }

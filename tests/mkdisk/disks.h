@@ -31,6 +31,9 @@ void need_zips(void);
  * CUE sheet GAME.DAT and its files are the caller's to add.
  */
 void make_shop_folder(void);
+/* The same with its disc, and a TOMB.EXE that checks the machine and plays a tone from track 10. */
+void make_playable_shop(void);
+enum { SHOP_MUSIC_HZ = 1234 };
 #define STUB_OVERLAY "glidedll: Unsupported GLIDE call!"
 #define REAL_OVERLAY "sst1InitMapBoard"
 #define HMISET(irq, dma, port)                                                                     \

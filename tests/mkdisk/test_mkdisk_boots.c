@@ -8,8 +8,6 @@
 
 #define PLAY(number) "eval \"$(grep '^  ' said | sed -n " #number "p) --headless --script script"
 
-enum { MUSIC_HZ = 1234, MUSIC_SECONDS = 41 };
-
 /* Only the six files that the guide lists, named and packed as FreeDOS's packages have them. */
 static void pack_freedos(void)
 {
@@ -130,26 +128,10 @@ static void the_kernel_may_be_moved_and_fragmented_but_not_lost(UNUSED void **st
     }
 }
 
-static void make_playable_shop(void)
-{
-    pack_freedos();
-    need_program("xorriso");
-    need_program("nasm");
-    make_shop_folder();
-    MUST("mkdir -p disc/DATA && : > disc/DATA/LEVEL1.PHD && xorriso -as mkisofs -o game.iso disc &&"
-         "nasm -o shop/TOMBRAID/tomb.exe '%s/tests/mkdisk/stand_in.asm'",
-         SOURCE_DIR);
-    Bytes iso;
-    assert_true(file_read(scratch_path("game.iso").text, 1 << 24, &iso, &(Error){0}));
-    make_shop_disc(iso.data, iso.size / CD_DATA_BYTES);
-    free(iso.data);
-    write_sound_file("10.mp3", SOUND_MP3, CD_FRAME_HZ, MUSIC_HZ, MUSIC_SECONDS * CD_FRAME_HZ);
-    MUST("mv GAME.* *.mp3 shop");
-}
-
 static void a_shops_folder_ends_in_glide_drawing_to_cd_music(UNUSED void **state)
 {
     need_recording(false);
+    pack_freedos();
     make_playable_shop();
     MUST("cp '%s'/*.EXE shop/TOMBRAID && cp '%s' shop/glide2x_emu.ovl", software_path("dzzee").text,
          software_path("glide/GLIDE2X.OVL").text);
@@ -165,12 +147,13 @@ static void a_shops_folder_ends_in_glide_drawing_to_cd_music(UNUSED void **state
     Tape sound = tape_load("sound.wav");
     Span last_second = {(double)sound.count / Z486XL_SOUND_HZ - 1.01, 1};
     double level = attenuated(16384, 8) / 2;
-    assert_near(tape_tone(sound, LEFT, last_second, MUSIC_HZ), level, level / 10);
+    assert_near(tape_tone(sound, LEFT, last_second, SHOP_MUSIC_HZ), level, level / 10);
     free(sound.frames);
 }
 
 static void a_failed_games_message_stays_on_the_screen(UNUSED void **state)
 {
+    pack_freedos();
     make_playable_shop();
     write_scratch("shop/TOMBRAID/TOMBno3Dfx.EXE", "\xB0\x01\xCD\x29\xC3", 5); /* prints a face */
     MUST("rm shop/glide2x_emu.ovl && " MKDISK "shop > said");

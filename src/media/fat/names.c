@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/cp437.h"
 
 enum {
     BASE_BYTES = 8,
@@ -70,19 +71,32 @@ const char *name_problem(const char *name)
     return is_device(name) ? "DOS keeps this name for a device" : NULL;
 }
 
+/* The accented letters that code page 437 has in both cases, as DOS would turn them into capitals.
+ */
+static uint8_t accented_capital(uint8_t code)
+{
+    static const uint8_t pairs[][2] = {{0x87, 0x80}, {0x81, 0x9A}, {0x82, 0x90}, {0x84, 0x8E},
+                                       {0x86, 0x8F}, {0x91, 0x92}, {0x94, 0x99}, {0xA4, 0xA5}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (code == pairs[i][0] || code == pairs[i][1])
+            return pairs[i][1];
+    return 0;
+}
+
 /* Returns whether nothing but letter case was lost. */
 static bool shorten(const char *text, const char *end, uint8_t *field, size_t room)
 {
-    enum { UTF8_CONTINUATION = 2 };
     bool exact = true;
     size_t length = 0;
-    for (; text < end; text++) {
-        unsigned char c = *text;
-        bool dropped = c == ' ' || c == '.' || bits(c, 7, 6) == UTF8_CONTINUATION;
-        bool allowed = isalnum(c) || strchr("$%'-_@~`!(){}^#&", c);
-        exact &= allowed && length < room;
-        if (!dropped && length < room)
-            field[length++] = allowed ? toupper(c) : '_';
+    while (text < end) {
+        bool is_ascii = (uint8_t)*text < 0x80;
+        uint8_t c = cp437_take(&text);
+        uint8_t capital = !is_ascii                                     ? accented_capital(c)
+                          : isalnum(c) || strchr("$%'-_@~`!(){}^#&", c) ? toupper(c)
+                                                                        : 0;
+        exact &= capital && length < room;
+        if (c != ' ' && c != '.' && length < room)
+            field[length++] = capital ? capital : '_';
     }
     return exact;
 }
@@ -175,9 +189,9 @@ static uint8_t checksum(const uint8_t *entry)
     return sum;
 }
 
-static bool has_lower_case(const char *name)
+static bool needs_long_name(const char *name)
 {
-    while (*name && !islower((unsigned char)*name))
+    while (*name && !islower((uint8_t)*name) && (uint8_t)*name < 0x80)
         name++;
     return *name;
 }
@@ -186,13 +200,14 @@ unsigned name_encode(const char *name, ShortNames *taken,
                      uint8_t entries[MAX_NAME_ENTRIES][ENTRY_BYTES])
 {
     uint8_t alias[SHORT_NAME_BYTES];
-    bool exact = make_basis(name, alias);
+    /* Two names can differ only in the case of an accented letter. */
+    bool exact = make_basis(name, alias) && !find_short_name(taken, alias);
     if (!exact)
         add_free_tail(alias, taken);
     add_short_name(taken, alias);
 
     uint16_t units[MAX_NAME_UNITS];
-    ptrdiff_t length = exact && !has_lower_case(name) ? 0 : to_units(name, units);
+    ptrdiff_t length = exact && !needs_long_name(name) ? 0 : to_units(name, units);
     unsigned parts = (length + PART_UNITS - 1) / PART_UNITS;
     memset(entries, 0, (parts + 1) * ENTRY_BYTES);
     memcpy(entries[parts], alias, sizeof alias);
