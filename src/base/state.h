@@ -35,6 +35,16 @@ State *state_create_loader(const uint8_t *data, size_t size);
 void state_destroy(State *state);
 
 bool state_loading(const State *state);
+
+/*
+ * Whether to list a field that only some machines use. The others leave it out of their states, so
+ * that it does not change their `crc_state`.
+ */
+static inline bool state_includes(const State *state, bool in_use)
+{
+    return in_use || state_loading(state);
+}
+
 /* False, with the first cause, if loading met something wrong. */
 bool state_ok(const State *state, Error *error);
 /* What a saver holds. The state owns it. */

@@ -9,8 +9,9 @@ set_source_files_properties(${clocked_sources} ../mem/ddr.c TARGET_DIRECTORY lib
 set_target_properties(libz486xl PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 target_sources(libz486xl PRIVATE ${clocked_sources}
-    card.c interval.c observer.c params.c preload.c report.c saved_state.c sst.c video.c
-    frontend/dac.c frontend/frontend.c frontend/registers.c
+    card.c interval.c observer.c params.c preload.c report.c retrace.c saved_state.c sst.c
+    video.c
+    frontend/dac.c frontend/fifo.c frontend/frontend.c frontend/registers.c
     schedule/account.c schedule/schedule.c schedule/write_back.c
     pixel/batch.c pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c
     pixel/texture.c pixel/triangle.c

@@ -44,6 +44,14 @@ const Param sst_card_params[] = {
     FIX("lfb_race", LFB_RACE, "LFB writes wait for earlier commands"),
     FIX("swap_race", SWAP_RACE, "Drawing waits for a pending swap"),
     FIX("init_race", INIT_RACE, "An init write cancels no queued write"),
+    FIX("memory_fifo", MEMORY_FIFO, "fbiInit0 can enable the memory FIFO"),
+    FIX("swap_interval", SWAP_INTERVAL, "The swap interval counts from the last swap"),
+    FIX("swaps_pending", SWAPS_PENDING, "The status counts swaps in the FIFO too"),
+    FIX("retrace_bit", RETRACE_BIT, "Status bit 6 is clear in the retrace"),
+    FIX("video_timing", VIDEO_TIMING, "The retrace follows hSync, vSync and the DAC"),
+    FIX("direct_read", DIRECT_READ, "vRetrace and the init registers are read at once"),
+    FIX("tmu_config", TMU_CONFIG, "The TMU can send its configuration word"),
+    FIX("fill_alpha", FILL_ALPHA, "A fastfill gives alpha planes zaColor's alpha"),
     {0},
 };
 
@@ -53,13 +61,17 @@ SstStraps sst_straps_of(const SstCard *card, SstRules rules)
                         .tmu_missing_bytes = (BOARD_TMU_MIB - card->tmu_mib) * MIB};
     for (SstFix fix = 0; fix < SST_FIXES; fix++)
         if (card->fixes[fix] == SST_FIX_AS_RULES ? rules == SST_RULES_SST1 : card->fixes[fix])
-            straps.fixes |= 1u << fix;
+            straps.fixes |= UINT64_C(1) << fix;
     return straps;
 }
 
 void sst_straps_serialize(SstStraps *straps, State *state)
 {
-    STATE_VALUE(state, "mends", straps->fixes);
+    uint32_t low = (uint32_t)straps->fixes, high = state_loading(state) ? 0 : straps->fixes >> 32;
+    STATE_VALUE(state, "mends", low);
+    if (state_includes(state, high))
+        STATE_VALUE(state, "fixes_high", high);
+    straps->fixes = (uint64_t)high << 32 | low;
     STATE_FIELD(state, straps, fbi_missing_bytes);
     STATE_FIELD(state, straps, tmu_missing_bytes);
     state_require(state, straps->tmu_missing_bytes < BOARD_TMU_MIB * MIB, "tmu_missing_bytes");

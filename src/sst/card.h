@@ -8,6 +8,7 @@
 
 typedef enum { SST_RULES_ZSST, SST_RULES_SST1 } SstRules;
 
+/* Saved states hold these numbers. */
 typedef enum {
     SST_FIX_COVERAGE,
     SST_FIX_SUBPIXEL,
@@ -37,12 +38,20 @@ typedef enum {
     SST_FIX_LFB_RACE,
     SST_FIX_SWAP_RACE,
     SST_FIX_INIT_RACE,
+    SST_FIX_MEMORY_FIFO,
+    SST_FIX_SWAP_INTERVAL,
+    SST_FIX_SWAPS_PENDING,
+    SST_FIX_RETRACE_BIT,
+    SST_FIX_VIDEO_TIMING,
+    SST_FIX_DIRECT_READ,
+    SST_FIX_TMU_CONFIG,
+    SST_FIX_FILL_ALPHA,
     SST_FIXES
 } SstFix;
 
 enum { SST_FIX_OFF, SST_FIX_ON, SST_FIX_AS_RULES };
 
-/* Unlike SstParams, these change pixels. */
+/* Unlike SstParams, these change pixels, or what the guest reads. */
 typedef struct SstCard {
     uint32_t fbi_mib, tmu_mib;
     uint32_t fixes[SST_FIXES];
@@ -53,7 +62,7 @@ extern const Param sst_card_params[];
 
 /* An SstCard in the form that the units decode, like strap pins. All zero is the board. */
 typedef struct SstStraps {
-    uint32_t fixes; /* a bit for each */
+    uint64_t fixes; /* a bit for each */
     uint32_t fbi_missing_bytes, tmu_missing_bytes;
 } SstStraps;
 

@@ -15,7 +15,7 @@ struct Sst {
     Clock now; /* the first clock not carried out yet */
 
     Clock busy_until;       /* no job starts before this; it is all of fast timing's pipeline */
-    uint32_t spare_cycles;  /* fast timing's remainder of less than a clock, in hundredths */
+    uint32_t spare_cycles;  /* fast timing's remainder, in units of 1 / --sst-mhz of a clock */
     uint64_t host_wait_clk; /* how long the host's request has waited; only for the log */
     bool fbi_working;       /* SST_EVENT_END is still to be sent for its job */
 

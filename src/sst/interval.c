@@ -40,7 +40,7 @@ void device_report_interval(Sst *sst, Clock from)
         .work = work_of(fbi),
         .swap_pending = video_swap_pending(&sst->video),
         .draws_back = surface->draws_back,
-        .fifo = (uint16_t)frontend_fifo_level(&sst->frontend),
+        .fifo = (uint16_t)MIN(frontend_fifo_level(&sst->frontend), MAX_FIFO),
         .rob = (uint16_t)queue_level(&tmu->rob),
         .replays = (uint16_t)queue_level(&tmu->cache.replays),
         .reads = (uint16_t)(sst->ddr->waiting_count + (sst->ddr->burst.beats != 0)),

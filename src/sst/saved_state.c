@@ -117,10 +117,10 @@ void sst_serialize(Sst *sst, State *state)
     }
     STATE_FIELD(state, sst, now);
     frontend_serialize(&sst->frontend, state);
-    video_serialize(&sst->video, state);
+    video_serialize(&sst->video, &sst->frontend.registers, state);
     draw_state_serialize(&sst->draw, state);
     serialize_timing(sst, state);
-    sst->frontend.registers.straps = sst_straps_of(&wanted.card, wanted.rules);
+    frontend_set_straps(&sst->frontend, sst_straps_of(&wanted.card, wanted.rules));
 
     Error error;
     bool same = sst->config.timing == wanted.timing &&

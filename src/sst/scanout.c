@@ -7,13 +7,15 @@ static void await_decision(Scanout *scanout, Clock now)
 {
     scanout->row = scanout->rows = 0;
     scanout->next =
-        MAX(video_line_start(scanout->ports.video, scanout->first_line + DECISION_LINE), now);
+        MAX(retrace_line_start(&scanout->ports.video->output, scanout->first_line + DECISION_LINE),
+            now);
 }
 
 void scanout_start(Scanout *scanout, Clock now)
 {
     scanout_stop(scanout);
-    scanout->first_line = video_lines_by(scanout->ports.video, now) / VIDEO_LINES * VIDEO_LINES;
+    scanout->first_line =
+        retrace_lines_by(&scanout->ports.video->output, now) / VIDEO_LINES * VIDEO_LINES;
     await_decision(scanout, now);
 }
 
@@ -29,7 +31,7 @@ static void await_row(Scanout *scanout, Clock now)
         return;
     }
     uint64_t line = scanout->first_line + scanout->row * VIDEO_VISIBLE_LINES / scanout->rows;
-    scanout->next = MAX(video_line_start(scanout->ports.video, line), now);
+    scanout->next = MAX(retrace_line_start(&scanout->ports.video->output, line), now);
     scanout->beats_left = scanout->row_beats;
 }
 

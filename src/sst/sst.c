@@ -45,9 +45,9 @@ static void start_job(void *device, Clock now, const RenderJob *job)
         sst->draw.counts[COUNT_OUT] += lfb_raw_pixels_counted(job->registers, access->lanes);
     if (sst->config.timing == TIMING_FAST) {
         uint64_t cycles = fast_run_job(sst->raster, job, &sst->frontend.read.data);
-        uint64_t hundredths = cycles * BOARD_MHZ + sst->spare_cycles;
-        sst->busy_until = now + MAX(hundredths / sst->config.mhz, 1);
-        sst->spare_cycles = (uint32_t)(hundredths % sst->config.mhz);
+        uint64_t parts = cycles * BOARD_MHZ + sst->spare_cycles;
+        sst->busy_until = now + MAX(parts / sst->config.mhz, 1);
+        sst->spare_cycles = (uint32_t)(parts % sst->config.mhz);
         if (job->kind == JOB_LFB_READ)
             sst->frontend.read.answered = sst->busy_until;
     } else if (job->kind == JOB_UPLOAD) {
@@ -85,7 +85,7 @@ Sst *sst_create(const SstConfig *config, Ddr *ddr, Log *log)
     sst->raster = rasterizer_create(&sst->draw, &sst->observers, config, batch_best_vectors());
     wire(sst);
     device_configure(sst);
-    sst->frontend.registers.straps = sst_straps_of(&config->card, config->rules);
+    frontend_set_straps(&sst->frontend, sst_straps_of(&config->card, config->rules));
     return sst;
 }
 
@@ -175,10 +175,58 @@ static void step(Sst *sst, HostRequest *request, Clock limit)
     observers_flush(&sst->observers);
 }
 
+/* The first clock that the front end's fast path cannot take, since more than the FIFO may act. */
+static Clock quiet_until(const Sst *sst)
+{
+    const Observers *all = &sst->observers;
+    if (sst->config.plain || sst->now >= sst->video.swap_due || all->observer.event ||
+        all->intervals.interval)
+        return 0;
+    if (sst->schedule.in_use && !all->observer.store)
+        return next_change(sst, sst->schedule.streams_until);
+    return pipeline_idle(sst) && !sst->tmu.cache.retry ? next_change(sst, CLOCK_NEVER) : 0;
+}
+
+static NEVER_INLINE bool find_quiet_interval(Sst *sst)
+{
+    frontend_expect_quiet(&sst->frontend, interlocks_of(sst), quiet_until(sst));
+    return sst->now < sst->frontend.quiet.until;
+}
+
+static ALWAYS_INLINE bool is_quiet(Sst *sst)
+{
+    return sst->now > sst->frontend.read.answered &&
+           (sst->now < sst->frontend.quiet.until || find_quiet_interval(sst));
+}
+
+/* The front end's fast path has come as far as `until`. Returns whether that was any clock at all.
+ */
+static ALWAYS_INLINE bool follow_quiet(Sst *sst, Clock until)
+{
+    Clock from = sst->now;
+    sst->now = until;
+    if (until != from && !sst->schedule.in_use) {
+        count_idle_pipeline(&sst->stages, until - from);
+        scanout_run(&sst->scanout, until);
+        announce_end(sst);
+    }
+    return until != from;
+}
+
+/* A step in which the host offers nothing. The fast path pays only for the memory FIFO's backlog.
+ */
+static ALWAYS_INLINE void step_alone(Sst *sst, Clock limit)
+{
+    Frontend *frontend = &sst->frontend;
+    if (frontend_fifo_level(frontend) <= frontend->fifo_depth || !is_quiet(sst) ||
+        !follow_quiet(sst, frontend_quiet_drain(frontend, sst->now, limit)))
+        step(sst, NULL, limit);
+}
+
 static void advance(Sst *sst, Clock until)
 {
     while (sst->now < until)
-        step(sst, NULL, until);
+        step_alone(sst, until);
 }
 
 /*
@@ -222,41 +270,15 @@ static ALWAYS_INLINE SstAccess access_at(const Sst *sst, uint32_t offset, uint32
     return (SstAccess){0, offset, data, lanes & ALL_LANES, (uint8_t)reg};
 }
 
-/* The first clock that the front end's fast path cannot take, since more than the FIFO may act. */
-static Clock quiet_until(const Sst *sst)
-{
-    const Observers *all = &sst->observers;
-    if (sst->config.plain || sst->now >= sst->video.swap_due || all->observer.event ||
-        all->intervals.interval)
-        return 0;
-    if (sst->schedule.in_use && !all->observer.store)
-        return next_change(sst, sst->schedule.streams_until);
-    return pipeline_idle(sst) && !sst->tmu.cache.retry ? next_change(sst, CLOCK_NEVER) : 0;
-}
-
-static NEVER_INLINE bool find_quiet_interval(Sst *sst)
-{
-    frontend_expect_quiet(&sst->frontend, interlocks_of(sst), quiet_until(sst));
-    return sst->now < sst->frontend.quiet.until;
-}
-
 /* Takes the front end's fast path as far as it goes. Returns whether that was any clock at all. */
 static ALWAYS_INLINE bool step_quiet(Sst *sst, HostRequest *request, Clock offered, Clock limit)
 {
     Frontend *frontend = &sst->frontend;
-    Clock from = sst->now;
-    bool is_write = request->is_write;
-    if (from <= frontend->read.answered ||
-        (from >= frontend->quiet.until && !find_quiet_interval(sst)))
+    if (!is_quiet(sst))
         return false;
-    sst->now = is_write ? frontend_quiet_write(frontend, from, request, offered, limit)
-                        : frontend_quiet_read(frontend, from, request, offered, limit);
-    if (sst->now != from && !sst->schedule.in_use) {
-        count_idle_pipeline(&sst->stages, sst->now - from);
-        scanout_run(&sst->scanout, sst->now);
-        announce_end(sst);
-    }
-    return sst->now != from;
+    return follow_quiet(
+        sst, request->is_write ? frontend_quiet_write(frontend, sst->now, request, offered, limit)
+                               : frontend_quiet_read(frontend, sst->now, request, offered, limit));
 }
 
 static void log_long_wait(Sst *sst, const HostRequest *request)

@@ -5,19 +5,13 @@
 
 #include "base/alloc.h"
 
-enum {
-    BOARD_LINE_HZ = 148500000 / 2200,
-    BENCH_LINE_CLK = 4,
-    MAX_BUFFER_BYTES = 512 * 4096,
-    MAX_PICTURE_SIDE = 1024,
-};
+enum { MAX_BUFFER_BYTES = 512 * 4096, MAX_PICTURE_SIDE = 1024 };
 
 void video_init(SstVideo *video, SstSurroundings surroundings)
 {
-    bool bench = surroundings == SST_ON_BENCH;
     *video = (SstVideo){
-        .lines = bench ? 1 : BOARD_LINE_HZ,
-        .per_clocks = bench ? BENCH_LINE_CLK : CLOCK_HZ,
+        .surroundings = surroundings,
+        .output = retrace_of_output(surroundings),
         .swap_due = CLOCK_NEVER,
         .shown = alloc_zeroed(MAX_BUFFER_BYTES),
         .picture = alloc_zeroed(sizeof(uint32_t) * MAX_PICTURE_SIDE * MAX_PICTURE_SIDE),
@@ -32,12 +26,14 @@ void video_free(SstVideo *video)
     free(video->picture);
 }
 
-void video_serialize(SstVideo *video, State *state)
+void video_serialize(SstVideo *video, const Registers *registers, State *state)
 {
     state_enter(state, "video");
     video_shown_crc(video);
     STATE_FIELD(state, video, displayed);
     STATE_FIELD(state, video, swap_due);
+    if (state_includes(state, has_fix(registers, SST_FIX_SWAP_INTERVAL)))
+        STATE_FIELD(state, video, last_swap);
     STATE_FIELD(state, video, swaps);
     STATE_ARRAY(state, video, gamma);
     STATE_FIELD(state, video, shown_crc);
@@ -45,33 +41,42 @@ void video_serialize(SstVideo *video, State *state)
     state_leave(state);
 }
 
-uint64_t video_lines_by(const SstVideo *video, Clock now)
+/* A replay keeps the retrace that its protocol prescribes. */
+void video_set_timing(SstVideo *video, const Registers *registers, uint32_t clock_hz)
 {
-    return scale_down(now, video->lines, video->per_clocks);
+    bool programmable =
+        video->surroundings == SST_ON_BOARD && has_fix(registers, SST_FIX_VIDEO_TIMING);
+    if (!programmable || !retrace_from_registers(&video->retrace, registers, clock_hz))
+        video->retrace = video->output;
 }
 
-Clock video_line_start(const SstVideo *video, uint64_t line)
+/*
+ * zSST counts the retraces to skip from the command. The SST-1 counts them from the last swap, and
+ * if enough have passed, the retrace that is under way will do.
+ */
+static Clock synchronised_swap(const SstVideo *video, const Registers *registers, Clock now,
+                               uint32_t retraces_to_skip)
 {
-    return scale_up(line, video->per_clocks, video->lines);
+    const Retrace *retrace = &video->retrace;
+    Clock from = has_fix(registers, SST_FIX_SWAP_INTERVAL) ? MIN(video->last_swap, now) : now;
+    uint64_t earliest = retraces_begun_by(retrace, from) + retraces_to_skip;
+    uint64_t next = retraces_begun_by(retrace, now);
+    if (earliest < next && retrace_is_active(retrace, now))
+        return now + 1;
+    return retrace_start(retrace, MAX(earliest, next));
 }
 
-unsigned video_line(const SstVideo *video, Clock now)
+void video_request_swap(SstVideo *video, const Registers *registers, Clock now, uint32_t command)
 {
-    return video_lines_by(video, now) % VIDEO_LINES;
-}
-
-void video_request_swap(SstVideo *video, Clock now, uint32_t command)
-{
-    bool synchronised = field_of(command, SWAP_ON_RETRACE);
-    uint64_t retraces_to_skip = field_of(command, SWAP_INTERVAL);
-    uint64_t retraces_begun =
-        (video_lines_by(video, now) + VIDEO_LINES - VIDEO_VISIBLE_LINES) / VIDEO_LINES;
-    uint64_t line = (retraces_begun + retraces_to_skip) * VIDEO_LINES + VIDEO_VISIBLE_LINES;
-    video->swap_due = synchronised ? video_line_start(video, line) : now + 1;
+    video->swap_due =
+        field_of(command, SWAP_ON_RETRACE)
+            ? synchronised_swap(video, registers, now, field_of(command, SWAP_INTERVAL))
+            : now + 1;
 }
 
 void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory)
 {
+    video->last_swap = video->swap_due;
     video->swap_due = CLOCK_NEVER;
     SstLayout layout = video_layout(video, registers);
     video->displayed = layout.back;

@@ -1,22 +1,24 @@
 /*
- * Retrace, buffer swaps and the picture (video/sst1_video_control.sv). The retrace is that of the
- * board's 1080p output, whatever hSync and vSync say, and is computed from the clock.
+ * Buffer swaps and the picture (video/sst1_video_control.sv).
  *
  * The board leaves the gamma table unconnected. Here it can be applied to the picture.
  */
 #pragma once
 
 #include "sst/pixel/surface.h"
-#include "sst/sst.h"
+#include "sst/retrace.h"
 
-enum { VIDEO_LINES = 1125, VIDEO_VISIBLE_LINES = 1080, GAMMA_ENTRIES = 33 };
+enum { GAMMA_ENTRIES = 33 };
 
 typedef struct SstVideo {
-    uint32_t lines, per_clocks; /* the line rate */
+    SstSurroundings surroundings;
+    Retrace output;  /* of the board, which always shows 1080p, or of the bench */
+    Retrace retrace; /* that the guest sees; the same but for SST_FIX_VIDEO_TIMING */
     unsigned displayed;
     /* The clock in which the pending swap completes. A swap waits for the one before, so there is
      * at most one. */
     Clock swap_due;
+    Clock last_swap;
     uint64_t swaps;
     uint32_t gamma[GAMMA_ENTRIES];
     uint32_t shown_crc;
@@ -29,15 +31,13 @@ typedef struct SstVideo {
 
 void video_init(SstVideo *video, SstSurroundings surroundings);
 void video_free(SstVideo *video);
-void video_serialize(SstVideo *video, State *state);
+void video_serialize(SstVideo *video, const Registers *registers, State *state);
 
-/* Lines are counted from power-on, but video_line() gives the one within the frame. */
-uint64_t video_lines_by(const SstVideo *video, Clock now);
-Clock video_line_start(const SstVideo *video, uint64_t line);
-unsigned video_line(const SstVideo *video, Clock now);
+/* Must follow every change to an init register or to the DAC, whose video clock is `clock_hz`. */
+void video_set_timing(SstVideo *video, const Registers *registers, uint32_t clock_hz);
 
 /* swapbufferCMD is accepted in clock `now`. */
-void video_request_swap(SstVideo *video, Clock now, uint32_t command);
+void video_request_swap(SstVideo *video, const Registers *registers, Clock now, uint32_t command);
 void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory);
 uint32_t video_shown_crc(SstVideo *video);
 

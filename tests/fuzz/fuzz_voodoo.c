@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "sst/frontend/registers.h"
 #include "trace/reader.h"
 #include "voodoo.h"
 
@@ -9,7 +10,8 @@ enum { FAST = 1, SST1_RULES = 2, ON_BOARD = 4, RELOAD = 8, OTHER_TIMING = 16, SH
 enum { RUN_CLK = 8000, SEED_ACCESSES = 240 };
 
 /* An access is its offset with these above it, and then its data. */
-enum { LANES_OFF_SHIFT = 24, IS_READ = 1 << 28, AFTER_A_REST = 1 << 29, ACCESS_BYTES = 8 };
+enum { LANES_OFF_SHIFT = 24, IS_READ = 1 << 28, AFTER_A_REST = 1 << 29, REPEATED = 1 << 30 };
+enum { ACCESS_BYTES = 8, REPEATS = 1500 /* more than the FIFO's ring holds */ };
 
 /* Thins out uploads and LFB writes, which would crowd out the commands. */
 void voodoo_put_trace(Seeds *seeds, const char *name, size_t most_accesses)
@@ -46,12 +48,29 @@ Clock voodoo_play(Sst *sst, Clock now, Clock limit, Bytes accesses)
         uint32_t offset = bits(word, 23, 2) << 2;
         if (word & AFTER_A_REST)
             now = MIN(sst_run_until_idle(sst, now, limit), limit - 1);
-        Clock done = word & IS_READ ? sst_read(sst, now, limit, offset, &data)
-                                    : sst_write(sst, now, limit, offset, data,
-                                                ~word >> LANES_OFF_SHIFT & LANES_ALL);
-        now = MIN(done, limit - 1) + 1;
+        for (unsigned left = word & REPEATED ? REPEATS : 1; left && now < limit; left--) {
+            Clock done = word & IS_READ ? sst_read(sst, now, limit, offset, &data)
+                                        : sst_write(sst, now, limit, offset, data,
+                                                    ~word >> LANES_OFF_SHIFT & LANES_ALL);
+            now = MIN(done, limit - 1) + 1;
+        }
     }
     return now;
+}
+
+/* The SST-1's video timing and configuration word, and a memory FIFO that fills behind a swap. */
+static void put_sst1_start(Seeds *seeds)
+{
+    static const uint32_t accesses[][2] = {
+        {4 * REG_H_SYNC, 704 << 16 | 96}, {4 * REG_V_SYNC, 523 << 16 | 2},
+        {4 * REG_DAC_DATA, 0x400},        {4 * REG_DAC_DATA, 0x556},
+        {4 * REG_DAC_DATA, 0x563},        {4 * REG_DAC_DATA, 0x40E},
+        {4 * REG_DAC_DATA, 0x520},        {4 * REG_FBI_INIT0, 0x6C403B51},
+        {4 * REG_TREX_INIT1, 1 << 18},    {4 * REG_SWAPBUFFER_CMD, 1},
+        {4 * REG_FBZ_MODE | REPEATED, 0}, {4 * REG_SWAPBUFFER_CMD, 0},
+        {4 * REG_V_RETRACE | IS_READ, 0}, {4 * REG_STATUS | IS_READ, 0},
+    };
+    seed_put(seeds, accesses, sizeof accesses);
 }
 
 static void prepare(Seeds *seeds)
@@ -74,6 +93,12 @@ static void prepare(Seeds *seeds)
     for (size_t i = 0; i < 2 * COUNT_OF(traces); i++) {
         seed_add(seeds, i % RELOAD, (uint8_t[6]){0}, 6);
         voodoo_put_trace(seeds, traces[i / 2], SEED_ACCESSES);
+    }
+    for (unsigned i = 0; i < 4; i++) {
+        seed_add(seeds, SST1_RULES | RELOAD | (i & 1 ? FAST : 0) | (i & 2 ? ON_BOARD : 0),
+                 (uint8_t[6]){0}, 6);
+        put_sst1_start(seeds);
+        voodoo_put_trace(seeds, "d25_texture_tables", SEED_ACCESSES);
     }
 }
 

@@ -6,6 +6,7 @@
 
 enum { SCREEN_WIDTH = 64, SCREEN_HEIGHT = 48, ROW_BYTES = 128, BUFFER_BYTES = 16384 };
 enum { CLIP_ON = 1, WRITE_COLOR = 1 << 9, WRITE_AUX = 1 << 10 }; /* in fbzMode */
+enum { GLIDES_INIT0 = 0x6C403B51 }; /* on a card of 4 MiB, with the memory FIFO enabled */
 
 typedef struct Host {
     Ddr ddr;

@@ -81,6 +81,7 @@ static void vary(Scene *scene, Random *random, int scale)
 static Host *host_at(SstConfig config, int scale, uint32_t buffer_pages)
 {
     Host *host = host_with_screen(config);
+    host_write(host, REG_FBI_INIT0, GLIDES_INIT0);
     host_write(host, REG_FBI_INIT1, scale * ROW_BYTES / 128 << 4);
     host_write(host, REG_FBI_INIT2, buffer_pages << 11);
     host_write(host, REG_VIDEO_DIMENSIONS,

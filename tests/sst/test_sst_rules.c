@@ -331,6 +331,81 @@ static uint32_t init_race(Host *host)
     return host_read(host, REG_FOG_MODE);
 }
 
+static uint32_t status_field(Host *host, RegisterField field)
+{
+    return field_of(host_read(host, REG_STATUS), field);
+}
+
+static uint32_t memory_fifo(Host *host)
+{
+    host_write(host, REG_FBI_INIT0, GLIDES_INIT0);
+    host_write(host, REG_SWAPBUFFER_CMD, 1);
+    for (unsigned i = 0; i < 100; i++)
+        host_write(host, REG_FBZ_MODE, 0);
+    return status_field(host, STATUS_MEMORY_FIFO_FREE);
+}
+
+/* The refreshes that a frame of 20 ms is shown for, if it asks for two. */
+static uint32_t swap_interval(Host *host)
+{
+    host_write(host, REG_SWAPBUFFER_CMD, 1);
+    host_wait(host);
+    Clock shown = host->now;
+    host->now += 20 * CLOCKS_PER_MS;
+    host_write(host, REG_SWAPBUFFER_CMD, 1 << 1 | 1);
+    host_wait(host);
+    return (uint32_t)((host->now - shown + CLOCKS_PER_MS) * 60 / CLOCK_HZ);
+}
+
+static uint32_t swaps_pending(Host *host)
+{
+    for (unsigned i = 0; i < 3; i++)
+        host_write(host, REG_SWAPBUFFER_CMD, 1);
+    host_write(host, TMU_ONLY + REG_SWAPBUFFER_CMD, 1);
+    return status_field(host, STATUS_SWAPS_PENDING);
+}
+
+static uint32_t retrace_bit(Host *host)
+{
+    return status_field(host, STATUS_RETRACE);
+}
+
+static uint32_t video_timing(Host *host)
+{
+    host_write(host, REG_V_SYNC, 523 << 16 | 2);
+    host->now = 10 * CLOCKS_PER_MS;
+    return host_read(host, REG_V_RETRACE);
+}
+
+static uint32_t direct_read(Host *host)
+{
+    host_write(host, REG_SWAPBUFFER_CMD, 1);
+    host_read(host, REG_V_RETRACE);
+    host_read(host, REG_FBI_INIT1);
+    return status_field(host, STATUS_SWAPS_PENDING);
+}
+
+/* Glide adds up a dithered square to get all eight bits of the blue. */
+static uint32_t tmu_config(Host *host)
+{
+    host_write(host, REG_TREX_INIT1, 1 << 18);
+    host_write(host, REG_FBZ_MODE, WRITE_COLOR | DITHER_ON);
+    host_write(host, REG_FBZ_COLOR_PATH, TEXTURE_ON);
+    triangle(host, (int[]){0, 0, 36 * 16, 0, 0, 36 * 16});
+    uint32_t sum = 0;
+    for (unsigned i = 0; i < 16; i++)
+        sum += pixel(host, 0, i % 4, i / 4);
+    return sum;
+}
+
+static uint32_t fill_alpha(Host *host)
+{
+    enum { ALPHA_PLANES_ON = 1 << 18 };
+    host_write(host, REG_ZA_COLOR, 0x77001234);
+    fill(host, WRITE_AUX | ALPHA_PLANES_ON, 0);
+    return pixel(host, 2, 0, 0);
+}
+
 typedef struct Case {
     const char *flag;
     uint32_t (*probe)(Host *host);
@@ -371,6 +446,14 @@ static const Case cases[] = {
     CASE(lfb_race, 0, 1),
     CASE(swap_race, 0, 1),
     CASE(init_race, 0, 5),
+    CASE(memory_fifo, 0xFFFF, 0xFFFF - 100),
+    CASE(swap_interval, 3, 2),
+    CASE(swaps_pending, 1, 3),
+    CASE(retrace_bit, 0, 1),
+    CASE(video_timing, 675, 315),
+    CASE(direct_read, 0, 1),
+    CASE(tmu_config, 0, 2 * 0x11 - 1),
+    CASE(fill_alpha, 0x1234, 0x77),
 };
 
 static void check(const Case *test, SstConfig config, uint32_t expected)
@@ -383,13 +466,13 @@ static void check(const Case *test, SstConfig config, uint32_t expected)
         fail_msg("%s gives %#x, not %#x, with timing %d", test->flag, got, expected, config.timing);
 }
 
-static void each_flag_mends_its_departure_and_no_other_flag_does(UNUSED void **state)
+static void each_flag_fixes_its_departure_and_no_other_flag_does(UNUSED void **state)
 {
     assert_int_equal(COUNT_OF(cases), SST_FIXES);
     for (const Case *test = cases; test < cases + COUNT_OF(cases); test++) {
         for (Timing timing = TIMING_EXACT; timing <= TIMING_FAST; timing++) {
             bool never_races = timing == TIMING_FAST && strstr(test->flag, "_race");
-            SstConfig config = config_of(timing, SST_ON_BENCH);
+            SstConfig config = config_of(timing, SST_ON_BOARD);
             check(test, config, never_races ? test->sst1 : test->zsst);
             set_param(&config, test->flag, "1");
             check(test, config, test->sst1);
@@ -400,12 +483,12 @@ static void each_flag_mends_its_departure_and_no_other_flag_does(UNUSED void **s
     }
 }
 
-static void sst1_rules_turn_on_every_mend_but_the_dithered_fill(UNUSED void **state)
+static void sst1_rules_turn_on_every_fix_but_the_dithered_fill(UNUSED void **state)
 {
     SstCard card = config_of(TIMING_EXACT, SST_ON_BENCH).card;
     assert_int_equal(sst_straps_of(&card, SST_RULES_ZSST).fixes, 0);
     assert_int_equal(sst_straps_of(&card, SST_RULES_SST1).fixes,
-                     (1u << SST_FIXES) - 1 - (1u << SST_FIX_FILL_DITHER));
+                     (UINT64_C(1) << SST_FIXES) - 1 - (1u << SST_FIX_FILL_DITHER));
 }
 
 /* Vertices lie on a half-pixel grid, so that many edges run through pixels' centres. */
@@ -442,6 +525,25 @@ static void a_mesh_covers_each_pixel_once(UNUSED void **state)
     }
 }
 
+/*
+ * Multiplying S/W, T/W and 1/W alike changes no texel's place, so it must not change the level.
+ * Programs scale W as they please.
+ */
+static void the_mip_level_gives_one_texel_a_pixel_at_any_scale_of_w(UNUSED void **state)
+{
+    SstConfig config = config_of(TIMING_FAST, SST_ON_BENCH);
+    config.rules = SST_RULES_SST1;
+    Host *host = host_with_screen(config);
+    load_mips(host, TEXTURE_PERSPECTIVE, ALL_LODS);
+    for (unsigned level = 0; level < 7; level++) {
+        for (unsigned w_log2 = 0; w_log2 <= level; w_log2++) {
+            host_write(host, REG_START + PARAMETER_W, W_ONE >> w_log2);
+            assert_int_equal(level_drawn(host, 1 << level >> w_log2), level);
+        }
+    }
+    host_destroy(host);
+}
+
 /* Glide looks for an aux buffer past 2 MiB, and for texture memory that does not wrap there. */
 static void glides_probes_can_find_a_card_of_two_and_two_mib(UNUSED void **state)
 {
@@ -471,9 +573,10 @@ static void glides_probes_can_find_a_card_of_two_and_two_mib(UNUSED void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_flag_mends_its_departure_and_no_other_flag_does),
-        cmocka_unit_test(sst1_rules_turn_on_every_mend_but_the_dithered_fill),
+        cmocka_unit_test(each_flag_fixes_its_departure_and_no_other_flag_does),
+        cmocka_unit_test(sst1_rules_turn_on_every_fix_but_the_dithered_fill),
         cmocka_unit_test(a_mesh_covers_each_pixel_once),
+        cmocka_unit_test(the_mip_level_gives_one_texel_a_pixel_at_any_scale_of_w),
         cmocka_unit_test(glides_probes_can_find_a_card_of_two_and_two_mib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,6 +21,7 @@ typedef struct HostRead {
     uint32_t offset, data;
 } HostRead;
 
+/* A job is one piece of work for the FBI or the TMU. Each unit does one at a time. */
 typedef enum { JOB_COMMAND, JOB_LFB_WRITE, JOB_LFB_READ, JOB_UPLOAD } RenderJobKind;
 
 typedef struct RenderJob {
@@ -41,6 +42,12 @@ static inline bool access_is_register(const SstAccess *access)
 static inline bool access_is_lfb(const SstAccess *access)
 {
     return access->offset >= LFB_WINDOW && access->offset < TEXTURE_WINDOW;
+}
+
+static inline bool access_is_swap(const SstAccess *access)
+{
+    return access->reg == REG_SWAPBUFFER_CMD && access_is_register(access) &&
+           register_selected(access->reg, access->offset);
 }
 
 static inline bool access_is_triangle(const SstAccess *access)

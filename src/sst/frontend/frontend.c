@@ -10,21 +10,36 @@ static bool is_register_that(const SstAccess *access, unsigned trait)
     return access_is_register(access) && register_traits[access->reg] & trait;
 }
 
-static const SstAccess *fifo_head(const Frontend *frontend)
+/* Glide's mark leaves as many entries as fit in the frame buffer's spare rows. */
+uint32_t frontend_memory_fifo_depth(const Frontend *frontend)
 {
-    return &frontend->fifo[frontend->fifo_out % MAX_FIFO];
+    const Registers *registers = &frontend->registers;
+    if (!has_fix(registers, SST_FIX_MEMORY_FIFO) || !reg_field(registers, INIT0_MEMORY_FIFO))
+        return 0;
+    return MAX_MEMORY_FIFO - 32 * reg_field(registers, INIT0_HIGH_WATER_MARK);
 }
 
+static uint32_t swaps_pending(const Frontend *frontend, Interlocks locks)
+{
+    if (!has_fix(&frontend->registers, SST_FIX_SWAPS_PENDING))
+        return locks.swap_pending;
+    return frontend->fifo.swaps + (frontend->has_command && access_is_swap(&frontend->command)) +
+           locks.swap_pending;
+}
+
+/* Entries move on to the memory FIFO at once, so the host FIFO fills only when that is full. */
 static uint32_t status(const Frontend *frontend, Clock now, Interlocks locks)
 {
     const SstVideo *video = frontend->ports.video;
-    uint32_t depth = frontend->fifo_depth;
-    return field_with(STATUS_FIFO_FREE, depth - MIN(frontend_fifo_level(frontend), depth)) |
-           field_with(STATUS_RETRACE, video_line(video, now) >= VIDEO_VISIBLE_LINES) |
+    uint32_t level = frontend_fifo_level(frontend), depth = frontend->fifo_depth;
+    uint32_t in_memory = MIN(level, frontend_memory_fifo_depth(frontend));
+    bool inverted = has_fix(&frontend->registers, SST_FIX_RETRACE_BIT);
+    return field_with(STATUS_FIFO_FREE, depth - MIN(level - in_memory, depth)) |
+           field_with(STATUS_RETRACE, retrace_is_active(&video->retrace, now) != inverted) |
            field_with(STATUS_BUSY, frontend_busy(frontend, locks) ? UINT32_MAX : 0) |
            field_with(STATUS_DISPLAYED, video->displayed) |
-           field_with(STATUS_MEMORY_FIFO_FREE, UINT32_MAX) |
-           field_with(STATUS_SWAPS_PENDING, locks.swap_pending);
+           field_with(STATUS_MEMORY_FIFO_FREE, MAX_MEMORY_FIFO - in_memory) |
+           field_with(STATUS_SWAPS_PENDING, swaps_pending(frontend, locks));
 }
 
 static uint32_t read_register(Frontend *frontend, Clock now, Interlocks locks, unsigned number)
@@ -34,7 +49,7 @@ static uint32_t read_register(Frontend *frontend, Clock now, Interlocks locks, u
     if (number == REG_STATUS)
         return status(frontend, now, locks);
     if (number == REG_V_RETRACE)
-        return video_line(ports->video, now);
+        return retrace_counter(&ports->video->retrace, now);
     if (number >= REG_PIXELS_IN && number <= REG_PIXELS_OUT) {
         ports->sync(ports->device);
         return field_of(ports->draw->counts[number - REG_PIXELS_IN], COUNTER_VALUE);
@@ -46,6 +61,17 @@ static uint32_t read_register(Frontend *frontend, Clock now, Interlocks locks, u
     if (remapped && number == REG_FBI_INIT3)
         return 0;
     return register_traits[number] & REG_IS_READABLE ? frontend->registers.word[number] : 0;
+}
+
+static void set_video_timing(Frontend *frontend)
+{
+    video_set_timing(frontend->ports.video, &frontend->registers, ramdac_video_hz(&frontend->dac));
+}
+
+void frontend_set_straps(Frontend *frontend, SstStraps straps)
+{
+    frontend->registers.straps = straps;
+    set_video_timing(frontend);
 }
 
 void frontend_write_register(Frontend *frontend, const SstAccess *write)
@@ -64,6 +90,8 @@ void frontend_write_register(Frontend *frontend, const SstAccess *write)
     else if (register_traits[write->reg] & REG_IS_TABLE)
         texel_tables_write(&ports->draw->tables, write->reg - REG_NCC_TABLE, write->data,
                            write->lanes);
+    if (register_traits[write->reg] & REG_IS_DIRECT)
+        set_video_timing(frontend);
 }
 
 static SstReason interlock_reason(Interlocks locks)
@@ -99,7 +127,7 @@ static ALWAYS_INLINE SstReason fifo_reason(const Frontend *frontend, Interlocks 
 {
     if (frontend_fifo_level(frontend) == 0)
         return SST_IDLE;
-    const SstAccess *head = fifo_head(frontend);
+    const SstAccess *head = fifo_head(&frontend->fifo);
     /* The RTL decodes a register from LFB and texture addresses too, and waits if that one would.
      */
     if (register_traits[head->reg] & REG_IS_SYNC ||
@@ -124,7 +152,8 @@ static void start_job(Frontend *frontend, Clock now, RenderJobKind kind, const S
     ports->start(ports->device, now, &job);
 }
 
-/* `lost` if an LFB write starts in the same clock: the FBI then takes only the write. */
+/* `lost` is a race in the RTL: if an LFB write starts in the same clock, the FBI takes only that.
+ */
 static void start_command(Frontend *frontend, Clock now, bool lost)
 {
     const SstAccess *command = &frontend->command;
@@ -137,7 +166,7 @@ static void start_command(Frontend *frontend, Clock now, bool lost)
     frontend->has_command = false;
 
     if (command->reg == REG_SWAPBUFFER_CMD) {
-        video_request_swap(frontend->ports.video, now, command->data);
+        video_request_swap(frontend->ports.video, &frontend->registers, now, command->data);
     } else if (!lost) {
         frontend->triangles += access_is_triangle(command);
         start_job(frontend, now, JOB_COMMAND, command);
@@ -147,7 +176,8 @@ static void start_command(Frontend *frontend, Clock now, bool lost)
 /* `port_taken` if a direct write has the register file's one port in this clock. */
 static void pop(Frontend *frontend, Clock now, bool port_taken)
 {
-    const SstAccess *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
+    const SstAccess entry = *fifo_head(&frontend->fifo), *head = &entry;
+    fifo_pop(&frontend->fifo);
     EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_POP, head->number);
     if (!access_is_register(head)) {
         start_job(frontend, now, access_is_lfb(head) ? JOB_LFB_WRITE : JOB_UPLOAD, head);
@@ -170,9 +200,30 @@ static bool goes_through_fifo(const SstAccess *access)
     return !access_is_register(access) || is_register_that(access, REG_IS_QUEUED);
 }
 
-static bool fifo_has_room(const Frontend *frontend, bool head_leaves)
+static bool may_enter_memory_fifo(const Registers *registers, const SstAccess *write)
 {
-    return head_leaves || frontend_fifo_level(frontend) < frontend->fifo_depth;
+    return access_is_register(write) ||
+           reg_field(registers,
+                     access_is_lfb(write) ? INIT0_LFB_TO_MEMORY : INIT0_TEXTURE_TO_MEMORY);
+}
+
+static ALWAYS_INLINE bool fifo_has_room(const Frontend *frontend, const SstAccess *write,
+                                        bool head_leaves)
+{
+    uint32_t level = frontend_fifo_level(frontend);
+    return head_leaves || level < frontend->fifo_depth ||
+           (level < frontend->fifo_depth + frontend_memory_fifo_depth(frontend) &&
+            may_enter_memory_fifo(&frontend->registers, write));
+}
+
+/* Whether a read waits until the card is idle. */
+static bool read_waits(const Frontend *frontend, const SstAccess *read)
+{
+    if (!access_is_register(read))
+        return access_is_lfb(read);
+    bool is_direct = read->reg == REG_V_RETRACE || register_traits[read->reg] & REG_IS_DIRECT;
+    return read->reg != REG_STATUS &&
+           !(is_direct && has_fix(&frontend->registers, SST_FIX_DIRECT_READ));
 }
 
 static SstReason host_reason(const Frontend *frontend, Clock now, Interlocks locks,
@@ -184,10 +235,11 @@ static SstReason host_reason(const Frontend *frontend, Clock now, Interlocks loc
         return SST_IDLE;
     const SstAccess *access = &request->access;
     if (request->is_write)
-        return fifo_has_room(frontend, head_leaves) || !goes_through_fifo(access) ? SST_WORKING
-                                                                                  : SST_FIFO_FULL;
-    bool waits = access_is_lfb(access) || (access_is_register(access) && access->reg != REG_STATUS);
-    return waits && frontend_busy(frontend, locks) ? SST_PIPELINE_BUSY : SST_WORKING;
+        return fifo_has_room(frontend, access, head_leaves) || !goes_through_fifo(access)
+                   ? SST_WORKING
+                   : SST_FIFO_FULL;
+    return read_waits(frontend, access) && frontend_busy(frontend, locks) ? SST_PIPELINE_BUSY
+                                                                          : SST_WORKING;
 }
 
 static void start_read(Frontend *frontend, Clock now, Interlocks locks, const SstAccess *access)
@@ -237,13 +289,13 @@ bool frontend_clock(Frontend *frontend, Clock now, Interlocks locks, HostRequest
         EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_ANSWER, read->number, read->data);
     bool direct = accepts && accept(frontend, now, locks, request);
     if (command_starts)
-        start_command(frontend, now, head_leaves && access_is_lfb(fifo_head(frontend)));
+        start_command(frontend, now, head_leaves && access_is_lfb(fifo_head(&frontend->fifo)));
     if (head_leaves)
         pop(frontend, now, direct && !prevents(frontend, SST_FIX_INIT_RACE));
     if (direct)
         frontend_write_register(frontend, &request->access);
     else if (accepts && request->is_write && goes_through_fifo(&request->access))
-        frontend->fifo[frontend->fifo_in++ % MAX_FIFO] = request->access;
+        fifo_push(&frontend->fifo, request->access);
     return answers || command_starts || head_leaves || accepts;
 }
 
@@ -258,8 +310,8 @@ void frontend_expect_quiet(Frontend *frontend, Interlocks locks, Clock until)
 /* Whether the FIFO's head only sets a register. It then leaves whatever the interlocks say. */
 static ALWAYS_INLINE bool head_is_simple(const Frontend *frontend)
 {
-    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(frontend)) &&
-           !(register_traits[fifo_head(frontend)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
+    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(&frontend->fifo)) &&
+           !(register_traits[fifo_head(&frontend->fifo)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
 }
 
 static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstReason fifo,
@@ -277,9 +329,10 @@ static ALWAYS_INLINE Clock quiet_step(Frontend *frontend, Clock now, SstReason h
 {
     if (head_is_simple(frontend)) {
         count_quiet(frontend, host, SST_WORKING, 1);
-        const SstAccess *head = &frontend->fifo[frontend->fifo_out++ % MAX_FIFO];
+        const SstAccess *head = fifo_head(&frontend->fifo);
         if (register_selected(head->reg, head->offset))
             frontend_write_register(frontend, head);
+        fifo_pop(&frontend->fifo);
         return now + 1;
     }
     SstReason fifo = fifo_reason(frontend, frontend->quiet.locks, false);
@@ -309,14 +362,14 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
     const SstAccess *write = &request->access;
     if (!goes_through_fifo(write) || !run_quiet(frontend, &now, SST_IDLE, offered, limit))
         return now;
-    if (!fifo_has_room(frontend, head_is_simple(frontend)) &&
+    if (!fifo_has_room(frontend, write, head_is_simple(frontend)) &&
         fifo_reason(frontend, frontend->quiet.locks, false) != SST_WORKING)
         return quiet_step(frontend, now, SST_FIFO_FULL, MIN(limit, frontend->quiet.until));
     now = quiet_step(frontend, now, SST_WORKING, now + 1);
     request->accepted = true;
     frontend->read.open = false;
-    frontend->fifo[frontend->fifo_in++ % MAX_FIFO] =
-        (SstAccess){frontend->accesses++, write->offset, write->data, write->lanes, write->reg};
+    fifo_push(&frontend->fifo, (SstAccess){frontend->accesses++, write->offset, write->data,
+                                           write->lanes, write->reg});
     return now;
 }
 
@@ -332,15 +385,10 @@ Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, C
     return now;
 }
 
-void accesses_serialize(SstAccess *accesses, size_t count, State *state, const char *name)
+Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit)
 {
-    state_enter(state, "%s", name);
-    STATE_COLUMN(state, accesses, count, number);
-    STATE_COLUMN(state, accesses, count, offset);
-    STATE_COLUMN(state, accesses, count, data);
-    STATE_COLUMN(state, accesses, count, lanes);
-    STATE_COLUMN(state, accesses, count, reg);
-    state_leave(state);
+    run_quiet(frontend, &now, SST_IDLE, limit, limit);
+    return now;
 }
 
 void frontend_serialize(Frontend *frontend, State *state)
@@ -348,17 +396,14 @@ void frontend_serialize(Frontend *frontend, State *state)
     state_enter(state, "frontend");
     STATE_FIELD(state, frontend, init_enable);
     registers_serialize(&frontend->registers, state, "registers");
-    ramdac_serialize(&frontend->dac, state);
+    ramdac_serialize(&frontend->dac, state, has_fix(&frontend->registers, SST_FIX_VIDEO_TIMING));
     STATE_FIELD(state, frontend, accesses);
     STATE_FIELD(state, frontend, read.open);
     STATE_FIELD(state, frontend, read.answered);
     STATE_FIELD(state, frontend, read.number);
     STATE_FIELD(state, frontend, read.offset);
     STATE_FIELD(state, frontend, read.data);
-    STATE_FIELD(state, frontend, fifo_in);
-    STATE_FIELD(state, frontend, fifo_out);
-    state_require(state, frontend_fifo_level(frontend) <= MAX_FIFO, "fifo_in");
-    accesses_serialize(frontend->fifo, MAX_FIFO, state, "fifo");
+    fifo_serialize(&frontend->fifo, state);
     STATE_FIELD(state, frontend, has_command);
     accesses_serialize(&frontend->command, 1, state, "command");
     registers_serialize(&frontend->command_registers, state, "command_registers");

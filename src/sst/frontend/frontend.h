@@ -10,14 +10,12 @@
  */
 #pragma once
 
-#include "sst/frontend/access.h"
 #include "sst/frontend/dac.h"
+#include "sst/frontend/fifo.h"
 #include "sst/latency.h"
 #include "sst/observer.h"
 #include "sst/stages.h"
 #include "sst/video.h"
-
-enum { MAX_FIFO = 1024 };
 
 /* An access that the host offers in every clock until it is accepted. */
 typedef struct HostRequest {
@@ -25,7 +23,7 @@ typedef struct HostRequest {
     bool is_write, accepted;
 } HostRequest;
 
-/* What the front end sees of the rest of the card at the start of a clock. */
+/* What can hold the front end up: the state of the rest of the card at the start of a clock. */
 typedef struct Interlocks {
     bool units_idle;  /* the FBI and the TMU */
     bool writes_idle; /* the DDR's write queue */
@@ -51,7 +49,7 @@ typedef struct FrontendPorts {
 
 typedef struct Frontend {
     FrontendPorts ports;
-    uint32_t fifo_depth;
+    uint32_t fifo_depth; /* of the host FIFO alone */
     bool in_order;       /* under fast timing */
     QuietInterval quiet; /* for the fast path; not saved */
 
@@ -61,8 +59,6 @@ typedef struct Frontend {
 
     uint64_t accesses;
     HostRead read;
-    uint32_t fifo_in, fifo_out;
-    SstAccess fifo[MAX_FIFO];
 
     bool has_command;
     SstAccess command;
@@ -70,9 +66,17 @@ typedef struct Frontend {
 
     uint64_t commands, triangles;
     uint32_t command_clocks_crc;
+
+    WriteFifo fifo;
 } Frontend;
 
 void frontend_serialize(Frontend *frontend, State *state);
+
+/* Wires the card up as the straps say. It follows power-on, and the loading of a state. */
+void frontend_set_straps(Frontend *frontend, SstStraps straps);
+
+/* The entries that the memory FIFO adds to the host FIFO's; 0 unless it is enabled. */
+uint32_t frontend_memory_fifo_depth(const Frontend *frontend);
 
 /* One clock. `request` may be NULL. Returns false if the clock changed nothing. */
 bool frontend_clock(Frontend *frontend, Clock now, Interlocks locks, HostRequest *request);
@@ -93,9 +97,12 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
 Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
                           Clock limit);
 
+/* The same while the host offers nothing. */
+Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit);
+
 static inline uint32_t frontend_fifo_level(const Frontend *frontend)
 {
-    return frontend->fifo_in - frontend->fifo_out;
+    return fifo_level(&frontend->fifo);
 }
 
 static inline bool frontend_busy(const Frontend *frontend, Interlocks locks)

@@ -45,6 +45,7 @@ enum {
     REG_FBI_INIT2 = 0x218 / 4,
     REG_FBI_INIT3 = 0x21C / 4,
     REG_H_SYNC = 0x220 / 4,
+    REG_V_SYNC = 0x224 / 4,
     REG_CLUT_DATA = 0x228 / 4,
     REG_DAC_DATA = 0x22C / 4,
     REG_MAX_RGB_DELTA = 0x230 / 4,

@@ -60,8 +60,10 @@ static SstStage explain_host(const Explanation *why)
 {
     const Sst *sst = why->sst;
     if (sst_reason(sst, SST_STAGE_HOST) == SST_FIFO_FULL) {
-        SAY(why, SST_STAGE_HOST, "a write finds no room in the FIFO, which holds %u (sst.fifo).",
-            sst->config.params.fifo);
+        SAY(why, SST_STAGE_HOST, "a write finds no room in the FIFO, which holds %u (%s).",
+            fifo_capacity(sst),
+            frontend_memory_fifo_depth(&sst->frontend) ? "sst.fifo and the memory FIFO"
+                                                       : "sst.fifo");
         return SST_STAGE_FIFO;
     }
     SAY(why, SST_STAGE_HOST, "%s", "a read of anything but status waits until the card is idle.");
@@ -196,7 +198,7 @@ static SstStage explain_stage(const Explanation *why, SstStage stage)
     }
     switch (stage) {
     case SST_STAGE_HOST: return explain_host(why);
-    case SST_STAGE_FIFO: return explain_gate(why, stage, fifo_entry(sst, 0));
+    case SST_STAGE_FIFO: return explain_gate(why, stage, fifo_head(&sst->frontend.fifo));
     case SST_STAGE_COMMAND: return explain_gate(why, stage, &sst->frontend.command);
     case SST_STAGE_WALKER: return explain_walker(why);
     case SST_STAGE_ISSUE: return explain_issue(why);

@@ -4,10 +4,9 @@
 #include "sst/device.h"
 #include "sst/inspect.h"
 
-/* Counted from the head. */
-static inline const SstAccess *fifo_entry(const Sst *sst, uint32_t place)
+static inline uint32_t fifo_capacity(const Sst *sst)
 {
-    return &sst->frontend.fifo[(sst->frontend.fifo_out + place) % MAX_FIFO];
+    return sst->frontend.fifo_depth + frontend_memory_fifo_depth(&sst->frontend);
 }
 
 static inline const FbiPixel *pixel_numbered(const Sst *sst, uint64_t number)

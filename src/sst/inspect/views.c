@@ -49,8 +49,8 @@ static Occupancy occupancy_of(const Sst *sst, SstStage stage)
     case SST_STAGE_HOST:
         return (Occupancy){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
     case SST_STAGE_FIFO:
-        row = (Occupancy){frontend_fifo_level(&sst->frontend), sst->config.params.fifo,
-                          name_access(fifo_entry(sst, 0))};
+        row = (Occupancy){frontend_fifo_level(&sst->frontend), fifo_capacity(sst),
+                          name_access(fifo_head(&frontend->fifo))};
         break;
     case SST_STAGE_COMMAND:
         row = (Occupancy){frontend->has_command, 1, name_access(&frontend->command)};
@@ -117,12 +117,15 @@ void sst_show_pipeline(const Sst *sst, FILE *out)
 void sst_show_fifo(const Sst *sst, FILE *out)
 {
     fprintf(out, "%u of %u entries, oldest first\n", frontend_fifo_level(&sst->frontend),
-            sst->config.params.fifo);
-    for (uint32_t place = 0; place < frontend_fifo_level(&sst->frontend); place++) {
-        const SstAccess *access = fifo_entry(sst, place);
+            fifo_capacity(sst));
+    uint32_t level = frontend_fifo_level(&sst->frontend), shown = MIN(level, MAX_FIFO);
+    for (uint32_t place = 0; place < shown; place++) {
+        const SstAccess *access = fifo_entry(&sst->frontend.fifo, place);
         fprintf(out, "  access %-10" PRIu64 " %08X  %s\n", access->number, access->data,
                 name_access(access).text);
     }
+    if (shown < level)
+        fprintf(out, "  and %u more\n", level - shown);
 }
 
 static void show_slot(const Sst *sst, unsigned index, FILE *out)

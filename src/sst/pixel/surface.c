@@ -19,12 +19,15 @@ Surface surface_decode(const Registers *registers)
 static void make_pattern(Fill *fill, const Surface *surface, const Registers *registers)
 {
     Color color = color_from_argb(registers->word[REG_COLOR1]);
+    bool fills_alpha =
+        has_fix(registers, SST_FIX_FILL_ALPHA) && reg_field(registers, FBZ_ALPHA_PLANES);
     for (unsigned i = 0; i < DITHER_SIDE; i++) {
         int y = shade_dither_row(registers, (int)surface_row(surface, (int)(fill->first_row + i)));
         for (int x = 0; x < DITHER_SIDE; x++) {
             fill->pattern[BUFFER_COLOR][i][x] =
                 shade_pack_raw(registers, SST_FIX_FILL_DITHER, color, fill->columns.first + x, y);
-            fill->pattern[BUFFER_AUX][i][x] = reg_field(registers, ZA_DEPTH);
+            fill->pattern[BUFFER_AUX][i][x] =
+                reg_field(registers, fills_alpha ? ZA_ALPHA : ZA_DEPTH);
         }
     }
 }

@@ -1,5 +1,8 @@
 #include "sst/pixel/texture.h"
 
+/* As Glide reads it: revision 1, the first with a palette; straps for 48 MHz; no second TMU. */
+enum { TMU_CONFIG = 1 | 2 << 3 };
+
 /* floor(256 log2(1 + index / 256)). Each squaring doubles the logarithm and shows one more bit. */
 static uint8_t log2_fraction(unsigned index)
 {
@@ -108,6 +111,9 @@ static void decode_combine(TextureMode *mode, const Registers *registers)
 {
     CombineUnit unit = combine_unit_decode(reg_field(registers, TEX_COMBINE_RGB),
                                            reg_field(registers, TEX_COMBINE_ALPHA));
+    /* A unit with no inputs gives 0, so its output is the mask that inverts it. */
+    if (has_fix(registers, SST_FIX_TMU_CONFIG) && reg_field(registers, TREX_SENDS_CONFIG))
+        unit = (CombineUnit){.invert = color_from_argb(TMU_CONFIG)};
     mode->combine = unit;
     mode->trilinear = reg_field(registers, TEX_TRILINEAR);
     Color adds_itself = unit.add_local | (unit.add_local_alpha & color_mask(false, true));
