@@ -27,7 +27,11 @@ typedef struct Registers {
     DATA_REGISTER(c);
     DATA_REGISTER(a);
     uint16_t gs, fs, es, ds;
-    uint16_t ip, cs, flags; /* if CALL_SERVICE came straight after the INT */
+    /*
+     * These are there if CALL_SERVICE came straight after the INT. They can be the segment's last
+     * bytes, and gcc would read past its end if they were not volatile.
+     */
+    volatile uint16_t ip, cs, flags;
 } Registers;
 
 enum { FLAG_CARRY = 1 << 0, FLAG_ZERO = 1 << 6, FLAG_INTERRUPT = 1 << 9 };

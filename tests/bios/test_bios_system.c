@@ -377,6 +377,20 @@ static void the_pci_bios_answers_in_real_and_in_32_bit_mode(UNUSED void **state)
     z486xl_machine_destroy(machine);
 }
 
+static void a_stack_may_begin_at_the_very_end_of_its_segment(UNUSED void **state)
+{
+    Machine *machine = RIG_BOOT(NULL);
+    rig_hook(machine, CALL_VECTOR, 0,
+             "mov [0x500], sp\n push 0x3000\n pop ss\n xor sp, sp\n"
+             "%macro try 3\n mov ax, %2\n mov dx, %3\n int %1\n %endmacro\n"
+             "try 0x10, 0x0003, 0\n try 0x10, 0x0E41, 0\n try 0x10, 0x4F03, 0\n"
+             "try 0x13, 0x0800, 0x80\n try 0x13, 0x1500, 0\n try 0x15, 0x8800, 0\n"
+             "try 0x15, 0xC204, 0\n try 0x16, 0x0100, 0\n try 0x1A, 0xB101, 0\n"
+             "lss sp, [0x500]\n iret\n");
+    assert_int_equal(CALL(machine, CALL_VECTOR, .ax = 0).edx, 0x20494350);
+    z486xl_machine_destroy(machine);
+}
+
 static void post_is_quick_and_leaves_ibms_addresses(UNUSED void **state)
 {
     static const uint16_t offsets[] = {
@@ -410,6 +424,7 @@ int main(void)
         cmocka_unit_test(the_mouse_calls_its_handler),
         cmocka_unit_test(the_joystick_is_read),
         cmocka_unit_test(the_pci_bios_answers_in_real_and_in_32_bit_mode),
+        cmocka_unit_test(a_stack_may_begin_at_the_very_end_of_its_segment),
         cmocka_unit_test(post_is_quick_and_leaves_ibms_addresses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
