@@ -56,6 +56,8 @@ static bool set_key(void *values, const char *text, Error *error)
     if (key.count != 1)
         return error_set(error, "key needs KEY=KEYS, as in w=up or capslock=none, not \"%s\"",
                          text);
+    if (key.usages[0] == KEY_F12)
+        return error_set(error, "key cannot change F12, which the hotkeys need");
     return bind(&options->keys[key.usages[0]], text + length + 1, error);
 }
 

@@ -29,7 +29,7 @@ typedef enum {
     PAD_BUTTONS
 } PadButton;
 
-enum { KEY_CODES = UINT8_MAX + 1 };
+enum { KEY_CODES = UINT8_MAX + 1, KEY_F12 = 0x45 };
 
 /* What a key or a button presses in the guest, if the user has chosen that. */
 typedef struct Binding {

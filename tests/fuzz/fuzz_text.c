@@ -29,7 +29,8 @@ static void prepare(Seeds *seeds)
     seed_add_text(seeds, SETTINGS,
                   "version = 1\r\n[machine]\n timing = fast ; a remark\ncpu-mhz = 200\n"
                   "set = sst.rob=32\ngeometry = 10/16/63\ndate = 1996-11-14T20:30:00\n"
-                  "cd = \"a b.cue\"\n--no-write = yes\nscaling: smooth\npad = a=ctrl+c\n");
+                  "cd = \"a b.cue\"\n--no-write = yes\nscaling: smooth\npad = a=ctrl+c\nkey = "
+                  "w=up\nvolume = 3\n");
 #endif
     seed_add_text(seeds, HMI,
                   "[DIGITAL]\r\nDeviceName = Sound Blaster 16\r\nDeviceIRQ = 9\r\nDeviceDMA = 7\r\n"
@@ -55,7 +56,14 @@ static bool read_settings(const char *path, Error *error)
 {
     Config config;
     config_init(&config);
-    return settings_read(path, &config, &(PlayOptions){0}, error) && config_check(&config, error);
+    PlayOptions play = {0};
+    if (!settings_read(path, &config, &play, error))
+        return false;
+    /* Whatever file can be read must still be readable after the menu has changed it. */
+    must(settings_keep(path, "volume", "7", error) && settings_read(path, &config, &play, error) &&
+             (play.loudness.volume == 7 || error_set(error, "the new volume was not kept")),
+         error);
+    return config_check(&config, error);
 }
 
 static bool read_hmi(const char *path, Error *error)

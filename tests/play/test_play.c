@@ -7,7 +7,8 @@
 static void make_game(void)
 {
     MUST("mkdir -p doom/wads && printf game > doom/DOOM.EXE && printf setup > doom/setup.exe &&"
-         "printf extender > doom/DOS4GW.EXE && printf one > doom/wads/e1.wad");
+         "printf extender > doom/DOS4GW.EXE && printf one > doom/wads/e1.wad && printf old > "
+         "doom/CTMOUSE.EXE");
 }
 
 static void write_as_guest(const char *game, const char *path, const char *contents)
@@ -89,6 +90,17 @@ static void a_game_keeps_its_disk_when_it_moves_and_never_takes_anothers(UNUSED 
 
     MUST("mv b/doom/OTHER.EXE b/doom/NEWER.EXE && " PLAY "b/doom");
     assert_starts("doom-2", "NEWER.EXE");
+}
+
+static void a_game_still_starts_if_its_new_files_do_not_fit(UNUSED void **state)
+{
+    make_game();
+    MUST(PREPARE "doom && truncate -s 501M doom/FILM");
+    Run run = shell(PLAY "doom");
+    assert_done(run);
+    assert_contains(run.err, "starts without its new files");
+    MUST("printf short > doom/FILM && " PLAY "doom");
+    assert_game_has("doom", "DOOM/FILM", "short");
 }
 
 static void what_dos_cannot_hold_is_left_out_and_named(UNUSED void **state)
@@ -193,6 +205,7 @@ static void players_settings_lie_under_every_other(UNUSED void **state)
 
     MUST("printf 'loads GLIDE2X.OVL' > doom/DOOM.EXE");
     assert_contains(options_of("doom").out, "cpu-mhz 250\n");
+    assert_contains(options_of("doom").out, "cpu pentium\n");
     assert_contains(options_of("doom --cpu-mhz 33").out, "cpu-mhz 33\n");
     assert_null(strstr(options_of("doom --timing exact").out, "mhz"));
     if (strstr(shell("z486xl --settings /dev/null --bios gone").err, "built without"))
@@ -255,6 +268,7 @@ int main(void)
         TEST(a_choice_is_asked_for_once),
         TEST(new_files_arrive_and_nothing_of_the_guests_is_replaced),
         TEST(a_game_keeps_its_disk_when_it_moves_and_never_takes_anothers),
+        TEST(a_game_still_starts_if_its_new_files_do_not_fit),
         TEST(what_dos_cannot_hold_is_left_out_and_named),
         TEST(a_zip_may_have_nested_folders_accents_and_long_names),
         TEST(no_name_in_a_zip_leads_outside),

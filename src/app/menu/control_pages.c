@@ -4,7 +4,7 @@
 
 #include "app/menu/pages.h"
 
-enum { NEW_CONTROL = -1, FIRST_BUTTON = KEY_CODES, NO_KEY = 0, KEY_F12 = 0x45 };
+enum { NEW_CONTROL = -1, FIRST_BUTTON = KEY_CODES, NO_KEY = 0 };
 
 static const char *const button_labels[PAD_BUTTONS] = {
     [PAD_A] = "A",

@@ -144,9 +144,10 @@ void main_page(Menu *menu, UNUSED int unused)
                               .opens = controls_page});
     menu_add(menu,
              (MenuItem){{"Discs"}, .help = {"Changes the CD or the floppy."}, .opens = discs_page});
-    menu_add(menu, (MenuItem){{"PC"},
-                              .help = {"EMS, memory, the sound card, and a restart."},
-                              .opens = pc_page});
+    menu_add(menu,
+             (MenuItem){{"PC"},
+                        .help = {"EMS, the processor, memory, the sound card, and a restart."},
+                        .opens = pc_page});
     if (player->game)
         add_game_items(menu);
     menu_add(menu, (MenuItem){{"Messages"},

@@ -29,6 +29,7 @@ typedef enum {
     SCALING,
     GAMMA,
     EMS,
+    CPU_MODEL,
     RAM_SIZE,
     SOUND_CARD,
     VOODOO_SPEED,
@@ -56,6 +57,8 @@ static const Setting settings[] = {
         {{"yes", "Off"}, {"no", "On"}}},
     [EMS] = {NULL, "Expanded memory (EMS)", "Turn it on if a game asks for expanded memory.",
         BY_RESTARTING, "", OFF_ON},
+    [CPU_MODEL] = {"cpu", "Processor", "Choose the Pentium if a game says that it needs one.",
+        BY_RESTARTING, "", {{"486", "486"}, {"pentium", "Pentium"}}},
     [RAM_SIZE] = {"ram-mb", "Memory", "A state loads only with the memory that it was saved with.",
         BY_RESTARTING, " MB", {N(16), N(32), N(64), N(128)}},
     [SOUND_CARD] = {"sound-card", "Sound card", "Try the Pro if an old game has no sound, or no stereo.",
@@ -252,7 +255,7 @@ void pc_page(Menu *menu, UNUSED int unused)
     else
         menu_add(menu, (MenuItem){phrase("%s", settings[EMS].label),
                                   .help = {"This disk's own CONFIG.SYS decides that."}});
-    for (SettingId id = RAM_SIZE; id <= VOODOO_SPEED; id++)
+    for (SettingId id = CPU_MODEL; id <= VOODOO_SPEED; id++)
         add(menu, id);
     page_add_restart(menu);
 }

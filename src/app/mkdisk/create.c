@@ -19,8 +19,11 @@ enum { SPARE_MEGABYTES = 128 };
 /* 2.5 times the board's 12 frames a second is the 30 at which Tomb Raider stops. */
 #define PLAY_MHZ "250"
 
-static const char *const play_settings[][2] = {
-    {"timing", "fast"}, {"rules", "sst1"}, {"cpu-mhz", PLAY_MHZ}, {"sst-mhz", PLAY_MHZ}};
+static const char *const play_settings[][2] = {{"timing", "fast"},
+                                               {"cpu", "pentium"},
+                                               {"rules", "sst1"},
+                                               {"cpu-mhz", PLAY_MHZ},
+                                               {"sst-mhz", PLAY_MHZ}};
 
 /* Built from roms/dos. */
 extern const uint8_t dos_mbr[], dos_fat16[], dos_fat32[];
@@ -110,7 +113,9 @@ static bool take_operand(Build *build, const char *operand, const char *disk, Er
     bool plain = build->options->plain, ok = false;
     Place place = tomb_raider_find(given);
     if (!plain && place.game) {
-        ok = tomb_raider_import(build, place, error);
+        ok = tomb_raider_import(build, place, error) ||
+             (!*build->cd &&
+              error_set(error, "%s; --plain copies the folder as it is", error->message));
     } else if ((plain || refuse_installer(given, error)) && node_check(given, error)) {
         glide_check(given, &build->log);
         place_operand(build->root, given);
@@ -282,7 +287,8 @@ static void print_commands(const Build *build, const char *path, const char *set
         printf(" --%s %s", play_settings[i][0], play_settings[i][1]);
     putchar('\n');
     if (build->has_game)
-        printf("On the board as it is:\n  %s --timing exact --rules zsst --no-gamma\n", command);
+        printf("On the board as it is:\n  %s --timing exact --cpu 486 --rules zsst --no-gamma\n",
+               command);
     free(command);
     free(disk);
 }

@@ -23,6 +23,8 @@ bool dos_search_lacks(const DosSearch *search, Part part);
 bool dos_search_is_complete(const DosSearch *search);
 /* `disk` is passed over if the source holds it. */
 bool dos_search_path(DosSearch *search, const char *path, const char *disk, Error *error);
+/* On a disk that we made: only where we put them, since a game may bring drivers of its own. */
+bool dos_search_own_disk(DosSearch *search, const char *path, Error *error);
 /* In a zip or an image. */
 bool dos_search_file(DosSearch *search, const Node *file, Error *error);
 /* Names what is wanted and missing. Returns false. */

@@ -274,3 +274,17 @@ bool dos_search_file(DosSearch *search, const Node *file, Error *error)
 {
     return search_container(search, file, 0, error);
 }
+
+bool dos_search_own_disk(DosSearch *search, const char *path, Error *error)
+{
+    Image *image = image_open(path, false, error);
+    FatVolume *volume = image ? fat_open(image, error) : NULL;
+    const Node *root = volume ? fat_root(volume) : NULL;
+    for (size_t i = 0; root && i < root->count; i++)
+        if (!root->children[i]->is_folder || node_matches(root->children[i], "DOS"))
+            take_parts(search, root->children[i], volume);
+    fat_close(volume);
+    if (image)
+        image_close(image);
+    return root;
+}

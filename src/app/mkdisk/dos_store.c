@@ -48,11 +48,6 @@ static void remember(const DosSearch *search, const char *store, Log *log)
         log_line(log, "FreeDOS cannot be kept for next time: %s", error.message);
 }
 
-static bool search_if_present(DosSearch *search, const char *path, Error *error)
-{
-    return !path || !file_exists(path) || dos_search_path(search, path, "", error);
-}
-
 /* A floppy of FreeDOS may have little but the kernel and the shell, which is enough to try. */
 static void do_without_drivers(DosSearch *search, Log *log)
 {
@@ -84,10 +79,11 @@ static bool find_parts(DosSearch *search, const DosRequest *request, const char 
             return dos_search_report(search, error);
         remember(search, store, log);
     }
-    if (request->for_play && !search_if_present(search, request->disk, error))
+    if (request->for_play && file_exists(request->disk) &&
+        !dos_search_own_disk(search, request->disk, error))
         return false;
-    if ((!is_given || request->for_play) && !dos_search_is_complete(search) &&
-        !search_if_present(search, store, error))
+    if ((!is_given || request->for_play) && !dos_search_is_complete(search) && store &&
+        file_exists(store) && !dos_search_path(search, store, "", error))
         return false;
     if (request->for_play && !options->download_dos)
         do_without_drivers(search, log);

@@ -44,8 +44,9 @@ static void install(Build *build, const Choice *choice, Node *game)
         if (node_matches(game->children[i], OVERLAY))
             node_free(node_detach(game, game->children[i]));
     if (!file) {
-        log_line(&build->log, "the 3dfx build needs " OVERLAY ": " WHAT_TO_GET
-                              ", and give it with --glide FILE");
+        log_alert(&build->log,
+                  "the 3dfx build needs " OVERLAY ": " WHAT_TO_GET
+                  ", and put it in the game's folder, or give it to mkdisk with --glide FILE");
         return;
     }
     log_line(&build->log, "%s: installed as " OVERLAY "; it %s", file->origin,

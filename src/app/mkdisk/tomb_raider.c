@@ -137,8 +137,7 @@ static bool choose_disc(Build *build, Place place, Error *error)
     if (!disc)
         return error_set(error,
                          "%s: Tomb Raider needs its disc, and no CD image such as GAME.DAT is in "
-                         "or beside this folder; give one with --cd FILE, or copy the folder as it "
-                         "is with --plain",
+                         "or beside this folder; put one there, or give it with --cd FILE",
                          place.game->origin);
     snprintf(build->cd, sizeof build->cd, "%s", disc->origin);
     log_line(&build->log, "%s: the disc; it is used where it is, and not copied", disc->origin);

@@ -119,14 +119,15 @@ static bool holds_only_installer(const Node *files)
 static bool gather_files(Preparation *job, Node *files, Error *error)
 {
     Build *build = &job->build;
-    source_tidy(files, &build->log);
     Place place = tomb_raider_find(files);
     if (place.game) {
         job->home = alloc_string("TOMBRAID");
         bool ok = tomb_raider_import(build, place, error);
+        source_tidy(build->root, &build->log);
         node_free(files);
         return ok;
     }
+    source_tidy(files, &build->log);
     source_take_discs(files, build->cd, &build->log);
     if ((!has_program(files) || holds_only_installer(files)) && !*build->cd &&
         !*job->game->options->run) {

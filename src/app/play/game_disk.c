@@ -86,9 +86,16 @@ static bool add(GameDisk *disk, const Node *root, Error *error)
 /* The list comes last: after a kill, it must not name a file that never arrived. */
 bool game_disk_update(GameDisk *disk, Node *files, bool thorough, Log *log, Error *error)
 {
-    return manifest_select(&disk->manifest, disk->volume, files, thorough, log, error) &&
-           (!files->count || add(disk, files, error)) &&
-           (!disk->manifest.changed || game_disk_put(disk, manifest_file(&disk->manifest), error));
+    bool has_game = json_object_size(disk->manifest.files);
+    if (manifest_select(&disk->manifest, disk->volume, files, thorough, log, error) &&
+        (!files->count || add(disk, files, error)) &&
+        (!disk->manifest.changed || game_disk_put(disk, manifest_file(&disk->manifest), error)))
+        return true;
+    if (!has_game || disk->prompter->cancelled)
+        return false;
+    log_alert(log, "the game starts without its new files: %s", error->message);
+    disk->manifest.changed = true;
+    return open_volume(disk, error);
 }
 
 static bool has_already(const GameDisk *disk, const Node *file)

@@ -19,7 +19,10 @@ bool game_disk_open(GameDisk *disk, const char *path, const Node *files, bool ha
 /* Also after a failure. */
 void game_disk_close(GameDisk *disk);
 
-/* Writes what is new among `files`, as manifest_select() judges. It prunes them. */
+/*
+ * Writes what is new among `files`, as manifest_select() judges, and prunes them. If a disk that
+ * has its game already cannot take them, that is only an alert.
+ */
 bool game_disk_update(GameDisk *disk, Node *files, bool thorough, Log *log, Error *error);
 
 /* Takes the file over, and puts it into C:\DOS unless it is there already. */

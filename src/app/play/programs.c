@@ -17,9 +17,10 @@ static const char *const set_ups[] = {"*setup*",   "*install*", "inst?.*", "inst
                                       "*config*",  "setsound*", "setsnd*", "setmuse*",
                                       "setblast*", "setvideo*", "sound.*", NULL};
 static const char *const others[] = {
-    "read*",    "*help*",   "order*",    "catalog*", "manual*", "printme*",    "vendor*",
-    "dealers*", "pkunzip*", "lha.*",     "arj.*",    "deice*",  "ultramid*",   "loadpats*",
-    "univbe*",  "*vesa*",   "cwsparam*", "sbfmdrv*", "mouse.*", "command.com", NULL};
+    "read*",     "*help*",    "order*",      "catalog*", "manual*",   "printme*",
+    "vendor*",   "dealers*",  "pkunzip*",    "lha.*",    "arj.*",     "deice*",
+    "ultramid*", "loadpats*", "univbe*",     "*vesa*",   "cwsparam*", "sbfmdrv*",
+    "mouse.*",   "ctmouse.*", "command.com", NULL};
 static const char *const launchers[] = {"play.*", "start.*", "go.*", "run.*", "game.*", NULL};
 
 /* What Glide, or a program that loads it, has in it. */

@@ -122,6 +122,14 @@ void source_close(Source *source)
     node_free(source->files);
 }
 
+bool source_check(const char *path, Error *error)
+{
+    Source source;
+    bool ok = source_open(&source, path, error);
+    source_close(&source);
+    return ok;
+}
+
 static bool keep_waiting(void *prompter)
 {
     return prompter_progress(prompter, "Unpacking the installer", 0, 0, &(Error){0});

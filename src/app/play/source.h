@@ -26,6 +26,9 @@ typedef struct Source {
 bool source_open(Source *source, const char *path, Error *error);
 void source_close(Source *source);
 
+/* Whether source_open() would take it. */
+bool source_check(const char *path, Error *error);
+
 /* A zip or an installer, into a folder that it replaces only if all goes well. */
 bool source_unpack(const Source *source, const char *folder, Prompter *prompter, Error *error);
 

@@ -52,8 +52,10 @@ static bool step(Window *window)
             window->next_game = alloc_string(event.drop.file);
             SDL_free(event.drop.file);
         }
-        if (event.type == SDL_QUIT || event.type == SDL_DROPFILE)
+        if (event.type == SDL_QUIT || event.type == SDL_DROPFILE) {
+            window->leaving = true;
             menu_close(&window->menu);
+        }
     }
     return acted;
 }

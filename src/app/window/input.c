@@ -1,5 +1,6 @@
 /* Routes the host's events: to the guest, to the hotkeys or to the menu. */
 #include "app/menu/pages.h"
+#include "app/play/source.h"
 #include "app/window/internal.h"
 #include "base/path.h"
 
@@ -113,23 +114,16 @@ void input_take_common(Window *window, const SDL_Event *event)
     }
 }
 
-/* With both drives, the file goes into the one that can read it. `error` is the CD drive's. */
-static bool insert(Window *window, const char *path, Error *error)
+static bool insert(Window *window, const char *path)
 {
-    Session *session = window->session;
-    if (session_change_cd(session, path, error))
+    Error unused;
+    if (session_change_cd(window->session, path, &unused))
         window_notify(window, "%s is in the CD drive", path_name(path));
-    else if (session_change_floppy(session, path, &(Error){0}))
+    else if (session_change_floppy(window->session, path, &unused))
         window_notify(window, "%s is in drive A", path_name(path));
     else
         return false;
     return true;
-}
-
-static bool is_sheet(const char *path)
-{
-    size_t length = strlen(path);
-    return path_stem_length(path, length, ".cue") < length;
 }
 
 /* What fits no drive is taken for another game. Only the demo is left without asking. */
@@ -137,13 +131,13 @@ static void take_dropped_file(Window *window, const char *path)
 {
     Player *player = window->player;
     Error error;
-    if (!window->session->machine || insert(window, path, &error))
+    if (!window->session->machine || insert(window, path))
         return;
-    const Config *config = machine_config(window->session->machine);
-    if (*config->cd && is_sheet(path)) {
+    if (!source_check(path, &error)) {
         window_report_failure(window, &error);
         return;
     }
+    const Config *config = machine_config(window->session->machine);
     snprintf(player->dropped, sizeof player->dropped, "%s", path);
     if (!*config->disk && !*config->floppy && !*config->cd && !window->session->debugger) {
         player->plays_dropped = true;

@@ -21,6 +21,7 @@ struct Window {
     Player *player; /* NULL between sessions, as is `session` */
     Session *session;
     char *next_game;
+    bool leaving; /* a question was left by closing the window, or by dropping a game on it */
 
     Pacer pacer;
     Clock next_frame; /* in host time, as is `notice_until` */

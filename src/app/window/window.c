@@ -103,6 +103,8 @@ void window_attach(Window *window, Player *player)
     window->redraws = true;
     session_log(session)->alert = show_alert;
     session_log(session)->alert_user = window;
+    if (window->leaving)
+        session_stop(session, STOP_QUIT);
     window->pacer.speed_pct = 100;
     pacer_restart(&window->pacer, host_time(), session->elapsed);
     player->options->fullscreen |= display_is_fullscreen(window->display);
@@ -134,6 +136,7 @@ char *window_take_next_game(Window *window)
 {
     char *path = window->next_game;
     window->next_game = NULL;
+    window->leaving = false;
     return path;
 }
 
@@ -204,6 +207,9 @@ bool window_show(Window *window, const Frame *frame, const char *text)
 
 static void show_frame(Window *window, Clock now)
 {
+    /* The menu hides an alert, which therefore waits. */
+    if (menu_is_open(&window->menu) && window->notice_is_alert && now < window->notice_until)
+        window->notice_until = MAX(window->notice_until, now + NOTICE_CLK);
     char *help = window->host_key_down && !window->host_key_used ? hotkey_help() : NULL;
     const char *message = help                         ? help
                           : now < window->notice_until ? window->notice
