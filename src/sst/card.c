@@ -52,6 +52,7 @@ const Param sst_card_params[] = {
     FIX("direct_read", DIRECT_READ, "vRetrace and the init registers are read at once"),
     FIX("tmu_config", TMU_CONFIG, "The TMU can send its configuration word"),
     FIX("fill_alpha", FILL_ALPHA, "A fastfill gives alpha planes zaColor's alpha"),
+    FIX("slow_polling", SLOW_POLLING, "Polls of a busy card slow down, to spare the host"),
     {0},
 };
 

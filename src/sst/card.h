@@ -46,6 +46,7 @@ typedef enum {
     SST_FIX_DIRECT_READ,
     SST_FIX_TMU_CONFIG,
     SST_FIX_FILL_ALPHA,
+    SST_FIX_SLOW_POLLING,
     SST_FIXES
 } SstFix;
 

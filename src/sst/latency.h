@@ -9,6 +9,7 @@ enum {
     /* The front end, in both timings. */
     REGISTER_READ_CLK   = 2,  /* accepted -> answered; sst1_frontend.sv */
     TEXTURE_READ_CLK    = 1,  /* the same for texture space, which reads 0; sst1_frontend.sv */
+    SLOWEST_POLL_CLK    = 500, /* what SST_FIX_SLOW_POLLING adds at most; assumed */
     TAG_CLEARING_CLK    = 64, /* reset -> the TMU is idle; measured */
 
     /* Exact timing: stages of fixed length. */

@@ -195,8 +195,7 @@ static NEVER_INLINE bool find_quiet_interval(Sst *sst)
 
 static ALWAYS_INLINE bool is_quiet(Sst *sst)
 {
-    return sst->now > sst->frontend.read.answered &&
-           (sst->now < sst->frontend.quiet.until || find_quiet_interval(sst));
+    return sst->now < sst->frontend.quiet.until || find_quiet_interval(sst);
 }
 
 /* The front end's fast path has come as far as `until`. Returns whether that was any clock at all.
@@ -274,7 +273,7 @@ static ALWAYS_INLINE SstAccess access_at(const Sst *sst, uint32_t offset, uint32
 static ALWAYS_INLINE bool step_quiet(Sst *sst, HostRequest *request, Clock offered, Clock limit)
 {
     Frontend *frontend = &sst->frontend;
-    if (!is_quiet(sst))
+    if (sst->now <= frontend->read.answered || !is_quiet(sst))
         return false;
     return follow_quiet(
         sst, request->is_write ? frontend_quiet_write(frontend, sst->now, request, offered, limit)
@@ -340,7 +339,7 @@ Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *
     if (!resumed && !offer(sst, &request, offered, limit))
         return stop_at_limit(sst);
     while (sst->now < limit && sst->now <= read->answered)
-        step(sst, NULL, limit);
+        step_alone(sst, limit);
     if (sst->now <= read->answered)
         return stop_at_limit(sst);
     read->open = false;

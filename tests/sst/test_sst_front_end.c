@@ -113,10 +113,13 @@ static Host *copy_of(Host *host, SstConfig config)
     return copy;
 }
 
+/* It polls while the scene begins to drain, and leaves the rest to a run. */
 static void finish(Host *host)
 {
-    enum { AFTER_THE_SCENE_CLK = 3000000 };
+    enum { POLLING_ENDS_CLK = 1200000, AFTER_THE_SCENE_CLK = 3000000 };
     host->status_crc = host_read(host, REG_STATUS);
+    while (host->now < POLLING_ENDS_CLK)
+        host_read(host, REG_STATUS);
     sst_run(host->sst, AFTER_THE_SCENE_CLK);
     assert_false(sst_busy(host->sst));
 }
@@ -232,7 +235,8 @@ static void the_retrace_is_the_sync_pulse_and_serves_one_late_swap(UNUSED void *
 
 static void count_if_new(void *count, const StateField *field)
 {
-    static const char *const names[] = {"fixes_high", "last_swap", "multiplier", "second_byte"};
+    static const char *const names[] = {"fixes_high", "last_swap", "multiplier", "second_byte",
+                                        "poll_delay"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         *(unsigned *)count += strstr(field->name, names[i]) != NULL;
 }
@@ -246,7 +250,7 @@ static void the_boards_state_has_none_of_these_fields(UNUSED void **state)
         unsigned count = 0;
         State *visitor = state_create_visitor(count_if_new, &count);
         sst_serialize(host->sst, visitor);
-        assert_int_equal(count, rules == SST_RULES_SST1 ? 4 : 0);
+        assert_int_equal(count, rules == SST_RULES_SST1 ? 5 : 0);
         state_destroy(visitor);
         host_destroy(host);
     }

@@ -406,6 +406,23 @@ static uint32_t fill_alpha(Host *host)
     return pixel(host, 2, 0, 0);
 }
 
+/* The clocks that the last of many polls takes while a swap waits, and then a poll of an idle card.
+ */
+static uint32_t slow_polling(Host *host)
+{
+    host_write(host, REG_SWAPBUFFER_CMD, 1);
+    Clock before = 0;
+    for (unsigned i = 0; i < 600; i++) {
+        before = host->now;
+        host_read(host, REG_STATUS);
+    }
+    Clock while_busy = host->now - before;
+    host_wait(host);
+    before = host->now;
+    host_read(host, REG_STATUS);
+    return (uint32_t)(while_busy << 4 | (host->now - before));
+}
+
 typedef struct Case {
     const char *flag;
     uint32_t (*probe)(Host *host);
@@ -454,6 +471,7 @@ static const Case cases[] = {
     CASE(direct_read, 0, 1),
     CASE(tmu_config, 0, 2 * 0x11 - 1),
     CASE(fill_alpha, 0x1234, 0x77),
+    CASE(slow_polling, 3 << 4 | 3, 503 << 4 | 3),
 };
 
 static void check(const Case *test, SstConfig config, uint32_t expected)

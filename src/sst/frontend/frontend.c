@@ -226,10 +226,15 @@ static bool read_waits(const Frontend *frontend, const SstAccess *read)
            !(is_direct && has_fix(&frontend->registers, SST_FIX_DIRECT_READ));
 }
 
+static bool host_awaits_read(const Frontend *frontend, Clock now)
+{
+    return frontend->read.open && now <= frontend->read.answered;
+}
+
 static SstReason host_reason(const Frontend *frontend, Clock now, Interlocks locks,
                              const HostRequest *request, bool head_leaves)
 {
-    if (frontend->read.open && now <= frontend->read.answered)
+    if (host_awaits_read(frontend, now))
         return SST_LATENCY;
     if (!request)
         return SST_IDLE;
@@ -242,13 +247,28 @@ static SstReason host_reason(const Frontend *frontend, Clock now, Interlocks loc
                                                                           : SST_WORKING;
 }
 
+/*
+ * With a memory FIFO, a game waits for the card by polling the status, which costs the host far
+ * more than a stalled write. So each poll in a row that finds the card busy takes a clock longer.
+ */
+static uint32_t poll_delay(const Frontend *frontend, Interlocks locks, const SstAccess *access)
+{
+    const HostRead *last = &frontend->read;
+    bool polls_again = access->reg == REG_STATUS && access->offset == last->offset &&
+                       access->number == last->number + 1;
+    bool slows = has_fix(&frontend->registers, SST_FIX_SLOW_POLLING) && polls_again &&
+                 frontend_busy(frontend, locks);
+    return slows ? MIN(frontend->poll_delay_clk + 1, SLOWEST_POLL_CLK) : 0;
+}
+
 static void start_read(Frontend *frontend, Clock now, Interlocks locks, const SstAccess *access)
 {
     HostRead *read = &frontend->read;
+    frontend->poll_delay_clk = poll_delay(frontend, locks, access);
     *read = (HostRead){true, now + TEXTURE_READ_CLK, access->number, access->offset, 0};
     if (access_is_register(access)) {
         read->data = read_register(frontend, now, locks, access->reg);
-        read->answered = now + REGISTER_READ_CLK;
+        read->answered = now + REGISTER_READ_CLK + frontend->poll_delay_clk;
     } else if (access_is_lfb(access)) {
         read->answered = CLOCK_NEVER;
         start_job(frontend, now, JOB_LFB_READ, access);
@@ -387,7 +407,9 @@ Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, C
 
 Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit)
 {
-    run_quiet(frontend, &now, SST_IDLE, limit, limit);
+    bool awaits = host_awaits_read(frontend, now);
+    Clock until = awaits ? MIN(limit - 1, frontend->read.answered) + 1 : limit;
+    run_quiet(frontend, &now, awaits ? SST_LATENCY : SST_IDLE, until, until);
     return now;
 }
 
@@ -403,6 +425,8 @@ void frontend_serialize(Frontend *frontend, State *state)
     STATE_FIELD(state, frontend, read.number);
     STATE_FIELD(state, frontend, read.offset);
     STATE_FIELD(state, frontend, read.data);
+    if (state_includes(state, has_fix(&frontend->registers, SST_FIX_SLOW_POLLING)))
+        STATE_FIELD(state, frontend, poll_delay_clk);
     fifo_serialize(&frontend->fifo, state);
     STATE_FIELD(state, frontend, has_command);
     accesses_serialize(&frontend->command, 1, state, "command");

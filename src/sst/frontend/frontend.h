@@ -59,6 +59,7 @@ typedef struct Frontend {
 
     uint64_t accesses;
     HostRead read;
+    uint32_t poll_delay_clk; /* what SST_FIX_SLOW_POLLING added to the last read */
 
     bool has_command;
     SstAccess command;
@@ -97,7 +98,7 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
 Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
                           Clock limit);
 
-/* The same while the host offers nothing. */
+/* The same while the host offers nothing. It may await a read, and this stops at the answer. */
 Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit);
 
 static inline uint32_t frontend_fifo_level(const Frontend *frontend)
