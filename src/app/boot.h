@@ -7,6 +7,8 @@
 #include "debug/debugger_commands.h"
 #include "session/script.h"
 
+enum { MAX_SYMBOL_FILES = 8 };
+
 typedef struct BootOptions {
     OptionTime stop_after;
     bool stop_on_halt;
@@ -17,6 +19,8 @@ typedef struct BootOptions {
     bool debugs, serves_gdb;
     uint32_t gdb_port;
     ReplayHost host;
+    OptionPath symbol_files[MAX_SYMBOL_FILES];
+    Symbols *symbols; /* what subject_load_symbols() made of them */
 } BootOptions;
 
 typedef struct Boot {

@@ -13,6 +13,7 @@ static bool set_gdb(void *values, const char *text, Error *error)
 static const Option debug_options[] = {
     {"gdb", "PORT", "Serve GDB on 127.0.0.1, in place of the prompt; 0 is any free port",
      .kind = OPTION_CUSTOM, .set = set_gdb},
+    SUBJECT_SYMBOLS_OPTION,
     {"host", "eager|patient",
      "For a trace: offer an access every clock (default), or wait out every race",
      OPTION_FIELD(CHOICE, BootOptions, host)},
@@ -66,10 +67,14 @@ static Status debug_trace(Invocation *invocation, Error *error)
 
 static Status run_debug(Invocation *invocation, Error *error)
 {
-    ((BootOptions *)invocation->options)->debugs = true;
-    return !subject_settle(invocation, error) ? STATUS_UNUSABLE
-           : subject_is_trace(invocation)     ? debug_trace(invocation, error)
-                                              : boot_machine(invocation, error);
+    BootOptions *options = invocation->options;
+    options->debugs = true;
+    bool ok = subject_settle(invocation, error) && subject_load_symbols(invocation, error);
+    Status status = !ok                            ? STATUS_UNUSABLE
+                    : subject_is_trace(invocation) ? debug_trace(invocation, error)
+                                                   : boot_machine(invocation, error);
+    symbols_destroy(options->symbols);
+    return status;
 }
 
 const Command debug_command = {

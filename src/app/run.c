@@ -55,6 +55,7 @@ void run_prepare(Boot *boot, Invocation *invocation)
     boot->session = (Session){
         .host = {boot, grant, idle, listen_to_user},
         .limit = options->stop_after.given ? options->stop_after.clocks : CLOCK_NEVER,
+        .symbols = options->symbols,
         .stop_on_halt = options->stop_on_halt,
         .output = stdout,
     };

@@ -48,19 +48,20 @@ static bool check_trace_options(const Invocation *invocation, Error *error)
 {
     const BootOptions *options = invocation->options;
     const Config *config = &invocation->config;
-    const char *needs_pc = options->stop_on_halt  ? "stop-on-halt"
-                           : options->serves_gdb  ? "gdb"
-                           : *options->record     ? "record"
-                           : *options->play       ? "play"
-                           : *options->wav        ? "wav"
-                           : *options->port_log   ? "port-log"
-                           : *options->save_state ? "save-state"
-                           : *options->load_state ? "load-state"
-                           : *options->capture    ? "capture"
-                           : *config->disk        ? "disk"
-                           : *config->floppy      ? "floppy"
-                           : *config->cd          ? "cd"
-                                                  : NULL;
+    const char *needs_pc = options->stop_on_halt     ? "stop-on-halt"
+                           : options->serves_gdb     ? "gdb"
+                           : **options->symbol_files ? "symbols"
+                           : *options->record        ? "record"
+                           : *options->play          ? "play"
+                           : *options->wav           ? "wav"
+                           : *options->port_log      ? "port-log"
+                           : *options->save_state    ? "save-state"
+                           : *options->load_state    ? "load-state"
+                           : *options->capture       ? "capture"
+                           : *config->disk           ? "disk"
+                           : *config->floppy         ? "floppy"
+                           : *config->cd             ? "cd"
+                                                     : NULL;
     return !needs_pc ||
            error_set(error, "%s: a trace plays on the Voodoo alone, and --%s needs the PC",
                      invocation->operands[0], needs_pc);
@@ -76,6 +77,31 @@ bool subject_settle(Invocation *invocation, Error *error)
     invocation->operand_count = 0;
     return !names_disk ||
            z486xl_config_set(&invocation->config, "disk", invocation->operands[0], error);
+}
+
+bool subject_add_symbols(void *options, const char *text, Error *error)
+{
+    OptionPath *files = ((BootOptions *)options)->symbol_files;
+    if (!*text || strlen(text) >= sizeof *files)
+        return error_set(error, "symbols needs a file's name, of up to %zu bytes",
+                         sizeof *files - 1);
+    for (size_t i = 0; i < MAX_SYMBOL_FILES; i++)
+        if (!*files[i])
+            return memcpy(files[i], text, strlen(text) + 1);
+    return error_set(error, "--symbols may be given %d times", MAX_SYMBOL_FILES);
+}
+
+bool subject_load_symbols(Invocation *settled, Error *error)
+{
+    BootOptions *options = settled->options;
+    Log log = config_log(&settled->config);
+    options->symbols = **options->symbol_files     ? symbols_create()
+                       : subject_is_trace(settled) ? NULL
+                                                   : symbols_built_in(&settled->config);
+    for (size_t i = 0; i < MAX_SYMBOL_FILES && *options->symbol_files[i]; i++)
+        if (!symbols_load(options->symbols, options->symbol_files[i], &log, error))
+            return false;
+    return true;
 }
 
 char *subject_name(const Invocation *settled)

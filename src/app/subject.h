@@ -5,6 +5,7 @@
 #pragma once
 
 #include "app/boot.h"
+#include "debug/symbols/symbols.h"
 
 /* How long a machine is measured if nothing else ends its run. */
 #define SUBJECT_USUAL_CLK CLOCK_HZ
@@ -31,6 +32,18 @@ static inline bool subject_is_trace(const Invocation *settled)
 {
     return settled->operand_count;
 }
+
+/* A row for a command's table of options. */
+bool subject_add_symbols(void *options, const char *text, Error *error);
+#define SUBJECT_SYMBOLS_OPTION                                                                     \
+    {                                                                                              \
+        "symbols", "FILE[@BASE]",                                                                  \
+            "Name code from a Watcom map, an ELF or COFF file, or the output of nm",               \
+            .kind = OPTION_CUSTOM, .set = subject_add_symbols                                      \
+    }
+
+/* Sets BootOptions.symbols, which the caller destroys even on failure. */
+bool subject_load_symbols(Invocation *settled, Error *error);
 
 /* Printable; free() it. */
 char *subject_name(const Invocation *settled);

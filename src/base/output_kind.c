@@ -7,13 +7,22 @@
 enum { START_BYTES = 4096 };
 
 static const char *const kind_names[] = {
-    [OUTPUT_PNG] = "a PNG picture",           [OUTPUT_WAV] = "a WAV file",
-    [OUTPUT_STATE] = "a saved state",         [OUTPUT_RECORDING] = "a recording",
-    [OUTPUT_PORT_LOG] = "a port log",         [OUTPUT_REPORT] = "a report of z486xl",
-    [OUTPUT_PAGE] = "a page of z486xl",       [OUTPUT_JUNIT] = "a JUnit report",
-    [OUTPUT_EVENT_LOG] = "an event log",      [OUTPUT_PERFETTO] = "a Perfetto trace",
-    [OUTPUT_VCD] = "a VCD waveform",          [OUTPUT_KONATA] = "a Konata log",
-    [OUTPUT_SWEEP_TABLE] = "a sweep's table", [OUTPUT_PLOT] = "an SVG plot",
+    [OUTPUT_PNG] = "a PNG picture",
+    [OUTPUT_WAV] = "a WAV file",
+    [OUTPUT_STATE] = "a saved state",
+    [OUTPUT_RECORDING] = "a recording",
+    [OUTPUT_PORT_LOG] = "a port log",
+    [OUTPUT_REPORT] = "a report of z486xl",
+    [OUTPUT_PAGE] = "a page of z486xl",
+    [OUTPUT_JUNIT] = "a JUnit report",
+    [OUTPUT_EVENT_LOG] = "an event log",
+    [OUTPUT_PERFETTO] = "a Perfetto trace",
+    [OUTPUT_VCD] = "a VCD waveform",
+    [OUTPUT_KONATA] = "a Konata log",
+    [OUTPUT_SWEEP_TABLE] = "a sweep's table",
+    [OUTPUT_PLOT] = "an SVG plot",
+    [OUTPUT_CALLGRIND] = "a Callgrind file of z486xl",
+    [OUTPUT_FOLDED] = "a file of folded stacks",
 };
 
 /* A file is of a kind if it begins with one text and has the other near its start. */
@@ -36,6 +45,8 @@ static const struct {
     {OUTPUT_PERFETTO, "{", "\"traceEvents\":"},
     {OUTPUT_VCD, "$version z486xl", ""},
     {OUTPUT_KONATA, "Kanata\t", ""},
+    {OUTPUT_CALLGRIND, "# callgrind format", "creator: z486xl"},
+    {OUTPUT_FOLDED, "z486xl;", ""},
     {OUTPUT_SWEEP_TABLE, "source,", ",speed_up,"},
     {OUTPUT_PLOT, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=", "font-size=\"13\">"},
 };

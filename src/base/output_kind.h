@@ -19,6 +19,8 @@ typedef enum {
     OUTPUT_PERFETTO,
     OUTPUT_VCD,
     OUTPUT_KONATA,
+    OUTPUT_CALLGRIND,
+    OUTPUT_FOLDED,
     OUTPUT_SWEEP_TABLE,
     OUTPUT_PLOT,
     OUTPUT_CHECKED, /* its caller has read it, and checks it; it only must not be another output */

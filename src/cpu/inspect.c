@@ -12,6 +12,7 @@ CpuRegisters cpu_registers(const Cpu *cpu)
 {
     CpuRegisters registers = {.eip = cpu->eip,
                               .eflags = cpu_eflags(cpu),
+                              .stack_top = cpu->segments[SS].base + (cpu->esp & cpu->stack_mask),
                               .code32 = cpu->code_mode & MODE_CODE32,
                               .x87 = &cpu->x87};
     memcpy(registers.general, cpu->registers, sizeof registers.general);
@@ -74,8 +75,11 @@ static bool locate(const Cpu *cpu, uint32_t linear, Physical *place)
 size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size)
 {
     size_t done = 0;
-    for (Physical place; done < size && locate(cpu, linear + (uint32_t)done, &place); done++)
-        to[done] = cpu->ram[place.address];
+    for (Physical place; done < size && locate(cpu, linear + (uint32_t)done, &place);) {
+        size_t part = MIN(size - done, PAGE_BYTES - (place.address & PAGE_OFFSET));
+        memcpy(to + done, cpu->ram + place.address, part);
+        done += part;
+    }
     return done;
 }
 

@@ -16,6 +16,7 @@ typedef struct CpuRegisters {
     uint32_t eip, eflags;
     uint16_t selectors[SEGMENT_COUNT];
     uint32_t bases[SEGMENT_COUNT];
+    uint32_t stack_top; /* the linear address of SS:SP or SS:ESP */
     bool code32;
     const X87 *x87;
 } CpuRegisters;

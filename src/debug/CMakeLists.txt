@@ -4,11 +4,18 @@ target_sources(libz486xl PRIVATE
     history/past.c history/past_misses.c history/snapshot.c history/timeline.c
     stepping/stop.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
     stepping/motion.c stepping/scanner.c
-    views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)
+    symbols/call_stack.c symbols/placement.c symbols/program.c symbols/read_coff.c
+    symbols/read_elf.c symbols/read_text.c symbols/symbols.c
+    views/backtrace.c views/code.c views/devices.c views/disassembly.c views/show.c views/why.c)
+use_optional(libz486xl LIBDW WITH symbols/read_dwarf.c WITHOUT symbols/no_dwarf.c)
+if(TARGET PkgConfig::LIBDW)
+    target_link_libraries(libz486xl PRIVATE elf)
+endif()
+embed(demo_symbols demo/demo.sym)
 
 target_sources(libz486xl PRIVATE
     profile/frame.c profile/verdict.c profile/gauge.c profile/heat.c profile/hotspots.c
-    profile/profiler.c profile/span.c profile/collector.c
+    profile/call_tree.c profile/profiler.c profile/span.c profile/collector.c
     export/export.c export/konata.c export/perfetto.c export/vcd.c)
 
 if(Z486XL_DISASSEMBLER)

@@ -10,8 +10,13 @@ static bool open_timeline(Debugger *debugger, Error *error)
     debugger->origin_count = 0;
     debugger->in_sequence = false;
     debugger->motion = (Motion){0};
-    debugger->arrival = ARRIVAL_START;
-    return timeline_open(&debugger->timeline, session_target(session), error);
+    Target target = session_target(session);
+    if (target.machine && !target.symbols && !debugger->built_in_symbols)
+        debugger->built_in_symbols = symbols_built_in(machine_config(target.machine));
+    target.symbols = target.symbols ? target.symbols : debugger->built_in_symbols;
+    bool ok = timeline_open(&debugger->timeline, target, error);
+    debugger_arrive(debugger, ARRIVAL_START);
+    return ok;
 }
 
 static bool run_with_history(Debugger *debugger, Clock until)
@@ -50,8 +55,10 @@ bool debugger_attach(Session *session, Error *error)
 
 void debugger_detach(Session *session)
 {
-    if (session->debugger)
-        timeline_close(&session->debugger->timeline);
+    if (!session->debugger)
+        return;
+    timeline_close(&session->debugger->timeline);
+    symbols_destroy(session->debugger->built_in_symbols);
     free(session->debugger);
     session->debugger = NULL;
 }
@@ -91,7 +98,10 @@ bool debugger_poll_host(Debugger *debugger)
 void debugger_arrive(Debugger *debugger, Arrival arrival)
 {
     debugger->arrival = arrival;
-    debugger->hit.clock = target_clock(debugger_target(debugger));
+    const Target *target = debugger_target(debugger);
+    debugger->hit.clock = target_clock(target);
+    if (target->machine)
+        symbols_update(target->symbols, target_cpu(target), cpu_status(target_cpu(target)).linear);
 }
 
 /* Why a motion that was not finished has stopped. */

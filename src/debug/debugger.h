@@ -31,6 +31,7 @@ struct Debugger {
     Session *session;
     Timeline timeline;
     Breakpoints breakpoints;
+    Symbols *built_in_symbols; /* for a session that has no others; may be NULL */
 
     /* The last motion, and how it ended. */
     Motion motion;

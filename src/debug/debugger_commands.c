@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "debug/stepping/expression.h"
+#include "debug/views/backtrace.h"
 #include "debug/views/code.h"
 #include "debug/views/show.h"
 #include "debug/views/why.h"
@@ -73,6 +74,7 @@ static void describe_motion(FILE *out)
     prose(out, "command", "To where a Voodoo command begins; `triangle` counts only those.");
     prose(out, "pixel", "To where a triangle's pixel leaves the pipeline.");
     prose(out, "swap", "To where the buffers change places.");
+    prose(out, "frame", "To the next swap, or to where a program flips the VGA's page.");
     prose(out, "stall",
           "To where a stall begins. Reasons, stages and a least length may follow: step stall "
           "join texture_miss 30clk.");
@@ -122,8 +124,11 @@ static Outcome run_break(Session *session, const Argument *arguments, Error *err
     if (!debug_breakpoint_parse(arguments[0].text, debugger_target(debugger), &breakpoint, error) ||
         !debugger_add_breakpoint(debugger, &breakpoint, error))
         return OUTCOME_FAILED;
-    fprintf(session->output, "Breakpoint %u: %s.\n", breakpoint.number,
-            debug_breakpoint_describe(&breakpoint).text);
+    uint32_t unused;
+    bool is_pending = !debug_breakpoint_address(&breakpoint, debugger_target(debugger), &unused);
+    fprintf(session->output, "Breakpoint %u: %s%s.\n", breakpoint.number,
+            debug_breakpoint_describe(&breakpoint).text,
+            is_pending ? ", once its program is loaded" : "");
     return OUTCOME_DONE;
 }
 
@@ -131,7 +136,8 @@ static void describe_expressions(FILE *out)
 {
     prose(out, "expressions",
           "As in C. [ADDRESS] is a dword of memory, beside word[...] and byte[...]. An address is "
-          "linear, or else F000:FFF0 in hexadecimal, or ds:si.");
+          "linear, or else F000:FFF0 in hexadecimal, or ds:si. A symbol, or FILE:LINE, stands for "
+          "its address.");
     words_print(out, "names", debug_expression_names);
 }
 
@@ -143,6 +149,7 @@ static void describe_break(FILE *out)
           "  int VECTOR                      At the first instruction of its handler\n"
           "  register NAME                   When the Voodoo accepts a write to it\n"
           "  pixel X,Y                       When the Voodoo writes it, in either buffer\n"
+          "  triangle N                      When the Voodoo begins triangle N\n"
           "  if CONDITION                    When the condition becomes true\n",
           out);
     describe_expressions(out);
@@ -177,6 +184,14 @@ static Outcome run_why(Session *session, const Argument *arguments, Error *error
         (place == PLACE_CPU && !target_require_cpu(debugger_target(session->debugger), error)))
         return OUTCOME_FAILED;
     view_why(session->debugger, (unsigned)place);
+    return OUTCOME_DONE;
+}
+
+static Outcome run_backtrace(Session *session, UNUSED const Argument *arguments, Error *error)
+{
+    if (!target_require_cpu(debugger_target(session->debugger), error))
+        return OUTCOME_FAILED;
+    view_backtrace(session->debugger, session->output);
     return OUTCOME_DONE;
 }
 
@@ -241,7 +256,7 @@ static Outcome run_disassemble(Session *session, const Argument *arguments, Erro
     MemoryRange listing = {.count = USUAL_INSNS};
     if (!parse_listing(*arguments[0].text ? arguments[0].text : "pc", target, &listing, error))
         return OUTCOME_FAILED;
-    view_code(target_cpu(target), listing.address, listing.count, session->output);
+    view_code(target, listing.address, listing.count, session->output);
     return OUTCOME_DONE;
 }
 
@@ -322,6 +337,7 @@ static const ScriptCommand commands[] = {
     {"why", "Follow the present stall to its root", run_why,
      .rules = {RULE_WORDS("[STAGE]", check_why, debug_motion_place_name)}, IN_DEBUGGER,
      .describe = describe_places},
+    {"backtrace", "List the calls that led here", run_backtrace, IN_DEBUGGER, .alias = "bt"},
     {"show", "Print a view, such as pipeline", run_show,
      .rules = {RULE_CHOICE("VIEW", "view", view_names)}, IN_DEBUGGER, .describe = view_list},
     {"print", "Work out an expression", run_print,

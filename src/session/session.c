@@ -16,7 +16,7 @@ void session_close(Session *session)
 
 Target session_target(Session *session)
 {
-    return (Target){session->machine, session->replay, &session->inputs,
+    return (Target){session->machine, session->replay, &session->inputs, session->symbols,
                     .stops_on_halt = session->stop_on_halt};
 }
 

@@ -39,6 +39,7 @@ typedef struct Session {
     Replay *replay;     /* in place of a machine; only the debugger runs one */
     Debugger *debugger; /* may be NULL */
     const DebuggerHooks *hooks;
+    Symbols *symbols; /* borrowed; may be NULL */
     SessionHost host;
     Clock elapsed; /* since the session began; going back moves it, but loading a state does not */
     Clock limit;   /* for `elapsed`, or CLOCK_NEVER */

@@ -6,10 +6,13 @@
 #include "sst/inspect.h"
 #include "trace/replay.h"
 
+typedef struct Symbols Symbols; /* debug/symbols/symbols.h */
+
 typedef struct Target {
     Machine *machine; /* or else a replay */
     Replay *replay;
     InputLog *inputs;
+    Symbols *symbols; /* may be NULL */
     bool stops_on_halt;
     bool failed; /* the trace turned out damaged, and `failure` says how */
     Error failure;
@@ -30,6 +33,11 @@ static inline Cpu *target_cpu(const Target *target)
 static inline VgaFlips target_flips(const Target *target)
 {
     return target->machine ? machine_vga_flips(target->machine) : (VgaFlips){0};
+}
+
+static inline bool target_shows_vga(const Target *target)
+{
+    return target->machine && !machine_shows_voodoo(target->machine);
 }
 
 static inline Clock target_clock(const Target *target)

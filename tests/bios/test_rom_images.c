@@ -26,6 +26,7 @@ static void the_video_bios_is_what_its_sources_build(UNUSED void **state)
 static void the_demo_disk_is_what_its_sources_build(UNUSED void **state)
 {
     assert_built_from_its_sources("demo", "demo.img");
+    assert_done(shell("cd '" SOURCE_DIR "/roms/demo' && ./build --symbols | cmp - demo.sym"));
 }
 
 int main(void)

@@ -123,7 +123,9 @@ static void perfetto_has_each_frame_and_triangle(UNUSED void **state)
     double ends[8] = {0}, frame_us = 0;
     for (size_t i = 0; i < json_array_size(events); i++) {
         json_t *event = json_array_get(events, i);
-        if (strcmp(text_at(event, "ph"), "X") != 0)
+        /* Routines nest, and test_symbols.c checks them. */
+        if (strcmp(text_at(event, "ph"), "X") != 0 ||
+            json_object_get(member(event, "args"), "address"))
             continue;
         double begins = json_number_value(member(event, "ts"));
         double lasts = json_number_value(member(event, "dur"));

@@ -15,7 +15,7 @@ typedef struct ProfileOptions {
     BootOptions boot;
     OptionTime from, detail;
     uint32_t frames;
-    OptionPath html, exports[EXPORTS];
+    OptionPath html, callgrind, folded, exports[EXPORTS];
 } ProfileOptions;
 
 #define FIELD(type, field) OPTION_FIELD(type, ProfileOptions, field)
@@ -26,6 +26,10 @@ static const Option profile_options[] = {
     {"frames", "N", "Stop after N swaps or page flips", FIELD(NUMBER, frames), .min = 1,
      .max = UINT32_MAX},
     {"html", "FILE", "Write a page with the timeline, the stalls and heat maps", FIELD(PATH, html)},
+    SUBJECT_SYMBOLS_OPTION,
+    {"callgrind", "FILE", "Write the call graph for KCachegrind, by stall reason",
+     FIELD(PATH, callgrind)},
+    {"folded", "FILE", "Write folded stacks, for flame graphs", FIELD(PATH, folded)},
     {"perfetto", "FILE", "Write the timeline as Chrome trace JSON",
      FIELD(PATH, exports[EXPORT_PERFETTO])},
     {"vcd", "FILE", "Write a waveform", FIELD(PATH, exports[EXPORT_VCD])},
@@ -69,13 +73,22 @@ static void frame_ended(void *user, const ProfileFrame *frame)
             run->exports[name]->format->frame_ended(run->exports[name], frame);
 }
 
+static void routine_ended(void *user, const CodeSite *routine, Clock began, Clock ended)
+{
+    Profiling *run = user;
+    for (ExportName name = 0; name < EXPORTS; name++)
+        if (run->exports[name] && run->exports[name]->format->routine_ended)
+            run->exports[name]->format->routine_ended(run->exports[name], routine, began, ended);
+}
+
 static void begin_profile(Profiling *run)
 {
-    Profiler *profiler = profiler_create(&run->target, &run->results.config->ddr_params);
+    run->collector = profile_collector_open(&run->target);
+    Profiler *profiler = profiler_create(&run->target, &run->results.config->ddr_params,
+                                         run->collector, (RoutineListener){run, routine_ended});
     profiler->frame_limit = run->options->frames;
     profiler->listener = (FrameListener){run, frame_ended};
     run->results.profiler = run->profiler = profiler;
-    run->collector = profile_collector_open(&run->target);
     for (ExportName name = 0; name < EXPORTS; name++)
         if (run->exports[name])
             profile_collector_add_listener(run->collector, export_listener(run->exports[name]));
@@ -116,6 +129,8 @@ static bool check_options(const Invocation *invocation, Error *error)
     if (is_stdout(invocation->output.screenshot))
         return error_set(error, "-: only text can go to standard output; name a file");
     const char *needs_pc = *options->exports[EXPORT_CPU] ? "konata-cpu"
+                           : *options->callgrind         ? "callgrind"
+                           : *options->folded            ? "folded"
                            : *options->boot.script       ? "script"
                                                          : NULL;
     return !needs_pc || !subject_is_trace(invocation) ||
@@ -131,7 +146,8 @@ static bool open_outputs(Profiling *run, Error *error)
     const Invocation *invocation = run->boot.invocation;
     Outputs outputs = OUTPUTS(
         {invocation->output.report, OUTPUT_REPORT}, {invocation->output.screenshot, OUTPUT_PNG},
-        {options->html, OUTPUT_PAGE}, {options->exports[EXPORT_PERFETTO], OUTPUT_PERFETTO},
+        {options->html, OUTPUT_PAGE}, {options->callgrind, OUTPUT_CALLGRIND},
+        {options->folded, OUTPUT_FOLDED}, {options->exports[EXPORT_PERFETTO], OUTPUT_PERFETTO},
         {options->exports[EXPORT_VCD], OUTPUT_VCD}, {options->exports[EXPORT_CPU], OUTPUT_KONATA},
         {options->exports[EXPORT_PIXELS], OUTPUT_KONATA});
     if (!boot_check_outputs(invocation, &run->boot.session, outputs, error))
@@ -205,6 +221,17 @@ static Status measure(Profiling *run, Error *error)
     return STATUS_UNUSABLE;
 }
 
+static void report_unused_symbols(const Session *session)
+{
+    SymbolFileStatus file;
+    for (size_t i = 0; symbols_file_status(session->symbols, i, &file); i++)
+        if (!file.was_placed && !file.is_built_in)
+            log_line(session_log(session),
+                     "%s: its program was not found in the guest's memory; if it did run, give its "
+                     "address as FILE@BASE",
+                     file.path);
+}
+
 /* If one output fails, the others are still written. */
 static bool write_outputs(Profiling *run, Error *error)
 {
@@ -215,7 +242,10 @@ static bool write_outputs(Profiling *run, Error *error)
         log_line(session_log(&run->boot.session),
                  "no frame was shown in that time; choose "
                  "another with --from and --stop-after, or start from a saved state");
+    report_unused_symbols(&run->boot.session);
     bool ok = page_write(run->options->html, profile_write_page, &run->results, error);
+    ok &= page_write(run->options->callgrind, profile_write_callgrind, &run->results, error);
+    ok &= page_write(run->options->folded, profile_write_folded, &run->results, error);
     ok &= !*output->screenshot || session_screenshot(&run->boot.session, output->screenshot, error);
     if (*output->report) {
         json_t *report = profile_as_json(&run->results);
@@ -243,10 +273,8 @@ static bool close_exports(Profiling *run, bool keep, Error *error)
     return ok;
 }
 
-static Status run_profile(Invocation *invocation, Error *error)
+static Status profile_subject(Invocation *invocation, Error *error)
 {
-    if (!subject_settle(invocation, error) || !check_options(invocation, error))
-        return STATUS_UNUSABLE;
     char *name = subject_name(invocation);
     Log log = config_log(&invocation->config);
     Profiling run = {.options = invocation->options,
@@ -267,6 +295,15 @@ static Status run_profile(Invocation *invocation, Error *error)
     session_close(&run.boot.session);
     free(name);
     return ok ? status : STATUS_UNUSABLE;
+}
+
+static Status run_profile(Invocation *invocation, Error *error)
+{
+    bool ok = subject_settle(invocation, error) && check_options(invocation, error) &&
+              subject_load_symbols(invocation, error);
+    Status status = ok ? profile_subject(invocation, error) : STATUS_UNUSABLE;
+    symbols_destroy(((BootOptions *)invocation->options)->symbols);
+    return status;
 }
 
 const Command profile_command = {

@@ -36,9 +36,36 @@ static json_t *triangles_as_json(const CostlyTriangle *triangles, size_t count)
 
 static json_t *site_as_json(const CodeSite *site, Clock clocks)
 {
-    return json_pack("{ss sI ss sI}", "address", profile_site_address(site).text, "linear",
-                     (json_int_t)site->place.linear, "instruction", site->text, "clocks",
-                     (json_int_t)clocks);
+    json_t *entry = json_pack("{ss sI ss sI}", "address", profile_site_address(site).text, "linear",
+                              (json_int_t)site->place.linear, "instruction", site->text, "clocks",
+                              (json_int_t)clocks);
+    if (site->symbol.name)
+        report_put(entry, "name", json_string(profile_site_name(site).text));
+    if (site->symbol.file) {
+        report_put(entry, "file", json_string(site->symbol.file));
+        report_put_number(entry, "line", site->symbol.line);
+    }
+    return entry;
+}
+
+/* Leaves out calls of less than a ten-thousandth of the time, which no graph could show. */
+static json_t *call_tree_as_json(const Profiler *profiler)
+{
+    CallTreeRows rows =
+        call_tree_rows(hotspots_tree(profiler->hotspots), profiler->total.clocks / 10000);
+    json_t *lists[CALL_STACK_FRAMES + 2] = {json_array()};
+    for (const CallTreeRow *row = rows.list; row < rows.list + rows.count; row++) {
+        const CodeSite *routine = hotspots_site(profiler->hotspots, row->routine);
+        lists[row->depth + 1] = json_array();
+        json_array_append_new(
+            lists[row->depth],
+            json_pack("{ss ss sI sI sI so}", "name", profile_site_name(routine).text, "address",
+                      profile_site_address(routine).text, "calls", (json_int_t)row->calls, "clocks",
+                      (json_int_t)row->self, "inclusive", (json_int_t)row->inclusive, "callees",
+                      lists[row->depth + 1]));
+    }
+    free(rows.list);
+    return lists[0];
 }
 
 typedef size_t SiteLister(const Hotspots *hotspots, CodeSite *list, size_t room);
@@ -51,6 +78,8 @@ static json_t *sites_as_json(const Hotspots *hotspots, SiteLister *list_sites)
     for (const CodeSite *site = sites; site < sites + count; site++) {
         json_t *entry = site_as_json(site, site->clocks);
         report_put_number(entry, "executions", site->executions);
+        if (site->inclusive)
+            report_put_number(entry, "inclusive", site->inclusive);
         for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
             if (site->reasons[reason])
                 put_in(entry, "reasons", cpu_reason_name(reason), site->reasons[reason]);
@@ -136,6 +165,7 @@ static json_t *total_as_json(const Profiler *profiler)
     if (profiler->hotspots) {
         report_put(total, "addresses", sites_as_json(profiler->hotspots, hotspots_addresses));
         report_put(total, "routines", sites_as_json(profiler->hotspots, hotspots_routines));
+        report_put(total, "call_tree", call_tree_as_json(profiler));
     }
     return total;
 }

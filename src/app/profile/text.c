@@ -1,5 +1,6 @@
 /* A line for each frame as it ends, then the summary. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "app/profile/profile.h"
 
@@ -89,29 +90,60 @@ static Phrase main_reasons(const CodeSite *site)
     return list_parts(parts, REASON_COUNT, site->clocks, LEAST_PERCENT);
 }
 
+/* "0008:00001234", and its name if it has one. */
+static Phrase describe_site(const CodeSite *site, bool with_line)
+{
+    Phrase text = profile_site_address(site);
+    if (site->symbol.name)
+        phrase_add(
+            &text, " %s",
+            (with_line ? symbols_name_and_line : symbols_name)(site->symbol, site->place.linear)
+                .text);
+    return text;
+}
+
 static void print_sites(const Profiler *profiler, FILE *to)
 {
     CodeSite sites[LISTED];
+    Clock whole = profiler->total.clocks;
     size_t count = hotspots_routines(profiler->hotspots, sites, LISTED);
     for (size_t i = 0; i < count; i++)
-        prose(to, i ? "" : "Routines", "%4.1f%%  %s  %s",
-              percent_of(sites[i].clocks, profiler->total.clocks),
-              profile_site_address(&sites[i]).text, main_reasons(&sites[i]).text);
+        prose(to, i ? "" : "Routines", "%4.1f%%  %s  %s; %.1f%% with callees",
+              percent_of(sites[i].clocks, whole), describe_site(&sites[i], false).text,
+              main_reasons(&sites[i]).text, percent_of(sites[i].inclusive, whole));
     count = hotspots_addresses(profiler->hotspots, sites, LISTED);
     for (size_t i = 0; i < count; i++)
-        prose(to, i ? "" : "Addresses", "%4.1f%%  %s  %s: %s",
-              percent_of(sites[i].clocks, profiler->total.clocks),
-              profile_site_address(&sites[i]).text, sites[i].text, main_reasons(&sites[i]).text);
+        prose(to, i ? "" : "Addresses", "%4.1f%%  %s  %s: %s", percent_of(sites[i].clocks, whole),
+              describe_site(&sites[i], true).text, sites[i].text, main_reasons(&sites[i]).text);
+}
+
+static void print_call_tree(const Profiler *profiler, FILE *to)
+{
+    enum { LEAST_PERCENT = 3, MOST_ROWS = 40 };
+    Clock whole = profiler->total.clocks;
+    CallTreeRows rows =
+        call_tree_rows(hotspots_tree(profiler->hotspots), whole * LEAST_PERCENT / 100);
+    fprintf(to, "%-14s %6s %6s %8s\n", "Call tree", "total", "self", "calls");
+    for (const CallTreeRow *row = rows.list; row < rows.list + MIN(rows.count, MOST_ROWS); row++)
+        fprintf(to, "%14s %5.1f%% %5.1f%% %8" PRIu64 "  %*s%s\n", "",
+                percent_of(row->inclusive, whole), percent_of(row->self, whole), row->calls,
+                2 * (int)row->depth, "",
+                profile_site_name(hotspots_site(profiler->hotspots, row->routine)).text);
+    if (rows.count > MOST_ROWS)
+        fprintf(to, "%14s (--html shows the rest)\n", "");
+    free(rows.list);
 }
 
 static void print_triangles(const ProfileResults *results, FILE *to)
 {
     const CostlyTriangle *triangle = results->profiler->triangles;
     for (size_t i = 0; i < LISTED && triangle->clocks; i++, triangle++)
-        fprintf(to, "%-14s %" PRIu64 ", from %" PRIu64 "clk: %" PRIu64 " clocks, %s, %s %.0f%%\n",
-                i ? "" : "Triangles", triangle->number, triangle->clock - results->origin,
-                triangle->clocks, phrase_count(triangle->pixels, "pixel").text,
-                profile_cause_name(triangle->loss),
+        fprintf(to,
+                "%-14s %" PRIu64 " at clock %" PRIu64 ", from %" PRIu64 "clk: %" PRIu64
+                " clocks, %s, %s %.0f%%\n",
+                i ? "" : "Triangles", triangle->number, triangle->clock,
+                triangle->clock - results->origin, triangle->clocks,
+                phrase_count(triangle->pixels, "pixel").text, profile_cause_name(triangle->loss),
                 percent_of(triangle->loss_clocks, triangle->clocks));
 }
 
@@ -135,7 +167,9 @@ void profile_print_summary(const ProfileResults *results, FILE *to)
     prose(to, "Verdict", "%s", profile_verdict(total, profiler->hotspots).sentence.text);
     prose(to, "Frames", "%s", verdicts.text);
     print_time(profiler, to);
-    if (profiler->hotspots)
+    if (profiler->hotspots) {
         print_sites(profiler, to);
+        print_call_tree(profiler, to);
+    }
     print_triangles(results, to);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/profile/collector.h"
-#include "debug/profile/frame.h"
+#include "debug/profile/hotspots.h"
 #include "trace/output.h"
 
 typedef struct Export Export;
@@ -13,6 +13,8 @@ typedef struct ExportFormat {
     void (*on_span)(Export *export, const ProfileSpan *span);
     void (*end)(Export *export);
     void (*frame_ended)(Export *export, const ProfileFrame *frame); /* may be NULL */
+    void (*routine_ended)(Export *export, const CodeSite *routine, Clock began,
+                          Clock ended); /* too */
     uint32_t start_events; /* its length counts from the first of these events; 0 for none */
 } ExportFormat;
 

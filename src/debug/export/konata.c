@@ -87,7 +87,7 @@ static void on_cpu_span(Export *export, const ProfileSpan *span)
         return;
     if (is_new) {
         end_instruction(export);
-        Disassembly code = debug_disassemble(target_cpu(export->target), cpu->place);
+        Disassembly code = debug_disassemble(export->target, cpu->place);
         if (cpu->kind == CPU_STEP_HANDLER)
             code.text = phrase("(into the handler of vector %02Xh)", cpu->vector);
         else if (!log->rows && !span->step_begins)

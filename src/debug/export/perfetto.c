@@ -5,9 +5,21 @@
 #include "trace/format.h"
 
 /* Past MOST_EVENTS, about 100 MB, only frames are written. */
-enum { MOST_EVENTS = 1000000, SHORTEST_WAIT_CLK = 100, SAMPLE_CLK = CLOCKS_PER_MS };
+enum {
+    MOST_EVENTS = 1000000,
+    SHORTEST_WAIT_CLK = 100,
+    SHORTEST_CALL_CLK = 1000,
+    SAMPLE_CLK = CLOCKS_PER_MS
+};
 
-typedef enum { TRACK_FRAMES = 1, TRACK_CPU, TRACK_VOODOO, TRACK_SWAP, TRACKS } PerfettoTrack;
+typedef enum {
+    TRACK_FRAMES = 1,
+    TRACK_CPU,
+    TRACK_VOODOO,
+    TRACK_SWAP,
+    TRACK_ROUTINES,
+    TRACKS
+} PerfettoTrack;
 
 typedef struct PerfettoSlice {
     const char *name; /* NULL while there is none */
@@ -45,14 +57,15 @@ static void start_event(Perfetto *trace, char phase, PerfettoTrack track, const 
 
 static void begin(Export *export, const ProfileSpan *first)
 {
-    static const char *const names[TRACKS] = {"", "Frames", "CPU waits", "Voodoo", "Swap"};
+    static const char *const names[TRACKS] = {"",       "Frames", "CPU waits",
+                                              "Voodoo", "Swap",   "Routines"};
     Perfetto *trace = (Perfetto *)export;
     trace->sample_began = first->clock;
     PUT(export,
         "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
         "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"z486xl\"}}");
     for (PerfettoTrack track = TRACK_FRAMES; track < TRACKS; track++) {
-        if (track == TRACK_CPU && !first->cpu)
+        if ((track == TRACK_CPU || track == TRACK_ROUTINES) && !first->cpu)
             continue;
         start_event(trace, 'M', track, "thread_name", 0, 0);
         PUT(export, "\"name\":\"%s\"}}", names[track]);
@@ -141,6 +154,21 @@ static void frame_ended(Export *export, const ProfileFrame *frame)
         frame->frame, sums->triangles, verdict.sentence.text);
 }
 
+static void routine_ended(Export *export, const CodeSite *routine, Clock began, Clock ended)
+{
+    if (export->was_cut || ended < began + SHORTEST_CALL_CLK)
+        return;
+    /* A name is printable already, so only these two need escapes. */
+    Phrase name = profile_site_name(routine);
+    char escaped[2 * sizeof name.text], *to = escaped;
+    for (const char *from = name.text; *from; *to++ = *from++)
+        if (*from == '"' || *from == '\\')
+            *to++ = '\\';
+    *to = 0;
+    start_event((Perfetto *)export, 'X', TRACK_ROUTINES, escaped, began, ended);
+    PUT(export, "\"address\":\"%s\"}}", profile_site_address(routine).text);
+}
+
 static void end(Export *export)
 {
     Perfetto *trace = (Perfetto *)export;
@@ -155,4 +183,5 @@ const ExportFormat export_perfetto = {.bytes = sizeof(Perfetto),
                                       .begin = begin,
                                       .on_span = on_span,
                                       .end = end,
-                                      .frame_ended = frame_ended};
+                                      .frame_ended = frame_ended,
+                                      .routine_ended = routine_ended};

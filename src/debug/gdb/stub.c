@@ -15,7 +15,12 @@
 /* Without this, GDB takes the target for its own host. */
 #define DESCRIPTION "<target><architecture>i386</architecture><osabi>none</osabi></target>"
 
-enum { MOST_DATA_BYTES = GDB_PACKET_BYTES / 2 - 1, NUMBER_OF_EIP = 8, NUMBER_OF_EFLAGS = 9 };
+enum {
+    MOST_DATA_BYTES = GDB_PACKET_BYTES / 2 - 1,
+    NUMBER_OF_ESP = 4,
+    NUMBER_OF_EIP = 8,
+    NUMBER_OF_EFLAGS = 9
+};
 
 /* GDB's i386, up to the SSE registers. */
 typedef struct GdbRegisters {
@@ -101,6 +106,7 @@ static void read_registers(GdbStub *stub, UNUSED const char *rest)
         .fop = x87->last.opcode,
     };
     memcpy(all.general, cpu.general, sizeof all.general);
+    all.general[NUMBER_OF_ESP] = cpu.stack_top;
     for (unsigned i = 0; i < X87_REGISTERS; i++) {
         Float80 value = x87_register(x87, x87_st(x87, i));
         memcpy(all.st[i], &value, sizeof all.st[i]);
@@ -127,6 +133,8 @@ static void write_register(GdbStub *stub, const char *rest)
     }
     if (number == NUMBER_OF_EIP)
         cpu.eip = value - cpu.bases[CS];
+    else if (number == NUMBER_OF_ESP)
+        cpu.general[number] += value - cpu.stack_top;
     else
         *(number == NUMBER_OF_EFLAGS ? &cpu.eflags : &cpu.general[number]) = value;
     reply_whether(stub, session_change(stub->session, set_registers, &cpu,

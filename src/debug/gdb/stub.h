@@ -1,6 +1,6 @@
 /*
  * The debugger as GDB's remote target, fed with bytes. GDB knows no segments, so every address is
- * linear, and so is its EIP.
+ * linear, and so are its EIP and ESP.
  */
 #pragma once
 

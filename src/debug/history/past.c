@@ -115,9 +115,10 @@ static Phrase name_sender(void *debugger, uint64_t access)
                                                 .event = note_access, .found = found_sender});
     if (!sender.found)
         return phrase("more than %s ago", phrase_count(searched, "clock").text);
-    Disassembly code = debug_disassemble(target_cpu(target), sender.place);
-    return phrase("at clock %" PRIu64 " by the instruction at %s, %s", sender.clock,
-                  code.address.text, code.text.text);
+    Disassembly code = debug_disassemble(target, sender.place);
+    return phrase("at clock %" PRIu64 " by the instruction at %s, %s%s%s", sender.clock,
+                  code.address.text, code.text.text, *code.where.text ? " in " : "",
+                  code.where.text);
 }
 
 SstPast history_of_voodoo(Debugger *debugger)

@@ -149,6 +149,7 @@ bool timeline_open(Timeline *timeline, Target live, Error *error)
 {
     *timeline = (Timeline){.live = live, .budget_bytes = BUDGET_BYTES};
     Target *twin = &timeline->twin;
+    twin->symbols = live.symbols;
     twin->inputs = &timeline->twin_inputs;
     if (live.machine) {
         machine_begin_history(live.machine);

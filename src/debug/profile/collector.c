@@ -24,6 +24,8 @@ struct SpanCollector {
     size_t cpu_count;
     CpuSpan step;             /* the latest, and how far the spans reach */
     ControlTransfer transfer; /* at the next step */
+    CallStack calls;
+    uint16_t cs;
     bool miss_pending;
 };
 
@@ -73,21 +75,6 @@ static void add_span(SpanCollector *collector, Clock until, CpuReason reason)
     collector->step.first = false;
 }
 
-static ControlTransfer transfer_by(const CpuStep *step)
-{
-    if (step->vector != CPU_NO_VECTOR)
-        return TRANSFER_CALL;
-    switch (step->op) {
-    case OP_CALL:
-    case OP_CALL_INDIRECT:
-    case OP_CALL_FAR: return TRANSFER_CALL;
-    case OP_RET:
-    case OP_RETF:
-    case OP_IRET: return TRANSFER_RETURN;
-    default: return TRANSFER_NONE;
-    }
-}
-
 /*
  * A load retires before its data arrives, and the next step stalls instead. This moves that stall
  * out of `counts` and marks it as the load's. If the step misses too, the misses share it equally.
@@ -104,6 +91,17 @@ static Clock add_load_wait(SpanCollector *collector, Clock clock, uint32_t count
     return clock;
 }
 
+static void follow_calls(SpanCollector *collector, const CpuStep *step)
+{
+    const Target *target = collector->target;
+    if (step->cs != collector->cs)
+        symbols_watch(target->symbols, target_cpu(target), step_place(step));
+    collector->cs = step->cs;
+    collector->transfer = call_stack_transfer(step);
+    if (collector->transfer != TRANSFER_NONE)
+        call_stack_follow(&collector->calls, target_cpu(target), step);
+}
+
 static void on_step(void *user, const CpuStep *step)
 {
     SpanCollector *collector = user;
@@ -112,16 +110,22 @@ static void on_step(void *user, const CpuStep *step)
     bool is_insn = step->kind == CPU_STEP_INSN;
     /* A wait to read comes before its instruction's step, and other waits come after. */
     bool same_place = step->kind == CPU_STEP_WAIT && !step->counts[REASON_VOODOO_READ];
-    collector->step = (CpuSpan){.until = collector->step.until,
-                                .place = same_place ? collector->step.place : step_place(step),
-                                .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
-                                .kind = step->kind,
-                                .first = true,
-                                .counts = is_insn && !step->unfinished,
-                                .transfer = collector->transfer,
-                                .port = step->port};
+    if (!same_place)
+        call_stack_arrive(&collector->calls, step->linear);
+    collector->step =
+        (CpuSpan){.until = collector->step.until,
+                  .place = same_place ? collector->step.place : step_place(step),
+                  .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
+                  .kind = step->kind,
+                  .first = true,
+                  .counts = is_insn && !step->unfinished,
+                  .transfer = same_place ? TRANSFER_NONE : collector->transfer,
+                  .depth = same_place ? collector->step.depth : (uint8_t)collector->calls.depth,
+                  .port = step->port};
     if (step->kind != CPU_STEP_WAIT)
-        collector->transfer = transfer_by(step);
+        follow_calls(collector, step);
+    else if (!same_place)
+        collector->transfer = TRANSFER_NONE;
 
     /* The timing model gives an instruction's clocks by reason, not their order. */
     Clock clock = step->clock, end = step->clock + step->clocks;
@@ -161,10 +165,19 @@ SpanCollector *profile_collector_open(Target *target)
                                 .vector = CPU_NO_VECTOR,
                                 .kind = CPU_STEP_WAIT,
                                 .port = CPU_NO_PORT};
-    if (target_cpu(target))
+    if (target_cpu(target)) {
+        symbols_search(target->symbols, target_cpu(target));
+        call_stack_recover(&collector->calls, target_cpu(target), target->symbols);
         collector->step.place = debug_next_place(target_cpu(target));
+        collector->step.depth = (uint8_t)collector->calls.depth;
+    }
     observe(collector, true);
     return collector;
+}
+
+const CallStack *profile_collector_calls(const SpanCollector *collector)
+{
+    return &collector->calls;
 }
 
 void profile_collector_add_listener(SpanCollector *collector, SpanListener listener)

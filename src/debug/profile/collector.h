@@ -21,6 +21,9 @@ typedef struct SpanCollector SpanCollector;
 SpanCollector *profile_collector_open(Target *target);
 void profile_collector_add_listener(SpanCollector *collector, SpanListener listener);
 
+/* The calls in progress at the latest step. */
+const CallStack *profile_collector_calls(const SpanCollector *collector);
+
 /* How far the next slice may go. */
 Clock profile_collector_slice(const SpanCollector *collector);
 

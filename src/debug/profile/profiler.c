@@ -16,13 +16,16 @@ static void note_ports(Profiler *profiler)
         profiler->ports[port] = *sst_ddr_port(target_sst(profiler->target), port);
 }
 
-Profiler *profiler_create(Target *target, const DdrParams *ddr)
+Profiler *profiler_create(Target *target, const DdrParams *ddr, const SpanCollector *collector,
+                          RoutineListener routines)
 {
     Profiler *profiler = alloc_zeroed(sizeof *profiler);
     profiler->target = target;
     profiler->ddr = *ddr;
     profiler->frames_a_row = 1;
-    profiler->hotspots = target->machine ? hotspots_create() : NULL;
+    profiler->hotspots = target->machine
+                             ? hotspots_create(target, profile_collector_calls(collector), routines)
+                             : NULL;
     profiler->heat = alloc_zeroed(sizeof(HeatMap));
     profiler->busiest_heat = alloc_zeroed(sizeof(HeatMap));
     profiler->frame_heat = alloc_zeroed(sizeof(HeatMap));
@@ -144,7 +147,7 @@ static void end_frame(Profiler *profiler, FrameEnd ending)
     frame->sums.flips = ending == ENDED_BY_FLIP;
     count_ports(profiler, &frame->sums);
     if (profiler->hotspots)
-        hotspots_end_frame(profiler->hotspots, target_cpu(profiler->target), frame->addresses);
+        hotspots_end_frame(profiler->hotspots, frame->addresses);
     keep_heat(profiler, ending == ENDED_BY_SWAP);
     keep_row(profiler, frame);
 
@@ -241,6 +244,8 @@ void profiler_finish(Profiler *profiler)
         profiler->frame.is_partial |= !trace_ended;
         end_frame(profiler, ENDED_BY_TIME);
     }
+    if (profiler->hotspots)
+        hotspots_finish(profiler->hotspots, profiler->began + profiler->total.clocks);
 }
 
 double profiler_frame_rate(const Profiler *profiler)

@@ -54,8 +54,9 @@ typedef struct Profiler {
     Clock triangle_causes[CAUSES];
 } Profiler;
 
-/* Borrows the target. Give it to a collector that opens at the same clock. */
-Profiler *profiler_create(Target *target, const DdrParams *ddr);
+/* Borrows the target. The collector has just been opened; add profiler_listener() to it. */
+Profiler *profiler_create(Target *target, const DdrParams *ddr, const SpanCollector *collector,
+                          RoutineListener routines);
 void profiler_destroy(Profiler *profiler);
 
 SpanListener profiler_listener(Profiler *profiler);

@@ -1,7 +1,7 @@
 /* A span is a run of clocks in which the state of neither the CPU nor the Voodoo changes. */
 #pragma once
 
-#include "debug/views/disassembly.h"
+#include "debug/symbols/call_stack.h"
 #include "sst/inspect.h"
 #include "sst/interval.h"
 
@@ -36,9 +36,6 @@ typedef struct VoodooSpan {
     bool host_reads;
 } VoodooSpan;
 
-/* How control reached an instruction. An interrupt counts as a call. */
-typedef enum { TRANSFER_NONE, TRANSFER_CALL, TRANSFER_RETURN } ControlTransfer;
-
 /* The clocks that one of the CPU's steps spends for one reason. */
 typedef struct CpuSpan {
     Clock until;
@@ -48,7 +45,8 @@ typedef struct CpuSpan {
     uint8_t kind;     /* a CpuStepKind */
     bool first;       /* of its step */
     bool counts;      /* as an instruction, which only a REP's last element does */
-    uint8_t transfer; /* a ControlTransfer */
+    uint8_t transfer; /* the ControlTransfer that led to its step */
+    uint8_t depth;    /* of the call stack */
     bool load_wait;   /* it waits for the load of the step before */
     int port;
 } CpuSpan;

@@ -1,13 +1,14 @@
 #include "debug/stepping/breakpoints.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "debug/stepping/expression.h"
 
 enum { REGISTER_ADDRESSES = 0x400 };
 
-static const char *const kind_names[] = {"code", "read",     "write", "access", "port",
-                                         "int",  "register", "pixel", "if"};
+static const char *const kind_names[] = {"code", "read",     "write", "access",   "port",
+                                         "int",  "register", "pixel", "triangle", "if"};
 
 static const char *kinds(size_t index)
 {
@@ -47,12 +48,32 @@ static bool more_before_if(const char *rest)
     return *word.text && !word_is(&word, "if");
 }
 
+/* A breakpoint on a plain symbol follows its program, which need not be loaded yet. */
+static bool take_address(const char **at, const Target *target, Breakpoint *to, uint32_t most,
+                         Error *error)
+{
+    const char *rest = *at;
+    Phrase word = word_take(&rest);
+    if (!target || to->kind == BREAK_PORT ||
+        word_find(word.text, debug_expression_names, &(size_t){0}) ||
+        (rest[strspn(rest, BLANKS)] && strchr("+-*/%&|^<>", rest[strspn(rest, BLANKS)])) ||
+        !symbols_find(target->symbols, word.text, &to->symbol))
+        return debug_expression_take_up_to(at, target, "an address", most, &to->first, error);
+    symbols_search(target->symbols, target_cpu(target));
+    to->name = word;
+    *at = rest;
+    return true;
+}
+
 static bool take_place(const char **at, const Target *target, Breakpoint *to, Error *error)
 {
     uint32_t most = to->kind == BREAK_PORT ? UINT16_MAX : UINT32_MAX;
     switch (to->kind) {
-    case BREAK_CODE:
-        return debug_expression_take_up_to(at, target, "an address", most, &to->first, error);
+    case BREAK_CODE: return take_address(at, target, to, most, error);
+    case BREAK_TRIANGLE:
+        return debug_expression_take_up_to(at, target, "a triangle's number", most, &to->first,
+                                           error) &&
+               (to->first || !target || error_set(error, "triangles count from 1"));
     case BREAK_INTERRUPT:
         return debug_expression_take_up_to(at, target, "a vector", UINT8_MAX, &to->first, error);
     case BREAK_REGISTER: return take_register(at, target, &to->first, error);
@@ -62,21 +83,21 @@ static bool take_place(const char **at, const Target *target, Breakpoint *to, Er
         *at += strspn(*at, BLANKS ",");
         return debug_expression_take_up_to(at, target, "Y", BITMAP_MAX_SIDE - 1, &to->y, error);
     default:
-        return debug_expression_take_up_to(at, target, "an address", most, &to->first, error) &&
+        return take_address(at, target, to, most, error) &&
                (!more_before_if(*at) ||
                 debug_expression_take_up_to(at, target, "a length", most, &to->count, error)) &&
                (to->count || !target || error_set(error, "a length must be at least 1"));
     }
 }
 
-static bool take_condition(const char *text, Breakpoint *breakpoint, Error *error)
+static bool take_condition(const char *text, const Target *target, Breakpoint *breakpoint,
+                           Error *error)
 {
-    uint64_t unused;
     text += strspn(text, BLANKS);
     breakpoint->condition = phrase("%s", text);
     if (strlen(text) >= sizeof(Phrase))
         return error_set(error, "a condition may have %zu characters", sizeof(Phrase) - 1);
-    return debug_expression_evaluate(text, NULL, &unused, error);
+    return debug_expression_check(text, target, error);
 }
 
 bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint,
@@ -86,22 +107,24 @@ bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *
     Phrase word = word_take(&rest);
     size_t kind = BREAK_CODE;
     if (!word_find(word.text, kinds, &kind)) {
-        /* Plain letters that are no address are a mistyped kind. */
-        uint64_t unused;
+        /* A name is a mistyped kind if an operand follows it, or if it is no symbol. */
+        bool has_operand = more_before_if(rest) && isalnum((uint8_t)rest[strspn(rest, BLANKS)]);
+        if (!strpbrk(word.text, "0123456789:[(+-*/&|") &&
+            (has_operand || !debug_expression_check(word.text, target, error)))
+            return word_choose(word.text, kinds,
+                               has_operand ? "kind of breakpoint" : "symbol or kind of breakpoint",
+                               &kind, error);
         rest = text;
         kind = BREAK_CODE;
-        if (!strpbrk(word.text, "0123456789:[(") &&
-            !debug_expression_take(&text, NULL, &unused, error))
-            return word_choose(word.text, kinds, "kind of breakpoint", &kind, error);
     }
     *breakpoint = (Breakpoint){.kind = kind, .count = 1};
     if (kind == BREAK_CONDITION)
-        return take_condition(rest, breakpoint, error);
+        return take_condition(rest, target, breakpoint, error);
     if (!take_place(&rest, target, breakpoint, error))
         return false;
     if (more_before_if(rest) || !*word_take(&rest).text)
         return words_end(rest, error);
-    return take_condition(rest, breakpoint, error);
+    return take_condition(rest, target, breakpoint, error);
 }
 
 Phrase debug_breakpoint_describe(const Breakpoint *breakpoint)
@@ -112,6 +135,10 @@ Phrase debug_breakpoint_describe(const Breakpoint *breakpoint)
         return phrase("if %s", breakpoint->condition.text);
     if (breakpoint->kind == BREAK_PIXEL)
         phrase_add(&text, " %" PRIu32 ",%" PRIu32, breakpoint->x, breakpoint->y);
+    else if (breakpoint->kind == BREAK_TRIANGLE)
+        phrase_add(&text, " %" PRIu32, breakpoint->first);
+    else if (*breakpoint->name.text)
+        phrase_add(&text, " %s", breakpoint->name.text);
     else if (breakpoint->kind == BREAK_REGISTER && name)
         phrase_add(&text, " %s", name);
     else

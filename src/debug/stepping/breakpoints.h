@@ -1,7 +1,7 @@
 /* Breakpoints: their kinds and their syntax. scanner.c tests them during a run. */
 #pragma once
 
-#include "session/target.h"
+#include "debug/symbols/symbols.h"
 #include "session/words.h"
 
 typedef enum {
@@ -13,14 +13,17 @@ typedef enum {
     BREAK_INTERRUPT,
     BREAK_REGISTER, /* from here on they need no CPU */
     BREAK_PIXEL,
+    BREAK_TRIANGLE,
     BREAK_CONDITION, /* when it becomes true */
 } BreakKind;
 
 typedef struct Breakpoint {
     unsigned number;
     BreakKind kind;
-    uint32_t first, count; /* linear addresses, or ports; or a vector, or a register's address */
+    uint32_t first, count; /* linear addresses, or ports; or a vector, a register or a triangle */
     uint32_t x, y;
+    Phrase name; /* of the symbol that stands in for `first`; empty if there is none */
+    SymbolAddress symbol;
     Phrase condition; /* empty if there is none */
 } Breakpoint;
 
@@ -38,6 +41,14 @@ const char *debug_breakpoint_words(size_t index);
 bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint,
                             Error *error);
 Phrase debug_breakpoint_describe(const Breakpoint *breakpoint);
+
+/* `first`, or where its symbol is now. False while the symbol's program is not in memory. */
+static inline bool debug_breakpoint_address(const Breakpoint *breakpoint, const Target *target,
+                                            uint32_t *address)
+{
+    *address = breakpoint->first;
+    return !*breakpoint->name.text || symbols_linear(target->symbols, breakpoint->symbol, address);
+}
 
 /* Gives it its number. Fails if there is no room, or if the target could never trigger it. */
 bool debug_breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, const Target *target,

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "debug/symbols/symbols.h"
 #include "session/words.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
@@ -16,6 +17,8 @@ typedef struct ExpressionParser {
     const Target *target; /* NULL where the value does not matter */
     Error *error;
     unsigned nesting;
+    bool searches;       /* all of memory, for a program that is not placed yet */
+    const Target *names; /* whose symbols may be named. With NULL, any name passes */
 } ExpressionParser;
 
 /* An operator comes before any that is a prefix of it. */
@@ -151,13 +154,38 @@ static bool number(ExpressionParser *parser, const Phrase *word, uint64_t *value
                      word->text);
 }
 
+/* A function, a variable, or FILE:LINE. */
+static bool symbol(ExpressionParser *parser, const Phrase *word, uint64_t *value)
+{
+    SymbolAddress address;
+    uint32_t linear = 0;
+    if (!parser->names)
+        return true;
+    Symbols *symbols = parser->names->symbols;
+    if (!symbols_find(symbols, word->text, &address))
+        return strchr(word->text, ':')
+                   ? error_set(parser->error, "the symbols have no code for %s", word->text)
+                   : word_choose(word->text, debug_expression_names, "name", &(size_t){0},
+                                 parser->error);
+    if (parser->target && !symbols_linear(symbols, address, &linear)) {
+        if (parser->searches)
+            symbols_search(symbols, target_cpu(parser->target));
+        if (!symbols_linear(symbols, address, &linear))
+            return error_set(parser->error, "%s is not in memory; `show symbols` says more",
+                             word->text);
+    }
+    *value = linear;
+    return true;
+}
+
 static bool named(ExpressionParser *parser, const Phrase *word, uint64_t *value)
 {
     size_t name;
     if ((word_is(word, "byte") || word_is(word, "word")) && skip(parser, "["))
         return memory(parser, word_is(word, "byte") ? 1 : 2, value);
-    if (!word_choose(word->text, debug_expression_names, "name", &name, parser->error) ||
-        (name < NAME_CLOCK && !has_cpu(parser)))
+    if (!word_find(word->text, debug_expression_names, &name))
+        return symbol(parser, word, value);
+    if (name < NAME_CLOCK && !has_cpu(parser))
         return false;
     if (name < NAME_SEGMENT || name >= NAME_EIP || !skip(parser, ":")) {
         *value = parser->target ? value_of(parser->target, name) : 0;
@@ -183,6 +211,11 @@ static bool plain_operand(ExpressionParser *parser, uint64_t *value)
                          *parser->at ? " before " : "", parser->at);
     if (parser->at[length] == ':' && strspn(parser->at, HEX_DIGITS) == length)
         return far_address(parser, value);
+    /* Compilers put dots in names, as in draw.part.0, and a file's name has one before its line. */
+    if (*parser->at > '9' && parser->at[length] == '.') {
+        length = strspn(parser->at, LETTERS ".");
+        length += parser->at[length] == ':' ? 1 + strspn(parser->at + length + 1, "0123456789") : 0;
+    }
     Phrase word = phrase("%.*s", (int)length, parser->at);
     parser->at += length;
     return *word.text <= '9' ? number(parser, &word, value) : named(parser, &word, value);
@@ -253,7 +286,7 @@ static bool binary(ExpressionParser *parser, unsigned precedence, uint64_t *valu
 
 bool debug_expression_take(const char **at, const Target *target, uint64_t *value, Error *error)
 {
-    ExpressionParser parser = {*at, target, error, 0};
+    ExpressionParser parser = {*at, target, error, .searches = true, .names = target};
     bool ok = binary(&parser, 1, value);
     *at = parser.at;
     return ok;
@@ -263,6 +296,19 @@ bool debug_expression_evaluate(const char *text, const Target *target, uint64_t 
                                Error *error)
 {
     return debug_expression_take(&text, target, value, error) && words_end(text, error);
+}
+
+bool debug_expression_check(const char *text, const Target *target, Error *error)
+{
+    ExpressionParser parser = {text, NULL, error, .names = target};
+    return binary(&parser, 1, &(uint64_t){0}) && words_end(parser.at, error);
+}
+
+bool debug_expression_holds(const char *text, const Target *target)
+{
+    uint64_t value;
+    Error unused;
+    return binary(&(ExpressionParser){text, target, &unused, .names = target}, 1, &value) && value;
 }
 
 bool debug_expression_take_up_to(const char **at, const Target *target, const char *what,

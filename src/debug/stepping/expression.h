@@ -1,6 +1,6 @@
 /*
  * Expressions, as in C, over unsigned 64-bit numbers: registers, counts, memory as [ADDRESS],
- * word[...] and byte[...], and addresses as SEGMENT:OFFSET. docs/debugger.md lists them.
+ * word[...] and byte[...], symbols, and addresses as SEGMENT:OFFSET. docs/debugger.md lists them.
  */
 #pragma once
 
@@ -18,6 +18,11 @@ bool debug_expression_take(const char **at, const Target *target, uint64_t *valu
 /* The same, for text that holds nothing else. */
 bool debug_expression_evaluate(const char *text, const Target *target, uint64_t *value,
                                Error *error);
+
+/* Checks the syntax, and that the target, if there is one, has the symbols that are named. */
+bool debug_expression_check(const char *text, const Target *target, Error *error);
+/* For a condition. One that cannot be evaluated, such as one on unmapped memory, is false. */
+bool debug_expression_holds(const char *text, const Target *target);
 
 /* As debug_expression_take(), for a value that must not exceed `most`. `what` names it. */
 bool debug_expression_take_up_to(const char **at, const Target *target, const char *what,

@@ -10,7 +10,7 @@ enum { UNITS = UNIT_STALL + 1, FIRST_PLACE_WORD = SST_REASONS + REASON_COUNT };
 const char *debug_motion_unit_name(size_t unit)
 {
     static const char *const names[UNITS] = {"clock",    "insn",  "call", "return", "command",
-                                             "triangle", "pixel", "swap", "stall"};
+                                             "triangle", "pixel", "swap", "frame",  "stall"};
     return CHOICE_IN(names, unit);
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     UNIT_TRIANGLE,
     UNIT_PIXEL,
     UNIT_SWAP,
+    UNIT_FRAME, /* a swap, or a flip of the VGA's page */
     UNIT_STALL,
 } StepUnit;
 
@@ -60,11 +61,11 @@ static inline bool unit_is_counted(StepUnit unit)
 /* 0 for those that the Voodoo does not count. */
 static inline uint64_t units_in(const SstProgress *progress, StepUnit unit)
 {
-    return unit == UNIT_COMMAND    ? progress->commands
-           : unit == UNIT_TRIANGLE ? progress->triangles
-           : unit == UNIT_PIXEL    ? progress->pixels
-           : unit == UNIT_SWAP     ? progress->swaps
-                                   : 0;
+    return unit == UNIT_COMMAND                      ? progress->commands
+           : unit == UNIT_TRIANGLE                   ? progress->triangles
+           : unit == UNIT_PIXEL                      ? progress->pixels
+           : unit == UNIT_SWAP || unit == UNIT_FRAME ? progress->swaps
+                                                     : 0;
 }
 
 static inline bool unit_is_code(StepUnit unit)

@@ -1,21 +1,17 @@
 #include "debug/stepping/scanner.h"
 
 #include "debug/stepping/expression.h"
+#include "debug/symbols/call_stack.h"
 
 #define FOR_EACH_BREAKPOINT(scanner, breakpoint)                                                   \
     for (const Breakpoint *(breakpoint) = (scanner)->breakpoints->list;                            \
          (breakpoint) < (scanner)->breakpoints->list + (scanner)->breakpoints->count;              \
          (breakpoint)++)
 
-/* A condition that cannot be evaluated, such as one on unmapped memory, is false. */
 static bool condition_holds(const Scanner *scanner, const Breakpoint *breakpoint)
 {
-    uint64_t value;
-    Error unused;
     return !*breakpoint->condition.text ||
-           (debug_expression_evaluate(breakpoint->condition.text, scanner->target, &value,
-                                      &unused) &&
-            value);
+           debug_expression_holds(breakpoint->condition.text, scanner->target);
 }
 
 static void trigger(const Scanner *scanner, ScanHit *hit, const Breakpoint *breakpoint,
@@ -28,16 +24,19 @@ static void trigger(const Scanner *scanner, ScanHit *hit, const Breakpoint *brea
     hit->data = data;
 }
 
-static bool overlaps(const Breakpoint *breakpoint, uint32_t first, uint32_t count)
+static bool overlaps(const Scanner *scanner, const Breakpoint *breakpoint, uint32_t first,
+                     uint32_t count)
 {
-    return first - breakpoint->first < breakpoint->count || breakpoint->first - first < count;
+    uint32_t address;
+    return debug_breakpoint_address(breakpoint, scanner->target, &address) &&
+           (first - address < breakpoint->count || address - first < count);
 }
 
 static void check_accesses(Scanner *scanner, const Breakpoint *breakpoint,
                            const CpuAccess *accesses, unsigned count, bool written)
 {
     for (unsigned i = 0; i < count; i++)
-        if (overlaps(breakpoint, accesses[i].linear, accesses[i].size))
+        if (overlaps(scanner, breakpoint, accesses[i].linear, accesses[i].size))
             trigger(scanner, &scanner->at_end, breakpoint, accesses[i].linear, written);
 }
 
@@ -49,7 +48,7 @@ static void check_step(Scanner *scanner, const Breakpoint *breakpoint, const Cpu
     if (kind == BREAK_READ || kind == BREAK_ACCESS)
         check_accesses(scanner, breakpoint, step->loads, step->load_count, false);
     if (kind == BREAK_PORT && step->port != CPU_NO_PORT &&
-        overlaps(breakpoint, (uint32_t)step->port, step->port_bytes))
+        overlaps(scanner, breakpoint, (uint32_t)step->port, step->port_bytes))
         trigger(scanner, &scanner->at_end, breakpoint, (uint32_t)step->port, step->port_written);
     if (kind == BREAK_INTERRUPT && step->vector == (int)breakpoint->first)
         trigger(scanner, &scanner->at_end, breakpoint, step->linear, 0);
@@ -57,10 +56,8 @@ static void check_step(Scanner *scanner, const Breakpoint *breakpoint, const Cpu
 
 static int depth_change(const CpuStep *step)
 {
-    if (step->vector != CPU_NO_VECTOR)
-        return 1;
-    return (step->op == OP_CALL || step->op == OP_CALL_INDIRECT || step->op == OP_CALL_FAR) -
-           (step->op == OP_RET || step->op == OP_RETF || step->op == OP_IRET);
+    ControlTransfer transfer = call_stack_transfer(step);
+    return transfer == TRANSFER_RETURN ? -1 : transfer != TRANSFER_NONE;
 }
 
 static void count_stall(ScanHit *hit, unsigned place, unsigned reason)
@@ -137,7 +134,17 @@ static void poll_voodoo(Scanner *scanner, ScanHit *hit)
     const Sst *sst = target_sst(scanner->target);
     const Motion *motion = &scanner->motion;
     uint64_t before = units_in(&scanner->progress, motion->unit);
+    uint64_t triangles = scanner->progress.triangles;
     scanner->progress = sst_progress(sst);
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    if (breakpoint->kind == BREAK_TRIANGLE && triangles < breakpoint->first &&
+        breakpoint->first <= scanner->progress.triangles)
+        trigger(scanner, hit, breakpoint, 0, 0);
+    if (motion->unit == UNIT_FRAME) {
+        uint64_t flips = target_flips(scanner->target).count;
+        hit->counts |= flips > scanner->flips && target_shows_vga(scanner->target);
+        scanner->flips = flips;
+    }
     hit->counts |= units_in(&scanner->progress, motion->unit) > before;
     for (SstStage stage = 0; motion->stalls.stages >> stage; stage++)
         if (bit(motion->stalls.stages, stage))
@@ -173,6 +180,9 @@ static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, ScanHit *hit)
         hit->data = scanner->at_end.data;
     }
     scanner->at_end.breakpoint = NULL;
+    if (scanner->watches_symbols)
+        symbols_watch(scanner->target->symbols, target_cpu(scanner->target),
+                      debug_next_place(target_cpu(scanner->target)));
     poll_conditions(scanner, hit);
     if (cpu->unfinished)
         return;
@@ -181,13 +191,25 @@ static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, ScanHit *hit)
     hit->counts |=
         scanner->motion.unit == UNIT_INSN || (unit_is_code(scanner->motion.unit) && begins);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
-    if (breakpoint->kind == BREAK_CODE && breakpoint->first == cpu->linear && begins)
+    if (breakpoint->kind == BREAK_CODE && begins && overlaps(scanner, breakpoint, cpu->linear, 1))
         trigger(scanner, hit, breakpoint, cpu->linear, 0);
+}
+
+/* At most one triangle begins in a clock, so a distant one needs no look at each clock. */
+static Clock clocks_to_triangle(const Scanner *scanner)
+{
+    Clock clocks = CLOCK_HZ;
+    FOR_EACH_BREAKPOINT(scanner, breakpoint)
+    if (breakpoint->kind == BREAK_TRIANGLE && breakpoint->first > scanner->progress.triangles)
+        clocks = MIN(clocks, breakpoint->first - scanner->progress.triangles);
+    return clocks;
 }
 
 static Clock next_of_interest(const Scanner *scanner, const CpuStatus *cpu, Clock now)
 {
     const Target *target = scanner->target;
+    if (scanner->only_counts_triangles)
+        return MAX(MIN(now + clocks_to_triangle(scanner), input_log_next(target->inputs)), now + 1);
     if (!target->machine || (scanner->follows_voodoo && !scanner->progress.at_rest))
         return now + 1;
     Clock next = cpu->busy_until;
@@ -251,15 +273,24 @@ void debug_scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
         .follows_voodoo =
             motion->unit == UNIT_STALL ? motion->stalls.stages : motion->unit >= UNIT_COMMAND,
         .progress = sst_progress(sst),
+        .flips = target_flips(target).count,
+        .only_counts_triangles = motion->unit == UNIT_CLOCK,
         .in_step = cpu.busy_until > target_clock(target),
     };
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     {
-        bool on_voodoo = breakpoint->kind == BREAK_REGISTER || breakpoint->kind == BREAK_PIXEL;
-        scanner->observes_voodoo |= on_voodoo;
+        bool on_event = breakpoint->kind == BREAK_REGISTER || breakpoint->kind == BREAK_PIXEL;
+        bool on_voodoo = on_event || breakpoint->kind == BREAK_TRIANGLE;
+        scanner->observes_voodoo |= on_event;
+        scanner->only_counts_triangles &= breakpoint->kind == BREAK_TRIANGLE;
+        scanner->watches_symbols |=
+            target->symbols && (*breakpoint->name.text || *breakpoint->condition.text);
         scanner->follows_voodoo |= on_voodoo || !target->machine;
         scanner->follows_cpu |= !on_voodoo && target->machine;
     }
+    /* A twin starts earlier than the live machine, perhaps before a program was loaded. */
+    if (scanner->watches_symbols)
+        symbols_update(target->symbols, target_cpu(target), cpu.linear);
     for (unsigned place = 0; place <= PLACE_CPU; place++)
         scanner->runs[place] =
             (StallRun){place == PLACE_CPU ? cpu.waits : sst_reason(sst, place), CLOCK_NEVER};

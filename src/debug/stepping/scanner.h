@@ -26,9 +26,10 @@ typedef struct Scanner {
     Target *target;
     Motion motion;
     const Breakpoints *breakpoints;
-    bool follows_cpu, follows_voodoo, observes_voodoo;
+    bool follows_cpu, follows_voodoo, observes_voodoo, watches_symbols, only_counts_triangles;
 
     SstProgress progress;
+    uint64_t flips;
     StallRun runs[PLACE_CPU + 1];
     uint64_t true_conditions; /* a bit for each breakpoint */
     int depth;

@@ -39,6 +39,10 @@ static Phrase name_unit(Debugger *debugger)
     case UNIT_TRIANGLE: return phrase("triangle %" PRIu64 " begins", progress.triangles);
     case UNIT_PIXEL: return sst_name_last_pixel(sst);
     case UNIT_SWAP: return phrase("swap %" PRIu64 " is shown", progress.swaps);
+    case UNIT_FRAME:
+        return target_shows_vga(debugger_target(debugger))
+                   ? phrase("the VGA flips its page")
+                   : phrase("swap %" PRIu64 " is shown", progress.swaps);
     case UNIT_STALL:
         return phrase("%s stalls for %s", debug_motion_place_name(hit->place),
                       hit->place == PLACE_CPU ? cpu_reason_name(hit->reason)
@@ -70,6 +74,8 @@ void debugger_print_stop(Debugger *debugger)
     CpuStatus cpu = cpu_status(target_cpu(target));
     if (cpu.asleep || cpu.interrupted)
         fprintf(out, "  next  %s\n", cpu.asleep ? "halted, until an interrupt" : "an interrupt");
-    fprintf(out, "  %s  %s\n", cpu.asleep || cpu.interrupted ? "then" : "next",
-            debug_disassemble_next(target_cpu(target)).line.text);
+    Disassembly next = debug_disassemble_next(target);
+    fprintf(out, "  %s  %s\n", cpu.asleep || cpu.interrupted ? "then" : "next", next.line.text);
+    if (*next.where.text)
+        fprintf(out, "  in    %s\n", next.where.text);
 }

@@ -1,5 +1,6 @@
 #include "debug/views/code.h"
 
+#include "debug/symbols/symbols.h"
 #include "debug/views/disassembly.h"
 
 enum { ROW_BYTES = 16 };
@@ -18,9 +19,10 @@ void view_memory(const Cpu *cpu, uint32_t address, uint32_t bytes, FILE *out)
     }
 }
 
-void view_code(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out)
+void view_code(const Target *target, uint32_t address, uint32_t count, FILE *out)
 {
-    CodePlace place = debug_next_place(cpu);
+    CodePlace place = debug_next_place(target_cpu(target));
+    SymbolPlace before = {0};
     uint32_t next = place.linear;
     place.eip += address - next;
     place.linear = address;
@@ -30,7 +32,11 @@ void view_code(const Cpu *cpu, uint32_t address, uint32_t count, FILE *out)
         place.eip = address - ((uint32_t)place.cs << 4);
     }
     for (unsigned length = 1; count && length; count--) {
-        Disassembly code = debug_disassemble(cpu, place);
+        Disassembly code = debug_disassemble(target, place);
+        SymbolPlace symbol = symbols_at(target->symbols, place.linear);
+        if (symbol.name && (symbol.name != before.name || symbol.line != before.line))
+            fprintf(out, "%s:\n", code.where.text);
+        before = symbol;
         fprintf(out, "%s %s\n", place.linear == next ? ">" : " ", code.line.text);
         length = code.length;
         place.eip += length;

@@ -1,7 +1,7 @@
 /* Instructions as text. A build without Zydis shows their bytes only. */
 #pragma once
 
-#include "cpu/inspect.h"
+#include "session/target.h"
 
 typedef struct CodePlace {
     uint16_t cs;
@@ -12,15 +12,17 @@ typedef struct CodePlace {
 typedef struct Disassembly {
     unsigned length; /* 0 where there is no RAM */
     Phrase address;  /* "0008:00001234" */
-    Phrase text;     /* "mov eax, [esi]" */
+    Phrase text;     /* "call 0x00001280 <draw>" */
     Phrase line;     /* both, with the bytes between them */
+    Phrase where;    /* "main+0x12 (menu.c:40)"; empty without a symbol */
 } Disassembly;
 
 /* Of what memory holds now. */
-Disassembly debug_disassemble(const Cpu *cpu, CodePlace place);
+Disassembly debug_disassemble(const Target *target, CodePlace place);
 
 CodePlace debug_next_place(const Cpu *cpu);
-Disassembly debug_disassemble_next(const Cpu *cpu);
+Disassembly debug_disassemble_next(const Target *target);
+Phrase debug_place_address(CodePlace place);
 
 static inline CodePlace step_place(const CpuStep *step)
 {

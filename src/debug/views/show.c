@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "debug/symbols/symbols.h"
 #include "debug/views/devices.h"
 #include "debug/views/disassembly.h"
 #include "debug/views/why.h"
@@ -10,12 +11,12 @@ enum { COLUMNS = 80 };
 
 static void show_cpu_stage(Debugger *debugger, FILE *out)
 {
-    const Cpu *cpu = target_cpu(debugger_target(debugger));
+    const Target *target = debugger_target(debugger);
     CpuActivity activity = view_cpu_activity(debugger);
     bool stalled = activity.reason != REASON_EXECUTING && activity.reason != REASON_HALTED;
     fprintf(out, "%c %-13s %-18s %s\n", stalled ? '!' : ' ', "cpu",
             cpu_reason_name(activity.reason),
-            *activity.name.text ? activity.name.text : debug_disassemble_next(cpu).address.text);
+            *activity.name.text ? activity.name.text : debug_disassemble_next(target).address.text);
 }
 
 static void show_pipeline(Debugger *debugger, FILE *out)
@@ -36,18 +37,18 @@ static void show_triangles(Debugger *debugger, FILE *out)
 
 static void show_insns(Debugger *debugger, FILE *out)
 {
-    const Cpu *cpu = target_cpu(debugger_target(debugger));
+    const Target *target = debugger_target(debugger);
     PastSteps steps = history_steps(debugger);
     for (unsigned i = steps.count; i--;) {
         const CpuStep *step = &steps.list[i].step;
         Phrase reasons = view_step_reasons(step);
         int room = COLUMNS - 1 - (int)strlen(reasons.text);
-        if (fprintf(out, "%11" PRIu64 "  %-42s", step->clock, view_step_name(cpu, step).text) >
+        if (fprintf(out, "%11" PRIu64 "  %-42s", step->clock, view_step_name(target, step).text) >
             room)
             fprintf(out, "\n%*s", MAX(room, 0), "");
         fprintf(out, " %s\n", reasons.text);
     }
-    Disassembly next = debug_disassemble_next(cpu);
+    Disassembly next = debug_disassemble_next(target);
     fprintf(out, "%11s  %s %s\n", "next", next.address.text, next.text.text);
 }
 
@@ -71,6 +72,19 @@ static void show_breakpoints(Debugger *debugger, FILE *out)
         fprintf(out, "%3u  %s\n", one->number, debug_breakpoint_describe(one).text);
     if (!all->count)
         fputs("There are no breakpoints.\n", out);
+}
+
+static void show_symbols(Debugger *debugger, FILE *out)
+{
+    const Target *target = debugger_target(debugger);
+    SymbolFileStatus file;
+    symbols_search(target->symbols, target_cpu(target));
+    for (size_t i = 0; symbols_file_status(target->symbols, i, &file); i++)
+        fprintf(out, "%s: %s, %s, %s\n", file.path, phrase_count(file.symbols, "symbol").text,
+                phrase_count(file.lines, "line").text,
+                file.is_placed ? phrase("at base 0x%" PRIX32, file.base).text : "not in memory");
+    if (!target->symbols)
+        fputs("There are no symbols; start with --symbols FILE.\n", out);
 }
 
 static void show_state(Debugger *debugger, FILE *out)
@@ -123,6 +137,8 @@ static const DebugView views[] = {
      .needs_cpu = true, .needs_exact = true},
     {"counters", "The report's counters that are not zero", .of_all = show_counters},
     {"breakpoints", "The breakpoints, with their numbers", .of_all = show_breakpoints},
+    {"symbols", "The symbol files, and where their programs are loaded", .of_all = show_symbols,
+     .needs_cpu = true},
     {"state", "The clock and crc_state", .of_all = show_state},
     {"history", "How far back it reaches, and in how much memory", .of_all = show_history},
     {"pic", "The interrupt controllers", .needs_cpu = true},

@@ -21,12 +21,20 @@ Phrase view_step_reasons(const CpuStep *step)
     return text;
 }
 
-Phrase view_step_name(const Cpu *cpu, const CpuStep *step)
+Phrase view_step_name(const Target *target, const CpuStep *step)
 {
-    Disassembly code = debug_disassemble(cpu, step_place(step));
+    Disassembly code = debug_disassemble(target, step_place(step));
     return step->kind == CPU_STEP_HANDLER
                ? phrase("%s interrupt 0x%02X", code.address.text, step->vector)
                : phrase("%s %s", code.address.text, code.text.text);
+}
+
+static Phrase name_with_routine(const WhyContext *why, const CpuStep *step)
+{
+    const Target *target = debugger_target(why->debugger);
+    Phrase name = view_step_name(target, step),
+           where = debug_disassemble(target, step_place(step)).where;
+    return *where.text ? phrase("%s in %s", name.text, where.text) : name;
 }
 
 static void explain_miss(const WhyContext *why, CpuCacheName name, uint32_t line, Clock missed)
@@ -44,7 +52,7 @@ static void explain_miss(const WhyContext *why, CpuCacheName name, uint32_t line
         return;
     }
     Phrase when = phrase_count(missed - past.departure.clock, "clock");
-    Phrase where = view_step_name(why->cpu, &past.departure);
+    Phrase where = name_with_routine(why, &past.departure);
     if (!evicted) {
         prose(why->out, "cause", "%s %s invalidated it %s earlier, at %s.", kind.text,
               invalidators[name], when.text, where.text);
@@ -69,7 +77,7 @@ static bool explain_fill_by(const WhyContext *why, const PastStep *past, CpuReas
     prose(why->out, cpu_reason_name(reason), "%s 0x%" PRIX32 " missed the %s%s%s.",
           name == CPU_TLB ? "Page" : "Line", past->filled[name], cpu_cache(why->cpu, name).title,
           past == why->steps.list ? "" : ", at ",
-          past == why->steps.list ? "" : view_step_name(why->cpu, &past->step).text);
+          past == why->steps.list ? "" : name_with_routine(why, &past->step).text);
     explain_miss(why, name, past->filled[name], past->step.clock);
     return true;
 }
@@ -167,10 +175,10 @@ static CpuActivity activity_of(const WhyContext *why)
     const CpuStep *step = &why->steps.list[0].step;
     CpuActivity activity = {cpu_status(why->cpu).waits, {""}};
     if (activity.reason == REASON_VOODOO_READ) {
-        Disassembly next = debug_disassemble_next(why->cpu);
+        Disassembly next = debug_disassemble_next(debugger_target(why->debugger));
         activity.name = phrase("%s %s", next.address.text, next.text.text);
     } else if (why->steps.count) {
-        activity.name = view_step_name(why->cpu, step);
+        activity.name = view_step_name(debugger_target(why->debugger), step);
     }
     if (activity.reason == REASON_EXECUTING && why->steps.count)
         activity.reason = debugger_stall_place(why->debugger) == PLACE_CPU
@@ -198,8 +206,9 @@ static CpuReason explain_cpu(Debugger *debugger)
               phrase_count(target_clock(debugger_target(debugger)) - status.busy_until, "clock")
                   .text);
     else if (why.steps.count)
-        prose(why.out, "cpu", "%s takes %s from clock %" PRIu64 ": %s.", activity.name.text,
-              phrase_count(step->clocks, "clock").text, step->clock, view_step_reasons(step).text);
+        prose(why.out, "cpu", "%s takes %s from clock %" PRIu64 ": %s.",
+              name_with_routine(&why, step).text, phrase_count(step->clocks, "clock").text,
+              step->clock, view_step_reasons(step).text);
     else
         prose(why.out, "cpu", "It has begun no instruction lately.");
     if (activity.reason != REASON_EXECUTING)

@@ -17,4 +17,4 @@ CpuActivity view_cpu_activity(Debugger *debugger);
 /* "executing 2, l2_miss 44" */
 Phrase view_step_reasons(const CpuStep *step);
 /* The instruction, or what stands in its place. */
-Phrase view_step_name(const Cpu *cpu, const CpuStep *step);
+Phrase view_step_name(const Target *target, const CpuStep *step);
