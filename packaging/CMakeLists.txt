@@ -9,6 +9,11 @@ install(FILES z486xl.zsh DESTINATION ${share}/zsh/site-functions RENAME _z486xl)
 install(FILES z486xl.desktop DESTINATION ${share}/applications)
 install(FILES z486xl.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 
+set(Z486XL_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "Where to install the Python module")
+install(DIRECTORY ../bindings/python/z486xl DESTINATION ${Z486XL_PYTHON_FOLDER}
+        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../bindings/systemverilog DESTINATION ${share}/z486xl)
+
 install(DIRECTORY ../docs ../examples TYPE DOC PATTERN build EXCLUDE)
 install(FILES ../LICENSE ../NOTICE TYPE DOC)
 install(FILES ../README.md TYPE DOC OPTIONAL)

@@ -31,6 +31,25 @@ enum { Z486XL_MOUSE_LEFT = 1, Z486XL_MOUSE_RIGHT = 2, Z486XL_MOUSE_MIDDLE = 4 };
 void z486xl_machine_key(Z486xlMachine *machine, uint8_t usage, bool down);
 void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned buttons);
 
+/* Presses the reset button. */
+void z486xl_machine_reset(Z486xlMachine *machine);
+
+/*
+ * "none" ejects. The drive must exist: give the option "floppy" or "cd", if only as "none". After
+ * a failure, what was in the drive stays there.
+ */
+bool z486xl_machine_change_floppy(Z486xlMachine *machine, const char *path, Z486xlError *error);
+bool z486xl_machine_change_cd(Z486xlMachine *machine, const char *path, Z486xlError *error);
+
+/*
+ * RAM, by physical address, with the ROMs in their place. Neither takes a clock or reaches the
+ * VGA's memory. They fail past the end of RAM, and a write fails where there is ROM or the VGA.
+ */
+bool z486xl_machine_read_memory(Z486xlMachine *machine, uint32_t address, void *data, size_t size,
+                                Z486xlError *error);
+bool z486xl_machine_write_memory(Z486xlMachine *machine, uint32_t address, const void *data,
+                                 size_t size, Z486xlError *error);
+
 /* What the monitor shows: the VGA or the Voodoo. */
 Z486xlFrame z486xl_machine_frame(Z486xlMachine *machine);
 

@@ -1,11 +1,11 @@
 /*
- * Replays of SpinalVoodoo traces on the Voodoo alone. Replays share nothing, so each may run on a
- * thread of its own.
+ * SpinalVoodoo's traces: replays on the Voodoo alone, and their accesses one by one for a bench.
+ * Handles share nothing, so each may run on a thread of its own.
  */
 #ifndef Z486XL_TRACE_H
 #define Z486XL_TRACE_H
 
-#include "z486xl/common.h"
+#include "z486xl/voodoo.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +33,26 @@ Z486xlFrame z486xl_replay_frame(Z486xlReplay *replay);
 
 /* The numbers of the report, by the report's names. */
 void z486xl_replay_counters(Z486xlReplay *replay, Z486xlCounterFn *counter, void *user);
+
+typedef struct Z486xlTrace Z486xlTrace;
+
+/* `path` is as for a replay. */
+Z486xlTrace *z486xl_trace_open(const char *path, Z486xlError *error);
+void z486xl_trace_close(Z486xlTrace *trace);
+
+/* The state.bin that the trace begins from, for z486xl_voodoo_load_state(), or NULL. */
+const char *z486xl_trace_state_path(const Z486xlTrace *trace);
+
+typedef enum {
+    Z486XL_TRACE_DAMAGED = -1, /* the error says how */
+    Z486XL_TRACE_END,
+    Z486XL_TRACE_ACCESS,
+    Z486XL_TRACE_ACCESS_WHEN_IDLE, /* a replay offers this one only once the card is not busy */
+} Z486xlTraceStep;
+
+/* Gives the next access. A record that repeats is given as often, and markers are left out. */
+Z486xlTraceStep z486xl_trace_next(Z486xlTrace *trace, Z486xlVoodooAccess *access,
+                                  Z486xlError *error);
 
 #ifdef __cplusplus
 }

@@ -17,6 +17,12 @@ typedef struct Z486xlVoodoo Z486xlVoodoo;
 Z486xlVoodoo *z486xl_voodoo_create(const Z486xlConfig *config, Z486xlError *error);
 void z486xl_voodoo_destroy(Z486xlVoodoo *voodoo);
 
+/* Starts again at clock 0, with empty memories. An observer stays. */
+void z486xl_voodoo_reset(Z486xlVoodoo *voodoo);
+
+/* Resets, and then loads SpinalVoodoo's state.bin. A failure changes nothing. */
+bool z486xl_voodoo_load_state(Z486xlVoodoo *voodoo, const char *path, Z486xlError *error);
+
 /* The number of the clock that the next tick carries out, from 0. */
 uint64_t z486xl_voodoo_clock(const Z486xlVoodoo *voodoo);
 
@@ -43,6 +49,32 @@ typedef struct Z486xlVoodooReply {
  * accepted until the clock after its answer.
  */
 Z486xlVoodooReply z486xl_voodoo_tick(Z486xlVoodoo *voodoo, const Z486xlVoodooAccess *access);
+
+/*
+ * These three equal a loop of ticks, and are much quicker. The first offers an access until it is
+ * accepted, and returns a read's answer, or 0. It drops the answer to a read that a tick left open.
+ */
+uint32_t z486xl_voodoo_access(Z486xlVoodoo *voodoo, const Z486xlVoodooAccess *access);
+void z486xl_voodoo_run(Z486xlVoodoo *voodoo, uint64_t clocks);
+void z486xl_voodoo_run_until_idle(Z486xlVoodoo *voodoo);
+
+/* The card's two memories, of 8 MiB each. */
+typedef enum { Z486XL_MEMORY_FRAME_BUFFER, Z486XL_MEMORY_TEXTURE } Z486xlMemory;
+
+/* These take no clocks. They fail past a memory's end, and a write fails while the card is busy. */
+bool z486xl_voodoo_read_memory(Z486xlVoodoo *voodoo, Z486xlMemory memory, uint32_t offset,
+                               void *data, size_t size, Z486xlError *error);
+bool z486xl_voodoo_write_memory(Z486xlVoodoo *voodoo, Z486xlMemory memory, uint32_t offset,
+                                const void *data, size_t size, Z486xlError *error);
+
+/*
+ * Receives one event, as a line of an event log has it (docs/traces.md): its clock, its name, such
+ * as "retire", and its values between tabs. It must not call the Voodoo.
+ */
+typedef void Z486xlEventFn(void *user, uint64_t clock, const char *name, const char *values);
+
+/* NULL stops it. Observing never changes a run, but exact timing then takes its slow path. */
+void z486xl_voodoo_observe(Z486xlVoodoo *voodoo, Z486xlEventFn *event, void *user);
 
 typedef enum {
     Z486XL_BUFFER_DISPLAYED,

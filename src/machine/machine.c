@@ -84,6 +84,42 @@ void z486xl_machine_mouse(Z486xlMachine *machine, int right, int down, unsigned 
     board_input(machine->board, &(Input){INPUT_MOUSE, .x = right, .y = down, .buttons = buttons});
 }
 
+void z486xl_machine_reset(Z486xlMachine *machine)
+{
+    board_input(machine->board, &(Input){.kind = INPUT_RESET});
+}
+
+static bool check_in_ram(const Memory *memory, uint32_t address, size_t size, Error *error)
+{
+    return (address <= memory->ram_bytes && size <= memory->ram_bytes - address) ||
+           error_set(error, "%zu bytes at 0x%X reach past the end of RAM", size, address);
+}
+
+bool z486xl_machine_read_memory(Z486xlMachine *machine, uint32_t address, void *data, size_t size,
+                                Z486xlError *error)
+{
+    const Memory *memory = &machine->board->memory;
+    if (!check_in_ram(memory, address, size, error))
+        return false;
+    if (size)
+        memcpy(data, memory->ram + address, size);
+    return true;
+}
+
+/* As by DMA, so that the CPU drops what it has cached or decoded there. */
+bool z486xl_machine_write_memory(Z486xlMachine *machine, uint32_t address, const void *data,
+                                 size_t size, Z486xlError *error)
+{
+    enum { UPPER_MEMORY = 0xA0000, EXTENDED_MEMORY = 0x100000 };
+    Memory *memory = &machine->board->memory;
+    if (!check_in_ram(memory, address, size, error))
+        return false;
+    if (address < EXTENDED_MEMORY && address + size > UPPER_MEMORY)
+        return error_set(error, "A0000 to FFFFF hold the VGA and the ROMs, and cannot be written");
+    memory_dma_write(memory, address, data, (uint32_t)size);
+    return true;
+}
+
 void machine_input(Machine *machine, const Input *input)
 {
     board_input(machine->board, input);
@@ -186,7 +222,7 @@ bool machine_flush_disks(Machine *machine, Error *error)
     return disk_flush(media->floppy, error) && ok;
 }
 
-bool machine_change_floppy(Machine *machine, const char *path, Error *error)
+bool z486xl_machine_change_floppy(Machine *machine, const char *path, Error *error)
 {
     Board *board = machine->board;
     if (!board->media.has_floppy_drive)
@@ -206,7 +242,7 @@ bool machine_change_floppy(Machine *machine, const char *path, Error *error)
     return z486xl_config_set(&machine->config, "floppy", path, error);
 }
 
-bool machine_change_cd(Machine *machine, const char *path, Error *error)
+bool z486xl_machine_change_cd(Machine *machine, const char *path, Error *error)
 {
     Board *board = machine->board;
     Cd *cd;

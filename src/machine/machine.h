@@ -79,7 +79,3 @@ Machine *machine_create_twin(const Machine *machine);
 
 /* Goes on under another timing or other parameters, as if saved and loaded. */
 bool machine_reconfigure(Machine *machine, const Config *config, Error *error);
-
-/* At any clock. "none" ejects. If they fail, what was in the drive stays there. */
-bool machine_change_floppy(Machine *machine, const char *path, Error *error);
-bool machine_change_cd(Machine *machine, const char *path, Error *error);

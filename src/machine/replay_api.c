@@ -5,6 +5,9 @@
 
 #include "base/alloc.h"
 #include "machine/config.h"
+#include "trace/access.h"
+#include "trace/card_state.h"
+#include "trace/reader.h"
 #include "trace/replay.h"
 
 struct Z486xlReplay {
@@ -53,4 +56,56 @@ Z486xlFrame z486xl_replay_frame(Z486xlReplay *replay)
 void z486xl_replay_counters(Z486xlReplay *replay, Z486xlCounterFn *counter, void *user)
 {
     replay_counters(replay->replay, &(Counters){counter, user});
+}
+
+struct Z486xlTrace {
+    Log log;
+    TraceReader reader;
+    char *state_path;
+    HostAccess access;
+    uint32_t repetitions_left;
+};
+
+Z486xlTrace *z486xl_trace_open(const char *path, Z486xlError *error)
+{
+    Z486xlTrace *trace = alloc_zeroed(sizeof *trace);
+    if (!trace_reader_open(&trace->reader, path, &trace->log, error)) {
+        z486xl_trace_close(trace);
+        return NULL;
+    }
+    trace->state_path = card_state_beside(trace->reader.input.path);
+    return trace;
+}
+
+void z486xl_trace_close(Z486xlTrace *trace)
+{
+    if (!trace)
+        return;
+    trace_reader_close(&trace->reader);
+    free(trace->state_path);
+    free(trace);
+}
+
+const char *z486xl_trace_state_path(const Z486xlTrace *trace)
+{
+    return trace->state_path;
+}
+
+Z486xlTraceStep z486xl_trace_next(Z486xlTrace *trace, Z486xlVoodooAccess *access,
+                                  Z486xlError *error)
+{
+    TraceReader *reader = &trace->reader;
+    while (!trace->repetitions_left) {
+        if (reader->next == reader->end && !trace_reader_refill(reader, error))
+            return Z486XL_TRACE_DAMAGED;
+        if (reader->next == reader->end)
+            return Z486XL_TRACE_END;
+        const TraceRecord *record = reader->next++;
+        if (trace_record_access(record, &trace->access))
+            trace->repetitions_left = MAX(record->repetitions, 1);
+    }
+    trace->repetitions_left--;
+    const HostAccess *next = &trace->access;
+    *access = (Z486xlVoodooAccess){!next->is_read, next->lanes, next->offset, next->data};
+    return trace_access_needs_idle(next) ? Z486XL_TRACE_ACCESS_WHEN_IDLE : Z486XL_TRACE_ACCESS;
 }

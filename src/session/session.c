@@ -227,7 +227,7 @@ bool session_load_state(Session *session, const char *path, Error *error)
 
 static bool change_cd(Session *session, const void *path, Error *error)
 {
-    return machine_change_cd(session->machine, path, error);
+    return z486xl_machine_change_cd(session->machine, path, error);
 }
 
 bool session_change_cd(Session *session, const char *path, Error *error)
@@ -237,7 +237,7 @@ bool session_change_cd(Session *session, const char *path, Error *error)
 
 static bool change_floppy(Session *session, const void *path, Error *error)
 {
-    return machine_change_floppy(session->machine, path, error);
+    return z486xl_machine_change_floppy(session->machine, path, error);
 }
 
 bool session_change_floppy(Session *session, const char *path, Error *error)

@@ -11,14 +11,19 @@ void sst_preload_register(Sst *sst, SstRegisterWrite write)
             &sst->frontend, &(SstAccess){0, write.offset, write.data, ALL_LANES, (uint8_t)number});
 }
 
+void sst_write_memory(Sst *sst, uint32_t address, const uint8_t *data, size_t size)
+{
+    device_sync(sst);
+    rasterizer_forget_textures(sst->raster);
+    if (size)
+        memcpy(sst->draw.memory + address, data, size);
+}
+
 void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
                         size_t tmu_bytes)
 {
-    rasterizer_forget_textures(sst->raster);
-    if (fbi_bytes)
-        memcpy(sst->draw.memory, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
-    if (tmu_bytes)
-        memcpy(sst->draw.memory + SST_FBI_BYTES, tmu, MIN(tmu_bytes, SST_TMU_BYTES));
+    sst_write_memory(sst, 0, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
+    sst_write_memory(sst, SST_FBI_BYTES, tmu, MIN(tmu_bytes, SST_TMU_BYTES));
 }
 
 void sst_preload_displayed(Sst *sst, unsigned buffer)

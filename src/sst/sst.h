@@ -92,6 +92,8 @@ Frame sst_frame(Sst *sst, bool gamma);
 SstLayout sst_layout(const Sst *sst);
 const uint8_t *sst_fbi_memory(Sst *sst);
 const uint8_t *sst_tmu_memory(Sst *sst);
+/* For a card that is not busy. The TMU's memory follows the FBI's. It takes no clocks. */
+void sst_write_memory(Sst *sst, uint32_t address, const uint8_t *data, size_t size);
 
 /* The CRC-32 of the displayed buffer as it was just after the last swap. */
 uint32_t sst_crc_display(Sst *sst);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/path.h"
 #include "trace/format.h"
 #include "trace/input.h"
 
@@ -72,6 +73,13 @@ static bool load_memory(InputFile *input, const StateHeader *header, Sst *sst, E
     ok = ok && trace_input_read(input, memory, 1, &extra, error);
     free(memory);
     return ok && (!extra || error_set(error, "%s: longer than its header says", input->path));
+}
+
+char *card_state_beside(const char *trace_file)
+{
+    char *folder = path_folder(trace_file), *path = trace_input_find(folder, "state.bin");
+    free(folder);
+    return path;
 }
 
 bool card_state_load(const char *path, Sst *sst, uint32_t *fbz_mode, Error *error)

@@ -6,17 +6,11 @@
 
 #include "base/alloc.h"
 #include "base/path.h"
+#include "trace/access.h"
 #include "trace/card_state.h"
 #include "trace/reader.h"
 
 enum { TMU_CRC_BYTES = 4 << 20 };
-
-/* One dword of the window. */
-typedef struct HostAccess {
-    uint32_t offset, data;
-    uint8_t lanes;
-    bool is_read;
-} HostAccess;
 
 struct Replay {
     ReplayConfig config;
@@ -37,23 +31,6 @@ struct Replay {
     TraceReader reader;
 };
 
-typedef struct RecordForm {
-    uint32_t region, region_bytes; /* no bytes if the record is not an access */
-    bool is_read, is_half;
-} RecordForm;
-
-static const RecordForm record_forms[] = {
-    [RECORD_REGISTER_WRITE_32] = {WINDOW_REGISTERS, 4 << 20, false, false},
-    [RECORD_REGISTER_WRITE_16] = {WINDOW_REGISTERS, 4 << 20, false, true},
-    [RECORD_LFB_WRITE_32] = {WINDOW_LFB, 4 << 20, false, false},
-    [RECORD_LFB_WRITE_16] = {WINDOW_LFB, 4 << 20, false, true},
-    [RECORD_TEXTURE_WRITE] = {WINDOW_TEXTURE, 8 << 20, false, false},
-    [RECORD_REGISTER_READ_32] = {WINDOW_REGISTERS, 4 << 20, true, false},
-    [RECORD_REGISTER_READ_16] = {WINDOW_REGISTERS, 4 << 20, true, true},
-    [RECORD_LFB_READ_32] = {WINDOW_LFB, 4 << 20, true, false},
-    [RECORD_LFB_READ_16] = {WINDOW_LFB, 4 << 20, true, true},
-};
-
 const char *replay_host_name(ReplayHost host)
 {
     return host == HOST_PATIENT ? "patient" : "eager";
@@ -61,9 +38,7 @@ const char *replay_host_name(ReplayHost host)
 
 static bool load_card_state(Replay *replay, Error *error)
 {
-    char *folder = path_folder(replay->reader.input.path);
-    replay->state_path = trace_input_find(folder, "state.bin");
-    free(folder);
+    replay->state_path = card_state_beside(replay->reader.input.path);
     return !replay->state_path ||
            card_state_load(replay->state_path, replay->sst, &replay->fbz_mode, error);
 }
@@ -111,23 +86,6 @@ void replay_close(Replay *replay)
     free(replay);
 }
 
-static bool decode(const TraceRecord *record, HostAccess *access)
-{
-    if (record->type >= COUNT_OF(record_forms) || !record_forms[record->type].region_bytes)
-        return false;
-    const RecordForm *form = &record_forms[record->type];
-    *access = (HostAccess){.offset = form->region + (record->address & (form->region_bytes - 4)),
-                           .data = record->data,
-                           .lanes = LANES_ALL,
-                           .is_read = form->is_read};
-    if (form->is_half) {
-        bool high = bit(record->address, 1);
-        access->data = bits(record->data, 15, 0) << (high ? 16 : 0);
-        access->lanes = high ? LANES_HIGH : LANES_LOW;
-    }
-    return true;
-}
-
 static bool fetch(Replay *replay, Error *error)
 {
     TraceReader *reader = &replay->reader;
@@ -141,7 +99,7 @@ static bool fetch(Replay *replay, Error *error)
             }
         }
         const TraceRecord *record = reader->next++;
-        if (decode(record, &replay->access)) {
+        if (trace_record_access(record, &replay->access)) {
             replay->repetitions_left = MAX(record->repetitions, 1);
             return true;
         }
@@ -154,9 +112,7 @@ static bool must_wait(const Replay *replay)
     bool patient = replay->config.host == HOST_PATIENT;
     if (access->offset >= WINDOW_LFB)
         return patient;
-    /* The init registers skip the FIFO, so a driver waits before it writes one. */
-    return (!access->is_read && host_register_is_init(host_register(access->offset))) ||
-           (patient && replay->after_command);
+    return trace_access_needs_idle(access) || (patient && replay->after_command);
 }
 
 uint32_t replay_answer_wanted(const Replay *replay, uint32_t dword)

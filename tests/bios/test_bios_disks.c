@@ -124,7 +124,7 @@ static void every_size_of_floppy_reads_across_its_sides(UNUSED void **state)
 static void change_floppy(Machine *machine, const char *path)
 {
     Error error;
-    assert_true(machine_change_floppy(machine, path, &error));
+    assert_true(z486xl_machine_change_floppy(machine, path, &error));
 }
 
 static void a_change_of_floppy_is_reported_once_and_stops_a_write(UNUSED void **state)

@@ -116,8 +116,8 @@ static void do_rare_thing(const Traffic *traffic, Machine *machine, unsigned cho
     if (choice % 4 == 0)
         board_input(machine->board, &(Input){.kind = INPUT_RESET});
     else if (choice % 4 == 1 && traffic->has_drives)
-        must(machine_change_cd(machine, "none", &error) &&
-                 machine_change_floppy(machine, "none", &error),
+        must(z486xl_machine_change_cd(machine, "none", &error) &&
+                 z486xl_machine_change_floppy(machine, "none", &error),
              &error);
     else
         guest_reload(machine);

@@ -105,6 +105,57 @@ static void the_example_builds_through_pkg_config_and_catches_each_bug(UNUSED vo
     }
 }
 
+#define WITH_PYTHON                                                                                \
+    "export PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=" PREFIX "/lib/python3/dist-packages "            \
+    "Z486XL_LIBRARY=" LIBRARY "; "
+#define TRACES "'" SOURCE_DIR "/traces'"
+
+static void need_command(const char *name)
+{
+    need_plain_library();
+    if (shell("command -v %s", name).status != 0)
+        skip_because("needs %s", name);
+}
+
+/* The RTL's clocks and pixels for a trace, as the examples print them. */
+static Run golden_line(const char *trace)
+{
+    return shell("awk -F '\\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } $1 == \"%s\" "
+                 "{ print $at[\"clocks\"] \" clocks, \" $at[\"pixelsOut\"] \" pixels\" }' " TRACES
+                 "/golden.tsv | grep .",
+                 trace);
+}
+
+static void the_python_module_passes_its_tests(UNUSED void **state)
+{
+    need_command("python3");
+    assert_done(
+        shell(WITH_PYTHON "python3 '%s/tests/package/test_python_module.py' " TRACES, SOURCE_DIR));
+}
+
+static void the_python_example_plays_a_trace_from_its_state(UNUSED void **state)
+{
+    need_command("python3");
+    Run run = shell(WITH_PYTHON "python3 " PREFIX
+                                "/share/doc/z486xl/examples/python_bench/bench.py " TRACES
+                                "/stream_state");
+    assert_done(run);
+    assert_contains(run.out, golden_line("stream_state").out);
+}
+
+static void the_dpi_example_runs_in_verilator(UNUSED void **state)
+{
+    need_command("verilator");
+    /* Verilator's makefiles cannot take a space in a path. */
+    assert_done(shell("ln -s 'my prefix' p && LIBRARY_PATH=$PWD/p/" LIBDIR " "
+                      "sh p/share/doc/z486xl/examples/verilator_bench/build.sh $PWD/p"));
+    Run run = shell("LD_LIBRARY_PATH=p/" LIBDIR " obj_dir/Vbench +trace=" TRACES "/stream_state");
+    assert_done(run);
+    assert_contains(run.out, golden_line("stream_state").out);
+    assert_int_not_equal(shell("LD_LIBRARY_PATH=p/" LIBDIR " obj_dir/Vbench +trace=gone").status,
+                         0);
+}
+
 static void the_desktop_entry_is_valid_and_has_its_icon(UNUSED void **state)
 {
     if (shell("command -v desktop-file-validate").status != 0)
@@ -123,6 +174,9 @@ int main(void)
         cmocka_unit_test(the_manuals_program_works),
         cmocka_unit_test(the_example_builds_through_find_package),
         cmocka_unit_test(the_example_builds_through_pkg_config_and_catches_each_bug),
+        cmocka_unit_test(the_python_module_passes_its_tests),
+        cmocka_unit_test(the_python_example_plays_a_trace_from_its_state),
+        cmocka_unit_test(the_dpi_example_runs_in_verilator),
         cmocka_unit_test(the_desktop_entry_is_valid_and_has_its_icon),
     };
     return cmocka_run_group_tests(tests, install, NULL);
