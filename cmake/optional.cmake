@@ -24,3 +24,24 @@ function(use_optional target name)
         target_compile_definitions(${target} PRIVATE HAVE_${name})
     endif()
 endfunction()
+
+# use_on_demand(TARGET NAME WITH SOURCE WITHOUT SOURCE) does not link the library. The source loads it
+# when it is first needed (base/host/library.h), by the name that LIBRARY_FILE gives.
+function(use_on_demand target name)
+    cmake_parse_arguments(source "" "WITH;WITHOUT" "" ${ARGN})
+    if(NOT TARGET PkgConfig::${name})
+        target_sources(${target} PRIVATE ${source_WITHOUT})
+        return()
+    endif()
+    get_target_property(libraries PkgConfig::${name} INTERFACE_LINK_LIBRARIES)
+    list(GET libraries 0 library)
+    file(REAL_PATH ${library} library)
+    # A library's later releases keep the first number of its version.
+    cmake_path(GET library FILENAME file)
+    string(REGEX REPLACE "([.]so[.][0-9]+).*" "\\1" file ${file})
+    set_property(GLOBAL APPEND PROPERTY Z486XL_LIBRARIES_ON_DEMAND ${file})
+    target_sources(${target} PRIVATE ${source_WITH})
+    set_source_files_properties(${source_WITH} TARGET_DIRECTORY ${target} PROPERTIES
+                                COMPILE_DEFINITIONS LIBRARY_FILE="${file}"
+                                INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIRS}")
+endfunction()

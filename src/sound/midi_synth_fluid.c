@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/host/file.h"
+#include "base/host/library.h"
 
 enum {
     BLOCK_FRAMES = 64,                                  /* FluidSynth's own */
@@ -16,10 +17,27 @@ enum {
 /* Four times full scale, which the limiter can still take. */
 #define MAX_AMPLITUDE 4.0F
 
+#define FLUID_FUNCTIONS(X)                                                                         \
+    X(fluid_, set_log_function)                                                                    \
+    X(fluid_, settings_copystr) X(fluid_, settings_setint) X(fluid_, settings_setnum)              \
+        X(fluid_, synth_bank_select) X(fluid_, synth_cc) X(fluid_, synth_channel_pressure)         \
+            X(fluid_, synth_get_active_voice_count) X(fluid_, synth_key_pressure)                  \
+                X(fluid_, synth_noteoff) X(fluid_, synth_noteon) X(fluid_, synth_pitch_bend)       \
+                    X(fluid_, synth_program_change) X(fluid_, synth_set_channel_type)              \
+                        X(fluid_, synth_set_gain) X(fluid_, synth_sfload)                          \
+                            X(fluid_, synth_system_reset) X(fluid_, synth_write_float)             \
+                                X(, delete_fluid_settings) X(, delete_fluid_synth)                 \
+                                    X(, new_fluid_settings) X(, new_fluid_synth)
+
+typedef struct FluidLibrary {
+    FLUID_FUNCTIONS(LIBRARY_POINTER)
+} FluidLibrary;
+
 struct MidiSynth {
     char *font_path;
     Log *log;
     bool started;
+    FluidLibrary api;
     fluid_settings_t *settings;
     fluid_synth_t *fluid; /* NULL before the first note, and without a sound font */
     float block[BLOCK_FRAMES][STEREO_SIDES];
@@ -46,8 +64,10 @@ MidiSynth *midi_synth_create(const char *font_path, Log *log)
 
 void midi_synth_destroy(MidiSynth *synth)
 {
-    delete_fluid_synth(synth->fluid);
-    delete_fluid_settings(synth->settings);
+    if (synth->settings) {
+        synth->api.delete_fluid_synth(synth->fluid);
+        synth->api.delete_fluid_settings(synth->settings);
+    }
     free(synth->font_path);
     free(synth);
 }
@@ -55,51 +75,58 @@ void midi_synth_destroy(MidiSynth *synth)
 static bool load_font(MidiSynth *synth, Error *error)
 {
     char system_font[4096] = "";
-    fluid_settings_copystr(synth->settings, "synth.default-soundfont", system_font,
-                           sizeof system_font);
+    synth->api.settings_copystr(synth->settings, "synth.default-soundfont", system_font,
+                                sizeof system_font);
     const char *path = *synth->font_path ? synth->font_path : system_font;
     return midi_synth_check_font(path, error) &&
-           (fluid_synth_sfload(synth->fluid, path, true) != FLUID_FAILED ||
+           (synth->api.synth_sfload(synth->fluid, path, true) != FLUID_FAILED ||
             error_set(error, "%s: FluidSynth cannot load this sound font", path));
 }
 
 static void start(MidiSynth *synth)
 {
+    static const char *const names[] = {FLUID_FUNCTIONS(LIBRARY_NAME) NULL};
+    Error error = {"FluidSynth did not start"};
     synth->started = true;
+    if (!host_library_load(LIBRARY_FILE, names, &synth->api, &error)) {
+        log_alert(synth->log, "%s, so General MIDI music is silent", error.message);
+        return;
+    }
     /* The library would write to standard error, at each instrument that a font lacks. */
     for (int level = 0; level < LAST_LOG_LEVEL; level++)
-        fluid_set_log_function(level, NULL, NULL);
-    synth->settings = new_fluid_settings();
-    fluid_settings_setnum(synth->settings, "synth.sample-rate", Z486XL_SOUND_HZ);
+        synth->api.set_log_function(level, NULL, NULL);
+    synth->settings = synth->api.new_fluid_settings();
+    synth->api.settings_setnum(synth->settings, "synth.sample-rate", Z486XL_SOUND_HZ);
     /* Only the instruments in use are kept in memory. */
-    fluid_settings_setint(synth->settings, "synth.dynamic-sample-loading", true);
-    fluid_settings_setint(synth->settings, "synth.lock-memory", false);
-    synth->fluid = new_fluid_synth(synth->settings);
+    synth->api.settings_setint(synth->settings, "synth.dynamic-sample-loading", true);
+    synth->api.settings_setint(synth->settings, "synth.lock-memory", false);
+    synth->fluid = synth->api.new_fluid_synth(synth->settings);
 
-    Error error = {"FluidSynth did not start"};
     if (synth->fluid && load_font(synth, &error))
         return;
     log_alert(synth->log,
               "%s, so General MIDI music is silent; install a sound font such as "
               "timgm6mb-soundfont, or name one with --sound-font",
               error.message);
-    delete_fluid_synth(synth->fluid);
+    synth->api.delete_fluid_synth(synth->fluid);
     synth->fluid = NULL;
 }
 
 /* General MIDI's volumes are squared. */
-static void set_master_volume(fluid_synth_t *fluid, uint8_t volume)
+static void set_master_volume(MidiSynth *synth, uint8_t volume)
 {
-    fluid_synth_set_gain(fluid,
-                         GAIN * (float)(volume * volume) / (MIDI_MAX_VALUE * MIDI_MAX_VALUE));
+    synth->api.synth_set_gain(synth->fluid,
+                              GAIN * (float)(volume * volume) / (MIDI_MAX_VALUE * MIDI_MAX_VALUE));
 }
 
-static void set_drums(fluid_synth_t *fluid, int channel, bool drums)
+static void set_drums(MidiSynth *synth, int channel, bool drums)
 {
     enum { DRUM_BANK = 128 };
-    fluid_synth_set_channel_type(fluid, channel, drums ? CHANNEL_TYPE_DRUM : CHANNEL_TYPE_MELODIC);
-    fluid_synth_bank_select(fluid, channel, drums ? DRUM_BANK : 0);
-    fluid_synth_program_change(fluid, channel, 0);
+    fluid_synth_t *fluid = synth->fluid;
+    synth->api.synth_set_channel_type(fluid, channel,
+                                      drums ? CHANNEL_TYPE_DRUM : CHANNEL_TYPE_MELODIC);
+    synth->api.synth_bank_select(fluid, channel, drums ? DRUM_BANK : 0);
+    synth->api.synth_program_change(fluid, channel, 0);
 }
 
 static void play(void *context, MidiMessage message)
@@ -108,22 +135,22 @@ static void play(void *context, MidiMessage message)
     fluid_synth_t *fluid = synth->fluid;
     int channel = message.status % MIDI_CHANNELS, first = message.data[0], second = message.data[1];
     switch (message.status < MIDI_SYSEX ? message.status - channel : message.status) {
-    case MIDI_NOTE_OFF: fluid_synth_noteoff(fluid, channel, first); break;
+    case MIDI_NOTE_OFF: synth->api.synth_noteoff(fluid, channel, first); break;
     case MIDI_NOTE_ON:
-        fluid_synth_noteon(fluid, channel, first, second);
+        synth->api.synth_noteon(fluid, channel, first, second);
         synth->blocks_left = REVERB_BLOCKS;
         break;
-    case MIDI_KEY_PRESSURE: fluid_synth_key_pressure(fluid, channel, first, second); break;
+    case MIDI_KEY_PRESSURE: synth->api.synth_key_pressure(fluid, channel, first, second); break;
     case MIDI_CONTROL:
         /* Omni and mono mode would make FluidSynth disable other channels. */
-        fluid_synth_cc(fluid, channel, MIN(first, MIDI_ALL_NOTES_OFF), second);
+        synth->api.synth_cc(fluid, channel, MIN(first, MIDI_ALL_NOTES_OFF), second);
         break;
-    case MIDI_PROGRAM: fluid_synth_program_change(fluid, channel, first); break;
-    case MIDI_CHANNEL_PRESSURE: fluid_synth_channel_pressure(fluid, channel, first); break;
-    case MIDI_PITCH_BEND: fluid_synth_pitch_bend(fluid, channel, second << 7 | first); break;
-    case MIDI_MASTER_VOLUME: set_master_volume(fluid, first); break;
-    case MIDI_DRUM_CHANNEL: set_drums(fluid, first, second); break;
-    default: fluid_synth_system_reset(fluid); set_master_volume(fluid, MIDI_MAX_VALUE);
+    case MIDI_PROGRAM: synth->api.synth_program_change(fluid, channel, first); break;
+    case MIDI_CHANNEL_PRESSURE: synth->api.synth_channel_pressure(fluid, channel, first); break;
+    case MIDI_PITCH_BEND: synth->api.synth_pitch_bend(fluid, channel, second << 7 | first); break;
+    case MIDI_MASTER_VOLUME: set_master_volume(synth, first); break;
+    case MIDI_DRUM_CHANNEL: set_drums(synth, first, second); break;
+    default: synth->api.synth_system_reset(fluid); set_master_volume(synth, MIDI_MAX_VALUE);
     }
 }
 
@@ -158,9 +185,9 @@ void midi_synth_send(MidiSynth *synth, const Midi *midi, MidiMessage message)
 
 static void render_block(MidiSynth *synth)
 {
-    fluid_synth_write_float(synth->fluid, BLOCK_FRAMES, synth->block, STEREO_LEFT, STEREO_SIDES,
-                            synth->block, STEREO_RIGHT, STEREO_SIDES);
-    bool sounding = fluid_synth_get_active_voice_count(synth->fluid) > 0;
+    synth->api.synth_write_float(synth->fluid, BLOCK_FRAMES, synth->block, STEREO_LEFT,
+                                 STEREO_SIDES, synth->block, STEREO_RIGHT, STEREO_SIDES);
+    bool sounding = synth->api.synth_get_active_voice_count(synth->fluid) > 0;
     synth->blocks_left = sounding ? REVERB_BLOCKS : synth->blocks_left - 1;
     synth->frames_left = BLOCK_FRAMES;
 }

@@ -7,4 +7,4 @@ foreach(name mbr fat16 fat32 sbirq issbpro cdvolume ifcd fixdpb)
 endforeach()
 
 use_optional(z486xl LIBARCHIVE)
-use_optional(z486xl LIBCURL WITH https.c WITHOUT no_https.c)
+use_on_demand(z486xl LIBCURL WITH https.c WITHOUT no_https.c)

@@ -2,8 +2,17 @@
 #include <stdlib.h>
 
 #include "app/mkdisk/dos.h"
+#include "base/host/library.h"
 
 enum { CONNECT_SECONDS = 30, STALL_SECONDS = 60, MAX_REDIRECTS = 5 };
+
+#define CURL_FUNCTIONS(X)                                                                          \
+    X(curl_, easy_cleanup)                                                                         \
+    X(curl_, easy_init) X(curl_, easy_perform) X(curl_, easy_setopt) X(curl_, easy_strerror)
+
+typedef struct CurlLibrary {
+    CURL_FUNCTIONS(LIBRARY_POINTER)
+} CurlLibrary;
 
 typedef struct Transfer {
     const Download *download;
@@ -37,37 +46,38 @@ static int take_progress(void *user, curl_off_t total, curl_off_t done, UNUSED c
     return transfer->stopped;
 }
 
-static CURLcode allow_only_https(CURL *curl)
+static CURLcode allow_only_https(const CurlLibrary *api, CURL *curl)
 {
 #if CURL_AT_LEAST_VERSION(7, 85, 0)
-    return curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "https");
+    return api->easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "https");
 #else
-    return curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)CURLPROTO_HTTPS);
+    return api->easy_setopt(curl, CURLOPT_PROTOCOLS, (long)CURLPROTO_HTTPS);
 #endif
 }
 
-static CURLcode perform(CURL *curl, Transfer *transfer, char cause[CURL_ERROR_SIZE])
+static CURLcode perform(const CurlLibrary *api, CURL *curl, Transfer *transfer,
+                        char cause[CURL_ERROR_SIZE])
 {
     const Download *download = transfer->download;
-    curl_easy_setopt(curl, CURLOPT_URL, download->url);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "z486xl/" Z486XL_VERSION);
-    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, take_progress);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    api->easy_setopt(curl, CURLOPT_URL, download->url);
+    api->easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
+    api->easy_setopt(curl, CURLOPT_USERAGENT, "z486xl/" Z486XL_VERSION);
+    api->easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
+    api->easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    api->easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
+    api->easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    api->easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    api->easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+    api->easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    api->easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_bytes);
+    api->easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
+    api->easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, take_progress);
+    api->easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
+    api->easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     if (download->authorities)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, download->authorities);
-    CURLcode result = allow_only_https(curl);
-    return result == CURLE_OK ? curl_easy_perform(curl) : result;
+        api->easy_setopt(curl, CURLOPT_CAINFO, download->authorities);
+    CURLcode result = allow_only_https(api, curl);
+    return result == CURLE_OK ? api->easy_perform(curl) : result;
 }
 
 bool https_is_available(void)
@@ -77,16 +87,20 @@ bool https_is_available(void)
 
 bool https_get(const Download *download, Bytes *body, Error *error)
 {
+    static const char *const names[] = {CURL_FUNCTIONS(LIBRARY_NAME) NULL};
+    CurlLibrary library, *api = &library;
+    if (!host_library_load(LIBRARY_FILE, names, api, error))
+        return false;
     Transfer transfer = {download, {alloc_zeroed(1), 0}, .error = error};
     char cause[CURL_ERROR_SIZE] = "";
-    CURL *curl = curl_easy_init();
-    CURLcode result = curl ? perform(curl, &transfer, cause) : CURLE_FAILED_INIT;
-    curl_easy_cleanup(curl);
+    CURL *curl = api->easy_init();
+    CURLcode result = curl ? perform(api, curl, &transfer, cause) : CURLE_FAILED_INIT;
+    api->easy_cleanup(curl);
     if (result == CURLE_OK) {
         *body = transfer.body;
         return true;
     }
     free(transfer.body.data);
     return !transfer.stopped &&
-           error_set(error, "%s: %s", download->url, *cause ? cause : curl_easy_strerror(result));
+           error_set(error, "%s: %s", download->url, *cause ? cause : api->easy_strerror(result));
 }
