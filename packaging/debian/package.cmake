@@ -24,6 +24,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION otherosfs)
 # dpkg-shlibdeps adds the libraries that this build links to.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, innoextract, xdg-utils")
+# It cannot see those that are loaded on demand.
+get_property(on_demand GLOBAL PROPERTY Z486XL_LIBRARIES_ON_DEMAND)
+list(TRANSFORM on_demand PREPEND "*/")
+execute_process(COMMAND dpkg-query --search ${on_demand} OUTPUT_VARIABLE owners ERROR_QUIET)
+string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
+list(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ${owners})
+list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 set(control ${CMAKE_CURRENT_BINARY_DIR}/debian)
 file(CONFIGURE OUTPUT ${control}/shlibs CONTENT "libz486xl 0 z486xl (>= ${PROJECT_VERSION})\n")
