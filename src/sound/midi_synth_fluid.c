@@ -17,17 +17,17 @@ enum {
 /* Four times full scale, which the limiter can still take. */
 #define MAX_AMPLITUDE 4.0F
 
-#define FLUID_FUNCTIONS(X)                                                                         \
-    X(fluid_, set_log_function)                                                                    \
-    X(fluid_, settings_copystr) X(fluid_, settings_setint) X(fluid_, settings_setnum)              \
-        X(fluid_, synth_bank_select) X(fluid_, synth_cc) X(fluid_, synth_channel_pressure)         \
-            X(fluid_, synth_get_active_voice_count) X(fluid_, synth_key_pressure)                  \
-                X(fluid_, synth_noteoff) X(fluid_, synth_noteon) X(fluid_, synth_pitch_bend)       \
-                    X(fluid_, synth_program_change) X(fluid_, synth_set_channel_type)              \
-                        X(fluid_, synth_set_gain) X(fluid_, synth_sfload)                          \
-                            X(fluid_, synth_system_reset) X(fluid_, synth_write_float)             \
-                                X(, delete_fluid_settings) X(, delete_fluid_synth)                 \
-                                    X(, new_fluid_settings) X(, new_fluid_synth)
+// clang-format off
+#define FLUID_FUNCTIONS(X) \
+    X(fluid_, set_log_function) X(fluid_, settings_copystr) X(fluid_, settings_setint) \
+    X(fluid_, settings_setnum) X(fluid_, synth_bank_select) X(fluid_, synth_cc) \
+    X(fluid_, synth_channel_pressure) X(fluid_, synth_get_active_voice_count) \
+    X(fluid_, synth_key_pressure) X(fluid_, synth_noteoff) X(fluid_, synth_noteon) \
+    X(fluid_, synth_pitch_bend) X(fluid_, synth_program_change) \
+    X(fluid_, synth_set_channel_type) X(fluid_, synth_set_gain) X(fluid_, synth_sfload) \
+    X(fluid_, synth_system_reset) X(fluid_, synth_write_float) X(, delete_fluid_settings) \
+    X(, delete_fluid_synth) X(, new_fluid_settings) X(, new_fluid_synth)
+// clang-format on
 
 typedef struct FluidLibrary {
     FLUID_FUNCTIONS(LIBRARY_POINTER)

@@ -6,9 +6,11 @@
 
 enum { CONNECT_SECONDS = 30, STALL_SECONDS = 60, MAX_REDIRECTS = 5 };
 
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(curl_, easy_cleanup)                                                                         \
-    X(curl_, easy_init) X(curl_, easy_perform) X(curl_, easy_setopt) X(curl_, easy_strerror)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+    X(curl_, easy_cleanup) X(curl_, easy_init) X(curl_, easy_perform) X(curl_, easy_setopt) \
+    X(curl_, easy_strerror)
+// clang-format on
 
 typedef struct CurlLibrary {
     CURL_FUNCTIONS(LIBRARY_POINTER)
