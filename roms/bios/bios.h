@@ -3,7 +3,7 @@
  * PCI BIOS 2.1. fixed.S shows where each begins.
  *
  * Every service runs on its caller's stack, so any may be interrupted and entered again. C needs
- * 50 bytes of it before its first local variable. The services for which the board's BIOS takes
+ * 46 bytes of it before its first local variable. The services for which the board's BIOS takes
  * less than that are in assembly.
  */
 #pragma once

@@ -31,10 +31,11 @@ static _Noreturn void start(uint16_t segment, uint8_t drive)
 {
     FarPointer entry =
         segment == BOOT_ADDRESS >> 4 ? far_pointer(0, BOOT_ADDRESS) : far_pointer(segment, 0);
-    __asm__ volatile("pushl %%ebx; xorl %%ebx, %%ebx; xorl %%ecx, %%ecx; xorl %%esi, %%esi;"
-                     "xorl %%edi, %%edi; xorl %%ebp, %%ebp; movw %%bx, %%gs; sti; lretw"
-                     :
-                     : "b"(entry), "d"((uint32_t)drive), "a"(BOOT_SIGNATURE));
+    __asm__ volatile(
+        "pushl %%ebx; xorl %%ebx, %%ebx; xorl %%ecx, %%ecx; xorl %%esi, %%esi;"
+        "xorl %%edi, %%edi; xorl %%ebp, %%ebp; movw %%bx, %%fs; movw %%bx, %%gs; sti; lretw"
+        :
+        : "b"(entry), "d"((uint32_t)drive), "a"(BOOT_SIGNATURE));
     __builtin_unreachable();
 }
 

@@ -52,7 +52,7 @@ static NOINLINE void read_sector(uint16_t ports, uint32_t address)
 {
     FarPointer to = far_from_linear(address);
     uint16_t dwords = SECTOR_BYTES / 4;
-    __asm__ volatile("movw %w3, %%es; rep insl; pushw %%ds; popw %%es"
+    __asm__ volatile("movw %w3, %%es; rep insl; pushw $0; popw %%es"
                      : "+D"(to.offset), "+c"(dwords)
                      : "d"(ports), "r"(to.segment)
                      : "memory");
@@ -92,11 +92,13 @@ bool ide_identify_disk(uint16_t words[SECTOR_BYTES / 2])
 {
     if (!reset_channel(DISK_PORTS))
         return false;
+    out8(DISK_PORTS + CONTROL, CONTROL_USUAL | CONTROL_NO_INTERRUPT);
     out8(DISK_PORTS + COMMAND, IDENTIFY);
-    if (!offers_data(await_drive(DISK_PORTS)))
-        return false;
-    read_sector(DISK_PORTS, far_to_linear(far_from_stack(words)));
-    return true;
+    bool answers = offers_data(await_drive(DISK_PORTS));
+    if (answers)
+        read_sector(DISK_PORTS, far_to_linear(far_from_stack(words)));
+    out8(DISK_PORTS + CONTROL, CONTROL_USUAL);
+    return answers;
 }
 
 bool ide_has_cd_drive(void)

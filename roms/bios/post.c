@@ -121,7 +121,7 @@ static uint16_t run_option_roms(uint16_t segment, uint16_t end)
         uint32_t bytes = option_rom_bytes(segment);
         if (bytes) {
             bda.resume = far_pointer(segment, ENTRY_OFFSET);
-            run_foreign("sti; lcallw *%%fs:bda_resume + 0x400");
+            run_foreign("sti; lcallw *%%es:bda_resume + 0x400");
         }
         segment += (MAX(bytes, 1) + ALIGNMENT - 1) / ALIGNMENT * (ALIGNMENT >> 4);
     }

@@ -8,11 +8,8 @@
         movzx   esp, sp
         mov     ax, ss
         mov     ds, ax
-        mov     es, ax
         xor     ax, ax
-        mov     fs, ax
-        mov     ax, cs
-        mov     gs, ax
+        mov     es, ax
 .endm
 
 /* C takes its arguments in EAX, EDX and ECX, returns with a 32-bit RET, and keeps only EBP. */
@@ -22,13 +19,11 @@
         .intel_syntax noprefix
 .endm
 
-/* Pushes a Registers, 40 bytes, and leaves its address in EAX. */
+/* Pushes a Registers, 36 bytes, and leaves its address in EAX. */
 .macro  SAVE_REGISTERS
         cli
         push    ds
         push    es
-        push    fs
-        push    gs
         pushad
         SET_UP_C
         mov     eax, esp
@@ -40,8 +35,6 @@
         mov     ax, sp
         mov     esp, eax
         popad
-        pop     gs
-        pop     fs
         pop     es
         pop     ds
 .endm

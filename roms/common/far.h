@@ -40,14 +40,14 @@ INLINE FarPointer far_from_rom(ROM void *constant)
     INLINE uint##bits##_t far_read##bits(uint16_t segment, uint16_t offset)                        \
     {                                                                                              \
         uint##bits##_t value;                                                                      \
-        __asm__ volatile("movw %w1, %%es; mov %%es:(%2), %0; pushw %%ds; popw %%es"                \
+        __asm__ volatile("pushw %%es; movw %w1, %%es; mov %%es:(%2), %0; popw %%es"                \
                          : "=" constraint(value)                                                   \
                          : "r"(segment), "r"((uint32_t)offset));                                   \
         return value;                                                                              \
     }                                                                                              \
     INLINE void far_write##bits(uint16_t segment, uint16_t offset, uint##bits##_t value)           \
     {                                                                                              \
-        __asm__ volatile("movw %w1, %%es; mov %0, %%es:(%2); pushw %%ds; popw %%es"                \
+        __asm__ volatile("pushw %%es; movw %w1, %%es; mov %0, %%es:(%2); popw %%es"                \
                          :                                                                         \
                          : constraint(value), "r"(segment), "r"((uint32_t)offset));                \
     }
@@ -85,7 +85,7 @@ INLINE void far_write_sized(FarPointer at, size_t bytes, uint32_t value)
 INLINE void far_copy(FarPointer to, FarPointer from, uint16_t bytes)
 {
     __asm__ volatile("movw %w3, %%es; movw %w4, %%ds; rep movsb;"
-                     "pushw %%ss; popw %%ds; pushw %%ss; popw %%es"
+                     "pushw %%ss; popw %%ds; pushw $0; popw %%es"
                      : "+D"(to.offset), "+S"(from.offset), "+c"(bytes)
                      : "r"(to.segment), "r"(from.segment)
                      : "memory");
@@ -93,7 +93,7 @@ INLINE void far_copy(FarPointer to, FarPointer from, uint16_t bytes)
 
 INLINE void far_fill8(FarPointer to, uint8_t value, uint16_t count)
 {
-    __asm__ volatile("movw %w3, %%es; rep stosb; pushw %%ds; popw %%es"
+    __asm__ volatile("movw %w3, %%es; rep stosb; pushw $0; popw %%es"
                      : "+D"(to.offset), "+c"(count)
                      : "a"(value), "r"(to.segment)
                      : "memory");
@@ -101,7 +101,7 @@ INLINE void far_fill8(FarPointer to, uint8_t value, uint16_t count)
 
 INLINE void far_fill16(FarPointer to, uint16_t value, uint16_t count)
 {
-    __asm__ volatile("movw %w3, %%es; rep stosw; pushw %%ds; popw %%es"
+    __asm__ volatile("movw %w3, %%es; rep stosw; pushw $0; popw %%es"
                      : "+D"(to.offset), "+c"(count)
                      : "a"(value), "r"(to.segment)
                      : "memory");

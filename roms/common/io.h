@@ -41,11 +41,11 @@ INLINE void out32(uint16_t port, uint32_t value)
 
 /*
  * C runs with interrupts off, and lets them in only through run_foreign(). A program's handler may
- * return with other values in the registers' upper halves, even in ESP's, or in FS and GS.
+ * return with other values in the registers' upper halves, even in ESP's.
  */
 #define RESTORE_C_STATE                                                                            \
-    "cli; cld; movzwl %%sp, %%esp; movw %%ss, %%bx; movw %%bx, %%ds; movw %%bx, %%es;"             \
-    "xorw %%bx, %%bx; movw %%bx, %%fs; movw %%cs, %%bx; movw %%bx, %%gs"
+    "cli; cld; movzwl %%sp, %%esp; movw %%ss, %%bx; movw %%bx, %%ds;"                              \
+    "xorw %%bx, %%bx; movw %%bx, %%es"
 #define run_foreign(instructions)                                                                  \
     __asm__ volatile(instructions ";" RESTORE_C_STATE                                              \
                      :                                                                             \

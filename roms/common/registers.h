@@ -26,7 +26,7 @@ typedef struct Registers {
     DATA_REGISTER(d);
     DATA_REGISTER(c);
     DATA_REGISTER(a);
-    uint16_t gs, fs, es, ds;
+    uint16_t es, ds;
     /*
      * These are there if CALL_SERVICE came straight after the INT. They can be the segment's last
      * bytes, and gcc would read past its end if they were not volatile.

@@ -2,9 +2,13 @@
  * How C runs in the two BIOS ROMs. gcc -m16 makes real-mode code that knows only one segment, so
  * entry.inc sets the registers up like this:
  *
- *   DS, ES, SS   the stack. A plain pointer can point only to a local variable
- *   FS           segment 0: the vectors and the BIOS data area (bda.h)
- *   GS           the ROM: constants declared ROM_DATA, and pointers declared ROM
+ *   DS, SS   the stack. A plain pointer can point only to a local variable
+ *   ES       segment 0: the vectors and the BIOS data area (bda.h)
+ *   CS       the ROM: constants declared ROM_DATA, and pointers declared ROM
+ *
+ * The source calls the last two __seg_fs and __seg_gs, and assembler/as renames them. FS and GS
+ * must not be loaded, even to restore them: programs keep a base there from protected mode, which
+ * their value does not show.
  *
  * All other memory is reached through far.h. The link fails on a global variable, and on a constant
  * or string literal that is not marked, since the code would look for it in the stack's segment.

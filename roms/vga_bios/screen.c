@@ -60,7 +60,7 @@ static void copy_wide(FarPointer to, FarPointer from, unsigned bytes)
 {
     unsigned count = bytes / 4;
     __asm__ volatile("movw %w3, %%es; movw %w4, %%ds; rep movsl; movw %w5, %%cx; rep movsb;"
-                     "pushw %%ss; popw %%ds; pushw %%ss; popw %%es"
+                     "pushw %%ss; popw %%ds; pushw $0; popw %%es"
                      : "+D"(to.offset), "+S"(from.offset), "+&c"(count)
                      : "r"(to.segment), "r"(from.segment), "r"(bytes % 4)
                      : "memory");
@@ -69,7 +69,7 @@ static void copy_wide(FarPointer to, FarPointer from, unsigned bytes)
 static void fill_wide(FarPointer to, uint32_t pattern, unsigned bytes)
 {
     unsigned count = bytes / 4;
-    __asm__ volatile("movw %w3, %%es; rep stosl; pushw %%ds; popw %%es"
+    __asm__ volatile("movw %w3, %%es; rep stosl; pushw $0; popw %%es"
                      : "+D"(to.offset), "+c"(count)
                      : "a"(pattern), "r"(to.segment)
                      : "memory");

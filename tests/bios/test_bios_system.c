@@ -391,6 +391,25 @@ static void a_stack_may_begin_at_the_very_end_of_its_segment(UNUSED void **state
     z486xl_machine_destroy(machine);
 }
 
+static void fs_and_gs_keep_a_base_from_protected_mode(UNUSED void **state)
+{
+    Machine *machine = RIG_BOOT(NULL);
+    poke(machine, 0x200000, 4, 0x12345678);
+    rig_hook(machine, CALL_VECTOR, 0,
+             "lgdt [gdtr]\n mov eax, cr0\n inc ax\n mov cr0, eax\n mov bx, 8\n mov fs, bx\n"
+             "mov gs, bx\n dec ax\n mov cr0, eax\n"
+             "mov ax, 0x0013\n int 0x10\n mov ax, 0x0201\n mov bx, 0x2000\n mov cx, 1\n"
+             "mov dx, 0x80\n int 0x13\n mov ah, 0x88\n int 0x15\n mov ah, 0\n int 0x16\n"
+             "mov eax, [fs:0]\n mov ebx, [gs:0]\n iret\n"
+             "gdtr: dw 15\n dd gdt - 8\n gdt: dq 0x000093200000FFFF\n");
+    rig_start(machine, CALL_VECTOR, (Regs){0});
+    PRESS(machine, KEY_A);
+    Regs regs = rig_finish(machine);
+    assert_int_equal(regs.eax, 0x12345678);
+    assert_int_equal(regs.ebx, 0x12345678);
+    z486xl_machine_destroy(machine);
+}
+
 static void post_is_quick_and_leaves_ibms_addresses(UNUSED void **state)
 {
     static const uint16_t offsets[] = {
@@ -425,6 +444,7 @@ int main(void)
         cmocka_unit_test(the_joystick_is_read),
         cmocka_unit_test(the_pci_bios_answers_in_real_and_in_32_bit_mode),
         cmocka_unit_test(a_stack_may_begin_at_the_very_end_of_its_segment),
+        cmocka_unit_test(fs_and_gs_keep_a_base_from_protected_mode),
         cmocka_unit_test(post_is_quick_and_leaves_ibms_addresses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -293,7 +293,7 @@ static void an_interrupt_handler_may_call_while_a_service_waits(void **state)
 {
     static const uint8_t handler[] = {
         0x50, 0xB8, '!',  0x0E, 0xCD, 0x10, /* push ax; mov ax, 0E21h; int 10h */
-        0x66, 0x31, 0xDB, 0x8E, 0xE3,       /* xor ebx, ebx; mov fs, bx */
+        0x66, 0x31, 0xDB, 0x8E, 0xC3,       /* xor ebx, ebx; mov es, bx */
         0xB0, 0xFF, 0xE6, 0x21, 0x58, 0xCF, /* mask the timer again; pop ax; iret */
     };
     static const uint8_t start_timer_and_beep[] = {
