@@ -17,20 +17,24 @@ static time_t saved_at(const Player *player, int slot)
     return when;
 }
 
-static Phrase time_text(time_t when)
+static Phrase time_text(time_t when, bool with_year)
 {
     Phrase text = {"-"};
     struct tm local;
     if (when && localtime_r(&when, &local))
-        strftime(text.text, sizeof text.text, "%e %b %Y %H:%M", &local);
+        strftime(text.text, sizeof text.text, with_year ? "%d %B %Y at %H:%M:%S" : "%d %b %H:%M",
+                 &local);
     return text;
 }
 
 static MenuItem *add_slot(Menu *menu, int slot, time_t when)
 {
     menu->has_pictures = true;
-    return menu_add(menu, (MenuItem){slot_name(slot), time_text(when), .argument = slot,
-                                     .picture = player_slot_picture(menu->context, slot)});
+    return menu_add(
+        menu,
+        (MenuItem){slot_name(slot), time_text(when, false),
+                   when ? phrase("Saved on %s.", time_text(when, true).text) : phrase("Empty."),
+                   .argument = slot, .picture = player_slot_picture(menu->context, slot)});
 }
 
 static void save(Menu *menu, int slot)
@@ -46,7 +50,7 @@ static void replace_page(Menu *menu, int slot)
 {
     menu->title = phrase("Replace this state?");
     menu_say(menu, "%s: saved on %s.", slot_name(slot).text,
-             time_text(saved_at(menu->context, slot)).text);
+             time_text(saved_at(menu->context, slot), true).text);
     menu_add(menu, (MenuItem){{"Replace it"}, .choose = save, .argument = slot});
     menu_add(menu, (MenuItem){{"Cancel"}, .choose = menu_go_back});
 }
@@ -65,7 +69,7 @@ void save_page(Menu *menu, UNUSED int unused)
         if (!when && !menu->first_selected)
             menu->first_selected = slot;
     }
-    menu->items[QUICK_SLOT].help = phrase("F12+F5 saves here while you play.");
+    phrase_add(&menu->items[QUICK_SLOT].help, " F12+F5 saves here.");
 }
 
 static void load(Menu *menu, int slot)
@@ -89,5 +93,5 @@ void load_page(Menu *menu, UNUSED int unused)
             menu->first_selected = slot;
         }
     }
-    menu->items[QUICK_SLOT].help = phrase("F12+F9 loads this while you play.");
+    phrase_add(&menu->items[QUICK_SLOT].help, " F12+F9 loads this.");
 }

@@ -60,7 +60,7 @@ static bool ask(Prompter *prompter, Error *error)
     Question question = {"Download FreeDOS?", text, answers, .count = COUNT_OF(answers)};
     int answer = prompter_ask(prompter, &question, error);
     free(text);
-    return answer == 0 || (answer != NO_ANSWER && error_set(error, "FreeDOS was not downloaded"));
+    return answer == 0 || (answer != NO_ANSWER && error_set(error, "you declined"));
 }
 
 /* Returns false. */
@@ -71,10 +71,12 @@ static bool explain_by_hand(const bool lacked[PARTS], const char *store, Error *
         if (lacked[part])
             phrase_add(&list, "%s%s/%s.zip", *list.text ? ", " : "", dos_parts[part].group,
                        dos_parts[part].package);
-    return error_set(error,
-                     "%s. To do it by hand, fetch %s from %s, and name their folder with --dos%s%s",
-                     error->message, list.text, repository(), store ? ", or put them in " : "",
-                     store ? store : "");
+    return error_set(
+        error,
+        "FreeDOS was not downloaded. To do it by hand, fetch %s from %s, and name their "
+        "folder with --dos%s%s. The cause: %s",
+        list.text, repository(), store ? ", or put them in " : "", store ? store : "",
+        error->message);
 }
 
 bool dos_download(DosSearch *search, bool allowed, Prompter *prompter, const char *store,
@@ -84,7 +86,7 @@ bool dos_download(DosSearch *search, bool allowed, Prompter *prompter, const cha
     for (Part part = 0; part < PARTS; part++)
         lacked[part] = dos_search_lacks(search, part);
     if (!allowed && !https_is_available()) {
-        error_set(error, "FreeDOS is needed, and this build has no libcurl to download it with");
+        error_set(error, "built without libcurl");
     } else if (!allowed && !prompter_can_ask(prompter)) {
         dos_search_report(search, error);
         return error_set(error, "%s; --download-dos downloads them", error->message);

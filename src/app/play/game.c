@@ -338,6 +338,7 @@ static bool prepare_own_disk(Game *game, Error *error)
     game->played.news = NULL;
     notes_hold(game->notes);
     bool ok = prepare(&job, error);
+    prompter_end_progress(game->prompter);
     if (ok && job.disk.manifest.changed) {
         if (game->entry.is_new)
             log_line(&log, "the game's disk, settings and saves are in %s", game->entry.folder);

@@ -87,7 +87,8 @@ static bool add(GameDisk *disk, const Node *root, Error *error)
 bool game_disk_update(GameDisk *disk, Node *files, bool thorough, Log *log, Error *error)
 {
     bool has_game = json_object_size(disk->manifest.files);
-    if (manifest_select(&disk->manifest, disk->volume, files, thorough, log, error) &&
+    if (manifest_select(&disk->manifest, disk->volume, files, thorough, log,
+                        (FatProgress){disk->prompter, report_progress}, error) &&
         (!files->count || add(disk, files, error)) &&
         (!disk->manifest.changed || game_disk_put(disk, manifest_file(&disk->manifest), error)))
         return true;

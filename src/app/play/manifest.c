@@ -15,6 +15,7 @@ typedef struct Selection {
     const FatVolume *volume;
     bool thorough;
     Log *log;
+    FatProgress progress;
 } Selection;
 
 Manifest manifest_read(const FatVolume *volume)
@@ -103,7 +104,8 @@ static bool select_file(const Selection *selection, const char *key, const Node 
     json_object_set_new(manifest->seen, key, json_true());
     if (looks_same && !file->data && !selection->thorough)
         return true;
-    if (!crc_in_source(file, &crc, error))
+    if (!selection->progress.report(selection->progress.user, 0, 0, error) ||
+        !crc_in_source(file, &crc, error))
         return false;
     bool is_same = entry && field(entry, CRC) == crc;
     if (!is_same) {
@@ -156,10 +158,10 @@ static bool select_in(const Selection *selection, const char *folder_key, Node *
 }
 
 bool manifest_select(Manifest *manifest, const FatVolume *volume, Node *root, bool thorough,
-                     Log *log, Error *error)
+                     Log *log, FatProgress progress, Error *error)
 {
-    return select_in(&(Selection){manifest, volume, thorough, log}, "", root, fat_root(volume),
-                     error);
+    return select_in(&(Selection){manifest, volume, thorough, log, progress}, "", root,
+                     fat_root(volume), error);
 }
 
 bool manifest_has_lost(const Manifest *manifest, const char *key)

@@ -29,7 +29,7 @@ Node *manifest_file(const Manifest *manifest);
  * file whose size and time are as listed is not read.
  */
 bool manifest_select(Manifest *manifest, const FatVolume *volume, Node *root, bool thorough,
-                     Log *log, Error *error);
+                     Log *log, FatProgress progress, Error *error);
 
 /* The key of a file in the folder with this key; the root's is empty. free() it. */
 char *manifest_key(const char *folder_key, const Node *file);

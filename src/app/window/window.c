@@ -4,6 +4,7 @@
 #include "app/window/internal.h"
 #include "base/alloc.h"
 #include "base/host/system.h"
+#include "base/path.h"
 #include "debug/debugger.h"
 
 #define NOTICE_CLK (4 * CLOCK_HZ)
@@ -29,12 +30,23 @@ void window_notify(Window *window, const char *format, ...)
     window->notice_is_alert = false;
 }
 
+/* A player needs only the names of the game's own files. */
+static void shorten_paths(char *text, const PlayedGame *game)
+{
+    char *folder = path_join(game->folder, "");
+    for (char *at; (at = strstr(text, folder));)
+        memmove(at, at + strlen(folder), strlen(at + strlen(folder)) + 1);
+    free(folder);
+}
+
 /* Shows a line for long enough to read it, below any other alert that is still there. */
 static void alert(Window *window, const char *line)
 {
     bool adds = window->notice_is_alert && host_time() < window->notice_until;
     char *text = alloc_printf("%s%s%s", adds ? window->notice : "", adds ? "\n" : "", line);
     window_notify(window, "%s", strlen(text) < sizeof window->notice ? text : line);
+    if (window->player->game)
+        shorten_paths(window->notice, window->player->game);
     window->notice_until += 2 * NOTICE_CLK;
     window->notice_is_alert = true;
     free(text);
