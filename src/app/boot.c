@@ -50,9 +50,12 @@ const Option boot_options[] = {
     {0},
 };
 
-static void log_port(void *file, Clock clock, uint16_t port, uint8_t value)
+static void hear_port(void *context, Clock clock, uint16_t port, uint8_t value)
 {
-    fprintf(file, "%" PRIu64 "\t%02x\t%02x\n", clock, port, value);
+    Boot *boot = context;
+    boot->player.starts_dos &= port != GAME_STARTS_PORT;
+    if (boot->port_log)
+        fprintf(boot->port_log, "%" PRIu64 "\t%02x\t%02x\n", clock, port, value);
 }
 
 /* Later sources win: the user's settings, the disk's, the saved state, the command line. */
@@ -209,9 +212,9 @@ static bool open_outputs(Boot *boot, Error *error)
         !open_stream(session, options->record, &boot->recording, error) ||
         (boot->recording && !session_start_recording(session, boot->recording, error)))
         return false;
-    machine_set_taps(
-        session->machine,
-        (MachineTaps){{boot->port_log, boot->port_log ? log_port : NULL}, boot->capture});
+    machine_set_taps(session->machine,
+                     (MachineTaps){{boot, boot->port_log || boot->player.game ? hear_port : NULL},
+                                   boot->capture});
     boot->audio = audio_open(session->machine, boot->window && !boot->invocation->play.mute,
                              options->wav, error);
     if (boot->audio)
@@ -301,6 +304,7 @@ static Status boot_once(Invocation *invocation, PlayedGame *game, bool *restarts
     Boot boot;
     run_prepare(&boot, invocation);
     boot.player.game = game;
+    boot.player.starts_dos = game && !*boot.options->load_state;
 
     Status status = STATUS_UNUSABLE;
     if (start(&boot, error)) {

@@ -38,7 +38,8 @@ static void make_saving_game(void)
 static void saves_last_from_one_start_to_the_next(UNUSED void **state)
 {
     make_saving_game();
-    MUST(RUN "game --dos dos && " RUN "game --with ems");
+    MUST(RUN "game --dos dos --port-log ports && " RUN "game --with ems");
+    assert_string_equal(shell("cut -f2 ports | grep -c 190").out, "1\n");
     assert_string_equal(shell("cat " GAMES "game/saves/GAME/SAVE.TXT").out, "again\r\nagain\r\n");
 }
 

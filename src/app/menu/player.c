@@ -100,6 +100,7 @@ bool player_load(Player *player, int slot, Error *error)
     bool ok = session_load_state(player->session, path, error);
     if (ok) {
         session_input(player->session, (Input){.kind = INPUT_RELEASE_ALL});
+        player->starts_dos = false;
         player->notice =
             slot == QUICK_SLOT ? phrase("Loaded the quick slot") : phrase("Loaded slot %d", slot);
     }

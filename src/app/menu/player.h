@@ -6,6 +6,12 @@
 #include "app/play_options.h"
 #include "session/session.h"
 
+/*
+ * FreeDOS's CD driver spends two seconds looking for a second drive, so a game's DOS starts at full
+ * speed. A write to this POST port, by the game's launcher, brings real time back.
+ */
+enum { GAME_STARTS_PORT = 0x190 };
+
 /* What `z486xl play` adds, for a game whose disk it has made. */
 typedef struct PlayedGame {
     const char *name;
@@ -28,6 +34,7 @@ typedef struct Player {
     PlayedGame *game;  /* may be NULL */
     char *settings;    /* the file that keeps changes, or NULL */
     char *quick_state; /* the other slots are named after it */
+    bool starts_dos;   /* until GAME_STARTS_PORT is written */
     bool restarts;     /* the session was stopped in order to start again */
 
     Phrase notice;      /* for the window to show and clear */

@@ -11,6 +11,7 @@
 #include "media/fat/names.h"
 
 #define LAUNCHER      "AGAIN.BAT"
+#define ANNOUNCER     "STARTING.COM"
 #define TOMB_LAUNCHER "CALL C:\\PLAY.BAT\n"
 
 enum { MAX_ROOT_FOLDERS = 16, NAMED_PROGRAMS = 6 };
@@ -295,7 +296,7 @@ static char *choose_program(Preparation *job, Error *error)
 /* Nothing clears the screen after the game, so that what it said on failing can be read. */
 static Node *make_launcher(const char *commands)
 {
-    char *text = alloc_string("@ECHO OFF\n");
+    char *text = alloc_string("@ECHO OFF\nC:\\DOS\\" ANNOUNCER "\n");
     for (const char *rest = commands; *rest;)
         alloc_append(&text, "%c", cp437_take(&rest));
     alloc_append(&text, "%sECHO F12+M opens the menu.\n",
@@ -305,6 +306,16 @@ static Node *make_launcher(const char *commands)
     Node *file = dos_text_file(LAUNCHER, text);
     free(text);
     return file;
+}
+
+static Node *make_announcer(void)
+{
+    static const uint8_t code[] = {
+        0xBA, GAME_STARTS_PORT & 0xFF, GAME_STARTS_PORT >> 8, /* mov dx, port */
+        0xEE,                                                 /* out dx, al */
+        0xC3,                                                 /* ret */
+    };
+    return node_from_memory(ANNOUNCER, code, sizeof code);
 }
 
 static bool prepare(Preparation *job, Error *error)
@@ -321,7 +332,8 @@ static bool prepare(Preparation *job, Error *error)
     if (job->disk.manifest.changed)
         list_programs(job);
     char *commands = choose_program(job, error);
-    bool ok = commands && game_disk_put(&job->disk, make_launcher(commands), error);
+    bool ok = commands && game_disk_put(&job->disk, make_announcer(), error) &&
+              game_disk_put(&job->disk, make_launcher(commands), error);
     free(commands);
     json_object_set_new(job->record, "ems", json_boolean(game->played.ems));
     return ok && library_save(&game->entry, error);

@@ -24,8 +24,8 @@ static const char *const others[] = {
 static const char *const launchers[] = {"play.*", "start.*", "go.*", "run.*", "game.*", NULL};
 
 /* What Glide, or a program that loads it, has in it. */
-static const char *const glide_marks[] = {"glide2x",       "GLIDE2X",  "GRGLIDEINIT",
-                                          "fxPCI for DOS", "sst1Init", NULL};
+static const char *const glide_marks[] = {"glide2x", "GLIDE2X",  "GRGLIDEINIT",
+                                          "fxPCI",   "sst1Init", NULL};
 static const char *const windows_stubs[] = {"cannot be run in DOS", "requires Microsoft Windows",
                                             "must be run under", NULL};
 

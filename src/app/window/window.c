@@ -9,6 +9,9 @@
 
 #define NOTICE_CLK (4 * CLOCK_HZ)
 
+/* In case an installer has changed the start-up files, and the launcher never runs. */
+#define LONGEST_DOS_START_CLK (4 * CLOCK_HZ)
+
 /* Without a graphics card drawing is slow, and frames are then dropped to leave the guest time. */
 enum { FRAME_TIME_SHARE = 5, AHEAD_SLEEP_MS = 1 };
 
@@ -298,7 +301,9 @@ Clock window_grant(Window *window)
         pacer_restart(&window->pacer, host_time(), elapsed);
         return 0;
     }
-    Clock granted = pacer_grant(&window->pacer, host_time(), elapsed, window->fast_forward);
+    bool hurries =
+        window->fast_forward || (window->player->starts_dos && elapsed < LONGEST_DOS_START_CLK);
+    Clock granted = pacer_grant(&window->pacer, host_time(), elapsed, hurries);
     advise_once(window);
     if (!granted)
         SDL_Delay(window->still_frames == STILL_FRAMES ? STILL_SLEEP_MS : AHEAD_SLEEP_MS);
