@@ -7,8 +7,13 @@
 #include "app/boot.h"
 #include "debug/symbols/symbols.h"
 
-/* How long a machine is measured if nothing else ends its run. */
-#define SUBJECT_USUAL_CLK CLOCK_HZ
+/* How long a machine is measured if nothing else ends its run. `frames` is --frames, or 0. */
+static inline Clock subject_usual_clocks(uint32_t frames)
+{
+    /* A guest that shows no frames must not keep --frames waiting for ever. */
+    enum { SPARE_SECONDS = 10 };
+    return (frames ? (Clock)frames + SPARE_SECONDS : 1) * CLOCK_HZ;
+}
 
 extern const Option subject_options[];
 

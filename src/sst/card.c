@@ -14,6 +14,10 @@ const Param sst_card_params[] = {
      "Frame buffer memory that can be read back; Glide looks for 4 at most"},
     {"sst.tmu_mib", offsetof(SstCard, tmu_mib), BOARD_TMU_MIB, 1, BOARD_TMU_MIB, true,
      "Texture memory"},
+    {"sst.clip_walk", offsetof(SstCard, clip_walk), 0, 0, 1, false,
+     "The walker clips a triangle's bounding box first (0 no, 1 yes)"},
+    {"sst.skip_empty", offsetof(SstCard, skip_empty), 0, 0, 1, false,
+     "The walker visits only a row's covered pixels (0 no, 1 yes)"},
     FIX("coverage", COVERAGE, "A shared edge is drawn once"),
     FIX("subpixel", SUBPIXEL, "Sub-pixel correction only on request"),
     FIX("separate_w", SEPARATE_W, "Each chip has its own W"),
@@ -59,7 +63,9 @@ const Param sst_card_params[] = {
 SstStraps sst_straps_of(const SstCard *card, SstRules rules)
 {
     SstStraps straps = {.fbi_missing_bytes = (BOARD_FBI_MIB - card->fbi_mib) * MIB,
-                        .tmu_missing_bytes = (BOARD_TMU_MIB - card->tmu_mib) * MIB};
+                        .tmu_missing_bytes = (BOARD_TMU_MIB - card->tmu_mib) * MIB,
+                        .clip_walk = card->clip_walk,
+                        .skip_empty = card->skip_empty};
     for (SstFix fix = 0; fix < SST_FIXES; fix++)
         if (card->fixes[fix] == SST_FIX_AS_RULES ? rules == SST_RULES_SST1 : card->fixes[fix])
             straps.fixes |= UINT64_C(1) << fix;
@@ -75,5 +81,11 @@ void sst_straps_serialize(SstStraps *straps, State *state)
     straps->fixes = (uint64_t)high << 32 | low;
     STATE_FIELD(state, straps, fbi_missing_bytes);
     STATE_FIELD(state, straps, tmu_missing_bytes);
+    if (state_loading(state))
+        straps->clip_walk = straps->skip_empty = false;
+    if (state_includes(state, straps->clip_walk || straps->skip_empty)) {
+        STATE_FIELD(state, straps, clip_walk);
+        STATE_FIELD(state, straps, skip_empty);
+    }
     state_require(state, straps->tmu_missing_bytes < BOARD_TMU_MIB * MIB, "tmu_missing_bytes");
 }

@@ -55,16 +55,18 @@ enum { SST_FIX_OFF, SST_FIX_ON, SST_FIX_AS_RULES };
 /* Unlike SstParams, these change pixels, or what the guest reads. */
 typedef struct SstCard {
     uint32_t fbi_mib, tmu_mib;
+    uint32_t clip_walk, skip_empty; /* what-if walkers, which change only clocks */
     uint32_t fixes[SST_FIXES];
 } SstCard;
 
-/* "sst.fbi_mib", "sst.tmu_mib" and "sst1.*". */
+/* "sst.fbi_mib", "sst.tmu_mib", the walker's two, and "sst1.*". */
 extern const Param sst_card_params[];
 
 /* An SstCard in the form that the units decode, like strap pins. All zero is the board. */
 typedef struct SstStraps {
     uint64_t fixes; /* a bit for each */
     uint32_t fbi_missing_bytes, tmu_missing_bytes;
+    bool clip_walk, skip_empty;
 } SstStraps;
 
 SstStraps sst_straps_of(const SstCard *card, SstRules rules);

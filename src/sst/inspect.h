@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/prose.h"
-#include "sst/sst.h"
+#include "sst/cause.h"
 
 typedef struct SstProgress {
     Clock clock;                  /* on the board it can be an instruction ahead of the machine's */

@@ -1,5 +1,6 @@
 #include "sst/interval.h"
 
+#include "sst/cause.h"
 #include "sst/device.h"
 
 void sst_observe_intervals(Sst *sst, SstIntervalObserver observer)
@@ -25,6 +26,21 @@ static SstWork work_of(const Fbi *fbi)
            : !access_is_register(&fbi->access)   ? SST_WORK_LFB
            : fbi->access.reg == REG_FASTFILL_CMD ? SST_WORK_FASTFILL
                                                  : SST_WORK_TRIANGLE;
+}
+
+VoodooCause sst_stage_cause(const Sst *sst, SstStage stage)
+{
+    SstReason reason = sst_reason(sst, stage);
+    bool walks =
+        stage == SST_STAGE_WALKER && reason == SST_WORKING && sst->config.timing == TIMING_EXACT;
+    return walks ? sst_cause_of_work(work_of(&sst->fbi), sst->fbi.issuing) : (VoodooCause)reason;
+}
+
+const char *sst_cause_name(VoodooCause cause)
+{
+    static const char *const names[] = {"empty_walk", "fastfill", "lfb", "upload", "host_writes"};
+    return cause < CAUSE_EMPTY_WALK ? sst_reason_name((SstReason)cause)
+                                    : names[cause - CAUSE_EMPTY_WALK];
 }
 
 void device_report_interval(Sst *sst, Clock from)

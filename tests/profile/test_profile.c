@@ -1,4 +1,6 @@
 /* The verdicts, and the sums behind them. */
+#include <stdlib.h>
+
 #include "base/prose.h"
 #include "debug/profile/profiler.h"
 #include "profile/planted.h"
@@ -188,6 +190,30 @@ static void a_triangles_clocks_are_those_of_the_event_log(UNUSED void **state)
     json_decref(report);
 }
 
+static void the_debugger_takes_a_profiles_clocks_triangles_and_names(UNUSED void **state)
+{
+    plant("starving");
+    json_t *report = reported("profile" PLANTED "--stop-after 3ms");
+    json_int_t number = number_at(report, "total/triangles/0/triangle");
+    long clock = printed("sed -n 's/^Triangles.* at clock //p' lines.txt");
+    write_text(
+        "look.txt",
+        phrase("goto %ld\nwhy\ngoto 0\nbreak triangle %lld\ncontinue\nstep 1ms\nreverse-continue\n"
+               "step stall empty_walk\nshow pipeline\n",
+               clock, number)
+            .text);
+    Run run = shell("z486xl debug --headless" PLANTED "--script look.txt | tr -s ' \\n' ' '");
+    assert_contains(run.out, phrase("This is triangle %lld:", number).text);
+    assert_contains(
+        run.out, phrase("to find %lld pixels", number_at(report, "total/triangles/0/pixels")).text);
+    Phrase stop = phrase("Clock %ld: breakpoint 1 (triangle %lld)", clock, number);
+    assert_contains(run.out, stop.text);
+    assert_contains(strstr(run.out, stop.text) + 1, stop.text);
+    assert_contains(run.out, "walker stalls for empty_walk");
+    assert_contains(run.out, "walker empty_walk");
+    json_decref(report);
+}
+
 static void a_profile_may_begin_anywhere_and_changes_nothing(UNUSED void **state)
 {
     plant("contending");
@@ -221,6 +247,16 @@ static void a_page_flip_ends_a_frame_on_the_vga(UNUSED void **state)
     assert_adds_up(report);
     double rate = 1e8 / (double)number_at(report, "frames/2/clocks");
     assert_float_equal(json_real_value(member(report, "frames_per_second")), rate, 0.01);
+
+    write_text("frames.txt", "step 3 frames\nback frame\n");
+    Run run =
+        shell("z486xl debug --headless" PLANTED "--script frames.txt | sed -n 's/^Clock //p'");
+    const char *stop = run.out;
+    for (int frame = 3; frame >= 2; frame--, stop = strchr(stop, '\n') + 1) {
+        json_t *ended = json_array_get(member(report, "frames"), (size_t)frame - 1);
+        json_int_t end = number_at(ended, "clock") + number_at(ended, "clocks");
+        assert_in_range(strtol(stop, NULL, 10), end - 20, end + 20);
+    }
     json_decref(report);
 
     report = reported("sweep" PLANTED "--stop-after 100ms --set l2.kib=512");
@@ -268,6 +304,7 @@ int main(void)
         cmocka_unit_test(the_hottest_address_is_the_load_that_misses),
         cmocka_unit_test(a_routine_is_what_runs_on_from_a_call),
         cmocka_unit_test(a_triangles_clocks_are_those_of_the_event_log),
+        cmocka_unit_test(the_debugger_takes_a_profiles_clocks_triangles_and_names),
         cmocka_unit_test(a_profile_may_begin_anywhere_and_changes_nothing),
         cmocka_unit_test(a_page_flip_ends_a_frame_on_the_vga),
         cmocka_unit_test(a_profile_goes_on_through_a_reset),

@@ -1,3 +1,4 @@
+#include "base/prose.h"
 #include "profile/planted.h"
 
 #define THRASH TRACE("d32_texture_thrash")
@@ -65,16 +66,69 @@ static void other_commands_get_none(UNUSED void **state)
     json_decref(sweep);
 }
 
-static void a_run_without_swaps_is_compared_only_if_it_ends(UNUSED void **state)
+static void a_run_without_frames_is_compared_by_its_end_or_its_instructions(UNUSED void **state)
 {
     plant("ending");
     json_t *sweep = reported("sweep" PLANTED "--stop-after 10000clk --set ddr.latency=60");
     assert_string_equal(text_at(sweep, "rows/1/commands"), "unknown");
-    assert_true(json_is_null(member(sweep, "rows/1/speed_up")));
+    assert_contains(text_at(sweep, "rows/1/note"), "by instructions");
+    assert_float_equal(real_at(sweep, "rows/1/speed_up"),
+                       (double)number_at(sweep, "rows/1/instructions") /
+                           (double)number_at(sweep, "rows/0/instructions"),
+                       0.001);
     json_decref(sweep);
     sweep = reported("sweep" PLANTED "--stop-on-halt --timing fast --set cpu-mhz=200");
     assert_float_equal(real_at(sweep, "rows/1/speed_up"), 2, 0.05);
     json_decref(sweep);
+}
+
+static void page_flips_give_a_speed_up_over_the_same_frames(UNUSED void **state)
+{
+    plant("flipping");
+    json_t *sweep = reported("sweep" PLANTED "--frames 3 --timing fast --set cpu-mhz=200");
+    assert_string_equal(text_at(sweep, "rows/1/note"), "by page flips");
+    assert_float_equal(real_at(sweep, "rows/1/speed_up"), 2, 0.01);
+    assert_in_range(number_at(sweep, "rows/1/instructions"), 3 * 40 * 6000, 3 * 40 * 6100);
+    json_decref(sweep);
+}
+
+static void rank_puts_the_planted_cost_first(UNUSED void **state)
+{
+    json_t *sweep = reported("sweep " TRACE("d04_flat_triangle") " --rank");
+    assert_string_equal(text_at(sweep, "rows/0/note"), "baseline");
+    assert_string_equal(text_at(sweep, "rows/1/set/ideal"), "walker_skips");
+    json_t *rows = member(sweep, "rows");
+    for (size_t i = 2; i < json_array_size(rows); i++)
+        assert_true(real_at(json_array_get(rows, i), "speed_up") <=
+                    real_at(json_array_get(rows, i - 1), "speed_up"));
+    json_decref(sweep);
+
+    plant("flooding");
+    sweep = reported("sweep" PLANTED "--rank --frames 4 --set ddr.write_interval=40");
+    assert_string_equal(text_at(sweep, "rows/1/set/ideal"), "ddr_writes");
+    assert_int_equal(number_at(sweep, "rows/1/swaps"), 4);
+    json_decref(sweep);
+    assert_refused(shell("z486xl sweep" PLANTED "--rank --set sst.rob=1,2"), "sst.rob",
+                   "one value");
+}
+
+static void other_walkers_draw_the_same_pixels_sooner_on_every_path(UNUSED void **state)
+{
+    static const char *const traces[] = {TRACE("d04_flat_triangle"), TRACE("d32_texture_thrash"),
+                                         TRACE("d23_texture_point")};
+    static const char *const walkers[] = {"--set sst.clip_walk=1", "--set sst.skip_empty=1"};
+    for (size_t i = 0; i < COUNT_OF(traces) * COUNT_OF(walkers); i++) {
+        const char *trace = traces[i / 2], *walker = walkers[i % 2];
+        json_t *board = reported(phrase("replay %s", trace).text);
+        json_t *fast = reported(phrase("replay %s %s", trace, walker).text);
+        json_t *plain = reported(phrase("replay %s %s --no-fast-paths", trace, walker).text);
+        assert_true(json_equal(fast, plain));
+        assert_string_equal(text_at(fast, "crc_fbi_mem"), text_at(board, "crc_fbi_mem"));
+        assert_true(number_at(fast, "clocks") + (json_int_t)(i % 2) <= number_at(board, "clocks"));
+        json_decref(board);
+        json_decref(fast);
+        json_decref(plain);
+    }
 }
 
 static void parameters_are_tried_under_exact_timing(UNUSED void **state)
@@ -140,7 +194,10 @@ int main(void)
         cmocka_unit_test(each_row_is_the_replay_with_its_values),
         cmocka_unit_test(the_same_commands_get_a_speed_up),
         cmocka_unit_test(other_commands_get_none),
-        cmocka_unit_test(a_run_without_swaps_is_compared_only_if_it_ends),
+        cmocka_unit_test(a_run_without_frames_is_compared_by_its_end_or_its_instructions),
+        cmocka_unit_test(page_flips_give_a_speed_up_over_the_same_frames),
+        cmocka_unit_test(rank_puts_the_planted_cost_first),
+        cmocka_unit_test(other_walkers_draw_the_same_pixels_sooner_on_every_path),
         cmocka_unit_test(parameters_are_tried_under_exact_timing),
         cmocka_unit_test(other_pixels_are_pointed_out),
         cmocka_unit_test(a_files_name_stays_text),

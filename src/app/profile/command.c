@@ -179,14 +179,10 @@ static bool start(Profiling *run, Log *log, Error *error)
     run->outer = session->host;
     session->host = (SessionHost){.context = run, .grant = grant};
 
-    /* A guest that never swaps must not keep --frames waiting for ever. */
-    enum { LONGEST_FRAMES = 10 };
-    uint32_t frames = run->options->frames;
     run->has_usual_limit = session->machine && session->limit == CLOCK_NEVER && !*options->script &&
                            !options->stop_on_halt;
     if (run->has_usual_limit)
-        session->limit =
-            run->options->from.clocks + (frames ? LONGEST_FRAMES + frames : 1) * SUBJECT_USUAL_CLK;
+        session->limit = run->options->from.clocks + subject_usual_clocks(run->options->frames);
     return open_outputs(run, error);
 }
 

@@ -25,7 +25,7 @@ static json_t *triangles_as_json(const CostlyTriangle *triangles, size_t count)
         report_put_number(entry, "clock", at->clock);
         report_put_number(entry, "clocks", at->clocks);
         report_put_number(entry, "pixels", at->pixels);
-        report_put(entry, "loss", json_string(profile_cause_name(at->loss)));
+        report_put(entry, "loss", json_string(sst_cause_name(at->loss)));
         report_put_number(entry, "loss_clocks", at->loss_clocks);
         if (at->pixels)
             report_put(entry, "box", json_pack("[iiii]", at->left, at->top, at->right, at->bottom));
@@ -125,7 +125,7 @@ static json_t *counts_as_json(const ProfileCounts *sums, Clock clock, bool has_c
     report_put_number(object, "sst.contention", sums->voodoo_contention);
     for (VoodooCause cause = 0; cause < CAUSES; cause++)
         if (sums->voodoo[cause])
-            put_in(object, "sst.clocks", profile_cause_name(cause), sums->voodoo[cause]);
+            put_in(object, "sst.clocks", sst_cause_name(cause), sums->voodoo[cause]);
     if (has_cpu)
         put_pc(object, sums);
     return object;

@@ -60,7 +60,7 @@ static void print_time(const Profiler *profiler, FILE *to)
     prose(to, "Time", "%s", list_parts(parts, SHARES, total->clocks, 0.5).text);
 
     for (VoodooCause cause = 0; cause < CAUSES; cause++)
-        parts[cause] = (NamedClocks){profile_cause_name(cause), total->voodoo[cause]};
+        parts[cause] = (NamedClocks){sst_cause_name(cause), total->voodoo[cause]};
     prose(to, "Voodoo", "%s", list_parts(parts, CAUSES, total->clocks, 0.5).text);
     if (!profiler->hotspots) {
         prose(to, "CPU",
@@ -134,6 +134,8 @@ static void print_call_tree(const Profiler *profiler, FILE *to)
     free(rows.list);
 }
 
+/* The debugger shows the clock that ran last, so `at clock` is the one after the triangle's first.
+ */
 static void print_triangles(const ProfileResults *results, FILE *to)
 {
     const CostlyTriangle *triangle = results->profiler->triangles;
@@ -141,9 +143,9 @@ static void print_triangles(const ProfileResults *results, FILE *to)
         fprintf(to,
                 "%-14s %" PRIu64 " at clock %" PRIu64 ", from %" PRIu64 "clk: %" PRIu64
                 " clocks, %s, %s %.0f%%\n",
-                i ? "" : "Triangles", triangle->number, triangle->clock,
+                i ? "" : "Triangles", triangle->number, triangle->clock + 1,
                 triangle->clock - results->origin, triangle->clocks,
-                phrase_count(triangle->pixels, "pixel").text, profile_cause_name(triangle->loss),
+                phrase_count(triangle->pixels, "pixel").text, sst_cause_name(triangle->loss),
                 percent_of(triangle->loss_clocks, triangle->clocks));
 }
 

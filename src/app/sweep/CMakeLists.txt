@@ -1,1 +1,1 @@
-target_sources(z486xl PRIVATE command.c grid.c measure.c plot.c table.c)
+target_sources(z486xl PRIVATE command.c grid.c measure.c plot.c rank.c table.c)

@@ -11,9 +11,9 @@
 typedef struct SweepOptions {
     BootOptions boot;
     SweepGrid grid;
-    uint32_t jobs;
+    uint32_t jobs, frames;
     OptionPath csv, plot, report;
-    bool headless;
+    bool headless, rank;
 } SweepOptions;
 
 static bool set_axis(void *options, const char *text, Error *error)
@@ -26,6 +26,10 @@ static bool set_axis(void *options, const char *text, Error *error)
 static const Option sweep_options[] = {
     {"set", "NAME=A,B,...", "Values to try, of a parameter or of an option such as cpu-mhz",
      .kind = OPTION_CUSTOM, .set = set_axis},
+    {"rank", NULL, "Make each cost of the hardware ideal in turn, and sort the gains",
+     FIELD(FLAG, rank)},
+    {"frames", "N", "Run every row for N swaps or page flips", FIELD(NUMBER, frames), .min = 1,
+     .max = UINT32_MAX},
     {"jobs", "N", "Rows to run at once (one for each core)", FIELD(NUMBER, jobs), .min = 1,
      .max = MAX_JOBS},
     {"csv", "FILE", "Write the table as CSV", FIELD(PATH, csv)},
@@ -39,7 +43,8 @@ static const Option sweep_options[] = {
 static bool preset(const Invocation *given, Invocation *blank, Error *error)
 {
     bool ok = subject_preset(given, blank, error);
-    if (sweep_wants_exact_timing(&((const SweepOptions *)given->options)->grid))
+    const SweepOptions *options = given->options;
+    if (options->rank || sweep_wants_exact_timing(&options->grid))
         subject_choose_exact_timing(&blank->config);
     return ok;
 }
@@ -89,7 +94,7 @@ static bool measure_all(Sweep *sweep, size_t jobs, Error *error)
         if (row->failed)
             return error_set(error, "%s", row->failure.message);
     for (size_t i = 0; i < sweep->count; i++)
-        sweep_row_compare(&sweep->rows[i], &sweep->rows[sweep->baseline]);
+        sweep_row_compare(sweep, &sweep->rows[i]);
     return true;
 }
 
@@ -110,18 +115,26 @@ static bool write_outputs(const Sweep *sweep, const SweepOptions *options, Error
 
 static Status run_sweep(Invocation *invocation, Error *error)
 {
-    const SweepOptions *options = invocation->options;
-    if (!subject_settle(invocation, error))
+    SweepOptions *options = invocation->options;
+    if (!subject_settle(invocation, error) ||
+        (options->rank && !sweep_begin_rank(&options->grid, &invocation->config,
+                                            !subject_is_trace(invocation), error)))
         return STATUS_UNUSABLE;
-    Sweep sweep = {.invocation = invocation, .grid = &options->grid};
+    Sweep sweep = {.invocation = invocation,
+                   .grid = &options->grid,
+                   .frames = options->frames,
+                   .compares_any_frames = options->frames || options->rank};
     sweep.name = subject_name(invocation);
     bool ok = sweep_make_rows(&sweep, error) && check_files(invocation, error) &&
               measure_all(&sweep, options->jobs, error);
+    if (ok && options->rank)
+        sweep_rank_rows(&sweep, options->grid.axes);
     if (ok)
         notes_release(&invocation->notes);
     ok = ok && write_outputs(&sweep, options, error);
     for (size_t i = 0; i < sweep.count; i++) {
-        free(sweep.rows[i].swaps);
+        free(sweep.rows[i].swaps.list);
+        free(sweep.rows[i].flips.list);
         json_decref(sweep.rows[i].counters);
     }
     free(sweep.rows);

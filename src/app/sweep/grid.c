@@ -2,6 +2,7 @@
 
 #include "app/sweep/sweep.h"
 #include "base/alloc.h"
+#include "session/words.h"
 
 static bool name_axis(SweepAxis *axis, const char *name, Error *error)
 {
@@ -22,6 +23,13 @@ static bool name_axis(SweepAxis *axis, const char *name, Error *error)
 
 static bool set_value(const SweepAxis *axis, const char *value, Config *config, Error *error)
 {
+    if (axis->is_rank) {
+        const char *rest = sweep_rank_settings(value);
+        while (*rest)
+            if (!z486xl_config_set(config, "set", word_take(&rest).text, error))
+                return false;
+        return true;
+    }
     if (axis->option)
         return option_set(axis->option, config, value, error);
     char *assignment = alloc_printf("%s=%s", axis->name, value);
@@ -33,6 +41,10 @@ static bool set_value(const SweepAxis *axis, const char *value, Config *config, 
 /* In one spelling, so that equal values are equal words. */
 static void get_value(const SweepAxis *axis, const Config *config, SweepWord word)
 {
+    if (axis->is_rank) {
+        snprintf(word, SWEEP_WORD_BYTES, "none");
+        return;
+    }
     uint32_t value = load_le32((const char *)config + axis->offset);
     if (!axis->option || axis->option->kind == OPTION_NUMBER) {
         snprintf(word, SWEEP_WORD_BYTES, "%u", value);
@@ -111,6 +123,22 @@ Phrase sweep_row_label(const Sweep *sweep, const SweepRow *row, size_t first_axi
     return label;
 }
 
+bool sweep_begin_rank(SweepGrid *grid, Config *config, bool has_cpu, Error *error)
+{
+    for (const SweepAxis *axis = grid->axes; axis < grid->axes + grid->count; axis++) {
+        if (axis->count > 1)
+            return error_set(error,
+                             "with --rank, --set changes the baseline, so %s takes one value",
+                             axis->name);
+        if (!set_value(axis, axis->values[0], config, error))
+            return false;
+    }
+    grid->count = 1;
+    sweep_rank_axis(grid->axes, has_cpu);
+    return config->timing == TIMING_EXACT ||
+           error_set(error, "--rank needs --timing exact: fast timing has no stalls");
+}
+
 bool sweep_make_rows(Sweep *sweep, Error *error)
 {
     const SweepGrid *grid = sweep->grid;
@@ -118,7 +146,8 @@ bool sweep_make_rows(Sweep *sweep, Error *error)
     for (size_t i = 0; i < grid->count; i++)
         count *= grid->axes[i].count;
     if (!grid->count)
-        return error_set(error, "sweep needs values to try, as in --set sst.rob=16,32,64");
+        return error_set(error,
+                         "sweep needs values to try, as in --set sst.rob=16,32,64, or --rank");
     if (count > MAX_ROWS)
         return error_set(error, "the grid has %zu rows, and the limit is %d", count, MAX_ROWS);
 

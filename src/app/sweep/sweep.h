@@ -17,6 +17,7 @@ typedef struct SweepAxis {
     const char *name;
     const Option *option; /* NULL for a parameter */
     size_t offset;        /* in a Config */
+    bool is_rank;         /* its values name the costs of rank.c instead */
     SweepWord values[MAX_AXIS_VALUES];
     size_t count;
 } SweepAxis;
@@ -26,17 +27,24 @@ typedef struct SweepGrid {
     size_t count;
 } SweepGrid;
 
-/* When a swap showed, from the start of the run, and a hash of all writes up to its command. */
+/* When a frame was shown, from the start of the run, and a hash of all writes up to its swap. */
 typedef struct FrameMark {
     Clock clock;
     uint64_t writes;
 } FrameMark;
 
+typedef struct FrameMarks {
+    FrameMark *list;
+    size_t shown, room;
+} FrameMarks;
+
 typedef enum {
     COMPARED_SAME,
     COMPARED_PIXELS_DIFFER, /* a trace's, by a race or by the rules */
     COMPARED_COMMANDS_DIFFER,
-    COMPARED_NOTHING, /* one of the two runs neither swapped nor came to an end */
+    COMPARED_NOTHING,      /* the runs have no frame in common, and did not both end */
+    COMPARED_FLIPS,        /* by the VGA's page flips, so their work may differ */
+    COMPARED_INSTRUCTIONS, /* for want of frames, by instructions a second */
 } Comparison;
 
 typedef struct SweepRow {
@@ -46,9 +54,8 @@ typedef struct SweepRow {
     uint64_t instructions, triangles;
     bool finished;   /* the trace ended or the CPU halted, before the time was up */
     uint64_t writes; /* the hash at the end */
-    FrameMark *swaps;
-    size_t swaps_sent, swaps_shown, room;
-    VgaFlips flips;
+    FrameMarks swaps, flips;
+    size_t swaps_sent;
     json_t *counters;
     bool failed;
     Error failure;
@@ -61,7 +68,9 @@ typedef struct SweepRow {
 typedef struct Sweep {
     const Invocation *invocation;
     const SweepGrid *grid;
-    char *name;     /* printable */
+    uint32_t frames;          /* after which each row stops, or 0 */
+    bool compares_any_frames; /* a row gets a speed-up even if its commands differ */
+    char *name;               /* printable */
     SweepRow *rows; /* the grid's, with the last axis changing fastest; before them the baseline, */
     size_t count, first_in_grid, baseline; /* unless it is one of them */
 } Sweep;
@@ -70,14 +79,23 @@ typedef struct Sweep {
 bool sweep_add_axis(SweepGrid *grid, const char *text, Error *error);
 /* It has a parameter, and neither the timing nor a clock rate. */
 bool sweep_wants_exact_timing(const SweepGrid *grid);
+/* Applies the axes, which must have one value each, and replaces them by the axis of --rank. */
+bool sweep_begin_rank(SweepGrid *grid, Config *config, bool has_cpu, Error *error);
 bool sweep_make_rows(Sweep *sweep, Error *error);
 bool sweep_row_config(const Sweep *sweep, const SweepRow *row, Config *config, Error *error);
 /* "sst.rob=32 ddr.latency=60", from an axis on. */
 Phrase sweep_row_label(const Sweep *sweep, const SweepRow *row, size_t first_axis);
 
+/* rank.c */
+void sweep_rank_axis(SweepAxis *axis, bool has_cpu);
+/* "NAME=VALUE NAME=VALUE" for one of that axis's values; "" for the baseline's. */
+const char *sweep_rank_settings(const char *name);
+/* Sorts the measured rows, and the axis with them, by their speed-up. */
+void sweep_rank_rows(Sweep *sweep, SweepAxis *axis);
+
 /* measure.c: safe to call for several rows at once. */
 void sweep_row_measure(const Sweep *sweep, SweepRow *row);
-void sweep_row_compare(SweepRow *row, const SweepRow *baseline);
+void sweep_row_compare(const Sweep *sweep, SweepRow *row);
 /* From the first swap to the last, or else by the VGA's page flips; 0 with fewer than two. */
 double sweep_row_frame_rate(const SweepRow *row);
 

@@ -18,17 +18,28 @@ typedef enum {
 static const char *const keys[COLUMNS] = {
     "clocks", "instructions", "triangles", "swaps", "frames_per_second", "speed_up", "note"};
 
-static Phrase note_of(const Sweep *sweep, const SweepRow *row)
+static Phrase comparison_note(const SweepRow *row)
 {
-    if (row == &sweep->rows[sweep->baseline])
-        return phrase("baseline");
     switch (row->comparison) {
     case COMPARED_PIXELS_DIFFER: return phrase("other pixels from the same commands");
     case COMPARED_COMMANDS_DIFFER:
         return phrase("Voodoo commands differ from frame %" PRIu64, row->first_different_frame);
     case COMPARED_NOTHING: return phrase("no swap to compare");
+    case COMPARED_FLIPS: return phrase("by page flips");
+    case COMPARED_INSTRUCTIONS: return phrase("by instructions a second; no frames to compare");
     default: return (Phrase){""};
     }
+}
+
+static Phrase note_of(const Sweep *sweep, const SweepRow *row)
+{
+    if (row == &sweep->rows[sweep->baseline])
+        return phrase("baseline");
+    Phrase note = comparison_note(row);
+    if (sweep->grid->axes[0].is_rank)
+        note = phrase("%s%s%s", sweep_rank_settings(row->values[0]), *note.text ? "; " : "",
+                      note.text);
+    return note;
 }
 
 /* Empty where there is no figure. */
@@ -40,7 +51,7 @@ static Phrase cell(const Sweep *sweep, const SweepRow *row, SweepColumn column)
     case COLUMN_INSTRUCTIONS:
         return subject_is_trace(sweep->invocation) ? none : phrase("%" PRIu64, row->instructions);
     case COLUMN_TRIANGLES: return phrase("%" PRIu64, row->triangles);
-    case COLUMN_SWAPS: return phrase("%zu", row->swaps_shown);
+    case COLUMN_SWAPS: return phrase("%zu", row->swaps.shown);
     case COLUMN_FRAME_RATE:
         return sweep_row_frame_rate(row) > 0 ? phrase("%.2f", sweep_row_frame_rate(row)) : none;
     case COLUMN_SPEED_UP: return row->speed_up > 0 ? phrase("%.3f", row->speed_up) : none;
@@ -116,7 +127,9 @@ static json_t *row_as_json(const Sweep *sweep, const SweepRow *row)
     static const char *const commands[] = {[COMPARED_SAME] = "same",
                                            [COMPARED_PIXELS_DIFFER] = "same",
                                            [COMPARED_COMMANDS_DIFFER] = "differ",
-                                           [COMPARED_NOTHING] = "unknown"};
+                                           [COMPARED_NOTHING] = "unknown",
+                                           [COMPARED_FLIPS] = "unknown",
+                                           [COMPARED_INSTRUCTIONS] = "unknown"};
     json_t *values = json_object();
     for (size_t i = 0; i < sweep->grid->count; i++)
         json_object_set_new(values, sweep->grid->axes[i].name, json_string(row->values[i]));

@@ -85,8 +85,7 @@ static void end_slice(Perfetto *trace, PerfettoTrack track, Clock clock)
             trace->pixels);
     for (VoodooCause cause = 0; track == TRACK_VOODOO && cause < CAUSES; cause++)
         if (cause_is_busy(cause) && trace->causes[cause])
-            PUT(&trace->export, ",\"%s\":%" PRIu64, profile_cause_name(cause),
-                trace->causes[cause]);
+            PUT(&trace->export, ",\"%s\":%" PRIu64, sst_cause_name(cause), trace->causes[cause]);
     PUT(&trace->export, "}}");
 }
 

@@ -67,7 +67,7 @@ static void put_voodoo(Vcd *vcd, const ProfileSpan *span)
 {
     const SstInterval *interval = &span->voodoo->interval;
     scope(vcd, "sst");
-    put(vcd, "cause", A_NAME, span->cause, profile_cause_name(span->cause));
+    put(vcd, "cause", A_NAME, span->cause, sst_cause_name(span->cause));
     put_number(vcd, "triangles", 32, interval->triangles);
     put_number(vcd, "swap_pending", 1, interval->swap_pending);
     bool issues = span_has_event(span, SST_EVENT_ISSUE);

@@ -40,36 +40,19 @@ static SstReason cause_downstream(const uint8_t *reasons)
     return reasons[SST_STAGE_WALKER];
 }
 
-static unsigned cause_of_work(const VoodooSpan *voodoo)
-{
-    switch (voodoo->interval.work) {
-    case SST_WORK_STREAM:
-        return bit(voodoo->events, SST_EVENT_ISSUE) ? SST_WORKING : CAUSE_EMPTY_WALK;
-    case SST_WORK_FASTFILL: return CAUSE_FASTFILL;
-    case SST_WORK_LFB: return CAUSE_LFB;
-    default: return SST_WORKING;
-    }
-}
-
 VoodooCause profile_cause_of(const VoodooSpan *voodoo)
 {
     const uint8_t *reasons = voodoo->interval.reasons;
     switch (reasons[SST_STAGE_WALKER]) {
     case SST_IDLE: return cause_between_commands(voodoo);
     case SST_WORKING:
-    case SST_LATENCY: return cause_of_work(voodoo);
+    case SST_LATENCY:
+        return sst_cause_of_work(voodoo->interval.work, bit(voodoo->events, SST_EVENT_ISSUE));
     case SST_NO_CREDIT:
     case SST_ISSUE_FULL:
     case SST_PIXEL_DRAIN: return (VoodooCause)cause_downstream(reasons);
     default: return reasons[SST_STAGE_WALKER];
     }
-}
-
-const char *profile_cause_name(VoodooCause cause)
-{
-    static const char *const names[] = {"empty_walk", "fastfill", "lfb", "upload", "host_writes"};
-    return cause < CAUSE_EMPTY_WALK ? sst_reason_name((SstReason)cause)
-                                    : names[cause - CAUSE_EMPTY_WALK];
 }
 
 const char *profile_share_name(ProfileShare share)

@@ -15,16 +15,6 @@ typedef enum {
     SHARES
 } ProfileShare;
 
-/* What the Voodoo as a whole does: the SstReason at the root of a stall, or one of these. */
-typedef enum {
-    CAUSE_EMPTY_WALK = SST_REASONS, /* the walker crosses a part of the box that is not covered */
-    CAUSE_FASTFILL,
-    CAUSE_LFB,
-    CAUSE_UPLOAD,
-    CAUSE_HOST_WRITES, /* only the front end moves */
-    CAUSES
-} VoodooCause;
-
 /* One of the Voodoo's intervals, with the events of its first clock. */
 typedef struct VoodooSpan {
     SstInterval interval;
@@ -70,6 +60,7 @@ static inline bool span_has_event(const ProfileSpan *span, SstEventKind kind)
 
 bool profile_span_starts_triangle(const ProfileSpan *span);
 
+/* What the Voodoo as a whole does. For a stall, that is the reason at its root. */
 VoodooCause profile_cause_of(const VoodooSpan *voodoo);
 
 /* Whether the FBI or the TMU has work. */
@@ -90,7 +81,6 @@ static inline bool reason_is_wait(CpuReason reason)
 }
 
 /* As in reports. */
-const char *profile_cause_name(VoodooCause cause);
 const char *profile_share_name(ProfileShare share);
 
 /* Detects loops that only read a status register. It starts zeroed. */

@@ -65,7 +65,7 @@ static void add_voodoo_detail(ProfileVerdict *verdict, const ProfileCounts *sums
                percent(sums, sums->voodoo[SST_WORKING]));
     if (!sums->voodoo[loss])
         return;
-    verdict->reason = profile_cause_name(loss);
+    verdict->reason = sst_cause_name(loss);
     phrase_add(&verdict->sentence, " and spends %.0f%% on %s", percent(sums, sums->voodoo[loss]),
                verdict->reason);
 }

@@ -5,7 +5,9 @@
 
 #define EVERY(count) ((1u << (count)) - 1)
 
-enum { UNITS = UNIT_STALL + 1, FIRST_PLACE_WORD = SST_REASONS + REASON_COUNT };
+/* `empty_walk` is no stall, but it is lost time, so a filter may name it. */
+enum { VOODOO_WORDS = CAUSE_EMPTY_WALK + 1 };
+enum { UNITS = UNIT_STALL + 1, FIRST_PLACE_WORD = VOODOO_WORDS + REASON_COUNT };
 
 const char *debug_motion_unit_name(size_t unit)
 {
@@ -22,11 +24,11 @@ const char *debug_motion_place_name(size_t place)
 
 const char *debug_motion_reason_name(size_t index)
 {
-    if (index < SST_REASONS)
-        return sst_is_stall(index) ? sst_reason_name(index) : "";
+    if (index < VOODOO_WORDS)
+        return sst_is_stall(index) ? sst_cause_name(index) : "";
     if (index >= FIRST_PLACE_WORD)
         return NULL;
-    return index - SST_REASONS == REASON_EXECUTING ? "" : cpu_reason_name(index - SST_REASONS);
+    return index - VOODOO_WORDS == REASON_EXECUTING ? "" : cpu_reason_name(index - VOODOO_WORDS);
 }
 
 static const char *filter_words(size_t index)
@@ -73,13 +75,15 @@ static bool parse_filter(const char *rest, StallFilter *filter, Error *error)
     }
     /* A halted CPU is idle, not stalled, unless somebody asks for that. */
     if (!reasons)
-        reasons = ~(UINT64_C(1) << (SST_REASONS + REASON_HALTED) |
-                    UINT64_C(1) << (SST_REASONS + REASON_EXECUTING) | EVERY(SST_LATENCY + 1));
+        reasons = ~(UINT64_C(1) << (VOODOO_WORDS + REASON_HALTED) |
+                    UINT64_C(1) << (VOODOO_WORDS + REASON_EXECUTING) |
+                    UINT64_C(1) << CAUSE_EMPTY_WALK | EVERY(SST_LATENCY + 1));
     if (!places || bit(places, PLACE_VOODOO))
         places |= EVERY(places ? SST_STAGES : PLACE_ANY);
-    filter->sst_reasons = reasons & EVERY(SST_REASONS);
+    filter->sst_reasons = reasons & EVERY(VOODOO_WORDS);
     filter->stages = filter->sst_reasons ? places & EVERY(SST_STAGES) : 0;
-    filter->cpu_reasons = bit(places, PLACE_CPU) ? reasons >> SST_REASONS & EVERY(REASON_COUNT) : 0;
+    filter->cpu_reasons =
+        bit(places, PLACE_CPU) ? reasons >> VOODOO_WORDS & EVERY(REASON_COUNT) : 0;
     return filter->stages || filter->cpu_reasons ||
            error_set(error, "the CPU and the Voodoo do not stall for each other's reasons");
 }

@@ -112,7 +112,7 @@ static void listen(Scanner *scanner, bool on)
         cpu_observe(target_cpu(scanner->target), (CpuObserver){scanner, on ? on_step : NULL});
     if (scanner->observes_voodoo)
         sst_observe(target_sst(scanner->target),
-                    on ? (SstObserver){scanner, on_event, on_store} : (SstObserver){0});
+                    on ? (SstObserver){scanner, on_event, .store = on_store} : (SstObserver){0});
 }
 
 static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint32_t wanted,
@@ -148,7 +148,8 @@ static void poll_voodoo(Scanner *scanner, ScanHit *hit)
     hit->counts |= units_in(&scanner->progress, motion->unit) > before;
     for (SstStage stage = 0; motion->stalls.stages >> stage; stage++)
         if (bit(motion->stalls.stages, stage))
-            follow_stall(scanner, stage, sst_reason(sst, stage), motion->stalls.sst_reasons, hit);
+            follow_stall(scanner, stage, sst_stage_cause(sst, stage), motion->stalls.sst_reasons,
+                         hit);
 }
 
 static void poll_conditions(Scanner *scanner, ScanHit *hit)
@@ -293,6 +294,6 @@ void debug_scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
         symbols_update(target->symbols, target_cpu(target), cpu.linear);
     for (unsigned place = 0; place <= PLACE_CPU; place++)
         scanner->runs[place] =
-            (StallRun){place == PLACE_CPU ? cpu.waits : sst_reason(sst, place), CLOCK_NEVER};
+            (StallRun){place == PLACE_CPU ? cpu.waits : sst_stage_cause(sst, place), CLOCK_NEVER};
     poll_conditions(scanner, &(ScanHit){0});
 }

@@ -46,7 +46,7 @@ static Phrase name_unit(Debugger *debugger)
     case UNIT_STALL:
         return phrase("%s stalls for %s", debug_motion_place_name(hit->place),
                       hit->place == PLACE_CPU ? cpu_reason_name(hit->reason)
-                                              : sst_reason_name(hit->reason));
+                                              : sst_cause_name(hit->reason));
     default: return phrase("between instructions");
     }
 }

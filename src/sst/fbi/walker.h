@@ -14,10 +14,13 @@ typedef struct Walker {
 /*
  * The candidates of a row with these covered pixels. Every row starts at the box's left edge. A
  * streamed row ends one candidate past its span; an empty or serial row crosses the whole box.
+ * With sst.skip_empty a row is only its span, or one candidate if that is empty.
  */
 static inline SstSpan walker_candidates(const Draw *draw, SstSpan span)
 {
     SstSpan row = draw->triangle.columns;
+    if (draw->triangle.skips_empty)
+        return span.first <= span.last ? span : (SstSpan){row.first, row.first};
     if (draw_is_streamed(draw) && span.first <= span.last)
         row.last = MIN(span.last + 1, row.last);
     return row;

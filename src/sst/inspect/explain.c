@@ -12,7 +12,7 @@ static bool is_stalled(const Sst *sst, SstStage stage)
 
 #define SAY(why, stage, format, ...)                                                               \
     prose((why)->out, sst_stage_name(stage), "%s: " format,                                        \
-          sst_reason_name(sst_reason((why)->sst, stage)), __VA_ARGS__)
+          sst_cause_name(sst_stage_cause((why)->sst, stage)), __VA_ARGS__)
 
 /* Something waits for the FBI and the TMU to be idle. */
 static SstStage blame_units(const Explanation *why)
@@ -222,9 +222,48 @@ static SstStage first_stalled(const Sst *sst)
     return stage;
 }
 
+/* Says where the walker's clocks go, unless it is stalled in a triangle that is well filled. */
+static void explain_empty_walk(const Explanation *why)
+{
+    const Draw *draw = &why->sst->fbi.draw;
+    const Triangle *triangle = &draw->triangle;
+    uint64_t candidates = 0, pixels = 0;
+    for (int y = triangle->rows.first; y <= triangle->rows.last; y++) {
+        SstSpan span = triangle_row(triangle, y);
+        candidates += (uint64_t)span_length(walker_candidates(draw, span));
+        pixels += (uint64_t)span_length(span);
+    }
+    if (4 * pixels > candidates && is_stalled(why->sst, SST_STAGE_WALKER))
+        return;
+    SstSpan columns = span_intersect(triangle->columns, triangle->clip_columns);
+    SstSpan rows = span_intersect(triangle->rows, triangle->clip_rows);
+    bool is_outside = columns.last < columns.first || rows.last < rows.first;
+    bool is_cut = span_length(columns) < span_length(triangle->columns) ||
+                  span_length(rows) < span_length(triangle->rows);
+    Phrase clip =
+        phrase("The box lies %s outside the clip rectangle, (%d,%d) to (%d,%d), and the walker "
+               "does not clip it (sst.clip_walk). ",
+               is_outside ? "wholly" : "partly", triangle->clip_columns.first,
+               triangle->clip_rows.first, triangle->clip_columns.last, triangle->clip_rows.last);
+    prose(why->out, sst_cause_name(CAUSE_EMPTY_WALK),
+          "The walker spends %s in the bounding box, (%d,%d) to (%d,%d), to find %s. %s%s",
+          phrase_count(candidates, "clock").text, triangle->columns.first, triangle->rows.first,
+          triangle->columns.last, triangle->rows.last, phrase_count(pixels, "pixel").text,
+          is_cut ? clip.text : "",
+          triangle->skips_empty ? ""
+                                : "It starts every row at the left edge, and crosses an empty row "
+                                  "whole (sst.skip_empty).");
+}
+
 static void name_culprit(const Explanation *why)
 {
     const Sst *sst = why->sst;
+    const Frontend *frontend = &sst->frontend;
+    if (sst->fbi.phase == FBI_IDLE && frontend->has_command &&
+        access_is_triangle(&frontend->command))
+        prose(why->out, "next",
+              "Triangle %" PRIu64 " is about to begin; `step triangle` goes there.",
+              frontend->triangles + 1);
     if (sst->fbi.phase == FBI_IDLE)
         return;
     Phrase work = name_work(sst);
@@ -232,6 +271,8 @@ static void name_culprit(const Explanation *why)
         phrase_add(&work, ": %s", name_triangle(sst).text);
     prose(why->out, "drawing", "This is %s. It was sent %s.", work.text,
           why->past->sender(why->past->user, sst->fbi.access.number).text);
+    if (inspect_has_triangle(sst))
+        explain_empty_walk(why);
 }
 
 static void list_other_stalls(const Explanation *why)

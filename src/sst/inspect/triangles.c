@@ -56,14 +56,22 @@ static bool look(void *user, const Sst *sst, bool first)
 static void show_spent(const CounterSnapshot *begin, const CounterSnapshot *end, SstStage first,
                        FILE *out)
 {
+    /* The stages' counters have these clocks within the walker's `working`. */
+    uint64_t candidates = end->candidates - begin->candidates;
+    uint64_t empty_walk = candidates - MIN(end->pixels - begin->pixels, candidates);
     for (SstStage stage = first; stage < SST_STAGES; stage++) {
         Phrase spent = {""};
         for (SstReason reason = SST_WORKING; reason < SST_REASONS; reason++) {
             uint64_t clocks = end->clocks[stage][reason] - begin->clocks[stage][reason];
+            if (stage == SST_STAGE_WALKER && reason == SST_WORKING)
+                clocks -= MIN(empty_walk, clocks);
             if (clocks)
                 phrase_add(&spent, "%s%s %" PRIu64, *spent.text ? ", " : "",
                            sst_reason_name(reason), clocks);
         }
+        if (stage == SST_STAGE_WALKER && empty_walk)
+            phrase_add(&spent, "%s%s %" PRIu64, *spent.text ? ", " : "",
+                       sst_cause_name(CAUSE_EMPTY_WALK), empty_walk);
         prose(out, sst_stage_name(stage), "%s", spent.text);
     }
 }

@@ -96,7 +96,8 @@ static void show_stage(const Sst *sst, SstStage stage, FILE *out)
                        row.level, row.room);
     }
     fprintf(out, "%c %-13s %-18s %-*s%s\n", sst_is_stall(reason) ? '!' : ' ', sst_stage_name(stage),
-            sst_reason_name(reason), *row.what.text ? 17 : 0, gauge.text, row.what.text);
+            sst_cause_name(sst_stage_cause(sst, stage)), *row.what.text ? 17 : 0, gauge.text,
+            row.what.text);
 }
 
 void sst_show_pipeline(const Sst *sst, FILE *out)

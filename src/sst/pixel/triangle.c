@@ -9,6 +9,17 @@ static SstSpan box_side(int a, int b, int c)
     return (SstSpan){(MIN(a, MIN(b, c)) + 7) >> 4, (MAX(a, MAX(b, c)) + 7) >> 4};
 }
 
+/* The walker needs a candidate, so a box outside the clip rectangle keeps one corner. */
+static void clip_box(Triangle *triangle)
+{
+    SstSpan columns = span_intersect(triangle->columns, triangle->clip_columns);
+    SstSpan rows = span_intersect(triangle->rows, triangle->clip_rows);
+    bool is_empty = columns.last < columns.first || rows.last < rows.first;
+    triangle->columns =
+        is_empty ? (SstSpan){triangle->columns.first, triangle->columns.first} : columns;
+    triangle->rows = is_empty ? (SstSpan){triangle->rows.first, triangle->rows.first} : rows;
+}
+
 static Edge edge_between(Vertex from, Vertex to, int sign)
 {
     int64_t run = (int64_t)sign * (to.x - from.x), rise = (int64_t)sign * (to.y - from.y);
@@ -75,6 +86,9 @@ void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t com
         has_fix(registers, SST_FIX_SEPARATE_W)
             ? (Plane){(uint64_t)w[0], (uint64_t)w[1], (uint64_t)w[2]}
             : triangle->planes[PARAMETER_W];
+    triangle->skips_empty = registers->straps.skip_empty;
+    if (registers->straps.clip_walk)
+        clip_box(triangle);
 }
 
 static int64_t divide_down(int64_t dividend, int64_t positive_divisor)

@@ -32,10 +32,11 @@ typedef struct PixelOffset {
 #define PARAMETER_TMU_W PARAMETER_COUNT
 
 typedef struct Triangle {
-    SstSpan columns, rows;           /* the bounding box, which clipping does not shrink */
+    SstSpan columns, rows;           /* the bounding box, which only sst.clip_walk shrinks */
     SstSpan clip_columns, clip_rows; /* the box itself when clipping is off */
     Edge edges[3];
     int ax, ay;
+    bool skips_empty; /* sst.skip_empty */
     Plane planes[PARAMETER_TMU_W + 1];
 } Triangle;
 
