@@ -63,6 +63,24 @@ static void it_sets_a_breakpoint_steps_and_reverse_steps(void **state)
     free(commands);
 }
 
+static void the_stack_pointer_is_linear_in_real_mode(void **state)
+{
+    if (shell("gdb -nx -batch -ex 'set architecture i386'").status)
+        skip_because("needs a gdb that knows the i386");
+    /* At the reset vector: mov ax, 0x1234; mov ss, ax; mov sp, 0x10; push ax; hlt */
+    static uint8_t rom[0x10000];
+    memcpy(rom + 0xFFF0, "\xB8\x34\x12\x8E\xD0\xBC\x10\x00\x50\xF4", 10);
+    write_scratch("stack.rom", rom, sizeof rom);
+    assert_done(shell("rm -f stub.err"));
+    *(pid_t *)*state = shell_start(
+        "stub", "z486xl debug --bios stack.rom --vga-bios none --headless --gdb 0 --report -");
+    shell_until("grep 'target remote 127.0.0.1:' stub.err");
+    Run run = serve_connection(*state, "stepi 4\nprintf \"> %x %x\\n\", $sp, *(short *)$sp\n"
+                                       "set $sp = $sp + 2\nmonitor print sp\nkill\n");
+    assert_string_equal(run.out, "1234e 1234\n");
+    assert_done(shell("grep '^16 (0x10)' heard"));
+}
+
 static void it_watches_memory_both_ways_and_changes_it(void **state)
 {
     start_stub(*state);
@@ -125,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         STUB_TEST(it_sets_a_breakpoint_steps_and_reverse_steps),
+        STUB_TEST(the_stack_pointer_is_linear_in_real_mode),
         STUB_TEST(it_watches_memory_both_ways_and_changes_it),
         STUB_TEST(monitor_has_our_commands),
         STUB_TEST(ctrl_c_interrupts_it),
