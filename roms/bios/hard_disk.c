@@ -52,6 +52,7 @@ void hard_disk_init(void)
         table.physical_heads = drive.heads;
         table.physical_sectors = drive.sectors;
         for (size_t i = 0; i < offsetof(FixedDiskTable, checksum); i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the table has no padding
             table.checksum -= ((const uint8_t *)&table)[i];
     }
     own.disk = table;
