@@ -57,11 +57,20 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--bin", type=Path, default=ROOT / "build/z486xl", metavar="FILE", help="(build/z486xl)"
     )
+    parser.add_argument(
+        "--release",
+        type=Path,
+        metavar="FILE",
+        help="an earlier z486xl, to run beside each of ours. Version 0.1.0 needs the packages "
+        "bochsbios and vgabios",
+    )
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")
     if not args.bin.is_file():
         parser.error(f"{args.bin} is not there: build it, or use --bin")
+    if args.release and not args.release.is_file():
+        parser.error(f"{args.release} is not there")
     args.bin = args.bin.resolve()
     return args
 
@@ -73,13 +82,18 @@ class Bench:
     left_out: dict[str, list[str]] = field(default_factory=dict)  # by reason
     failed: bool = False
 
-    def ours(self, name: str, *options: str) -> Z486xl:
+    def ours(self, name: str, *options: str) -> list[Z486xl]:
         threads = [f"--threads={self.args.threads}"] if self.args.threads else []
-        return Z486xl(f"z486xl {name}", self.args.bin, [*options, *threads])
+        programs = {table.OURS: self.args.bin, table.RELEASE: self.args.release}
+        return [
+            Z486xl(f"{title} {name}", program.resolve(), [*options, *threads])
+            for title, program in programs.items()
+            if program
+        ]
 
     def plan(self, name: str) -> Runs:
         workload = WORKLOADS[name]
-        ours = [self.ours(timing, f"--timing={timing}") for timing in self.args.timings]
+        ours = [each for mode in self.args.timings for each in self.ours(mode, f"--timing={mode}")]
         others = [peer for peer in peers(self.args.bin) if peer.name in self.args.peers]
         if isinstance(workload, Shared):
             return {each.name: partial(workload.run, each) for each in [*ours, *others]}
@@ -87,7 +101,7 @@ class Bench:
             self.left_out.setdefault(f"Without peers, since {workload.why}", []).append(name)
         if workload.raised and "fast" in self.args.timings:
             clocks = (f"--{chip}-mhz={RAISED_MHZ}" for chip in ("cpu", "sst"))
-            ours.append(self.ours(f"fast, {RAISED_MHZ} MHz", "--timing=fast", *clocks))
+            ours += self.ours(f"fast, {RAISED_MHZ} MHz", "--timing=fast", *clocks)
         return {each.name: partial(workload.run, each) for each in ours}
 
     def measure(self, workload: str) -> None:

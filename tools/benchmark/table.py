@@ -9,6 +9,7 @@ from statistics import median
 from .emulators import Sample
 
 YARDSTICK = "dosbox-normal"
+OURS, RELEASE = "z486xl", "release"  # how their emulators' names begin
 COLUMNS = (
     "Workload",
     "Emulator",
@@ -17,6 +18,7 @@ COLUMNS = (
     "Rate",
     "Times real time",
     f"Times {YARDSTICK}",
+    "Times the release",
     "Peak MiB",
 )
 
@@ -33,7 +35,7 @@ def cost(sample: Sample) -> float:
     return sample.usage.seconds if share is None else 100 * share
 
 
-def cells(samples: list[Sample], yardstick: list[Sample] | None) -> list[str]:
+def cells(samples: list[Sample], *others: list[Sample] | None) -> list[str]:
     first = samples[0]
     costs = [cost(sample) for sample in samples]
     middle = median(costs)
@@ -43,7 +45,7 @@ def cells(samples: list[Sample], yardstick: list[Sample] | None) -> list[str]:
         f"{min(costs):.2f} to {max(costs):.2f}" if len(costs) > 1 else "",
         f"{first.work[0] / middle:.1f} {first.work[1]}/s" if first.work else "",
         f"{first.guest_seconds / middle:.2f}" if first.guest_seconds else "",
-        f"{median(map(cost, yardstick)) / middle:.2f}" if yardstick and is_time else "",
+        *(f"{median(map(cost, each)) / middle:.2f}" if each and is_time else "" for each in others),
         f"{max(sample.usage.peak_mib for sample in samples):.0f}",
     ]
 
@@ -52,5 +54,6 @@ def markdown(results: Results) -> str:
     rows = [list(COLUMNS), ["---"] * 2 + ["--:"] * (len(COLUMNS) - 2)]
     for workload, by_emulator in results.items():
         for emulator, samples in by_emulator.items():
-            rows.append([workload, emulator, *cells(samples, by_emulator.get(YARDSTICK))])
+            release = by_emulator.get(RELEASE + emulator.removeprefix(OURS))
+            rows.append([workload, emulator, *cells(samples, by_emulator.get(YARDSTICK), release)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
