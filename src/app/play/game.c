@@ -299,7 +299,8 @@ static Node *make_launcher(const char *commands)
     char *text = alloc_string("@ECHO OFF\nC:\\DOS\\" ANNOUNCER "\n");
     for (const char *rest = commands; *rest;)
         alloc_append(&text, "%c", cp437_take(&rest));
-    alloc_append(&text, "%sECHO F12+M opens the menu.\n",
+    alloc_append(&text,
+                 "%sECHO F12+M opens the menu, which can turn EMS on or slow the CPU down.\n",
                  strcmp(commands, TOMB_LAUNCHER) == 0
                      ? ""
                      : "ECHO.\nECHO Type AGAIN to start the program again.\n");
