@@ -2,7 +2,7 @@ add_executable(z486xl
     arguments.c completion.c main.c man_page.c settings.c
     jobs.c notes.c outputs.c page.c prompter.c report.c words.c
     audio.c boot.c console.c debug.c play_options.c run.c subject.c
-    params.c replay.c replay_diff.c)
+    params.c pixel_report.c replay.c replay_diff.c)
 target_include_directories(z486xl PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(z486xl PRIVATE Z486XL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(z486xl PRIVATE libz486xl PkgConfig::JANSSON Threads::Threads)

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "app/command.h"
+#include "app/pixel_report.h"
 #include "app/report.h"
 #include "app/words.h"
 #include "trace/event_log.h"
+#include "trace/pixel_history.h"
 #include "trace/provenance.h"
 
 typedef struct ReplayOptions {
@@ -16,7 +18,7 @@ typedef struct ReplayOptions {
     ColorBuffer buffer;
     OptionPath events;
     LogKinds events_only;
-    bool pixel_given;
+    bool pixel_given, history;
     uint32_t x, y;
 } ReplayOptions;
 
@@ -48,6 +50,8 @@ static const Option replay_options[] = {
      FIELD(CHOICE, buffer)},
     {"pixel", "X,Y", "Say which triangle last wrote this pixel", .kind = OPTION_CUSTOM,
      .set = set_pixel},
+    {"history", NULL, "With --pixel: every fragment that reached it, stage by stage",
+     FIELD(FLAG, history)},
     {"events", "FILE", "Write the event log; .gz zips it, - is standard output",
      FIELD(PATH, events)},
     {"events-only", "EVENT,...", "Log only these; brief is cmd,end,show,done",
@@ -60,6 +64,7 @@ typedef struct ReplayRun {
     const OutputOptions *output;
     Replay *replay;
     Provenance *provenance;
+    PixelHistory history;
     json_t *report;
     FILE *lines; /* standard output, unless a file has taken it */
 } ReplayRun;
@@ -69,6 +74,8 @@ static bool check_options(const Invocation *invocation, Error *error)
     const ReplayOptions *options = invocation->options;
     if (options->events_only && !*options->events)
         return error_set(error, "--events-only needs --events");
+    if (options->history && !options->pixel_given)
+        return error_set(error, "--history needs --pixel X,Y");
     if (*options->events && invocation->config.timing != TIMING_EXACT)
         return error_set(error, "--events needs --timing exact");
     if (*options->events && options->pixel_given)
@@ -130,14 +137,13 @@ static void tell_results(ReplayRun *playback)
 
 static void tell_pixel(ReplayRun *playback)
 {
-    static const char *const sources[] = {"none", "triangle", "fastfill", "lfb"};
     const ReplayOptions *options = playback->options;
     PixelOrigin origin =
         provenance_of(playback->provenance, options->buffer, options->x, options->y);
     json_t *report = playback->report;
     FILE *to = playback->lines;
     report_put_number(report, "pixel.value", origin.value);
-    report_put(report, "pixel.source", json_string(sources[origin.source]));
+    report_put(report, "pixel.source", json_string(pixel_source_name(origin.source)));
     fprintf(to, "pixel %" PRIu32 ",%" PRIu32 " is %04x, ", options->x, options->y, origin.value);
     switch (origin.source) {
     case SOURCE_NONE: fputs("and nothing in the trace wrote it\n", to); return;
@@ -160,6 +166,14 @@ static void tell_pixel(ReplayRun *playback)
     fputc('\n', to);
 }
 
+static bool find_history(ReplayRun *playback, Error *error)
+{
+    const ReplayOptions *options = playback->options;
+    size_t address =
+        bitmap_pixel_address(replay_sst(playback->replay), options->buffer, options->x, options->y);
+    return replay_pixel_history(playback->replay, (uint32_t)address, &playback->history, error);
+}
+
 static bool finish(ReplayRun *playback, Error *error)
 {
     const ReplayOptions *options = playback->options;
@@ -170,9 +184,14 @@ static bool finish(ReplayRun *playback, Error *error)
                         options->x, options->y, image.width, image.height);
     ok = ok && (!*output->screenshot || bitmap_write_png(&image, output->screenshot, error));
     free(image.pixels);
-    if (!ok)
+    if (!ok || (options->history && !find_history(playback, error)))
         return false;
     tell_results(playback);
+    if (options->history) {
+        report_put(playback->report, "pixel", pixel_history_json(&playback->history));
+        if (!is_stdout(output->report))
+            pixel_history_print(&playback->history, playback->lines);
+    }
     if (playback->provenance)
         tell_pixel(playback);
     return !*output->report || report_write(playback->report, output->report, error);
@@ -199,6 +218,7 @@ static Status run_replay(Invocation *invocation, Error *error)
     if (ok)
         notes_release(&invocation->notes);
     json_decref(playback.report);
+    pixel_history_free(&playback.history);
     provenance_destroy(playback.provenance);
     replay_close(playback.replay);
     return ok ? STATUS_DONE : STATUS_UNUSABLE;

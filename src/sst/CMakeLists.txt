@@ -9,7 +9,7 @@ set_source_files_properties(${clocked_sources} ../mem/ddr.c TARGET_DIRECTORY lib
 set_target_properties(libz486xl PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 target_sources(libz486xl PRIVATE ${clocked_sources}
-    card.c interval.c observer.c params.c preload.c report.c retrace.c saved_state.c sst.c
+    card.c fragment.c interval.c observer.c params.c preload.c report.c retrace.c saved_state.c sst.c
     video.c
     frontend/dac.c frontend/fifo.c frontend/frontend.c frontend/registers.c
     schedule/account.c schedule/schedule.c schedule/write_back.c
@@ -17,6 +17,7 @@ target_sources(libz486xl PRIVATE ${clocked_sources}
     pixel/texture.c pixel/triangle.c
     fast/rasterizer.c fast/render.c fast/textures.c fast/workers.c
     inspect/explain.c inspect/explain_memory.c inspect/explain_misses.c
+    inspect/history.c inspect/history_properties.c inspect/register_fields.c
     inspect/names.c inspect/pictures.c inspect/start_up.c inspect/triangles.c inspect/views.c)
 target_link_libraries(libz486xl PRIVATE Threads::Threads)
 

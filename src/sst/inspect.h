@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/prose.h"
+#include "base/properties.h"
 #include "sst/cause.h"
 
 typedef struct SstProgress {
@@ -25,6 +25,13 @@ static inline bool sst_is_stall(SstReason reason)
 
 /* The specification's name for the register at an address, or NULL. */
 const char *sst_register_name(uint32_t address);
+
+/*
+ * The registers, field by field: those of the job under way, or else as they have been written. The
+ * second gives a sentence that says which.
+ */
+void sst_describe_registers(const Sst *sst, Properties *to);
+Phrase sst_name_register_owner(const Sst *sst);
 
 /* Such as "triangle 12", for the command that began last. */
 Phrase sst_name_last_command(const Sst *sst);

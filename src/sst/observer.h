@@ -3,9 +3,17 @@
 
 #include "sst/interval.h"
 
+typedef struct SstFragment SstFragment; /* see fragment.h */
+
+typedef struct SstFragmentObserver {
+    void *user;
+    void (*fragment)(void *user, const SstFragment *fragment);
+} SstFragmentObserver;
+
 typedef struct Observers {
     SstObserver observer;
     SstIntervalObserver intervals;
+    SstFragmentObserver fragments;
     bool front_only;     /* see sst_observe_front() */
     uint32_t held_kinds; /* one bit for each event of the latest clock that is not delivered yet */
     SstEvent held[SST_EVENT_KINDS];
@@ -26,6 +34,12 @@ static inline void observers_flush(Observers *observers)
 {
     if (UNLIKELY(observers->held_kinds))
         observers_deliver(observers);
+}
+
+/* If so, every pixel must go through the scalar code. */
+static inline bool observers_watch_pixels(const Observers *observers)
+{
+    return observers->observer.store || observers->fragments.fragment;
 }
 
 static inline void observers_store(const Observers *observers, uint64_t access, uint32_t address,

@@ -86,7 +86,7 @@ Clock pipeline_run(Sst *sst, Clock from, Clock until)
 {
     Schedule *schedule = &sst->schedule;
     Observers *all = &sst->observers;
-    bool observed = (all->observer.event || all->observer.store) && !all->front_only;
+    bool observed = (all->observer.event || observers_watch_pixels(all)) && !all->front_only;
     if (observed || all->intervals.interval || sst->config.plain) {
         pipeline_catch_up(sst, from);
         schedule_end(schedule);

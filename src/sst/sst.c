@@ -182,7 +182,7 @@ static Clock quiet_until(const Sst *sst)
     if (sst->config.plain || sst->now >= sst->video.swap_due || all->observer.event ||
         all->intervals.interval)
         return 0;
-    if (sst->schedule.in_use && !all->observer.store)
+    if (sst->schedule.in_use && !observers_watch_pixels(all))
         return next_change(sst, sst->schedule.streams_until);
     return pipeline_idle(sst) && !sst->tmu.cache.retry ? next_change(sst, CLOCK_NEVER) : 0;
 }

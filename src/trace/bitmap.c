@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/alloc.h"
+#include "sst/inspect/history.h"
 
 /* The colours of a difference picture. */
 enum { ONE_STEP_YELLOW = 0xFFE0, MORE_STEPS_RED = 0xF800, QUARTER_MASK = 0x39E7 };
@@ -11,8 +12,7 @@ enum { ONE_STEP_YELLOW = 0xFFE0, MORE_STEPS_RED = 0xF800, QUARTER_MASK = 0x39E7 
 size_t bitmap_pixel_address(const Sst *sst, ColorBuffer buffer, unsigned x, unsigned y)
 {
     SstLayout layout = sst_layout(sst);
-    size_t index = buffer == BUFFER_BACK ? layout.back : layout.displayed;
-    return index * layout.buffer_bytes + y * layout.row_bytes + x * sizeof(uint16_t);
+    return sst_pixel_address(sst, buffer == BUFFER_BACK ? layout.back : layout.displayed, x, y);
 }
 
 Bitmap bitmap_of_buffer_sized(Sst *sst, ColorBuffer buffer, unsigned width, unsigned height)

@@ -1,9 +1,8 @@
 /* Which triangle, fastfill or LFB write last stored each pixel. */
 #pragma once
 
+#include "sst/inspect/history.h"
 #include "trace/bitmap.h"
-
-typedef enum { SOURCE_NONE, SOURCE_TRIANGLE, SOURCE_FASTFILL, SOURCE_LFB } PixelSource;
 
 typedef struct PixelOrigin {
     uint16_t value;

@@ -258,6 +258,21 @@ Replay *replay_open_twin(const Replay *replay, Log *log, Error *error)
     return replay_open(replay_trace_path(replay), &replay->config, log, error);
 }
 
+bool replay_again(const Replay *replay, ReplayWatcher *watch, void *user, Error *error)
+{
+    const char *path = replay_trace_path(replay);
+    if (file_is_special(path))
+        return error_set(error, "%s: must be read twice, so give it as a file, not a pipe", path);
+    Log silent = {0};
+    Replay *twin = replay_open_twin(replay, &silent, error);
+    if (!twin)
+        return false;
+    watch(user, twin->sst);
+    bool ok = replay_run(twin, replay->now, error);
+    replay_close(twin);
+    return ok;
+}
+
 Sst *replay_sst(Replay *replay)
 {
     return replay->sst;

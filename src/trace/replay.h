@@ -47,6 +47,13 @@ void replay_renew_sst(Replay *replay);
 /* Another replay of the same trace, at its start. */
 Replay *replay_open_twin(const Replay *replay, Log *log, Error *error);
 
+/*
+ * Plays the trace again on a twin, as far as this replay has come. `watch` gets the twin's Voodoo
+ * at clock 0, to observe it. Fails if the trace cannot be read twice.
+ */
+typedef void ReplayWatcher(void *user, Sst *sst);
+bool replay_again(const Replay *replay, ReplayWatcher *watch, void *user, Error *error);
+
 Sst *replay_sst(Replay *replay);
 Log *replay_log(const Replay *replay);
 

@@ -59,7 +59,7 @@ static void registers_memory_and_devices_are_the_guests(UNUSED void **state)
     assert_contains(say(rig, "show pic"), "imr=FE");
     assert_contains(say(rig, "show pit"), "pit.counter0 mode=2");
     assert_contains(say(rig, "show pci"), "bar=E0000000 init_enable=1");
-    assert_contains(say(rig, "show voodoo"), "color1 00000008");
+    assert_contains(say(rig, "show voodoo"), "color1 color=(0,0,8,0)");
     rig_close(rig);
 }
 

@@ -3,7 +3,7 @@
  *
  * - To the workers, if it stays on the screen, where a row's pixels belong to no other row.
  * - Through the same vector code at once, after everything before it.
- * - Through the scalar code, if its stores are observed, it draws over textures, or fast paths are
+ * - Through the scalar code, if its pixels are observed, it draws over textures, or fast paths are
  * off.
  */
 #include "sst/fast/rasterizer.h"
@@ -14,6 +14,7 @@
 #include "sst/fast/spans.h"
 #include "sst/fast/textures.h"
 #include "sst/fast/workers.h"
+#include "sst/fragment.h"
 
 typedef struct RasterJob {
     bool is_fill;
@@ -151,6 +152,11 @@ void rasterizer_forget_textures(Rasterizer *raster)
     textures_forget(&raster->textures);
 }
 
+const Observers *rasterizer_observers(const Rasterizer *raster)
+{
+    return raster->observers;
+}
+
 void rasterizer_store(Rasterizer *raster, uint64_t access, uint32_t address, uint16_t value)
 {
     store_le16(raster->state->memory + address, value);
@@ -206,6 +212,10 @@ static void fill_one_by_one(Rasterizer *raster, const RenderJob *command, const 
                 rasterizer_store(raster, command->access->number, address + 2 * i,
                                  fill_pattern(fill, kind, row)[i % DITHER_SIDE]);
         }
+        for (int i = 0; wants_fragments(raster->observers) && i < span_length(fill->columns); i++)
+            report_fill_pixel(raster->observers,
+                              (SstFragment){command->access, .registers = command->registers}, fill,
+                              command->displayed, i, row);
     }
 }
 
@@ -220,7 +230,7 @@ void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *f
     job->surface = surface_decode(command->registers);
     job->displayed = command->displayed;
     job->rows = (SstSpan){(int)fill->first_row, (int)(fill->first_row + fill->rows) - 1};
-    if (raster->plain || raster->observers->observer.store ||
+    if (raster->plain || observers_watch_pixels(raster->observers) ||
         !is_on_screen(&job->surface, fill->columns, job->rows)) {
         rasterizer_flush(raster);
         fill_one_by_one(raster, command, fill, &job->surface);
@@ -269,16 +279,20 @@ static void draw_one_by_one(Rasterizer *raster, const RenderJob *command, int y,
     const ShadeMode *mode = &draw->shade;
     DrawState *state = raster->state;
     for (int x = span.first; x <= span.last; x++) {
-        if (!shade_stipple(mode, &raster->job->stipple, x, y))
-            continue;
         uint32_t address[BUFFER_KINDS];
         uint16_t stored[BUFFER_KINDS];
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++) {
             address[kind] = surface_address(&draw->surface, kind, command->displayed, x, y);
             stored[kind] = mode->reads[kind] ? draw_load(state->memory, address[kind]) : 0;
         }
-        Shaded pixel;
-        draw_pixel(&pixel, draw, x, y, NULL, stored);
+        Shaded pixel = {.verdict = SST_PIXEL_MASKED};
+        if (shade_stipple(mode, &raster->job->stipple, x, y))
+            draw_pixel(&pixel, draw, x, y, NULL, stored);
+        if (wants_fragments(raster->observers))
+            report_shaded_pixel(raster->observers,
+                                (SstFragment){command->access, command->registers, draw,
+                                              .mode = mode, .x = x, .y = y, .shaded = pixel},
+                                address, stored);
         draw_count(state->counts, pixel.verdict, 1);
         for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
             if (pixel.verdict == SST_PIXEL_PASSED && mode->writes[kind])
@@ -338,7 +352,7 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
     const Draw *draw = &job->draw;
     SstSpan rows = flip(&draw->surface, coverage->rows);
     bool on_screen = is_on_screen(&draw->surface, coverage->columns, rows);
-    if (raster->plain || raster->observers->observer.store ||
+    if (raster->plain || observers_watch_pixels(raster->observers) ||
         (!on_screen && may_draw_over_textures(draw, command->displayed, coverage))) {
         rasterizer_flush(raster);
         for (int i = 0; i < span_length(rows); i++)

@@ -35,5 +35,7 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill);
 void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
 
+const Observers *rasterizer_observers(const Rasterizer *raster);
+
 /* One pixel, after rasterizer_flush(). */
 void rasterizer_store(Rasterizer *raster, uint64_t access, uint32_t address, uint16_t value);

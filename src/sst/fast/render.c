@@ -1,6 +1,7 @@
 #include "sst/fast/render.h"
 
 #include "sst/fbi/walker.h"
+#include "sst/fragment.h"
 #include "sst/latency.h"
 
 /* Sums up the spans of some rows, and returns the number of candidates that the walker tests. */
@@ -81,11 +82,17 @@ static void shade_lfb_pixel(Rasterizer *raster, const RenderJob *job, const Shad
                             const LfbPixel *pixel)
 {
     DrawState *state = job->state;
-    if (!shade_stipple(mode, &state->stipple, pixel->x, pixel->y))
-        return;
+    const Observers *observers = rasterizer_observers(raster);
     uint16_t stored[BUFFER_KINDS] = {draw_load(state->memory, pixel->address[BUFFER_COLOR]),
                                      draw_load(state->memory, pixel->address[BUFFER_AUX])};
-    Shaded shaded = draw_lfb_pixel(mode, pixel, &state->leftovers, stored);
+    Shaded shaded = {.verdict = SST_PIXEL_MASKED};
+    if (shade_stipple(mode, &state->stipple, pixel->x, pixel->y))
+        shaded = draw_lfb_pixel(mode, pixel, &state->leftovers, stored);
+    if (wants_fragments(observers))
+        report_shaded_pixel(observers,
+                            (SstFragment){job->access, job->registers, .lfb = pixel, .mode = mode,
+                                          .shaded = shaded},
+                            pixel->address, stored);
     draw_count(state->counts, shaded.verdict, 1);
     if (shaded.verdict == SST_PIXEL_PASSED)
         store_lfb_pixel(raster, job, pixel, mode->writes, shaded.value);
@@ -99,8 +106,13 @@ static uint64_t lfb_write(Rasterizer *raster, const RenderJob *job)
     uint64_t cycles = LFB_WRITE_CYCLES;
     rasterizer_flush(raster);
     if (!write.through_pipeline) {
-        for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++)
+        const Observers *observers = rasterizer_observers(raster);
+        for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++) {
             store_lfb_pixel(raster, job, pixel, pixel->writes, pixel->value);
+            if (wants_fragments(observers))
+                report_raw_lfb_pixel(observers, (SstFragment){access, .registers = job->registers},
+                                     pixel);
+        }
         return cycles;
     }
 

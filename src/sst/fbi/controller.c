@@ -90,24 +90,26 @@ static SstReason start_lfb_pixel(Fbi *fbi)
     return SST_WORKING;
 }
 
-static void shade_serial(Fbi *fbi)
+static void shade_serial(Fbi *fbi, const SstTick *tick)
 {
     Leftovers *leftovers = &fbi->ports.state->leftovers;
     FbiPixel *pixel = &fbi->serial.pixel;
     if (!is_lfb(fbi))
         *leftovers = draw_leftovers(&fbi->draw, pixel->x, pixel->y);
-    if (pixel->shaded.verdict == SST_PIXEL_MASKED)
-        return;
 
     uint16_t stored[BUFFER_KINDS] = {0};
     for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
         if (line_buffer_has(&fbi->serial.lines[kind], pixel->address[kind]))
             stored[kind] =
                 load_le16(fbi->serial.lines[kind].bytes + pixel->address[kind] % DDR_BEAT_BYTES);
-    if (is_lfb(fbi))
-        pixel->shaded = draw_lfb_pixel(&fbi->draw.shade, lfb_pixel(fbi), leftovers, stored);
-    else
+    const LfbPixel *lfb = is_lfb(fbi) ? lfb_pixel(fbi) : NULL;
+    bool shown = pixel->shaded.verdict != SST_PIXEL_MASKED;
+    if (shown && lfb)
+        pixel->shaded = draw_lfb_pixel(&fbi->draw.shade, lfb, leftovers, stored);
+    else if (shown)
         draw_pixel(&pixel->shaded, &fbi->draw, pixel->x, pixel->y, NULL, stored);
+    if (wants_fragments(tick->observers))
+        fbi_report_shaded(fbi, tick, pixel, lfb, stored);
 }
 
 static SstReason fetch_texel(Fbi *fbi, Tmu *tmu, SstTick *tick)
@@ -143,7 +145,7 @@ static SstReason fetch(Fbi *fbi, SstTick *tick, unsigned arrived)
     if (serial->awaited)
         return reason;
 
-    shade_serial(fbi);
+    shade_serial(fbi, tick);
     serial->pixel.retires = tick->now + PIXEL_PIPELINE_CLK;
     fbi->phase = FBI_SHADE;
     return SST_WORKING;
@@ -189,6 +191,8 @@ static SstReason write_lfb(Fbi *fbi, const SstTick *tick)
     if (pixel->writes[kind] &&
         !write_pixel(fbi, tick, kind, pixel->address[kind], pixel->value[kind]))
         return SST_WRITE_BACKPRESSURE;
+    if (wants_fragments(tick->observers) && kind == BUFFER_COLOR)
+        report_raw_lfb_pixel(tick->observers, fbi_fragment(fbi, tick), pixel);
     if (++fbi->serial.step >= 4)
         fbi->phase = FBI_FLUSH;
     return SST_WORKING;
@@ -236,6 +240,9 @@ static SstReason fill(Fbi *fbi, const SstTick *tick)
     uint16_t value = fill_pattern(&fbi->fill, kind, fbi->walker.y)[fbi->walker.x % DITHER_SIDE];
     if (fbi->fill.writes[kind] && !write_pixel(fbi, tick, kind, fbi_fill_address(fbi, kind), value))
         return SST_WRITE_BACKPRESSURE;
+    if (wants_fragments(tick->observers) && kind == BUFFER_COLOR)
+        report_fill_pixel(tick->observers, fbi_fragment(fbi, tick), &fbi->fill,
+                          *fbi->ports.displayed, fbi->walker.x, fbi->walker.y);
     fbi->serial.step = kind == BUFFER_COLOR && fbi->fill.writes[BUFFER_AUX];
     if (!fbi->serial.step)
         fbi_fill_advance(fbi, 1);

@@ -75,6 +75,19 @@ void fbi_make_pixel(const Fbi *fbi, FbiPixel *pixel)
     }
 }
 
+void fbi_report_shaded(const Fbi *fbi, const SstTick *tick, const FbiPixel *pixel,
+                       const LfbPixel *lfb, const uint16_t stored[BUFFER_KINDS])
+{
+    SstFragment fragment = fbi_fragment(fbi, tick);
+    fragment.triangle = lfb ? NULL : &fbi->draw;
+    fragment.lfb = lfb;
+    fragment.mode = &fbi->draw.shade;
+    fragment.x = pixel->x;
+    fragment.y = pixel->y;
+    fragment.shaded = pixel->shaded;
+    report_shaded_pixel(tick->observers, fragment, pixel->address, stored);
+}
+
 /*
  * What nothing will read differs between the clocked path and the schedule, so it is saved as 0.
  * The position of the last pixel to have retired stays, for the debugger.

@@ -8,6 +8,7 @@
 #include "sst/fbi/read_cache.h"
 #include "sst/fbi/walker.h"
 #include "sst/fbi/write_combiner.h"
+#include "sst/fragment.h"
 #include "sst/frontend/access.h"
 #include "sst/tmu/tmu.h"
 
@@ -121,6 +122,16 @@ void fbi_stream_advance(Fbi *fbi, SstTick *tick, bool rob_has_room);
 /* Where a fastfill's next pixel goes, and the move to the one `pixels` further on in its row. */
 uint32_t fbi_fill_address(const Fbi *fbi, BufferKind kind);
 void fbi_fill_advance(Fbi *fbi, int pixels);
+
+/* What every fragment of the job in hand begins with. */
+static inline SstFragment fbi_fragment(const Fbi *fbi, const SstTick *tick)
+{
+    return (SstFragment){&fbi->access, &fbi->registers, .clock = tick->now};
+}
+
+/* Hands an observer a pixel that has been through the pipeline. `lfb` is NULL for a triangle's. */
+void fbi_report_shaded(const Fbi *fbi, const SstTick *tick, const FbiPixel *pixel,
+                       const LfbPixel *lfb, const uint16_t stored[BUFFER_KINDS]);
 
 static inline bool fbi_streaming(const Fbi *fbi)
 {

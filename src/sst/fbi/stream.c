@@ -11,12 +11,15 @@
 #include "sst/fbi/fbi.h"
 
 /* F0 to F4 never stall, so a pixel's whole arithmetic is done as it enters them. */
-static void shade(Fbi *fbi, Clock now, const TexelFetch *fetch, const uint16_t stored[BUFFER_KINDS])
+static void shade(Fbi *fbi, const SstTick *tick, const TexelFetch *fetch,
+                  const uint16_t stored[BUFFER_KINDS])
 {
     FbiPixel *pixel = &fbi->pixels[fbi->shaded++ % QUEUE_SLOTS];
     if (LIKELY(pixel->shaded.verdict != SST_PIXEL_MASKED))
         draw_pixel(&pixel->shaded, &fbi->draw, pixel->x, pixel->y, fetch, stored);
-    pixel->retires = now + PIXEL_PIPELINE_CLK;
+    pixel->retires = tick->now + PIXEL_PIPELINE_CLK;
+    if (wants_fragments(tick->observers))
+        fbi_report_shaded(fbi, tick, pixel, NULL, stored);
 }
 
 static uint16_t take_answer(Fbi *fbi, BufferKind kind)
@@ -43,7 +46,7 @@ void fbi_stream_join(Fbi *fbi, SstTick *tick)
         return;
 
     uint16_t stored[BUFFER_KINDS] = {take_answer(fbi, BUFFER_COLOR), take_answer(fbi, BUFFER_AUX)};
-    shade(fbi, tick->now, fbi->route & VIA_TMU ? tmu_take_result(tmu, tick->now) : NULL, stored);
+    shade(fbi, tick, fbi->route & VIA_TMU ? tmu_take_result(tmu, tick->now) : NULL, stored);
     queue_pop(&fbi->joins, tick->now);
     tick_changed(tick);
     TICK_EVENT(tick, SST_EVENT_JOIN);
@@ -116,7 +119,7 @@ static const FbiPixel *dispatch(Fbi *fbi, SstTick *tick, bool rob_has_room)
     if (fbi->route)
         queue_push(&fbi->joins, tick->now);
     else
-        shade(fbi, tick->now, NULL, (uint16_t[BUFFER_KINDS]){0});
+        shade(fbi, tick, NULL, (uint16_t[BUFFER_KINDS]){0});
     fbi->issuing = false;
     tick_changed(tick);
     return pixel;

@@ -69,6 +69,11 @@ static FixedFormat format_of(unsigned number)
     return number < REG_START ? vertex : parameters[number % PARAMETER_COUNT];
 }
 
+unsigned register_fraction_bits(unsigned number)
+{
+    return format_of(number).fraction;
+}
+
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits)
 {
     enum { BIAS = 127, MANTISSA_BITS = 23, WIDEST_SHIFT = 39 };

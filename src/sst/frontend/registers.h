@@ -107,6 +107,9 @@ void registers_write_chips(Registers *registers, unsigned number, uint32_t offse
 void registers_correct_starts(Registers *registers);
 void registers_serialize(Registers *registers, State *state, const char *name);
 
+/* Of a vertex, a start value or a gradient. */
+unsigned register_fraction_bits(unsigned number);
+
 /* Truncates towards zero. Only the low bits count, so a value out of range wraps. */
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits);
 

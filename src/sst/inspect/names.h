@@ -30,6 +30,11 @@ const DdrRead *inspect_ddr_read(const Sst *sst, uint32_t address);
 
 bool inspect_has_triangle(const Sst *sst);
 
+void describe_vertices(const Registers *registers, Properties *to);
+void describe_register(const Registers *registers, unsigned number, Properties *to);
+double parameter_value(Parameter parameter, int64_t fixed);
+const char *name_comparison(unsigned comparison);
+
 Phrase name_pixel(const FbiPixel *pixel);
 Phrase name_access(const SstAccess *access);
 /* What the FBI is doing, or did last. */

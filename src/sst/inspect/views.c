@@ -273,18 +273,3 @@ void sst_show_ddr(const Sst *sst, FILE *out)
     for (unsigned ago = writes_queued(sst); ago; ago--)
         fprintf(out, "  write gone at clock %" PRIu64 "\n", ddr_write_gone(ddr, ago));
 }
-
-void sst_show_registers(const Sst *sst, FILE *out)
-{
-    unsigned shown = 0;
-    for (unsigned number = REG_VERTEX_AX; number < REG_NCC_TABLE; number++) {
-        const char *name = sst_register_name(number * 4);
-        unsigned traits = register_traits[number];
-        if (name && traits & (REG_IS_QUEUED | REG_IS_DIRECT) && !(traits & REG_IS_COMMAND) &&
-            (number < REG_FVERTEX_AX || number > REG_FTRIANGLE_CMD))
-            fprintf(out, "%-15s %08X%s", name, sst->frontend.registers.word[number],
-                    ++shown % 3 ? "   " : "\n");
-    }
-    if (shown % 3)
-        fputc('\n', out);
-}

@@ -67,14 +67,28 @@ void draw_count_covered(DrawState *state, const ShadeMode *mode, uint32_t pixels
         state->stipple = state->stipple << pixels % 32 | state->stipple >> -pixels % 32;
 }
 
-FLATTEN NEVER_INLINE void draw_locate_texels(TexelFetch *fetch, const Draw *draw, int x, int y)
+static ALWAYS_INLINE TexturePoint project(const Draw *draw, int x, int y)
 {
     const Triangle *triangle = &draw->triangle;
     PixelOffset at = triangle_offset(triangle, x, y);
-    TexturePoint point = texture_project(&draw->texture, triangle_at(triangle, PARAMETER_S, at),
-                                         triangle_at(triangle, PARAMETER_T, at),
-                                         triangle_at(triangle, PARAMETER_TMU_W, at), x, y);
-    *fetch = texture_address(&draw->texture, point);
+    return texture_project(&draw->texture, triangle_at(triangle, PARAMETER_S, at),
+                           triangle_at(triangle, PARAMETER_T, at),
+                           triangle_at(triangle, PARAMETER_TMU_W, at), x, y);
+}
+
+FLATTEN NEVER_INLINE void draw_locate_texels(TexelFetch *fetch, const Draw *draw, int x, int y)
+{
+    *fetch = texture_address(&draw->texture, project(draw, x, y));
+}
+
+/* Drawing passes a constant NULL for `steps`, so the compiler drops all that concerns them. */
+#define NOTE(steps, field, value) ((steps) ? (void)((steps)->field = (value)) : (void)0)
+
+static ALWAYS_INLINE bool is_rejected(PixelSteps *steps, SstVerdict test, bool passes)
+{
+    if (steps)
+        steps->fails[test] |= !passes;
+    return !steps && !passes;
 }
 
 /* A pixel between the combine unit and the fog unit. */
@@ -87,28 +101,37 @@ typedef struct Fragment {
 
 /* F2 to F4, where triangles and LFB writes meet. */
 static ALWAYS_INLINE Shaded draw_fragment(const ShadeMode *mode, const Fragment *fragment,
-                                          const uint16_t stored[BUFFER_KINDS])
+                                          const uint16_t stored[BUFFER_KINDS], PixelSteps *steps)
 {
     Color color = fragment->color;
-    if (!shade_alpha_passes(mode, color[ALPHA]))
+    NOTE(steps, depth, fragment->depth);
+    NOTE(steps, combined, color);
+    if (is_rejected(steps, SST_PIXEL_ALPHA, shade_alpha_passes(mode, color[ALPHA])))
         return (Shaded){.verdict = SST_PIXEL_ALPHA};
-    if (mode->fog != FOG_OFF)
-        color = shade_fog(
-            mode, color,
-            shade_fog_factor(mode, fragment->w_depth, fragment->z, fragment->iterated_alpha));
+    if (mode->fog != FOG_OFF) {
+        int factor =
+            shade_fog_factor(mode, fragment->w_depth, fragment->z, fragment->iterated_alpha);
+        color = shade_fog(mode, color, factor);
+        NOTE(steps, fog_factor, factor);
+    }
+    NOTE(steps, fogged, color);
     Color dither = shade_dither_level(mode, fragment->x, fragment->y);
-    if (mode->blended)
-        color =
-            shade_blend(mode, color, fragment->color,
-                        shade_destination(mode, stored[BUFFER_COLOR], stored[BUFFER_AUX], dither));
+    if (mode->blended) {
+        Color destination =
+            shade_destination(mode, stored[BUFFER_COLOR], stored[BUFFER_AUX], dither);
+        color = shade_blend(mode, color, fragment->color, destination);
+        NOTE(steps, destination, destination);
+    }
+    NOTE(steps, blended, color);
+    NOTE(steps, dither, dither[RED]);
     return (Shaded){SST_PIXEL_PASSED,
                     {shade_pack(mode, color, dither),
                      (uint16_t)(mode->alpha_planes ? color[ALPHA] : fragment->depth)}};
 }
 
 /* A pixel that fails several tests counts as a depth failure, so that test comes first. */
-static Shaded shade_pixel(const Draw *draw, int x, int y, const TexelFetch *located,
-                          const uint16_t stored[BUFFER_KINDS])
+static ALWAYS_INLINE Shaded shade_pixel(const Draw *draw, int x, int y, const TexelFetch *located,
+                                        const uint16_t stored[BUFFER_KINDS], PixelSteps *steps)
 {
     const Triangle *triangle = &draw->triangle;
     const ShadeMode *mode = &draw->shade;
@@ -118,7 +141,8 @@ static Shaded shade_pixel(const Draw *draw, int x, int y, const TexelFetch *loca
         fragment.w_depth = shade_w_depth(triangle_at(triangle, PARAMETER_W, at));
     fragment.depth =
         mode->w_buffer ? shade_biased_w(mode, fragment.w_depth) : shade_z_depth(mode, fragment.z);
-    if (!shade_depth_passes(mode, fragment.depth, stored[BUFFER_AUX]))
+    if (is_rejected(steps, SST_PIXEL_DEPTH,
+                    shade_depth_passes(mode, fragment.depth, stored[BUFFER_AUX])))
         return (Shaded){.verdict = SST_PIXEL_DEPTH};
 
     Color texel = draw->stale_texel;
@@ -130,21 +154,25 @@ static Shaded shade_pixel(const Draw *draw, int x, int y, const TexelFetch *loca
     }
     Color iterated = triangle_color(triangle, at);
     Color other = shade_other(mode, iterated, texel);
-    if (!shade_chroma_passes(mode, other))
+    if (is_rejected(steps, SST_PIXEL_CHROMA, shade_chroma_passes(mode, other)))
         return (Shaded){.verdict = SST_PIXEL_CHROMA};
-    if (!shade_other_alpha_passes(mode, other))
+    if (is_rejected(steps, SST_PIXEL_ALPHA, shade_other_alpha_passes(mode, other)))
         return (Shaded){.verdict = SST_PIXEL_ALPHA};
 
-    fragment.color =
-        shade_combine(mode, other, shade_local(mode, iterated, texel, fragment.z), texel);
+    Color local = shade_local(mode, iterated, texel, fragment.z);
+    NOTE(steps, iterated, iterated);
+    NOTE(steps, texture, texel);
+    NOTE(steps, other, other);
+    NOTE(steps, local, local);
+    fragment.color = shade_combine(mode, other, local, texel);
     fragment.iterated_alpha = iterated[ALPHA];
-    return draw_fragment(mode, &fragment, stored);
+    return draw_fragment(mode, &fragment, stored, steps);
 }
 
 FLATTEN NEVER_INLINE void draw_pixel(Shaded *shaded, const Draw *draw, int x, int y,
                                      const TexelFetch *located, const uint16_t stored[BUFFER_KINDS])
 {
-    *shaded = shade_pixel(draw, x, y, located, stored);
+    *shaded = shade_pixel(draw, x, y, located, stored, NULL);
 }
 
 Leftovers draw_leftovers(const Draw *draw, int x, int y)
@@ -162,16 +190,18 @@ Leftovers draw_leftovers(const Draw *draw, int x, int y)
     return leftovers;
 }
 
-Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftovers *leftovers,
-                      const uint16_t stored[BUFFER_KINDS])
+static ALWAYS_INLINE Shaded shade_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel,
+                                            const Leftovers *leftovers,
+                                            const uint16_t stored[BUFFER_KINDS], PixelSteps *steps)
 {
-    if (pixel->clipped)
+    if (is_rejected(steps, SST_PIXEL_MASKED, !pixel->clipped))
         return (Shaded){.verdict = SST_PIXEL_MASKED};
-    if (!shade_depth_passes(mode, pixel->depth, stored[BUFFER_AUX]))
+    if (is_rejected(steps, SST_PIXEL_DEPTH,
+                    shade_depth_passes(mode, pixel->depth, stored[BUFFER_AUX])))
         return (Shaded){.verdict = SST_PIXEL_DEPTH};
-    if (!shade_chroma_passes(mode, pixel->color))
+    if (is_rejected(steps, SST_PIXEL_CHROMA, shade_chroma_passes(mode, pixel->color)))
         return (Shaded){.verdict = SST_PIXEL_CHROMA};
-    if (!shade_other_alpha_passes(mode, pixel->color))
+    if (is_rejected(steps, SST_PIXEL_ALPHA, shade_other_alpha_passes(mode, pixel->color)))
         return (Shaded){.verdict = SST_PIXEL_ALPHA};
     Fragment fragment = {
         .x = pixel->x,
@@ -182,5 +212,49 @@ Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftov
         .iterated_alpha = mode->fogs_lfb_by_itself ? pixel->color[ALPHA] : leftovers->alpha,
         .z = mode->fogs_lfb_by_itself ? (int64_t)pixel->depth << 12 : leftovers->z,
     };
-    return draw_fragment(mode, &fragment, stored);
+    return draw_fragment(mode, &fragment, stored, steps);
+}
+
+Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftovers *leftovers,
+                      const uint16_t stored[BUFFER_KINDS])
+{
+    return shade_lfb_pixel(mode, pixel, leftovers, stored, NULL);
+}
+
+static TextureSteps texture_steps(const Draw *draw, int x, int y)
+{
+    const TextureMode *mode = &draw->texture;
+    TextureSteps steps = {.point = project(draw, x, y)};
+    steps.fetch = texture_address(mode, steps.point);
+    steps.level = texture_mip(mode, steps.point.lod)->level;
+    steps.bilinear = mode->bilinear[steps.point.magnified];
+    for (size_t i = 0; i < COUNT_OF(steps.texels); i++) {
+        const uint8_t *raw = mode->memory + steps.fetch.address[i];
+        steps.raw[i] = mode->texel_shift ? load_le16(raw) : *raw;
+        steps.texels[i] = (Color)texture_texel(mode, steps.fetch.address[i]);
+    }
+    steps.filtered = texture_filter(mode, &steps.fetch);
+    return steps;
+}
+
+PixelSteps draw_pixel_steps(const Draw *draw, int x, int y, const uint16_t stored[BUFFER_KINDS])
+{
+    PixelSteps steps = {0};
+    for (unsigned i = 0; i < COUNT_OF(steps.parameters); i++)
+        steps.parameters[i] =
+            triangle_at(&draw->triangle, i, triangle_offset(&draw->triangle, x, y));
+    if (draw->shade.textured)
+        steps.tmu = texture_steps(draw, x, y);
+    Shaded shaded = shade_pixel(draw, x, y, NULL, stored, &steps);
+    memcpy(steps.value, shaded.value, sizeof steps.value);
+    return steps;
+}
+
+PixelSteps draw_lfb_pixel_steps(const ShadeMode *mode, const LfbPixel *pixel,
+                                const Leftovers *leftovers, const uint16_t stored[BUFFER_KINDS])
+{
+    PixelSteps steps = {.other = pixel->color};
+    Shaded shaded = shade_lfb_pixel(mode, pixel, leftovers, stored, &steps);
+    memcpy(steps.value, shaded.value, sizeof steps.value);
+    return steps;
 }

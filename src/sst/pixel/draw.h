@@ -52,6 +52,26 @@ typedef struct Shaded {
     uint16_t value[BUFFER_KINDS];
 } Shaded;
 
+typedef struct TextureSteps {
+    TexturePoint point;
+    TexelFetch fetch;
+    unsigned level;
+    bool bilinear;
+    uint16_t raw[4];
+    Color texels[4], filtered;
+} TextureSteps;
+
+/* What each stage makes of a pixel. A test that fails does not stop the stages after it. */
+typedef struct PixelSteps {
+    int64_t parameters[PARAMETER_TMU_W + 1];
+    TextureSteps tmu;
+    Color iterated, texture, other, local, combined;
+    int depth, fog_factor, dither;
+    Color fogged, destination, blended;
+    bool fails[SST_VERDICTS];
+    uint16_t value[BUFFER_KINDS];
+} PixelSteps;
+
 void draw_state_init(DrawState *state);
 void draw_state_free(DrawState *state);
 void draw_state_serialize(DrawState *draw_state, State *state);
@@ -80,6 +100,11 @@ void draw_pixel(Shaded *shaded, const Draw *draw, int x, int y, const TexelFetch
                 const uint16_t stored[BUFFER_KINDS]);
 Shaded draw_lfb_pixel(const ShadeMode *mode, const LfbPixel *pixel, const Leftovers *leftovers,
                       const uint16_t stored[BUFFER_KINDS]);
+
+/* The same two, with every intermediate value. */
+PixelSteps draw_pixel_steps(const Draw *draw, int x, int y, const uint16_t stored[BUFFER_KINDS]);
+PixelSteps draw_lfb_pixel_steps(const ShadeMode *mode, const LfbPixel *pixel,
+                                const Leftovers *leftovers, const uint16_t stored[BUFFER_KINDS]);
 
 /* With a write mask set the FBI streams a pixel a clock. Otherwise it takes them one by one. */
 static inline bool draw_is_streamed(const Draw *draw)

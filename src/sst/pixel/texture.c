@@ -207,7 +207,7 @@ static int texture_next(int position)
 
 TexelFetch texture_address(const TextureMode *mode, TexturePoint point)
 {
-    const Mip *mip = &mode->mips[MIN(point.lod >> 8, MIP_LEVELS - 1)];
+    const Mip *mip = texture_mip(mode, point.lod);
     bool bilinear = mode->bilinear[point.magnified];
     int s = bilinear ? texture_corner(point.s, mip->level) : point.s >> mip->level;
     int t = bilinear ? texture_corner(point.t, mip->level) : point.t >> mip->level;
@@ -239,7 +239,7 @@ uint64_t texture_texel(const TextureMode *mode, uint32_t address)
     return (uint64_t)mode->texels->low[raw[0]] | (uint64_t)mode->texels->high[raw[1]];
 }
 
-static Color texture_filter(const TextureMode *mode, const TexelFetch *fetch)
+Color texture_filter(const TextureMode *mode, const TexelFetch *fetch)
 {
     uint64_t first = texture_texel(mode, fetch->address[0]);
     if (!mode->ever_bilinear)

@@ -77,7 +77,13 @@ Color texture_sample(const TextureMode *mode, const TexelFetch *fetch);
 
 /* One decoded texel, as an integer, so that a plain multiplication weights all four channels. */
 uint64_t texture_texel(const TextureMode *mode, uint32_t address);
+Color texture_filter(const TextureMode *mode, const TexelFetch *fetch);
 Color texture_combine(const TextureMode *mode, Color texel, int lod);
+
+static inline const Mip *texture_mip(const TextureMode *mode, int lod)
+{
+    return &mode->mips[MIN(lod >> 8, MIP_LEVELS - 1)];
+}
 
 /* (value * reciprocal) >> shift, rounded. The product has 81 bits, of which 18 are kept. */
 static inline int texture_divide(int64_t value, uint32_t reciprocal, unsigned shift)
