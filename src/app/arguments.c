@@ -145,9 +145,15 @@ bool arguments_parse_over(const Command *command, char **words, Preset preset,
                           Invocation *invocation, Error *error)
 {
     start_blank(command, words, invocation);
-    return apply_words(command, words, invocation, error) &&
-           (!preset.fill || apply_over_preset(command, words, preset, invocation, error)) &&
-           (config_check(&invocation->config, error) || settings_blame(invocation, error));
+    if (!apply_words(command, words, invocation, error))
+        return false;
+    bool upscale_typed = invocation->config.upscale > 1;
+    if (preset.fill && !apply_over_preset(command, words, preset, invocation, error))
+        return false;
+    /* A file's --upscale waits for fast timing instead. */
+    if (upscale_typed && invocation->config.timing == TIMING_EXACT)
+        return error_set(error, "--upscale needs --timing fast");
+    return config_check(&invocation->config, error) || settings_blame(invocation, error);
 }
 
 static bool fill_by_command(const void *command, const Invocation *given, Invocation *blank,

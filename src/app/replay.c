@@ -178,10 +178,11 @@ static bool finish(ReplayRun *playback, Error *error)
 {
     const ReplayOptions *options = playback->options;
     const OutputOptions *output = playback->output;
-    Bitmap image = bitmap_of_buffer(replay_sst(playback->replay), options->buffer);
-    bool ok = (options->x < image.width && options->y < image.height) ||
+    Bitmap size = bitmap_size(replay_sst(playback->replay));
+    Bitmap image = bitmap_of_buffer_upscaled(replay_sst(playback->replay), options->buffer);
+    bool ok = (options->x < size.width && options->y < size.height) ||
               error_set(error, "pixel %" PRIu32 ",%" PRIu32 " is outside the %ux%u picture",
-                        options->x, options->y, image.width, image.height);
+                        options->x, options->y, size.width, size.height);
     ok = ok && (!*output->screenshot || bitmap_write_png(&image, output->screenshot, error));
     free(image.pixels);
     if (!ok || (options->history && !find_history(playback, error)))

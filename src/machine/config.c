@@ -102,6 +102,8 @@ const Option config_common_options[] = {
      .kind = OPTION_CUSTOM, .set = set_param},
     {"sst-mhz", "N", "The Voodoo's clock rate (100); needs --timing fast", FIELD(NUMBER, sst_mhz),
      .min = MIN_MHZ, .max = MAX_MHZ},
+    {"upscale", "N", "Draw the 3dfx picture 1 to 4 times as large; needs --timing fast",
+     FIELD(NUMBER, upscale), .min = 1, .max = SST_MAX_UPSCALE, .unsaved = true},
     {"threads", "N", "Host threads that may draw; never changes a result", FIELD(NUMBER, threads),
      .min = 1, .max = MAX_THREADS, .unsaved = true},
     {"no-fast-paths", NULL, "Take the plain, slow path everywhere; never changes a result",
@@ -151,7 +153,8 @@ const Option *config_find_option(const char *name)
 
 void config_init(Config *config)
 {
-    *config = (Config){.cpu_mhz = BOARD_MHZ, .sst_mhz = BOARD_MHZ, .start_time = RTC_BOARD_START};
+    *config = (Config){
+        .cpu_mhz = BOARD_MHZ, .sst_mhz = BOARD_MHZ, .upscale = 1, .start_time = RTC_BOARD_START};
     for (const ParamGroup *group = config_param_groups; group->table; group++)
         params_reset(group->table, group_values(config, group));
 }
@@ -206,6 +209,7 @@ SstConfig config_for_sst(const Config *config, SstSurroundings surroundings)
                        .surroundings = surroundings,
                        .mhz = config->sst_mhz,
                        .threads = config->threads ? config->threads : host_core_count(),
+                       .upscale = config->upscale,
                        .plain = config->no_fast_paths,
                        .params = config->sst_params,
                        .card = config->sst_card,

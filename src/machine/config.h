@@ -17,6 +17,7 @@ typedef struct Z486xlConfig {
     Timing timing;
     SstRules rules;
     uint32_t threads; /* 0 for as many as the host has */
+    uint32_t upscale; /* exact timing ignores it */
     bool no_fast_paths;
     uint32_t sst_mhz, cpu_mhz;
     CpuModel cpu;

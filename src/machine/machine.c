@@ -195,6 +195,12 @@ void machine_set_gamma(Machine *machine, bool gamma)
     machine->config.no_gamma = !gamma;
 }
 
+void machine_set_upscale(Machine *machine, unsigned scale)
+{
+    machine->config.upscale = scale;
+    sst_set_upscale(machine->board->sst, scale);
+}
+
 void machine_serialize(Machine *machine, State *state)
 {
     board_serialize(machine->board, state);

@@ -51,6 +51,9 @@ void machine_input(Machine *machine, const Input *input);
 /* Whether z486xl_machine_frame() applies the Voodoo's gamma table. */
 void machine_set_gamma(Machine *machine, bool gamma);
 
+/* As the option "upscale". Until the guest draws again, the picture is the plain one enlarged. */
+void machine_set_upscale(Machine *machine, unsigned scale);
+
 /* Saves or hashes every field but the configuration. */
 void machine_serialize(Machine *machine, State *state);
 

@@ -16,6 +16,7 @@ target_sources(libz486xl PRIVATE ${clocked_sources}
     pixel/batch.c pixel/draw.c pixel/lfb.c pixel/shade.c pixel/surface.c pixel/texel.c
     pixel/texture.c pixel/triangle.c
     fast/rasterizer.c fast/render.c fast/textures.c fast/workers.c
+    upscale/picture.c upscale/samples.c upscale/texturing.c upscale/triangle.c
     inspect/explain.c inspect/explain_memory.c inspect/explain_misses.c
     inspect/history.c inspect/history_properties.c inspect/register_fields.c
     inspect/names.c inspect/pictures.c inspect/start_up.c inspect/triangles.c inspect/views.c)
@@ -25,8 +26,9 @@ target_link_libraries(libz486xl PRIVATE Threads::Threads)
 set(vector_sources pixel/vector_shade.c pixel/vector_texture.c fast/spans.c schedule/prepare.c
     schedule/recurrence.c schedule/sums.c)
 target_sources(libz486xl PRIVATE ${vector_sources})
-# At -O3, a loop that tests the mode becomes one loop for each outcome.
-set_source_files_properties(${vector_sources} DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES
+# At -O3, a loop that tests the mode becomes one loop for each outcome, and interleaving uses vectors.
+set_source_files_properties(${vector_sources} upscale/samples.c
+                            DIRECTORY . ${PROJECT_SOURCE_DIR} PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" Z486XL_HOST_IS_X86_64)

@@ -32,6 +32,7 @@ struct Sst {
     /* The fast paths. They are not saved. */
     Schedule schedule;
     Rasterizer *raster;
+    uint32_t *upscaled_picture;
 };
 
 /* Sizes the units by the configuration, with their caches cold. They must be idle. */

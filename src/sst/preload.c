@@ -14,7 +14,7 @@ void sst_preload_register(Sst *sst, SstRegisterWrite write)
 void sst_write_memory(Sst *sst, uint32_t address, const uint8_t *data, size_t size)
 {
     device_sync(sst);
-    rasterizer_forget_textures(sst->raster);
+    rasterizer_forget_memory(sst->raster);
     if (size)
         memcpy(sst->draw.memory + address, data, size);
 }

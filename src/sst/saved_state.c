@@ -113,7 +113,7 @@ void sst_serialize(Sst *sst, State *state)
     device_sync(sst);
     if (state_loading(state)) {
         schedule_end(&sst->schedule);
-        rasterizer_forget_textures(sst->raster);
+        rasterizer_forget_memory(sst->raster);
     }
     STATE_FIELD(state, sst, now);
     frontend_serialize(&sst->frontend, state);

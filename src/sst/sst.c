@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "sst/device.h"
 #include "sst/fast/render.h"
+#include "sst/upscale/picture.h"
 
 enum { BOARD_MHZ = CLOCKS_PER_US, LONG_WAIT_CLK = CLOCK_HZ / 2 };
 
@@ -94,6 +95,7 @@ void sst_destroy(Sst *sst)
     if (!sst)
         return;
     rasterizer_destroy(sst->raster);
+    free(sst->upscaled_picture);
     video_free(&sst->video);
     draw_state_free(&sst->draw);
     free(sst);
@@ -378,6 +380,8 @@ bool sst_drives_display(const Sst *sst)
 Frame sst_frame(Sst *sst, bool gamma)
 {
     device_sync(sst);
+    if (sst_upscale(sst) > 1)
+        return upscaled_frame(sst, gamma);
     return video_frame(&sst->video, &sst->frontend.registers, sst->draw.memory, gamma);
 }
 

@@ -17,7 +17,7 @@
 #include "mem/ddr.h"
 #include "sst/card.h"
 
-enum { SST_FBI_BYTES = 8 << 20, SST_TMU_BYTES = 8 << 20 };
+enum { SST_FBI_BYTES = 8 << 20, SST_TMU_BYTES = 8 << 20, SST_MAX_UPSCALE = 4 };
 
 /* What is around the device: the board's 60 Hz output, or the test bench's fast retrace. */
 typedef enum { SST_ON_BOARD, SST_ON_BENCH } SstSurroundings;
@@ -36,6 +36,7 @@ typedef struct SstConfig {
     SstSurroundings surroundings;
     uint32_t mhz;     /* 100 on the board */
     uint32_t threads; /* that draw under fast timing, the caller's included; 0 is as 1 */
+    uint32_t upscale; /* of the picture under fast timing; 0 is as 1 */
     bool plain;       /* take no fast path; the results are the same */
     SstParams params;
     SstCard card;
@@ -88,6 +89,14 @@ Clock sst_run_until_idle(Sst *sst, Clock from, Clock limit);
 /* Whether the pass-through shows the Voodoo rather than the VGA. */
 bool sst_drives_display(const Sst *sst);
 Frame sst_frame(Sst *sst, bool gamma);
+
+/*
+ * The picture can be larger than the guest's buffers, by a whole factor. sst_upscale() gives the
+ * one in effect, which is 1 under exact timing. A row has `width` times that many pixels.
+ */
+void sst_set_upscale(Sst *sst, unsigned scale);
+unsigned sst_upscale(const Sst *sst);
+void sst_upscaled_row(Sst *sst, unsigned buffer, unsigned y, unsigned width, uint16_t *pixels);
 
 SstLayout sst_layout(const Sst *sst);
 const uint8_t *sst_fbi_memory(Sst *sst);

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 
-enum { MAX_BUFFER_BYTES = 512 * 4096, MAX_PICTURE_SIDE = 1024 };
+enum { MAX_BUFFER_BYTES = 512 * 4096 };
 
 void video_init(SstVideo *video, SstSurroundings surroundings)
 {
@@ -131,7 +131,6 @@ static uint32_t apply_gamma(const SstVideo *video, uint32_t rgb, unsigned low_bi
     return (below * (8 - step) + above * step) / 8 << low_bit;
 }
 
-/* What each value of one of a pixel's three fields adds to the picture's colour. */
 static void tabulate(uint32_t *table, unsigned count, unsigned field_bit, unsigned channel_bit,
                      const SstVideo *with_gamma)
 {
@@ -141,22 +140,25 @@ static void tabulate(uint32_t *table, unsigned count, unsigned field_bit, unsign
     }
 }
 
+VideoColors video_colors(const SstVideo *video, bool gamma)
+{
+    VideoColors colors;
+    tabulate(colors.red, COUNT_OF(colors.red), 11, 16, gamma ? video : NULL);
+    tabulate(colors.green, COUNT_OF(colors.green), 5, 8, gamma ? video : NULL);
+    tabulate(colors.blue, COUNT_OF(colors.blue), 0, 0, gamma ? video : NULL);
+    return colors;
+}
+
 Frame video_frame(SstVideo *video, const Registers *registers, const uint8_t *memory, bool gamma)
 {
-    uint32_t red[32], green[64], blue[32];
-    tabulate(red, COUNT_OF(red), 11, 16, gamma ? video : NULL);
-    tabulate(green, COUNT_OF(green), 5, 8, gamma ? video : NULL);
-    tabulate(blue, COUNT_OF(blue), 0, 0, gamma ? video : NULL);
-
+    const VideoColors colors = video_colors(video, gamma);
     SstLayout layout = video_layout(video, registers);
     Frame frame = {layout.width, MAX(layout.height, 1), video->picture};
     uint32_t *out = video->picture;
     for (unsigned y = 0; y < frame.height; y++) {
         const uint8_t *row = memory + layout.displayed * layout.buffer_bytes + y * layout.row_bytes;
-        for (unsigned x = 0; x < frame.width; x++) {
-            uint16_t pixel = load_le16(row + 2 * x);
-            *out++ = red[bits(pixel, 15, 11)] | green[bits(pixel, 10, 5)] | blue[bits(pixel, 4, 0)];
-        }
+        for (unsigned x = 0; x < frame.width; x++)
+            *out++ = video_color(&colors, load_le16(row + 2 * x));
     }
     return frame;
 }

@@ -8,7 +8,7 @@
 #include "sst/pixel/surface.h"
 #include "sst/retrace.h"
 
-enum { GAMMA_ENTRIES = 33 };
+enum { GAMMA_ENTRIES = 33, MAX_PICTURE_SIDE = 1024 };
 
 typedef struct SstVideo {
     SstSurroundings surroundings;
@@ -29,6 +29,11 @@ typedef struct SstVideo {
     uint32_t *picture;
 } SstVideo;
 
+/* What each value of a pixel's three fields adds to the picture's colour. */
+typedef struct VideoColors {
+    uint32_t red[32], green[64], blue[32];
+} VideoColors;
+
 void video_init(SstVideo *video, SstSurroundings surroundings);
 void video_free(SstVideo *video);
 void video_serialize(SstVideo *video, const Registers *registers, State *state);
@@ -44,7 +49,14 @@ uint32_t video_shown_crc(SstVideo *video);
 void video_write_gamma(SstVideo *video, const Registers *registers, uint32_t data);
 bool video_is_on(const Registers *registers);
 SstLayout video_layout(const SstVideo *video, const Registers *registers);
+VideoColors video_colors(const SstVideo *video, bool gamma);
 Frame video_frame(SstVideo *video, const Registers *registers, const uint8_t *memory, bool gamma);
+
+static inline uint32_t video_color(const VideoColors *colors, uint16_t pixel)
+{
+    return colors->red[bits(pixel, 15, 11)] | colors->green[bits(pixel, 10, 5)] |
+           colors->blue[bits(pixel, 4, 0)];
+}
 
 static inline bool video_swap_pending(const SstVideo *video)
 {

@@ -9,10 +9,14 @@
 /* The colours of a difference picture. */
 enum { ONE_STEP_YELLOW = 0xFFE0, MORE_STEPS_RED = 0xF800, QUARTER_MASK = 0x39E7 };
 
+static unsigned number_of(const Sst *sst, ColorBuffer buffer)
+{
+    return buffer == BUFFER_BACK ? sst_layout(sst).back : sst_layout(sst).displayed;
+}
+
 size_t bitmap_pixel_address(const Sst *sst, ColorBuffer buffer, unsigned x, unsigned y)
 {
-    SstLayout layout = sst_layout(sst);
-    return sst_pixel_address(sst, buffer == BUFFER_BACK ? layout.back : layout.displayed, x, y);
+    return sst_pixel_address(sst, number_of(sst, buffer), x, y);
 }
 
 Bitmap bitmap_of_buffer_sized(Sst *sst, ColorBuffer buffer, unsigned width, unsigned height)
@@ -26,12 +30,28 @@ Bitmap bitmap_of_buffer_sized(Sst *sst, ColorBuffer buffer, unsigned width, unsi
     return image;
 }
 
-Bitmap bitmap_of_buffer(Sst *sst, ColorBuffer buffer)
+Bitmap bitmap_size(const Sst *sst)
 {
     SstLayout layout = sst_layout(sst);
-    return layout.height
-               ? bitmap_of_buffer_sized(sst, buffer, layout.width, layout.height)
-               : bitmap_of_buffer_sized(sst, buffer, BITMAP_DEFAULT_WIDTH, BITMAP_DEFAULT_HEIGHT);
+    return layout.height ? (Bitmap){layout.width, layout.height, NULL}
+                         : (Bitmap){BITMAP_DEFAULT_WIDTH, BITMAP_DEFAULT_HEIGHT, NULL};
+}
+
+Bitmap bitmap_of_buffer(Sst *sst, ColorBuffer buffer)
+{
+    Bitmap size = bitmap_size(sst);
+    return bitmap_of_buffer_sized(sst, buffer, size.width, size.height);
+}
+
+Bitmap bitmap_of_buffer_upscaled(Sst *sst, ColorBuffer buffer)
+{
+    Bitmap size = bitmap_size(sst);
+    Bitmap image = {size.width * sst_upscale(sst), size.height * sst_upscale(sst), NULL};
+    image.pixels = alloc_zeroed(sizeof *image.pixels * image.width * image.height);
+    for (unsigned y = 0; y < image.height; y++)
+        sst_upscaled_row(sst, number_of(sst, buffer), y, size.width,
+                         image.pixels + (size_t)y * image.width);
+    return image;
 }
 
 uint32_t bitmap_crc(const Bitmap *image)

@@ -15,9 +15,14 @@ typedef enum { BUFFER_DISPLAYED, BUFFER_BACK } ColorBuffer;
 /* Where a pixel lies in the FBI's memory. With sides up to BITMAP_MAX_SIDE it is always inside. */
 size_t bitmap_pixel_address(const Sst *sst, ColorBuffer buffer, unsigned x, unsigned y);
 
-/* At the size that videoDimensions gives, or 640 x 480 if it was never written. */
+/* The size that videoDimensions gives, or 640 x 480 if it was never written. It has no pixels. */
+Bitmap bitmap_size(const Sst *sst);
+
 Bitmap bitmap_of_buffer(Sst *sst, ColorBuffer buffer);
 Bitmap bitmap_of_buffer_sized(Sst *sst, ColorBuffer buffer, unsigned width, unsigned height);
+
+/* As the display shows it, which --upscale makes larger. */
+Bitmap bitmap_of_buffer_upscaled(Sst *sst, ColorBuffer buffer);
 
 /* How a file's 8-bit channels were made: by widening alone, or then put through the sRGB curve. */
 typedef enum { ENCODING_PLAIN, ENCODING_SRGB } BitmapEncoding;

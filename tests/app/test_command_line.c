@@ -26,6 +26,8 @@ static void bad_usage_gets_one_line(UNUSED void **state)
         {"--timing quick", "quick", "exact|fast"},
         {"--ram-mb 20", "20", "16|32|64|128"},
         {"--cpu-mhz 200", "--cpu-mhz", "--timing fast"},
+        {"--upscale 2", "--upscale", "--timing fast"},
+        {"--timing fast --upscale 5", "upscale", "from 1 to 4"},
         {"--timing fast --sst-mhz 0", "sst-mhz", "from 1"},
         {"--set sst.nothing=1", "sst.nothing", "no parameter"},
         {"--set cpu.bus_extra", "cpu.bus_extra", "NAME=VALUE"},

@@ -94,6 +94,10 @@ static void prepare(Seeds *seeds)
         seed_add(seeds, i % RELOAD, (uint8_t[6]){0}, 6);
         voodoo_put_trace(seeds, traces[i / 2], SEED_ACCESSES);
     }
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        seed_add(seeds, FAST | SHOW | (i & 1 ? SST1_RULES : 0), (uint8_t[6]){1 + i % 3}, 6);
+        voodoo_put_trace(seeds, traces[i], SEED_ACCESSES);
+    }
     for (unsigned i = 0; i < 4; i++) {
         seed_add(seeds, SST1_RULES | RELOAD | (i & 1 ? FAST : 0) | (i & 2 ? ON_BOARD : 0),
                  (uint8_t[6]){0}, 6);
@@ -131,7 +135,9 @@ static bool run(Bytes input)
     config.threads = 1;
     config.timing = choice & FAST ? TIMING_FAST : TIMING_EXACT;
     config.rules = choice & SST1_RULES ? SST_RULES_SST1 : SST_RULES_ZSST;
-    vary_params(sst_params, &config.sst_params, take_number(&input, 3));
+    uint32_t variation = take_number(&input, 3);
+    config.upscale = 1 + variation % SST_MAX_UPSCALE; /* the parameters are mostly exact timing's */
+    vary_params(sst_params, &config.sst_params, variation);
     vary_params(ddr_params, &config.ddr_params, take_number(&input, 2));
     vary_params(sst_card_params, &config.sst_card, take_number(&input, 1));
     SstConfig card = config_for_sst(&config, choice & ON_BOARD ? SST_ON_BOARD : SST_ON_BENCH);

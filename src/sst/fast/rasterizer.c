@@ -4,7 +4,9 @@
  * - To the workers, if it stays on the screen, where a row's pixels belong to no other row.
  * - Through the same vector code at once, after everything before it.
  * - Through the scalar code, if its pixels are observed, it draws over textures, or fast paths are
- * off.
+ *   off.
+ *
+ * The larger picture's triangles are jobs of their own, and always stay on the screen.
  */
 #include "sst/fast/rasterizer.h"
 
@@ -15,10 +17,12 @@
 #include "sst/fast/textures.h"
 #include "sst/fast/workers.h"
 #include "sst/fragment.h"
+#include "sst/upscale/triangle.h"
 
 typedef struct RasterJob {
     bool is_fill;
-    SstSpan rows; /* a triangle's y, or a fill's rows in memory */
+    const SampleBuffers *samples; /* if the fill goes to these too, or the triangle only to these */
+    SstSpan rows;                 /* a triangle's y, or a fill's rows in memory */
     uint32_t stipple;
     uint64_t modes_serial; /* of those in `draw`, or 0 */
     SpanJob target;
@@ -30,6 +34,7 @@ typedef struct RasterJob {
             unsigned displayed;
         };
     };
+    UpscaledTriangle upscaled;
 } RasterJob;
 
 /* Padded, so that two threads never write one cache line. */
@@ -55,18 +60,13 @@ struct Rasterizer {
     Registers modes_of;
     uint64_t table_version, modes_serial;
 
+    SampleBuffers samples;
     DecodedTextures textures;
     BandCounters bands[BANDS];
 };
 
-/* From y to rows in memory, and back. */
-static SstSpan flip(const Surface *surface, SstSpan rows)
-{
-    int top = (int)surface->height - 1;
-    return surface->flipped ? (SstSpan){top - rows.last, top - rows.first} : rows;
-}
-
-static void fill_rows(const RasterJob *job, SstSpan rows)
+/* What would lie past the memory's size is left out. */
+static void fill_memory(const RasterJob *job, SstSpan rows, uint8_t *memory, uint32_t size)
 {
     enum { RUN = 16 };
     const Fill *fill = &job->fill;
@@ -77,15 +77,29 @@ static void fill_rows(const RasterJob *job, SstSpan rows)
             unsigned row = y - fill->first_row;
             uint64_t four = load_le64(fill_pattern(fill, kind, row));
             uint64_t run[RUN / DITHER_SIDE] = {four, four, four, four};
-            uint8_t *to =
-                job->target.memory + fill_address(fill, &job->surface, kind, job->displayed, row);
-            size_t bytes = 2 * (size_t)span_length(fill->columns);
+            uint32_t address = fill_address(fill, &job->surface, kind, job->displayed, row);
+            if (address >= size)
+                continue;
+            uint8_t *to = memory + address;
+            size_t bytes = MIN(2 * (size_t)span_length(fill->columns), size - address);
             for (; bytes >= sizeof run; bytes -= sizeof run, to += sizeof run)
                 memcpy(to, run, sizeof run);
             for (size_t i = 0; i < bytes; i += 2)
                 store_le16(to + i, (uint16_t)(four >> i % 8 * 8));
         }
     }
+}
+
+static void fill_samples(const RasterJob *job, SstSpan rows)
+{
+    for (unsigned sample = 0; job->samples && sample < samples_count(job->samples); sample++)
+        fill_memory(job, rows, samples_memory(job->samples, sample), job->samples->bytes);
+}
+
+static void fill_rows(const RasterJob *job, SstSpan rows)
+{
+    fill_memory(job, rows, job->target.memory, FBI_ADDRESSES);
+    fill_samples(job, rows);
 }
 
 static void draw_band(void *user, unsigned slot, unsigned band)
@@ -97,7 +111,11 @@ static void draw_band(void *user, unsigned slot, unsigned band)
         fill_rows(job, span_intersect(rows, job->rows));
         return;
     }
-    rows = span_intersect(flip(&job->draw.surface, rows), job->rows);
+    rows = span_intersect(surface_flip(&job->draw.surface, rows), job->rows);
+    if (job->samples) {
+        upscaled_triangle_draw(&job->upscaled, &job->target, job->samples, rows, job->stipple);
+        return;
+    }
     SstSpan spans[BAND_ROWS];
     triangle_rows(&job->draw.triangle, rows, spans);
     SpanCounters *counters = &raster->bands[band].counters;
@@ -117,6 +135,7 @@ Rasterizer *rasterizer_create(DrawState *state, const Observers *observers, cons
     raster->workers = threads > 1 ? workers_create(threads, draw_band, raster) : NULL;
     raster->jobs = alloc_zeroed((raster->workers ? WORKER_SLOTS : 1) * sizeof(RasterJob));
     textures_init(&raster->textures);
+    rasterizer_set_upscale(raster, config);
     return raster;
 }
 
@@ -124,6 +143,7 @@ void rasterizer_destroy(Rasterizer *raster)
 {
     workers_destroy(raster->workers);
     textures_free(&raster->textures);
+    samples_free(&raster->samples);
     free(raster->jobs);
     free(raster);
 }
@@ -146,10 +166,36 @@ void rasterizer_flush(Rasterizer *raster)
     raster->has_backlog = false;
 }
 
-void rasterizer_forget_textures(Rasterizer *raster)
+static void forget_textures(Rasterizer *raster)
 {
     rasterizer_flush(raster);
     textures_forget(&raster->textures);
+}
+
+void rasterizer_forget_memory(Rasterizer *raster)
+{
+    forget_textures(raster);
+    samples_forget(&raster->samples);
+}
+
+void rasterizer_set_upscale(Rasterizer *raster, const SstConfig *config)
+{
+    rasterizer_flush(raster);
+    samples_set_scale(&raster->samples,
+                      config->timing == TIMING_FAST ? MAX(config->upscale, 1) : 1);
+}
+
+const SampleBuffers *rasterizer_samples(const Rasterizer *raster)
+{
+    return &raster->samples;
+}
+
+const SampleBuffers *rasterizer_samples_to_write(Rasterizer *raster, const Registers *registers)
+{
+    if (!raster->samples.is_current)
+        return NULL;
+    Surface surface = surface_decode(registers);
+    return samples_follow(&raster->samples, &surface) ? &raster->samples : NULL;
 }
 
 const Observers *rasterizer_observers(const Rasterizer *raster)
@@ -180,6 +226,7 @@ static RasterJob *start_job(Rasterizer *raster, bool is_fill)
 {
     RasterJob *job = &raster->jobs[raster->workers ? workers_free_slot(raster->workers) : 0];
     job->is_fill = is_fill;
+    job->samples = NULL;
     job->target.memory = raster->state->memory;
     return raster->job = job;
 }
@@ -229,14 +276,17 @@ void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *f
     job->fill = *fill;
     job->surface = surface_decode(command->registers);
     job->displayed = command->displayed;
+    job->samples = rasterizer_samples_to_write(raster, command->registers);
     job->rows = (SstSpan){(int)fill->first_row, (int)(fill->first_row + fill->rows) - 1};
     if (raster->plain || observers_watch_pixels(raster->observers) ||
         !is_on_screen(&job->surface, fill->columns, job->rows)) {
         rasterizer_flush(raster);
         fill_one_by_one(raster, command, fill, &job->surface);
+        fill_samples(job, job->rows);
     } else if (raster->workers) {
+        unsigned copies = 1 + (job->samples ? samples_count(job->samples) : 0);
         submit(raster, &job->surface, job->rows,
-               fill->rows * span_length(fill->columns) / FILLED_PER_DRAWN);
+               copies * fill->rows * span_length(fill->columns) / FILLED_PER_DRAWN);
     } else {
         fill_rows(job, job->rows);
     }
@@ -327,7 +377,7 @@ static void plan(Rasterizer *raster, const RenderJob *command, const Coverage *c
     if (!job->draw.shade.textured)
         return;
     if (textures_are_full(&raster->textures))
-        rasterizer_forget_textures(raster);
+        forget_textures(raster);
     textures_find(&raster->textures, &job->target.plan, command->registers, &raster->state->tables,
                   coverage->pixels);
 }
@@ -350,7 +400,7 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 {
     RasterJob *job = raster->job;
     const Draw *draw = &job->draw;
-    SstSpan rows = flip(&draw->surface, coverage->rows);
+    SstSpan rows = surface_flip(&draw->surface, coverage->rows);
     bool on_screen = is_on_screen(&draw->surface, coverage->columns, rows);
     if (raster->plain || observers_watch_pixels(raster->observers) ||
         (!on_screen && may_draw_over_textures(draw, command->displayed, coverage))) {
@@ -368,4 +418,56 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
         submit(raster, &draw->surface, rows, coverage->pixels);
     else
         draw_now(raster, coverage);
+}
+
+/* Only a triangle needs the copies. Until one comes, they would all equal the card's buffers. */
+static void refresh_samples(Rasterizer *raster, const Surface *surface)
+{
+    SampleBuffers *samples = &raster->samples;
+    if (!samples_follow(samples, surface) && samples_may_refresh(samples)) {
+        rasterizer_flush(raster);
+        samples_refresh(samples, surface, raster->state->memory);
+    }
+}
+
+static SstSpan one_wider(SstSpan span)
+{
+    return (SstSpan){span.first - 1, span.last + 1};
+}
+
+static NEVER_INLINE void upscale_triangle(Rasterizer *raster, const RenderJob *command)
+{
+    SampleBuffers *samples = &raster->samples;
+    const Surface *surface =
+        &rasterizer_set_up(raster, command->registers, command->access->data)->surface;
+    RasterJob *job = raster->job;
+    UpscaledTriangle *triangle = &job->upscaled;
+    job->modes_serial = 0; /* since the set-up changes them */
+    refresh_samples(raster, surface);
+    if (!upscaled_triangle_set_up(triangle, &job->draw, command->registers, command->access->data,
+                                  samples->scale))
+        return;
+    samples_earn(samples, triangle->pixels);
+    if (!samples->is_current)
+        return;
+
+    Coverage box = {one_wider(triangle->rows), one_wider(triangle->columns),
+                    .pixels = triangle->pixels * samples_count(samples)};
+    plan(raster, command, &box);
+    job->target.plan.fits &= !raster->plain;
+    job->target.is_on_screen = true;
+    job->samples = samples;
+    job->rows = triangle->rows;
+    SstSpan rows = surface_flip(surface, job->rows);
+    if (raster->workers)
+        submit(raster, surface, rows, box.pixels);
+    else /* in bands even so, since each starts the rotating stipple afresh */
+        for (int band = rows.first / BAND_ROWS; band <= rows.last / BAND_ROWS; band++)
+            draw_band(raster, 0, band);
+}
+
+void rasterizer_upscale_triangle(Rasterizer *raster, const RenderJob *command)
+{
+    if (raster->samples.scale > 1)
+        upscale_triangle(raster, command);
 }

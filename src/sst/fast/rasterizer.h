@@ -7,6 +7,7 @@
 #include "sst/frontend/access.h"
 #include "sst/observer.h"
 #include "sst/pixel/batch.h"
+#include "sst/upscale/samples.h"
 
 typedef struct Rasterizer Rasterizer;
 
@@ -25,7 +26,7 @@ void rasterizer_destroy(Rasterizer *raster);
 void rasterizer_flush(Rasterizer *raster);
 
 /* Must come after anything else has written the memory. */
-void rasterizer_forget_textures(Rasterizer *raster);
+void rasterizer_forget_memory(Rasterizer *raster);
 
 /* Decodes a triangle, which rasterizer_triangle() draws if it is the next call. */
 const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, uint32_t command);
@@ -34,6 +35,16 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill);
 void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
+
+/* Takes the scale of the larger picture, which only fast timing has. */
+void rasterizer_set_upscale(Rasterizer *raster, const SstConfig *config);
+const SampleBuffers *rasterizer_samples(const Rasterizer *raster);
+
+/* The larger picture's buffers if a write under these registers must reach them, or else NULL. */
+const SampleBuffers *rasterizer_samples_to_write(Rasterizer *raster, const Registers *registers);
+
+/* Draws a triangle in the larger picture, if there is one. This comes before the card's own. */
+void rasterizer_upscale_triangle(Rasterizer *raster, const RenderJob *command);
 
 const Observers *rasterizer_observers(const Rasterizer *raster);
 

@@ -53,6 +53,12 @@ uint64_t fast_triangle(Rasterizer *raster, const RenderJob *job, int first_row)
     return cycles + (uint64_t)coverage.pixels * per_pixel;
 }
 
+static uint64_t triangle(Rasterizer *raster, const RenderJob *job)
+{
+    rasterizer_upscale_triangle(raster, job);
+    return fast_triangle(raster, job, INT16_MIN);
+}
+
 static uint64_t fastfill(Rasterizer *raster, const RenderJob *job)
 {
     Fill fill = fill_decode(job->registers);
@@ -79,15 +85,18 @@ static void store_lfb_pixel(Rasterizer *raster, const RenderJob *job, const LfbP
 }
 
 static void shade_lfb_pixel(Rasterizer *raster, const RenderJob *job, const ShadeMode *mode,
-                            const LfbPixel *pixel)
+                            const LfbPixel *pixel, const SampleBuffers *samples)
 {
     DrawState *state = job->state;
     const Observers *observers = rasterizer_observers(raster);
     uint16_t stored[BUFFER_KINDS] = {draw_load(state->memory, pixel->address[BUFFER_COLOR]),
                                      draw_load(state->memory, pixel->address[BUFFER_AUX])};
     Shaded shaded = {.verdict = SST_PIXEL_MASKED};
-    if (shade_stipple(mode, &state->stipple, pixel->x, pixel->y))
+    if (shade_stipple(mode, &state->stipple, pixel->x, pixel->y)) {
         shaded = draw_lfb_pixel(mode, pixel, &state->leftovers, stored);
+        if (samples)
+            samples_shade_lfb(samples, mode, pixel, &state->leftovers);
+    }
     if (wants_fragments(observers))
         report_shaded_pixel(observers,
                             (SstFragment){job->access, job->registers, .lfb = pixel, .mode = mode,
@@ -105,10 +114,13 @@ static uint64_t lfb_write(Rasterizer *raster, const RenderJob *job)
                                       access->lanes);
     uint64_t cycles = LFB_WRITE_CYCLES;
     rasterizer_flush(raster);
+    const SampleBuffers *samples = rasterizer_samples_to_write(raster, job->registers);
     if (!write.through_pipeline) {
         const Observers *observers = rasterizer_observers(raster);
         for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++) {
             store_lfb_pixel(raster, job, pixel, pixel->writes, pixel->value);
+            if (samples)
+                samples_store_lfb(samples, pixel);
             if (wants_fragments(observers))
                 report_raw_lfb_pixel(observers, (SstFragment){access, .registers = job->registers},
                                      pixel);
@@ -120,7 +132,7 @@ static uint64_t lfb_write(Rasterizer *raster, const RenderJob *job)
     shade_mode_decode(&mode, job->registers);
     for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++) {
         if (pixel->present) {
-            shade_lfb_pixel(raster, job, &mode, pixel);
+            shade_lfb_pixel(raster, job, &mode, pixel, samples);
             cycles += SERIAL_PIXEL_CYCLES;
         }
     }
@@ -150,7 +162,7 @@ uint64_t fast_run_job(Rasterizer *raster, const RenderJob *job, uint32_t *read_d
     case JOB_LFB_READ: return lfb_read(raster, job, read_data);
     case JOB_UPLOAD: return upload(raster, job->registers, job->access);
     default:
-        return access_is_triangle(job->access)   ? fast_triangle(raster, job, INT16_MIN)
+        return access_is_triangle(job->access)   ? triangle(raster, job)
                : job->access->reg == REG_NOP_CMD ? nop(raster, job)
                                                  : fastfill(raster, job);
     }

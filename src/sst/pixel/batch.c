@@ -115,6 +115,15 @@ void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows
         plan_sampling(plan, columns, rows);
 }
 
+void batch_move_plan(BatchPlan *plan, const Draw *moved)
+{
+    plan->draw = moved;
+    PixelOffset corner = triangle_offset(&moved->triangle, plan->left, plan->top);
+#pragma GCC unroll 9
+    for (Parameter parameter = 0; parameter <= PARAMETER_TMU_W; parameter++)
+        plan->ramps[parameter].corner = triangle_at(&moved->triangle, parameter, corner);
+}
+
 uint32_t batch_decoded_size(const BatchPlan *plan)
 {
     uint32_t size = 0;

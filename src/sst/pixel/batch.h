@@ -63,6 +63,9 @@ Vectors batch_best_vectors(void);
 /* For pixels inside a box, which is not empty. `draw` must outlive the plan. */
 void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows, Vectors vectors);
 
+/* Turns a plan to the same triangle, moved so little that its pixels stay inside the plan's box. */
+void batch_move_plan(BatchPlan *plan, const Draw *moved);
+
 /*
  * Decodes a textured plan's levels into `room`, which takes that many texels. While the texture
  * does not change, the result may be any such plan's `decoded`. That is faster, but gives no

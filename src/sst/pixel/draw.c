@@ -29,6 +29,7 @@ void draw_state_serialize(DrawState *draw_state, State *state)
 void draw_decode_modes(Draw *draw, DrawState *state, const Registers *registers)
 {
     draw->surface = surface_decode(registers);
+    draw->limits_coordinates = false;
     shade_mode_decode(&draw->shade, registers);
     shade_orient_dither(&draw->shade, registers);
     if (draw->shade.textured)
@@ -76,9 +77,20 @@ static ALWAYS_INLINE TexturePoint project(const Draw *draw, int x, int y)
                            triangle_at(triangle, PARAMETER_TMU_W, at), x, y);
 }
 
+TexturePoint draw_project(const Draw *draw, int x, int y)
+{
+    return project(draw, x, y);
+}
+
 FLATTEN NEVER_INLINE void draw_locate_texels(TexelFetch *fetch, const Draw *draw, int x, int y)
 {
-    *fetch = texture_address(&draw->texture, project(draw, x, y));
+    TexturePoint point = project(draw, x, y);
+    if (UNLIKELY(draw->limits_coordinates)) {
+        const SstSpan *limits = draw->coordinate_limits;
+        point.s = MIN(MAX(point.s, limits[0].first), limits[0].last);
+        point.t = MIN(MAX(point.t, limits[1].first), limits[1].last);
+    }
+    *fetch = texture_address(&draw->texture, point);
 }
 
 /* Drawing passes a constant NULL for `steps`, so the compiler drops all that concerns them. */

@@ -45,6 +45,9 @@ typedef struct Draw {
     ShadeMode shade;
     TextureMode texture;
     Color stale_texel;
+    /* Of S and T, for the larger picture. The card itself has none. */
+    bool limits_coordinates;
+    SstSpan coordinate_limits[2];
 } Draw;
 
 typedef struct Shaded {
@@ -89,6 +92,8 @@ void draw_count_covered(DrawState *state, const ShadeMode *mode, uint32_t pixels
 
 Leftovers draw_leftovers(const Draw *draw, int x, int y);
 
+/* A pixel's S, T and LOD, before any coordinate limits; and its texels, after them. */
+TexturePoint draw_project(const Draw *draw, int x, int y);
 void draw_locate_texels(TexelFetch *fetch, const Draw *draw, int x, int y);
 
 /*

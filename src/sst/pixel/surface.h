@@ -55,6 +55,13 @@ static inline uint32_t surface_row(const Surface *surface, int y)
     return surface->flipped ? surface->height - 1 - (uint32_t)y : (uint32_t)y;
 }
 
+/* The same for several rows. */
+static inline SstSpan surface_flip(const Surface *surface, SstSpan rows)
+{
+    int top = (int)surface->height - 1;
+    return surface->flipped ? (SstSpan){top - rows.last, top - rows.first} : rows;
+}
+
 /* The values that a fill's `row`th row repeats, from its first pixel on. */
 static inline const uint16_t *fill_pattern(const Fill *fill, BufferKind kind, unsigned row)
 {

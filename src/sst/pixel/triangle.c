@@ -1,9 +1,5 @@
 #include "sst/pixel/surface.h"
 
-typedef struct Vertex {
-    int x, y; /* 12.4 */
-} Vertex;
-
 static SstSpan box_side(int a, int b, int c)
 {
     return (SstSpan){(MIN(a, MIN(b, c)) + 7) >> 4, (MAX(a, MAX(b, c)) + 7) >> 4};
@@ -52,12 +48,28 @@ static int start_position(const Registers *registers, int of_vertex)
     return corrected ? of_vertex : (of_vertex & ~15) + 8;
 }
 
-void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command)
+void triangle_vertices(Vertex vertices[3], const Registers *registers)
+{
+    for (unsigned i = 0; i < 3; i++)
+        vertices[i] = (Vertex){(int16_t)registers->word[REG_VERTEX_AX + 2 * i],
+                               (int16_t)registers->word[REG_VERTEX_AX + 2 * i + 1]};
+}
+
+void triangle_set_edges(Triangle *triangle, const Vertex vertices[3], uint32_t command,
+                        bool with_fill_rule)
+{
+    int sign = field_of(command, TRIANGLE_AREA_NEGATIVE) ? 1 : -1;
+    for (unsigned i = 0; i < 3; i++) {
+        triangle->edges[i] = edge_between(vertices[i], vertices[(i + 1) % 3], sign);
+        if (with_fill_rule)
+            share_edge(&triangle->edges[i]);
+    }
+}
+
+FLATTEN void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command)
 {
     Vertex v[3];
-    for (unsigned i = 0; i < 3; i++)
-        v[i] = (Vertex){(int16_t)registers->word[REG_VERTEX_AX + 2 * i],
-                        (int16_t)registers->word[REG_VERTEX_AX + 2 * i + 1]};
+    triangle_vertices(v, registers);
     triangle->ax = start_position(registers, v[0].x);
     triangle->ay = start_position(registers, v[0].y);
     triangle->columns = triangle->clip_columns = box_side(v[0].x, v[1].x, v[2].x);
@@ -66,12 +78,7 @@ void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t com
         triangle->clip_columns = span_from_clip(registers->word[REG_CLIP_LEFT_RIGHT]);
         triangle->clip_rows = clip_rows(registers);
     }
-    int sign = field_of(command, TRIANGLE_AREA_NEGATIVE) ? 1 : -1;
-    for (unsigned i = 0; i < 3; i++) {
-        triangle->edges[i] = edge_between(v[i], v[(i + 1) % 3], sign);
-        if (has_fix(registers, SST_FIX_COVERAGE))
-            share_edge(&triangle->edges[i]);
-    }
+    triangle_set_edges(triangle, v, command, has_fix(registers, SST_FIX_COVERAGE));
 
     for (unsigned i = 0; i < PARAMETER_COUNT; i++) {
         unsigned shift = parameter_is_wide(i) ? 0 : NARROW_PLANE_SHIFT;

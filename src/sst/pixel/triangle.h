@@ -13,6 +13,10 @@ typedef struct SstSpan {
     int first, last;
 } SstSpan;
 
+typedef struct Vertex {
+    int x, y; /* 12.4 */
+} Vertex;
+
 /* Pixel (x, y) is on the inner side if at_origin + x * per_x + y * per_y >= 0. */
 typedef struct Edge {
     int64_t at_origin, per_x, per_y;
@@ -45,6 +49,12 @@ enum { NARROW_PLANE_SHIFT = 64 - 48 };
 
 /* `command` is the word written to triangleCMD, whose top bit gives the winding. */
 void triangle_setup(Triangle *triangle, const Registers *registers, uint32_t command);
+
+/* Two of its steps. With the fill rule, an edge that two triangles share belongs to only one. */
+void triangle_vertices(Vertex vertices[3], const Registers *registers);
+void triangle_set_edges(Triangle *triangle, const Vertex vertices[3], uint32_t command,
+                        bool with_fill_rule);
+
 SstSpan triangle_row(const Triangle *triangle, int y);
 
 /* The same for several rows of the box, without a division for each. Vertices have 12 whole bits.
@@ -65,6 +75,12 @@ static inline int span_length(SstSpan span)
 static inline SstSpan span_intersect(SstSpan a, SstSpan b)
 {
     return (SstSpan){MAX(a.first, b.first), MIN(a.last, b.last)};
+}
+
+/* From the lower `first` to the higher `last`. */
+static inline SstSpan span_hull(SstSpan a, SstSpan b)
+{
+    return (SstSpan){MIN(a.first, b.first), MAX(a.last, b.last)};
 }
 
 /* clipLeftRight or clipLowYHighY. */

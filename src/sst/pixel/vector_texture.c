@@ -57,6 +57,14 @@ static void iterate(const BatchPlan *restrict plan, LaneGroups *restrict groups)
     }
 }
 
+static void limit(Lanes *coordinates, unsigned count, SstSpan limits)
+{
+    for (unsigned i = 0; i < count; i++)
+        coordinates[i] = lanes_min(
+            lanes_max(lanes_sign_extend(coordinates[i], COORDINATE_BITS), lanes_of(limits.first)),
+            lanes_of(limits.last));
+}
+
 /* Fills in `lod` and `bilinear`, and returns the level if it is the same for all, or else -1. */
 static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
@@ -319,6 +327,10 @@ void THIS_PASS(vector_texture)(const BatchPlan *plan, LaneGroups *groups, PixelB
         for (unsigned i = 0; i < groups->count; i++)
             groups->w[i] = w_at(&plan->ramps[PARAMETER_TMU_W], groups, i);
     (mode->perspective ? divide : iterate)(plan, groups);
+    if (plan->draw->limits_coordinates) {
+        limit(groups->s, groups->count, plan->draw->coordinate_limits[0]);
+        limit(groups->t, groups->count, plan->draw->coordinate_limits[1]);
+    }
     int level = plan->samples_alike ? plan->level : choose_lods(plan, groups);
     if (plan->decoded.texels) {
         filter_decoded(plan, groups, level);
