@@ -42,7 +42,7 @@ static void the_programs_go_onto_the_disk_and_the_rest_stays(UNUSED void **state
     assert_contains(shell("cat disk.ini").out,
                     "timing = fast\ncpu = pentium\nrules = sst1\ncpu-mhz = 250\n"
                     "sst-mhz = 250\ncd = \"shop/GAME.DAT\"\n");
-    assert_contains(run.out, "--timing exact --rules zsst");
+    assert_contains(run.out, "--timing exact --cpu 486 --rules zsst");
     assert_int_equal(tracks_under_printed_command(1), 2);
     assert_int_equal(tracks_under_printed_command(2), 2);
 }
