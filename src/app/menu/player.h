@@ -50,7 +50,7 @@ enum { QUICK_SLOT = 0, STATE_SLOTS = 10 };
  * takes over only its loudness and gamma.
  */
 bool player_set(Player *player, const char *name, const char *value, Error *error);
-/* Gives the running machine the clock rates and the resolution in `config`. */
+/* Gives the running machine the timing and the clock rates in `config`. */
 bool player_reconfigure(Player *player, Error *error);
 /* As settings_keep(). A failure is only an alert, since the change itself has been made. */
 void player_keep(Player *player, const char *name, const char *value);
