@@ -93,6 +93,8 @@ static void a_speed_reaches_the_running_machine_and_is_kept(void **state)
     bench->config.cpu_mhz = 40;
     menu_press(menu, MENU_RIGHT);
     assert_int_equal(bench->config.cpu_mhz, 50);
+    CHOOSE(menu, "Picture", "3dfx resolution", "2 times");
+    assert_int_equal(machine_config(bench->session.machine)->upscale, 2);
     assert_false(bench->player.restarts);
 }
 

@@ -15,6 +15,7 @@ bool player_set(Player *player, const char *name, const char *value, Error *erro
                  : !z486xl_config_set(player->config, name, value, error))
         return false;
     machine_set_gamma(player->session->machine, !player->config->no_gamma);
+    machine_set_upscale(player->session->machine, player->config->upscale);
     machine_set_loudness(player->session->machine, player->options->loudness);
     return true;
 }

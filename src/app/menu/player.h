@@ -47,7 +47,7 @@ enum { QUICK_SLOT = 0, STATE_SLOTS = 10 };
 
 /*
  * Sets an option of the window or the machine, by its name on the command line. The running machine
- * takes over only its loudness and gamma.
+ * takes over only its loudness, gamma and upscaling.
  */
 bool player_set(Player *player, const char *name, const char *value, Error *error);
 /* Gives the running machine the timing and the clock rates in `config`. */
