@@ -164,7 +164,16 @@ Clock board_port_steady(void *context, uint16_t port)
     case PORT_KBC_STATUS:
     case PORT_IDE0_STATUS:
     case PORT_IDE1_STATUS: return CLOCK_NEVER;
-    default: return decode(port) == VGA ? vga_port_steady(&board->vga, port) : 0;
+    case PORT_PCI_FIRST ... PORT_PCI_LAST:
+    case VGA_PORT_VBE_INDEX:
+    case VGA_PORT_VBE_DATA: return 0;
+    default: break;
+    }
+    switch (decode(port)) {
+    case VGA: return vga_port_steady(&board->vga, port);
+    /* CD drivers take an absent IDE channel for a busy one, and wait on it for seconds. */
+    case NOBODY: return CLOCK_NEVER;
+    default: return 0;
     }
 }
 
