@@ -83,14 +83,21 @@ unsigned cpu_blocks_look_ahead(const Cpu *cpu, const Block *block, DecodeEntry a
     uint32_t start = block_physical(block), end = start + block->bytes;
     uint32_t page_end = MIN(page_of(start) + (uint64_t)PAGE_BYTES, cpu->memory->ram_bytes);
     Insn insn = block->insns[block->count - 1];
+    bool stops_fetch = false;
     memset(ahead, 0, LOOK_AHEAD * sizeof *ahead);
     for (unsigned i = 0; i < LOOK_AHEAD && cpu->config.timing == TIMING_EXACT; i++) {
-        if (insn_is(&insn, OP_ALWAYS_JUMPS) || start >= page_end || end >= page_end ||
+
+        if (start >= page_end || end >= page_end ||
             !cpu_decode(&insn, cpu->ram + end, page_end - end, block_mode(block)))
             break;
         ahead[i] = cpu_decode_entry(&insn, cpu->timing.rules);
+        stops_fetch |= ahead[i].stops_fetch;
         end += insn.length;
     }
+    /* What follows a jump is often data. Ignoring it where it cannot matter keeps the block alive.
+     */
+    if (insn_is(&block->insns[block->count - 1], OP_ALWAYS_JUMPS) && !stops_fetch)
+        memset(ahead, 0, LOOK_AHEAD * sizeof *ahead);
     return end - start;
 }
 

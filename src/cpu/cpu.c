@@ -61,6 +61,7 @@ void cpu_reset(Cpu *cpu)
     cpu->halted = cpu->interrupts_inhibited = cpu->repeating = cpu->ignores_x87_error = false;
     cpu->debug_causes = 0;
     cpu_paging_flush(cpu);
+    cpu_caches_flush_tlb(cpu);
     cpu_set_eflags(cpu, 0, FLAGS_ALL);
     cpu_timing_reset(cpu);
 }
@@ -106,6 +107,9 @@ void cpu_destroy(Cpu *cpu)
 
 void cpu_set_interrupt(Cpu *cpu, bool level)
 {
+    if (level != cpu->interrupt_line)
+        cpu->timing.interrupt_cycle =
+            level ? cycle_of_clock(cpu, cpu->scheduler->now) + INTERRUPT_CLK : 0;
     cpu->interrupt_line = level;
 }
 

@@ -20,7 +20,8 @@ typedef enum { CPU_486, CPU_PENTIUM } CpuModel;
 
 typedef struct CpuParams {
     uint32_t l1_code_kib, l1_data_kib, tlb_entries, store_queue;
-    uint32_t l2_kib, l2_hit, l2_miss, bus_extra;
+    uint32_t l2_kib, l2_hit, l2_miss, bus_extra, rmw_reread;
+    uint32_t rules_off; /* for tests, with no option: rules (timing/rules.h) to leave out */
 } CpuParams;
 
 extern const Param cpu_params[];
@@ -31,6 +32,7 @@ typedef struct CpuConfig {
     CpuProfile profile;
     uint32_t mhz; /* 100 on the board */
     CpuParams params;
+
     bool plain; /* turns off every fast path: see docs/cpu.md */
 } CpuConfig;
 

@@ -99,7 +99,12 @@ static bool finish_port_write(Cpu *cpu, const DeviceAccess *access, Clock until)
     if (done > until)
         return false;
     scheduler_advance(cpu->scheduler, done);
+    bool was_asserted = cpu->interrupt_line;
     cpu->pins.port_write(cpu->pins.context, (uint16_t)access->address, access->size, access->data);
+    /* The board's device sees a write some clocks before it completes, so its request is pending.
+     */
+    if (!was_asserted)
+        cpu->timing.interrupt_cycle = 0;
     return true;
 }
 

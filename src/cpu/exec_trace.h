@@ -38,8 +38,8 @@ static inline bool crosses_dword(uint32_t address, unsigned size)
 
 /* ExecTrace.dynamic: what chooses an instruction's path through its microcode at run time. */
 enum {
-    DYNAMIC_COUNT = 0x7F, /* a count of bits scanned, places rotated, words copied, the byte that
-                             SETcc stored */
+    DYNAMIC_COUNT = 0x7F, /* bits scanned or rotated, words copied, segments nulled, a condition, or
+                             a port's bytes in a second dword */
     DYNAMIC_WIDE_PORT =
         1 << 7, /* the IDE's data port, the one that is not served a byte at a time */
     DYNAMIC_NO_ELEMENTS = 1 << 8,
@@ -49,6 +49,7 @@ enum {
     DYNAMIC_V86 = 1 << 12, /* entered or left */
     DYNAMIC_TASK_SWITCH = 1 << 13,
     DYNAMIC_IO_BITMAP = 1 << 14,
+    DYNAMIC_TRAP_GATE = 1 << 15,
 };
 
 typedef struct AccessList {
@@ -57,10 +58,13 @@ typedef struct AccessList {
     CpuAccess entries[MAX_TRACED + 1];
 } AccessList;
 
+enum { FLUSHED_NOTHING = 1 << 20, FLUSHED_ALL };
+
 typedef struct ExecTrace {
     uint16_t dynamic[BLOCK_MAX_INSNS];
-    bool needs_clearing; /* `dynamic` or `spill` has been set */
-    bool dirtied_page;   /* for the store that is about to be traced */
+    bool needs_clearing;   /* `dynamic` or `spill` has been set */
+    bool dirtied_page;     /* for the store that is about to be traced */
+    uint32_t flushed_page; /* of the TLB, or one of the two below */
     AccessList loads, stores;
     CpuAccess spill; /* the part of a store that fell in a second page; its size is 0 if none did */
 } ExecTrace;

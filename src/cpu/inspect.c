@@ -39,15 +39,15 @@ CpuStatus cpu_status(const Cpu *cpu)
     const Devices *devices = &cpu->devices;
     bool reading = devices->queued && devices->queue[0].kind == DEVICE_WINDOW_READ;
     bool enabled = cpu->eflags & FLAG_IF;
+    bool pending =
+        enabled && cpu->interrupt_line && (cpu->halted || cpu_timing_takes_interrupt(cpu));
     CpuStatus status = {
         .busy_until = cpu_clock(cpu),
         .linear = cpu->segments[CS].base + cpu->eip,
         .uses_device = devices->queued,
         .unfinished = cpu->repeating || reading || devices->answered,
-        .asleep = cpu->halted && !(enabled && cpu->interrupt_line) && !cpu->debug_causes &&
-                  !cpu->interrupts_inhibited,
-        .interrupted =
-            enabled && cpu->interrupt_line && !cpu->interrupts_inhibited && !devices->answered,
+        .asleep = cpu->halted && !pending && !cpu->debug_causes && !cpu->interrupts_inhibited,
+        .interrupted = pending && !cpu->interrupts_inhibited && !devices->answered,
         .interrupts_off = !enabled,
     };
     if (devices->queued && status.busy_until < cpu->scheduler->now)
@@ -193,9 +193,10 @@ void cpu_show_x87(const Cpu *cpu, FILE *out)
 
 bool cpu_load_is_missing(const Cpu *cpu)
 {
-    const DataPort *port = &cpu_memo_state(&cpu->timing.memo)->port;
-    return cpu->config.timing == TIMING_EXACT && port->stage != PORT_IDLE &&
-           port->outcome & OUTCOME_L1_MISS;
+    const CpuPipeline *pipeline = cpu_memo_state(&cpu->timing.memo);
+    return cpu->config.timing == TIMING_EXACT &&
+           (pipeline->load.stage == LOAD_MISSES ||
+            (pipeline->port.stage != PORT_IDLE && pipeline->port.outcome & OUTCOME_L1_MISS));
 }
 
 unsigned cpu_stores_missing_l2(const Cpu *cpu)

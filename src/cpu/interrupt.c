@@ -93,6 +93,8 @@ static void enter_through_gate(Cpu *cpu, const Descriptor *descriptor, const Exc
             cpu->segments[v86_order[i]] = (Segment){.limit = UINT16_MAX};
     }
     bool masks = has_type(&descriptor->segment, TYPE_INTERRUPT_GATE);
+    if (!masks)
+        trace_dynamic(cpu, DYNAMIC_TRAP_GATE);
     cpu_set_eflags(cpu, 0, FLAG_TF | FLAG_NT | FLAG_RF | FLAG_VM | (masks ? FLAG_IF : 0));
 }
 

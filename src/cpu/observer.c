@@ -1,3 +1,4 @@
+#include "cpu/inspect.h"
 #include "cpu/interrupt.h"
 
 void cpu_observe(Cpu *cpu, CpuObserver observer)
@@ -35,8 +36,7 @@ static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, CpuReason rea
     step->unfinished = cpu->repeating;
     step->miss_pending = false;
     if (kind != CPU_STEP_WAIT && cpu->config.timing == TIMING_EXACT) {
-        const DataPort *port = &cpu_memo_state(&cpu->timing.memo)->port;
-        step->miss_pending = port->optimistic && port->outcome & OUTCOME_L1_MISS;
+        step->miss_pending = cpu_load_is_missing(cpu);
         memcpy(step->counts, cpu_memo_counts(&cpu->timing.memo), sizeof step->counts);
     } else {
         memset(step->counts, 0, sizeof step->counts);

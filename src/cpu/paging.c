@@ -145,7 +145,7 @@ Physical cpu_translate_code(Cpu *cpu, uint32_t linear)
 void cpu_paging_flush(Cpu *cpu)
 {
     memset(&cpu->paging, 0, sizeof cpu->paging);
-    cpu_tags_clear(&cpu->timing.caches.tlb);
+    cpu->trace.flushed_page = FLUSHED_ALL;
     cpu->exit_block = true;
 }
 
@@ -156,7 +156,7 @@ void cpu_paging_flush_page(Cpu *cpu, uint32_t linear)
     paging->data[data] = paging->code[code] = (TlbEntry){0};
     for (unsigned user = 0; user < 2; user++)
         paging->host_data_tlb[user][data] = paging->host_code_tlb[user][code] = (HostTlbEntry){0};
-    cpu_tags_drop(&cpu->timing.caches.tlb, linear >> PAGE_BITS);
+    cpu->trace.flushed_page = linear >> PAGE_BITS;
     cpu->exit_block = true;
 }
 

@@ -86,7 +86,7 @@ static bool patch_block(Cpu *cpu, Block *block, CodeStore *store)
         return true;
     store->site = NULL;
     DecodeEntry ahead[LOOK_AHEAD];
-    return cpu_blocks_look_ahead(cpu, block, ahead) == block->watched_bytes &&
+    return cpu_blocks_look_ahead(cpu, block, ahead) <= block->watched_bytes &&
            memcmp(ahead, block->ahead, sizeof ahead) == 0;
 }
 

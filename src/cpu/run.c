@@ -216,18 +216,28 @@ static void advance(Cpu *cpu)
     cpu->insn = NULL;
     if (is_observed(cpu) && (!cpu->halted || cpu->interrupt_line))
         cpu_observe_position(cpu, NULL);
+    if (UNLIKELY(cpu->timing.interrupt_cycle == AFTER_POPF))
+        cpu->timing.interrupt_cycle = cpu->cycles + POPF_INTERRUPT_CLK;
     if (UNLIKELY(cpu->timing.memo.full))
         cpu_blocks_drop_all(cpu);
     if (!held && cpu->debug_causes) {
         cpu->restart_eip = cpu->eip;
         cpu_raise_debug(cpu, cpu->debug_causes);
     } else if (!held && cpu->interrupt_line && cpu->eflags & FLAG_IF) {
-        take_interrupt(cpu);
+        if (cpu_timing_takes_interrupt(cpu))
+            take_interrupt(cpu);
+        else if (cpu->halted)
+            cpu_timing_stall(cpu, MIN(cpu->cycle_limit, cpu->timing.interrupt_cycle - 1),
+                             REASON_HALTED);
+        else
+            step_with_checks(cpu);
     } else if (cpu->halted) {
         cpu_timing_stall(cpu, cpu->cycle_limit, REASON_HALTED);
     } else if (held || cpu->debug_checks || cpu->repeating) {
         step_with_checks(cpu);
-        if (!cpu->debug_checks && cpu->block != cpu->blocks.uncached)
+        /* An interrupt that was held off for one element is due after it. */
+        bool interruptible = cpu->interrupt_line && cpu->eflags & FLAG_IF;
+        if (!cpu->debug_checks && !interruptible && cpu->block != cpu->blocks.uncached)
             repeat(cpu, cpu->block->insns);
     } else if (is_observed(cpu)) {
         step_block(cpu, current_block(cpu));

@@ -151,11 +151,15 @@ void cpu_far_call(Cpu *cpu, uint16_t selector, uint32_t offset, unsigned size)
 static void drop_inner_segments(Cpu *cpu)
 {
     static const SegmentRegister names[] = {ES, DS, FS, GS};
+    unsigned dropped = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Segment *segment = &cpu->segments[names[i]];
-        if (dpl_of(segment) < cpu->cpl && !is_conforming(segment))
+        if (dpl_of(segment) < cpu->cpl && !is_conforming(segment)) {
             *segment = (Segment){.limit = UINT16_MAX};
+            dropped++;
+        }
     }
+    trace_dynamic(cpu, dropped);
 }
 
 void cpu_far_return(Cpu *cpu, Stack *stack, uint16_t selector, uint32_t offset, unsigned size,

@@ -1,17 +1,81 @@
-/* Test ROMs against what the z486's RTL printed, and the clocks that it took. */
+/* Test ROMs against what the z486's RTL printed, and the clocks that it took: see roms/README.md.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "cpu/bench.h"
+#include "cpu/timing/rules.h"
+#include "machine/machine.h"
+#include "support/test.h"
 
-enum { SLOW_BUS_CLK = 28, MOST_CLOCKS = 100000000, TABLE_LIMIT = 1 << 20 };
+#define OWN SOURCE_DIR "/tests/cpu/roms"
+
+enum { MOST_CLOCKS = 200000000, TABLE_LIMIT = 1 << 20, MARKER_PORT = 0x80, TEXT_PORT = 0xE9 };
 
 typedef struct Folder {
     const char *tables, *roms;
 } Folder;
 
-static const Folder own = {SOURCE_DIR "/tests/cpu/roms", SOURCE_DIR "/tests/cpu/roms"};
+static const Folder own = {OWN, OWN};
+
+/* A table of clocks, and the settings that match the RTL on which it was measured. */
+typedef struct Goldens {
+    const char *file;
+    CpuProfile profile;
+    const char *slow_bus;
+} Goldens;
+
+static const Goldens xl = {"golden_xl.tsv", CPU_PROFILE_XL, "ddr.latency=54"},
+                     august = {"golden.tsv", CPU_PROFILE_2026_08, "cpu.bus_extra=28"},
+                     august_pc = {"golden_system.tsv", CPU_PROFILE_2026_08, "cpu.bus_extra=28"};
+
+typedef struct RomOutput {
+    Clock markers[1024];
+    char text[8192];
+    unsigned marker_count, text_length;
+} RomOutput;
+
+static void record_write(void *context, Clock clock, uint16_t port, uint8_t value)
+{
+    RomOutput *output = context;
+    if (port == MARKER_PORT && output->marker_count < COUNT_OF(output->markers))
+        output->markers[output->marker_count++] = clock;
+    if (port == TEXT_PORT && output->text_length + 1 < sizeof output->text)
+        output->text[output->text_length++] = (char)value;
+}
+
+static void set_option(Config *config, const char *option, const char *value)
+{
+    Error error;
+    if (!z486xl_config_set(config, option, value, &error))
+        fail_msg("%s", error.message);
+}
+
+static Config config_with(CpuProfile profile, const char *setting)
+{
+    Config config;
+    config_init(&config);
+    config.cpu_profile = profile;
+    set_option(&config, "vga-bios", "none");
+    if (setting)
+        set_option(&config, "set", setting);
+    return config;
+}
+
+static void run_rom(Folder folder, const char *rom, Config config, RomOutput *output)
+{
+    char *path = alloc_printf("%s/%s.bin", folder.roms, rom);
+    set_option(&config, "bios", path);
+    free(path);
+    Error error;
+    Machine *machine = z486xl_machine_create(&config, &error);
+    if (!machine)
+        fail_msg("%s", error.message);
+    *output = (RomOutput){0};
+    machine_set_taps(machine, (MachineTaps){.ports = {output, record_write}});
+    z486xl_machine_run(machine, MOST_CLOCKS, true);
+    z486xl_machine_destroy(machine);
+}
 
 /* Returns the rows after the heading. */
 static char *read_table(Folder folder, const char *name, Bytes *table)
@@ -24,80 +88,90 @@ static char *read_table(Folder folder, const char *name, Bytes *table)
     return strchr((char *)table->data, '\n') + 1;
 }
 
-static Bench *run_rom(Folder folder, const char *rom, CpuConfig config)
+static void check_results(Folder folder, const char *file, Timing timing)
 {
-    char *path = alloc_printf("%s/%s.bin", folder.roms, rom);
-    Bench *bench = bench_from_rom_file(config, path);
-    free(path);
-    bench_run_to_halt(bench, MOST_CLOCKS);
-    return bench;
-}
-
-static void check_results(Folder folder, Timing timing)
-{
+    Config config = config_with(CPU_PROFILE_XL, NULL);
+    config.timing = timing;
     Bytes table;
-    char *rows = read_table(folder, "results.tsv", &table);
+    char *rows = read_table(folder, file, &table);
     unsigned checked = 0;
     for (char *rom; *(rom = strsep(&rows, "\t")); checked++) {
-        Bench *bench = run_rom(folder, rom, bench_config(timing));
-        const char *expected = strsep(&rows, "\t");
-        strsep(&rows, "\n");
-        for (char *printed = bench->text, *line; *(line = strsep(&printed, "\n"));) {
+        RomOutput output;
+        run_rom(folder, rom, config, &output);
+        char *expected = strsep(&rows, "\n");
+        expected = strsep(&expected, "\t");
+        for (char *printed = output.text, *line; *(line = strsep(&printed, "\n"));) {
             if (strncmp(expected, line, strlen(line)) != 0)
                 fail_msg("%s printed \"%s\", not \"%.40s\"", rom, line, expected);
             expected += strlen(line) + strlen("\\n");
         }
         assert_string_equal(expected, "");
-        bench_destroy(bench);
     }
     assert_true(checked > 0);
     free(table.data);
 }
 
-/* Workloads must all be within half a percent, and nineteen kernels in twenty within two. */
-static void check_clocks(Folder folder, bool slow_bus)
+/* By how many clocks exceptions.tsv says that we differ from the RTL in a kernel. */
+static long known_error(const char *exceptions, const char *file, const char *rom, const char *name,
+                        bool slow_bus)
 {
-    CpuConfig config = bench_config(TIMING_EXACT);
-    config.profile = CPU_PROFILE_2026_08;
-    config.params.bus_extra = slow_bus ? SLOW_BUS_CLK : 0;
+    char *key = alloc_printf("\n%s\t%s\t%s\t", file, rom, name);
+    char *cell = strstr(exceptions, key);
+    long error = cell ? strtol(cell + strlen(key), &cell, 10) : 0;
+    free(key);
+    return cell && slow_bus ? strtol(cell, NULL, 10) : error;
+}
 
-    Bytes table;
-    char *rows = read_table(folder, "golden.tsv", &table);
-    Bench *bench = NULL;
+/* Counts the kernels that take neither the RTL's clocks nor those of their exception. */
+static unsigned count_mismatches(Folder folder, Goldens goldens, Config config, bool slow_bus,
+                                 bool print)
+{
+    Bytes table, exceptions;
+    read_table(own, "exceptions.tsv", &exceptions);
+    char *rows = read_table(folder, goldens.file, &table);
+    assert_true(*rows);
+    RomOutput output = {0};
     const char *running = "";
-    unsigned kernels = 0, close = 0;
+    unsigned mismatches = 0;
     for (char *row; *(row = strsep(&rows, "\n"));) {
         enum { ROM, MARKER, NAME, KIND, INSTRUCTIONS, CLOCKS, USES_MEMORY, SLOW_CLOCKS, COLUMNS };
         const char *cells[COLUMNS];
         for (unsigned i = 0; i < COLUMNS; i++)
             cells[i] = strsep(&row, "\t");
-        if (!bench || strcmp(cells[ROM], running) != 0) {
-            if (bench)
-                bench_destroy(bench);
-            bench = run_rom(folder, running = cells[ROM], config);
-        }
-        long marker = atol(cells[MARKER]), golden = atol(cells[slow_bus ? SLOW_CLOCKS : CLOCKS]);
-        assert_true(marker + 1 < bench->marker_count);
-        long ours = (long)(bench->markers[marker + 1] - bench->markers[marker]);
-        if (strcmp(cells[KIND], "micro") == 0) {
-            kernels++;
-            close += 50 * labs(ours - golden) <= golden;
-        } else if (200 * labs(ours - golden) > golden) {
-            fail_msg("%s %s took %ld clocks, and the RTL %ld", running, cells[NAME], ours, golden);
-        }
+        if (strcmp(cells[ROM], running) != 0)
+            run_rom(folder, running = cells[ROM], config, &output);
+        long marker = atol(cells[MARKER]);
+        assert_true(marker + 1 < output.marker_count);
+        long error = (long)(output.markers[marker + 1] - output.markers[marker]) -
+                     atol(cells[slow_bus ? SLOW_CLOCKS : CLOCKS]);
+        long known =
+            known_error((char *)exceptions.data, goldens.file, running, cells[NAME], slow_bus);
+        mismatches += error != known;
+        if (error != known && print)
+            print_error("%s %s %s%s: off by %ld clocks, not %ld\n", goldens.file, running,
+                        cells[NAME], slow_bus ? ", slow bus" : "", error, known);
     }
-    assert_true(kernels > 0);
-    assert_in_range(close, kernels * 19 / 20, kernels);
-    bench_destroy(bench);
     free(table.data);
+    free(exceptions.data);
+    return mismatches;
+}
+
+static void check_clocks(Folder folder, Goldens goldens)
+{
+    Config normal = config_with(goldens.profile, NULL);
+    Config slow = config_with(goldens.profile, goldens.slow_bus);
+    assert_int_equal(count_mismatches(folder, goldens, normal, false, true) +
+                         count_mismatches(folder, goldens, slow, true, true),
+                     0);
 }
 
 static void check_all(Folder folder)
 {
-    check_results(folder, TIMING_FAST);
-    check_results(folder, TIMING_EXACT);
-    check_clocks(folder, false);
-    check_clocks(folder, true);
+    check_results(folder, "results.tsv", TIMING_FAST);
+    check_results(folder, "results.tsv", TIMING_EXACT);
+    check_clocks(folder, xl);
+    check_clocks(folder, august);
+    check_clocks(folder, august_pc);
 }
 
 static void our_own_roms_match_the_rtl(UNUSED void **unused)
@@ -108,7 +182,32 @@ static void our_own_roms_match_the_rtl(UNUSED void **unused)
 static void the_outside_roms_match_the_rtl(UNUSED void **unused)
 {
     Path tables = goldens_path("cpu"), roms = goldens_path("cpu/roms");
-    check_all((Folder){tables.text, roms.text});
+    Folder outside = {tables.text, roms.text};
+    check_all(outside);
+    check_results(outside, "results_system.tsv", TIMING_EXACT);
+}
+
+static void our_own_roms_need_every_rule(UNUSED void **unused)
+{
+    Config config = config_with(CPU_PROFILE_XL, NULL);
+    for (RtlRules rule = 1; rule & RULES_ALL; rule <<= 1) {
+        config.cpu_params.rules_off = rule;
+        if (!count_mismatches(own, xl, config, false, false))
+            fail_msg("No kernel needs rule %#x", rule);
+    }
+}
+
+static void the_second_read_can_be_turned_off(UNUSED void **unused)
+{
+    Config by_option = config_with(CPU_PROFILE_XL, "cpu.rmw_reread=0");
+    Config by_rule = config_with(CPU_PROFILE_XL, NULL);
+    RomOutput with, without, expected;
+    run_rom(own, "mix_full", by_rule, &with);
+    by_rule.cpu_params.rules_off = RULE_RMW_REREAD;
+    run_rom(own, "mix_full", by_rule, &expected);
+    run_rom(own, "mix_full", by_option, &without);
+    assert_memory_equal(&without, &expected, sizeof expected);
+    assert_true(without.markers[without.marker_count - 1] < with.markers[with.marker_count - 1]);
 }
 
 int main(void)
@@ -116,6 +215,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_own_roms_match_the_rtl),
         cmocka_unit_test(the_outside_roms_match_the_rtl),
+        cmocka_unit_test(our_own_roms_need_every_rule),
+        cmocka_unit_test(the_second_read_can_be_turned_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

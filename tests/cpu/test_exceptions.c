@@ -84,6 +84,16 @@ static void an_interrupt_falls_between_the_elements_of_a_rep(void **state)
     bench_destroy(bench);
 }
 
+static void an_interrupt_held_off_by_sti_comes_early_in_a_rep(void **state)
+{
+    /* mov cx, 4000h; mov di, 3000h; sti; rep stosb */
+    Bench *bench = START(state, "\xB9\x00\x40\xBF\x00\x30\xFB\xF3\xAA");
+    cpu_set_interrupt(bench->cpu, true);
+    assert_ends_in(bench, BENCH_VECTOR, 7);
+    assert_in_range(bench->cpu->ecx, 0x3FFC, 0x3FFF);
+    bench_destroy(bench);
+}
+
 static void the_x87_is_not_available_after_a_task_switch(void **state)
 {
     Bench *bench = START(state, "\x9B\xD9\xE8"); /* wait, which also needs MP; fld1 */
@@ -200,6 +210,7 @@ static int run_group(Timing timing)
         TEST(a_far_jump_leaves_its_block_whatever_the_selector),
         TEST(a_write_breakpoint_traps_after_a_store_that_overlaps_it),
         TEST(an_interrupt_waits_for_the_instruction_after_sti),
+        TEST(an_interrupt_held_off_by_sti_comes_early_in_a_rep),
         TEST(an_interrupt_falls_between_the_elements_of_a_rep),
         TEST(the_x87_is_not_available_after_a_task_switch),
         TEST(an_x87_exception_is_raised_by_the_next_instruction_that_waits),

@@ -42,8 +42,8 @@ static void loads_pay_for_each_level_that_misses(UNUSED void **unused)
     Clock in_ddr = clocks_per_access(config, LOAD, 2048 * KIB);
     /* SUB and JNZ take 4. A hit at a branch's target cannot chain, and takes 3. */
     assert_int_equal(in_l1, 4 + 3);
-    /* A miss is found in 2, made again in 2, and then waits 7. */
-    assert_int_equal(in_l2, 4 + 2 + 2 + 7);
+    /* A miss is found in 2, made again in 2, waits 7, and is written back in 1. */
+    assert_int_equal(in_l2, 4 + 2 + 2 + 7 + 1);
     assert_int_equal(in_ddr - in_l2, L2_MISS_CLK - L2_HIT_CLK);
 }
 

@@ -60,5 +60,7 @@ void cpu_exec_popf(Cpu *cpu, const Insn *insn)
     Stack stack = current_stack(cpu);
     uint32_t value = cpu_stack_pop(cpu, &stack, insn->size);
     stack_commit(cpu, &stack);
+    if (cpu->interrupt_line && value & ~cpu->eflags & FLAG_IF)
+        cpu->timing.interrupt_cycle = AFTER_POPF;
     cpu_set_eflags(cpu, value, cpu_changeable_flags(cpu, insn->size) & ~FLAG_RF);
 }

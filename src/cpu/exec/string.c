@@ -89,6 +89,8 @@ static uint16_t permitted_port(Cpu *cpu, const Insn *insn)
     cpu_check_port_permission(cpu, port, insn->size);
     if (port == PORT_IDE0_DATA || port == PORT_IDE1_DATA)
         trace_dynamic(cpu, DYNAMIC_WIDE_PORT);
+    if (crosses_dword(port, insn->size))
+        trace_dynamic(cpu, (port + insn->size) % 4);
     return port;
 }
 

@@ -234,5 +234,5 @@ void cpu_exec_arpl(Cpu *cpu, const Insn *insn)
     unsigned least = rpl_of((uint16_t)cpu_read_src(cpu, insn));
     if (rpl_of(selector) < least)
         cpu_write_dst(cpu, insn, (selector & ~SELECTOR_RPL) | least);
-    set_zf(cpu, rpl_of(selector) < least);
+    trace_dynamic(cpu, set_zf(cpu, rpl_of(selector) < least));
 }

@@ -41,7 +41,7 @@ static RelativeClock serve(PipelineSim *sim, uint32_t outcome, bool write)
     }
     case BUS_VGA_PLANES:
         return (RelativeClock)outcome_detail(outcome) - (write ? PLANE_WRITE_ACCEPT_CLK : 0);
-    case BUS_VGA_PACKED: extra += write ? PACKED_WRITE_CLK : PACKED_READ_CLK; /* fall through */
+    case BUS_VGA_PACKED: extra += write ? 0 : PACKED_READ_CLK; /* fall through */
     default: sim->counts[CPU_COUNT_L2_BYPASSES]++; return extra + BYPASS_CLK + ddr(sim, write, 1);
     }
 }
@@ -51,7 +51,10 @@ static RelativeClock occupy_memory(PipelineSim *sim, uint32_t outcome, bool writ
 {
     PipelineTimes *at = &sim->pipeline.at;
     RelativeClock data = sim->now + serve(sim, outcome, write);
-    at->memory_open = data + 1;
+    at->memory_open = MAX(at->memory_open, data + 1);
+    /* The VGA's planes hold the L2 up, but do not wait for it. */
+    if (outcome_cycle(outcome) == BUS_VGA_PLANES)
+        at->planes_open = data + 1;
     if (!write)
         at->bus_read_end = data + (RelativeClock)beats - 1;
     return data;
@@ -72,10 +75,11 @@ static void accept_direct(PipelineSim *sim)
 static void accept_fill(PipelineSim *sim)
 {
     CpuPipeline *pipeline = &sim->pipeline;
-    unsigned beats = sim->rules->fill_beats;
+    unsigned beats = fill_beats(sim->rules);
     RelativeClock data = occupy_memory(sim, pipeline->bus.fill, false, beats);
     pipeline->at.complete = data + 1 + (RelativeClock)outcome_detail(pipeline->bus.fill);
-    pipeline->at.l1_open = data + (RelativeClock)beats + sim->rules->fill_closes;
+    pipeline->at.l1_open =
+        data + (RelativeClock)beats + (sim->rules & RULE_WIDE_FILL ? L1_INSTALL_CLK : 0);
     pipeline->bus.fill = 0;
 }
 
@@ -83,7 +87,7 @@ static void accept(PipelineSim *sim)
 {
     CpuPipeline *pipeline = &sim->pipeline;
     CpuBus *bus = &pipeline->bus;
-    unsigned beats = sim->rules->fill_beats;
+    unsigned beats = fill_beats(sim->rules);
     switch (bus->holder) {
     case MASTER_DIRECT: accept_direct(sim); break;
     case MASTER_FILL: accept_fill(sim); break;
@@ -112,7 +116,7 @@ static bool direct_wanted(const PipelineSim *sim)
     if (pipeline->port.stage != PORT_PRESENTING || !bit(DIRECT_CYCLES, cycle) ||
         sim->now < pipeline->at.present)
         return false;
-    bool waits = cycle == BUS_WINDOW || (cycle == BUS_PORT && sim->rules->ports_wait);
+    bool waits = cycle == BUS_WINDOW || (cycle == BUS_PORT && sim->rules & RULE_PORTS_WAIT);
     return !waits || (!pipeline->bus.store_count && pipeline->at.enqueue < sim->now);
 }
 
@@ -126,8 +130,11 @@ static void grant(PipelineSim *sim)
         bus->holder = MASTER_DIRECT;
         if (bit(DEVICE_CYCLES, outcome_cycle(outcome)))
             accepted = offered + (RelativeClock)outcome_detail(outcome);
-        else if (outcome_cycle(outcome) == BUS_VGA_PLANES && pipeline->port.store)
-            accepted += PLANE_WRITE_ACCEPT_CLK;
+        else if (outcome_cycle(outcome) == BUS_VGA_PACKED && pipeline->port.store)
+            accepted = MAX(offered + PACKED_WRITE_CLK, pipeline->at.memory_open);
+        else if (outcome_cycle(outcome) == BUS_VGA_PLANES)
+            accepted = MAX(offered, pipeline->at.planes_open) +
+                       (pipeline->port.store ? PLANE_WRITE_ACCEPT_CLK : 0);
     } else if (bus->data_request) {
         bus->holder = bus->data_request;
     } else if (pipeline->fetcher.stage == FETCH_ON_BUS) {

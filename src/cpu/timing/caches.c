@@ -6,10 +6,9 @@
 
 enum { KIB = 1024 };
 
-void cpu_caches_init(Caches *caches, const CpuParams *params, const RtlRules *rules)
+void cpu_caches_init(Caches *caches, const CpuParams *params, RtlRules rules)
 {
-    caches->has_l2 = rules->has_l2;
-    caches->fill_beats = rules->fill_beats;
+    caches->rules = rules;
     caches->stamp = FIRST_STAMP;
     cpu_tags_init(&caches->code, params->l1_code_kib * KIB / L1_LINE_BYTES);
     cpu_tags_init(&caches->data, params->l1_data_kib * KIB / L1_LINE_BYTES);
@@ -23,6 +22,7 @@ void cpu_caches_serialize(Caches *caches, State *state)
     cpu_tags_serialize(&caches->data, "l1_data", state);
     cpu_tags_serialize(&caches->tlb, "tlb", state);
     STATE_BUFFER(state, "tlb_frames", caches->tlb_frames, tags_slots(&caches->tlb));
+    STATE_ARRAY(state, caches, early_tlb);
     state_enter(state, "l2");
     l2_serialize(&caches->l2, state);
     state_leave(state);
@@ -38,6 +38,26 @@ void cpu_caches_serialize(Caches *caches, State *state)
     state_require(state, current->size <= 4, "size");
     state_leave(state);
     STATE_FIELD(state, caches, last_stored_dword);
+    STATE_FIELD(state, caches, last_code_miss);
+}
+
+void cpu_caches_flush_tlb(Cpu *cpu)
+{
+    Caches *caches = &cpu->timing.caches;
+    uint32_t page = cpu->trace.flushed_page;
+    if (page == FLUSHED_ALL) {
+        cpu_tags_clear(&caches->tlb);
+        memset(caches->early_tlb, 0xFF, sizeof caches->early_tlb);
+    } else if (page != FLUSHED_NOTHING) {
+        cpu_tags_drop(&caches->tlb, page);
+        caches->early_tlb[page % EARLY_TLB_ENTRIES] = NO_KEY;
+    }
+    cpu->trace.flushed_page = FLUSHED_NOTHING;
+}
+
+static void fill_early_tlb(Caches *caches, uint32_t linear)
+{
+    caches->early_tlb[(linear >> PAGE_BITS) % EARLY_TLB_ENTRIES] = linear >> PAGE_BITS;
 }
 
 /* The data L1 gives up the whole set, without looking at its tags. */
@@ -47,7 +67,7 @@ void cpu_caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size)
          line++) {
         cpu_tags_drop(&caches->code, line);
         cpu_tags_drop_set(&caches->data, line);
-        if (caches->has_l2)
+        if (caches->rules & RULE_L2)
             l2_access(&caches->l2, line << L1_LINE_BITS, true);
     }
 }
@@ -60,7 +80,7 @@ bool cpu_bypasses_l2(uint32_t physical)
 static uint32_t miss(Caches *caches, Tags *l1, uint32_t physical)
 {
     cpu_tags_fill(l1, physical >> L1_LINE_BITS, caches->stamp);
-    BusCycle cycle = !caches->has_l2 ? BUS_L2_HIT
+    BusCycle cycle = !(caches->rules & RULE_L2) ? BUS_L2_HIT
                      : cpu_bypasses_l2(physical)
                          ? BUS_ROM
                          : (BusCycle)l2_access(&caches->l2, physical, false);
@@ -78,7 +98,7 @@ uint32_t cpu_caches_write_through(Caches *caches, uint32_t physical)
 {
     uint32_t outcome = caches->last_stored_dword == physical / 4 ? OUTCOME_SAME_DWORD : 0;
     caches->last_stored_dword = physical / 4;
-    return caches->has_l2
+    return caches->rules & RULE_L2
                ? outcome | outcome_of_cycle((BusCycle)l2_access(&caches->l2, physical, true), 0)
                : outcome;
 }
@@ -105,13 +125,16 @@ static uint32_t load_from_l1(Caches *caches, uint32_t physical)
     if (cpu_tags_use(&caches->data, physical >> L1_LINE_BITS, caches->stamp) != NO_SLOT)
         return 0;
     return miss(caches, &caches->data, physical) |
-           outcome_of_cycle(0, physical / 4 % caches->fill_beats);
+           outcome_of_cycle(0, physical / 4 % fill_beats(caches->rules));
 }
 
-static uint32_t store_to_l1(Caches *caches, uint32_t physical)
+/* A store drops its line from the code L1, unless that is being filled: then the fill is patched.
+ */
+static uint32_t store_to_l1(Caches *caches, uint32_t physical, bool filling)
 {
     cpu_tags_use(&caches->data, physical >> L1_LINE_BITS, caches->stamp);
-    bool hit_code = cpu_tags_drop(&caches->code, physical >> L1_LINE_BITS);
+    bool hit_code = (filling && caches->last_code_miss == physical >> L1_LINE_BITS) ||
+                    cpu_tags_drop(&caches->code, physical >> L1_LINE_BITS);
     return cpu_caches_write_through(caches, physical) | (hit_code ? OUTCOME_HIT_CODE : 0);
 }
 
@@ -129,24 +152,77 @@ static uint32_t access_current(Cpu *cpu, uint32_t argument, bool store)
     if (access->region != REGION_RAM || (store && cpu_bypasses_l2(access->physical) &&
                                          !memory_is_vga_bios_ram(cpu->memory, access->physical)))
         return outcome | device_outcome(cpu, access, store);
-    return outcome |
-           (store ? store_to_l1(caches, access->physical) : load_from_l1(caches, access->physical));
+    return outcome | (store ? store_to_l1(caches, access->physical, argument & ARGUMENT_FILLING)
+                            : load_from_l1(caches, access->physical));
 }
 
-/* Where the microcode makes more accesses than the instruction did, the last is made again. */
-static uint32_t access_next(Cpu *cpu, uint32_t argument, bool store)
+/* The instruction's next access in a list, or NULL if the microcode makes more than it did. */
+static const CpuAccess *next_in(AccessList *list, uint32_t argument)
+{
+    while (list->unread->insn < (argument & ARGUMENT_INSN))
+        list->unread++;
+    return list->unread->insn == (argument & ARGUMENT_INSN) ? list->unread : NULL;
+}
+
+/* Where there is no next access, the last is made again. */
+static uint32_t access_next(Cpu *cpu, uint32_t argument, bool store, bool consume)
 {
     AccessList *list = store ? &cpu->trace.stores : &cpu->trace.loads;
-    unsigned insn = argument & ARGUMENT_INSN;
-    while (list->unread->insn < insn)
-        list->unread++;
-    if (list->unread->insn == insn) {
-        cpu->timing.caches.current = *list->unread++;
+    const CpuAccess *access = next_in(list, argument);
+    if (access) {
+        cpu->timing.caches.current = *access;
+        list->unread += consume;
         /* Marking a page as dirty takes a walk. */
-        if (cpu->timing.caches.current.flags & ACCESS_DIRTIES_PAGE)
+        if (access->flags & ACCESS_DIRTIES_PAGE)
             return OUTCOME_TLB_MISS;
     }
     return access_current(cpu, argument, store);
+}
+
+bool cpu_caches_refuse_early(const Caches *caches, const CpuAccess *access, uint32_t argument)
+{
+    uint32_t set_bits = caches->data.set_mask << L1_LINE_BITS;
+    uint32_t difference = access->physical ^ 4 * caches->last_stored_dword;
+    return (argument & ARGUMENT_IF_OTHER_SET && !(difference & set_bits)) ||
+           (argument & ARGUMENT_IF_SAME_DWORD && difference & (set_bits | (L1_LINE_BYTES - 4)));
+}
+
+/* A look at the tags that changes nothing, not even the order of replacement. */
+static bool hits_early(const Caches *caches, const CpuAccess *access, uint32_t argument)
+{
+    uint32_t page = access->linear >> PAGE_BITS;
+    bool translated = caches->rules & RULE_EARLY_TLB
+                          ? caches->early_tlb[page % EARLY_TLB_ENTRIES] == page
+                          : tags_hold(&caches->tlb, page);
+    return (translated || !(argument & ARGUMENT_ACCESS_PAGED)) && access->region == REGION_RAM &&
+           !(access->flags & ACCESS_CROSSES) &&
+           tags_hold(&caches->data, access->physical >> L1_LINE_BITS);
+}
+
+static EarlyResult early_load(Cpu *cpu, uint32_t argument, bool modifies)
+{
+    Caches *caches = &cpu->timing.caches;
+    const CpuAccess *access = next_in(&cpu->trace.loads, argument);
+    if (!access)
+        return EARLY_MISS;
+    if (cpu_caches_refuse_early(caches, access, argument))
+        return EARLY_REFUSED;
+    /* A read of the Voodoo has done its waiting by now. */
+    bool hit =
+        hits_early(caches, access, argument) || (access->region == REGION_WINDOW && !modifies);
+    const CpuAccess *store = modifies ? next_in(&cpu->trace.stores, argument) : NULL;
+    if (modifies && (!hit || !store || store->flags || store->region != REGION_RAM))
+        return EARLY_MISS;
+    caches->current = *cpu->trace.loads.unread++;
+    return hit ? EARLY_HIT : EARLY_MISS;
+}
+
+static uint32_t slow_load(Cpu *cpu, uint32_t argument)
+{
+    uint32_t outcome = access_current(cpu, argument, false);
+    if (argument & ARGUMENT_ACCESS_PAGED && !(outcome & OUTCOME_TLB_MISS))
+        fill_early_tlb(&cpu->timing.caches, cpu->timing.caches.current.linear);
+    return outcome;
 }
 
 static uint32_t fetch(Caches *caches, uint32_t argument)
@@ -158,9 +234,13 @@ static uint32_t fetch(Caches *caches, uint32_t argument)
             return OUTCOME_TLB_MISS;
         physical = caches->tlb_frames[slot] | (argument & PAGE_OFFSET);
     }
-    return cpu_tags_use(&caches->code, physical >> L1_LINE_BITS, caches->stamp) == NO_SLOT
-               ? miss(caches, &caches->code, physical)
-               : 0;
+    if (cpu_tags_use(&caches->code, physical >> L1_LINE_BITS, caches->stamp) != NO_SLOT)
+        return 0;
+    if (argument & ARGUMENT_DURING_SNOOP &&
+        (physical ^ 4 * caches->last_stored_dword) < L1_LINE_BYTES)
+        return OUTCOME_HIT_CODE;
+    caches->last_code_miss = physical >> L1_LINE_BITS;
+    return miss(caches, &caches->code, physical);
 }
 
 static uint32_t walk_step(Cpu *cpu, uint32_t argument)
@@ -176,11 +256,12 @@ static uint32_t walk_step(Cpu *cpu, uint32_t argument)
     case WALK_READ_TABLE:
         return load_from_l1(caches, walk.table_entry_at) |
                (walk.table_entry & PAGE_PRESENT ? 0 : OUTCOME_ABSENT);
-    case WALK_MARK_DIRECTORY: return store_to_l1(caches, walk.directory_entry_at);
+    case WALK_MARK_DIRECTORY: return store_to_l1(caches, walk.directory_entry_at, false);
     default:
+        fill_early_tlb(caches, linear);
         caches->tlb_frames[cpu_tags_fill(&caches->tlb, linear >> PAGE_BITS, caches->stamp)] =
             page_of(walk.table_entry);
-        return store_to_l1(caches, walk.table_entry_at);
+        return store_to_l1(caches, walk.table_entry_at, false);
     }
 }
 
@@ -206,8 +287,14 @@ NEVER_INLINE uint32_t cpu_caches_probe(Cpu *cpu, ProbeKind kind, uint32_t argume
     Caches *caches = &cpu->timing.caches;
     caches->stamp++;
     switch (kind) {
-    case PROBE_LOAD: return access_next(cpu, argument, false);
-    case PROBE_STORE: return access_next(cpu, argument, true);
+    case PROBE_LOAD: return access_next(cpu, argument, false, true);
+    case PROBE_LOAD_AHEAD: return access_next(cpu, argument, false, false);
+    case PROBE_STORE:
+    case PROBE_FAST_STORE: return access_next(cpu, argument, true, true);
+    case PROBE_EARLY_LOAD: return early_load(cpu, argument, false);
+    case PROBE_EARLY_RMW: return early_load(cpu, argument, true);
+    case PROBE_FLUSH_TLB: cpu_caches_flush_tlb(cpu); break;
+    case PROBE_SLOW_LOAD: return slow_load(cpu, argument);
     case PROBE_FETCH: return fetch(caches, argument);
     case PROBE_WALK: return walk_step(cpu, argument);
     case PROBE_AGAIN: return access_current(cpu, 0, argument & ARGUMENT_STORE);

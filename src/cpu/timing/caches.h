@@ -24,13 +24,27 @@ typedef enum {
     PROBE_STORED_LINE, /* returns the linear address of the current access's line */
     PROBE_DDR_READ,    /* returns a latency. The argument is 8 times the clock, plus the beats */
     PROBE_DDR_WRITE,
+    PROBE_EARLY_LOAD, /* the next load, by the load pipe. Returns an EarlyResult */
+    PROBE_EARLY_RMW,  /* the same for a read-modify-write, whose load stays next unless it hits */
+    PROBE_LOAD_AHEAD, /* the next load, which stays the next */
+    PROBE_SLOW_LOAD,  /* the current access, which missed in the load pipe */
+    PROBE_FAST_STORE, /* the next store, which the load pipe has translated already */
+    PROBE_FLUSH_TLB,  /* any flush that the instruction made; returns 0 */
 } ProbeKind;
+
+typedef enum { EARLY_HIT, EARLY_MISS, EARLY_REFUSED } EarlyResult;
 
 enum {
     ARGUMENT_INSN = 0xFF,
+    ARGUMENT_DURING_SNOOP = 1 << 2, /* a fetch reads the old tag as the last store clears it */
     ARGUMENT_PAGED = 1 << 3,
     ARGUMENT_ACCESS_PAGED = 1 << 8,
-    ARGUMENT_STORE = 1 << 9
+    ARGUMENT_STORE = 1 << 9,
+    /* The load pipe shares the L1's read port with the last store, on a condition. */
+    ARGUMENT_IF_OTHER_SET = 1 << 10,
+    ARGUMENT_IF_SAME_DWORD = 1 << 11,
+    ARGUMENT_FILLING = 1 << 10, /* for a store: the last line to miss the code L1 is on its way */
+    ARGUMENT_IF_ANY = ARGUMENT_IF_OTHER_SET | ARGUMENT_IF_SAME_DWORD,
 };
 enum { ARGUMENT_WALK_STEP = 3, ARGUMENT_FOR_FETCH = 1 << 2, ARGUMENT_WALK_INSN_SHIFT = 3 };
 
@@ -69,23 +83,32 @@ enum {
     OUTCOME_DETAIL_SHIFT = 12, /* the beat that brings a miss's dword, or a device's clocks */
 };
 
+enum { EARLY_TLB_ENTRIES = 32 };
+
 typedef struct Caches {
     uint64_t stamp; /* the time for the tags' replacement order; it counts probes */
     Tags code, data, tlb;
     uint32_t tlb_frames[MAX_SLOTS];
     L2 l2;
-    bool has_l2;
-    uint8_t fill_beats;
-    CpuAccess current; /* the access that was probed last */
-    uint32_t last_stored_dword;
+    uint32_t early_tlb[EARLY_TLB_ENTRIES]; /* page numbers, or NO_KEY */
+    RtlRules rules;
+    CpuAccess current;                          /* the access that was probed last */
+    uint32_t last_stored_dword, last_code_miss; /* the second is a line's number */
 } Caches;
 
-void cpu_caches_init(Caches *caches, const CpuParams *params, const RtlRules *rules);
+void cpu_caches_init(Caches *caches, const CpuParams *params, RtlRules rules);
 
 void cpu_caches_serialize(Caches *caches, State *state);
+/* Carries out ExecTrace.flushed_page. */
+void cpu_caches_flush_tlb(Cpu *cpu);
 void cpu_caches_dma_wrote(Caches *caches, uint32_t address, uint32_t size);
 
 uint32_t cpu_caches_probe(Cpu *cpu, ProbeKind kind, uint32_t argument);
+
+static inline unsigned fill_beats(RtlRules rules)
+{
+    return rules & RULE_WIDE_FILL ? 1 : L1_LINE_BYTES / 4;
+}
 
 static inline uint32_t access_argument(unsigned insn, uint32_t code_address, bool paged)
 {
@@ -107,6 +130,7 @@ static inline unsigned outcome_detail(uint32_t outcome)
     return outcome >> OUTCOME_DETAIL_SHIFT;
 }
 
-/* The parts of a store's probe that replay.c shares. A store to the VGA lies within one dword. */
+/* The parts of probes that replay.c shares. A store to the VGA lies within one dword. */
+bool cpu_caches_refuse_early(const Caches *caches, const CpuAccess *access, uint32_t argument);
 uint32_t cpu_caches_write_through(Caches *caches, uint32_t physical);
 uint32_t cpu_vga_store_outcome(const Cpu *cpu, unsigned size);

@@ -28,6 +28,7 @@ static void start_lookup(PipelineSim *sim, uint32_t outcome, RelativeClock when)
     fetcher->stage = missed ? FETCH_WANTS_BUS : FETCH_ARRIVING;
     fetcher->cycle = (uint8_t)outcome_cycle(outcome);
     fetcher->missed = missed;
+    fetcher->target_dropped |= outcome & OUTCOME_HIT_CODE && fetcher->line == fetcher->target_line;
     sim->pipeline.at.fetch = when + (missed ? FETCH_MISS_CLK : FETCH_HIT_CLK);
     sim->counts[CPU_COUNT_FETCHES]++;
     sim->counts[CPU_COUNT_CODE_MISSES] += missed;
@@ -46,7 +47,9 @@ void cpu_fetch_look_up(PipelineSim *sim)
         return;
     }
     uint32_t outcome =
-        cpu_probe(sim, PROBE_FETCH, fetcher->line | (fetcher->paged ? ARGUMENT_PAGED : 0));
+        cpu_probe(sim, PROBE_FETCH,
+                  fetcher->line | (fetcher->paged ? ARGUMENT_PAGED : 0) |
+                      (sim->now == sim->pipeline.at.snoop ? ARGUMENT_DURING_SNOOP : 0));
     if (!(outcome & OUTCOME_TLB_MISS)) {
         start_lookup(sim, outcome, sim->now);
     } else if (!data_starts) {
@@ -66,11 +69,20 @@ void cpu_fetch_after_walk(PipelineSim *sim, bool present)
 
 void cpu_fetch_forget_target(Fetcher *fetcher)
 {
-    fetcher->target_valid = false;
+    fetcher->target_valid = fetcher->target_dropped = false;
     if (fetcher->stage != FETCH_IDLE && fetcher->purpose == FOR_BOTH)
         fetcher->purpose = FOR_QUEUE;
     if (fetcher->stage != FETCH_IDLE && fetcher->purpose == FOR_BUFFER)
         fetcher->purpose = FOR_NOTHING;
+}
+
+/* For the probe of a store that starts now. */
+uint32_t cpu_fetch_fill_flag(const PipelineSim *sim)
+{
+    const Fetcher *fetcher = &sim->pipeline.fetcher;
+    bool ends_first =
+        fetcher->stage == FETCH_ARRIVING && sim->pipeline.at.fetch <= sim->now + CODE_SNOOP_CLK;
+    return fetcher->missed && !ends_first ? ARGUMENT_FILLING : 0;
 }
 
 void cpu_fetch_lose_tlb(Fetcher *fetcher, bool to_code_page)

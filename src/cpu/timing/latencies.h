@@ -11,8 +11,16 @@ enum {
     FETCH_HIT_CLK = 1,          /* from a lookup to its line */
     FETCH_MISS_CLK = 2,         /* from a lookup to its request for the bus */
 
+    CODE_SNOOP_CLK = 2,         /* from a store to the clearing of its line's tag */
+
     /* l1_cache.sv */
     L1_BUSY_CLK = 2,            /* from one access to the next */
+
+    L1_INSTALL_CLK = 4,         /* to write a line that came in one beat */
+
+    /* z486.sv and microsequencer.sv */
+    RMW_FALLBACK_CLK = 3,       /* from a refused fast read-modify-write to its ordinary routine */
+    RMW_REREADS = 2,            /* times that its first step then runs again: a count */
 
     /* paging_unit.sv and paging_walker.sv: from the end of one part of an access to the next */
     TO_DATA_WALK_CLK = 4,       /* from a step that misses the TLB */
@@ -28,8 +36,8 @@ enum {
     BYPASS_CLK = 2,             /* beyond the DDR's latency, for ROM and packed VGA memory */
 
     /* main_memory.sv */
-    PACKED_WRITE_CLK = 1,       /* more than that for a write to packed VGA memory */
-    PACKED_READ_CLK = 3,        /* and for a read */
+    PACKED_WRITE_CLK = 1,       /* until a write to packed VGA memory can be accepted */
+    PACKED_READ_CLK = 3,        /* more than a bypass, for a read of it */
     PLANE_READ_CLK = 5,         /* to a plane read's data, plus its bytes, less its offset in the dword */
     PLANE_WRITE_ACCEPT_CLK = 1, /* until a plane write is accepted */
     PLANE_WRITE_BYTE_CLK = 2,   /* for each of its bytes */
@@ -40,7 +48,9 @@ enum {
     PORT_READ_BYTE_CLK = 2,
     IDE_DATA_CLK = 3,           /* for the IDE's data port, whatever the size */
 
-    /* pic_inta_bridge.sv */
+    /* pic.v, pic_inta_bridge.sv and interrupt_controller.sv */
+    INTERRUPT_CLK = 4,          /* from a device's request until it is pending in the CPU */
+    POPF_INTERRUPT_CLK = 1,     /* from the delay slot of a POPF that sets IF until then */
     ACKNOWLEDGE_CLK = 1,        /* for each of the two INTA cycles */
 
     /* memory.sv */

@@ -29,11 +29,13 @@ typedef uint32_t StateId;
 /* What is to be timed: instructions of the current block, or clocks in which the CPU stalls. */
 typedef union MemoKey {
     struct {
-        uint32_t jumped : 1, repeating : 1, stalls : 1;
+        uint32_t jumped : 1;
+        uint32_t repeating : 1; /* the last instruction is a REP with elements still to do */
+        uint32_t stalls : 1;    /* this is the other kind of key, below */
         /* The last instruction's offset in the blocks' arena, which identifies the block too. */
         uint32_t last : 24;
         uint32_t first : 5;   /* the first instruction's number in the block */
-        uint32_t next_linear; /* where execution goes on */
+        uint32_t next_linear; /* where execution goes on, and so what is fetched next */
     };
     struct {
         uint32_t flags : 3, stall_reason : 29, stall_clocks;
@@ -62,7 +64,7 @@ void cpu_memo_clear(Memo *memo);
 /* Brings Memo.totals up to date. */
 void cpu_memo_sum(Memo *memo);
 
-/* The pipeline's present state, and the counts of what was timed last. */
+/* The pipeline's present state, and the counts: what the last timing added to each counter. */
 const CpuPipeline *cpu_memo_state(const Memo *memo);
 const uint32_t *cpu_memo_counts(const Memo *memo);
 

@@ -16,12 +16,15 @@
 
 /* The kind of a probe's node selects replay.c's fast path for it, if it has one. */
 typedef enum {
-    NODE_FETCH_HIT, /* a fetch whose result is 0 */
-    NODE_LOAD_HIT,  /* a load whose result is 0 */
+    NODE_FETCH_HIT, /* a fetch whose result is 0: a plain hit */
+    NODE_LOAD_HIT,  /* the same for a load */
+    NODE_EARLY_HIT, /* an early load that hit, with no condition */
     NODE_FETCH,
     NODE_LOAD,
+    NODE_EARLY, /* any other probe by the load pipe */
     NODE_STORE,
-    NODE_DYNAMIC,
+    NODE_FAST_STORE,
+    NODE_DYNAMIC, /* a value from the trace on which a cost depends */
     NODE_OTHER,
     NODE_END,
     NODE_BACK_LINK,
@@ -32,9 +35,9 @@ typedef union PathNode {
     /* A probe and one result of it. With that result, the path goes on at the next node. */
     struct {
         uint8_t node_kind, kind;
-        uint16_t depth; /* how many probes come before it */
-        uint32_t argument, result;
-        uint32_t alternative; /* the node of the same probe with another result, or 0 */
+        uint16_t depth;            /* how many probes come before it */
+        uint32_t argument, result; /* of cpu_caches_probe() */
+        uint32_t alternative;      /* the node of the same probe with another result, or 0 */
     } probe;
     struct {
         uint32_t node_kind : 8;

@@ -2,6 +2,7 @@
  * Traced on nand2mario/z486 f5a7bd8, except where a comment says "assumed". The hexadecimal numbers
  * in the comments are addresses in its ucode.hex: where a routine starts, in the order of the
  * strings, and then where it goes on. To check a string, log uc_addr in each clock with uc_exec.
+ * Strings that depend on a rule (rules.h) are those of 53dc450.
  */
 #include "cpu/timing/microcode.h"
 
@@ -25,7 +26,7 @@
 /* The ends of far transfers: 67F; 2F1; 688. */
 #define RETURN_TO  "d..d." DESCRIPTOR "d4."
 #define SAME_RING  "dJd.|."
-#define OUTER_RING "dRdR.dJd3." DESCRIPTOR "d3.d23.|."
+#define OUTER_RING "dRdR.dJd3." DESCRIPTOR "d3.d17."
 #define IO_BITMAP  "d.d4.dR.d.dR4.d3." /* 2C1-2D5 */
 
 typedef struct RoutineForms {
@@ -43,11 +44,11 @@ static const RoutineForms forms[OP_COUNT] = {
     [OP_CALL_INDIRECT] = {"WdJd.|.", "LdWd.Jd.|."}, /* 079, 07C */
     [OP_MOV_FROM_SEGMENT] = {".|.", "W|d"}, /* 007, 017 */
     [OP_SMSW] = {".|.", "W|d"}, /* 358, 35A */      [OP_SLDT] = {".|.", "W|d"}, /* 6E2, 6E0 */
-    [OP_STR] = {".|.", "W|d"}, /* 6CF, 6CD */       [OP_ARPL] = {"10.|.", "Ld8.W|d"}, /* 6B6, 6AA */
+    [OP_STR] = {".|.", "W|d"}, /* 6CF, 6CD */
     [OP_LMSW] = {"9.|.", "Ld9.|."}, /* 34E, 349 */  [OP_LEA] = {NULL, ".|."}, /* 0B9 */
     [OP_BOUND] = {NULL, "LdRd5.|."}, /* 818 */
     [OP_LOAD_TABLE] = {NULL, "..RdQ..d..|."}, /* 32E */
-    [OP_STORE_TABLE] = {NULL, "d3.dWdW|d"}, /* 340 */  [OP_NOP] = {"..|.", NULL}, /* 0B6 */
+    [OP_STORE_TABLE] = {NULL, "d3.dWdW|d"}, /* 340 */
     [OP_CBW] = {"..|.", NULL}, /* 1E8 */            [OP_CWD] = {".|.", NULL}, /* 1E6 */
     [OP_BSWAP] = {".|d", NULL}, /* 9C4 */           [OP_LAHF] = {".|.", NULL}, /* 0D7 */
     [OP_SAHF] = {"..|.", NULL}, /* 0D9 */           [OP_CMC] = {"..|.", NULL}, /* 7EF */
@@ -84,8 +85,8 @@ static const RoutineForms forms[OP_COUNT] = {
 
 /* One element of a REP: MOVS 1FD, CMPS 21D, SCAS 23A, LODS 250, STOS 265, INS 291, OUTS 2B8. */
 static const char *const elements[OP_COUNT] = {
-    [OP_MOVS] = "RdWd", [OP_CMPS] = "RdR.d3.d", [OP_SCAS] = "Rd5.d", [OP_LODS] = "Rd3.d",
-    [OP_STOS] = "Wd..d", [OP_INS] = "CdIdWd", [OP_OUTS] = "RdOd.",
+    [OP_MOVS] = "RdWtd", [OP_CMPS] = "RdR.dt3.d", [OP_SCAS] = "Rd..t3.d", [OP_LODS] = "Rd.t..d",
+    [OP_STOS] = "Wdt..d", [OP_INS] = "CdItdWd", [OP_OUTS] = "RdtOd.",
 };
 // clang-format on
 
@@ -101,13 +102,15 @@ static void add(Routine *routine, const char *steps)
 }
 
 /* Registers 01D-025; to memory 039 and 04A, INC and its kin 04E; from memory 027-035. */
-static const char *alu_steps(const Insn *insn, bool early)
+static const char *alu_steps(const Insn *insn, const RoutineInputs *now)
 {
+    /* 9CB and 9CE. On the way back to 04A or 04E, the ROM's pipeline repeats that word twice. */
+    if (now->fast_rmw)
+        return now->rmw_hit ? "..|f" : now->rules & RULE_RMW_REREAD ? "3.XXRd.W|d" : "4.Rd.W|d";
     if (!insn_has_memory(insn))
         return ".|.";
-    if (insn->dst == MEMORY && (insn->op == OP_UNARY || alu_writes(insn->variant)))
-        return early ? "E.W|d" : "Ld.W|d";
-    return early ? "E.|." : "Ld.|.";
+    return insn->dst == MEMORY && (insn->op == OP_UNARY || alu_writes(insn->variant)) ? "Ld.W|d"
+                                                                                      : "Ld.|.";
 }
 
 /* 1A5, from memory 1AF; IMUL r, r/m 1B3 and 1BD; with an immediate 1C4 and 1C1. */
@@ -236,7 +239,11 @@ static void add_far_return(Routine *routine, const Insn *insn, const RoutineInpu
         add(routine, "..RdR.dRd.d.ddQdQdQdQdQdQd4.dJd20.|.");
     } else {
         add(routine, iret ? "..RdR.dRd.d." RETURN_TO : "LdR.d." RETURN_TO);
-        add(routine, now->dynamic & DYNAMIC_RING_CHANGE ? OUTER_RING : SAME_RING);
+        bool outer = now->dynamic & DYNAMIC_RING_CHANGE;
+        add(routine, outer ? OUTER_RING : "");
+        repeat(routine, "3.",
+               outer ? now->dynamic & DYNAMIC_COUNT : 0); /* 6A8, for each segment that it nulls */
+        add(routine, outer ? "|." : SAME_RING);
     }
 }
 
@@ -250,6 +257,7 @@ static void add_handler_entry(Routine *routine, const RoutineInputs *now, const 
         return;
     }
     add(routine, gate_check);
+    add(routine, now->dynamic & DYNAMIC_TRAP_GATE ? "5.d." : "6.d."); /* a trap gate skips 8CB */
     if (now->dynamic & DYNAMIC_TASK_SWITCH) {
         add(routine, "RdR..d4." TASK_CALL); /* assumed to be as for a CALL */
     } else if (now->dynamic & DYNAMIC_V86) {
@@ -275,14 +283,15 @@ static void add_software_interrupt(Routine *routine, const Insn *insn, const Rou
     if (!(now->mode & MODE_DESCRIPTORS))
         before += (insn->op == OP_INT ? 3 : 1) + (now->mode & MODE_PROTECTED ? 1 : 0);
     repeat(routine, ".", before);
-    add_handler_entry(routine, now, "dRdRd6.d6.d.", false);
+    add_handler_entry(routine, now, "dRdRd6.d", false);
 }
 
 /* IN 272, through DX 279; OUT 29B and 2A1; INS 27F; OUTS 2A7. */
 static void add_port_access(Routine *routine, const Insn *insn, const RoutineInputs *now)
 {
-    add(routine, insn->src == IMMEDIATE || insn_is(insn, OP_IS_STRING) ? "." : "..");
-    if (now->dynamic & DYNAMIC_IO_BITMAP)
+    bool bitmap = now->dynamic & DYNAMIC_IO_BITMAP;
+    add(routine, insn->src == IMMEDIATE || insn_is(insn, OP_IS_STRING) || bitmap ? "." : "..");
+    if (bitmap)
         add(routine, IO_BITMAP);
     else if (insn_is(insn, OP_IS_STRING) && !(now->mode & MODE_DESCRIPTORS))
         add(routine, "6.d");
@@ -295,15 +304,19 @@ static void add_port_access(Routine *routine, const Insn *insn, const RoutineInp
 static void add_repeat(Routine *routine, const Insn *insn, const RoutineInputs *now)
 {
     bool ports = insn->op == OP_INS || insn->op == OP_OUTS;
-    if (!now->resumed) {
-        add(routine, !ports ? "3.d" : now->mode & MODE_DESCRIPTORS ? "4.d" : "8.d.d");
-        add(routine, now->dynamic & DYNAMIC_IO_BITMAP ? IO_BITMAP : "");
-    }
+    bool descriptors = now->mode & MODE_DESCRIPTORS;
+    if (!now->resumed && now->dynamic & DYNAMIC_IO_BITMAP)
+        add(routine, descriptors ? "." IO_BITMAP ".d" : IO_BITMAP ".d");
+    else if (!now->resumed)
+        add(routine, !ports ? "3.d" : descriptors ? "4.d" : "8.d.d");
     if (now->dynamic & DYNAMIC_NO_ELEMENTS) {
         add(routine, "|.");
         return;
     }
-    add(routine, elements[insn->op]);
+    /* 268 jumps straight back to 266. */
+    bool short_loop = insn->op == OP_STOS && now->rules & RULE_FAST_STOS && now->repeating;
+    bool first_move = insn->op == OP_MOVS && !now->resumed; /* 1FD-200, before the loop */
+    add(routine, short_loop ? "Wdt.d" : first_move ? "RdWd" : elements[insn->op]);
     if (!now->repeating)
         add(routine, insn->op == OP_MOVS ? "..|." : "|.");
 }
@@ -315,6 +328,7 @@ bool cpu_routine_is_dynamic(const Insn *insn, unsigned mode)
     case OP_BSF:
     case OP_BSR:
     case OP_SETCC:
+    case OP_ARPL:
     case OP_ENTER: return true;
     case OP_MOV_TO_SEGMENT:
     case OP_POP_SEGMENT:
@@ -330,16 +344,19 @@ static const char *simple_steps(const Insn *insn, const RoutineInputs *now)
 {
     bool descriptors = now->mode & MODE_DESCRIPTORS, memory = insn_has_memory(insn);
     bool set = now->dynamic & DYNAMIC_COUNT;
-    if (now->early_load && insn->op != OP_ALU && insn->op != OP_UNARY)
-        return "E|.";
+
     switch (insn->op) {
     case OP_ALU:
-    case OP_UNARY: return alu_steps(insn, now->early_load);
+    case OP_UNARY: return alu_steps(insn, now);
+    /* 9C9; 0B6 */
+    case OP_NOP: return now->rules & RULE_FAST_NOP ? ".|." : "..|.";
     /* 013, 019, 003 */
     case OP_MOV: return insn->dst == MEMORY ? "W|d" : memory ? "Ld|." : ".|.";
     case OP_BIT: return bit_steps(insn);
     /* 03D; 043 */
     case OP_SETCC: return memory ? (set ? "3.W|d" : "..W|d") : "3.|.";
+    /* 6B6; 6AA */
+    case OP_ARPL: return memory ? "Ld8.W|d" : set ? "9.|." : "10.|.";
     /* 7F2 */
     case OP_PUSHF: return descriptors ? "3.W|d" : "5.W|d";
     /* 803 */
@@ -422,16 +439,27 @@ static void add_until_fault(Routine *routine, const Insn *insn, unsigned vector)
     }
 }
 
+/* The way out of the loop, then RPTI at 208, which fetches the REP again. */
+Routine cpu_routine_of_repeat_exit(Operation op, RtlRules rules)
+{
+    const char *exit = op == OP_MOVS                             ? "3."
+                       : op == OP_STOS && rules & RULE_FAST_STOS ? "d.."
+                                                                 : "..";
+    return (Routine){{{exit, 1}, {"d4.Jd.|.", 1}}, 2};
+}
+
 /* An interrupt is acknowledged at 82D. A trap starts at 93F, and every fault passes through 890. */
 Routine cpu_routine_of_entry(const Insn *insn, Entering entering, const Exception *exception,
                              const RoutineInputs *now)
 {
     Routine routine = {0};
     if (entering == ENTERING_INTERRUPT) {
-        add(&routine, now->halted ? "6.dAd..Ad8." : "3.dAd..Ad8.");
-        add_handler_entry(&routine, now, "dRdRd5.d6.d.", false);
+        add(&routine, now->halted ? "6.dAd..Ad" : "3.dAd..Ad");
+        add(&routine, now->dynamic & DYNAMIC_V86 ? "9." : now->mode & MODE_PROTECTED ? "7." : "8.");
+        add_handler_entry(&routine, now, "dRdRd5.d", false);
         return routine;
     }
+    add(&routine, now->early_load ? "." : ""); /* its miss in the load pipe */
     if (insn)
         add_until_fault(&routine, insn, exception->vector);
     else
@@ -439,7 +467,7 @@ Routine cpu_routine_of_entry(const Insn *insn, Entering entering, const Exceptio
     add(&routine, now->dynamic & DYNAMIC_V86   ? "d21."
                   : now->mode & MODE_PROTECTED ? "d19."
                                                : "d20.");
-    add_handler_entry(&routine, now, "dRdRd5.d6.d.", exception->has_code);
+    add_handler_entry(&routine, now, "dRdRd5.d", exception->has_code);
     return routine;
 }
 
@@ -460,7 +488,9 @@ RoutineSize cpu_routine_size(const Routine *routine)
             unsigned times;
             char step = cpu_next_step(&steps, &times);
             times *= routine->parts[i].times;
-            size.steps += step == STEP_SLOT || step == STEP_ALSO_JUMP ? 0 : times;
+            size.steps +=
+                step == STEP_SLOT || step == STEP_ALSO_JUMP || step == STEP_TESTS_INTERRUPT ? 0
+                                                                                            : times;
             size.accesses += step_uses_port(step) ? times : 0;
         }
     }

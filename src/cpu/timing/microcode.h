@@ -15,20 +15,22 @@ enum {
     STEP_WAIT = 'd',         /* DLY: waits for the access before it */
     STEP_OPERAND_LOAD = 'L', /* from the address that D2 made */
     STEP_LOAD = 'R',
-    STEP_LATE_LOAD = 'Q',  /* its data is an address, so nothing runs ahead of it */
-    STEP_EARLY_LOAD = 'E', /* done as it issued, if it was a plain hit */
+    STEP_LATE_LOAD = 'Q', /* its data is an address, so nothing runs ahead of it */
+    STEP_REREAD = 'X',    /* a load that the next load repeats */
     STEP_STORE = 'W',
+    STEP_FAST_STORE = 'f', /* straight into the L1, past the data port */
     STEP_WRITE_BACK = 'B', /* a descriptor's accessed bit, which is always written */
     STEP_CHECK = 'C',      /* that a store would be allowed */
     STEP_IN = 'I',
     STEP_OUT = 'O',
     STEP_ACKNOWLEDGE = 'A',
-    STEP_JUMP = 'J',      /* flushes the queue */
-    STEP_ALSO_JUMP = 'j', /* the step before does */
+    STEP_JUMP = 'J',            /* flushes the queue */
+    STEP_ALSO_JUMP = 'j',       /* the step before does */
+    STEP_TESTS_INTERRUPT = 't', /* the step before does, in a REP */
     STEP_SLOT = '|',
 };
 
-enum { ROUTINE_MAX_PARTS = 8 };
+enum { ROUTINE_MAX_PARTS = 10 };
 
 typedef struct Routine {
     struct {
@@ -43,8 +45,9 @@ typedef struct RoutineInputs {
     unsigned mode, dynamic;
     bool jumped, halted;
     bool resumed, repeating; /* an element of a REP that is not its first, or not its last */
-    bool early_load;
-    bool flags_unsettled, after_shift; /* as a Jcc issues */
+    RtlRules rules;
+    bool early_load, fast_rmw, rmw_hit; /* it took the load pipe, and what came of that */
+    bool flags_unsettled, after_shift;  /* as a Jcc issues */
 } RoutineInputs;
 
 /* Whether a routine can depend on RoutineInputs.dynamic, which must then be probed. */
@@ -55,6 +58,9 @@ Routine cpu_routine_of(const Insn *insn, const RoutineInputs *now);
 /* From a faulting instruction, or with NULL from between two, into a handler. */
 Routine cpu_routine_of_entry(const Insn *insn, Entering entering, const Exception *exception,
                              const RoutineInputs *now);
+
+/* From an element of a REP that has seen an interrupt to the boundary at which it is taken. */
+Routine cpu_routine_of_repeat_exit(Operation op, RtlRules rules);
 
 typedef struct RoutineSize {
     unsigned steps, accesses;

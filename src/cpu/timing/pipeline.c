@@ -10,11 +10,13 @@ enum { HORIZON_CLK = MAX_INSN_BYTES + 5 };
 enum { WEDGED_CLK = 1 << 20 };
 
 _Static_assert(sizeof(CpuPipeline) == sizeof(PipelineTimes) + sizeof(Fetcher) + sizeof(DataPort) +
-                                          sizeof(CpuBus) + sizeof(Hazards),
+                                          sizeof(CpuBus) + sizeof(LoadPipe) + sizeof(Hazards),
                "Pipeline must have no padding");
 
 uint32_t cpu_probe(PipelineSim *sim, ProbeKind kind, uint32_t argument)
 {
+    if (!sim->cpu)
+        return 0;
     unsigned index = sim->probe_count++;
     uint32_t result = index < sim->known_count ? sim->probes[index].result
                                                : cpu_caches_probe(sim->cpu, kind, argument);
@@ -23,12 +25,18 @@ uint32_t cpu_probe(PipelineSim *sim, ProbeKind kind, uint32_t argument)
     return result;
 }
 
+uint32_t cpu_probe_access(PipelineSim *sim, ProbeKind kind, uint32_t flags)
+{
+    const Fetcher *fetcher = &sim->pipeline.fetcher;
+    return cpu_probe(sim, kind,
+                     access_argument(sim->insn, fetcher->next_insn, fetcher->paged) | flags);
+}
+
 /* Each unit acts on what the others were doing when the clock began, hence the order. */
 void cpu_pipeline_tick(PipelineSim *sim)
 {
-    CpuPipeline *pipeline = &sim->pipeline;
-    bool l1_open =
-        sim->now >= pipeline->at.l1_open && pipeline->bus.store_count < sim->params->store_queue;
+    bool l1_open = cpu_l1_is_open(sim);
+    cpu_load_pipe_advance(sim);
     cpu_fetch_look_up(sim);
     cpu_bus_advance(sim);
     cpu_port_advance(sim, l1_open);
@@ -43,7 +51,8 @@ bool cpu_pipeline_alive(PipelineSim *sim)
 {
     if (LIKELY(sim->now < WEDGED_CLK))
         return true;
-    log_once(sim->cpu->log, "cpu: the timing model was stuck, and starts afresh");
+    if (sim->cpu)
+        log_once(sim->cpu->log, "cpu: the timing model was stuck, and starts afresh");
     return false;
 }
 
@@ -81,7 +90,9 @@ void cpu_pipeline_retire(PipelineSim *sim)
 
 void cpu_pipeline_idle(PipelineSim *sim, unsigned clocks, CpuReason reason)
 {
-    sim->pipeline.hazards = (Hazards){.in_repeat = sim->pipeline.hazards.in_repeat};
+    Hazards *hazards = &sim->pipeline.hazards;
+    *hazards =
+        (Hazards){.in_repeat = hazards->in_repeat, .tests_interrupt = hazards->tests_interrupt};
     sim->reason = reason;
     while (clocks--)
         cpu_pipeline_tick(sim);
@@ -122,6 +133,7 @@ static void serialize_fetcher(Fetcher *fetcher, State *state)
     STATE_VALUE(state, "job", fetcher->cycle);
     STATE_FIELD(state, fetcher, target_wanted);
     STATE_FIELD(state, fetcher, target_valid);
+    STATE_FIELD(state, fetcher, target_dropped);
     STATE_FIELD(state, fetcher, drop_next);
     STATE_FIELD(state, fetcher, redirected);
     STATE_FIELD(state, fetcher, missed);
@@ -144,6 +156,7 @@ static void serialize_port(DataPort *port, State *state)
     STATE_FIELD(state, port, just_began);
     STATE_FIELD(state, port, takes_tlb);
     STATE_FIELD(state, port, code_page);
+    STATE_FIELD(state, port, second_port_clk);
     state_require(state, port->phase < PHASES, "phase");
     state_leave(state);
 }
@@ -161,17 +174,31 @@ static void serialize_bus(CpuBus *bus, State *state)
     state_leave(state);
 }
 
+static void serialize_load_pipe(LoadPipe *load, State *state)
+{
+    state_enter(state, "load_pipe");
+    STATE_FIELD(state, load, stage);
+    STATE_FIELD(state, load, result);
+    STATE_FIELD(state, load, written_back);
+    STATE_FIELD(state, load, is_alu);
+    STATE_FIELD(state, load, alu_written_back);
+    state_leave(state);
+}
+
 static void serialize_hazards(Hazards *hazards, State *state)
 {
     state_enter(state, "lead");
     STATE_FIELD(state, hazards, kind);
     STATE_FIELD(state, hazards, slot);
-    STATE_FIELD(state, hazards, long_slot);
+    STATE_FIELD(state, hazards, last);
     STATE_FIELD(state, hazards, result);
     STATE_FIELD(state, hazards, moves_stack);
-    STATE_FIELD(state, hazards, result_is_late);
+    STATE_FIELD(state, hazards, blocks_address);
+    STATE_FIELD(state, hazards, blocks_data);
     STATE_FIELD(state, hazards, late);
-    STATE_FIELD(state, hazards, starts_early);
+    STATE_FIELD(state, hazards, is_load);
+    STATE_FIELD(state, hazards, is_move);
+
     STATE_FIELD(state, hazards, writes_flags);
     STATE_FIELD(state, hazards, flags_in_last_step);
     STATE_FIELD(state, hazards, is_shift);
@@ -179,6 +206,7 @@ static void serialize_hazards(Hazards *hazards, State *state)
     STATE_FIELD(state, hazards, late_before);
     STATE_FIELD(state, hazards, late_shifts);
     STATE_FIELD(state, hazards, in_repeat);
+    STATE_FIELD(state, hazards, tests_interrupt);
     state_leave(state);
 }
 
@@ -188,5 +216,6 @@ void cpu_pipeline_serialize(CpuPipeline *pipeline, State *state)
     serialize_fetcher(&pipeline->fetcher, state);
     serialize_port(&pipeline->port, state);
     serialize_bus(&pipeline->bus, state);
+    serialize_load_pipe(&pipeline->load, state);
     serialize_hazards(&pipeline->hazards, state);
 }

@@ -16,9 +16,17 @@ bool cpu_port_serving(const DataPort *port)
     return port->stage != PORT_IDLE && !port->just_began;
 }
 
+bool cpu_l1_is_open(const PipelineSim *sim)
+{
+    return sim->now >= sim->pipeline.at.l1_open &&
+           sim->pipeline.bus.store_count < sim->params->store_queue;
+}
+
 bool cpu_port_stalls(const PipelineSim *sim, char step)
 {
     const DataPort *port = &sim->pipeline.port;
+    if (step == STEP_FAST_STORE)
+        return port->stage != PORT_IDLE || !cpu_l1_is_open(sim);
     if (port->stage == PORT_IDLE)
         return false;
     if (port->for_fetch || sim->now == sim->pipeline.at.grace)
@@ -30,7 +38,7 @@ CpuReason cpu_port_reason(const PipelineSim *sim)
 {
     const CpuPipeline *pipeline = &sim->pipeline;
     const DataPort *port = &pipeline->port;
-    if (is_walking(port) || port->for_fetch)
+    if (port->stage != PORT_IDLE && (is_walking(port) || port->for_fetch))
         return REASON_TLB;
     if (port->phase == PHASE_X87)
         return REASON_X87;
@@ -57,7 +65,10 @@ static void present(PipelineSim *sim, unsigned phase, uint32_t outcome, Relative
     pipeline->port.outcome = (uint16_t)outcome;
     pipeline->at.present = when;
     pipeline->at.complete = NEVER;
-    if (outcome & OUTCOME_HIT_CODE && phase == PHASE_ACCESS &&
+    /* Only a line that is in the code L1, or has just left it, can be in the target buffer. */
+    bool to_code =
+        outcome & OUTCOME_HIT_CODE || (pipeline->port.store && pipeline->fetcher.target_dropped);
+    if (to_code && phase == PHASE_ACCESS &&
         cpu_probe(sim, PROBE_STORED_LINE, 0) == pipeline->fetcher.target_line)
         cpu_fetch_forget_target(&pipeline->fetcher);
 }
@@ -154,7 +165,11 @@ static void complete(PipelineSim *sim)
 {
     DataPort *port = &sim->pipeline.port;
     sim->pipeline.at.complete = -1;
-    if (!is_walking(port)) {
+    if (port->second_port_clk) {
+        present(sim, PHASE_ACCESS, outcome_of_cycle(BUS_PORT, port->second_port_clk),
+                sim->now + TO_SECOND_HALF_CLK);
+        port->second_port_clk = 0;
+    } else if (!is_walking(port)) {
         if (port->second_half_due)
             begin_second_half(sim);
         else
@@ -167,15 +182,16 @@ static void complete(PipelineSim *sim)
     }
 }
 
-static void enter_l1(PipelineSim *sim, bool store)
+static void enter_l1(PipelineSim *sim, uint16_t outcome, bool store)
 {
     CpuPipeline *pipeline = &sim->pipeline;
     PipelineTimes *at = &pipeline->at;
-    uint16_t outcome = pipeline->port.outcome;
     at->l1_open = sim->now + L1_BUSY_CLK;
     sim->counts[store ? CPU_COUNT_STORES : CPU_COUNT_LOADS]++;
     if (store) {
         at->complete = sim->now;
+        if (outcome & OUTCOME_HIT_CODE)
+            at->snoop = sim->now + CODE_SNOOP_CLK;
         if (!(outcome & OUTCOME_DROPPED)) {
             pipeline->bus.enqueuing = outcome;
             at->enqueue = sim->now + 1;
@@ -190,6 +206,12 @@ static void enter_l1(PipelineSim *sim, bool store)
     }
 }
 
+/* It bypasses the paging unit, so it does not empty the branch target buffer either. */
+void cpu_port_fast_store(PipelineSim *sim)
+{
+    enter_l1(sim, cpu_probe(sim, PROBE_FAST_STORE, sim->insn | cpu_fetch_fill_flag(sim)), true);
+}
+
 static void offer(PipelineSim *sim, bool l1_open)
 {
     CpuPipeline *pipeline = &sim->pipeline;
@@ -202,7 +224,7 @@ static void offer(PipelineSim *sim, bool l1_open)
             return;
     } else if (l1_open) {
         bool marks = port->phase == WALK_MARK_DIRECTORY || port->phase == WALK_MARK_TABLE;
-        enter_l1(sim, port->phase == PHASE_ACCESS ? port->store : marks);
+        enter_l1(sim, port->outcome, port->phase == PHASE_ACCESS ? port->store : marks);
     } else {
         return;
     }

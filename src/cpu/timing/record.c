@@ -85,7 +85,7 @@ static unsigned recover_results(Memo *memo, const PathNode *fork, uint32_t resul
 }
 
 /* The replay's fast paths assume the block's paging mode, so a probe in the other mode has none. */
-static NodeKind node_kind_of(const Probe *probe, bool paged)
+static NodeKind node_kind_of(const Probe *probe, bool paged, RtlRules rules)
 {
     uint32_t paging_bit = probe->kind == PROBE_FETCH ? ARGUMENT_PAGED : ARGUMENT_ACCESS_PAGED;
     bool same_mode = paged == ((probe->argument & paging_bit) != 0);
@@ -93,6 +93,15 @@ static NodeKind node_kind_of(const Probe *probe, bool paged)
     case PROBE_FETCH: return !same_mode ? NODE_OTHER : probe->result ? NODE_FETCH : NODE_FETCH_HIT;
     case PROBE_LOAD: return !same_mode ? NODE_OTHER : probe->result ? NODE_LOAD : NODE_LOAD_HIT;
     case PROBE_STORE: return same_mode ? NODE_STORE : NODE_OTHER;
+    case PROBE_FAST_STORE: return NODE_FAST_STORE;
+    case PROBE_EARLY_LOAD:
+    case PROBE_EARLY_RMW:
+        if (!same_mode || !(rules & RULE_EARLY_TLB))
+            return NODE_OTHER;
+        return probe->kind == PROBE_EARLY_LOAD && probe->result == EARLY_HIT &&
+                       !(probe->argument & ARGUMENT_IF_ANY)
+                   ? NODE_EARLY_HIT
+                   : NODE_EARLY;
     case PROBE_DYNAMIC: return NODE_DYNAMIC;
     default: return NODE_OTHER;
     }
@@ -104,7 +113,7 @@ static void append_path(Memo *memo, const PipelineSim *sim, unsigned depth, bool
 {
     PathNode *node = cpu_memo_allocate(memo, (sim->probe_count - depth + 1) * sizeof *node);
     for (const Probe *probe = sim->probes + depth; depth < sim->probe_count; probe++, depth++)
-        *node++ = (PathNode){.probe = {node_kind_of(probe, paged), probe->kind, depth,
+        *node++ = (PathNode){.probe = {node_kind_of(probe, paged, sim->rules), probe->kind, depth,
                                        probe->argument, probe->result}};
     *node = (PathNode){.end = {NODE_END, next_insn, cpu_memo_intern_counts(memo, sim->counts),
                                sim->elapsed, memo->state}};

@@ -70,6 +70,29 @@ static ALWAYS_INLINE bool try_load(Caches *caches, ProbeCursor *cursor, uint32_t
     return true;
 }
 
+static ALWAYS_INLINE bool try_early_load(const Caches *caches, ProbeCursor *cursor,
+                                         uint32_t argument, bool paged)
+{
+    const CpuAccess *access = cursor->load;
+    uint32_t page = access->linear >> PAGE_BITS, line = access->physical >> L1_LINE_BITS;
+    if (!is_simple(access, argument, REGION_RAM) ||
+        UNLIKELY(paged && caches->early_tlb[page % EARLY_TLB_ENTRIES] != page) ||
+        UNLIKELY(tags_hint(&caches->data, line)->key != line))
+        return false;
+    cursor->current = cursor->load++;
+    return true;
+}
+
+static ALWAYS_INLINE bool try_any_early(const Caches *caches, ProbeCursor *cursor,
+                                        const PathNode *node, bool paged)
+{
+    uint32_t argument = node->probe.argument;
+    return !cpu_caches_refuse_early(caches, cursor->load, argument) &&
+           (node->probe.kind == PROBE_EARLY_LOAD ||
+            is_simple(cursor->store, argument, REGION_RAM)) &&
+           try_early_load(caches, cursor, argument, paged);
+}
+
 static ALWAYS_INLINE bool try_store(Cpu *cpu, ProbeCursor *cursor, uint32_t argument, bool paged,
                                     uint32_t *outcome)
 {
@@ -101,6 +124,10 @@ static ALWAYS_INLINE uint32_t probe(Cpu *cpu, ProbeCursor *cursor, const PathNod
     uint32_t argument = node->probe.argument, result;
     if (node->kind == NODE_STORE && try_store(cpu, cursor, argument, paged, &result))
         return result;
+    if (node->kind == NODE_EARLY && try_any_early(caches, cursor, node, paged))
+        return EARLY_HIT;
+    if (node->kind == NODE_FAST_STORE && try_store(cpu, cursor, argument, false, &result))
+        return result;
     if (node->kind == NODE_DYNAMIC)
         return cpu->trace.dynamic[argument];
     if (node->kind == NODE_LOAD && try_load(caches, cursor, argument, paged, &result))
@@ -121,6 +148,9 @@ static ALWAYS_INLINE PathNode *pass_hits(Caches *caches, ProbeCursor *cursor, Pa
         uint32_t argument = node->probe.argument, result;
         if (node->kind == NODE_FETCH_HIT) {
             if (UNLIKELY(!try_fetch(caches, ++cursor->stamp, argument, paged)))
+                return node;
+        } else if (node->kind == NODE_EARLY_HIT) {
+            if (UNLIKELY(!try_early_load(caches, cursor, argument, paged)))
                 return node;
         } else if (node->kind != NODE_LOAD_HIT ||
                    UNLIKELY(is_in_code_page(cursor->load, argument, paged) ||

@@ -2,18 +2,12 @@
 
 #include "cpu/timing/pipeline.h"
 
-const RtlRules cpu_rules[] = {
-    /* Measured on nand2mario/z486 f5a7bd8, on a bench whose memory is an L2 that always hits. */
-    [CPU_PROFILE_2026_08] = {.fill_beats = 4},
-    /* Inferred: read in later sources and counted by hand, since that revision cannot be run. */
-    [CPU_PROFILE_XL] = {.has_l2 = true,
-                        .fill_beats = 1,
-                        .fill_closes = 4,
-                        .ports_wait = true,
-                        .early_loads = true,
-                        .slow_three_part = true,
-                        .early_shifts = true},
-};
+/* 2026-08 is nand2mario/z486 f5a7bd8, and xl is 53dc450 behind the XL's L2. */
+RtlRules cpu_rules_of(const CpuConfig *config)
+{
+    RtlRules off = config->params.rules_off | (config->params.rmw_reread ? 0 : RULE_RMW_REREAD);
+    return config->profile == CPU_PROFILE_XL ? RULES_ALL & ~off : 0;
+}
 
 #define FIELD(name) offsetof(CpuParams, name)
 
@@ -26,6 +20,8 @@ const Param cpu_params[] = {
      "Dwords in the store queue"},
     {"cpu.bus_extra", FIELD(bus_extra), 0, 0, 1000, false,
      "Clocks added to each access to RAM on the CPU bus"},
+    {"cpu.rmw_reread", FIELD(rmw_reread), 1, 0, 1, false,
+     "Whether a refused fast read-modify-write reads its operand again"},
     {"l2.kib", FIELD(l2_kib), 512, 16, 16384, true, "The L2's size"},
     {"l2.hit", FIELD(l2_hit), 3, 1, 100, false, "Clocks to the data of an L2 hit"},
     {"l2.miss", FIELD(l2_miss), 16, 1, 1000, false,

@@ -1,9 +1,10 @@
 #include "cpu/timing/timing.h"
 
+#include "cpu/inspect.h"
 #include "cpu/timing/x87_timing.h"
 
 /* Raise this when the saved timing state changes its meaning. Older states then load cold. */
-enum { MODEL_VERSION = 1 };
+enum { MODEL_VERSION = 2 };
 
 enum { IDLE_CHUNK_CLK = 64 };
 
@@ -81,7 +82,7 @@ void cpu_timing_charge_block(Cpu *cpu, Timing timing, bool paged, const Insn *la
 void cpu_timing_init(Cpu *cpu)
 {
     CpuTiming *timing = &cpu->timing;
-    timing->rules = &cpu_rules[cpu->config.profile];
+    timing->rules = cpu_rules_of(&cpu->config);
     cpu_caches_init(&timing->caches, &cpu->config.params, timing->rules);
     cpu_memo_init(&timing->memo);
     cpu_timing_drop_trace(cpu);
@@ -99,7 +100,7 @@ void cpu_timing_reset(Cpu *cpu)
 }
 
 /* Fast timing assumes that a hardwired instruction chains, unless it stores and so holds the L1. */
-static unsigned fixed_cycles(const Insn *insn, const RtlRules *rules, unsigned mode)
+static unsigned fixed_cycles(const Insn *insn, unsigned mode)
 {
     if (insn->op == OP_X87 || insn->op == OP_WAIT)
         return x87_timing_cost(insn, mode).typical;
@@ -107,7 +108,7 @@ static unsigned fixed_cycles(const Insn *insn, const RtlRules *rules, unsigned m
     Routine routine = cpu_routine_of(insn, &typical);
     RoutineSize size = cpu_routine_size(&routine);
     bool stores = size.accesses && insn->src != MEMORY && insn->op != OP_POP;
-    return size.steps - (cpu_decode_entry(insn, rules).hardwired && !stores);
+    return size.steps - (cpu_decode_entry(insn, 0).hardwired && !stores);
 }
 
 /* An upper bound: every access misses every cache and the TLB, and every branch fetches a line. */
@@ -127,6 +128,8 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
         RoutineInputs longest = {.mode = block_mode(block), .dynamic = 32, .flags_unsettled = true};
         Routine routine = cpu_routine_of(insn, &longest);
         RoutineSize size = cpu_routine_size(&routine);
+        if (cpu_decode_entry(insn, cpu->timing.rules).fast_rmw)
+            size = (RoutineSize){size.steps + RMW_FALLBACK_CLK, size.accesses + RMW_REREADS};
         if (insn->op == OP_X87 || insn->op == OP_WAIT) {
             X87Cost cost = x87_timing_cost(insn, block_mode(block));
             size = (RoutineSize){cost.worst, cost.accesses};
@@ -155,7 +158,7 @@ void cpu_timing_prepare(const Cpu *cpu, Block *block, bool stepped)
     }
     unsigned total = 0;
     for (Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
-        total += fixed_cycles(insn, cpu->timing.rules, block_mode(block));
+        total += fixed_cycles(insn, block_mode(block));
         insn->fixed_cycles = total;
     }
     block->worst_cycles = stepped ? UINT32_MAX : total + FIXED_JUMP_CYCLES;
@@ -170,6 +173,28 @@ void cpu_timing_enter_handler(Cpu *cpu)
     close_trace(&cpu->trace);
     cpu_memo_time_handler_entry(cpu);
     cpu_timing_drop_trace(cpu);
+}
+
+bool cpu_timing_takes_interrupt(const Cpu *cpu)
+{
+    enum { LONG_AGO_CLK = 1000 };
+    uint64_t pending = cpu->timing.interrupt_cycle;
+    if (!is_exact(cpu) || pending == 0)
+        return true;
+    /* HLT's waiting step runs in the clock in which the interrupt is pending. */
+    if (cpu->halted || pending == AFTER_POPF)
+        return pending <= cpu->cycles + 1;
+    uint8_t bytes[MAX_INSN_BYTES];
+    size_t known = cpu_peek(cpu, cpu->segments[CS].base + cpu->eip, bytes, sizeof bytes);
+    Insn insn;
+    DecodeEntry next = {0};
+    if (cpu_decode(&insn, bytes, (unsigned)known, cpu->code_mode))
+        next = cpu_decode_entry(&insn, cpu->timing.rules);
+    PipelineSim sim = {.pipeline = *cpu_memo_state(&cpu->timing.memo),
+                       .rules = cpu->timing.rules,
+                       .params = &cpu->config.params};
+    int64_t ahead = MIN(MAX((int64_t)(pending - cpu->cycles), -LONG_AGO_CLK), INTERRUPT_CLK);
+    return cpu_pipeline_takes_interrupt(&sim, &next, (RelativeClock)ahead);
 }
 
 /* Queued stores and fetches go on in a stall. Once the state stops changing, the rest is skipped.
@@ -254,11 +279,12 @@ static bool serialize_model(const Cpu *cpu, State *state)
     CpuConfig saved = cpu->config;
     uint32_t version = MODEL_VERSION;
     STATE_VALUE(state, "version", version);
+    if (version != MODEL_VERSION)
+        return false;
     STATE_FIELD(state, &saved, timing);
     STATE_FIELD(state, &saved, profile);
     params_serialize(cpu_params, &saved.params, state);
-    return version == MODEL_VERSION && saved.timing == cpu->config.timing &&
-           saved.profile == cpu->config.profile &&
+    return saved.timing == cpu->config.timing && saved.profile == cpu->config.profile &&
            memcmp(&saved.params, &cpu->config.params, sizeof saved.params) == 0;
 }
 
@@ -286,6 +312,13 @@ void cpu_timing_serialize(Cpu *cpu, State *state)
         log_line(cpu->log, "cpu: the state was saved under other timing, so the caches start cold");
         return;
     }
+    STATE_FIELD(state, &cpu->timing, interrupt_cycle);
+    uint64_t pending = cpu->timing.interrupt_cycle;
+    state_require(state,
+                  pending == AFTER_POPF ||
+                      pending <= MAX(cpu->cycles, cycle_of_clock(cpu, cpu->scheduler->now)) +
+                                     INTERRUPT_CLK,
+                  "interrupt_cycle");
     cpu_caches_serialize(&cpu->timing.caches, state);
     CpuPipeline pipeline = *cpu_memo_state(memo);
     cpu_pipeline_serialize(state_loading(state) ? cpu_memo_edit_state(memo) : &pipeline, state);

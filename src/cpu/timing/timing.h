@@ -8,8 +8,12 @@
 
 #include "cpu/timing/memo.h"
 
+/* In CpuTiming.interrupt_cycle, until the POPF that has just run has been charged for. */
+#define AFTER_POPF UINT64_MAX
+
 typedef struct CpuTiming {
-    const RtlRules *rules;
+    RtlRules rules;
+    uint64_t interrupt_cycle; /* from which the interrupt line counts as pending */
     Caches caches;
     Memo memo;
 } CpuTiming;
@@ -38,5 +42,8 @@ void cpu_timing_drop_trace(Cpu *cpu);
 
 /* Charges for the way into a handler, with the instruction that faulted, if one did. */
 void cpu_timing_enter_handler(Cpu *cpu);
+
+/* Whether an interrupt that is asserted and enabled comes before the next instruction. */
+bool cpu_timing_takes_interrupt(const Cpu *cpu);
 
 void cpu_timing_stall(Cpu *cpu, uint64_t until, CpuReason reason);

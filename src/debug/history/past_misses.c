@@ -77,6 +77,19 @@ static void note_stamped_uses(CpuMissSearch *search)
             miss_use(&search->classifier, search->uses[i].line);
 }
 
+/* A hit in the load pipe leaves no stamp, since it does not count for the replacement policy. */
+static void note_load_hits(CpuMissSearch *search, const CpuStep *step)
+{
+    const CpuCache *cache = &search->caches[CPU_L1_DATA];
+    for (unsigned i = 0; i < step->load_count; i++) {
+        uint32_t line = step->loads[i].physical & -cache->line_bytes;
+        uint32_t first = line / cache->line_bytes * cache->ways % cache->slots;
+        for (uint32_t slot = first; slot < first + cache->ways; slot++)
+            if (cpu_cache_line(cache, cache->tags[slot]) == line)
+                miss_use(&search->classifier, line);
+    }
+}
+
 static void note_l2_use(CpuMissSearch *search, uint32_t address)
 {
     if (address != CPU_NO_LINE && !cpu_bypasses_l2(address))
@@ -118,6 +131,8 @@ static void follow_step(void *user, const CpuStep *step)
         note_l2_uses(search, step);
     else if (classifier->was_held)
         note_stamped_uses(search);
+    if (search->name == CPU_L1_DATA && classifier->was_held)
+        note_load_hits(search, step);
     search->stamp = *search->caches[search->name].latest_stamp;
 
     bool departed = miss_watch(classifier, set_of(search));
