@@ -56,9 +56,9 @@ static void registers_memory_and_devices_are_the_guests(UNUSED void **state)
     assert_contains(say(rig, "print (edi - esi) / 16 + cl"), "21 (0x15)");
     assert_contains(say(rig, "disassemble"), "F3A5 rep movsd");
     assert_contains(say(rig, "u %u 1", guest_symbol("round")), "inc dword ptr [0x00002000]");
-    assert_contains(say(rig, "show pic"), "imr=FE");
-    assert_contains(say(rig, "show pit"), "pit.counter0 mode=2");
-    assert_contains(say(rig, "show pci"), "bar=E0000000 init_enable=1");
+    assert_contains(say(rig, "show pic"), "imr={1,2,3,4,5,6,7}");
+    assert_contains(say(rig, "show pit"), "counter0 mode=2 access=low_high");
+    assert_contains(say(rig, "show pci"), "bar=0xE0000000 init_enable=(init_writes)");
     assert_contains(say(rig, "show voodoo"), "color1 color=(0,0,8,0)");
     rig_close(rig);
 }
