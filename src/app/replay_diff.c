@@ -7,10 +7,11 @@
 #include "app/words.h"
 #include "base/alloc.h"
 #include "base/prose.h"
-#include "trace/event_log.h"
+#include "trace/untimed_log.h"
 
 typedef struct DiffOptions {
     LogKinds only;
+    bool ignore_clocks;
 } DiffOptions;
 
 static bool set_only(void *options, const char *text, Error *error)
@@ -21,6 +22,8 @@ static bool set_only(void *options, const char *text, Error *error)
 static const Option diff_options[] = {
     {"only", "EVENT,...", "Compare only these events; brief is cmd,end,show,done",
      .kind = OPTION_CUSTOM, .set = set_only},
+    {"ignore-clocks", NULL, "Compare the commands, and the pixels that each writes",
+     OPTION_FIELD(FLAG, DiffOptions, ignore_clocks)},
     {0},
 };
 
@@ -90,13 +93,45 @@ static Status compare(EventSource *first, EventSource *second, const Invocation 
     return status;
 }
 
+static Status compare_untimed(EventSource *first, EventSource *second, const char *second_path,
+                              Error *error)
+{
+    UntimedComparison found;
+    if (!event_logs_compare_untimed(first, second, &found, error))
+        return STATUS_UNUSABLE;
+    if (!found.kind && !found.commands && !found.has_pixels) {
+        error_set(error, "the logs have neither cmd nor retire events in common");
+        return STATUS_UNUSABLE;
+    }
+    char *name = printable(second_path);
+    if (!found.kind)
+        printf("The logs agree in %s and %s.\n", phrase_count(found.commands, "command").text,
+               phrase_count(found.equal_pixels, "pixel").text);
+    else if (found.earliest < found.command)
+        printf("%s first differs in one of commands %" PRIu64 " to %" PRIu64 ", which overlap.\n",
+               name, found.earliest, found.command);
+    else
+        printf("%s first differs in command %" PRIu64 ", which %s.\n", name, found.command,
+               found.symptom.text);
+    free(name);
+    return found.kind ? STATUS_MISMATCH : STATUS_DONE;
+}
+
 static Status run_diff(Invocation *invocation, Error *error)
 {
+    const DiffOptions *options = invocation->options;
+    if (options->only && options->ignore_clocks) {
+        error_set(error, "--ignore-clocks chooses its own events, so it takes no --only");
+        return STATUS_UNUSABLE;
+    }
     EventSource *first = event_source_from_file(invocation->operands[0], error);
     if (!first)
         return STATUS_UNUSABLE;
     EventSource *second = event_source_from_file(invocation->operands[1], error);
-    Status status = second ? compare(first, second, invocation, error) : STATUS_UNUSABLE;
+    Status status = !second ? STATUS_UNUSABLE
+                    : options->ignore_clocks
+                        ? compare_untimed(first, second, invocation->operands[1], error)
+                        : compare(first, second, invocation, error);
     if (second)
         second->close(second);
     first->close(first);

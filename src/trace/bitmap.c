@@ -71,7 +71,7 @@ static unsigned channel_step(uint16_t a, uint16_t b, unsigned high, unsigned low
     return (unsigned)abs((int)bits(a, high, low) - (int)bits(b, high, low));
 }
 
-static unsigned largest_step(uint16_t a, uint16_t b)
+unsigned bitmap_steps_apart(uint16_t a, uint16_t b)
 {
     unsigned red = channel_step(a, b, 15, 11), green = channel_step(a, b, 10, 5);
     return MAX(MAX(red, green), channel_step(a, b, 4, 0));
@@ -91,7 +91,7 @@ BitmapComparison bitmap_compare(const Bitmap *expected, const Bitmap *actual, un
     for (unsigned y = 0; y < height; y++)
         for (unsigned x = 0; x < width; x++, mark++) {
             const uint16_t *a = pixel_at(expected, x, y), *b = pixel_at(actual, x, y);
-            unsigned step = a && b ? largest_step(*a, *b) : 0;
+            unsigned step = a && b ? bitmap_steps_apart(*a, *b) : 0;
             if (a && b ? step <= tolerance : a == b) {
                 *mark = a ? *a >> 2 & QUARTER_MASK : 0;
                 continue;

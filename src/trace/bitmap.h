@@ -39,6 +39,9 @@ bool bitmap_write_bmp(const Bitmap *image, const char *path, Error *error);
 uint32_t bitmap_crc(const Bitmap *image);
 bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 
+/* The largest difference in any channel, in its own 5- or 6-bit steps. */
+unsigned bitmap_steps_apart(uint16_t a, uint16_t b);
+
 typedef struct BitmapComparison {
     uint32_t mismatches;
     unsigned first_x, first_y; /* of the first mismatch */

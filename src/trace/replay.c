@@ -27,6 +27,7 @@ struct Replay {
     uint64_t accesses, commands_sent, frames_sent;
     uint32_t crc_reads, crc_status;
     uint32_t fbz_mode, fbz_mode_at_swap;
+    uint32_t last_command_register; /* not saved */
 
     TraceReader reader;
 };
@@ -141,6 +142,7 @@ static void note_write(Replay *replay)
         replay->fbz_mode = access->data;
     if (!host_register_is_command(reg))
         return;
+    replay->last_command_register = reg;
     if (++replay->commands_sent == replay->config.last_command)
         replay->trace_ended = true;
     if (reg != HOST_SWAPBUFFER_CMD)
@@ -271,6 +273,19 @@ bool replay_again(const Replay *replay, ReplayWatcher *watch, void *user, Error 
     bool ok = replay_run(twin, replay->now, error);
     replay_close(twin);
     return ok;
+}
+
+FragmentOrigin replay_last_command(const Replay *replay)
+{
+    uint32_t reg = replay->last_command_register;
+    return (FragmentOrigin){
+        .source = host_register_is_triangle(reg) ? SOURCE_TRIANGLE
+                  : reg == HOST_FASTFILL_CMD     ? SOURCE_FASTFILL
+                                                 : SOURCE_NONE,
+        .command = replay->commands_sent,
+        .triangle = sst_progress(replay->sst).triangles,
+        .frame = replay->frames_sent + (reg != HOST_SWAPBUFFER_CMD),
+    };
 }
 
 Sst *replay_sst(Replay *replay)

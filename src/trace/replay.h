@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "sst/sst.h"
+#include "sst/inspect/history.h"
 #include "trace/bitmap.h"
 #include "trace/capture_settings.h"
 
@@ -53,6 +53,9 @@ Replay *replay_open_twin(const Replay *replay, Log *log, Error *error);
  */
 typedef void ReplayWatcher(void *user, Sst *sst);
 bool replay_again(const Replay *replay, ReplayWatcher *watch, void *user, Error *error);
+
+/* The command that the host sent last. Its source is SOURCE_NONE if it draws nothing. */
+FragmentOrigin replay_last_command(const Replay *replay);
 
 Sst *replay_sst(Replay *replay);
 Log *replay_log(const Replay *replay);

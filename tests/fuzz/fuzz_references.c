@@ -3,9 +3,9 @@
 
 #include "app/regress/regress.h"
 #include "fuzz.h"
-#include "trace/event_log.h"
+#include "trace/untimed_log.h"
 
-enum { GOLDEN, BASELINE, PICTURE, EVENTS, CAPTURE_SETTINGS, PARSERS };
+enum { GOLDEN, BASELINE, PICTURE, EVENTS, CAPTURE_SETTINGS, UNTIMED_EVENTS, PARSERS };
 
 static void prepare(Seeds *seeds)
 {
@@ -22,6 +22,11 @@ static void prepare(Seeds *seeds)
     seed_add_file(seeds, EVENTS, SOURCE_DIR "/traces/events/d01_nop.tsv.gz", 4096);
     seed_add_text(seeds, EVENTS,
                   "a banner\nclock\tevent\ta\tb\tc\n5\tcmd\t0\tswap\n5\tend\n9\tdone\n");
+
+    seed_add_text(
+        seeds, UNTIMED_EVENTS,
+        "1\tcmd\t7\ttriangle\n2\tissue\t1\t-"
+        "2\n2\tissue\t0\t0\n3\tcmd\t9\tswap\n4\tretire\tpass\tf800\t-\n5\tretire\tdepth\n");
 
     Bitmap picture = {3, 2, (uint16_t[]){1, 2, 3, 0xF800, 0x07E0, 0x001F}};
     Path bmp = scratch_path("seed.bmp"), png = scratch_path("seed.png");
@@ -86,6 +91,26 @@ static bool read_events(const char *path, Error *error)
     return ok;
 }
 
+/* With a fixed log, both ways round. */
+static bool compare_untimed(Bytes input, Error *error)
+{
+    static const char expected[] = "1\tcmd\t7\ttriangle\n2\tissue\t0\t0\n3\tretire\tpass\t1\t2\n4\t"
+                                   "issue\t1\t-2\n5\tretire\tpass\tf800\t-\n6\tcmd\t9\tswap\n";
+    Path paths[] = {file_of("fixed", (Bytes){(uint8_t *)expected, strlen(expected)}),
+                    file_of("fuzzed", input)};
+    bool ok = true;
+    for (size_t first = 0; ok && first < 2; first++) {
+        EventSource *logs[] = {event_source_from_file(paths[first].text, error),
+                               event_source_from_file(paths[!first].text, error)};
+        ok = logs[0] && logs[1] &&
+             event_logs_compare_untimed(logs[0], logs[1], &(UntimedComparison){0}, error);
+        for (size_t i = 0; i < 2; i++)
+            if (logs[i])
+                logs[i]->close(logs[i]);
+    }
+    return ok;
+}
+
 static bool run(Bytes input)
 {
     unsigned choice = take_number(&input, 1);
@@ -95,6 +120,7 @@ static bool run(Bytes input)
     case GOLDEN: return read_golden(path.text, &error);
     case BASELINE: return read_baseline(path.text, &error);
     case PICTURE: return read_picture(path.text, choice / PARSERS % 2, &error);
+    case UNTIMED_EVENTS: return compare_untimed(input, &error);
     case CAPTURE_SETTINGS:
         return capture_settings_load(path.text, &(CardChoices){0}, &(SstConfig){0}, &(Log){0},
                                      &error);

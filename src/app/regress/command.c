@@ -35,7 +35,7 @@ static const Option regress_options[] = {
      FIELD(PATH, golden)},
     {"references", "DIR", "Where else to find NAME.png, NAME_0001.png and so on",
      FIELD(PATH, references)},
-    {"actual", "DIR", "Check your simulator's frames and NAME.tsv logs against ours",
+    {"actual", "DIR", "Check your simulator's frames and logs, and find its first fault",
      FIELD(PATH, actual)},
     {"host", "eager|patient", "The host (eager for goldens and logs, patient for pictures)",
      .kind = OPTION_CUSTOM, .set = set_host},
@@ -43,6 +43,9 @@ static const Option regress_options[] = {
      FIELD(NUMBER, tolerance), .max = MAX_TOLERANCE},
     {"pixels-only", NULL, "Show changes in clocks, but fail only on pixels",
      FIELD(FLAG, pixels_only)},
+    {"ignore-clocks", NULL,
+     "With --actual, compare the logs' commands and pixels, not their clocks",
+     FIELD(FLAG, ignore_clocks)},
     {"baseline", "FILE", "The accepted results (baseline.tsv beside the traces)",
      FIELD(PATH, baseline)},
     {"update", NULL, "Accept these results: write the baseline, and nothing else",
@@ -81,8 +84,11 @@ static void show_progress(RegressProgress *progress)
     const RegressRun *run = progress->run;
     if (progress->show_bar)
         fputs("\r\033[K", stderr);
-    while (progress->printed < run->count && progress->is_finished[progress->printed])
-        regress_print_case(&run->cases[progress->printed++], progress->lines);
+    while (progress->printed < run->count && progress->is_finished[progress->printed]) {
+        const RegressCase *test = &run->cases[progress->printed++];
+        regress_print_case(test, progress->lines);
+        diagnosis_print(&test->diagnosis, false, progress->lines);
+    }
     fflush(progress->lines);
     if (!progress->show_bar || progress->finished == run->count)
         return;
@@ -134,6 +140,8 @@ static bool check_options(const RegressOptions *options, Error *error)
     if (*options->actual && (*options->golden || *options->references))
         return error_set(error, "--actual compares with our own results, so it takes neither "
                                 "--golden nor --references");
+    if (options->ignore_clocks && !*options->actual)
+        return error_set(error, "--ignore-clocks needs --actual; for goldens, use --pixels-only");
     if (*options->reason && !options->update)
         return error_set(error, "--reason needs --update");
     return check_folder(options->references, error) && check_folder(options->actual, error);

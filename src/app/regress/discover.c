@@ -263,6 +263,7 @@ void regress_free_case(RegressCase *test)
     free(test->detail);
     free(test->against);
     free(test->state);
+    diagnosis_free(&test->diagnosis);
     baseline_free_entry(&test->before);
     baseline_free_entry(&test->now);
     golden_free_differences(&test->differences);

@@ -67,6 +67,16 @@ static void put_note(FILE *to, const char *lead, const char *text)
     fputs("</p>\n", to);
 }
 
+/* A history has only our own words and numbers, and no < or &. */
+static void put_diagnosis(const Diagnosis *diagnosis, FILE *to)
+{
+    if (!diagnosis->has_pixel)
+        return;
+    fprintf(to, "<pre tabindex=0 data-x=%u data-y=%u>", diagnosis->x, diagnosis->y);
+    diagnosis_print(diagnosis, true, to);
+    fputs("</pre>\n", to);
+}
+
 static void put_case(const RegressCase *test, FILE *to)
 {
     const char *verdict = regress_verdict_name(test->verdict);
@@ -82,6 +92,7 @@ static void put_case(const RegressCase *test, FILE *to)
     put_note(to, "Began from", test->state);
     put_pictures(test, to);
     put_differences(&test->differences, to);
+    put_diagnosis(&test->diagnosis, to);
     fputs("</div></details>\n", to);
 }
 

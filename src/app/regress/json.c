@@ -1,3 +1,4 @@
+#include "app/pixel_report.h"
 #include "app/regress/regress.h"
 #include "app/report.h"
 
@@ -11,6 +12,24 @@ static void put_text(json_t *object, const char *name, const char *text)
 {
     if (text && *text)
         report_put(object, name, json_string(text));
+}
+
+static json_t *diagnosis_as_json(const Diagnosis *diagnosis)
+{
+    const Suspects *suspects = &diagnosis->suspects;
+    json_t *object = suspects->is_named ? fragment_origin_json(&suspects->named) : json_object();
+    json_t *others = json_array();
+    for (size_t i = 0; i < MIN(suspects->other_count, LISTED_SUSPECTS); i++)
+        json_array_append_new(others, fragment_origin_json(&suspects->others[i]));
+    report_put(object, "certain", json_boolean(diagnosis->is_certain));
+    report_put(object, "suspects", others);
+    put_text(object, "file", diagnosis->file);
+    if (diagnosis->has_pixel) {
+        report_put(object, "pixel", pixel_history_json(&diagnosis->history));
+        report_put_number(object, "pixel.x", diagnosis->x);
+        report_put_number(object, "pixel.y", diagnosis->y);
+    }
+    return object;
 }
 
 static json_t *case_as_json(const RegressCase *test)
@@ -29,6 +48,8 @@ static json_t *case_as_json(const RegressCase *test)
     for (size_t i = 0; i < test->differences.count; i++)
         json_array_append_new(columns, json_string(test->differences.list[i].column));
     report_put(object, "columns", columns);
+    if (test->diagnosis.summary)
+        report_put(object, "first_wrong", diagnosis_as_json(&test->diagnosis));
     return object;
 }
 

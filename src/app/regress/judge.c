@@ -7,6 +7,7 @@
 #include "base/prose.h"
 #include "trace/event_log.h"
 #include "trace/frames.h"
+#include "trace/input.h"
 
 enum { LISTED_DIFFERENCES = 3 };
 
@@ -24,6 +25,7 @@ typedef struct Judge {
     ReplayHost host;
     ReplayResults results;
     RegressFindings findings;
+    Evidence evidence;
 
     PictureCheck frame_check;
     size_t next_picture; /* of those that are of one frame */
@@ -339,12 +341,92 @@ static bool check_references(Judge *judge)
            (!judge->uses_baseline || test->now.crc_frame.known || play(judge, HOST_PATIENT));
 }
 
+/* The baseline pins the first wrong command, and all of the log. */
+static void note_untimed(Judge *judge, const char *key, const char *path, uint64_t command,
+                         uint32_t digest)
+{
+    regress_append(&judge->test->against, ", ", "%s", path);
+    pairs_set(&judge->findings.compared, key, "");
+    if (!command)
+        return;
+    pairs_set(&judge->findings.differing, key,
+              phrase("%" PRIu64 "/%08" PRIx32, command, digest).text);
+    regress_append(&judge->findings.text, "; ", "the %s differ", key);
+}
+
+static bool read_untimed_log(Judge *judge)
+{
+    const RegressOptions *options = judge->options;
+    judge->evidence.log = judge->references.log;
+    return evidence_read_log(&judge->evidence, options->host_given ? &options->host : NULL,
+                             &judge->error);
+}
+
+static bool check_untimed_log(Judge *judge)
+{
+    const Evidence *evidence = &judge->evidence;
+    if (!read_untimed_log(judge))
+        return false;
+    judge->picture_host = host_or(judge, evidence->log_host);
+    note_untimed(judge, KEY_EVENTS, evidence->log, evidence->untimed.command,
+                 evidence->untimed.digest);
+    if (!evidence->untimed.has_pixels)
+        regress_append(&judge->findings.text, "; ", "no pixels were compared in the log");
+    return true;
+}
+
+/* A row that knows of no stage log goes on without it until --update, as earlier releases did. */
+static bool check_stage_log(Judge *judge)
+{
+    Evidence *evidence = &judge->evidence;
+    const RegressCase *test = judge->test;
+    uint32_t crc = 0;
+    if (test->row && !judge->options->update && !pairs_get(&test->before.references, KEY_STAGES))
+        return true;
+    evidence->stage_log = judge->references.stage_log;
+    if (!evidence_read_stage_log(evidence, &judge->error))
+        return false;
+    if (evidence->stages.command)
+        trace_input_crc(evidence->stage_log, &crc);
+    note_untimed(judge, KEY_STAGES, evidence->stage_log, evidence->stages.command, crc);
+    return true;
+}
+
 static bool check_actual(Judge *judge)
 {
-    const char *log = judge->options->pixels_only ? NULL : judge->references.log;
+    const RegressOptions *options = judge->options;
+    const char *log = options->pixels_only ? NULL : judge->references.log;
+    judge->evidence =
+        (Evidence){judge->run->config, judge->test->path, .tolerance = options->tolerance};
     /* A frame that comes with a log was drawn in the run that the log describes. */
     judge->picture_host = host_or(judge, log ? HOST_EAGER : HOST_PATIENT);
-    return (!log || check_log(judge, log, judge->picture_host)) && check_pictures(judge);
+    if (log && !(options->ignore_clocks ? check_untimed_log(judge)
+                                        : check_log(judge, log, judge->picture_host)))
+        return false;
+    return (!judge->references.stage_log || check_stage_log(judge)) && check_pictures(judge) &&
+           (judge->replay || !judge->test->against || play(judge, judge->picture_host));
+}
+
+/* The trace has failed whatever this finds, so a file that it cannot use only gets a remark. */
+static void explain_failure(Judge *judge)
+{
+    RegressCase *test = judge->test;
+    Evidence *evidence = &judge->evidence;
+    const char *log = judge->references.log;
+    if (log && !evidence->log && !file_is_special(log) && !read_untimed_log(judge)) {
+        regress_append(&test->detail, "; ", "%s", judge->error.message);
+        evidence->untimed = (UntimedComparison){0};
+    }
+    evidence->picture = judge->findings.wrong_picture;
+    if (!diagnose(evidence, &test->diagnosis, &judge->error))
+        regress_append(&test->detail, "; ", "%s", judge->error.message);
+    else if (test->diagnosis.summary)
+        regress_append(&test->detail, "; ", "%s", test->diagnosis.summary);
+    else if (evidence->log && !judge->options->ignore_clocks &&
+             pairs_get(&judge->findings.differing, KEY_EVENTS))
+        regress_append(&test->detail, "; ",
+                       "its commands%s are right, so --ignore-clocks accepts the log",
+                       evidence->untimed.has_pixels ? " and pixels" : "");
 }
 
 static void count_reference(Judge *judge, const char *key, size_t count)
@@ -362,6 +444,7 @@ static void list_references(Judge *judge)
     count_reference(judge, KEY_PICTURE, references->last.count > 0);
     count_reference(judge, KEY_FRAMES, references->frames.count);
     count_reference(judge, KEY_EVENTS, references->log != NULL);
+    count_reference(judge, KEY_STAGES, references->stage_log != NULL);
     count_reference(judge, KEY_NAMED_GOLDEN, *judge->options->golden != 0);
     count_reference(judge, KEY_NAMED_REFERENCES, *judge->options->references != 0);
 }
@@ -411,6 +494,9 @@ static void judge_trace(const RegressRun *run, RegressCase *test)
         (*run->options->actual ? check_actual(&judge) : check_references(&judge)) &&
         keep_own_frame(&judge)) {
         regress_decide(run->options, test, &judge.findings);
+        if (*run->options->actual && test->verdict == VERDICT_FAIL &&
+            judge.findings.differing.count)
+            explain_failure(&judge);
     } else {
         test->verdict = VERDICT_ERROR;
         regress_append(&test->detail, "", "%s", judge.error.message);
@@ -418,6 +504,8 @@ static void judge_trace(const RegressRun *run, RegressCase *test)
     replay_close(judge.replay);
     golden_results_free(&judge.results);
     regress_free_references(&judge.references);
+    free(judge.findings.wrong_picture.ours.pixels);
+    free(judge.findings.wrong_picture.theirs.pixels);
     free(judge.findings.text);
     free(judge.findings.frames.list);
     free(judge.findings.is_covered);

@@ -67,8 +67,16 @@ static void count_extra_frame(PictureCheck *check, uint64_t frame, const Bitmap 
                        frame ? "" : ": frames count from 1");
 }
 
+/* SpinalVoodoo chooses the buffer in its own way. */
+static ColorBuffer our_buffer(const Replay *replay, const ReferencePicture *reference)
+{
+    return reference->encoding == ENCODING_SRGB && !reference->frame
+               ? replay_last_drawn_buffer(replay)
+               : BUFFER_DISPLAYED;
+}
+
 /*
- * SpinalVoodoo chooses the buffer in its own way, and takes 640 x 480 pixels unless it has a state.
+ * SpinalVoodoo takes 640 x 480 pixels unless it has a state.
  * Any other size must be the trace's own, or a cropped picture would pass.
  */
 static Bitmap our_picture(Replay *replay, const ReferencePicture *reference, const Bitmap *theirs)
@@ -76,7 +84,7 @@ static Bitmap our_picture(Replay *replay, const ReferencePicture *reference, con
     Sst *sst = replay_sst(replay);
     if (reference->encoding != ENCODING_SRGB)
         return bitmap_of_buffer(sst, BUFFER_DISPLAYED);
-    ColorBuffer buffer = reference->frame ? BUFFER_DISPLAYED : replay_last_drawn_buffer(replay);
+    ColorBuffer buffer = our_buffer(replay, reference);
     bool is_usual =
         theirs->width == BITMAP_DEFAULT_WIDTH && theirs->height == BITMAP_DEFAULT_HEIGHT;
     return is_usual || !sst_layout(sst).height
@@ -91,12 +99,21 @@ bool regress_compare_picture(PictureCheck *check, const ReferencePicture *refere
     if (!bitmap_read(reference->path, reference->encoding, &theirs, error))
         return false;
     bool ok = true;
+    size_t failed = check->totals.failed;
     if (replay) {
         ours = our_picture(replay, reference, &theirs);
         ok =
             bitmap_equal(&ours, &theirs) || compare(check, reference->frame, &ours, &theirs, error);
     } else {
         count_extra_frame(check, reference->frame, &theirs);
+    }
+    WrongPicture *wrong = &check->findings->wrong_picture;
+    if (*check->options->actual && !wrong->path && check->totals.failed > failed &&
+        ours.width == theirs.width && ours.height == theirs.height) {
+        *wrong = (WrongPicture){
+            reference->path,     ours, theirs, replay_host(replay), our_buffer(replay, reference),
+            replay_clock(replay)};
+        return ok;
     }
     free(ours.pixels);
     free(theirs.pixels);

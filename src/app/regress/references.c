@@ -106,6 +106,11 @@ static void search_folder(ReferenceSearch *search, const char *folder, bool is_o
     if (search->takes_all && !search->found.log)
         search->found.log = find_named(test, folder, ".tsv");
 
+    if (search->takes_all && !search->found.stage_log)
+        search->found.stage_log = find_named(test, folder, ".jsonl");
+    if (search->takes_all && !search->found.stage_log && is_own)
+        search->found.stage_log = trace_input_find(folder, "ref_trace.jsonl");
+
     DIR *listing = search->takes_all || !search->found.frames.count ? opendir(folder) : NULL;
     for (struct dirent *entry; listing && (entry = readdir(listing));)
         add_if_frame(search, folder, entry->d_name);
@@ -164,6 +169,7 @@ void regress_free_references(References *references)
     free_pictures(&references->last);
     free_pictures(&references->frames);
     free(references->log);
+    free(references->stage_log);
     free(references->golden_frame);
     free(references->golden_log);
 }
@@ -176,7 +182,7 @@ bool regress_check_named_folder(const RegressRun *run, Error *error)
         if (run->cases[i].is_gone)
             continue;
         References found = regress_find_references(run, &run->cases[i]);
-        any = (found.log && !options->pixels_only) ||
+        any = (found.log && !options->pixels_only) || found.stage_log ||
               (found.last.count && found.last.list->is_in_named_folder) ||
               (found.frames.count && found.frames.list->is_in_named_folder);
         regress_free_references(&found);

@@ -5,6 +5,7 @@
  *   rows.c        finds each trace's row in a baseline, and the rows whose traces are gone
  *   references.c  finds a trace's pictures and log
  *   judge.c       replays it and compares, with pictures.c
+ *   diagnosis.c   finds where another design first goes wrong, with stage_log.c
  *   verdict.c     decides whether the baseline accepts what differs
  *   baseline.c    reads and writes a baseline
  *   summary.c, junit.c, html.c and json.c write the results
@@ -14,6 +15,7 @@
 #include <stdio.h>
 
 #include "app/page.h"
+#include "app/regress/diagnosis.h"
 #include "app/regress/pairs.h"
 #include "app/words.h"
 #include "machine/config.h"
@@ -24,7 +26,7 @@ typedef struct RegressOptions {
     uint32_t jobs, shard, shard_count, tolerance;
     bool host_given;
     ReplayHost host;
-    bool pixels_only, update, headless;
+    bool pixels_only, ignore_clocks, update, headless;
 } RegressOptions;
 
 typedef enum {
@@ -53,6 +55,7 @@ typedef struct CrcList {
 #define KEY_PICTURE          "picture"
 #define KEY_FRAMES           "frames"
 #define KEY_EVENTS           "events"
+#define KEY_STAGES           "stages"
 #define KEY_NAMED_GOLDEN     "golden_option"
 #define KEY_NAMED_REFERENCES "references_option"
 
@@ -98,6 +101,7 @@ typedef struct RegressCase {
     BaselineEntry before, now;
     Figure expected_clocks; /* the golden's, or else the baseline's */
     Differences differences;
+    Diagnosis diagnosis; /* of a failure under --actual */
     bool is_golden_compared, needs_update;
     Bytes pictures[PICTURE_COUNT]; /* PNGs, made only for --html */
     double seconds;
@@ -149,7 +153,7 @@ typedef struct ReferencePictures {
 
 typedef struct References {
     ReferencePictures last, frames; /* of the trace's end; of single frames, in order */
-    char *log;                      /* of --actual */
+    char *log, *stage_log;          /* of --actual */
     char *golden_frame, *golden_log;
 } References;
 
@@ -166,6 +170,7 @@ typedef struct RegressFindings {
     CrcList frames;   /* of each frame, with the patient host */
     bool *is_covered; /* for each of those, whether it equals a reference; may be NULL */
     bool is_last_covered;
+    WrongPicture wrong_picture; /* under --actual */
 } RegressFindings;
 
 /* judge.c: safe to call for several cases at once. */

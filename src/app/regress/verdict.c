@@ -89,6 +89,7 @@ static bool are_references_there(RegressCase *test)
         {KEY_PICTURE, KEY_NAMED_REFERENCES, "a picture"},
         {KEY_FRAMES, KEY_NAMED_REFERENCES, "a frame's picture"},
         {KEY_EVENTS, KEY_NAMED_REFERENCES, "an event log"},
+        {KEY_STAGES, KEY_NAMED_REFERENCES, "a stage log"},
     };
     const Pairs *before = &test->before.references;
     Pairs *now = &test->now.references, unchecked = {0};

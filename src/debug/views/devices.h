@@ -4,7 +4,7 @@
 #include "base/properties.h"
 #include "session/target.h"
 
-/* The sections of the state whose names begin so. Numbers are hexadecimal, as registers are. */
+/* The sections of the state whose names begin so. Registers are decoded by field. */
 void view_device(Target *target, const char *section, FILE *out);
 
 /* The same as properties. Returns false if the device is not attached. */
