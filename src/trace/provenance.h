@@ -1,7 +1,7 @@
 /* Which triangle, fastfill or LFB write last stored each pixel. */
 #pragma once
 
-#include "sst/inspect/history.h"
+#include "sst/inspect/origin.h"
 #include "trace/bitmap.h"
 
 typedef struct PixelOrigin {

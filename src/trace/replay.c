@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/path.h"
+#include "sst/inspect.h"
 #include "trace/access.h"
 #include "trace/card_state.h"
 #include "trace/reader.h"

@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "sst/inspect/history.h"
+#include "sst/inspect/origin.h"
+#include "sst/sst.h"
 #include "trace/bitmap.h"
 #include "trace/capture_settings.h"
 

@@ -240,18 +240,6 @@ static void weigh_picture(Diagnosis *logged, Diagnosis *pictured, bool log_has_a
     diagnosis_free(pictured);
 }
 
-static void keep_latest(PixelHistory *history)
-{
-    size_t dropped = history->count - MIN(history->count, KEPT_FRAGMENTS);
-    if (!dropped)
-        return;
-    memmove(history->records, history->records + dropped, KEPT_FRAGMENTS * sizeof(FragmentRecord));
-    history->records = alloc_resize(history->records, KEPT_FRAGMENTS * sizeof(FragmentRecord));
-    history->count = KEPT_FRAGMENTS;
-    history->omitted += dropped;
-    history->first = history->records->before;
-}
-
 bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error)
 {
     const UntimedComparison *untimed = &evidence->untimed;
@@ -274,7 +262,7 @@ bool diagnose(const Evidence *evidence, Diagnosis *diagnosis, Error *error)
         alloc_append(&diagnosis->summary, "; the evidence does not rule out ");
         append_others(&diagnosis->summary, &diagnosis->suspects);
     }
-    keep_latest(&diagnosis->history);
+    pixel_history_keep_latest(&diagnosis->history, KEPT_FRAGMENTS);
     return true;
 }
 

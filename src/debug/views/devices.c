@@ -97,7 +97,7 @@ static const RegisterView register_views[] = {
     AT("sound.mixer.registers", 7, "cd_right", "7-3:"),
     WHOLE("sound.*.registers", "hex"), WHOLE("sound.dsp.reply", "hex"),
 
-    WHOLE("*command", "hex"), WHOLE("*index", "hex"), WHOLE("*address", "hex"),
+    WHOLE("*.command", "hex"), WHOLE("*index", "hex"), WHOLE("*address", "hex"),
     WHOLE("*.bytes", "hex"),
 };
 /* clang-format on */

@@ -27,18 +27,27 @@ PixelSteps fragment_steps(const Sst *sst, const SstFragment *fragment)
                                 fragment->stored);
 }
 
+void pixel_history_keep_latest(PixelHistory *history, size_t count)
+{
+    if (count >= history->count)
+        return;
+    size_t dropped = history->count - count;
+    history->first = history->records[dropped - 1].after;
+    memmove(history->records, history->records + dropped, count * sizeof *history->records);
+    history->count = count;
+    history->room = count + 1;
+    history->records = alloc_resize(history->records, history->room * sizeof *history->records);
+    history->omitted += dropped;
+}
+
 /* A full history drops its older half, so that the cost for each fragment stays constant. */
 static FragmentRecord *add_record(PixelHistory *history)
 {
-    enum { HALF = HISTORY_MAX_FRAGMENTS / 2 };
-    if (history->count == HISTORY_MAX_FRAGMENTS) {
-        memcpy(history->records, history->records + HALF, HALF * sizeof *history->records);
-        history->count = HALF;
-        history->omitted += HALF;
-        history->first = history->records->before;
-    } else if ((history->count & (history->count + 1)) == 0) {
-        history->records =
-            alloc_resize(history->records, (2 * history->count + 2) * sizeof *history->records);
+    if (history->count == HISTORY_MAX_FRAGMENTS)
+        pixel_history_keep_latest(history, HISTORY_MAX_FRAGMENTS / 2);
+    if (history->count == history->room) {
+        history->room = 2 * history->room + 1;
+        history->records = alloc_resize(history->records, history->room * sizeof *history->records);
     }
     return &history->records[history->count++];
 }

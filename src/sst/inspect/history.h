@@ -6,26 +6,11 @@
 
 #include "sst/fragment.h"
 #include "sst/inspect.h"
-
-typedef enum { SOURCE_NONE, SOURCE_TRIANGLE, SOURCE_FASTFILL, SOURCE_LFB } PixelSource;
-
-/* "triangle", "fastfill" or "lfb". */
-const char *pixel_source_name(PixelSource source);
-
-typedef struct FragmentOrigin {
-    PixelSource source;
-    /* From 1. For an LFB write, `command` and `triangle` are the last ones before it. */
-    uint64_t command, triangle, frame;
-    uint64_t access; /* from 0, as in an event log */
-    Clock clock;     /* in which the fragment was shaded */
-} FragmentOrigin;
+#include "sst/inspect/origin.h"
 
 /* For an observer, of the fragment that it is being given. Steps need a fragment with a mode. */
 FragmentOrigin fragment_origin(const Sst *sst, const SstFragment *fragment);
 PixelSteps fragment_steps(const Sst *sst, const SstFragment *fragment);
-
-/* Such as "command 14 (triangle 9)". */
-Phrase fragment_origin_name(const FragmentOrigin *origin);
 
 typedef struct FragmentRecord {
     FragmentOrigin origin;
@@ -48,12 +33,13 @@ typedef struct PixelHistory {
     uint16_t first, last;    /* the colour before the oldest record, and after the newest */
     uint64_t omitted;        /* older fragments that there was no room for */
     FragmentRecord *records; /* oldest first */
-    size_t count;
+    size_t count, room;
 } PixelHistory;
 
 /* Empties a history, which may be all zero, and makes it the Voodoo's observer of fragments. */
 void pixel_history_begin(PixelHistory *history, Sst *sst, uint32_t address);
 void pixel_history_free(PixelHistory *history);
+void pixel_history_keep_latest(PixelHistory *history, size_t count);
 
 /* For an observer of its own. A fragment that does not reach the pixel is ignored. */
 void pixel_history_add(PixelHistory *history, const SstFragment *fragment);
