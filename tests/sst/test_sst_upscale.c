@@ -502,6 +502,19 @@ static void exact_timing_shows_the_plain_picture(UNUSED void **state)
     host_destroy(host);
 }
 
+/* Makes the next triangle a panel, wherever it lies. */
+static void square_up(Host *host, uint32_t x, uint32_t y)
+{
+    static const unsigned depths[] = {REG_DX + PARAMETER_W, REG_DY + PARAMETER_W,
+                                      REG_DX + PARAMETER_Z, REG_DY + PARAMETER_Z};
+    for (size_t i = 0; i < COUNT_OF(depths); i++)
+        host_write(host, depths[i], 0);
+    host_write(host, REG_VERTEX_AX + 1, y);
+    host_write(host, REG_VERTEX_AX + 2, x);
+    host_write(host, REG_VERTEX_AX + 3, y);
+    host_write(host, REG_VERTEX_AX + 4, x);
+}
+
 /* Any layout, vertices and gradients. The sanitizers and the guard pages judge this too. */
 static void wild_commands_leave_the_guest_as_it_would_be(UNUSED void **state)
 {
@@ -521,6 +534,8 @@ static void wild_commands_leave_the_guest_as_it_would_be(UNUSED void **state)
             data = 0;
         for (size_t i = 0; i < COUNT_OF(hosts); i++) {
             host_wait(hosts[i]);
+            if (n % 128 == 1)
+                square_up(hosts[i], data % 1024, data >> 10);
             write_at(hosts[i], offset, data);
         }
         if (n % 4000 == 0)

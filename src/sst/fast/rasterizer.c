@@ -190,12 +190,19 @@ const SampleBuffers *rasterizer_samples(const Rasterizer *raster)
     return &raster->samples;
 }
 
-const SampleBuffers *rasterizer_samples_to_write(Rasterizer *raster, const Registers *registers)
+static NEVER_INLINE const SampleBuffers *samples_to_write(Rasterizer *raster,
+                                                          const Registers *registers)
 {
-    if (!raster->samples.is_current)
-        return NULL;
     Surface surface = surface_decode(registers);
     return samples_follow(&raster->samples, &surface) ? &raster->samples : NULL;
+}
+
+const SampleBuffers *rasterizer_start_lfb_write(Rasterizer *raster, const Registers *registers)
+{
+    if (LIKELY(!raster->has_backlog && !raster->samples.is_current))
+        return NULL;
+    rasterizer_flush(raster);
+    return samples_to_write(raster, registers);
 }
 
 const Observers *rasterizer_observers(const Rasterizer *raster)
@@ -276,7 +283,7 @@ void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *f
     job->fill = *fill;
     job->surface = surface_decode(command->registers);
     job->displayed = command->displayed;
-    job->samples = rasterizer_samples_to_write(raster, command->registers);
+    job->samples = samples_to_write(raster, command->registers);
     job->rows = (SstSpan){(int)fill->first_row, (int)(fill->first_row + fill->rows) - 1};
     if (raster->plain || observers_watch_pixels(raster->observers) ||
         !is_on_screen(&job->surface, fill->columns, job->rows)) {

@@ -40,8 +40,8 @@ void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
 void rasterizer_set_upscale(Rasterizer *raster, const SstConfig *config);
 const SampleBuffers *rasterizer_samples(const Rasterizer *raster);
 
-/* The larger picture's buffers if a write under these registers must reach them, or else NULL. */
-const SampleBuffers *rasterizer_samples_to_write(Rasterizer *raster, const Registers *registers);
+/* Flushes. Returns the larger picture's buffers if the write must reach them too, or else NULL. */
+const SampleBuffers *rasterizer_start_lfb_write(Rasterizer *raster, const Registers *registers);
 
 /* Draws a triangle in the larger picture, if there is one. This comes before the card's own. */
 void rasterizer_upscale_triangle(Rasterizer *raster, const RenderJob *command);

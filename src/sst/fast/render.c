@@ -113,14 +113,13 @@ static uint64_t lfb_write(Rasterizer *raster, const RenderJob *job)
     LfbWrite write = lfb_decode_write(job->registers, job->displayed, access->offset, access->data,
                                       access->lanes);
     uint64_t cycles = LFB_WRITE_CYCLES;
-    rasterizer_flush(raster);
-    const SampleBuffers *samples = rasterizer_samples_to_write(raster, job->registers);
+    const SampleBuffers *samples = rasterizer_start_lfb_write(raster, job->registers);
     if (!write.through_pipeline) {
+        if (samples)
+            samples_store_lfb(samples, &write);
         const Observers *observers = rasterizer_observers(raster);
         for (const LfbPixel *pixel = write.pixels; pixel < write.pixels + 2; pixel++) {
             store_lfb_pixel(raster, job, pixel, pixel->writes, pixel->value);
-            if (samples)
-                samples_store_lfb(samples, pixel);
             if (wants_fragments(observers))
                 report_raw_lfb_pixel(observers, (SstFragment){access, .registers = job->registers},
                                      pixel);

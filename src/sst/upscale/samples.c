@@ -72,10 +72,11 @@ static void store(const SampleBuffers *samples, unsigned sample, const LfbPixel 
             store_le16(samples_memory(samples, sample) + pixel->address[kind], values[kind]);
 }
 
-void samples_store_lfb(const SampleBuffers *samples, const LfbPixel *pixel)
+void samples_store_lfb(const SampleBuffers *samples, const LfbWrite *write)
 {
     for (unsigned sample = 0; sample < samples_count(samples); sample++)
-        store(samples, sample, pixel, pixel->writes, pixel->value);
+        for (const LfbPixel *pixel = write->pixels; pixel < write->pixels + 2; pixel++)
+            store(samples, sample, pixel, pixel->writes, pixel->value);
 }
 
 void samples_shade_lfb(const SampleBuffers *samples, const ShadeMode *mode, const LfbPixel *pixel,
@@ -112,7 +113,9 @@ void samples_read_row(const SampleBuffers *samples, const Surface *surface, cons
     const uint8_t *first = (was_drawn ? samples_memory(samples, y % scale * scale) : memory) +
                            buffer * surface->buffer_bytes + row * surface->row_bytes;
     size_t stride = was_drawn ? samples->bytes + SAMPLE_GAP_BYTES : 0;
-    if (scale == 2) /* a constant lets the compiler use vectors */
+    if (scale == 1)
+        memcpy(pixels, first, width * sizeof *pixels);
+    else if (scale == 2) /* a constant lets the compiler use vectors */
         interleave(pixels, first, stride, 2, width);
     else if (scale == 4)
         interleave(pixels, first, stride, 4, width);

@@ -35,8 +35,8 @@ void samples_earn(SampleBuffers *samples, uint32_t pixels);
 bool samples_may_refresh(const SampleBuffers *samples);
 void samples_refresh(SampleBuffers *samples, const Surface *surface, const uint8_t *memory);
 
-/* One pixel of an LFB write, which bypasses the pixel pipeline or has passed its stipple test. */
-void samples_store_lfb(const SampleBuffers *samples, const LfbPixel *pixel);
+/* An LFB write that bypasses the pixel pipeline, and a pixel that has passed its stipple test. */
+void samples_store_lfb(const SampleBuffers *samples, const LfbWrite *write);
 void samples_shade_lfb(const SampleBuffers *samples, const ShadeMode *mode, const LfbPixel *pixel,
                        const Leftovers *leftovers);
 
