@@ -15,6 +15,7 @@ option(Z486XL_FUZZ "Build the fuzz targets for libFuzzer; needs Clang" OFF)
 option(Z486XL_DISASSEMBLER "Use Zydis for the debugger's disassembly, if it is found" ON)
 option(Z486XL_DWARF "Use libdw for source lines in --symbols, if it is found" ON)
 option(Z486XL_LINE_EDITOR "Use libedit at the debugger's prompt, if it is found" ON)
+option(Z486XL_WEB "Use libmicrohttpd for the debugger's page, if it is found" ON)
 set(Z486XL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -69,6 +70,7 @@ optional_library(Z486XL_SETTINGS INIH inih "no settings files will be read")
 optional_library(Z486XL_ZIP LIBARCHIVE libarchive "no zips can be played or read")
 optional_library(Z486XL_DOWNLOAD LIBCURL libcurl "FreeDOS cannot be downloaded")
 optional_library(Z486XL_DWARF LIBDW libdw>=0.174 "--symbols will give no source lines")
+optional_library(Z486XL_WEB MICROHTTPD libmicrohttpd>=0.9.73 "there will be no debug --web")
 optional_library(Z486XL_LINE_EDITOR LIBEDIT libedit "the debugger's prompt will have no history")
 
 # Every internal name is visible here, for the program and the tests. It is never installed.

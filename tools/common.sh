@@ -48,6 +48,12 @@ need_packages() {
     } </dev/null >&2 || die "Could not install: ${missing[*]}"
 }
 
+# The tools that test and check the debugger's page, at the versions in package-lock.json.
+need_node_modules() {
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2
+}
+
 # configure FOLDER [CMAKE-OPTION...]: always afresh, so that newly installed libraries are found.
 configure() {
     local folder=$root/$1 generator=()

@@ -10,7 +10,7 @@ target_link_libraries(z486xl PRIVATE libz486xl PkgConfig::JANSSON Threads::Threa
 foreach(part menu mkdisk play profile regress sweep window)
     add_subdirectory(${part})
 endforeach()
-target_link_libraries(z486xl PRIVATE menu)
+target_link_libraries(z486xl PRIVATE menu debug_web)
 
 use_optional(z486xl SDL2 WITH playback.c stretcher.c)
 use_optional(z486xl SNDFILE WITH wav.c WITHOUT no_wav.c)

@@ -16,8 +16,8 @@ typedef struct BootOptions {
     uint32_t first_frame, last_frame;
 
     /* Of `z486xl debug`. */
-    bool debugs, serves_gdb;
-    uint32_t gdb_port;
+    bool debugs, serves_gdb, serves_web;
+    uint32_t gdb_port, web_port;
     ReplayHost host;
     OptionPath symbol_files[MAX_SYMBOL_FILES];
     Symbols *symbols; /* what subject_load_symbols() made of them */

@@ -10,7 +10,16 @@ static bool set_gdb(void *values, const char *text, Error *error)
     return parse_number("gdb", text, 0, UINT16_MAX, &options->gdb_port, error);
 }
 
+static bool set_web(void *values, const char *text, Error *error)
+{
+    BootOptions *options = values;
+    options->serves_web = true;
+    return parse_number("web", text, 0, UINT16_MAX, &options->web_port, error);
+}
+
 static const Option debug_options[] = {
+    {"web", "PORT", "Show the debugger in a browser, in place of the prompt; 0 is any free port",
+     .kind = OPTION_CUSTOM, .set = set_web},
     {"gdb", "PORT", "Serve GDB on 127.0.0.1, in place of the prompt; 0 is any free port",
      .kind = OPTION_CUSTOM, .set = set_gdb},
     SUBJECT_SYMBOLS_OPTION,
@@ -69,6 +78,10 @@ static Status run_debug(Invocation *invocation, Error *error)
 {
     BootOptions *options = invocation->options;
     options->debugs = true;
+    if (options->serves_web && options->serves_gdb) {
+        error_set(error, "--web and --gdb each take the place of the prompt; choose one");
+        return STATUS_UNUSABLE;
+    }
     bool ok = subject_settle(invocation, error) && subject_load_symbols(invocation, error);
     Status status = !ok                            ? STATUS_UNUSABLE
                     : subject_is_trace(invocation) ? debug_trace(invocation, error)

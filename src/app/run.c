@@ -1,4 +1,4 @@
-/* Who has the say in a session: a script, GDB, the debugger's prompt, or the player. */
+/* Who has the say in a session: a script, GDB, the debugger's prompt or page, or the player. */
 #include <stdlib.h>
 
 #include "app/boot.h"
@@ -7,8 +7,10 @@
 #include "base/alloc.h"
 #include "base/host/signals.h"
 #include "base/host/system.h"
+#include "base/path.h"
 #include "debug/debugger.h"
 #include "debug/gdb/server.h"
+#include "debug/web/server.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
 #define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
@@ -110,6 +112,17 @@ static void prompt(Boot *boot)
     boot->prompting = false;
 }
 
+static bool serve_page(Boot *boot, Error *error)
+{
+    const Invocation *invocation = boot->invocation;
+    const Session *session = &boot->session;
+    const char *path =
+        session->replay ? replay_trace_path(session->replay) : invocation->config.disk;
+    WebOptions web = {(uint16_t)boot->options->web_port, *path ? path_name(path) : "debugger",
+                      .opens_browser = !invocation->output.headless};
+    return web_serve(&web, &boot->session, error);
+}
+
 /* Only exact timing has stalls to look at. The player gets the other back afterwards. */
 static bool break_in(Boot *boot, Error *error)
 {
@@ -118,7 +131,13 @@ static bool break_in(Boot *boot, Error *error)
     if (!session_change_timing(session, TIMING_EXACT, error) || !debugger_attach(session, error))
         return false;
     debugger_arrive(session->debugger, ARRIVAL_INTERRUPTED);
-    prompt(boot);
+    /* A page that cannot be served must not cost the player the game. */
+    Error cause;
+    if (!boot->options->serves_web && host_is_terminal(stdin))
+        prompt(boot);
+    else if (!serve_page(boot, &cause))
+        log_alert(session_log(session), "%s", cause.message);
+    session->interrupted = false;
     return session->stop || session_change_timing(session, timing, error);
 }
 
@@ -148,15 +167,19 @@ Status run_session(Boot *boot, Error *error)
                              gdb_serve((uint16_t)options->gdb_port, session, error));
 
     /* After a script or GDB, only a user or a stop option is a reason to go on. */
-    bool driven = boot->script || options->serves_gdb;
+    bool driven = (boot->script && !options->serves_web) || options->serves_gdb;
     bool has_end = session->limit != CLOCK_NEVER || session->stop_on_halt;
     if (outcome != OUTCOME_DONE || (driven && !has_end && !boot->window))
         session_stop(session, STOP_QUIT);
     if (boot->window)
-        window_allow_break(boot->window, host_is_terminal(stdin));
+        window_allow_break(boot->window, host_is_terminal(stdin) || web_is_built_in());
     if (options->debugs && session->debugger && !session->closing && !options->serves_gdb &&
-        !(driven && has_end))
-        prompt(boot);
+        !(driven && has_end)) {
+        if (options->serves_web)
+            outcome = outcome_of(serve_page(boot, error));
+        else
+            prompt(boot);
+    }
 
     bool ok = outcome != OUTCOME_DONE || play(boot, error);
     debugger_detach(session);

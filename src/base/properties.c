@@ -29,7 +29,7 @@ static Phrase color_text(uint32_t argb)
                   (uint8_t)(argb >> 24));
 }
 
-static Phrase property_text(const Property *property)
+Phrase property_text(const Property *property)
 {
     const char *name = property->name;
     double number = property->number;

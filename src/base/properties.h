@@ -29,7 +29,10 @@ void properties_begin(Properties *to, const char *group, ...) PRINTF_LIKE(2, 3);
 void put_property(const Properties *to, const char *name, PropertyKind kind, double number);
 void put_words(const Properties *to, const char *name, const char *words);
 
-/* Prints a paragraph of name=value for each group. A flag is its bare name, and only if set. */
+/* "name=value". A flag is its bare name, or empty unless it is set. */
+Phrase property_text(const Property *property);
+
+/* Prints a paragraph of those for each group. */
 typedef struct PropertyPrinter {
     Properties properties;
     FILE *out;

@@ -7,14 +7,8 @@
 
 enum { COLUMNS = 80, LABEL_COLUMNS = 14, TEXT_COLUMNS = COLUMNS - LABEL_COLUMNS - 1 };
 
-void prose(FILE *out, const char *label, const char *format, ...)
+static void print_paragraph(void *out, const char *label, const char *paragraph)
 {
-    char paragraph[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(paragraph, sizeof paragraph, format, arguments);
-    va_end(arguments);
-
     for (const char *rest = paragraph; *rest; label = "") {
         size_t length = strlen(rest);
         if (length > TEXT_COLUMNS) {
@@ -24,6 +18,36 @@ void prose(FILE *out, const char *label, const char *format, ...)
         fprintf(out, "%-*s %.*s\n", LABEL_COLUMNS, label, (int)length, rest);
         rest += length + strspn(rest + length, " ");
     }
+}
+
+Paragraphs paragraphs_printer(FILE *out)
+{
+    return (Paragraphs){print_paragraph, out};
+}
+
+PRINTF_LIKE(3, 0)
+static void add_paragraph(Paragraphs to, const char *label, const char *format, va_list arguments)
+{
+    char paragraph[2048];
+    vsnprintf(paragraph, sizeof paragraph, format, arguments);
+    if (*paragraph)
+        to.add(to.user, label, paragraph);
+}
+
+void prose_add(const Paragraphs *to, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_paragraph(*to, label, format, arguments);
+    va_end(arguments);
+}
+
+void prose_print(FILE *out, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_paragraph(paragraphs_printer(out), label, format, arguments);
+    va_end(arguments);
 }
 
 Phrase phrase(const char *format, ...)

@@ -6,8 +6,20 @@
 
 #include "base/bits.h"
 
-/* Prints a label, and beside it a paragraph that is wrapped to 80 columns. */
-void prose(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Takes labelled paragraphs, for a reader that lays them out itself. */
+typedef struct Paragraphs {
+    void (*add)(void *user, const char *label, const char *text);
+    void *user;
+} Paragraphs;
+
+/* Prints each label, and beside it the paragraph, wrapped to 80 columns. */
+Paragraphs paragraphs_printer(FILE *out);
+
+void prose_add(const Paragraphs *to, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+void prose_print(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* One labelled paragraph, to a FILE or to Paragraphs. */
+#define prose(to, ...) _Generic(to, FILE * : prose_print, default : prose_add)(to, __VA_ARGS__)
 
 /* A few words that can be returned and passed on without being freed. They are cut if too long. */
 typedef struct Phrase {

@@ -12,6 +12,7 @@ if(TARGET PkgConfig::LIBDW)
     target_link_libraries(libz486xl PRIVATE elf)
 endif()
 embed(demo_symbols demo/demo.sym)
+add_subdirectory(web)
 
 target_sources(libz486xl PRIVATE
     profile/frame.c profile/verdict.c profile/gauge.c profile/heat.c profile/hotspots.c

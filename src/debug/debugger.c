@@ -7,6 +7,7 @@
 static bool open_timeline(Debugger *debugger, Error *error)
 {
     Session *session = debugger->session;
+    debugger->history_number++;
     debugger->origin_count = 0;
     debugger->in_sequence = false;
     debugger->motion = (Motion){0};
@@ -26,6 +27,7 @@ static bool run_with_history(Debugger *debugger, Clock until)
 
 static void give_input(Debugger *debugger, Input input)
 {
+    debugger->history_number++;
     timeline_input(&debugger->timeline, input);
 }
 

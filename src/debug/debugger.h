@@ -31,7 +31,9 @@ struct Debugger {
     Session *session;
     Timeline timeline;
     Breakpoints breakpoints;
-    Symbols *built_in_symbols; /* for a session that has no others; may be NULL */
+    Symbols *built_in_symbols;      /* for a session that has no others; may be NULL */
+    unsigned history_number;        /* changes whenever a clock's state may have become another */
+    bool drops_interrupted_answers; /* so a query of the past may end at once, and half done */
 
     /* The last motion, and how it ended. */
     Motion motion;
@@ -71,6 +73,8 @@ void debugger_go_to(Debugger *debugger, Clock clock);
 /* The breakpoint that the run would have stopped for on its way here, or NULL. */
 const Breakpoint *debugger_breakpoint_here(Debugger *debugger);
 
+/* Why it stopped, such as "swap 21 is shown". */
+Phrase debugger_name_arrival(Debugger *debugger);
 /* Prints the clock, the reason for the stop and the next instruction. */
 void debugger_print_stop(Debugger *debugger);
 

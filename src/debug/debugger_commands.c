@@ -183,7 +183,8 @@ static Outcome run_why(Session *session, const Argument *arguments, Error *error
     if (!parse_place(arguments[0].text, &place, error) ||
         (place == PLACE_CPU && !target_require_cpu(debugger_target(session->debugger), error)))
         return OUTCOME_FAILED;
-    view_why(session->debugger, (unsigned)place);
+    Paragraphs printer = paragraphs_printer(session->output);
+    view_why(session->debugger, (unsigned)place, &printer);
     return OUTCOME_DONE;
 }
 
@@ -258,12 +259,6 @@ static Outcome run_disassemble(Session *session, const Argument *arguments, Erro
         return OUTCOME_FAILED;
     view_code(target, listing.address, listing.count, session->output);
     return OUTCOME_DONE;
-}
-
-static const char *picture_names(size_t index)
-{
-    static const char *const names[SST_PICTURES] = {"front", "back", "drawn", "depth", "texture"};
-    return CHOICE_IN(names, index);
 }
 
 static Outcome run_picture(Session *session, const Argument *arguments, Error *error)
@@ -350,7 +345,7 @@ static const ScriptCommand commands[] = {
      .rules = {RULE_WORDS("[ADDRESS [N]]", check_disassemble, debug_expression_names)}, IN_DEBUGGER,
      .alias = "u", .describe = describe_expressions},
     {"picture", "Write a Voodoo buffer or texture as PNG", run_picture,
-     .rules = {RULE_CHOICE("WHICH", "picture", picture_names), RULE_OUTPUT(OUTPUT_PNG)},
+     .rules = {RULE_CHOICE("WHICH", "picture", sst_picture_name), RULE_OUTPUT(OUTPUT_PNG)},
      IN_DEBUGGER, .describe = describe_pictures},
     {"detach", "Leave the debugger, and let the machine run", .run = run_detach},
 

@@ -53,7 +53,25 @@ typedef struct SstPast {
 } SstPast;
 
 /* Follows a stage's stall to its root. SST_STAGES asks for the first that is stalled. */
-void sst_explain(const Sst *sst, SstStage stage, const SstPast *past, FILE *out);
+void sst_explain(const Sst *sst, SstStage stage, const SstPast *past, const Paragraphs *out);
+
+/* How full a stage is, of room for how many, and with what. */
+typedef struct SstOccupancy {
+    uint32_t level, room;
+    Phrase what;
+} SstOccupancy;
+
+SstOccupancy sst_occupancy(const Sst *sst, SstStage stage);
+
+typedef struct SstRobEntry {
+    Phrase pixel, state;
+    bool is_done, has_missed;
+} SstRobEntry;
+
+/* The oldest is at place 0. False past the newest. */
+bool sst_rob_entry(const Sst *sst, unsigned place, SstRobEntry *entry);
+
+const char *sst_ddr_port_name(DdrPortName port);
 
 void sst_show_pipeline(const Sst *sst, FILE *out);
 void sst_show_stalls(const Sst *sst, FILE *out);
@@ -78,6 +96,12 @@ typedef enum {
     SST_PICTURE_TEXTURE, /* the last triangle's, with its mip levels side by side */
     SST_PICTURES
 } SstPicture;
+
+/* NULL past the last. */
+const char *sst_picture_name(size_t which);
+
+/* The colour buffer that a picture shows, or for the last two, the one that is being drawn. */
+unsigned sst_picture_buffer(const Sst *sst, SstPicture which);
 
 /* The caller frees `*pixels`, which the frame points to. */
 Frame sst_picture(Sst *sst, SstPicture which, uint32_t **pixels);

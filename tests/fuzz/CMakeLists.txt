@@ -7,7 +7,7 @@ add_executable(fuzzer cpu_fast_paths.c disc.c guest.c input.c large_blocks.c tar
                ${app}/play_options.c ${app}/regress/baseline.c ${app}/regress/summary.c
                ${app}/regress/pairs.c ${app}/regress/stage_log.c ${app}/settings.c ${app}/words.c)
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(fuzzer PRIVATE test_media PkgConfig::JANSSON)
+target_link_libraries(fuzzer PRIVATE test_media debug_web PkgConfig::JANSSON)
 target_link_options(fuzzer PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
 use_optional(fuzzer INIH)
 

@@ -100,7 +100,7 @@ static void reset(Window *window)
 static void break_in(Window *window)
 {
     if (!window->may_break) {
-        window_notify(window, "The debugger needs a terminal, and no script running");
+        window_notify(window, "The debugger needs a terminal or its page, and no script running");
         return;
     }
     window->session->interrupted = true;

@@ -75,6 +75,13 @@ ProcessEnd host_run(const char *const *words, bool (*go_on)(void *user), void *u
     return end;
 }
 
+bool host_show_page(const char *address, Error *error)
+{
+    pid_t process;
+    int refusal = spawn((const char *[]){"xdg-open", address, NULL}, -1, &process);
+    return !refusal || error_set(error, "xdg-open: %s", strerror(refusal));
+}
+
 bool host_show_folder(const char *path, Error *error)
 {
     char *full = file_full_path(path); /* which cannot be taken for an option */

@@ -13,3 +13,5 @@ ProcessEnd host_run(const char *const *words, bool (*go_on)(void *user), void *u
 
 /* Opens the user's file manager there, and does not wait for it. */
 bool host_show_folder(const char *path, Error *error);
+/* The same for the browser. Other users may see the address, which begins with "http:". */
+bool host_show_page(const char *address, Error *error);

@@ -16,7 +16,7 @@ HostSocket host_socket_listen(uint16_t port, Error *error)
     if (listener >= 0 &&
         setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-        listen(listener, 1) == 0)
+        listen(listener, SOMAXCONN) == 0)
         return listener;
     error_from_errno(error, phrase("port %u", port).text);
     if (listener >= 0)

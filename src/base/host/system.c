@@ -42,6 +42,11 @@ uint64_t host_thread_time_ns(void)
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
+bool host_random_bytes(void *to, size_t size, Error *error)
+{
+    return getentropy(to, size) == 0 || error_from_errno(error, "getentropy");
+}
+
 bool host_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "base/bits.h"
+#include "base/error.h"
 
 /* The cores that this process may use, at least 1. */
 unsigned host_core_count(void);
@@ -15,6 +15,9 @@ bool host_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 /* Nanoseconds from some fixed moment: of real time, and of the calling thread's processor time. */
 uint64_t host_time_ns(void);
 uint64_t host_thread_time_ns(void);
+
+/* Up to 256 bytes that nobody can guess. */
+bool host_random_bytes(void *to, size_t size, Error *error);
 
 /* A path that leads to the file on standard input, where the host has one. */
 #define HOST_STANDARD_INPUT "/dev/stdin"

@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "debug/views/disassembly.h"
 
-enum { FIRST_SPAN_CLK = 2500, GROWTH = 8, LONGEST_SPAN_CLK = CLOCK_HZ / 10 };
+enum { FIRST_SPAN_CLK = 2500, GROWTH = 8, LONGEST_SPAN_CLK = CLOCK_HZ / 10, POLL_CLK = 20000 };
 
 static void listen(Target *twin, const HistoryQuery *query)
 {
@@ -18,7 +18,7 @@ static void listen(Target *twin, const HistoryQuery *query)
 static void run_interval(Debugger *debugger, const HistoryQuery *query, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(&debugger->timeline, start);
-    Clock stride = query->every_clock ? 1 : end - start;
+    Clock stride = query->every_clock ? 1 : POLL_CLK;
     if (query->look)
         query->look(query->user, twin, true);
     listen(twin, query);
@@ -27,6 +27,9 @@ static void run_interval(Debugger *debugger, const HistoryQuery *query, Clock st
         target_run(twin, clock);
         if (query->every_clock)
             query->look(query->user, twin, false);
+        if (debugger->drops_interrupted_answers && (clock - start) % POLL_CLK == 0 &&
+            !debugger_poll_host(debugger))
+            break;
     }
     listen(twin, &(HistoryQuery){0});
 }
@@ -104,17 +107,23 @@ static bool found_sender(void *user)
     return ((SenderSearch *)user)->found;
 }
 
+PastSender history_sender(Debugger *debugger, uint64_t access)
+{
+    SenderSearch search = {.access = access};
+    Clock searched =
+        history_query(debugger, &(HistoryQuery){&search, forget_step, .step = note_step,
+                                                .event = note_access, .found = found_sender});
+    return (PastSender){search.found, search.clock, searched, search.place};
+}
+
 static Phrase name_sender(void *debugger, uint64_t access)
 {
     const Target *target = debugger_target(debugger);
     if (!target->machine)
         return phrase("by access %" PRIu64 " of the trace", access);
-    SenderSearch sender = {.access = access};
-    Clock searched =
-        history_query(debugger, &(HistoryQuery){&sender, forget_step, .step = note_step,
-                                                .event = note_access, .found = found_sender});
+    PastSender sender = history_sender(debugger, access);
     if (!sender.found)
-        return phrase("more than %s ago", phrase_count(searched, "clock").text);
+        return phrase("more than %s ago", phrase_count(sender.searched_clk, "clock").text);
     Disassembly code = debug_disassemble(target, sender.place);
     return phrase("at clock %" PRIu64 " by the instruction at %s, %s%s%s", sender.clock,
                   code.address.text, code.text.text, *code.where.text ? " in " : "",

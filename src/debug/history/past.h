@@ -5,6 +5,7 @@
 #pragma once
 
 #include "debug/debugger.h"
+#include "debug/views/disassembly.h"
 #include "mem/miss.h"
 
 /* Callbacks for an interval that ends at the present. All but `found` may be NULL.
@@ -24,6 +25,15 @@ typedef struct HistoryQuery {
 Clock history_query(Debugger *debugger, const HistoryQuery *query);
 
 SstPast history_of_voodoo(Debugger *debugger);
+
+typedef struct PastSender {
+    bool found;
+    Clock clock, searched_clk; /* the first is when the Voodoo accepted the access */
+    CodePlace place;
+} PastSender;
+
+/* The instruction that made one of the Voodoo's accesses. Not for a trace. */
+PastSender history_sender(Debugger *debugger, uint64_t access);
 
 /* An instruction or a handler's entry, with any wait that belongs to it. */
 typedef struct PastStep {

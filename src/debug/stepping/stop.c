@@ -51,7 +51,7 @@ static Phrase name_unit(Debugger *debugger)
     }
 }
 
-static Phrase name_arrival(Debugger *debugger)
+Phrase debugger_name_arrival(Debugger *debugger)
 {
     switch (debugger->arrival) {
     case ARRIVAL_DONE: return name_unit(debugger);
@@ -68,7 +68,8 @@ void debugger_print_stop(Debugger *debugger)
 {
     FILE *out = debugger->session->output;
     const Target *target = debugger_target(debugger);
-    fprintf(out, "Clock %" PRIu64 ": %s.\n", target_clock(target), name_arrival(debugger).text);
+    fprintf(out, "Clock %" PRIu64 ": %s.\n", target_clock(target),
+            debugger_name_arrival(debugger).text);
     if (!target->machine)
         return;
     CpuStatus cpu = cpu_status(target_cpu(target));

@@ -7,7 +7,7 @@
 typedef struct WhyContext {
     Debugger *debugger;
     const Cpu *cpu;
-    FILE *out;
+    const Paragraphs *out;
     PastSteps steps;
 } WhyContext;
 
@@ -164,9 +164,9 @@ static CpuReason worst_reason(const CpuStep *step)
     return worst;
 }
 
-static WhyContext begin_why(Debugger *debugger)
+static WhyContext begin_why(Debugger *debugger, const Paragraphs *out)
 {
-    return (WhyContext){debugger, target_cpu(debugger_target(debugger)), debugger->session->output,
+    return (WhyContext){debugger, target_cpu(debugger_target(debugger)), out,
                         history_steps(debugger)};
 }
 
@@ -189,14 +189,14 @@ static CpuActivity activity_of(const WhyContext *why)
 
 CpuActivity view_cpu_activity(Debugger *debugger)
 {
-    WhyContext why = begin_why(debugger);
+    WhyContext why = begin_why(debugger, NULL);
     return activity_of(&why);
 }
 
 /* Returns the reason that it explained. */
-static CpuReason explain_cpu(Debugger *debugger)
+static CpuReason explain_cpu(Debugger *debugger, const Paragraphs *out)
 {
-    WhyContext why = begin_why(debugger);
+    WhyContext why = begin_why(debugger, out);
     CpuStatus status = cpu_status(why.cpu);
     CpuActivity activity = activity_of(&why);
     const CpuStep *step = &why.steps.list[0].step;
@@ -216,18 +216,18 @@ static CpuReason explain_cpu(Debugger *debugger)
     return activity.reason;
 }
 
-void view_why(Debugger *debugger, unsigned place)
+void view_why(Debugger *debugger, unsigned place, const Paragraphs *out)
 {
     const Target *target = debugger_target(debugger);
     const Sst *sst = target_sst(target);
     if (place == PLACE_ANY)
         place = debugger_stall_place(debugger);
     if (target->machine && place >= PLACE_CPU && place != PLACE_VOODOO) {
-        CpuReason reason = explain_cpu(debugger);
+        CpuReason reason = explain_cpu(debugger, out);
         bool waits = reason == REASON_VOODOO_FIFO || reason == REASON_VOODOO_READ;
         if (sst_progress(sst).at_rest || (place == PLACE_CPU && !waits))
             return;
     }
     SstPast past = history_of_voodoo(debugger);
-    sst_explain(sst, MIN(place, SST_STAGES), &past, debugger->session->output);
+    sst_explain(sst, MIN(place, SST_STAGES), &past, out);
 }

@@ -4,7 +4,7 @@
 #include "debug/history/past.h"
 
 /* For a stage, PLACE_CPU or PLACE_VOODOO; or with PLACE_ANY, whatever is stalled. */
-void view_why(Debugger *debugger, unsigned place);
+void view_why(Debugger *debugger, unsigned place, const Paragraphs *out);
 
 /* The CPU's latest step, and what cost it most. The name is empty if the history holds none. */
 typedef struct CpuActivity {

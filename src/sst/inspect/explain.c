@@ -285,7 +285,7 @@ static void list_other_stalls(const Explanation *why)
     prose(why->out, "also stalled", "%s", others.text);
 }
 
-void sst_explain(const Sst *sst, SstStage stage, const SstPast *past, FILE *out)
+void sst_explain(const Sst *sst, SstStage stage, const SstPast *past, const Paragraphs *out)
 {
     Explanation why = {sst, past, out, {0}};
     if (stage == SST_STAGES)

@@ -6,7 +6,7 @@
 typedef struct Explanation {
     const Sst *sst;
     const SstPast *past;
-    FILE *out;
+    const Paragraphs *out;
     bool told[SST_STAGES];
 } Explanation;
 

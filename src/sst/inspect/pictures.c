@@ -50,6 +50,19 @@ static Frame texture_picture(Sst *sst, uint32_t **pixels)
     return frame;
 }
 
+const char *sst_picture_name(size_t which)
+{
+    static const char *const names[SST_PICTURES] = {"front", "back", "drawn", "depth", "texture"};
+    return which < SST_PICTURES ? names[which] : NULL;
+}
+
+unsigned sst_picture_buffer(const Sst *sst, SstPicture which)
+{
+    bool back = which >= SST_PICTURE_DRAWN ? surface_decode(&sst->frontend.registers).draws_back
+                                           : which == SST_PICTURE_BACK;
+    return back ? sst_layout(sst).back : sst_layout(sst).displayed;
+}
+
 Frame sst_picture(Sst *sst, SstPicture which, uint32_t **pixels)
 {
     SstLayout layout = sst_layout(sst);
@@ -57,7 +70,5 @@ Frame sst_picture(Sst *sst, SstPicture which, uint32_t **pixels)
         return texture_picture(sst, pixels);
     if (which == SST_PICTURE_DEPTH)
         return buffer_picture(sst, layout.aux, true, pixels);
-    bool back = which == SST_PICTURE_DRAWN ? surface_decode(&sst->frontend.registers).draws_back
-                                           : which == SST_PICTURE_BACK;
-    return buffer_picture(sst, back ? layout.back : layout.displayed, false, pixels);
+    return buffer_picture(sst, sst_picture_buffer(sst, which), false, pixels);
 }

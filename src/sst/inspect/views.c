@@ -5,12 +5,6 @@
 
 enum { BAR_CELLS = 8 };
 
-/* A stage's row: how full it is, of room for how many, and with what. */
-typedef struct Occupancy {
-    uint32_t level, room;
-    Phrase what;
-} Occupancy;
-
 static Phrase walker_holds(const Sst *sst)
 {
     const Fbi *fbi = &sst->fbi;
@@ -22,10 +16,10 @@ static Phrase walker_holds(const Sst *sst)
     return text;
 }
 
-static Occupancy cache_occupancy(const Sst *sst, BufferKind kind)
+static SstOccupancy cache_occupancy(const Sst *sst, BufferKind kind)
 {
     const ReadCache *cache = &sst->fbi.caches[kind];
-    Occupancy row = {queue_level(&cache->waits), sst->fbi.credit_limit, {""}};
+    SstOccupancy row = {queue_level(&cache->waits), sst->fbi.credit_limit, {""}};
     if (cache->fills.used)
         row.what = phrase("%u of %u fills", queue_level(&cache->fills.count), cache->fills.limit);
     return row;
@@ -39,44 +33,45 @@ static unsigned writes_queued(const Sst *sst)
     return count;
 }
 
-static Occupancy occupancy_of(const Sst *sst, SstStage stage)
+SstOccupancy sst_occupancy(const Sst *sst, SstStage stage)
 {
     const Frontend *frontend = &sst->frontend;
     const Fbi *fbi = &sst->fbi;
     const Tmu *tmu = &sst->tmu;
-    Occupancy row;
+    SstOccupancy row;
     switch (stage) {
     case SST_STAGE_HOST:
-        return (Occupancy){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
+        return (SstOccupancy){.what = phrase("%" PRIu64 " accesses", frontend->accesses)};
     case SST_STAGE_FIFO:
-        row = (Occupancy){frontend_fifo_level(&sst->frontend), fifo_capacity(sst),
-                          name_access(fifo_head(&frontend->fifo))};
+        row = (SstOccupancy){frontend_fifo_level(&sst->frontend), fifo_capacity(sst),
+                             name_access(fifo_head(&frontend->fifo))};
         break;
     case SST_STAGE_COMMAND:
-        row = (Occupancy){frontend->has_command, 1, name_access(&frontend->command)};
+        row = (SstOccupancy){frontend->has_command, 1, name_access(&frontend->command)};
         break;
     case SST_STAGE_WALKER:
-        return (Occupancy){queue_level(&fbi->credits), fbi->credit_limit, walker_holds(sst)};
+        return (SstOccupancy){queue_level(&fbi->credits), fbi->credit_limit, walker_holds(sst)};
     case SST_STAGE_ISSUE:
-        row = (Occupancy){fbi->issuing, 1, name_pixel(pixel_numbered(sst, fbi->credits.in - 1))};
+        row = (SstOccupancy){fbi->issuing, 1, name_pixel(pixel_numbered(sst, fbi->credits.in - 1))};
         break;
     case SST_STAGE_TEXTURE_CACHE:
-        row = (Occupancy){queue_level(&tmu->rob), tmu->rob_slots,
-                          phrase("%u to replay, %u of %u fills", queue_level(&tmu->cache.replays),
-                                 queue_level(&tmu->cache.fills.count), tmu->cache.fills.limit)};
+        row =
+            (SstOccupancy){queue_level(&tmu->rob), tmu->rob_slots,
+                           phrase("%u to replay, %u of %u fills", queue_level(&tmu->cache.replays),
+                                  queue_level(&tmu->cache.fills.count), tmu->cache.fills.limit)};
         break;
     case SST_STAGE_COLOR_CACHE: return cache_occupancy(sst, BUFFER_COLOR);
     case SST_STAGE_AUX_CACHE: return cache_occupancy(sst, BUFFER_AUX);
     case SST_STAGE_JOIN:
-        row = (Occupancy){queue_level(&fbi->joins), fbi->credit_limit,
-                          name_pixel(pixel_numbered(sst, fbi->shaded))};
+        row = (SstOccupancy){queue_level(&fbi->joins), fbi->credit_limit,
+                             name_pixel(pixel_numbered(sst, fbi->shaded))};
         break;
     case SST_STAGE_RETIRE:
-        row = (Occupancy){(uint32_t)(fbi->shaded - fbi->credits.out), fbi->credit_limit,
-                          name_pixel(pixel_numbered(sst, fbi->credits.out))};
+        row = (SstOccupancy){(uint32_t)(fbi->shaded - fbi->credits.out), fbi->credit_limit,
+                             name_pixel(pixel_numbered(sst, fbi->credits.out))};
         break;
     default:
-        return (Occupancy){
+        return (SstOccupancy){
             sst->ddr->waiting_count + (sst->ddr->burst.beats != 0), sst->ddr->params.reads,
             phrase("reads; %u of %u writes", writes_queued(sst), sst->ddr->params.writes)};
     }
@@ -88,7 +83,7 @@ static Occupancy occupancy_of(const Sst *sst, SstStage stage)
 static void show_stage(const Sst *sst, SstStage stage, FILE *out)
 {
     SstReason reason = sst_reason(sst, stage);
-    Occupancy row = occupancy_of(sst, stage);
+    SstOccupancy row = sst_occupancy(sst, stage);
     Phrase gauge = {""};
     if (row.room) {
         int cells = (int)MIN((row.level * BAR_CELLS + row.room - 1) / row.room, BAR_CELLS);
@@ -129,7 +124,7 @@ void sst_show_fifo(const Sst *sst, FILE *out)
         fprintf(out, "  and %u more\n", level - shown);
 }
 
-static void show_slot(const Sst *sst, unsigned index, FILE *out)
+static SstRobEntry describe_slot(const Sst *sst, unsigned index)
 {
     const Tmu *tmu = &sst->tmu;
     const RobSlot *slot = &tmu->slots[index];
@@ -140,9 +135,24 @@ static void show_slot(const Sst *sst, unsigned index, FILE *out)
                    : !looked_up                ? phrase("before its look-up")
                    : line == NO_LINE           ? phrase("waits for its replay")
                                                : phrase("waits for line 0x%X", line * LINE_BYTES);
-    fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n",
-            name_pixel(inspect_slot_pixel(sst, index)).text, slot->fetch.lod >> 8,
-            slot->fetch.address[0], state.text);
+    return (SstRobEntry){name_pixel(inspect_slot_pixel(sst, index)), state, slot->done <= sst->now,
+                         looked_up && slot->done == CLOCK_NEVER};
+}
+
+bool sst_rob_entry(const Sst *sst, unsigned place, SstRobEntry *entry)
+{
+    if (place >= queue_level(&sst->tmu.rob))
+        return false;
+    *entry = describe_slot(sst, (sst->tmu.rob.out + place) % QUEUE_SLOTS);
+    return true;
+}
+
+static void show_slot(const Sst *sst, unsigned index, FILE *out)
+{
+    const RobSlot *slot = &sst->tmu.slots[index];
+    SstRobEntry entry = describe_slot(sst, index);
+    fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n", entry.pixel.text, slot->fetch.lod >> 8,
+            slot->fetch.address[0], entry.state.text);
 }
 
 void sst_show_rob(const Sst *sst, FILE *out)
@@ -252,19 +262,24 @@ static void show_read(const Sst *sst, const DdrRead *read, FILE *out)
             read_state(sst, read).text);
 }
 
+const char *sst_ddr_port_name(DdrPortName port)
+{
+    static const char *const names[DDR_PORTS] = {"scanout", "pc", "renderer"};
+    return names[port];
+}
+
 void sst_show_ddr(const Sst *sst, FILE *out)
 {
-    static const char *const ports[DDR_PORTS] = {"scanout", "pc", "renderer"};
     const Ddr *ddr = sst->ddr;
     fprintf(out, "%-9s %12s %12s %12s\n", "port", "reads", "writes", "held up");
     for (DdrPortName name = 0; name < DDR_PORTS; name++) {
         const DdrPort *port = &ddr->ports[name];
-        fprintf(out, "%-9s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 "%s\n", ports[name], port->reads,
-                port->writes, port->contention_clk,
+        fprintf(out, "%-9s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 "%s\n", sst_ddr_port_name(name),
+                port->reads, port->writes, port->contention_clk,
                 port->occupies_until > sst->now ? "  in the controller" : "");
     }
     fprintf(out, "The renderer has %u of %u reads and %u of %u writes in flight\n",
-            occupancy_of(sst, SST_STAGE_MEMORY).level, ddr->params.reads, writes_queued(sst),
+            sst_occupancy(sst, SST_STAGE_MEMORY).level, ddr->params.reads, writes_queued(sst),
             ddr->params.writes);
     if (ddr->burst.beats)
         show_read(sst, &ddr->burst, out);

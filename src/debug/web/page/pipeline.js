@@ -1,0 +1,128 @@
+// Fills the diagram with what each stage holds at this clock.
+
+import { boxes, drawWires, viewsOf } from "./diagram.js";
+import { byId, contextOf, element, grouped } from "./dom.js";
+import { inspect } from "./inspector.js";
+import { openTab } from "./layout.js";
+import { loadPicture } from "./picture.js";
+import { meaningOf, tinted } from "./reasons.js";
+import { addPanel, ask, Priority, run, state } from "./session.js";
+import { explain } from "./why.js";
+
+/** @import { Port, RobEntry, Stage } from "./api.js" */
+
+const diagram = byId("diagram");
+const preview = element("canvas", "");
+const fastNote = element(
+  "div",
+  "fast-note",
+  element("p", "", "Fast timing draws each command at once, so it has no more stages."),
+  element(
+    "button",
+    { className: "primary", onclick: () => run("timing exact") },
+    "Switch to exact timing",
+  ),
+);
+
+/**
+ * @param {string} name
+ * @param {string} kind
+ * @param {string} level
+ * @param {...(Node | string)} body
+ */
+function fill(name, kind, level, ...body) {
+  const box = boxes.get(name);
+  if (!box) return undefined;
+  box.hidden = false;
+  box.className = `box ${kind}`;
+  box.replaceChildren(
+    element("span", "head", element("b", "", name), element("span", "level", level)),
+    ...body,
+  );
+  return box;
+}
+
+/** @param {Stage} stage */
+function fillStage({ name, state: doing, stalled, level, room, holds }) {
+  const gauge = element("span", "gauge");
+  gauge.style.width = `${room ? Math.min(100, (100 * level) / room) : 0}%`;
+  const isIdle = doing === "idle" || doing === "halted";
+  const box = fill(
+    name,
+    stalled ? "stalled" : isIdle ? "idle" : "",
+    room ? `${level}/${room}` : "",
+    element("span", "state", doing),
+    element("span", "holds", holds),
+    gauge,
+  );
+  if (box) tinted(box, doing).title = [meaningOf(doing), holds].filter(Boolean).join("\n");
+}
+
+/** @param {RobEntry[]} entries @param {number} room */
+function fillRob(entries, room) {
+  const slots = Array.from({ length: room }, (_, place) => {
+    const entry = entries[place];
+    if (!entry) return element("i", "");
+    const slot = element("i", {
+      className: entry.done || entry.missed ? "used" : "used early",
+      title: `${entry.pixel}: ${entry.state}`,
+    });
+    return tinted(slot, entry.missed ? "texture_miss" : "working");
+  });
+  fill("rob", "plain", "oldest first", element("span", "slots", ...slots));
+}
+
+/** @param {Port[]} ports */
+function fillDdr(ports) {
+  const parts = ports.map(({ name, reads, writes, active }) =>
+    element(
+      "span",
+      active ? "port active" : "port",
+      element("b", "", name),
+      `${grouped(reads)} reads · ${grouped(writes)} writes`,
+    ),
+  );
+  fill("ddr", "plain", "", ...parts);
+}
+
+async function drawStages() {
+  const { stages, rob, ports } = await ask("pipeline");
+  const shown = new Set(stages.map(({ name }) => name));
+  stages.forEach(fillStage);
+  if (state.exact) {
+    fillRob(rob, stages.find(({ name }) => name === "texture_cache")?.room ?? 0);
+    fillDdr(ports);
+    shown.add("rob").add("ddr");
+  }
+  if (state.exact && state.hasCpu) {
+    fill("caches", "plain", "", element("span", "holds", "L1s, TLB, L2 and store queue"));
+    shown.add("caches");
+  }
+  for (const [name, box] of boxes) box.hidden = !shown.has(name);
+  diagram.classList.toggle("trace", !state.hasCpu);
+  fastNote.hidden = state.exact;
+  drawWires();
+}
+
+async function drawPreview() {
+  const picture = await loadPicture(state.picture);
+  Object.assign(preview, { width: picture.width, height: picture.height });
+  contextOf(preview).putImageData(picture, 0, 0);
+}
+
+for (const [name, box] of boxes)
+  box.onclick = () => {
+    if (box.classList.contains("stalled")) explain(name);
+    inspect(viewsOf(name));
+  };
+fastNote.hidden = true;
+diagram.append(
+  fastNote,
+  element(
+    "button",
+    { id: "preview", title: "Open the frame", onclick: () => openTab("frame") },
+    preview,
+  ),
+);
+addPanel(diagram, Priority.QUICK, drawStages);
+addPanel(preview, Priority.QUICK, drawPreview);
