@@ -22,10 +22,10 @@ let isDragging = false;
 export const frameStart = () => (isCurrent && isComplete ? commands[0]?.clock : undefined);
 
 /** @param {Command} command */
-const costOf = ({ clock, end }) => (end === undefined ? 0 : end - clock);
+const costOf = ({ clock, end = 0 }) => Math.max(end - clock, 0);
 
 /** Goes to where the command is drawn. @param {Command} command */
-const goTo = ({ clock, end = 0 }) => run(`goto ${Math.max(end, clock + 1)}`);
+const goTo = ({ clock, end = 0 }) => run(`goto ${Math.max(end, clock)}`);
 
 /** A frame has thousands of commands, so only the rows in view exist. */
 function drawRows() {

@@ -26,7 +26,8 @@ function pairUp(events) {
   const commands = [];
   for (const { clock, number, name } of events) {
     const last = commands.at(-1);
-    if (number && name) commands.push({ clock, number, name });
+    // As at the prompt, a command starts once the clock that accepted it is over.
+    if (number && name) commands.push({ clock: clock + 1, number, name });
     else if (last && last.name !== SWAP) last.end ??= clock;
   }
   return commands;
