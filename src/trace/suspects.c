@@ -121,8 +121,7 @@ static void note_fragment(void *user, const SstFragment *fragment)
     } else if (stack->count < MAX_LAYERS) {
         stack->later[stack->count++] = layer;
     } else {
-        stack->overflowed |=
-            layer.is_drawn || (is_wrong(search, pixel) && theirs_is(search, pixel, layer.color));
+        stack->overflowed = true;
     }
     if (layer.is_drawn) {
         stack->top = layer.job;
@@ -201,22 +200,37 @@ static void count_parts(Search *search, size_t pixel)
 static double odds_of(const Search *search, const Part *part)
 {
     const Job *job = &search->jobs[part->job];
-    double odds = part->fits ? (job->wrong[part->role] + 1.0) / (job->right[part->role] + 1.0) : 0;
+    /* A fragment that wrongly passes can let later ones pass too, and then no one colour fits. */
+    bool fits = part->fits || (part->role == ROLE_REJECTED && job->wrong[ROLE_REJECTED]);
+    double odds = fits ? (job->wrong[part->role] + 1.0) / (job->right[part->role] + 1.0) : 0;
     /* A fault beneath it would not give exactly those colours again and again. */
     return part->is_blended && job->unblended == job->wrong[ROLE_DRAWN] ? odds * job->unblended
                                                                         : odds;
 }
 
-/* The parts in a wrong pixel that are not cleared. */
+static uint32_t wrong_pixels(const Search *search, const Part *part)
+{
+    return search->jobs[part->job].wrong[part->role];
+}
+
+/*
+ * The parts in a wrong pixel that are not cleared. A rejected fragment also stays if its job would
+ * explain more of the wrong pixels than the likeliest does.
+ */
 static size_t list_suspects(const Search *search, size_t pixel, Part parts[MAX_PARTS])
 {
     size_t count = list_parts(search, pixel, parts), kept = 0;
-    double best = 0;
+    Part best = {.job = NO_JOB};
     for (size_t i = 0; i < count; i++)
-        best = MAX(best, odds_of(search, &parts[i]));
-    for (size_t i = 0; i < count; i++)
-        if (parts[i].fits && odds_of(search, &parts[i]) * CLEARING_ODDS > best)
-            parts[kept++] = parts[i];
+        if (odds_of(search, &parts[i]) > odds_of(search, &best))
+            best = parts[i];
+    for (size_t i = 0; i < count; i++) {
+        Part part = parts[i];
+        bool explains_more = part.role == ROLE_REJECTED && part.fits &&
+                             wrong_pixels(search, &part) > wrong_pixels(search, &best);
+        if (explains_more || odds_of(search, &part) * CLEARING_ODDS > odds_of(search, &best))
+            parts[kept++] = part;
+    }
     return kept;
 }
 
