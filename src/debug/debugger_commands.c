@@ -198,7 +198,8 @@ static Outcome run_backtrace(Session *session, UNUSED const Argument *arguments,
 
 static Outcome run_show(Session *session, const Argument *arguments, Error *error)
 {
-    return outcome_of(view_show(session->debugger, (size_t)arguments[0].integer, error));
+    return outcome_of(
+        view_show(session->debugger, (size_t)arguments[0].integer, arguments[1].text, error));
 }
 
 static bool check_print(const char *text, Error *error)
@@ -334,7 +335,9 @@ static const ScriptCommand commands[] = {
      .describe = describe_places},
     {"backtrace", "List the calls that led here", run_backtrace, IN_DEBUGGER, .alias = "bt"},
     {"show", "Print a view, such as pipeline", run_show,
-     .rules = {RULE_CHOICE("VIEW", "view", view_names)}, IN_DEBUGGER, .describe = view_list},
+     .rules = {RULE_CHOICE("VIEW", "view", view_names),
+               RULE_WORDS("[X,Y]", view_check_position, NULL)},
+     IN_DEBUGGER, .describe = view_list},
     {"print", "Work out an expression", run_print,
      .rules = {RULE_WORDS("EXPRESSION", check_print, debug_expression_names)}, IN_DEBUGGER,
      .alias = "p", .describe = describe_expressions},

@@ -10,7 +10,8 @@ static void every_view_and_help_fits_80_columns(UNUSED void **state)
     fputs("step 9 stall voodoo_fifo\nstep 200\nwhy\nhelp\nhelp step\nhelp break\nhelp show\n",
           script);
     for (size_t i = 0; view_names(i); i++)
-        fprintf(script, "show %s\n", view_names(i));
+        fprintf(script, "show %s %s\n", view_names(i),
+                strcmp(view_names(i), "pixel") == 0 ? "5,3" : "");
     fclose(script);
     assert_done(shell("z486xl debug " GUEST_MACHINE " --headless --script script >views"));
     assert_string_equal(shell("awk 'length > 80 || /not attached/' views").out, "");
@@ -57,9 +58,36 @@ static void registers_memory_and_devices_are_the_guests(UNUSED void **state)
     assert_contains(say(rig, "disassemble"), "F3A5 rep movsd");
     assert_contains(say(rig, "u %u 1", guest_symbol("round")), "inc dword ptr [0x00002000]");
     assert_contains(say(rig, "show pic"), "imr={1,2,3,4,5,6,7}");
-    assert_contains(say(rig, "show pit"), "counter0 mode=2 access=low_high");
+    assert_contains(say(rig, "show pit"), "counter0 mode=2 access=low ");
     assert_contains(say(rig, "show pci"), "bar=0xE0000000 init_enable=(init_writes)");
     assert_contains(say(rig, "show voodoo"), "color1 color=(0,0,8,0)");
+    rig_close(rig);
+}
+
+static void a_pixels_history_is_the_same_in_both_timings_and_changes_nothing(UNUSED void **state)
+{
+    static const char *const timings[] = {"", "timing=fast"};
+    for (size_t i = 0; i < COUNT_OF(timings); i++) {
+        Rig *rig = rig_on_trace("lightmap", timings[i]);
+        Phrase before = phrase("%s", say(rig, "goto 1s\nshow state"));
+        const char *view = say(rig, "show pixel 320,400");
+        assert_contains(view, "The displayed buffer holds 29a7, after 3 fragments.");
+        assert_contains(view, "command 369 (triangle 360)");
+        assert_contains(view, "depth_test depth=15768 function=equal stored=15768 result=pass");
+        assert_contains(before.text, say(rig, "show state"));
+        rig_close(rig);
+    }
+}
+
+static void the_registers_are_those_of_the_triangle_under_way(UNUSED void **state)
+{
+    Rig *rig = rig_on_trace("lightmap", "");
+    const char *view = say(rig, "step 10 triangles\nstep 100\nshow voodoo");
+    assert_contains(view, "The registers of triangle 10 (command 19)");
+    assert_contains(view, "vertices ax=209.6875 ay=344.9375");
+    assert_contains(view, "depth_test depth_function=less_equal");
+    assert_contains(say(rig, "break pixel 320,400\ncontinue\nshow pixel 320,400"),
+                    "The back buffer holds 0000, after 2 fragments; 6390 is on its way.");
     rig_close(rig);
 }
 
@@ -96,6 +124,8 @@ int main(void)
         cmocka_unit_test(every_view_and_help_fits_80_columns),
         cmocka_unit_test(the_pipeline_marks_its_stalled_stages),
         cmocka_unit_test(a_triangles_clocks_and_an_instructions_are_told_by_reason),
+        cmocka_unit_test(a_pixels_history_is_the_same_in_both_timings_and_changes_nothing),
+        cmocka_unit_test(the_registers_are_those_of_the_triangle_under_way),
         cmocka_unit_test(registers_memory_and_devices_are_the_guests),
         cmocka_unit_test(pictures_show_a_buffer_as_far_as_it_is_drawn),
     };

@@ -5,6 +5,7 @@
 #include "debug/symbols/symbols.h"
 #include "debug/views/devices.h"
 #include "debug/views/disassembly.h"
+#include "debug/views/pixel.h"
 #include "debug/views/why.h"
 
 enum { COLUMNS = 80 };
@@ -108,6 +109,7 @@ typedef struct DebugView {
     void (*of_voodoo)(const Sst *sst, FILE *out);
     void (*of_cpu)(const Cpu *cpu, FILE *out);
     void (*of_all)(Debugger *debugger, FILE *out);
+    bool (*of_pixel)(Debugger *debugger, const char *position, Error *error);
     bool needs_cpu, needs_exact;
 } DebugView;
 
@@ -126,7 +128,9 @@ static const DebugView views[] = {
      .needs_exact = true},
     {"combiners", "The two write combiners", .of_voodoo = sst_show_combiners, .needs_exact = true},
     {"ddr", "The DDR's ports and queues", .of_voodoo = sst_show_ddr, .needs_exact = true},
-    {"voodoo", "The Voodoo's registers", .of_voodoo = sst_show_registers},
+    {"pixel", "X,Y: each fragment that reached that pixel, stage by stage", .of_pixel = view_pixel},
+    {"voodoo", "The Voodoo's registers by field, and whose they are",
+     .of_voodoo = sst_show_registers},
     {"glide", "How far a driver has come in starting the Voodoo: PCI, DAC, memory, video",
      .of_voodoo = sst_show_start_up},
     {"cpu", "The CPU's registers", .of_cpu = cpu_show_registers, .needs_cpu = true},
@@ -166,7 +170,12 @@ void view_list(FILE *out)
         prose(out, view->name, "%s", view->help);
 }
 
-bool view_show(Debugger *debugger, size_t index, Error *error)
+bool view_check_position(const char *position, Error *error)
+{
+    return !*position || view_pixel(NULL, position, error);
+}
+
+bool view_show(Debugger *debugger, size_t index, const char *position, Error *error)
 {
     const DebugView *view = &views[index];
     Target *target = debugger_target(debugger);
@@ -175,6 +184,10 @@ bool view_show(Debugger *debugger, size_t index, Error *error)
         (view->needs_exact &&
          !target_require_exact(target, phrase("`show %s`", view->name).text, error)))
         return false;
+    if (view->of_pixel)
+        return view->of_pixel(debugger, position, error);
+    if (*position)
+        return error_set(error, "`show %s` takes no X,Y", view->name);
     if (view->of_voodoo)
         view->of_voodoo(target_sst(target), out);
     else if (view->of_cpu)

@@ -7,5 +7,6 @@ const char *view_names(size_t index);
 /* With a line on each. */
 void view_list(FILE *out);
 
-/* Fails if the target has no such thing. */
-bool view_show(Debugger *debugger, size_t index, Error *error);
+/* `position` is "X,Y" for `pixel`, and otherwise empty. Fails if the target has no such view. */
+bool view_check_position(const char *position, Error *error);
+bool view_show(Debugger *debugger, size_t index, const char *position, Error *error);
