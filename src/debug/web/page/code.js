@@ -179,7 +179,7 @@ onSubmit("peek", () => {
   peeked = address.value.trim();
   updateViews();
 });
-listeners.stop.push(drawBreakpoints);
+listeners.stop.push(drawBreakpoints, () => byId("cpu").classList.toggle("absent", !state.hasCpu));
 addPanel(listing, Priority.QUICK, drawCode);
 addPanel(byId("memory"), Priority.QUICK, drawMemory, () => peeked);
 addPanel(byId("calls"), Priority.BACKGROUND, drawCalls);

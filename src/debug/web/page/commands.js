@@ -2,7 +2,7 @@
 
 import { byId, element, find, grouped, isShown } from "./dom.js";
 import { frameCommands, loadCommands } from "./parts.js";
-import { addView, isRunning, listeners, Priority, run, state } from "./session.js";
+import { addView, isRunning, listeners, Priority, run, state, usesVoodoo } from "./session.js";
 
 /** @import { Command } from "./parts.js" */
 
@@ -90,7 +90,10 @@ async function followSlider() {
 
 slider.oninput = followSlider;
 list.onscroll = drawRows;
-listeners.stop.push(() => (isCurrent = false));
+listeners.stop.push(() => {
+  isCurrent = false;
+  byId("draws").hidden = !usesVoodoo();
+});
 addView(Priority.BACKGROUND, async () => {
   if (!isShown(list) || (isCurrent && isComplete)) return false;
   const frame = frameCommands();

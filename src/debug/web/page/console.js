@@ -39,6 +39,7 @@ function recall(direction) {
   input.value = typed[recalled] ?? "";
 }
 
+new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
 listeners.begin.push((line) => append("command", line));
 listeners.printed.push((_, { lines, error }) => {
   append("output", lines.join("\n"));

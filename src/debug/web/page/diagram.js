@@ -54,6 +54,9 @@ let chain = [];
 export const hasBox = (name) => Boolean(boxes.get(name)?.hidden === false);
 
 /** @param {string} name */
+export const isStalled = (name) => Boolean(boxes.get(name)?.classList.contains("stalled"));
+
+/** @param {string} name */
 export const viewsOf = (name) => BOXES[name][1];
 
 /** @param {string} tag @param {Record<string, string | number>} attributes */

@@ -2,7 +2,7 @@
 
 import { contextOf, grouped } from "./dom.js";
 import { colorOf } from "./reasons.js";
-import { state } from "./session.js";
+import { state, usesVoodoo } from "./session.js";
 import {
   CELLS_PER_BUCKET,
   knownTiles,
@@ -17,6 +17,7 @@ import {
 
 export const GUTTER = 96;
 const AXIS = 17;
+const TALLEST_ROW = 60;
 const STAGES = [
   "host",
   "fifo",
@@ -40,8 +41,11 @@ export class Geometry {
     this.from = from;
     this.until = from + span;
     this.scale = Math.max(this.width - GUTTER, 1) / span;
-    this.rows = [...(state.hasCpu ? ["instruction", "cpu"] : []), "triangle", ...STAGES];
-    this.rowHeight = (this.height - AXIS) / this.rows.length;
+    this.rows = [
+      ...(state.hasCpu ? ["instruction", "cpu"] : []),
+      ...(usesVoodoo() ? ["triangle", ...STAGES] : []),
+    ];
+    this.rowHeight = Math.min((this.height - AXIS) / this.rows.length, TALLEST_ROW);
     this.bucket = 1;
     while (this.bucket * this.scale < 0.7 && this.bucket < LONGEST_BUCKET)
       this.bucket *= LEVEL_FACTOR;
@@ -104,6 +108,7 @@ class Painter {
   /** Each bucket is a bar of its work, with its stalls on top. @param {Tile} tile @param {string} name @param {boolean} counts */
   lane(tile, name, counts) {
     const { at, barHeight } = this;
+    if (!at.rows.includes(name)) return;
     const { cells, reasons } = tile.lanes[name];
     const y = at.y(name);
     const workColor = this.color("work");
@@ -129,6 +134,7 @@ class Painter {
   /** Each label runs to the next one. @param {string} row @param {Mark[]} marks @param {number} end */
   labels(row, marks, end) {
     const { at, pen, barHeight } = this;
+    if (!at.rows.includes(row)) return;
     const y = at.y(row);
     const [line, text] = [this.color("muted"), this.color("text")];
     marks.forEach(([clock, label], index) => {

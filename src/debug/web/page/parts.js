@@ -38,7 +38,6 @@ function pairUp(events) {
  * @returns {{ commands: Command[], missing?: number }}
  */
 export function frameCommands() {
-  if (!state.commands && state.hasCpu) return { commands: [] };
   /** @type {number | undefined} */
   let missing;
   /** @param {number} index */

@@ -1,6 +1,6 @@
 // Fills the diagram with what each stage holds at this clock.
 
-import { boxes, drawWires, viewsOf } from "./diagram.js";
+import { boxes, drawWires, isStalled, viewsOf } from "./diagram.js";
 import { byId, contextOf, element, grouped } from "./dom.js";
 import { inspect } from "./inspector.js";
 import { openTab } from "./layout.js";
@@ -112,7 +112,7 @@ async function drawPreview() {
 
 for (const [name, box] of boxes)
   box.onclick = () => {
-    if (box.classList.contains("stalled")) explain(name);
+    if (isStalled(name)) explain(name);
     inspect(viewsOf(name));
   };
 fastNote.hidden = true;

@@ -28,6 +28,9 @@ export const Priority = { QUICK: 0, SEARCH: 1, BACKGROUND: 2 };
 
 class Outdated extends Error {}
 
+/** A game for the VGA never gives it a command, and its views then make room for the CPU's. */
+export const usesVoodoo = () => state.commands > 0 || !state.hasCpu;
+
 export const isRunning = () => pendingCommands > 0;
 
 /**

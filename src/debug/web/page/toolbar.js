@@ -3,7 +3,16 @@
 import { call } from "./api.js";
 import { byId, counted, duration, element, find, grouped, onSubmit } from "./dom.js";
 import { openPanel, openTab } from "./layout.js";
-import { addPanel, ask, interrupt, listeners, Priority, run, state } from "./session.js";
+import {
+  addPanel,
+  ask,
+  interrupt,
+  listeners,
+  Priority,
+  run,
+  state,
+  usesVoodoo,
+} from "./session.js";
 
 const PROGRESS_MS = 200;
 
@@ -118,7 +127,7 @@ byId("detach").onclick = () => run("detach");
 byId("welcome-frame").onclick = () => step("frame", false);
 byId("welcome-stall").onclick = async () => {
   if (!state.exact) await run("timing exact");
-  filter.value ||= state.commands || !state.hasCpu ? "walker no_credit 20clk" : "cpu 20clk";
+  filter.value ||= usesVoodoo() ? "walker no_credit 20clk" : "cpu 20clk";
   openTab("pipeline");
   step("stall", false);
 };

@@ -2,7 +2,7 @@
 
 import { byId, element } from "./dom.js";
 import { addPanel, ask, listeners, Priority, updateViews } from "./session.js";
-import { hasBox, markChain } from "./diagram.js";
+import { hasBox, isStalled, markChain } from "./diagram.js";
 
 const panel = byId("why");
 let subject = "";
@@ -59,7 +59,7 @@ async function draw() {
     );
   }
   panel.replaceChildren(...items);
-  markChain(chain);
+  markChain(chain.length > 1 || isStalled(chain[0]) ? chain : []);
 }
 
 listeners.begin.push((line) => {
