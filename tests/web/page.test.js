@@ -40,7 +40,8 @@ test("the tutorial's story ends as it does at the prompt", async (t) => {
 
   await user.press("f", "f");
   await page.fill("#filter", "no_credit 60clk");
-  await user.press("Enter");
+  do await user.press("Enter");
+  while (!(await page.textContent("#why")).includes("texture_miss: the ROB's head"));
   await user.press("Escape");
   assert.equal(await page.textContent("#stop"), "walker stalls for no_credit");
   const stall = await user.clock();
@@ -72,13 +73,9 @@ test("the tutorial's story ends as it does at the prompt", async (t) => {
   await user.click("#picture", { position: { x: 100, y: 100 } });
   const [, x, y] = (await page.textContent("#pixel b")).match(/(\d+),(\d+)/);
   const written = page.locator(".fragment:not(.rejected)").first();
-  const [triangle] = (await written.locator("h3").textContent()).match(/triangle \d+/);
-  assertHolds(
-    (await atPrompt(user, CAVE, `break pixel ${x},${y}`, "rc", "back triangle")).split(
-      "Breakpoint",
-    )[1],
-    `${triangle} begins`,
-  );
+  const history = await user.say(`show pixel ${x},${y}`);
+  for (const name of await page.locator(".fragment h3").allTextContents())
+    assertHolds(history, name);
   await written.getByText("Instruction").click();
   await page.locator("body[data-tab=code]").waitFor();
   await user.settle();

@@ -15,6 +15,11 @@ static void listen(Target *twin, const HistoryQuery *query)
     sst_observe(target_sst(twin), (SstObserver){query->user, query->event, NULL});
 }
 
+bool history_answer_is_dropped(Debugger *debugger)
+{
+    return debugger->drops_interrupted_answers && !debugger_poll_host(debugger);
+}
+
 static void run_interval(Debugger *debugger, const HistoryQuery *query, Clock start, Clock end)
 {
     Target *twin = timeline_twin_at(&debugger->timeline, start);
@@ -27,8 +32,7 @@ static void run_interval(Debugger *debugger, const HistoryQuery *query, Clock st
         target_run(twin, clock);
         if (query->every_clock)
             query->look(query->user, twin, false);
-        if (debugger->drops_interrupted_answers && (clock - start) % POLL_CLK == 0 &&
-            !debugger_poll_host(debugger))
+        if ((clock - start) % POLL_CLK == 0 && history_answer_is_dropped(debugger))
             break;
     }
     listen(twin, &(HistoryQuery){0});

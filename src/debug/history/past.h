@@ -24,6 +24,9 @@ typedef struct HistoryQuery {
 /* Returns the length of the last interval. It goes back a tenth of a second at most. */
 Clock history_query(Debugger *debugger, const HistoryQuery *query);
 
+/* Whether a search may end half done, because it was interrupted and nobody will see its answer. */
+bool history_answer_is_dropped(Debugger *debugger);
+
 SstPast history_of_voodoo(Debugger *debugger);
 
 typedef struct PastSender {

@@ -2,9 +2,10 @@
 
 #include <inttypes.h>
 
+#include "debug/history/past.h"
 #include "debug/stepping/expression.h"
 
-enum { FIRST_SPAN_CLK = CLOCKS_PER_MS, LONGEST_SPAN_CLK = CLOCK_HZ };
+enum { FIRST_SPAN_CLK = CLOCKS_PER_MS, LONGEST_SPAN_CLK = CLOCK_HZ, SLICE_CLK = 50000 };
 
 static void note_fragment(void *user, const SstFragment *fragment)
 {
@@ -38,7 +39,10 @@ Clock debugger_pixel_history(Debugger *debugger, unsigned x, unsigned y,
         pixel_history_begin(&histories[buffer], sst,
                             (uint32_t)bitmap_pixel_address(target_sst(live), buffer, x, y));
     sst_observe_fragments(sst, (SstFragmentObserver){histories, note_fragment});
-    target_run(twin, target_clock(live));
+    while (target_clock(twin) < target_clock(live) &&
+           target_run(twin, MIN(target_clock(twin) + SLICE_CLK, target_clock(live))) &&
+           !history_answer_is_dropped(debugger)) {
+    }
     sst_observe_fragments(sst, (SstFragmentObserver){0});
 
     /* The search may have begun within an earlier frame, of which it saw only a part. */

@@ -134,7 +134,7 @@ json_t *api_heat(ApiCall *call)
         return NULL;
     HeatSearch *search = alloc_zeroed(sizeof *search);
     search->rerun = rerun;
-    rerun_spans(&search->rerun, (SpanListener){search, add_heat}, NULL);
+    rerun_spans(&search->rerun, (SpanListener){search, .on_span = add_heat}, NULL);
     json_t *answer = part_json(&search->rerun, list_cells(&search->map));
     free(search);
     return answer;

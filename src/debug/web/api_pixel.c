@@ -1,22 +1,9 @@
-/* A pixel's history in the frame that drew it last, and the instruction that sent a fragment. */
+/* What `show pixel` prints, as data, and the instruction that sent a fragment. */
 #include "debug/history/past.h"
+#include "debug/views/pixel.h"
 #include "debug/web/api.h"
-#include "debug/web/rerun.h"
-#include "sst/inspect/history.h"
 
-enum {
-    PART_CLK = 1 << 20,
-    SLICE_CLK = 20000,
-    LONGEST_SEARCH_CLK = CLOCK_HZ / 2,
-    MOST_FRAGMENTS = 64,
-    LARGEST_COORDINATE = 1023,
-};
-
-typedef struct PixelSearch {
-    json_t *fragments; /* the newest first */
-    uint64_t frame;    /* of the newest */
-    bool is_complete;
-} PixelSearch;
+enum { MOST_FRAGMENTS = 200, LARGEST_COORDINATE = 1023 };
 
 static void add_property(void *groups, const Property *property)
 {
@@ -40,23 +27,7 @@ static json_t *fragment_json(const FragmentRecord *record)
                      (int)rgb888_from_565(record->after), "groups", groups);
 }
 
-/* Nothing that came before a clear has any effect on the pixel. */
-static void add_fragments(PixelSearch *search, const PixelHistory *history)
-{
-    for (size_t i = history->count; i-- && !search->is_complete;) {
-        const FragmentRecord *record = &history->records[i];
-        if (!json_array_size(search->fragments))
-            search->frame = record->origin.frame;
-        if (record->origin.frame == search->frame)
-            json_array_append_new(search->fragments, fragment_json(record));
-        search->is_complete =
-            record->origin.frame != search->frame ||
-            json_array_size(search->fragments) == MOST_FRAGMENTS ||
-            (record->origin.source == SOURCE_FASTFILL && record->writes[BUFFER_COLOR]);
-    }
-}
-
-static bool take_address(ApiCall *call, uint32_t *address)
+json_t *api_pixel(ApiCall *call)
 {
     uint64_t x, y;
     const char *name;
@@ -65,32 +36,21 @@ static bool take_address(ApiCall *call, uint32_t *address)
         !api_take_number(call, "y", 0, LARGEST_COORDINATE, &y) ||
         !api_take_text(call, "which", &name) ||
         !word_choose(name, sst_picture_name, "picture", &which, &call->error))
-        return false;
-    const Sst *sst = target_sst(call->target);
-    *address = sst_pixel_address(sst, sst_picture_buffer(sst, which), (unsigned)x, (unsigned)y);
-    return true;
-}
-
-json_t *api_pixel(ApiCall *call)
-{
-    uint32_t address;
-    if (!take_address(call, &address))
         return NULL;
-    Clock now = target_clock(call->target), until = now;
-    Clock first = now - MIN(now - timeline_start(&call->debugger->timeline), LONGEST_SEARCH_CLK);
-    PixelSearch search = {.fragments = json_array()};
-    PixelHistory history = {0};
-    while (until > first && !search.is_complete && debugger_poll_host(call->debugger)) {
-        Rerun rerun = rerun_begin(call->debugger, until - MIN(until - first, PART_CLK), until, 0);
-        pixel_history_begin(&history, target_sst(rerun.twin), address);
-        while (rerun_slice(&rerun, SLICE_CLK)) {
-        }
-        sst_observe_fragments(target_sst(rerun.twin), (SstFragmentObserver){0});
-        add_fragments(&search, &history);
-        until = rerun.from;
-    }
-    pixel_history_free(&history);
-    return json_pack("{so sI}", "fragments", search.fragments, "searched", JSON_INT(now - until));
+    const Sst *sst = target_sst(call->target);
+    PixelHistory histories[PIXEL_BUFFERS] = {0};
+    Clock since = debugger_pixel_history(call->debugger, (unsigned)x, (unsigned)y, histories);
+    bool is_displayed = sst_picture_buffer(sst, which) == sst_layout(sst).displayed;
+    const PixelHistory *history = &histories[is_displayed ? BUFFER_DISPLAYED : BUFFER_BACK];
+    json_t *newest_first = json_array();
+    for (size_t i = 1; i <= MIN(history->count, MOST_FRAGMENTS); i++)
+        json_array_append_new(newest_first, fragment_json(&history->records[history->count - i]));
+    json_t *answer =
+        json_pack("{so sI sI}", "fragments", newest_first, "count",
+                  JSON_INT(history->count + history->omitted), "since", JSON_INT(since));
+    for (size_t i = 0; i < PIXEL_BUFFERS; i++)
+        pixel_history_free(&histories[i]);
+    return answer;
 }
 
 json_t *api_sender(ApiCall *call)

@@ -112,7 +112,7 @@ json_t *api_timeline(ApiCall *call)
     tile->deadline_ns = host_thread_time_ns() + BUDGET_NS;
     tile->swaps = json_array(), tile->triangles = json_array(), tile->insns = json_array();
     if (tile->rerun.from < tile->rerun.until)
-        rerun_spans(&tile->rerun, (SpanListener){tile, add_span}, has_time);
+        rerun_spans(&tile->rerun, (SpanListener){tile, .on_span = add_span}, has_time);
 
     Clock reached = target_clock(tile->rerun.twin);
     size_t filled = MIN((MAX(reached, from) - from + bucket_clk - 1) / bucket_clk, buckets);

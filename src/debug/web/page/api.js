@@ -69,7 +69,7 @@
  * @property {ArrayBuffer} picture
  * @property {Part<CommandEvent>} commands
  * @property {Part<HeatCell>} heat
- * @property {{ fragments: Fragment[], searched: number }} pixel
+ * @property {{ fragments: Fragment[], count: number, since: number }} pixel
  * @property {{ clock: number | null }} sender
  * @property {Code} code
  * @property {(Insn & { inferred: boolean })[]} backtrace

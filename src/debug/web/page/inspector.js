@@ -31,5 +31,5 @@ listeners.stop.push(() => {
   if (!menu.length)
     menu.append(...state.views.map((name) => new Option(name, name, false, name === views[0])));
 });
-menu.onchange = () => inspect([menu.value]);
+menu.onchange = () => (menu.value === "pixel" ? openPanel("pixel") : inspect([menu.value]));
 addPanel(panel, Priority.SEARCH, draw, () => views);

@@ -1,7 +1,7 @@
 // A pixel's history: every fragment that reached it, and the way to each.
 
 import { call } from "./api.js";
-import { byId, duration, element, grouped, hex } from "./dom.js";
+import { byId, counted, element, grouped, hex } from "./dom.js";
 import { openPanel, openTab } from "./layout.js";
 import { addPanel, ask, Priority, run, state } from "./session.js";
 
@@ -10,14 +10,16 @@ import { addPanel, ask, Priority, run, state } from "./session.js";
 const panel = byId("pixel");
 
 /** The history stays as it was at the click, while the user visits its fragments.
- * @type {{ x: number, y: number, which: string, clock: number } | undefined} */
+ * @type {{ x: number, y: number, which: string } | undefined} */
 let chosen;
 /** @type {typeof chosen} */
 let drawn;
+let clicks = 0;
 
 /** @param {number} x @param {number} y @param {string} which */
 export function choosePixel(x, y, which) {
-  chosen = { x, y, which, clock: state.clock };
+  chosen = { x, y, which };
+  clicks++;
   openPanel("pixel");
 }
 
@@ -103,10 +105,9 @@ async function draw() {
   if (pixel === drawn) return;
   const title = `Pixel (${pixel.x},${pixel.y})`;
   panel.replaceChildren(element("p", "empty", `${title}: running the past again…`));
-  const { fragments, searched } = await ask("pixel", pixel);
-  const summary = fragments.length
-    ? `newest first, as at clock ${grouped(state.clock)}`
-    : `Nothing has reached it in the last ${duration(searched)}.`;
+  const { fragments, count, since } = await ask("pixel", pixel);
+  const shown = count > fragments.length ? `, of which these are the last ${fragments.length}` : "";
+  const summary = `${counted(count, "fragment")} from clock ${grouped(since)} to ${grouped(state.clock)}${shown}`;
   panel.replaceChildren(
     element("p", "", element("b", "", title), " ", element("span", "note", summary)),
     ...fragments.map(card),
@@ -114,4 +115,4 @@ async function draw() {
   drawn = pixel;
 }
 
-addPanel(panel, Priority.SEARCH, draw, () => chosen);
+addPanel(panel, Priority.SEARCH, draw, () => clicks);
