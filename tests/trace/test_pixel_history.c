@@ -3,6 +3,7 @@
 
 #include "files.h"
 #include "trace/pixel_history.h"
+#include "trace/writer.h"
 
 enum { SAMPLES = 48 };
 
@@ -134,10 +135,38 @@ static void replay_tells_each_stage_of_each_fragment(UNUSED void **state)
     assert_outcome(run_program("replay '" TRACE("lightmap") "' --history"), 2, "needs --pixel");
 }
 
+static void a_long_history_keeps_its_latest_fragments(UNUSED void **state)
+{
+    enum { FILLS = HISTORY_MAX_FRAGMENTS + 100 };
+    Path path = scratch_path("fills.bin");
+    TraceWriter writer;
+    Error error;
+    assert_ok(trace_writer_open(&writer, path.text, &error), error);
+    trace_writer_put(&writer, 0, RECORD_REGISTER_WRITE_32, HOST_FBZ_MODE,
+                     field_with(FBZ_WRITE_COLOR, 1));
+    for (uint32_t i = 1; i <= FILLS; i++) {
+        trace_writer_put(&writer, 0, RECORD_REGISTER_WRITE_32, REG_COLOR1 * 4,
+                         rgb888_from_565((uint16_t)i));
+        trace_writer_put(&writer, 0, RECORD_REGISTER_WRITE_32, HOST_FASTFILL_CMD, 0);
+    }
+    assert_ok(trace_writer_close(&writer, writer.record_count, &error), error);
+
+    Replay *replay = played(path.text, bench(TIMING_FAST, HOST_PATIENT));
+    PixelHistory history = {0};
+    assert_ok(replay_pixel_history(replay, 0, &history, &error), error);
+    assert_int_equal(history.omitted, HISTORY_MAX_FRAGMENTS / 2);
+    assert_int_equal(history.omitted + history.count, FILLS);
+    assert_int_equal(history.first, history.omitted);
+    assert_int_equal(history.last, FILLS);
+    pixel_history_free(&history);
+    replay_close(replay);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replay_tells_each_stage_of_each_fragment),
+        cmocka_unit_test(a_long_history_keeps_its_latest_fragments),
         cmocka_unit_test(a_history_ends_in_the_colour_that_the_buffer_holds),
         cmocka_unit_test(so_it_does_in_all_of_the_goldens),
     };

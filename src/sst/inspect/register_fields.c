@@ -45,7 +45,7 @@ static const char *const aspects[4] = {"1:1", "2:1", "4:1", "8:1"};
 
 /* clang-format off */
 #define F(field, ...) {field, .enumerator = #field, __VA_ARGS__}
-#define NAMED(field, names) F(field, .values = names)
+#define NAMED(field, names) F(field, .values = (names))
 
 static const FieldView field_views[] = {
     NAMED(PATH_OTHER_RGB, others), NAMED(PATH_OTHER_ALPHA, others), NAMED(PATH_LOCAL_RGB, locals),
