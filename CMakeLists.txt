@@ -31,9 +31,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The same objects serve the program and the shared library, whose calls to itself stay inlined.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-fno-semantic-interposition)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 # A fused multiply-add would let the host change a result.
@@ -53,6 +51,8 @@ endif()
 if(Z486XL_FUZZ)
     add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
+
+include(cmake/host.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -10,8 +10,22 @@ foreach(header ${public_headers})
     list(APPEND public_functions ${names})
 endforeach()
 
-set(exports ${PROJECT_BINARY_DIR}/exports.map)
-file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: @public_functions@; local: *; };\n" @ONLY)
+if(WIN32)
+    set(exports ${PROJECT_BINARY_DIR}/exports.def)
+    list(JOIN public_functions "\n" lines)
+    file(CONFIGURE OUTPUT ${exports} CONTENT "EXPORTS\n@lines@\n" @ONLY)
+    set(export_options ${exports})
+elseif(APPLE)
+    set(exports ${PROJECT_BINARY_DIR}/exports.txt)
+    list(TRANSFORM public_functions PREPEND _)
+    list(JOIN public_functions "\n" lines)
+    file(CONFIGURE OUTPUT ${exports} CONTENT "@lines@\n" @ONLY)
+    set(export_options LINKER:-dead_strip_dylibs LINKER:-exported_symbols_list,${exports})
+else()
+    set(exports ${PROJECT_BINARY_DIR}/exports.map)
+    file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: @public_functions@; local: *; };\n" @ONLY)
+    set(export_options LINKER:--as-needed LINKER:--version-script=${exports})
+endif()
 list(TRANSFORM public_functions PREPEND LINKER:-u, OUTPUT_VARIABLE wanted)
 
 add_library(z486xl_shared SHARED src/machine/version.c)
@@ -19,8 +33,7 @@ target_compile_definitions(z486xl_shared PRIVATE Z486XL_VERSION="${PROJECT_VERSI
 target_include_directories(z486xl_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(z486xl_shared PRIVATE libz486xl)
-target_link_options(z486xl_shared PRIVATE ${wanted} LINKER:--as-needed
-                                          LINKER:--version-script=${exports})
+target_link_options(z486xl_shared PRIVATE ${wanted} ${export_options})
 # The API only grows, so the name that programs load never changes.
 set_target_properties(z486xl_shared PROPERTIES OUTPUT_NAME z486xl EXPORT_NAME z486xl SOVERSION 0
                                                VERSION ${PROJECT_VERSION} LINK_DEPENDS ${exports})

@@ -1,5 +1,13 @@
 # What is installed beside the library, and the Debian package.
 
+install(DIRECTORY ../docs ../examples TYPE DOC PATTERN build EXCLUDE)
+install(FILES ../LICENSE ../NOTICE TYPE DOC)
+install(FILES ../README.md TYPE DOC OPTIONAL)
+if(WIN32)
+    include(windows/program.cmake)
+    return()
+endif()
+
 install(TARGETS z486xl)
 
 set(share ${CMAKE_INSTALL_DATADIR})
@@ -13,10 +21,6 @@ set(Z486XL_PYTHON_FOLDER lib/python3/dist-packages CACHE STRING "Where to instal
 install(DIRECTORY ../bindings/python/z486xl DESTINATION ${Z486XL_PYTHON_FOLDER}
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../bindings/systemverilog DESTINATION ${share}/z486xl)
-
-install(DIRECTORY ../docs ../examples TYPE DOC PATTERN build EXCLUDE)
-install(FILES ../LICENSE ../NOTICE TYPE DOC)
-install(FILES ../README.md TYPE DOC OPTIONAL)
 
 # The program writes its own commands and options into the man page.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)

@@ -59,7 +59,7 @@ configure() {
     local folder=$root/$1 generator=()
     shift
     [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
-    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=NOTICE "$@" >/dev/null
 }
 
 # configure_bare FOLDER [CMAKE-OPTION...]: the same, with every optional library turned off.

@@ -7,6 +7,7 @@
 #include "app/man_page.h"
 #include "app/window/window.h"
 #include "base/host/signals.h"
+#include "base/host/system.h"
 
 /* The first runs when the command line names no other. */
 static const Command *const commands[] = {
@@ -104,6 +105,7 @@ static bool serve_packaging(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    host_start_program();
     if (serve_packaging(argc, argv))
         return STATUS_DONE;
 
@@ -111,6 +113,8 @@ int main(int argc, char **argv)
     const Command *command = find_command(*words);
     if (command)
         words++;
+    else if (host_is_desktop_program() && argc == 2 && file_exists(*words))
+        command = &play_command; /* it was dropped on the program */
     else
         command = commands[0];
 
@@ -133,6 +137,6 @@ int main(int argc, char **argv)
         status = STATUS_UNUSABLE;
     }
     if (status != STATUS_DONE && error.message[0])
-        fprintf(stderr, "z486xl: %s\n", error.message);
+        host_report_failure(error.message);
     return (int)status;
 }

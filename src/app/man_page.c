@@ -97,9 +97,7 @@ static void put_command(CommandList commands, size_t place)
 
 void man_page_fill(CommandList commands)
 {
-    char *line = NULL;
-    size_t room = 0;
-    while (getline(&line, &room, stdin) > 0) {
+    for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);) {
         if (strcmp(line, "%synopsis\n") == 0) {
             for (size_t i = 0; i < commands.count; i++) {
                 put_usage(commands.list[i]);
@@ -112,5 +110,4 @@ void man_page_fill(CommandList commands)
             fputs(line, stdout);
         }
     }
-    free(line);
 }

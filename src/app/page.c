@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/outputs.h"
+#include "base/host/text.h"
 
 void put_markup(FILE *to, const char *text)
 {
@@ -36,14 +37,12 @@ bool page_write(const char *path, PageWriter *write, const void *content, Error 
         return (fflush(stdout) == 0 && !ferror(stdout)) ||
                error_from_errno(error, "standard output");
     }
-    char *text;
-    size_t size;
-    FILE *page = open_memstream(&text, &size);
-    if (!page)
+    TextStream page;
+    if (!text_stream_open(&page))
         return error_from_errno(error, path);
-    write(content, page);
-    bool ok =
-        fclose(page) == 0 ? file_replace(path, text, size, error) : error_from_errno(error, path);
-    free(text);
+    write(content, page.file);
+    bool ok = text_stream_close(&page) ? file_replace(path, page.text, page.size, error)
+                                       : error_from_errno(error, path);
+    free(page.text);
     return ok;
 }

@@ -17,29 +17,9 @@ typedef struct Reader {
     const char *path;
     Config *config;
     PlayOptions *play;
-    const char *rest;
-    int line, failed_line;
+    bool failed;
     Error error;
 } Reader;
-
-/* inih's own reader would cut a long line in two, and join an indented one to the one before. */
-static char *next_line(char *line, int room, void *context)
-{
-    Reader *reader = context;
-    const char *text = reader->rest + strspn(reader->rest, " \t");
-    if (!*text || reader->failed_line)
-        return NULL;
-    reader->line++;
-    size_t length = strcspn(text, "\r\n");
-    reader->rest = text + length + (strncmp(text + length, "\r\n", 2) == 0) + (text[length] != 0);
-    if (length >= (size_t)room && !strchr("#;", *text)) {
-        reader->failed_line = reader->line;
-        error_set(&reader->error, "longer than the limit of %d bytes", room - 1);
-        return NULL;
-    }
-    snprintf(line, (size_t)room, "%.*s", (int)length, text);
-    return line;
-}
 
 /* Less its quotes, and a comment: a # with blanks on both sides, unlike that in "Disc #1". */
 static char *bare_value(const char *value)
@@ -56,11 +36,11 @@ static char *bare_value(const char *value)
 
 static char *full_value(const Reader *reader, const Option *option, const char *value)
 {
-    const char *slash = strrchr(reader->path, '/');
-    if (option->kind != OPTION_PATH || !slash || !*value || *value == '/' ||
+    int folder = (int)(path_name(reader->path) - reader->path);
+    if (option->kind != OPTION_PATH || !*value || host_root_length(value) ||
         option_path_is_none(value))
         return alloc_string(value);
-    return alloc_printf("%.*s/%s", (int)(slash - reader->path), reader->path, value);
+    return alloc_printf("%.*s%s", folder, reader->path, value);
 }
 
 static bool apply(Reader *reader, const char *name, const char *value, Error *error)
@@ -87,9 +67,24 @@ static int take_setting(void *context, UNUSED const char *section, const char *n
     Reader *reader = context;
     char *bare = bare_value(value);
     if (!apply(reader, name, bare, &reader->error))
-        reader->failed_line = reader->line;
+        reader->failed = true;
     free(bare);
     return true;
+}
+
+/*
+ * inih gets one line at a time, and no comment. Else it would join an indented line to the one
+ * before, and each of its versions treats a long line in its own way.
+ */
+static bool take_line(Reader *reader, const char *text, size_t length)
+{
+    if (!length || strchr("#;", *text))
+        return true;
+    if (length > MAX_LINE_BYTES)
+        return error_set(&reader->error, "longer than the limit of %d bytes", MAX_LINE_BYTES);
+    if (ini_parse_string(phrase("%.*s", (int)length, text).text, take_setting, reader) != 0)
+        return error_set(&reader->error, "not of the form NAME = VALUE");
+    return !reader->failed;
 }
 
 bool settings_read(const char *path, Config *config, PlayOptions *play, Error *error)
@@ -97,17 +92,20 @@ bool settings_read(const char *path, Config *config, PlayOptions *play, Error *e
     Bytes file;
     if (!file_read(path, MAX_SETTINGS_BYTES, &file, error))
         return false;
-    Reader reader = {.path = path, .config = config, .play = play, .rest = (char *)file.data};
-    bool is_text = strlen(reader.rest) == file.size;
-    int malformed_line = is_text ? ini_parse_stream(next_line, &reader, take_setting, &reader) : 0;
+    Reader reader = {.path = path, .config = config, .play = play};
+    const char *text = (char *)file.data;
+    bool ok = strlen(text) == file.size ||
+              error_set(error, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8", path);
+    text += byte_order_mark_bytes(text);
+    for (int line = 1; ok && *text; line++) {
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "\r\n");
+        ok = take_line(&reader, text, length) ||
+             error_set(error, "%s:%d: %s", path, line, reader.error.message);
+        text += length + (strncmp(text + length, "\r\n", 2) == 0) + (text[length] != 0);
+    }
     free(file.data);
-    if (!is_text)
-        return error_set(error, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8",
-                         path);
-    if (malformed_line)
-        return error_set(error, "%s:%d: not of the form NAME = VALUE", path, malformed_line);
-    return !reader.failed_line ||
-           error_set(error, "%s:%d: %s", path, reader.failed_line, reader.error.message);
+    return ok;
 }
 #else
 bool settings_read(const char *path, UNUSED Config *config, UNUSED PlayOptions *play, Error *error)
@@ -198,8 +196,8 @@ static char *users_file(void)
 
 char *settings_path_beside(const char *image)
 {
-    const char *dot = strrchr(image, '.');
-    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - image) : strlen(image);
+    const char *dot = strrchr(path_name(image), '.');
+    size_t stem = dot ? (size_t)(dot - image) : strlen(image);
     return *image ? alloc_printf("%.*s.ini", (int)stem, image) : NULL;
 }
 

@@ -4,25 +4,32 @@
 #include <strings.h>
 
 #include "base/alloc.h"
-#include "base/bits.h"
+#include "base/host/paths.h"
+
+static bool is_separator(char c)
+{
+    return c && strchr(host_separators, c);
+}
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *first = path + host_root_length(path), *name = first + strlen(first);
+    while (name > first && !is_separator(name[-1]))
+        name--;
+    return name;
 }
 
 char *path_folder(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
+    size_t length = (size_t)(path_name(path) - path), root = host_root_length(path);
+    if (!length)
         return alloc_string(".");
-    return alloc_printf("%.*s", (int)MAX(slash - path, 1), path);
+    return alloc_printf("%.*s", (int)MAX(length - 1, root), path);
 }
 
 char *path_join(const char *folder, const char *name)
 {
-    return alloc_printf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    return alloc_printf("%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }
 
 char *path_above(const char *folder)
@@ -35,7 +42,8 @@ char *path_above(const char *folder)
 char *path_follow(const char *folder, const char *path)
 {
     char *result = alloc_string(folder), *parts = alloc_string(path), *rest;
-    for (char *part = strtok_r(parts, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
+    for (char *part = strtok_r(parts, host_separators, &rest); part;
+         part = strtok_r(NULL, host_separators, &rest)) {
         if (strcmp(part, ".") == 0)
             continue;
         char *next = strcmp(part, "..") == 0 ? path_folder(result) : path_join(result, part);
@@ -56,11 +64,15 @@ size_t path_stem_length(const char *name, size_t length, const char *suffix)
 /* The length of the folder's path without a last slash, which only the root has. */
 static size_t bare_length(const char *folder)
 {
-    return strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    size_t length = strlen(folder);
+    return length - (length && folder[length - 1] == '/');
 }
 
 char *path_relative(const char *path, const char *folder)
 {
+    /* No way leads from one drive to another. */
+    if (strncasecmp(path, folder, host_root_length(folder)) != 0)
+        return alloc_string(path);
     char *relative = alloc_string("");
     size_t shared = bare_length(folder);
     while (shared && (strncmp(path, folder, shared) != 0 || path[shared] != '/')) {

@@ -59,11 +59,12 @@ static Sense request_sense(CdromRequest *request)
 static Sense inquiry(CdromRequest *request)
 {
     enum { CD_ROM = 0x05, REMOVABLE = 0x80, ATAPI_2 = 0x21 };
-    static const char names[28] = "z486xl  CD-ROM          1.0 ";
-    const uint8_t head[8] = {CD_ROM, REMOVABLE, 0, ATAPI_2, 3 + sizeof names};
+    static const char names[] = "z486xl  CD-ROM          1.0 ";
+    enum { NAME_BYTES = sizeof names - 1 };
+    const uint8_t head[8] = {CD_ROM, REMOVABLE, 0, ATAPI_2, 3 + NAME_BYTES};
     memcpy(request->data, head, sizeof head);
-    memcpy(request->data + sizeof head, names, sizeof names);
-    request->size = sizeof head + sizeof names;
+    memcpy(request->data + sizeof head, names, NAME_BYTES);
+    request->size = sizeof head + NAME_BYTES;
     return SENSE_NONE;
 }
 

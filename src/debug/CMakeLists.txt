@@ -27,6 +27,6 @@ if(Z486XL_DISASSEMBLER AND zydis_FOUND)
     set_source_files_properties(views/disassembly.c TARGET_DIRECTORY libz486xl
                                 PROPERTIES COMPILE_DEFINITIONS HAVE_ZYDIS)
     target_link_libraries(libz486xl PRIVATE Zydis::Zydis)
-else()
-    message(STATUS "Without Zydis: the debugger will show instructions as bytes")
+elseif(Z486XL_DISASSEMBLER)
+    message(NOTICE "Without Zydis: the debugger will show instructions as bytes")
 endif()

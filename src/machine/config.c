@@ -1,5 +1,6 @@
 #include "machine/config.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -65,14 +66,35 @@ static bool set_geometry(void *config, const char *text, Error *error)
     return true;
 }
 
+/* Takes a number, and the character that must follow it unless that is 0. */
+static bool take_field(const char **text, int *field, int least, int most, char after)
+{
+    char *end;
+    long value = strtol(*text, &end, 10);
+    if (!isdigit((unsigned char)**text) || value < least || value > most ||
+        (after && *end != after))
+        return false;
+    *field = (int)value;
+    *text = end + (after != 0);
+    return true;
+}
+
 static bool parse_date(const char *text, struct tm *date)
 {
     if (strcasecmp(text, "now") == 0)
         return localtime_r(&(time_t){time(NULL)}, date);
-    const char *rest = strptime(text, "%Y-%m-%d", date);
-    if (rest && (*rest == 'T' || *rest == ' '))
-        rest = strptime(rest + 1, "%H:%M:%S", date);
-    return rest && !*rest;
+    bool ok = take_field(&text, &date->tm_year, FIRST_DOS_YEAR, LAST_DOS_YEAR, '-') &&
+              take_field(&text, &date->tm_mon, 1, 12, '-') &&
+              take_field(&text, &date->tm_mday, 1, 31, 0);
+    date->tm_year -= 1900;
+    date->tm_mon--;
+    if (ok && (*text == 'T' || *text == ' ')) {
+        text += 1 + strspn(text + 1, " ");
+        ok = take_field(&text, &date->tm_hour, 0, 23, ':') &&
+             take_field(&text, &date->tm_min, 0, 59, ':') &&
+             take_field(&text, &date->tm_sec, 0, 59, 0);
+    }
+    return ok && !*text;
 }
 
 static bool set_date(void *values, const char *text, Error *error)

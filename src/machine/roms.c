@@ -1,7 +1,6 @@
 #include "machine/roms.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "base/alloc.h"
@@ -60,7 +59,7 @@ static char *find_in(const char *folder, const RomKind *kind)
 {
     for (size_t i = 0; i < COUNT_OF(kind->names); i++) {
         char *path = alloc_printf("%s/%s", folder, kind->names[i]);
-        if (access(path, F_OK) == 0 && !file_is_special(path))
+        if (file_exists(path) && !file_is_special(path))
             return path;
         free(path);
     }

@@ -1,28 +1,27 @@
 #include "media/find_file.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/host/folders.h"
+#include "base/path.h"
 
 /* `folder` is empty or ends in a slash. */
 static char *find_in_folder(const char *folder, const char *name, bool *ambiguous)
 {
     char *path = alloc_printf("%s%s", folder, name);
-    if (access(path, F_OK) == 0)
+    if (file_exists(path))
         return path;
     unsigned matches = 0;
-    DIR *listing = opendir(*folder ? folder : ".");
-    for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (strcasecmp(entry->d_name, name) == 0) {
-            memcpy(path + strlen(folder), entry->d_name, strlen(name));
+    char **listing = folder_list(*folder ? folder : ".");
+    for (char **entry = listing; entry && *entry; entry++) {
+        if (strcasecmp(*entry, name) == 0) {
+            memcpy(path + strlen(folder), *entry, strlen(name));
             matches++;
         }
     }
-    if (listing)
-        closedir(listing);
+    name_list_free(listing);
     if (matches == 1)
         return path;
     *ambiguous |= matches > 1;
@@ -32,8 +31,9 @@ static char *find_in_folder(const char *folder, const char *name, bool *ambiguou
 
 static char *follow(const char *folder, const char *name, bool *ambiguous)
 {
-    char *parts = alloc_string(name), *rest = parts;
-    char *path = alloc_string(*name == '/' ? "/" : folder);
+    size_t root = host_root_length(name);
+    char *parts = alloc_string(name + root), *rest = parts;
+    char *path = root ? alloc_printf("%.*s", (int)root, name) : alloc_string(folder);
     while (path && rest) {
         char *found = find_in_folder(path, strsep(&rest, "/\\"), ambiguous);
         free(path);
@@ -55,7 +55,7 @@ static const char *last_part(const char *path, const char *separators)
 
 char *find_file_beside(const char *neighbour, const char *name, Error *error)
 {
-    char *folder = alloc_printf("%.*s", (int)(last_part(neighbour, "/") - neighbour), neighbour);
+    char *folder = alloc_printf("%.*s", (int)(path_name(neighbour) - neighbour), neighbour);
     bool ambiguous = false;
     char *path = follow(folder, name, &ambiguous);
     if (!path && !ambiguous)
@@ -70,7 +70,7 @@ char *find_file_beside(const char *neighbour, const char *name, Error *error)
 
 char *find_file_with_extension(const char *neighbour, const char *extension, Error *error)
 {
-    const char *own = last_part(neighbour, "/"), *dot = strrchr(own, '.');
+    const char *own = path_name(neighbour), *dot = strrchr(own, '.');
     char *name =
         alloc_printf("%.*s%s", (int)(dot ? (size_t)(dot - own) : strlen(own)), own, extension);
     char *path = find_file_beside(neighbour, name, error);

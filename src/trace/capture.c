@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
 #include "trace/bitmap.h"
 #include "trace/capture_settings.h"
@@ -155,12 +154,12 @@ static void end(Capture *capture, Sst *sst)
 static bool make_folder(Capture *capture, Error *error)
 {
     const char *folder = capture->folder;
-    capture->made_folder = mkdir(folder, ACCESSPERMS) == 0;
+    capture->made_folder = folder_make_new(folder);
     if (!capture->made_folder && errno != EEXIST)
         return error_from_errno(error, folder);
     if (!file_is_empty_folder(folder))
         return error_set(error, "%s: already exists; a capture needs a new folder", folder);
-    return access(folder, W_OK) == 0 || error_from_errno(error, folder);
+    return file_is_writable(folder) || error_from_errno(error, folder);
 }
 
 static void destroy(Capture *capture)
@@ -279,7 +278,7 @@ static void discard(Capture *capture)
         free(path);
     }
     if (capture->made_folder)
-        rmdir(capture->folder);
+        remove(capture->folder);
     capture->failed = true;
     error_set(&capture->error, "%s: nothing was captured: the guest did not begin frame %" PRIu32,
               capture->folder, capture->config.first_frame);

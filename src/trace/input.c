@@ -1,10 +1,10 @@
 #include "trace/input.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
 
 enum { BUFFER_BYTES = 32 << 10 };
@@ -126,14 +126,11 @@ static int match(const char *entry, const char *name)
 
 char *trace_input_find(const char *folder, const char *name)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return NULL;
-    char *found = NULL;
+    char **listing = folder_list(folder), *found = NULL;
     int best = MATCH_NONE;
-    for (struct dirent *entry; (entry = readdir(listing));) {
-        int rank = match(entry->d_name, name);
-        char *path = rank < best ? path_join(folder, entry->d_name) : NULL;
+    for (char **entry = listing; entry && *entry; entry++) {
+        int rank = match(*entry, name);
+        char *path = rank < best ? path_join(folder, *entry) : NULL;
         if (path && !file_is_special(path)) {
             best = rank;
             free(found);
@@ -142,6 +139,6 @@ char *trace_input_find(const char *folder, const char *name)
             free(path);
         }
     }
-    closedir(listing);
+    name_list_free(listing);
     return found;
 }

@@ -4,22 +4,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/host/paths.h"
+#include "base/host/system.h"
 #include "base/path.h"
 
 bool trace_output_open(OutputFile *output, const char *path, Error *error)
 {
     const char *mode = path_stem_length(path, strlen(path), ".gz") < strlen(path) ? "wb3" : "wbT";
-    struct stat status;
+    FileStatus status;
     if (strcmp(path, "-") == 0) {
-        *output = (OutputFile){.file = gzdopen(dup(STDOUT_FILENO), mode),
+        *output = (OutputFile){.file = gzdopen(host_duplicate_output(), mode),
                                .path = alloc_string("standard output")};
     } else {
-        bool is_plain = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-        char *draft = is_plain ? alloc_printf("%s.%ld.tmp", path, (long)getpid()) : NULL;
+        bool is_plain = !file_link_status(path, &status) || status.kind == HOST_ORDINARY;
+        char *draft = is_plain ? file_draft_path(path) : NULL;
         *output = (OutputFile){.path = alloc_string(path), .draft = draft};
         output->file = gzopen(draft ? draft : path, mode);
     }

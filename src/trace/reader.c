@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/path.h"
@@ -35,8 +34,8 @@ static bool open_input(InputFile *input, const char *path, Error *error)
 {
     if (!file_is_folder(path))
         return trace_input_open(input, path, error);
-    if (access(path, R_OK | X_OK) != 0)
-        return error_from_errno(error, path);
+    if (!file_check_readable(path, error))
+        return false;
     char *file = trace_input_find(path, "trace.bin");
     bool ok = file ? trace_input_open(input, file, error)
                    : error_set(error, "%s: the folder holds no trace.bin", path);
@@ -127,7 +126,7 @@ bool trace_reader_seek(TraceReader *reader, uint64_t position, Error *error)
 
 static char *folder_name(const char *folder)
 {
-    char *full = realpath(folder, NULL);
+    char *full = file_real_path(folder);
     char *name = alloc_string(full ? path_name(full) : folder);
     free(full);
     return name;

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/host/file.h"
 
 static void check(TraceWriter *writer, bool ok)
 {
@@ -61,7 +61,7 @@ bool trace_writer_close(TraceWriter *writer, uint32_t record_count, Error *error
     check(writer, fflush(writer->file) == 0);
     /* After a failed write the count stays unknown, so what did get written can be played. */
     if (!writer->failure) {
-        check(writer, ftruncate(fileno(writer->file), (off_t)trace_offset_of(record_count)) == 0);
+        check(writer, host_stream_resize(writer->file, trace_offset_of(record_count)));
         rewind(writer->file);
         put_header(writer, record_count);
     }

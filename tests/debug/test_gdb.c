@@ -56,10 +56,9 @@ static void it_sets_a_breakpoint_steps_and_reverse_steps(void **state)
                                   "tbreak *%u\ncontinue\ntell\nstepi\ntell\nstepi\ntell\n"
                                   "reverse-stepi\ntell\nreverse-stepi 2\ntell\n"
                                   "break *%u\ncontinue\ncontinue\nreverse-continue\ntell\n"
-                                  "reverse-continue\nkill\n",
-                                  place, place, place);
-    assert_string_equal(serve_connection(*state, commands).out, "0,0 3,2 6,2 3,2 -3,-1 0,0\n");
-    assert_done(shell("grep 'No more reverse-execution history' heard"));
+                                  "reverse-continue\nprintf \"> %%d\\n\", $pc != %u\nkill\n",
+                                  place, place, place, place);
+    assert_string_equal(serve_connection(*state, commands).out, "0,0 3,2 6,2 3,2 -3,-1 0,0 1\n");
     free(commands);
 }
 
@@ -111,7 +110,7 @@ static void ctrl_c_interrupts_it(void **state)
     shell_until("grep -F '$c#63' gdb.err");
     kill(gdb, SIGINT);
     assert_int_equal(shell_wait(gdb), 0);
-    assert_done(shell("grep 'received signal SIGINT' gdb.out"));
+    assert_done(shell("grep -w SIGINT gdb.out"));
     assert_stub_ends(*state);
 }
 

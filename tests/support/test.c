@@ -1,9 +1,11 @@
 #include "support/test.h"
 
-#include <ftw.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "base/host/folders.h"
+#include "base/host/system.h"
 
 uint64_t random_next(Random *random)
 {
@@ -29,30 +31,27 @@ static Path join(const char *folder, const char *name)
 /* No test may reach FreeDOS's real address, or the games of the user who runs it. */
 __attribute__((constructor)) static void keep_tests_local(void)
 {
-    setenv("Z486XL_DOS_URL", "https://127.0.0.1:0", true);
-    setenv("no_proxy", "127.0.0.1", true);
-    setenv("XDG_DATA_HOME", "/dev/null", true);
+    putenv("Z486XL_DOS_URL=https://127.0.0.1:0");
+    putenv("no_proxy=127.0.0.1");
+    putenv("XDG_DATA_HOME=/dev/null");
+    putenv("LOCALAPPDATA=");
 }
 
 static Path scratch_folder;
 
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,
-                        UNUSED struct FTW *place)
-{
-    return remove(path);
-}
-
 static void remove_scratch_folder(void)
 {
-    nftw(scratch_folder.text, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    folder_remove(scratch_folder.text);
 }
 
 Path scratch_path(const char *name)
 {
     if (!scratch_folder.text[0]) {
-        const char *parent = getenv("TMPDIR");
-        scratch_folder = join(parent ? parent : P_tmpdir, "z486xl-XXXXXX");
-        assert_non_null(mkdtemp(scratch_folder.text));
+        const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : getenv("TEMP");
+        char name[32];
+        snprintf(name, sizeof name, "z486xl-%" PRIx64, host_time_ns());
+        scratch_folder = join(parent ? parent : "/tmp", name);
+        assert_true(folder_make_new(scratch_folder.text));
         atexit(remove_scratch_folder);
     }
     return join(scratch_folder.text, name);
@@ -75,7 +74,7 @@ static Path outside_path(const char *variable, const char *fallback, const char 
     if (!folder)
         folder = fallback;
     Path path = join(folder ? folder : "", name);
-    if (!folder || access(path.text, R_OK) != 0)
+    if (!folder || !file_is_readable(path.text))
         skip_because("needs %s under $%s", name, variable);
     return path;
 }

@@ -1,15 +1,12 @@
 /* A new disk, its settings file, and the commands that start it. */
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
 #include "base/alloc.h"
+#include "base/host/signals.h"
 #include "base/path.h"
 #include "base/prose.h"
 #include "media/cd.h"
@@ -91,19 +88,19 @@ static bool check_target(const Invocation *invocation, const char *path, KindChe
                          Error *error)
 {
     const MkdiskOptions *options = invocation->options;
-    struct stat status;
+    FileStatus status;
     if (file_is_folder(path))
         return error_set(error, "%s: is a folder; name the new disk first, such as dos.img", path);
     if (!file_check_writable(path, error))
         return false;
-    if (stat(path, &status) != 0)
+    if (!file_status(path, &status))
         return true;
-    if (!S_ISREG(status.st_mode))
+    if (status.kind != HOST_ORDINARY)
         return error_set(error, "%s: not an ordinary file", path);
     if (!options->force)
         return error_set(error, "%s: exists; --force replaces it and all that it holds", path);
     return check_not_an_input(invocation, path, error) &&
-           (status.st_size == 0 || check_kind(path, error));
+           (status.size == 0 || check_kind(path, error));
 }
 
 static bool take_operand(Build *build, const char *operand, const char *disk, Error *error)
@@ -204,19 +201,20 @@ static FatFormat format_of(uint32_t megabytes, FatChoice fat)
 static bool fill_draft(const char *draft, const char *path, const FatFormat *format,
                        const Node *root, Error *error)
 {
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0)
+    HostFile file;
+    if (!host_file_create(&file, draft))
         return error_from_errno(error, path);
-    bool sized = ftruncate(descriptor, (off_t)fat_format_bytes(format)) == 0 ||
+    Error unnamed; /* it would name the draft */
+    bool sized = host_file_resize(&file, fat_format_bytes(format), &unnamed) ||
                  error_from_errno(error, path);
     Image *image = sized ? image_open(draft, true, error) : NULL;
     FatVolume *volume = image && fat_format(image, format, error) ? fat_open(image, error) : NULL;
     bool ok = volume && fat_add(volume, root, false, error) &&
-              (fsync(descriptor) == 0 || error_from_errno(error, path));
+              (host_file_sync(&file, &unnamed) || error_from_errno(error, path));
     fat_close(volume);
     if (image)
         image_close(image);
-    close(descriptor);
+    host_file_close(&file);
     return ok;
 }
 
@@ -224,7 +222,7 @@ static bool fill_draft(const char *draft, const char *path, const FatFormat *for
 static char *disc_from(const char *settings, const char *disc)
 {
     char *settings_folder = path_folder(settings), *disc_folder = path_folder(disc);
-    char *base = realpath(settings_folder, NULL), *place = realpath(disc_folder, NULL);
+    char *base = file_real_path(settings_folder), *place = file_real_path(disc_folder);
     char *full = path_join(place ? place : disc_folder, path_name(disc));
     size_t length = base ? strlen(base) : 0;
     if (length && strncmp(full, base, length) == 0 && full[length] == '/')
@@ -297,27 +295,23 @@ static void print_commands(const Build *build, const char *path, const char *set
 static bool write_files(const Build *build, const FatFormat *format, const char *path,
                         const char *settings, bool *has_disc, Error *error)
 {
-    sigset_t stops, before;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    sigaddset(&stops, SIGHUP);
-    sigprocmask(SIG_BLOCK, &stops, &before);
-    char *linked = realpath(path, NULL);
+    host_hold_signals(true);
+    char *linked = file_real_path(path);
     const char *target = linked ? linked : path;
-    char *draft = alloc_printf("%s.%ld.tmp", target, (long)getpid());
-    char *settings_draft = alloc_printf("%s.%ld.new", settings ? settings : path, (long)getpid());
+    char *draft = file_draft_path(target);
+    char *settings_draft = settings ? file_draft_path(settings) : NULL;
     bool ok =
         fill_draft(draft, path, format, build->root, error) &&
         (!settings || write_settings(build, settings_draft, has_disc, error)) &&
         (rename(draft, target) == 0 || error_from_errno(error, path)) &&
         (!settings || rename(settings_draft, settings) == 0 || error_from_errno(error, settings));
     remove(draft);
-    remove(settings_draft);
+    if (settings)
+        remove(settings_draft);
     free(draft);
     free(settings_draft);
     free(linked);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    host_hold_signals(false);
     return ok;
 }
 

@@ -199,7 +199,7 @@ static void add_launchers(Build *build, Node *game)
 /* The game's own folder may be what was given; the shop's is then the one above it. */
 static Node *folder_above(const Node *game)
 {
-    char *path = alloc_printf("%s/..", game->origin), *real = realpath(path, NULL);
+    char *path = alloc_printf("%s/..", game->origin), *real = file_real_path(path);
     Node *above = node_from_host(real ? real : path, 1);
     if (!node_find(above, "GAME.GOG")) {
         node_free(above);

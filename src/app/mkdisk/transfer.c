@@ -1,17 +1,14 @@
 /* --add, --list and --extract. */
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "app/mkdisk/mkdisk.h"
 #include "app/words.h"
 #include "base/alloc.h"
+#include "base/host/folders.h"
 
 #define SLASHES "/\\"
 
@@ -268,63 +265,50 @@ typedef struct Extraction {
     const FatVolume *volume;
 } Extraction;
 
-static bool write_file(const Extraction *job, const Node *file, int folder, const char *path,
-                       Error *error)
+static bool write_file(const Extraction *job, const Node *file, const HostFolder *folder,
+                       const char *path, Error *error)
 {
     Bytes bytes;
     if (!fat_read(job->volume, file, &bytes, error))
         return false;
-    char *draft = alloc_printf(".z486xl-%ld.tmp", (long)getpid());
-    HostFile host = {.path = (char *)path,
-                     .descriptor = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL, 0666)};
-    bool opened = host.descriptor >= 0 || error_from_errno(error, path);
-    bool ok = opened && host_file_write(&host, 0, bytes.data, bytes.size, error);
-    if (opened) {
-        futimens(host.descriptor, (struct timespec[]){{0, UTIME_NOW}, {file->modified, 0}});
-        bool closed = close(host.descriptor) == 0;
-        ok = ok && ((closed && renameat(folder, draft, folder, file->name) == 0) ||
-                    error_from_errno(error, path));
-        unlinkat(folder, draft, 0);
-    }
-    free(draft);
+    bool ok = folder_write_in(folder, file->name, bytes.data, bytes.size, file->modified) ||
+              error_from_errno(error, path);
     free(bytes.data);
     return ok;
 }
 
-static bool check_place(const Extraction *job, const Node *node, int folder, const char *path,
-                        Error *error)
+static bool check_place(const Extraction *job, const Node *node, const HostFolder *folder,
+                        const char *path, Error *error)
 {
-    struct stat there, image;
-    if (strlen(node->name) > NAME_MAX)
+    FileStatus there, image;
+    if (strlen(node->name) > HOST_NAME_BYTES)
         return error_set(error, "%s: the name is too long for this host", node->origin);
-    if (folder < 0 || fstatat(folder, node->name, &there, AT_SYMLINK_NOFOLLOW) != 0)
+    if (!folder || !folder_status_in(folder, node->name, &there))
         return true;
-    if (node->is_folder != (bool)S_ISDIR(there.st_mode))
+    if (node->is_folder != (there.kind == HOST_FOLDER))
         return error_set(error, "%s: exists, and is %sa folder", path,
                          node->is_folder ? "not " : "");
-    if (fstat(job->disk->image->file.descriptor, &image) == 0 && image.st_dev == there.st_dev &&
-        image.st_ino == there.st_ino)
+    if (file_status(job->disk->image->file.path, &image) && file_status_same(&image, &there))
         return error_set(error, "%s: is the disk itself", path);
     return node->is_folder || job->force ||
            error_set(error, "%s: exists; --force replaces it", path);
 }
 
-/* In the dry run, `folder` is -1 if it is still to be made. */
-static bool extract(const Extraction *job, const Node *node, int folder, const char *folder_path,
-                    Error *error)
+/* In the dry run, `folder` is NULL if it is still to be made. */
+static bool extract(const Extraction *job, const Node *node, const HostFolder *folder,
+                    const char *folder_path, Error *error)
 {
     bool is_root = !*node->name;
     char *path = alloc_printf("%s%s%s", folder_path, is_root ? "" : "/", node->name);
     bool ok = is_root || check_place(job, node, folder, path, error);
     if (ok && node->is_folder) {
-        if (!is_root && !job->dry_run && mkdirat(folder, node->name, 0777) != 0 && errno != EEXIST)
+        if (!is_root && !job->dry_run && !folder_make_in(folder, node->name) && errno != EEXIST)
             ok = error_from_errno(error, path);
-        int inner = openat(folder, is_root ? "." : node->name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-        ok = ok && (inner >= 0 || job->dry_run || error_from_errno(error, path));
+        HostFolder *inner = folder && !is_root ? folder_open_in(folder, node->name) : NULL;
+        ok = ok && (inner || is_root || job->dry_run || error_from_errno(error, path));
         for (size_t i = 0; ok && i < node->count; i++)
-            ok = extract(job, node->children[i], inner, path, error);
-        if (inner >= 0)
-            close(inner);
+            ok = extract(job, node->children[i], is_root ? folder : inner, path, error);
+        folder_close(inner);
     } else if (ok && !job->dry_run) {
         ok = write_file(job, node, folder, path, error);
     }
@@ -333,7 +317,7 @@ static bool extract(const Extraction *job, const Node *node, int folder, const c
 }
 
 /* With the whole disk, each drive after C: goes into a folder of its own. */
-static bool extract_one(Extraction job, Chosen chosen, bool whole_disk, int folder,
+static bool extract_one(Extraction job, Chosen chosen, bool whole_disk, const HostFolder *folder,
                         const char *path, Error *error)
 {
     Node node = *chosen.node;
@@ -355,27 +339,26 @@ static bool extract_chosen(const OpenDisk *disk, const Invocation *invocation, b
 {
     const MkdiskOptions *options = invocation->options;
     const char *path = options->extract;
-    if (!dry_run && mkdir(path, 0777) != 0 && errno != EEXIST)
+    if (!dry_run && !folder_make_new(path) && errno != EEXIST)
         return error_from_errno(error, path);
-    int folder = open(path, O_RDONLY | O_DIRECTORY);
-    bool ok = folder >= 0 || (dry_run && errno == ENOENT) || error_from_errno(error, path);
+    HostFolder *folder = folder_open(path);
+    bool ok = folder || (dry_run && errno == ENOENT) || error_from_errno(error, path);
     Extraction job = {disk, options->force, dry_run, NULL};
     for (size_t i = 0; ok && i < disk->chosen_count; i++)
         ok = extract_one(job, disk->chosen[i], invocation->operand_count == 1, folder, path, error);
-    if (folder >= 0)
-        close(folder);
+    folder_close(folder);
     return ok;
 }
 
 bool mkdisk_copy_out(Image *image, const FatVolume *volume, const Node *root, const char *folder,
                      Error *error)
 {
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY);
-    if (descriptor < 0)
+    HostFolder *opened = folder_open(folder);
+    if (!opened)
         return error_from_errno(error, folder);
     Extraction job = {&(OpenDisk){.image = image}, .force = true, .volume = volume};
-    bool ok = extract(&job, root, descriptor, folder, error);
-    close(descriptor);
+    bool ok = extract(&job, root, opened, folder, error);
+    folder_close(opened);
     return ok;
 }
 

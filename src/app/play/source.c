@@ -153,7 +153,7 @@ static bool unpack_installer(const char *path, const char *folder, Prompter *pro
 
 bool source_unpack(const Source *source, const char *folder, Prompter *prompter, Error *error)
 {
-    char *draft = folder_draft_path(folder);
+    char *draft = file_draft_path(folder);
     folder_remove(draft);
     bool ok =
         folder_make(draft, error) &&

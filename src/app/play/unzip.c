@@ -11,7 +11,7 @@
 #include "app/words.h"
 #include "base/cp437.h"
 #include "base/host/folders.h"
-#include "base/host/system.h"
+#include "base/host/text.h"
 #include "base/path.h"
 
 enum { BLOCK_BYTES = 1 << 16, MAX_GIB = 8 };

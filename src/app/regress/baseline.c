@@ -1,15 +1,13 @@
 /* The baseline's file: the result that a person last accepted for each trace. */
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
 #include "base/prose.h"
 
@@ -20,7 +18,7 @@ static const char *const own_columns[] = {"trace",         "crc_trace",  "crc_fr
 
 static bool read_if_there(const char *path, Table **table, Error *error)
 {
-    bool missing = access(path, F_OK) != 0 && errno == ENOENT;
+    bool missing = !file_exists(path) && errno == ENOENT;
     *table = NULL;
     if (file_is_special(path))
         return error_set(error, "%s: not an ordinary file", path);
@@ -353,14 +351,13 @@ static bool write_merged(const Baseline *baseline, const RegressRun *run, const 
 bool baseline_update(const Baseline *baseline, const RegressRun *run, Error *error)
 {
     char *folder = path_folder(baseline->path);
-    int lock = open(folder, O_RDONLY | O_CLOEXEC);
+    HostFolder *lock = folder_open(folder);
     free(folder);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
+    if (lock)
+        folder_lock(lock);
     Table *old;
     bool ok = read_if_there(baseline->path, &old, error) && write_merged(baseline, run, old, error);
     table_destroy(old);
-    if (lock >= 0)
-        close(lock);
+    folder_close(lock);
     return ok;
 }

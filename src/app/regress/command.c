@@ -1,14 +1,13 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "app/command.h"
 #include "app/jobs.h"
 #include "app/regress/regress.h"
 #include "app/report.h"
 #include "base/alloc.h"
+#include "base/host/system.h"
 #include "trace/input.h"
 
 enum { MAX_TOLERANCE = 63, BAR_WIDTH = 30 };
@@ -74,9 +73,7 @@ typedef struct RegressProgress {
 
 static double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)host_time_ns() / 1e9;
 }
 
 static void show_progress(RegressProgress *progress)
@@ -118,7 +115,7 @@ static void judge_all(RegressRun *run, FILE *lines)
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .is_finished = alloc_zeroed(run->count + 1),
                                 .lines = lines,
-                                .show_bar = isatty(STDERR_FILENO)};
+                                .show_bar = host_is_terminal(stderr)};
     double start = seconds_now();
     show_progress(&progress);
     jobs_run(run->count, run->options->jobs, judge_one, &progress);
@@ -130,8 +127,8 @@ static bool check_folder(const char *path, Error *error)
 {
     if (!*path)
         return true;
-    if (access(path, R_OK) != 0)
-        return error_from_errno(error, path);
+    if (!file_check_readable(path, error))
+        return false;
     return file_is_folder(path) || error_set(error, "%s: %s", path, strerror(ENOTDIR));
 }
 

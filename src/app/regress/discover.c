@@ -1,10 +1,10 @@
 /* Lists the traces of a run, and finds their golden tables. */
-#include <fts.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
 #include "base/prose.h"
 #include "trace/reader.h"
@@ -65,57 +65,71 @@ static void add_trace(RegressRun *run, size_t operand, const char *path)
     free(name);
 }
 
-static bool take_entry(RegressRun *run, size_t operand, FTS *walk, FTSENT *entry, Error *error)
+/* A folder on the way down from an operand, so that a link back to one of them is noticed. */
+typedef struct WalkedFolder {
+    const struct WalkedFolder *above;
+    FileStatus status;
+} WalkedFolder;
+
+static bool take_file(RegressRun *run, size_t operand, const char *path, bool named, Error *error)
 {
-    bool named = entry->fts_level == FTS_ROOTLEVEL;
-    if (!named && entry->fts_name[0] == '.') {
-        fts_set(walk, entry, FTS_SKIP);
-        return true;
+    const char *name = path_name(path);
+    if (named || (looks_like_trace(name) && !file_is_special(path) && !has_unzipped_twin(path)))
+        add_trace(run, operand, path);
+    bool is_baseline =
+        !*run->options->baseline && strcmp(name, regress_baseline_name(run->options)) == 0;
+    return !is_baseline || regress_add_baseline(run, path, error);
+}
+
+static bool walk(RegressRun *run, size_t operand, const char *path, const WalkedFolder *above,
+                 Error *error)
+{
+    WalkedFolder here = {.above = above};
+    /* A broken link is taken for a file, which fails later if it is a trace. */
+    if (!file_status(path, &here.status) && !file_link_status(path, &here.status))
+        return error_from_errno(error, path);
+    if (here.status.kind != HOST_FOLDER)
+        return take_file(run, operand, path, !above, error);
+    for (; above; above = above->above)
+        if (file_status_same(&above->status, &here.status))
+            return true;
+    char **names = folder_list(path);
+    bool ok = names || error_from_errno(error, path);
+    for (char **name = names; ok && name && *name; name++) {
+        char *inner = path_join(path, *name);
+        ok = **name == '.' || walk(run, operand, inner, &here, error);
+        free(inner);
     }
-    switch (entry->fts_info) {
-    case FTS_D:
-    case FTS_DC:
-    case FTS_DP: return true;
-    case FTS_DNR:
-    case FTS_ERR:
-    case FTS_NS: return error_set(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
-    default: break;
-    }
-    if (named || (looks_like_trace(entry->fts_name) && !file_is_special(entry->fts_path) &&
-                  !has_unzipped_twin(entry->fts_path)))
-        add_trace(run, operand, entry->fts_path);
-    bool is_baseline = !*run->options->baseline &&
-                       strcmp(entry->fts_name, regress_baseline_name(run->options)) == 0;
-    return !is_baseline || regress_add_baseline(run, entry->fts_path, error);
+    name_list_free(names);
+    return ok;
 }
 
 bool regress_has_other_trace(const RegressRun *run, char *folder, const char *name)
 {
-    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    bool found = false;
-    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
-        char *its_name = looks_like_trace(entry->fts_name) ? trace_name(entry->fts_path) : NULL;
-        found = its_name && strcmp(its_name, name) == 0;
-        for (size_t i = 0; found && i < run->count; i++)
-            found = !file_same(run->cases[i].path, entry->fts_path);
-        free(its_name);
+    char *its_name = looks_like_trace(path_name(folder)) ? trace_name(folder) : NULL;
+    bool found = its_name && strcmp(its_name, name) == 0;
+    free(its_name);
+    for (size_t i = 0; found && i < run->count; i++)
+        found = !file_same(run->cases[i].path, folder);
+
+    FileStatus status;
+    char **entries = file_link_status(folder, &status) && status.kind == HOST_FOLDER
+                         ? folder_list(folder)
+                         : NULL;
+    for (char **entry = entries; !found && entry && *entry; entry++) {
+        char *inner = path_join(folder, *entry);
+        found = regress_has_other_trace(run, inner, name);
+        free(inner);
     }
-    if (walk)
-        fts_close(walk);
+    name_list_free(entries);
     return found;
 }
 
 static bool add_operand(RegressRun *run, size_t operand, Error *error)
 {
-    char *path = run->operands[operand];
-    FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return error_from_errno(error, path);
+    const char *path = run->operands[operand];
     size_t before = run->count;
-    bool ok = true;
-    for (FTSENT *entry; ok && (entry = fts_read(walk));)
-        ok = take_entry(run, operand, walk, entry, error);
-    fts_close(walk);
+    bool ok = walk(run, operand, path, NULL, error);
     return ok && (run->count > before ||
                   error_set(error, "%s: the folder holds no trace (*.bin or *.bin.gz)", path));
 }

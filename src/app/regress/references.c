@@ -1,10 +1,10 @@
 /* Finds the pictures and logs that a trace is compared with. */
-#include <dirent.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "app/regress/regress.h"
 #include "base/alloc.h"
+#include "base/host/folders.h"
 #include "base/path.h"
 #include "trace/input.h"
 
@@ -111,11 +111,10 @@ static void search_folder(ReferenceSearch *search, const char *folder, bool is_o
     if (search->takes_all && !search->found.stage_log && is_own)
         search->found.stage_log = trace_input_find(folder, "ref_trace.jsonl");
 
-    DIR *listing = search->takes_all || !search->found.frames.count ? opendir(folder) : NULL;
-    for (struct dirent *entry; listing && (entry = readdir(listing));)
-        add_if_frame(search, folder, entry->d_name);
-    if (listing)
-        closedir(listing);
+    char **listing = search->takes_all || !search->found.frames.count ? folder_list(folder) : NULL;
+    for (char **entry = listing; entry && *entry; entry++)
+        add_if_frame(search, folder, *entry);
+    name_list_free(listing);
 }
 
 static int by_frame(const void *one, const void *other)

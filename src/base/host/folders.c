@@ -1,32 +1,26 @@
 #include "base/host/folders.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/host/paths.h"
 #include "base/path.h"
 
-static char *xdg_folder(const char *variable, const char *in_home)
+void name_list_add(char ***list, size_t *count, const char *name)
 {
-    const char *folder = getenv(variable), *home = getenv("HOME");
-    if (folder && *folder)
-        return path_join(folder, "z486xl");
-    return home && *home ? alloc_printf("%s/%s/z486xl", home, in_home) : NULL;
+    bool is_power_of_two = (*count & (*count - 1)) == 0;
+    if (is_power_of_two)
+        *list = alloc_resize(*list, (2 * *count + 2) * sizeof(char *));
+    (*list)[(*count)++] = alloc_string(name);
+    (*list)[*count] = NULL;
 }
 
-char *host_config_folder(void)
+void name_list_free(char **list)
 {
-    return xdg_folder("XDG_CONFIG_HOME", ".config");
-}
-
-char *host_data_folder(void)
-{
-    return xdg_folder("XDG_DATA_HOME", ".local/share");
+    for (char **name = list; name && *name; name++)
+        free(*name);
+    free(list);
 }
 
 bool folder_make(const char *path, Error *error)
@@ -36,26 +30,22 @@ bool folder_make(const char *path, Error *error)
     char *above = path_folder(path);
     bool ok = strcmp(above, path) == 0 || folder_make(above, error);
     free(above);
-    return ok && (mkdir(path, 0777) == 0 || (errno == EEXIST && file_is_folder(path)) ||
+    return ok && (folder_make_new(path) || (errno == EEXIST && file_is_folder(path)) ||
                   error_from_errno(error, path));
-}
-
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int kind,
-                        UNUSED struct FTW *place)
-{
-    remove(path);
-    return 0;
 }
 
 void folder_remove(const char *path)
 {
-    enum { OPEN_FOLDERS = 16 };
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
-char *folder_draft_path(const char *path)
-{
-    return alloc_printf("%s.%ld.tmp", path, (long)getpid());
+    FileStatus status;
+    char **names =
+        file_link_status(path, &status) && status.kind == HOST_FOLDER ? folder_list(path) : NULL;
+    for (char **name = names; name && *name; name++) {
+        char *inner = path_join(path, *name);
+        folder_remove(inner);
+        free(inner);
+    }
+    name_list_free(names);
+    remove(path);
 }
 
 bool folder_replace(const char *draft, const char *path, Error *error)

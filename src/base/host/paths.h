@@ -3,6 +3,32 @@
 
 #include "base/error.h"
 
+typedef enum { HOST_ORDINARY, HOST_FOLDER, HOST_LINK, HOST_BLOCK_DEVICE, HOST_OTHER } HostFileKind;
+
+typedef struct FileStatus {
+    HostFileKind kind;
+    uint64_t size, volume, number; /* the last two tell it from every other file */
+    int64_t modified_s;            /* since 1970 */
+    uint32_t modified_ns;
+} FileStatus;
+
+/* These set errno if they fail. The second does not follow a link at the end of the path. */
+bool file_status(const char *path, FileStatus *status);
+bool file_link_status(const char *path, FileStatus *status);
+bool file_is_readable(const char *path);
+bool file_is_writable(const char *path);
+
+bool file_status_same(const FileStatus *one, const FileStatus *other);
+
+/* The characters that part a path. The first is '/', which every host takes. */
+extern const char host_separators[];
+/* The length of the "/", "C:\" or the like that a path begins with; 0 if it is relative. */
+size_t host_root_length(const char *path);
+
+/* A name beside `path` that no other process uses, for a file or folder in the making. free() it.
+ */
+char *file_draft_path(const char *path);
+
 /* Replaces the file in one step, so that a failure or a kill leaves the old one whole. */
 bool file_replace(const char *path, const void *data, size_t size, Error *error);
 
@@ -27,7 +53,9 @@ bool file_check_readable(const char *path, Error *error);
 /* Of an ordinary file; 0 for anything else. */
 uint64_t file_size(const char *path);
 
-/* From the root, through every link. The file itself need not exist. free() it. */
+/* From the root, through every link, and parted by '/'. NULL if it is not there. free() it. */
+char *file_real_path(const char *path);
+/* The same, but the file itself need not exist. */
 char *file_full_path(const char *path);
 
 /* When it was last written, in nanoseconds since 1970; 0 if it is not there. */

@@ -1,6 +1,8 @@
 /* Requests from outside to stop. Only the program calls these; the library leaves signals alone. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     HOST_SIGNAL_NONE,
     HOST_SIGNAL_INTERRUPT, /* Ctrl+C */
@@ -16,3 +18,6 @@ void host_survive_write_errors(void);
  */
 void host_catch_signals(void);
 HostSignal host_caught_signal(void);
+
+/* Between true and false, a request to stop waits. */
+void host_hold_signals(bool hold);

@@ -22,6 +22,16 @@ bool host_random_bytes(void *to, size_t size, Error *error);
 /* A path that leads to the file on standard input, where the host has one. */
 #define HOST_STANDARD_INPUT "/dev/stdin"
 
+/* Sets up the standard streams for bytes and UTF-8. Only the program calls it, before all else. */
+void host_start_program(void);
+/* Whether this is the form of the program that is for double clicks, where the host has two. */
+bool host_is_desktop_program(void);
+/* Prints the program's last words, or shows them if standard error leads nowhere. */
+void host_report_failure(const char *message);
+
+/* A descriptor for standard output that may be closed, as zlib wants one. */
+int host_duplicate_output(void);
+
 bool host_is_terminal(FILE *stream);
 
 /* Whether a read of standard input would return at once. Waits that long for it. */
@@ -31,6 +41,3 @@ int host_input_byte(void);
 
 /* SDL's video drivers that are worth trying here, or NULL for all of them. */
 const char *host_video_drivers(void);
-
-/* While on, the C library and others take this thread's multibyte text for UTF-8. */
-void host_use_utf8(bool on);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/host/text.h"
 #include "debug/debugger.h"
 #include "debug/gdb/packet.h"
 
@@ -34,6 +35,7 @@ struct GdbStub {
     GdbLink link;
     GdbReader reader;
     GdbPacket sent;
+    TextStream console;
     bool left;
     unsigned owned[MAX_BREAKPOINTS], owned_count; /* the numbers of those that GDB has set */
 };
@@ -56,25 +58,22 @@ static void reply_whether(GdbStub *stub, bool ok)
     reply(stub, ok ? "OK" : FAILED);
 }
 
-static ssize_t write_to_console(void *stub, const char *text, size_t size)
-{
-    for (size_t at = 0; at < size; at += MOST_DATA_BYTES)
-        reply_hex(stub, "O", text + at, MIN(size - at, MOST_DATA_BYTES));
-    return (ssize_t)size;
-}
-
 /* What the session prints goes to GDB's console, until the stream that this returns is put back. */
 static FILE *borrow_output(GdbStub *stub)
 {
     FILE *own = stub->session->output;
-    stub->session->output =
-        fopencookie(stub, "w", (cookie_io_functions_t){.write = write_to_console});
+    if (text_stream_open(&stub->console))
+        stub->session->output = stub->console.file;
     return own;
 }
 
 static void return_output(GdbStub *stub, FILE *own)
 {
-    fclose(stub->session->output);
+    TextStream *console = &stub->console;
+    if (console->file && text_stream_close(console))
+        for (size_t at = 0; at < console->size; at += MOST_DATA_BYTES)
+            reply_hex(stub, "O", console->text + at, MIN(console->size - at, MOST_DATA_BYTES));
+    free(console->text);
     stub->session->output = own;
 }
 

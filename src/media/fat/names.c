@@ -1,7 +1,6 @@
 #include "media/fat/names.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/cp437.h"
+#include "base/host/text.h"
 
 enum {
     BASE_BYTES = 8,
@@ -28,23 +28,9 @@ enum {
 /* Where an entry of a long name keeps its UTF-16 units. */
 static const uint8_t unit_offsets[PART_UNITS] = {1, 3, 5, 7, 9, 14, 16, 18, 20, 22, 24, 28, 30};
 
-/* Returns the length of the result, or -1 if the text is not valid or does not fit. */
-static ptrdiff_t convert(const char *to, const char *from, const void *text, size_t size,
-                         void *result, size_t room)
-{
-    iconv_t converter = iconv_open(to, from);
-    if ((intptr_t)converter == -1)
-        return -1;
-    char *in = (char *)text, *out = result;
-    bool whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    return whole ? out - (char *)result : -1;
-}
-
 static ptrdiff_t to_units(const char *name, uint16_t units[MAX_NAME_UNITS])
 {
-    ptrdiff_t size = convert("UTF-16LE", "UTF-8", name, strlen(name), units, 2 * MAX_NAME_UNITS);
-    return size < 0 ? -1 : size / 2;
+    return host_to_utf16(name, units, MAX_NAME_UNITS);
 }
 
 static bool is_device(const char *name)
@@ -237,7 +223,7 @@ char *name_decode_long(Bytes directory, uint32_t slot)
             units[length++] = load_le16(entry + unit_offsets[i]);
         if (entry[0] & PART_IS_LAST) {
             char name[3 * COUNT_OF(units) + 1] = "";
-            bool valid = convert("UTF-8", "UTF-16LE", units, 2 * length, name, sizeof name - 1) > 0;
+            bool valid = host_from_utf16(units, length, name, sizeof name - 1) > 0;
             return valid ? alloc_string(name) : NULL;
         }
     }
@@ -263,7 +249,13 @@ char *name_decode_short(const uint8_t *entry, bool with_case)
     dos[base] = '.';
     if (entry[0] == ESCAPED_DELETED)
         dos[0] = (char)ENTRY_DELETED;
-    convert("UTF-8", "CP437", dos, base + (extension ? 1 + extension : 0), name, sizeof name - 1);
+    /* Control codes stay as they are, so that name_problem() refuses them. */
+    char *end = name;
+    for (size_t i = 0; i < base + (extension ? 1 + extension : 0); i++)
+        if ((uint8_t)dos[i] < 0x80)
+            *end++ = dos[i];
+        else
+            end = stpcpy(end, cp437_character((uint8_t)dos[i]));
     return alloc_string(name);
 }
 

@@ -1,15 +1,13 @@
 #include "media/fat/tree.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <search.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/host/folders.h"
+#include "base/host/text.h"
 #include "base/path.h"
 
 Node *node_create(const char *name, const char *origin, bool is_folder)
@@ -113,7 +111,7 @@ Node *node_find(const Node *folder, const char *name)
 
 bool node_matches(const Node *node, const char *pattern)
 {
-    return fnmatch(pattern, node->name, FNM_CASEFOLD | FNM_NOESCAPE) == 0;
+    return host_name_matches(node->name, pattern);
 }
 
 Node *node_append(Node *folder, Node *child)
@@ -181,7 +179,7 @@ void node_merge(Node *folder, Node *child, bool optional)
 
 /* The folders above the one being read, so that a link back to one of them is noticed. */
 typedef struct Scan {
-    struct stat above[TREE_MAX_DEPTH];
+    FileStatus above[TREE_MAX_DEPTH];
     unsigned depth, max_depth;
     size_t nodes;
 } Scan;
@@ -206,28 +204,26 @@ static Node *scan_path(Scan *scan, const char *name, const char *path);
 
 static void scan_folder(Scan *scan, Node *folder)
 {
-    DIR *listing = opendir(folder->origin);
+    char **listing = folder_list(folder->origin);
     if (!listing) {
         node_set_problem(folder, strerror(errno));
         return;
     }
-    for (struct dirent *entry; !folder->problem && (entry = readdir(listing));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        char *path = alloc_printf("%s/%s", folder->origin, entry->d_name);
-        node_append(folder, scan_path(scan, entry->d_name, path));
+    for (char **entry = listing; !folder->problem && *entry; entry++) {
+        char *path = path_join(folder->origin, *entry);
+        node_append(folder, scan_path(scan, *entry, path));
         free(path);
         if (++scan->nodes > TREE_MAX_NODES)
             folder->problem = alloc_printf("more files than the limit of %d", TREE_MAX_NODES);
     }
-    closedir(listing);
+    name_list_free(listing);
     sort_children(folder);
 }
 
-static void enter_folder(Scan *scan, Node *folder, const struct stat *status)
+static void enter_folder(Scan *scan, Node *folder, const FileStatus *status)
 {
     for (unsigned i = 0; i < scan->depth; i++)
-        if (scan->above[i].st_dev == status->st_dev && scan->above[i].st_ino == status->st_ino)
+        if (file_status_same(&scan->above[i], status))
             node_set_problem(folder, "a link to a folder that it is in");
     if (scan->depth == scan->max_depth)
         node_set_problem(folder, "folders are nested too deeply");
@@ -241,17 +237,17 @@ static void enter_folder(Scan *scan, Node *folder, const struct stat *status)
 static Node *scan_path(Scan *scan, const char *name, const char *path)
 {
     Node *node = node_create(name, path, false);
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
+    FileStatus status;
+    if (!file_status(path, &status) || !file_is_readable(path)) {
         node_set_problem(node, strerror(errno));
         return node;
     }
-    node->modified = status.st_mtime;
-    node->is_folder = S_ISDIR(status.st_mode);
+    node->modified = status.modified_s;
+    node->is_folder = status.kind == HOST_FOLDER;
     if (node->is_folder)
         enter_folder(scan, node, &status);
-    else if (S_ISREG(status.st_mode))
-        node->size = status.st_size;
+    else if (status.kind == HOST_ORDINARY)
+        node->size = status.size;
     else
         node_set_problem(node, "not an ordinary file");
     return node;
@@ -260,7 +256,7 @@ static Node *scan_path(Scan *scan, const char *name, const char *path)
 Node *node_from_host(const char *path, unsigned depth)
 {
     char *bare = alloc_string(path);
-    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/';)
+    for (size_t end = strlen(bare); end > host_root_length(bare) && !*path_name(bare);)
         bare[--end] = 0;
     Scan scan = {.max_depth = MIN(depth, TREE_MAX_DEPTH)};
     Node *node = scan_path(&scan, path_name(bare), bare);

@@ -40,3 +40,18 @@ HostSignal host_caught_signal(void)
 {
     return ended ? HOST_SIGNAL_END : interrupted ? HOST_SIGNAL_INTERRUPT : HOST_SIGNAL_NONE;
 }
+
+void host_hold_signals(bool hold)
+{
+    static sigset_t before;
+    if (!hold) {
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        return;
+    }
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGHUP);
+    sigprocmask(SIG_BLOCK, &stops, &before);
+}

@@ -17,7 +17,9 @@ void *host_map_pages(size_t bytes)
     munmap(start + before + bytes + 2 * HUGE_PAGE_BYTES, HUGE_PAGE_BYTES - before);
 
     char *block = start + before + HUGE_PAGE_BYTES;
+#ifdef MADV_HUGEPAGE
     madvise(block, bytes, MADV_HUGEPAGE);
+#endif
     return mprotect(block, bytes, PROT_READ | PROT_WRITE) == 0 ? block : NULL;
 }
 

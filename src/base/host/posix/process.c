@@ -12,6 +12,12 @@
 #include "base/host/paths.h"
 #include "base/prose.h"
 
+#ifdef __APPLE__
+#define OPENER "open"
+#else
+#define OPENER "xdg-open"
+#endif
+
 enum { POLL_MS = 20 };
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
@@ -86,7 +92,7 @@ bool host_show_folder(const char *path, Error *error)
 {
     char *full = file_full_path(path); /* which cannot be taken for an option */
     pid_t process;
-    int refusal = spawn((const char *[]){"xdg-open", full, NULL}, -1, &process);
+    int refusal = spawn((const char *[]){OPENER, full, NULL}, -1, &process);
     free(full);
-    return !refusal || error_set(error, "xdg-open: %s", strerror(refusal));
+    return !refusal || error_set(error, OPENER ": %s", strerror(refusal));
 }

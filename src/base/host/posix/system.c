@@ -1,7 +1,6 @@
 #include "base/host/system.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -11,8 +10,12 @@
 
 unsigned host_core_count(void)
 {
+#ifdef __linux__
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+#else
+    return (unsigned)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+#endif
 }
 
 bool host_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
@@ -47,6 +50,25 @@ bool host_random_bytes(void *to, size_t size, Error *error)
     return getentropy(to, size) == 0 || error_from_errno(error, "getentropy");
 }
 
+void host_start_program(void)
+{
+}
+
+bool host_is_desktop_program(void)
+{
+    return false;
+}
+
+void host_report_failure(const char *message)
+{
+    fprintf(stderr, "z486xl: %s\n", message);
+}
+
+int host_duplicate_output(void)
+{
+    return dup(STDOUT_FILENO);
+}
+
 bool host_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));
@@ -75,12 +97,4 @@ const char *host_video_drivers(void)
         return "x11,kmsdrm";
 #endif
     return NULL;
-}
-
-void host_use_utf8(bool on)
-{
-    locale_t utf8 = on ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : (locale_t)0;
-    locale_t before = uselocale(utf8 ? utf8 : LC_GLOBAL_LOCALE);
-    if (before != LC_GLOBAL_LOCALE)
-        freelocale(before);
 }
