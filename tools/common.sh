@@ -85,3 +85,30 @@ run_tests() {
         "$folder/Testing/Temporary/LastTest.log"
     return "$status"
 }
+
+# compare_run NAME KEY ARGUMENT...: build/z486xl and the command in $other must both succeed, with
+# the same report. KEY is shown, and must be neither missing nor 0. Files go into $results.
+# shellcheck disable=SC2154 # the caller sets both
+compare_run() {
+    local name=$1 key=$2 ours=$results/$1.host.json theirs=$results/$1.other.json
+    shift 2
+    if build/z486xl "$@" --report "$ours" >"$results/$name.log" 2>&1 &&
+        "${other[@]}" "$@" --report "$theirs" >>"$results/$name.log" 2>&1 &&
+        diff "$ours" "$theirs" && grep -qE "^  \"$key\": [1-9]" "$theirs"; then
+        echo "same    $name: $(grep -E "^  \"($key|crc_state)\"" "$theirs" | xargs)"
+    else
+        echo "FAILED  $name: see $results/$name.*"
+        return 1
+    fi
+}
+
+# compare_hosts: does that for the traces and the demo, in both timings.
+compare_hosts() {
+    local timing status=0
+    for timing in exact fast; do
+        compare_run "traces-$timing" pass regress traces --timing "$timing" || status=1
+        compare_run "demo-$timing" swaps --headless --settings none --stop-after 6s \
+            --timing "$timing" || status=1
+    done
+    return "$status"
+}

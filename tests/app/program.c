@@ -19,10 +19,11 @@ enum { COMMAND_BYTES = 4096, POLL_US = 50000, POLL_TRIES = 400 };
 
 static pid_t spawn(const char *name, const char *prefix, const char *command)
 {
-    char *script = alloc_printf("cd \"$1\" && export SDL_AUDIODRIVER=dummy PATH=\"$2:$PATH\" "
-                                "XDG_CONFIG_HOME=\"$1/config\" XDG_DATA_HOME=\"$1/data-home\"\n"
-                                "unset Z486_ROM_DIR; exec </dev/null >%s.out 2>%s.err\n%s%s",
-                                name, name, prefix, command);
+    char *script =
+        alloc_printf("cd \"$1\" && export SDL_AUDIODRIVER=dummy PATH=\"$2:$PATH\" "
+                     "HOME=\"$1\" XDG_CONFIG_HOME=\"$1/config\" XDG_DATA_HOME=\"$1/data-home\"\n"
+                     "unset Z486_ROM_DIR; exec </dev/null >%s.out 2>%s.err\n%s%s",
+                     name, name, prefix, command);
     Path folder = scratch_path("");
     char *words[] = {"sh", "-c", script, "sh", folder.text, PROGRAM_FOLDER, NULL};
     pid_t process;

@@ -1,3 +1,7 @@
+if(NOT TARGET man_page)
+    return()
+endif()
+
 z486xl_test(install LABEL system)
 target_compile_definitions(test_install PRIVATE
     BUILD_DIR="${PROJECT_BINARY_DIR}" CMAKE="${CMAKE_COMMAND}" COMPILER="${CMAKE_C_COMPILER}"

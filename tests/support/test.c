@@ -48,9 +48,9 @@ Path scratch_path(const char *name)
 {
     if (!scratch_folder.text[0]) {
         const char *parent = getenv("TMPDIR") ? getenv("TMPDIR") : getenv("TEMP");
-        char name[32];
-        snprintf(name, sizeof name, "z486xl-%" PRIx64, host_time_ns());
-        scratch_folder = join(parent ? parent : "/tmp", name);
+        char own[32];
+        snprintf(own, sizeof own, "z486xl-%" PRIx64, host_time_ns());
+        scratch_folder = join(parent ? parent : "/tmp", own);
         assert_true(folder_make_new(scratch_folder.text));
         atexit(remove_scratch_folder);
     }

@@ -5,8 +5,11 @@
 #include "app/arguments.h"
 #include "app/boot.h"
 #include "app/play/game.h"
+#include "app/play/installed.h"
+#include "base/host/folders.h"
 #include "base/host/signals.h"
 #include "base/host/system.h"
+#include "base/path.h"
 
 /* Long enough to be noticed, after which a caller with nobody at the screen gets its status. */
 enum { FAILURE_PATIENCE_S = 15 };
@@ -156,12 +159,29 @@ static bool open_game(Game *game, const Invocation *invocation, const char *path
     return ok;
 }
 
-/* Sets `*path` to a game that was played before, or leaves it NULL for the demo. */
+/* The games that were played before, then those that a shop has installed. */
+static json_t *list_games(void)
+{
+    json_t *games = library_list();
+    char **installed = installed_games();
+    for (char **path = installed; path && *path; path++) {
+        bool is_listed = false;
+        for (size_t i = 0; i < json_array_size(games); i++)
+            is_listed |= strcmp(record_text(json_array_get(games, i), "source"), *path) == 0;
+        if (!is_listed)
+            json_array_append_new(games,
+                                  json_pack("{ssss}", "name", path_name(*path), "source", *path));
+    }
+    name_list_free(installed);
+    return games;
+}
+
+/* Sets `*path` to one of those games, or leaves it NULL for the demo. */
 static bool ask_for_game(Prompter *prompter, char **path, Error *error)
 {
     if (!prompter->window || !prompter_can_ask(prompter))
         return error_set(error, "play needs PATH");
-    json_t *games = library_list();
+    json_t *games = list_games();
     size_t count = json_array_size(games);
     Answer *answers = alloc_zeroed((count + 1) * sizeof *answers);
     for (size_t i = 0; i < count; i++)
