@@ -17,6 +17,20 @@ is_present() {
     esac
 }
 
+# A release may have dropped a package. What needs it is then left out, or skipped, and says so.
+install_known() {
+    local package known=()
+    for package; do
+        if [[ $(apt-cache --no-all-versions show "$package" 2>/dev/null) ]]; then
+            known+=("$package")
+        else
+            echo "This release has no package $package."
+        fi
+    done
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${known[@]}"
+}
+
 # need_packages GROUP...: installs what is missing from those groups of tools/packages.txt.
 need_packages() {
     local group package kind name answer missing=() as_root=()
@@ -43,8 +57,7 @@ need_packages() {
     fi
     {
         "${as_root[@]}" apt-get update -qq &&
-            "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-                apt-get install -y -qq --no-install-recommends "${missing[@]}"
+            install_known "${missing[@]}"
     } </dev/null >&2 || die "Could not install: ${missing[*]}"
 }
 

@@ -6,7 +6,9 @@
 #include "app/mkdisk/mkdisk.h"
 #include "app/settings.h"
 #include "base/alloc.h"
+#include "base/host/process.h"
 #include "base/host/signals.h"
+#include "base/host/system.h"
 #include "base/path.h"
 #include "base/prose.h"
 #include "media/cd.h"
@@ -269,11 +271,11 @@ static bool write_settings(const Build *build, const char *draft, bool *has_disc
 static void print_commands(const Build *build, const char *path, const char *settings,
                            bool has_disc)
 {
-    char *command = shell_path(program_invocation_name), *disk = shell_path(path);
+    char *command = host_shell_word(host_program_name()), *disk = host_shell_word(path);
     bool could_be_a_command = !strpbrk(path, "./");
     alloc_append(&command, " %s%s", could_be_a_command ? "--disk " : "", disk);
     if (*build->cd && !has_disc) {
-        char *disc = shell_path(build->cd);
+        char *disc = host_shell_word(build->cd);
         alloc_append(&command, " --cd %s", disc);
         free(disc);
     }

@@ -132,5 +132,3 @@ bool hmi_agree(Build *build, Node *game, Error *error);
 /* text.c */
 /* False too if the file cannot be read or is larger than `limit`. Letter case is ignored. */
 bool file_mentions(const Node *file, size_t limit, const char *text);
-/* As one word for the user's shell, that no program takes for an option. free() it. */
-char *shell_path(const char *path);

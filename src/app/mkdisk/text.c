@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "app/mkdisk/mkdisk.h"
@@ -17,22 +16,4 @@ bool file_mentions(const Node *file, size_t limit, const char *text)
         found = strcasestr(at, text);
     free(bytes.data);
     return found;
-}
-
-char *shell_path(const char *path)
-{
-    char *word = NULL, *shown = printable(path);
-    bool plain = true;
-    for (const char *c = path; *c; c++)
-        plain &= isalnum((unsigned char)*c) || strchr("/._-+,:@", *c);
-    alloc_append(&word, "%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
-    for (size_t i = 0; path[i]; i++) {
-        if (shown[i] != path[i])
-            alloc_append(&word, "'$'\\%03o''", (unsigned char)path[i]);
-        else
-            alloc_append(&word, path[i] == '\'' ? "'\\'%c" : "%c", path[i]);
-    }
-    free(shown);
-    alloc_append(&word, "%s", plain ? "" : "'");
-    return word;
 }

@@ -7,6 +7,7 @@
 
 #include "app/mkdisk/mkdisk.h"
 #include "base/alloc.h"
+#include "base/host/process.h"
 
 #define GAME_FOLDER    "TOMBRAID"
 #define MAIN_BUILD     "TOMB.EXE"
@@ -42,7 +43,7 @@ bool refuse_installer(const Node *given, Error *error)
             installer = given->children[i];
     if (!installer)
         return true;
-    char *word = shell_path(installer->origin);
+    char *word = host_shell_word(installer->origin);
     error_set(error,
               "%s: an installer for Windows; unpack it with `innoextract -d unpacked %s`, and give "
               "that folder instead",

@@ -24,6 +24,8 @@ bool host_random_bytes(void *to, size_t size, Error *error);
 
 /* Sets up the standard streams for bytes and UTF-8. Only the program calls it, before all else. */
 void host_start_program(void);
+/* As the user typed it. */
+const char *host_program_name(void);
 /* Whether this is the form of the program that is for double clicks, where the host has two. */
 bool host_is_desktop_program(void);
 /* Prints the program's last words, or shows them if standard error leads nowhere. */

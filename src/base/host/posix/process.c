@@ -1,5 +1,6 @@
 #include "base/host/process.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -9,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/host/paths.h"
 #include "base/prose.h"
 
@@ -95,4 +97,23 @@ bool host_show_folder(const char *path, Error *error)
     int refusal = spawn((const char *[]){OPENER, full, NULL}, -1, &process);
     free(full);
     return !refusal || error_set(error, OPENER ": %s", strerror(refusal));
+}
+
+char *host_shell_word(const char *path)
+{
+    char *word = NULL, *shown = alloc_string(path);
+    keep_printable(shown);
+    bool plain = true;
+    for (const char *c = path; *c; c++)
+        plain &= isalnum((unsigned char)*c) || strchr("/._-+,:@", *c);
+    alloc_append(&word, "%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
+    for (size_t i = 0; path[i]; i++) {
+        if (shown[i] != path[i])
+            alloc_append(&word, "'$'\\%03o''", (unsigned char)path[i]);
+        else
+            alloc_append(&word, path[i] == '\'' ? "'\\'%c" : "%c", path[i]);
+    }
+    free(shown);
+    alloc_append(&word, "%s", plain ? "" : "'");
+    return word;
 }

@@ -54,6 +54,15 @@ void host_start_program(void)
 {
 }
 
+const char *host_program_name(void)
+{
+#ifdef __APPLE__
+    return getprogname();
+#else
+    return program_invocation_name;
+#endif
+}
+
 bool host_is_desktop_program(void)
 {
     return false;

@@ -103,6 +103,12 @@ ProcessEnd host_run(const char *const *words, bool (*go_on)(void *user), void *u
     return end;
 }
 
+char *host_shell_word(const char *path)
+{
+    const char *quote = strpbrk(path, " &()[]{}^=;!'+,`$") ? "\"" : "";
+    return alloc_printf("%s%s%s%s", quote, *path == '-' ? "./" : "", path, quote);
+}
+
 static bool shell_does(const char *verb, const char *what, Error *error)
 {
     enum { LAST_FAILURE = 32 };

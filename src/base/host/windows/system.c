@@ -61,6 +61,11 @@ void host_start_program(void)
     }
 }
 
+const char *host_program_name(void)
+{
+    return __argv[0];
+}
+
 /* z486xl.exe and z486xl.com differ only in this field. */
 bool host_is_desktop_program(void)
 {
