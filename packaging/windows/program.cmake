@@ -10,5 +10,5 @@ add_custom_target(desktop_program ALL DEPENDS ${desktop})
 install(PROGRAMS ${desktop} TYPE BIN)
 install(PROGRAMS $<TARGET_FILE:z486xl> TYPE BIN RENAME z486xl.com)
 
-# libarchive's and libcurl's headers include windows.h, whose names for drawing clash with ours.
-target_compile_definitions(z486xl PRIVATE NOGDI)
+# libarchive's and libcurl's headers include windows.h, many of whose names clash with ours.
+target_compile_definitions(z486xl PRIVATE NOGDI _WINUSER_ WIN32_LEAN_AND_MEAN)

@@ -1,7 +1,7 @@
 /* A device's view is made of its saved fields, so that none can be left out. */
 #include "debug/views/devices.h"
+#include "base/host/text.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -193,7 +193,7 @@ static void describe_field(void *user, const StateField *field)
     const char *layout = NULL;
     for (const RegisterView *view = register_views;
          !layout && view < register_views + COUNT_OF(register_views); view++) {
-        if (fnmatch(view->pattern, field->name, 0) != 0)
+        if (!host_name_matches(field->name, view->pattern))
             continue;
         if (!view->name)
             layout = view->layout;

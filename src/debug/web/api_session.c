@@ -1,6 +1,7 @@
 /* The prompt's commands and text views, and where the debugger stands. */
 #include <stdlib.h>
 
+#include "base/host/text.h"
 #include "debug/debugger_commands.h"
 #include "debug/views/show.h"
 #include "debug/web/api.h"
@@ -10,19 +11,19 @@
 /* What a command prints, and the message if it fails. */
 static json_t *run_line(Session *session, const char *line)
 {
-    char *printed = NULL;
-    size_t size;
+    TextStream printed;
     FILE *before = session->output;
     Error error;
-    if (!(session->output = open_memstream(&printed, &size)))
+    if (!text_stream_open(&printed))
         abort();
+    session->output = printed.file;
     bool ok = debugger_run_line(line, session, &error) == OUTCOME_DONE;
-    fclose(session->output);
+    text_stream_close(&printed);
     session->output = before;
-    json_t *answer = json_pack("{so so sb}", "lines", web_json_lines(printed), "error",
+    json_t *answer = json_pack("{so so sb}", "lines", web_json_lines(printed.text), "error",
                                web_json_text(ok ? "" : error.message), "over",
                                !session->debugger || session->closing);
-    free(printed);
+    free(printed.text);
     return answer;
 }
 

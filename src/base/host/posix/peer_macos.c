@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#undef MIN
+#undef MAX
+
 #include "base/alloc.h"
 #include "base/host/socket.h"
 

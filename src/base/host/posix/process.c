@@ -86,8 +86,8 @@ ProcessEnd host_run(const char *const *words, bool (*go_on)(void *user), void *u
 bool host_show_page(const char *address, Error *error)
 {
     pid_t process;
-    int refusal = spawn((const char *[]){"xdg-open", address, NULL}, -1, &process);
-    return !refusal || error_set(error, "xdg-open: %s", strerror(refusal));
+    int refusal = spawn((const char *[]){OPENER, address, NULL}, -1, &process);
+    return !refusal || error_set(error, OPENER ": %s", strerror(refusal));
 }
 
 bool host_show_folder(const char *path, Error *error)

@@ -122,3 +122,8 @@ bool host_show_folder(const char *path, Error *error)
     GetFullPathNameA(path, sizeof full, full, NULL);
     return shell_does("explore", full, error);
 }
+
+bool host_show_page(const char *address, Error *error)
+{
+    return shell_does("open", address, error);
+}

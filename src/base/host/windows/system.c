@@ -5,6 +5,8 @@
 
 #include "base/host/windows/errors.h"
 
+#include <bcrypt.h> /* needs windows.h */
+
 unsigned host_core_count(void)
 {
     DWORD_PTR allowed = 0, all;
@@ -30,6 +32,12 @@ uint64_t host_thread_time_ns(void)
     FILETIME created, ended, kernel, user;
     GetThreadTimes(GetCurrentThread(), &created, &ended, &kernel, &user);
     return (load_le64(&kernel) + load_le64(&user)) * 100;
+}
+
+bool host_random_bytes(void *to, size_t size, Error *error)
+{
+    return BCryptGenRandom(NULL, to, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG) == 0 ||
+           error_set(error, "Windows gives no random numbers");
 }
 
 static UINT users_code_page;
