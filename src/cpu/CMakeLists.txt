@@ -7,7 +7,7 @@ target_sources(
             threaded/data.c threaded/escape.c threaded/flags.c threaded/flow.c threaded/string.c
             threaded/threaded.c
             timing/bus.c timing/caches.c timing/fetch.c timing/issue.c timing/load_pipe.c timing/sequencer.c
-            timing/memo.c timing/record.c timing/replay.c
+            timing/memo.c timing/record.c timing/replay.c timing/stages.c
             timing/microcode.c timing/pipeline.c timing/port.c timing/rules.c timing/decode_entry.c
             timing/tags.c timing/timing.c timing/x87_timing.c timing/x87_work.c)
 add_subdirectory(x87)

@@ -29,7 +29,8 @@ static bool is_back(const Cpu *cpu, const LoopStart *start)
 static bool may_step(const Cpu *cpu)
 {
     return cpu->idle.watching && cpu->cycles < cpu->cycle_limit && !cpu->devices.queued &&
-           !cpu->halted && !cpu->debug_checks && !cpu->debug_causes && !cpu->timing.memo.full;
+           !cpu->halted && !cpu->debug_checks && !cpu->debug_causes && !cpu->timing.memo.full &&
+           !cpu->observation.watch.watcher.clock;
 }
 
 /* Runs until the CPU is back at `start`, and adds the cost to `iteration`. */

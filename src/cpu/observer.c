@@ -1,5 +1,6 @@
 #include "cpu/inspect.h"
 #include "cpu/interrupt.h"
+#include "cpu/timing/x87_timing.h"
 
 void cpu_observe(Cpu *cpu, CpuObserver observer)
 {
@@ -44,6 +45,22 @@ static void tell(Cpu *cpu, CpuStepKind kind, uint64_t first_cycle, CpuReason rea
     }
     cpu->observation.observer.step(cpu->observation.observer.user, step);
     step->port = CPU_NO_PORT;
+    step->x87_wait = step->leads_x87 = 0;
+}
+
+/* The cycle in which the x87 finishes what it has been given. */
+static uint64_t x87_done_cycle(const Cpu *cpu)
+{
+    return cpu->cycles + (uint64_t)MAX(x87_timing_done(cpu_memo_state(&cpu->timing.memo)), 0);
+}
+
+static void note_x87_work(Cpu *cpu, uint64_t first_cycle, uint64_t done_before)
+{
+    CpuStep *step = &cpu->observation.step;
+    uint64_t earlier_done = MAX(done_before, cpu->cycles);
+    step->x87_wait =
+        (uint32_t)MIN(cpu_memo_counts(&cpu->timing.memo)[REASON_X87], done_before - first_cycle);
+    step->leads_x87 = x87_done_cycle(cpu) > earlier_done + (earlier_done - cpu->cycles);
 }
 
 static int vector_of(const Cpu *cpu, const Insn *insn)
@@ -61,8 +78,11 @@ void cpu_observe_insn(Cpu *cpu, const Insn *insn)
 {
     CpuStep *step = &cpu->observation.step;
     uint64_t first_cycle = cpu->cycles;
+    uint64_t x87_done = x87_done_cycle(cpu);
     note_accesses(step, &cpu->trace);
     cpu_timing_charge_one(cpu, insn);
+    if (cpu->config.timing == TIMING_EXACT)
+        note_x87_work(cpu, first_cycle, x87_done);
     step->op = insn->op;
     step->vector = vector_of(cpu, insn);
     tell(cpu, CPU_STEP_INSN, first_cycle, REASON_EXECUTING);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cpu/exec_trace.h"
-#include "cpu/timing/counters.h"
+#include "cpu/stages.h"
 
 typedef enum {
     CPU_STEP_INSN,    /* an instruction, or one element of a REP */
@@ -45,6 +45,8 @@ typedef struct CpuStep {
     const CpuAccess *loads, *stores;
     unsigned load_count, store_count;
     bool miss_pending; /* a load has missed the L1, and the next step does the waiting */
+    uint32_t x87_wait; /* how much of counts[REASON_X87] went to an earlier instruction's work */
+    bool leads_x87;    /* most of the work that the x87 has left is this instruction's */
 } CpuStep;
 
 /* It changes nothing in a run, and must not run the CPU. A loaded state has no observer. */
@@ -63,6 +65,7 @@ const char *cpu_reason_name(CpuReason reason);
 typedef struct Observation {
     CpuObserver observer;
     CpuStep step;
+    CpuClockWatch watch;
 } Observation;
 
 void cpu_observe_position(Cpu *cpu, const Insn *insn);

@@ -6,8 +6,8 @@ target_sources(libz486xl PRIVATE
     stepping/motion.c stepping/scanner.c
     symbols/call_stack.c symbols/placement.c symbols/program.c symbols/read_coff.c
     symbols/read_elf.c symbols/read_text.c symbols/symbols.c
-    views/backtrace.c views/code.c views/devices.c views/disassembly.c views/pixel.c
-    views/show.c views/why.c)
+    views/backtrace.c views/code.c views/cpu_stages.c views/devices.c views/disassembly.c
+    views/pixel.c views/show.c views/why.c)
 use_optional(libz486xl LIBDW WITH symbols/read_dwarf.c WITHOUT symbols/no_dwarf.c)
 if(TARGET PkgConfig::LIBDW)
     target_link_libraries(libz486xl PRIVATE elf)

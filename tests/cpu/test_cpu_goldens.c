@@ -2,8 +2,10 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "base/alloc.h"
+#include "cpu/stages.h"
 #include "cpu/timing/rules.h"
 #include "machine/machine.h"
 #include "support/test.h"
@@ -62,7 +64,8 @@ static Config config_with(CpuProfile profile, const char *setting)
     return config;
 }
 
-static void run_rom(Folder folder, const char *rom, Config config, RomOutput *output)
+static void watch_rom(Folder folder, const char *rom, Config config, RomOutput *output,
+                      CpuClockWatcher watcher)
 {
     char *path = alloc_printf("%s/%s.bin", folder.roms, rom);
     set_option(&config, "bios", path);
@@ -73,8 +76,14 @@ static void run_rom(Folder folder, const char *rom, Config config, RomOutput *ou
         fail_msg("%s", error.message);
     *output = (RomOutput){0};
     machine_set_taps(machine, (MachineTaps){.ports = {output, record_write}});
+    cpu_watch_clocks(machine_cpu(machine), watcher);
     z486xl_machine_run(machine, MOST_CLOCKS, true);
     z486xl_machine_destroy(machine);
+}
+
+static void run_rom(Folder folder, const char *rom, Config config, RomOutput *output)
+{
+    watch_rom(folder, rom, config, output, (CpuClockWatcher){0});
 }
 
 /* Returns the rows after the heading. */
@@ -210,6 +219,56 @@ static void the_second_read_can_be_turned_off(UNUSED void **unused)
     assert_true(without.markers[without.marker_count - 1] < with.markers[with.marker_count - 1]);
 }
 
+typedef struct IssueLog {
+    gzFile file;
+    const RomOutput *unwatched;
+    Clock next; /* in which the logged instruction enters the execute stage */
+    uint32_t linear;
+    unsigned checked;
+} IssueLog;
+
+static void read_issue(IssueLog *log)
+{
+    char line[80];
+    unsigned marker, clock;
+    bool more = gzgets(log->file, line, sizeof line) &&
+                sscanf(line, "%u %u %x", &marker, &clock, &log->linear) == 3;
+    log->next = more ? log->unwatched->markers[marker] + clock : CLOCK_NEVER;
+}
+
+/* The log gives the clock edge that ends the issue. */
+static void check_issue(void *user, const CpuClock *clock)
+{
+    IssueLog *log = user;
+    if (clock->clock + 1 != log->next)
+        return;
+    assert_true(clock->issues && clock->stages[CPU_STAGE_D2].holds);
+    assert_int_equal(clock->stages[CPU_STAGE_D2].linear, log->linear);
+    log->checked++;
+    read_issue(log);
+}
+
+static void the_stages_issue_as_the_rtl_does(UNUSED void **unused)
+{
+    static const char *const roms[] = {"p32_interlock", "p32_pairs", "r16_branch", "p32_x87"};
+    Path folder = goldens_path("cpu/roms");
+    for (size_t i = 0; i < COUNT_OF(roms); i++) {
+        RomOutput unwatched, watched;
+        Config config = config_with(CPU_PROFILE_XL, NULL);
+        char *name = alloc_printf("cpu/logs_xl/%s.tsv.gz", roms[i]);
+        IssueLog log = {.file = gzopen(goldens_path(name).text, "r"), .unwatched = &unwatched};
+        free(name);
+        run_rom((Folder){.roms = folder.text}, roms[i], config, &unwatched);
+        read_issue(&log); /* the heading */
+        read_issue(&log);
+        watch_rom((Folder){.roms = folder.text}, roms[i], config, &watched,
+                  (CpuClockWatcher){&log, check_issue});
+        gzclose(log.file);
+        assert_true(log.checked > 0 && log.next == CLOCK_NEVER);
+        assert_memory_equal(&watched, &unwatched, sizeof watched);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +276,7 @@ int main(void)
         cmocka_unit_test(the_outside_roms_match_the_rtl),
         cmocka_unit_test(our_own_roms_need_every_rule),
         cmocka_unit_test(the_second_read_can_be_turned_off),
+        cmocka_unit_test(the_stages_issue_as_the_rtl_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

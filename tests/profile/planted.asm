@@ -150,6 +150,22 @@ flipping:   mov dx, 0x3CE
             out dx, ax
             jmp .frame
 
+; The FXCH waits for the FSIN.
+sine:       fninit
+            fld1
+            fld1
+            fsin
+            fxch
+            ret
+
+; The load waits for its address.
+            align 16
+dependent:  inc ecx
+            inc edx
+            mov ebx, 0x1000
+            mov eax, [ebx]
+            ret
+
 halting:    hlt
 
 ending:     call missing

@@ -152,6 +152,26 @@ static void the_hottest_address_is_the_load_that_misses(UNUSED void **state)
     json_decref(report);
 }
 
+static void a_wait_for_the_x87_goes_to_the_instruction_that_it_works_on(UNUSED void **state)
+{
+    plant("sine");
+    json_t *report = reported("profile" PLANTED "--stop-after 1ms");
+    const char *hottest = text_at(report, "total/addresses/0/instruction");
+    assert_true(strstr(hottest, "fsin") || strstr(hottest, "D9FE"));
+    json_decref(report);
+}
+
+static void the_debugger_shows_the_stages_and_the_awaited_register(UNUSED void **state)
+{
+    plant("dependent");
+    write_text("look.txt", "step 100us\nstep stall interlock\nwhy cpu\nstep\nshow pipeline\n");
+    Run run = shell("z486xl debug --headless" PLANTED "--script look.txt | tr -s ' \\n' ' '");
+    assert_contains(run.out, "It waits for ebx, from 0008:000F");
+    assert_contains(run.out, " d2 issuing 0008:000F");
+    assert_contains(run.out, "! execute interlock 0008:000F");
+    assert_contains(run.out, " x87 idle");
+}
+
 static void a_routine_is_what_runs_on_from_a_call(UNUSED void **state)
 {
     /* `flooding` spends its time in the code before it, which it jumps to. */
@@ -302,6 +322,8 @@ int main(void)
         cmocka_unit_test(planted_bottlenecks_in_a_trace_get_their_verdicts),
         cmocka_unit_test(clocks_by_reason_equal_the_counters),
         cmocka_unit_test(the_hottest_address_is_the_load_that_misses),
+        cmocka_unit_test(a_wait_for_the_x87_goes_to_the_instruction_that_it_works_on),
+        cmocka_unit_test(the_debugger_shows_the_stages_and_the_awaited_register),
         cmocka_unit_test(a_routine_is_what_runs_on_from_a_call),
         cmocka_unit_test(a_triangles_clocks_are_those_of_the_event_log),
         cmocka_unit_test(the_debugger_takes_a_profiles_clocks_triangles_and_names),

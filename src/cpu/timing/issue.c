@@ -45,6 +45,17 @@ static DecodeTimes next_decoding(const PipelineSim *sim)
                        pipeline->at.decoded, pipeline->at.issued, pipeline->at.issued_before);
 }
 
+RelativeClock cpu_leaves_d1(const PipelineSim *sim, unsigned ahead)
+{
+    const DecodeEntry *next = &sim->upcoming[sim->next_upcoming];
+    RelativeClock decoded = next_decoding(sim).decoded;
+    if (!ahead)
+        return decoded;
+    return decoding_of(sim, next + 1, sim->pipeline.fetcher.next_insn + next->length, decoded,
+                       NEVER, sim->pipeline.at.issued)
+        .decoded;
+}
+
 /* The decoder holds two instructions, and takes a third in the clock in which the first issues. */
 bool cpu_jump_is_decoded(const PipelineSim *sim)
 {

@@ -35,6 +35,8 @@ uint32_t cpu_probe_access(PipelineSim *sim, ProbeKind kind, uint32_t flags)
 /* Each unit acts on what the others were doing when the clock began, hence the order. */
 void cpu_pipeline_tick(PipelineSim *sim)
 {
+    if (UNLIKELY(sim->watched))
+        cpu_tell_stages(sim);
     bool l1_open = cpu_l1_is_open(sim);
     cpu_load_pipe_advance(sim);
     cpu_fetch_look_up(sim);

@@ -170,6 +170,7 @@ typedef struct PipelineSim {
     uint8_t late_at_decision, shifts_at_decision;
 
     Cpu *cpu; /* NULL for a look ahead, which touches no cache and takes every probe for a hit */
+    bool watched; /* each clock is told to cpu_tell_stages() */
     RtlRules rules;
     const CpuParams *params;
     Probe *probes;
@@ -213,6 +214,11 @@ bool cpu_chains(const PipelineSim *sim, const DecodeEntry *next);
 void cpu_age_results(Hazards *hazards);
 void cpu_complete_issue(PipelineSim *sim);
 bool cpu_jump_is_decoded(const PipelineSim *sim);
+/* When the next instruction to issue leaves D1, or with `ahead` 1, the one after it. */
+RelativeClock cpu_leaves_d1(const PipelineSim *sim, unsigned ahead);
+
+/* stages.c */
+void cpu_tell_stages(const PipelineSim *sim);
 
 /* load_pipe.c */
 bool cpu_load_pipe_admits(const PipelineSim *sim, const DecodeEntry *entry);

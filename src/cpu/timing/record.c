@@ -12,6 +12,7 @@ static void begin_simulation(PipelineSim *sim, Cpu *cpu, unsigned known_results)
 {
     *sim = (PipelineSim){.pipeline = *cpu_memo_state(&cpu->timing.memo),
                          .cpu = cpu,
+                         .watched = cpu->observation.watch.watcher.clock != NULL,
                          .rules = cpu->timing.rules,
                          .params = &cpu->config.params,
                          .probes = cpu->timing.memo.tables->probes,
@@ -30,7 +31,7 @@ static bool end_simulation(Cpu *cpu, const PipelineSim *sim)
     /* The run loop empties a full memo, between blocks. */
     if (!cpu_memo_has_room(memo))
         memo->full = cpu->exit_block = true;
-    if (memo->full || cpu->config.plain) {
+    if (memo->full || cpu->config.plain || sim->watched) {
         *cpu_memo_edit_state(memo) = sim->pipeline;
         return false;
     }

@@ -357,3 +357,8 @@ X87Cost x87_timing_cost(const Insn *insn, unsigned mode)
                          : held + MAX(busy, OVERLAP_CLK) - OVERLAP_CLK,
                      longest.clocks + longest.slack + occupancy(command, worst), longest.accesses};
 }
+
+RelativeClock x87_timing_done(const CpuPipeline *pipeline)
+{
+    return MAX(pipeline->at.x87_free, pipeline->at.x87_busy_until);
+}

@@ -26,3 +26,6 @@ X87Cost x87_timing_cost(const Insn *insn, unsigned mode);
 
 /* The longest that the x87 can still be busy when a block begins: FPATAN, and FDIV in the queue. */
 enum { X87_LONGEST_CLK = 3120 };
+
+/* When the x87 finishes what it has been given. */
+RelativeClock x87_timing_done(const CpuPipeline *pipeline);

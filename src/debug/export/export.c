@@ -39,9 +39,16 @@ static void on_span(void *user, const ProfileSpan *span)
     export->now += cut.clocks;
 }
 
+static bool on_cpu_clock(void *user, const CpuClock *clock)
+{
+    Export *export = user;
+    export->format->on_cpu_clock(export, clock);
+    return !export->was_cut;
+}
+
 SpanListener export_listener(Export *export)
 {
-    return (SpanListener){export, on_span};
+    return (SpanListener){export, on_span, export->format->on_cpu_clock ? on_cpu_clock : NULL};
 }
 
 bool export_close(Export *export, bool keep, Error *error)

@@ -14,7 +14,8 @@ typedef struct ExportFormat {
     void (*end)(Export *export);
     void (*frame_ended)(Export *export, const ProfileFrame *frame); /* may be NULL */
     void (*routine_ended)(Export *export, const CodeSite *routine, Clock began,
-                          Clock ended); /* too */
+                          Clock ended);                          /* too */
+    void (*on_cpu_clock)(Export *export, const CpuClock *clock); /* too; ahead of the spans */
     uint32_t start_events; /* its length counts from the first of these events; 0 for none */
 } ExportFormat;
 

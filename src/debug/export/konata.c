@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "debug/export/export.h"
+#include "debug/views/cpu_stages.h"
 
 typedef struct Kanata {
     Export export;
@@ -60,52 +61,119 @@ static const char *const stall_names[REASON_COUNT] = {
     [REASON_VOODOO_READ] = "Rd", [REASON_HALTED] = "Hlt",
 };
 
+/* Enough for a slice of the collector's, and the longest instruction that can begin in it. */
+enum { MOST_CLOCKS_AHEAD = 1 << 16 };
+
+typedef struct StageRow {
+    bool held;
+    uint32_t linear;
+    uint64_t row;
+} StageRow;
+
 typedef struct CpuLog {
     Kanata log;
-    CpuReason reason;
-    uint32_t linear;
+    StageRow d1, d2, execute;
+    bool issued;       /* in the clock before */
+    CpuReason stall;   /* that is marked on the executing row */
+    size_t first, end; /* the clocks that the spans have yet to reach */
+    CpuClock ahead[MOST_CLOCKS_AHEAD];
 } CpuLog;
 
-static void end_instruction(Export *export)
+static void mark_stall(CpuLog *cpu, CpuReason reason)
 {
-    Kanata *log = (Kanata *)export;
-    move_to(log, export->now);
-    if (log->rows)
-        end_row(log, log->rows - 1, false);
+    if (!cpu->execute.held || reason == cpu->stall)
+        return;
+    if (cpu->stall != REASON_EXECUTING)
+        mark_stage(&cpu->log, 'E', cpu->execute.row, 1, stall_names[cpu->stall]);
+    if (reason != REASON_EXECUTING)
+        start_stall(&cpu->log, cpu->execute.row, 1, stall_names[reason], cpu_reason_name(reason));
+    cpu->stall = reason;
+}
+
+static void empty_stage(CpuLog *cpu, StageRow *stage)
+{
+    if (stage == &cpu->execute)
+        mark_stall(cpu, REASON_EXECUTING);
+    if (stage->held)
+        end_row(&cpu->log, stage->row, stage != &cpu->execute);
+    stage->held = false;
+}
+
+static void move_row(CpuLog *cpu, StageRow *from, StageRow *to, const char *name)
+{
+    *to = *from;
+    from->held = false;
+    mark_stage(&cpu->log, 'S', to->row, 0, name);
+}
+
+static StageRow start_instruction(Kanata *log, const CpuClock *clock, uint32_t linear)
+{
+    Disassembly code = debug_disassemble(log->export.target, view_stage_place(clock, linear));
+    uint64_t row = start_row(log);
+    PUT(&log->export, "L\t%" PRIu64 "\t0\t%s  %s\n", row, code.address.text, code.text.text);
+    return (StageRow){true, linear, row};
+}
+
+/* An instruction that leaves D1 or D2 other than forwards has been flushed. */
+static void follow_decoder(CpuLog *cpu, const CpuClock *clock, CpuStage which)
+{
+    const CpuStageState *state = &clock->stages[which];
+    StageRow *stage = which == CPU_STAGE_D1 ? &cpu->d1 : &cpu->d2;
+    if (state->holds && stage->held && stage->linear == state->linear)
+        return;
+    empty_stage(cpu, stage);
+    if (!state->holds)
+        return;
+    bool from_d1 = cpu->d1.held && cpu->d1.linear == state->linear;
+    StageRow fresh = from_d1 ? cpu->d1 : start_instruction(&cpu->log, clock, state->linear);
+    move_row(cpu, from_d1 ? &cpu->d1 : &fresh, stage, which == CPU_STAGE_D1 ? "D1" : "D2");
+}
+
+static void log_clock(CpuLog *cpu, const CpuClock *clock)
+{
+    move_to(&cpu->log, clock->clock);
+    if (cpu->issued) {
+        empty_stage(cpu, &cpu->execute);
+        move_row(cpu, &cpu->d2, &cpu->execute, "X");
+    }
+    follow_decoder(cpu, clock, CPU_STAGE_D2);
+    follow_decoder(cpu, clock, CPU_STAGE_D1);
+    mark_stall(cpu, clock->reason);
+    cpu->issued = clock->issues && cpu->d2.held;
+}
+
+static void keep_clock(Export *export, const CpuClock *clock)
+{
+    CpuLog *cpu = (CpuLog *)export;
+    if (cpu->end - cpu->first < MOST_CLOCKS_AHEAD)
+        cpu->ahead[cpu->end++ % MOST_CLOCKS_AHEAD] = *clock;
 }
 
 static void on_cpu_span(Export *export, const ProfileSpan *span)
 {
-    CpuLog *cpu_log = (CpuLog *)export;
-    Kanata *log = &cpu_log->log;
-    const CpuSpan *cpu = span->cpu;
-    /* An instruction that reads the Voodoo waits first, and begins once it has its answer. */
-    bool begins = span->step_begins && cpu->kind != CPU_STEP_WAIT &&
-                  (cpu_log->reason != REASON_VOODOO_READ || cpu->kind == CPU_STEP_HANDLER);
-    bool is_new = !log->rows || begins || cpu->place.linear != cpu_log->linear;
-    if (!span->clocks || (!is_new && cpu->reason == cpu_log->reason))
-        return;
-    if (is_new) {
-        end_instruction(export);
-        Disassembly code = debug_disassemble(export->target, cpu->place);
-        if (cpu->kind == CPU_STEP_HANDLER)
-            code.text = phrase("(into the handler of vector %02Xh)", cpu->vector);
-        else if (!log->rows && !span->step_begins)
-            code.text = phrase("(the end of what was under way)");
-        uint64_t row = start_row(log);
-        PUT(export, "L\t%" PRIu64 "\t0\t%s  %s\n", row, code.address.text, code.text.text);
+    CpuLog *cpu = (CpuLog *)export;
+    for (; cpu->first < cpu->end; cpu->first++) {
+        const CpuClock *clock = &cpu->ahead[cpu->first % MOST_CLOCKS_AHEAD];
+        if (clock->clock >= span->clock + span->clocks)
+            break;
+        log_clock(cpu, clock);
     }
-    move_to(log, span->clock);
-    cpu_log->reason = cpu->reason;
-    cpu_log->linear = cpu->place.linear;
-    if (cpu->reason == REASON_EXECUTING)
-        mark_stage(log, 'S', log->rows - 1, 0, "X");
-    else
-        start_stall(log, log->rows - 1, 0, stall_names[cpu->reason], cpu_reason_name(cpu->reason));
 }
 
-const ExportFormat export_konata_cpu = {
-    .bytes = sizeof(CpuLog), .begin = begin, .on_span = on_cpu_span, .end = end_instruction};
+static void end_instructions(Export *export)
+{
+    CpuLog *cpu = (CpuLog *)export;
+    move_to(&cpu->log, export->now);
+    empty_stage(cpu, &cpu->execute);
+    empty_stage(cpu, &cpu->d2);
+    empty_stage(cpu, &cpu->d1);
+}
+
+const ExportFormat export_konata_cpu = {.bytes = sizeof(CpuLog),
+                                        .begin = begin,
+                                        .on_span = on_cpu_span,
+                                        .end = end_instructions,
+                                        .on_cpu_clock = keep_clock};
 
 /* The Voodoo's streamed pixels. Rows are numbered as the pixels are, from the first one issued. */
 

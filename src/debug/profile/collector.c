@@ -121,6 +121,7 @@ static void on_step(void *user, const CpuStep *step)
                   .counts = is_insn && !step->unfinished,
                   .transfer = same_place ? TRANSFER_NONE : collector->transfer,
                   .depth = same_place ? collector->step.depth : (uint8_t)collector->calls.depth,
+                  .leads_x87 = step->leads_x87,
                   .port = step->port};
     if (step->kind != CPU_STEP_WAIT)
         follow_calls(collector, step);
@@ -134,12 +135,36 @@ static void on_step(void *user, const CpuStep *step)
     if (collector->miss_pending)
         clock = add_load_wait(collector, clock, counts);
     collector->miss_pending = step->miss_pending;
+    collector->step.x87_wait = true;
+    add_span(collector, clock += step->x87_wait, REASON_X87);
+    collector->step.x87_wait = false;
+    counts[REASON_X87] -= step->x87_wait;
     if (counts[REASON_EXECUTING] != step->clocks)
         for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
             if (counts[reason])
                 add_span(collector, clock += counts[reason], reason);
     add_span(collector, end,
              step->kind == CPU_STEP_WAIT ? collector->step.reason : REASON_EXECUTING);
+}
+
+static void on_cpu_clock(void *user, const CpuClock *clock)
+{
+    SpanCollector *collector = user;
+    for (size_t i = 0; i < collector->listener_count; i++) {
+        SpanListener *listener = &collector->listeners[i];
+        if (listener->on_cpu_clock && !listener->on_cpu_clock(listener->user, clock))
+            listener->on_cpu_clock = NULL;
+    }
+}
+
+static void watch_cpu(SpanCollector *collector, bool on)
+{
+    bool wanted = false;
+    for (size_t i = 0; i < collector->listener_count; i++)
+        wanted |= on && collector->listeners[i].on_cpu_clock;
+    if (target_cpu(collector->target))
+        cpu_watch_clocks(target_cpu(collector->target),
+                         (CpuClockWatcher){collector, wanted ? on_cpu_clock : NULL});
 }
 
 /* A reset replaces the CPU and the Voodoo, so this is repeated after every slice. */
@@ -150,6 +175,7 @@ static void observe(SpanCollector *collector, bool on)
     sst_observe_intervals(sst, (SstIntervalObserver){collector, on ? on_interval : NULL});
     if (target_cpu(collector->target))
         cpu_observe(target_cpu(collector->target), (CpuObserver){collector, on ? on_step : NULL});
+    watch_cpu(collector, on);
 }
 
 SpanCollector *profile_collector_open(Target *target)
@@ -183,6 +209,7 @@ const CallStack *profile_collector_calls(const SpanCollector *collector)
 void profile_collector_add_listener(SpanCollector *collector, SpanListener listener)
 {
     collector->listeners[collector->listener_count++] = listener;
+    watch_cpu(collector, true);
 }
 
 /* An input ends a slice, since the reset button takes the Voodoo and its observer away. */

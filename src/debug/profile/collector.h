@@ -13,6 +13,8 @@ typedef struct SpanListener {
     void *user;
     void (*on_span)(void *user,
                     const ProfileSpan *span); /* between runs, so it may look at the target */
+    /* May be NULL. It is called as the CPU runs, ahead of the spans, until it returns false. */
+    bool (*on_cpu_clock)(void *user, const CpuClock *clock);
 } SpanListener;
 
 typedef struct SpanCollector SpanCollector;

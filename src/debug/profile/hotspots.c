@@ -22,8 +22,10 @@ struct Hotspots {
     uint32_t count, touched_count;
     uint32_t current;                    /* the latest span's site */
     uint32_t charged_site, charged_node; /* lag behind it while a span waits for an earlier load */
-    uint32_t slots[1 << SLOT_BITS];      /* sites, hashed by linear address */
-    uint32_t touched[MOST_SITES];        /* in this frame */
+    uint32_t x87_site, x87_node;         /* whose work the x87 is doing */
+    bool has_x87_site;
+    uint32_t slots[1 << SLOT_BITS]; /* sites, hashed by linear address */
+    uint32_t touched[MOST_SITES];   /* in this frame */
     CodeSite sites[MOST_SITES];
 };
 
@@ -171,9 +173,17 @@ void hotspots_add(Hotspots *hotspots, const ProfileSpan *span)
         follow_step(hotspots, span);
         hotspots->sites[hotspots->current].executions += span->step_begins && cpu->counts;
     }
-    if (!cpu->load_wait) {
+    if (cpu->x87_wait && hotspots->has_x87_site) {
+        hotspots->charged_site = hotspots->x87_site;
+        hotspots->charged_node = hotspots->x87_node;
+    } else if (!cpu->load_wait) {
         hotspots->charged_site = hotspots->current;
         hotspots->charged_node = innermost_node(hotspots);
+    }
+    if (cpu->leads_x87 && !cpu->x87_wait && !cpu->load_wait) {
+        hotspots->x87_site = hotspots->charged_site;
+        hotspots->x87_node = hotspots->charged_node;
+        hotspots->has_x87_site = true;
     }
     CodeSite *site = &hotspots->sites[hotspots->charged_site];
     if (!site->frame_clocks)

@@ -228,7 +228,7 @@ static void on_span(void *user, const ProfileSpan *span)
 
 SpanListener profiler_listener(Profiler *profiler)
 {
-    return (SpanListener){profiler, on_span};
+    return (SpanListener){profiler, on_span, NULL};
 }
 
 void profiler_finish(Profiler *profiler)

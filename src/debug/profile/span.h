@@ -38,6 +38,8 @@ typedef struct CpuSpan {
     uint8_t transfer; /* the ControlTransfer that led to its step */
     uint8_t depth;    /* of the call stack */
     bool load_wait;   /* it waits for the load of the step before */
+    bool x87_wait;    /* it waits for the x87 to do the work of the last step that `leads_x87` */
+    bool leads_x87;
     int port;
 } CpuSpan;
 

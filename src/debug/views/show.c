@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "debug/symbols/symbols.h"
+#include "debug/views/cpu_stages.h"
 #include "debug/views/devices.h"
 #include "debug/views/disassembly.h"
 #include "debug/views/pixel.h"
@@ -27,6 +28,8 @@ static void show_pipeline(Debugger *debugger, FILE *out)
             "HOLDS");
     if (target->machine)
         show_cpu_stage(debugger, out);
+    if (target->machine && machine_config(target->machine)->timing == TIMING_EXACT)
+        view_cpu_stages(debugger, out);
     sst_show_pipeline(target_sst(target), out);
 }
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "debug/views/disassembly.h"
+#include "debug/views/cpu_stages.h"
 
 typedef struct WhyContext {
     Debugger *debugger;
@@ -213,6 +213,8 @@ static CpuReason explain_cpu(Debugger *debugger, const Paragraphs *out)
         prose(why.out, "cpu", "It has begun no instruction lately.");
     if (activity.reason != REASON_EXECUTING)
         explain_reason(&why, activity.reason);
+    if (activity.reason == REASON_INTERLOCK)
+        view_interlock(debugger, step->clock, why.out);
     return activity.reason;
 }
 
