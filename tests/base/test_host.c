@@ -117,6 +117,16 @@ static void a_text_stream_collects_what_is_printed(UNUSED void **state)
     free(stream.text);
 }
 
+static void wildcards_are_those_of_a_shell(UNUSED void **state)
+{
+    assert_true(host_name_matches("pic.master.IRR", "pic.*.i[rsm]r"));
+    assert_false(host_name_matches("pic.master.ixr", "pic.*.i[rsm]r"));
+    assert_true(host_name_matches("a.b.exe", "*.E?E*"));
+    assert_false(host_name_matches("a.exe.b", "*.exe"));
+    assert_true(host_name_matches("d[", "[!a-c]["));
+    assert_false(host_name_matches("b", "[!a-c]"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +136,7 @@ int main(void)
         cmocka_unit_test(a_file_reaches_past_4_gib),
         cmocka_unit_test(an_output_is_checked_before_it_is_written),
         cmocka_unit_test(a_text_stream_collects_what_is_printed),
+        cmocka_unit_test(wildcards_are_those_of_a_shell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@ set(parts file.c folders.c library.c pages.c paths.c process.c signals.c socket.
 if(WIN32)
     list(TRANSFORM parts PREPEND windows/)
     target_sources(libz486xl PRIVATE ${parts} libc.c windows/errors.c windows/input.c windows/libc.c)
-    target_link_libraries(libz486xl PRIVATE bcrypt iphlpapi shlwapi ws2_32)
+    target_link_libraries(libz486xl PRIVATE bcrypt iphlpapi ws2_32)
     return()
 endif()
 

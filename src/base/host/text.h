@@ -12,7 +12,7 @@ ptrdiff_t host_from_utf16(const uint16_t *units, size_t count, char *text, size_
 /* While on, the C library and others take this thread's multibyte text for UTF-8. */
 void host_use_utf8(bool on);
 
-/* With the host's wildcards, in any letter case. */
+/* With the wildcards *, ? and [set], in any letter case. */
 bool host_name_matches(const char *name, const char *pattern);
 
 /* A stream that collects what is written to it. It must not move while it is open. */

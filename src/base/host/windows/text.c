@@ -1,12 +1,11 @@
 #include "base/host/text.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <io.h>
 
 #include "base/alloc.h"
 #include "base/host/windows/errors.h"
-
-#include <shlwapi.h> /* needs windows.h */
 
 ptrdiff_t host_to_utf16(const char *text, uint16_t *units, size_t room)
 {
@@ -27,9 +26,43 @@ void host_use_utf8(UNUSED bool on)
 {
 }
 
+/* If the pattern's first item takes this byte, returns the rest of the pattern. */
+static const char *take_item(const char *pattern, int c)
+{
+    bool negated = *pattern == '[' && pattern[1] == '!';
+    const char *set = pattern + 1 + negated;
+    const char *end = *pattern == '[' && *set ? strchr(set + 1, ']') : NULL;
+    if (!end)
+        return *pattern == '?' || tolower((uint8_t)*pattern) == c ? pattern + 1 : NULL;
+    bool found = false;
+    for (; set < end; set++) {
+        int low = tolower((uint8_t)*set);
+        set += set[1] == '-' && set + 2 < end ? 2 : 0;
+        found |= low <= c && c <= tolower((uint8_t)*set);
+    }
+    return found != negated ? end + 1 : NULL;
+}
+
+/* Windows's own PathMatchSpec() knows no sets. */
 bool host_name_matches(const char *name, const char *pattern)
 {
-    return PathMatchSpecA(name, pattern);
+    const char *after_star = NULL, *star_end = name;
+    while (*name) {
+        const char *rest = take_item(pattern, tolower((uint8_t)*name));
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = name;
+        } else if (rest) {
+            pattern = rest;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
 }
 
 /* There are no streams in memory, but a temporary file stays in the cache, and goes when closed. */
