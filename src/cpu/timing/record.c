@@ -115,9 +115,9 @@ static void append_path(Memo *memo, const PipelineSim *sim, unsigned depth, bool
     PathNode *node = cpu_memo_allocate(memo, (sim->probe_count - depth + 1) * sizeof *node);
     for (const Probe *probe = sim->probes + depth; depth < sim->probe_count; probe++, depth++)
         *node++ = (PathNode){.probe = {node_kind_of(probe, paged, sim->rules), probe->kind, depth,
-                                       probe->argument, probe->result}};
+                                       probe->argument, probe->result, .alternative = 0}};
     *node = (PathNode){.end = {NODE_END, next_insn, cpu_memo_intern_counts(memo, sim->counts),
-                               sim->elapsed, memo->state}};
+                               sim->elapsed, memo->state, .next_tree = 0}};
 }
 
 /* The path that is appended next becomes the last alternative of the fork's probe. */

@@ -42,7 +42,9 @@ bool draw_same_modes(const Registers *a, const Registers *b)
     enum { FIRST = REG_FBZ_COLOR_PATH };
     return memcmp(&a->word[FIRST], &b->word[FIRST], (REG_NCC_TABLE - FIRST) * sizeof *a->word) ==
                0 &&
-           memcmp(&a->straps, &b->straps, sizeof a->straps) == 0;
+           a->straps.fixes == b->straps.fixes &&
+           a->straps.fbi_missing_bytes == b->straps.fbi_missing_bytes &&
+           a->straps.tmu_missing_bytes == b->straps.tmu_missing_bytes;
 }
 
 void draw_set_triangle(Draw *draw, const DrawState *state, const Registers *registers,
