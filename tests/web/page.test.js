@@ -48,7 +48,7 @@ test("the tutorial's story ends as it does at the prompt", async (t) => {
 
   const printed = await atPrompt(user, CAVE, "show pipeline", "why", "show cpu");
   assertHolds(printed, `Clock ${stall}: walker stalls`);
-  const stages = await page.locator(".box:has(.state):not(#box-cpu)").all();
+  const stages = await page.locator(".box:has(> .state):not(#box-cpu)").all();
   assert.ok(stages.length >= 11);
   for (const box of stages) {
     const [name, level, state, holds] = await box
@@ -56,6 +56,10 @@ test("the tutorial's story ends as it does at the prompt", async (t) => {
       .allTextContents();
     assertHolds(printed.replace(/ [#.]{8}/g, ""), `${name} ${state} ${level} ${holds}`);
   }
+  const parts = await page.locator(".part").all();
+  assert.equal(parts.length, 7);
+  for (const part of parts)
+    assertHolds(printed, (await part.locator("b, .state").allTextContents()).join(" "));
   assertHolds(printed, (await page.locator("#why h3, #why p").allTextContents()).join(" "));
   assert.equal(await page.getAttribute("#box-walker", "data-link"), "1");
   assert.equal(await page.getAttribute("#box-join", "data-link"), "2");

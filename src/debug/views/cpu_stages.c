@@ -75,15 +75,25 @@ static Phrase contents_of(const Target *target, const CpuClock *clock, CpuStage 
                                     : name_instruction(target, clock, state->linear);
 }
 
-void view_cpu_stages(Debugger *debugger, FILE *out)
+void view_cpu_stage_rows(Debugger *debugger, CpuStageRow rows[CPU_STAGES])
 {
     PastClocks past = history_cpu_clocks(debugger);
     for (CpuStage stage = 0; stage < CPU_STAGES; stage++) {
         CpuStageState state =
             past.has_latest ? past.latest.stages[stage] : (CpuStageState){.state = "idle"};
-        Phrase holds = contents_of(debugger_target(debugger), &past.latest, stage);
-        fprintf(out, "%c %-13s %-*s%.*s\n", state.stalled ? '!' : ' ', cpu_stage_names[stage],
-                *holds.text ? STATE_COLUMNS : 0, state.state, HOLDS_COLUMNS, holds.text);
+        rows[stage] = (CpuStageRow){state.state, state.stalled,
+                                    contents_of(debugger_target(debugger), &past.latest, stage)};
+    }
+}
+
+void view_cpu_stages(Debugger *debugger, FILE *out)
+{
+    CpuStageRow rows[CPU_STAGES];
+    view_cpu_stage_rows(debugger, rows);
+    for (CpuStage stage = 0; stage < CPU_STAGES; stage++) {
+        const CpuStageRow *row = &rows[stage];
+        fprintf(out, "%c %-13s %-*s%.*s\n", row->stalled ? '!' : ' ', cpu_stage_names[stage],
+                *row->holds.text ? STATE_COLUMNS : 0, row->state, HOLDS_COLUMNS, row->holds.text);
     }
 }
 

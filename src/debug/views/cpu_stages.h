@@ -15,7 +15,14 @@ PastClocks history_cpu_clocks(Debugger *debugger);
 
 CodePlace view_stage_place(const CpuClock *clock, uint32_t linear);
 
-/* Rows for `show pipeline`. */
+typedef struct CpuStageRow {
+    const char *state;
+    bool stalled;
+    Phrase holds;
+} CpuStageRow;
+
+/* The rows of `show pipeline`, as data and as text. */
+void view_cpu_stage_rows(Debugger *debugger, CpuStageRow rows[CPU_STAGES]);
 void view_cpu_stages(Debugger *debugger, FILE *out);
 
 /* For `why`: the register that was waited for since that clock, and its producer, if any. */

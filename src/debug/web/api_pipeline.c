@@ -1,4 +1,5 @@
 /* What `show pipeline`, `show rob` and `why` print, as data. */
+#include "debug/views/cpu_stages.h"
 #include "debug/views/why.h"
 #include "debug/web/api.h"
 
@@ -10,12 +11,24 @@ static json_t *stage_json(const char *name, const char *state, bool stalled,
                      web_json_text(holds->what.text));
 }
 
-static void add_cpu_stages(Debugger *debugger, json_t *stages)
+static void add_cpu(Debugger *debugger, json_t *stages)
 {
     CpuActivity activity = view_cpu_activity(debugger);
     bool stalled = activity.reason != REASON_EXECUTING && activity.reason != REASON_HALTED;
     json_array_append_new(stages, stage_json("cpu", cpu_reason_name(activity.reason), stalled,
                                              &(SstOccupancy){.what = activity.name}));
+}
+
+static json_t *list_cpu_stages(Debugger *debugger)
+{
+    CpuStageRow rows[CPU_STAGES];
+    view_cpu_stage_rows(debugger, rows);
+    json_t *list = json_array();
+    for (CpuStage stage = 0; stage < CPU_STAGES; stage++)
+        json_array_append_new(list, stage_json(cpu_stage_names[stage], rows[stage].state,
+                                               rows[stage].stalled,
+                                               &(SstOccupancy){.what = rows[stage].holds}));
+    return list;
 }
 
 static json_t *list_rob(const Sst *sst)
@@ -48,15 +61,17 @@ json_t *api_pipeline(ApiCall *call)
     bool exact = sst_timing(sst) == TIMING_EXACT;
     json_t *stages = json_array();
     if (call->target->machine)
-        add_cpu_stages(call->debugger, stages);
+        add_cpu(call->debugger, stages);
     for (SstStage stage = 0; stage < (exact ? SST_STAGES : SST_STAGE_WALKER); stage++) {
         SstOccupancy holds = sst_occupancy(sst, stage);
         json_array_append_new(stages, stage_json(sst_stage_name(stage),
                                                  sst_cause_name(sst_stage_cause(sst, stage)),
                                                  sst_is_stall(sst_reason(sst, stage)), &holds));
     }
-    return json_pack("{so so so}", "stages", stages, "rob", exact ? list_rob(sst) : json_array(),
-                     "ports", exact ? list_ports(sst) : json_array());
+    return json_pack(
+        "{so so so so}", "stages", stages, "cpuStages",
+        exact && call->target->machine ? list_cpu_stages(call->debugger) : json_array(), "rob",
+        exact ? list_rob(sst) : json_array(), "ports", exact ? list_ports(sst) : json_array());
 }
 
 static void add_paragraph(void *list, const char *label, const char *text)

@@ -10,7 +10,8 @@
 enum {
     MOST_BUCKETS = 512,
     LONGEST_BUCKET_CLK = 1 << 18,
-    LANES = SST_STAGES + 1, /* the last is PLACE_CPU */
+    FIRST_CPU_STAGE = PLACE_CPU + 1, /* after the Voodoo's stages and the CPU as a whole */
+    LANES = FIRST_CPU_STAGE + CPU_STAGES,
     MOST_REASONS = MAX((int)SST_REASONS, (int)REASON_COUNT),
     LEAD_CLK = 1000,      /* so that the instruction under way at the start is seen to begin */
     LABELLED_CLK = 256,   /* longer buckets leave no room to draw a triangle */
@@ -57,6 +58,30 @@ static void add_span(void *user, const ProfileSpan *span)
     }
 }
 
+/* A stage that is stalled takes the reason that the clock is counted under, unless it has its own.
+ */
+static CpuReason reason_of_stage(const CpuClock *clock, CpuStage stage)
+{
+    const CpuStageState *state = &clock->stages[stage];
+    for (CpuReason reason = 0; reason < REASON_COUNT; reason++)
+        if (strcmp(state->state, cpu_reason_name(reason)) == 0)
+            return reason;
+    if (!state->stalled)
+        return strcmp(state->state, "idle") == 0 ? REASON_HALTED : REASON_EXECUTING;
+    return stage == CPU_STAGE_STORE_QUEUE ? REASON_STORE_QUEUE : clock->reason;
+}
+
+static bool add_cpu_clock(void *user, const CpuClock *clock)
+{
+    Tile *tile = user;
+    if (clock->clock < tile->rerun.from || clock->clock >= tile->rerun.until)
+        return true;
+    size_t bucket = (clock->clock - tile->from) / tile->bucket_clk;
+    for (CpuStage stage = 0; stage < CPU_STAGES; stage++)
+        tile->clocks[bucket][FIRST_CPU_STAGE + stage][reason_of_stage(clock, stage)]++;
+    return true;
+}
+
 static bool has_time(void *user)
 {
     const Tile *tile = user;
@@ -66,14 +91,14 @@ static bool has_time(void *user)
 
 static bool is_stall(unsigned lane, unsigned reason)
 {
-    return lane == PLACE_CPU ? reason != REASON_EXECUTING && reason != REASON_HALTED
+    return lane >= PLACE_CPU ? reason != REASON_EXECUTING && reason != REASON_HALTED
                              : sst_is_stall(reason);
 }
 
 /* For each bucket: the clocks at work, the clocks stalled, and the reason for most of those. */
 static json_t *lane_json(const Tile *tile, unsigned lane, size_t buckets)
 {
-    bool is_cpu = lane == PLACE_CPU;
+    bool is_cpu = lane >= PLACE_CPU;
     unsigned reasons = is_cpu ? REASON_COUNT : SST_REASONS;
     json_t *names = json_array(), *cells = json_array();
     for (unsigned reason = 0; reason < reasons; reason++)
@@ -111,14 +136,23 @@ json_t *api_timeline(ApiCall *call)
     tile->bucket_clk = bucket_clk;
     tile->deadline_ns = host_thread_time_ns() + BUDGET_NS;
     tile->swaps = json_array(), tile->triangles = json_array(), tile->insns = json_array();
+    /* The page has room for the CPU's stages while the Voodoo is unused. They are slow to count. */
+    bool has_cpu_stages = call->target->machine && bucket_clk <= LABELLED_CLK &&
+                          !sst_progress(target_sst(tile->rerun.twin)).commands;
     if (tile->rerun.from < tile->rerun.until)
-        rerun_spans(&tile->rerun, (SpanListener){tile, .on_span = add_span}, has_time);
+        rerun_spans(&tile->rerun,
+                    (SpanListener){tile, .on_span = add_span,
+                                   .on_cpu_clock = has_cpu_stages ? add_cpu_clock : NULL},
+                    has_time);
 
     Clock reached = target_clock(tile->rerun.twin);
     size_t filled = MIN((MAX(reached, from) - from + bucket_clk - 1) / bucket_clk, buckets);
     json_t *lanes = json_object();
-    for (unsigned lane = 0; lane < (call->target->machine ? LANES : SST_STAGES); lane++)
+    for (unsigned lane = 0; lane < (call->target->machine ? FIRST_CPU_STAGE : SST_STAGES); lane++)
         json_object_set_new(lanes, debug_motion_place_name(lane), lane_json(tile, lane, filled));
+    for (CpuStage stage = 0; has_cpu_stages && stage < CPU_STAGES; stage++)
+        json_object_set_new(lanes, cpu_stage_names[stage],
+                            lane_json(tile, FIRST_CPU_STAGE + stage, filled));
     json_t *answer = json_pack("{sI sb so so so so}", "reached", JSON_INT(reached), "ended",
                                tile->rerun.ended, "lanes", lanes, "swaps", tile->swaps, "triangles",
                                tile->triangles, "insns", tile->insns);

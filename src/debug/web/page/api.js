@@ -27,7 +27,7 @@
  *     holds: string }} Stage
  * @typedef {{ pixel: string, state: string, done: boolean, missed: boolean }} RobEntry
  * @typedef {{ name: string, reads: number, writes: number, active: boolean }} Port
- * @typedef {{ stages: Stage[], rob: RobEntry[], ports: Port[] }} Pipeline
+ * @typedef {{ stages: Stage[], cpuStages: Stage[], rob: RobEntry[], ports: Port[] }} Pipeline
  */
 
 /**

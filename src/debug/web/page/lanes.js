@@ -17,7 +17,8 @@ import {
 
 export const GUTTER = 96;
 const AXIS = 17;
-const TALLEST_ROW = 60;
+const LONGEST_STAGED_BUCKET = 256; // the server counts the CPU's stages only up to this
+const CPU_STAGES = ["fetch", "d1", "d2", "execute", "data_port", "store_queue", "x87"];
 const STAGES = [
   "host",
   "fifo",
@@ -41,14 +42,15 @@ export class Geometry {
     this.from = from;
     this.until = from + span;
     this.scale = Math.max(this.width - GUTTER, 1) / span;
-    this.rows = [
-      ...(state.hasCpu ? ["instruction", "cpu"] : []),
-      ...(usesVoodoo() ? ["triangle", ...STAGES] : []),
-    ];
-    this.rowHeight = Math.min((this.height - AXIS) / this.rows.length, TALLEST_ROW);
     this.bucket = 1;
     while (this.bucket * this.scale < 0.7 && this.bucket < LONGEST_BUCKET)
       this.bucket *= LEVEL_FACTOR;
+    const cpuStages = this.bucket <= LONGEST_STAGED_BUCKET ? CPU_STAGES : [];
+    this.rows = [
+      ...(state.hasCpu ? ["instruction", "cpu"] : []),
+      ...(usesVoodoo() ? ["triangle", ...STAGES] : cpuStages),
+    ];
+    this.rowHeight = (this.height - AXIS) / this.rows.length;
   }
 
   /** @param {number} clock */

@@ -58,6 +58,27 @@ function fillStage({ name, state: doing, stalled, level, room, holds }) {
   if (box) tinted(box, doing).title = [meaningOf(doing), holds].filter(Boolean).join("\n");
 }
 
+/** The CPU's own stages are small boxes within two of the diagram's. @param {Stage} stage */
+function part({ name, state: doing, stalled, holds }) {
+  const title = [`${name}: ${doing}`, meaningOf(doing), holds].filter(Boolean).join("\n");
+  const className = `part ${stalled ? "stalled" : doing === "idle" ? "idle" : ""}`;
+  const head = element("span", "head", element("b", "", name), element("span", "state", doing));
+  const withoutAddress = holds.replace(/^\w+:\w+ /, "");
+  return tinted(
+    element("span", { className, title }, head, element("span", "holds", withoutAddress)),
+    doing,
+  );
+}
+
+/** @param {Stage[]} stages */
+function fillCpu(stages) {
+  /** @param {Stage} stage */
+  const isMemory = ({ name }) => name === "data_port" || name === "store_queue";
+  const core = stages.filter((stage) => !isMemory(stage));
+  boxes.get("cpu")?.append(element("span", "parts", ...core.map(part)));
+  fill("caches", "plain", "", element("span", "parts", ...stages.filter(isMemory).map(part)));
+}
+
 /** @param {RobEntry[]} entries @param {number} room */
 function fillRob(entries, room) {
   const slots = Array.from({ length: room }, (_, place) => {
@@ -86,7 +107,7 @@ function fillDdr(ports) {
 }
 
 async function drawStages() {
-  const { stages, rob, ports } = await ask("pipeline");
+  const { stages, cpuStages, rob, ports } = await ask("pipeline");
   const shown = new Set(stages.map(({ name }) => name));
   stages.forEach(fillStage);
   if (state.exact) {
@@ -95,7 +116,7 @@ async function drawStages() {
     shown.add("rob").add("ddr");
   }
   if (state.exact && state.hasCpu) {
-    fill("caches", "plain", "", element("span", "holds", "L1s, TLB, L2 and store queue"));
+    fillCpu(cpuStages);
     shown.add("caches");
   }
   for (const [name, box] of boxes) box.hidden = !shown.has(name);
