@@ -71,8 +71,11 @@ function paintHeat(pen) {
 }
 
 function paintOverlay() {
-  Object.assign(overlay, { width: picture.width, height: picture.height });
+  // The overlay is finer than a small picture, so that the ring keeps its size on the screen.
+  const zoom = Math.max(1, Math.round(canvas.clientWidth / picture.width));
+  Object.assign(overlay, { width: picture.width * zoom, height: picture.height * zoom });
   const pen = contextOf(overlay);
+  pen.scale(zoom, zoom);
   const hasHeat = heatMenu.value && state.exact && isBuffer();
   byId("heat-scale").textContent = hasHeat
     ? paintHeat(pen) + (heatIsCurrent ? "" : ", working…")
@@ -83,9 +86,9 @@ function paintOverlay() {
     ["#fff", 2],
   ])) {
     pen.strokeStyle = color;
-    pen.lineWidth = width;
+    pen.lineWidth = width / zoom;
     pen.beginPath();
-    pen.arc(cursor.x + 0.5, cursor.y + 0.5, 8, 0, 2 * Math.PI);
+    pen.arc(cursor.x + 0.5, cursor.y + 0.5, 0.5 + 8 / zoom, 0, 2 * Math.PI);
     pen.stroke();
   }
 }

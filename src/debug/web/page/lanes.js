@@ -231,7 +231,7 @@ export function paintLanes(canvas, at) {
       reached,
     );
   for (const swap of tiles.flatMap((tile) => tile.swaps))
-    painter.rule(painter.color("text"), swap, 1);
+    painter.rule(painter.color("muted"), swap, 1);
   painter.rule(painter.color("accent"), state.clock, 2);
   painter.axis();
   return painter.stalls;
