@@ -6,8 +6,10 @@
 
 void cpu_write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
 {
-    bool changes_code = load_value(cpu->blocks.code_map + address, size) &&
-                        load_value(cpu->ram + address, size) != (value & size_mask(size));
+    bool changes = load_value(cpu->ram + address, size) != (value & size_mask(size));
+    bool changes_code = changes && load_value(cpu->blocks.code_map + address, size);
+    if (changes && cpu->insn && cpu->config.timing == TIMING_EXACT)
+        cpu_stale_code_keep(cpu, address, size);
     store_value(cpu->ram + address, value, size);
     idle_note_store(&cpu->idle, address, value, size);
     if (changes_code)

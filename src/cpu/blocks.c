@@ -105,6 +105,10 @@ static void finish(Cpu *cpu, Block *block, bool stepped)
 {
     block->insns[block->count] = (Insn){.run = cpu_end_block, .offset = block->bytes};
     block->watched_bytes = (uint8_t)cpu_blocks_look_ahead(cpu, block, block->ahead);
+    if (cpu->config.timing == TIMING_EXACT &&
+        !insn_is(&block->insns[block->count - 1], OP_ALWAYS_JUMPS))
+        block->watched_bytes = (uint8_t)MIN(block->bytes + (unsigned)FETCH_QUEUE_BYTES,
+                                            PAGE_BYTES - block_physical(block) % PAGE_BYTES);
     cpu_timing_prepare(cpu, block, stepped);
 }
 
@@ -151,6 +155,10 @@ static uint8_t fetch_byte(Cpu *cpu, uint64_t eip)
     if (eip > cpu->segments[CS].limit)
         cpu_raise_fault_code(cpu, VECTOR_PROTECTION, 0);
     Physical physical = cpu_translate_code(cpu, cpu->segments[CS].base + (uint32_t)eip);
+    const StaleCode *stale = &cpu->timing.stale_code;
+    uint32_t in_stale = cpu->segments[CS].base + (uint32_t)eip - stale->linear;
+    if (in_stale < stale->size)
+        return stale->bytes[in_stale];
     if (physical.region == REGION_VGA)
         return (uint8_t)read_vga(cpu, physical.address, 1);
     return region_in_ram(physical.region) ? cpu->ram[physical.address] : 0xFF;
@@ -188,7 +196,8 @@ Block *cpu_blocks_find(Cpu *cpu)
     if (cpu->eip > cs->limit)
         cpu_raise_fault_code(cpu, VECTOR_PROTECTION, 0);
     Physical physical = cpu_translate_code(cpu, cs->base + cpu->eip);
-    if (cpu->config.plain || (physical.region != REGION_RAM && physical.region != REGION_ROM))
+    if (cpu->config.plain || cpu->timing.stale_code.size ||
+        (physical.region != REGION_RAM && physical.region != REGION_ROM))
         return decode_uncached(cpu, physical.address);
 
     Block *block = take_from_bucket(&cpu->blocks, block_key(physical.address, cpu->code_mode));

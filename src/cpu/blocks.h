@@ -8,12 +8,13 @@
 #pragma once
 
 #include "cpu/decode.h"
+#include "cpu/stale_code.h"
 #include "cpu/timing/decode_entry.h"
 
-enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 98, BLOCK_BUCKETS = 1 << 16 };
+enum { BLOCK_MAX_INSNS = 32, BLOCK_MAX_BYTES = 96, BLOCK_BUCKETS = 1 << 16 };
 
 /* A block and the instructions after it are no longer than a granule, so they span at most two. */
-enum { GRANULE_BYTES = BLOCK_MAX_BYTES + LOOK_AHEAD * MAX_INSN_BYTES };
+enum { GRANULE_BYTES = BLOCK_MAX_BYTES + FETCH_QUEUE_BYTES };
 
 #define NOT_LINKABLE UINT64_MAX
 
@@ -22,7 +23,7 @@ typedef struct Block {
     uint64_t linkable_at;  /* its physical address, or NOT_LINKABLE once it has been dropped */
     uint32_t worst_cycles; /* it cannot take longer; UINT32_MAX if it must be stepped */
     uint8_t bytes, count;
-    uint8_t watched_bytes;         /* its own, and those of `ahead` */
+    uint8_t watched_bytes;         /* its own, and those of `ahead` and of the fetch queue */
     DecodeEntry ahead[LOOK_AHEAD]; /* what follows it, for exact timing; length 0 ends them */
     struct Block *next_in_bucket, *next_in_granule;
     Insn insns[]; /* and one more, whose handler ends the block */

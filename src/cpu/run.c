@@ -164,7 +164,9 @@ static void step_with_checks(Cpu *cpu)
     if (cpu->eflags & FLAG_TF)
         cpu->debug_causes |= DR6_STEPPED;
     cpu->interrupts_inhibited = false;
-    step(cpu, current_block(cpu)->insns);
+    Block *block =
+        cpu->timing.stale_code.size ? enter(cpu, unknown_block(cpu)) : current_block(cpu);
+    step(cpu, block->insns);
     cpu_devices_forget_answers(&cpu->devices);
 }
 
@@ -220,6 +222,8 @@ static void advance(Cpu *cpu)
         cpu->timing.interrupt_cycle = cpu->cycles + POPF_INTERRUPT_CLK;
     if (UNLIKELY(cpu->timing.memo.full))
         cpu_blocks_drop_all(cpu);
+    if (UNLIKELY(cpu->timing.stale_code.size))
+        cpu_stale_code_trim(cpu);
     if (!held && cpu->debug_causes) {
         cpu->restart_eip = cpu->eip;
         cpu_raise_debug(cpu, cpu->debug_causes);
@@ -233,7 +237,7 @@ static void advance(Cpu *cpu)
             step_with_checks(cpu);
     } else if (cpu->halted) {
         cpu_timing_stall(cpu, cpu->cycle_limit, REASON_HALTED);
-    } else if (held || cpu->debug_checks || cpu->repeating) {
+    } else if (held || cpu->debug_checks || cpu->repeating || cpu->timing.stale_code.size) {
         step_with_checks(cpu);
         /* An interrupt that was held off for one element is due after it. */
         bool interruptible = cpu->interrupt_line && cpu->eflags & FLAG_IF;

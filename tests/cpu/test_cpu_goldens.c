@@ -219,6 +219,20 @@ static void the_second_read_can_be_turned_off(UNUSED void **unused)
     assert_true(without.markers[without.marker_count - 1] < with.markers[with.marker_count - 1]);
 }
 
+static void old_bytes_run_from_the_queue_as_on_the_rtl(UNUSED void **unused)
+{
+    Bytes expected;
+    read_table(own, "stale_code.txt", &expected);
+    Config config = config_with(CPU_PROFILE_2026_08, NULL);
+    for (unsigned plain = 0; plain < 2; plain++) {
+        RomOutput output;
+        config.no_fast_paths = plain;
+        run_rom(own, "stale_code", config, &output);
+        assert_string_equal(output.text, (char *)expected.data);
+    }
+    free(expected.data);
+}
+
 typedef struct IssueLog {
     gzFile file;
     const RomOutput *unwatched;
@@ -272,6 +286,7 @@ static void the_stages_issue_as_the_rtl_does(UNUSED void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(old_bytes_run_from_the_queue_as_on_the_rtl),
         cmocka_unit_test(our_own_roms_match_the_rtl),
         cmocka_unit_test(the_outside_roms_match_the_rtl),
         cmocka_unit_test(our_own_roms_need_every_rule),

@@ -126,15 +126,16 @@ static void a_store_that_faults_leaves_the_x87_stack_alone(void **state)
     bench_destroy(bench);
 }
 
-static void a_store_to_the_next_instruction_takes_effect(void **state)
+static void a_store_to_the_next_instruction_is_late_under_exact_timing(void **state)
 {
     /* mov cx, 3; again: inc byte [imm]; add bl, 0; xor byte [op], 8; inc dx; loop again; hlt */
     Bench *bench = START(
         state, "\xB9\x03\x00\xFE\x06\x09\x10\x80\xC3\x00\x80\x36\x0F\x10\x08\x42\xE2\xF1\xF4");
     bench->cpu->edx = 10;
     assert_ends_in(bench, NO_HANDLER, 19);
-    assert_int_equal(bench->cpu->ebx, 1 + 2 + 3);
-    assert_int_equal(bench->cpu->edx, 10 - 1 + 1 - 1);
+    bool late = bench->cpu->config.timing == TIMING_EXACT;
+    assert_int_equal(bench->cpu->ebx, late ? 0 + 1 + 2 : 1 + 2 + 3);
+    assert_int_equal(bench->cpu->edx, late ? 10 + 1 - 1 + 1 : 10 - 1 + 1 - 1);
     bench_destroy(bench);
 }
 
@@ -215,7 +216,7 @@ static int run_group(Timing timing)
         TEST(the_x87_is_not_available_after_a_task_switch),
         TEST(an_x87_exception_is_raised_by_the_next_instruction_that_waits),
         TEST(a_store_that_faults_leaves_the_x87_stack_alone),
-        TEST(a_store_to_the_next_instruction_takes_effect),
+        TEST(a_store_to_the_next_instruction_is_late_under_exact_timing),
         TEST(sixteen_bytes_are_too_many),
         TEST(alignment_is_checked_only_in_ring_3_with_both_switches_on),
         TEST(an_instruction_that_waits_for_the_window_runs_once),

@@ -96,6 +96,7 @@ void cpu_timing_free(Cpu *cpu)
 
 void cpu_timing_reset(Cpu *cpu)
 {
+    cpu->timing.stale_code = (StaleCode){0};
     cpu_pipeline_start(cpu_memo_edit_state(&cpu->timing.memo), cpu->segments[CS].base + cpu->eip);
 }
 
@@ -170,6 +171,7 @@ void cpu_timing_enter_handler(Cpu *cpu)
         cpu->cycles += FIXED_HANDLER_CYCLES;
         return;
     }
+    cpu->timing.stale_code = (StaleCode){0};
     close_trace(&cpu->trace);
     cpu_memo_time_handler_entry(cpu);
     cpu_timing_drop_trace(cpu);
@@ -319,6 +321,7 @@ void cpu_timing_serialize(Cpu *cpu, State *state)
                       pending <= MAX(cpu->cycles, cycle_of_clock(cpu, cpu->scheduler->now)) +
                                      INTERRUPT_CLK,
                   "interrupt_cycle");
+    cpu_stale_code_serialize(&cpu->timing.stale_code, state);
     cpu_caches_serialize(&cpu->timing.caches, state);
     CpuPipeline pipeline = *cpu_memo_state(memo);
     cpu_pipeline_serialize(state_loading(state) ? cpu_memo_edit_state(memo) : &pipeline, state);

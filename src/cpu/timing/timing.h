@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include "cpu/stale_code.h"
+
 #include "cpu/timing/memo.h"
 
 /* In CpuTiming.interrupt_cycle, until the POPF that has just run has been charged for. */
@@ -14,6 +16,7 @@
 typedef struct CpuTiming {
     RtlRules rules;
     uint64_t interrupt_cycle; /* from which the interrupt line counts as pending */
+    StaleCode stale_code;
     Caches caches;
     Memo memo;
 } CpuTiming;
