@@ -10,7 +10,7 @@ target_link_libraries(test_support PUBLIC libz486xl PkgConfig::CMOCKA ZLIB::ZLIB
 add_custom_target(portable_tests ALL)
 function(note_if_portable name)
     get_target_property(libraries test_${name} LINK_LIBRARIES)
-    list(REMOVE_ITEM libraries test_support chipset_bench cpu_bench demo_geometry m)
+    list(REMOVE_ITEM libraries test_support chipset_bench cpu_bench m)
     get_test_property(${name} LABELS label)
     if(NOT libraries AND label STREQUAL unit AND NOT name STREQUAL x87_host)
         set_property(TEST ${name} APPEND PROPERTY LABELS portable)

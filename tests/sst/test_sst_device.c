@@ -1,4 +1,7 @@
 /* What a driver sees of the card, and the recorded traces do not show. */
+#include <stdlib.h>
+
+#include "base/host/text.h"
 #include "host.h"
 #include "sst/inspect.h"
 
@@ -44,14 +47,16 @@ static void the_dac_answers_as_an_ics5342(UNUSED void **state)
 
 static void assert_start_up(Host *host, const char *steps)
 {
-    char text[1024], verdicts[4][8];
-    FILE *out = fmemopen(text, sizeof text, "w");
+    char verdicts[4][8];
+    TextStream out;
+    assert_true(text_stream_open(&out));
     host_wait(host);
-    sst_show_start_up(host->sst, out);
-    fclose(out);
+    sst_show_start_up(host->sst, out.file);
+    assert_true(text_stream_close(&out));
     static const char *const labels[] = {"PCI", "\nDAC", "\nmemory", "\nvideo"};
     for (size_t i = 0; i < COUNT_OF(labels); i++)
-        assert_int_equal(sscanf(strstr(text, labels[i]), "%*s %7[a-z]", verdicts[i]), 1);
+        assert_int_equal(sscanf(strstr(out.text, labels[i]), "%*s %7[a-z]", verdicts[i]), 1);
+    free(out.text);
     assert_string_equal(
         phrase("%s %s %s %s", verdicts[0], verdicts[1], verdicts[2], verdicts[3]).text, steps);
 }
