@@ -13,3 +13,4 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
 endforeach()
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/lib/pkgconfig)
+link_directories(${libraries}/lib) # Zydis asks for Zycore by name alone
