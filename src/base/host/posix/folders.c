@@ -62,7 +62,7 @@ static char **find_in_home(const char *const *patterns)
 
 char **host_steam_folders(void)
 {
-    return find_in_home((const char *[]){"~/" DATA_IN_HOME "/Steam", "~/.steam/steam",
+    return find_in_home((const char *[]){("~/" DATA_IN_HOME "/Steam"), "~/.steam/steam",
                                          "~/.var/app/com.valvesoftware.Steam/.local/share/Steam",
                                          "~/snap/steam/common/.local/share/Steam", NULL});
 }
