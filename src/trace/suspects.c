@@ -15,7 +15,7 @@ typedef enum {
     ROLE_DEPTH,     /* it wrote the depth that the opaque fragment passed against */
     ROLE_NEIGHBOUR, /* it came later, and drew an adjacent pixel */
     ROLES
-} Role;
+} FragmentRole;
 
 enum {
     NO_JOB,
@@ -26,13 +26,13 @@ enum {
 };
 
 /* A command, or the LFB writes between two commands. */
-typedef struct Job {
+typedef struct SuspectJob {
     FragmentOrigin origin;
     uint32_t wrong[ROLES], right[ROLES];
     uint32_t unblended; /* wrong pixels that hold just what it should have been blended over */
     bool is_convicted, is_suspected;
     size_t pixel; /* that made it so */
-} Job;
+} SuspectJob;
 
 typedef struct Layer {
     uint32_t job;
@@ -41,28 +41,28 @@ typedef struct Layer {
 } Layer;
 
 /* A pixel's last opaque fragment, and those after it. */
-typedef struct Stack {
+typedef struct LayerStack {
     Layer opaque, later[MAX_LAYERS];
     uint32_t count, top, depth_writer, depth_under_opaque;
     uint16_t color;
     bool overflowed;
-} Stack;
+} LayerStack;
 
-typedef struct Part {
+typedef struct JobShare {
     uint32_t job;
-    Role role;
+    FragmentRole role;
     bool fits;       /* a fault of this job could give the other design's colour */
     bool is_undrawn; /* that colour is what lay under it */
     bool is_blended;
-} Part;
+} JobShare;
 
 typedef struct Search {
     const Sst *sst;
     const Bitmap *ours, *theirs;
     unsigned tolerance;
     uint32_t base, row_bytes;
-    Stack *stacks;
-    Job *jobs;
+    LayerStack *stacks;
+    SuspectJob *jobs;
     uint32_t job_count, job_room;
 } Search;
 
@@ -91,9 +91,9 @@ static uint32_t job_of(Search *search, const SstFragment *fragment)
         return search->job_count - 1;
     if (search->job_count == search->job_room) {
         search->job_room *= 2;
-        search->jobs = alloc_resize(search->jobs, search->job_room * sizeof(Job));
+        search->jobs = alloc_resize(search->jobs, search->job_room * sizeof(SuspectJob));
     }
-    search->jobs[search->job_count] = (Job){.origin = origin};
+    search->jobs[search->job_count] = (SuspectJob){.origin = origin};
     return search->job_count++;
 }
 
@@ -105,7 +105,7 @@ static void note_fragment(void *user, const SstFragment *fragment)
     if (x >= search->ours->width || y >= search->ours->height)
         return;
     size_t pixel = (size_t)y * search->ours->width + x;
-    Stack *stack = &search->stacks[pixel];
+    LayerStack *stack = &search->stacks[pixel];
     const ShadeMode *mode = fragment->mode;
     Layer layer = {job_of(search, fragment), stack->color, fragment_writes(fragment, BUFFER_COLOR)};
     if (!layer.is_drawn && is_wrong(search, pixel))
@@ -138,7 +138,7 @@ static void watch(void *user, Sst *sst)
     sst_observe_fragments(sst, (SstFragmentObserver){search, note_fragment});
 }
 
-static size_t add_part(Part *parts, size_t count, Part part)
+static size_t add_part(JobShare *parts, size_t count, JobShare part)
 {
     for (size_t i = 0; i < count; i++)
         if (parts[i].job == part.job && parts[i].role == part.role)
@@ -147,7 +147,7 @@ static size_t add_part(Part *parts, size_t count, Part part)
     return count + (part.job != NO_JOB);
 }
 
-static size_t add_neighbours(const Search *search, size_t pixel, Part *parts, size_t count)
+static size_t add_neighbours(const Search *search, size_t pixel, JobShare *parts, size_t count)
 {
     int width = (int)search->ours->width, height = (int)search->ours->height;
     int x = (int)(pixel % width), y = (int)(pixel / width);
@@ -155,16 +155,16 @@ static size_t add_neighbours(const Search *search, size_t pixel, Part *parts, si
         for (int column = MAX(x - 1, 0); column <= MIN(x + 1, width - 1); column++) {
             uint32_t top = search->stacks[(size_t)row * width + column].top;
             if (top > search->stacks[pixel].top)
-                count = add_part(parts, count, (Part){top, ROLE_NEIGHBOUR, .fits = true});
+                count = add_part(parts, count, (JobShare){top, ROLE_NEIGHBOUR, .fits = true});
         }
     }
     return count;
 }
 
 /* A colour that was blended over is unknown, so then any fault under it fits. */
-static size_t list_parts(const Search *search, size_t pixel, Part parts[MAX_PARTS])
+static size_t list_parts(const Search *search, size_t pixel, JobShare parts[MAX_PARTS])
 {
-    const Stack *stack = &search->stacks[pixel];
+    const LayerStack *stack = &search->stacks[pixel];
     size_t count = 0;
     bool is_blended_over = false;
     for (size_t i = stack->count; i--;) {
@@ -172,34 +172,34 @@ static size_t list_parts(const Search *search, size_t pixel, Part parts[MAX_PART
         bool same = theirs_is(search, pixel, layer->color);
         count = add_part(parts, count,
                          layer->is_drawn
-                             ? (Part){layer->job, ROLE_DRAWN, true, same, true}
-                             : (Part){layer->job, ROLE_REJECTED, .fits = same || is_blended_over});
+                             ? (JobShare){layer->job, ROLE_DRAWN, true, same, true}
+                             : (JobShare){layer->job, ROLE_REJECTED, .fits = same || is_blended_over});
         is_blended_over |= layer->is_drawn;
     }
     bool is_undrawn = theirs_is(search, pixel, stack->opaque.color);
     count = add_part(parts, count,
-                     (Part){stack->opaque.job, ROLE_DRAWN, true, .is_undrawn = is_undrawn});
+                     (JobShare){stack->opaque.job, ROLE_DRAWN, true, .is_undrawn = is_undrawn});
     count = add_part(
         parts, count,
-        (Part){stack->depth_under_opaque, ROLE_DEPTH, .fits = is_undrawn || is_blended_over});
+        (JobShare){stack->depth_under_opaque, ROLE_DEPTH, .fits = is_undrawn || is_blended_over});
     return add_neighbours(search, pixel, parts, count);
 }
 
 static void count_parts(Search *search, size_t pixel)
 {
-    Part parts[MAX_PARTS];
+    JobShare parts[MAX_PARTS];
     bool wrong = is_wrong(search, pixel);
     for (size_t i = list_parts(search, pixel, parts); i--;) {
-        Job *job = &search->jobs[parts[i].job];
+        SuspectJob *job = &search->jobs[parts[i].job];
         job->wrong[parts[i].role] += wrong && parts[i].fits;
         job->right[parts[i].role] += !wrong;
         job->unblended += wrong && parts[i].is_blended && parts[i].is_undrawn;
     }
 }
 
-static double odds_of(const Search *search, const Part *part)
+static double odds_of(const Search *search, const JobShare *part)
 {
-    const Job *job = &search->jobs[part->job];
+    const SuspectJob *job = &search->jobs[part->job];
     /* A fragment that wrongly passes can let later ones pass too, and then no one colour fits. */
     bool fits = part->fits || (part->role == ROLE_REJECTED && job->wrong[ROLE_REJECTED]);
     double odds = fits ? (job->wrong[part->role] + 1.0) / (job->right[part->role] + 1.0) : 0;
@@ -208,7 +208,7 @@ static double odds_of(const Search *search, const Part *part)
                                                                         : odds;
 }
 
-static uint32_t wrong_pixels(const Search *search, const Part *part)
+static uint32_t wrong_pixels(const Search *search, const JobShare *part)
 {
     return search->jobs[part->job].wrong[part->role];
 }
@@ -217,15 +217,15 @@ static uint32_t wrong_pixels(const Search *search, const Part *part)
  * The parts in a wrong pixel that are not cleared. A rejected fragment also stays if its job would
  * explain more of the wrong pixels than the likeliest does.
  */
-static size_t list_suspects(const Search *search, size_t pixel, Part parts[MAX_PARTS])
+static size_t list_suspects(const Search *search, size_t pixel, JobShare parts[MAX_PARTS])
 {
     size_t count = list_parts(search, pixel, parts), kept = 0;
-    Part best = {.job = NO_JOB};
+    JobShare best = {.job = NO_JOB};
     for (size_t i = 0; i < count; i++)
         if (odds_of(search, &parts[i]) > odds_of(search, &best))
             best = parts[i];
     for (size_t i = 0; i < count; i++) {
-        Part part = parts[i];
+        JobShare part = parts[i];
         bool explains_more = part.role == ROLE_REJECTED && part.fits &&
                              wrong_pixels(search, &part) > wrong_pixels(search, &best);
         if (explains_more || odds_of(search, &part) * CLEARING_ODDS > odds_of(search, &best))
@@ -235,7 +235,7 @@ static size_t list_suspects(const Search *search, size_t pixel, Part parts[MAX_P
 }
 
 /* A few pixels of a foreign colour, in a job that is otherwise right, may be a later job's. */
-static bool may_be_stray(const Search *search, size_t pixel, const Part *part)
+static bool may_be_stray(const Search *search, size_t pixel, const JobShare *part)
 {
     return search->stacks[pixel].overflowed ||
            (part->role == ROLE_DRAWN && !part->is_undrawn && part->job + 1 < search->job_count &&
@@ -246,10 +246,10 @@ static bool may_be_stray(const Search *search, size_t pixel, const Part *part)
 
 static void convict(Search *search, size_t pixel)
 {
-    Part parts[MAX_PARTS];
+    JobShare parts[MAX_PARTS];
     if (list_suspects(search, pixel, parts) != 1 || may_be_stray(search, pixel, parts))
         return;
-    Job *job = &search->jobs[parts->job];
+    SuspectJob *job = &search->jobs[parts->job];
     job->pixel = job->is_convicted ? job->pixel : pixel;
     job->is_convicted = true;
 }
@@ -257,13 +257,13 @@ static void convict(Search *search, size_t pixel)
 /* Returns whether a job that has no part in the pixel may have written it. */
 static bool suspect(Search *search, size_t pixel)
 {
-    Part parts[MAX_PARTS];
+    JobShare parts[MAX_PARTS];
     size_t count = list_suspects(search, pixel, parts);
     for (size_t i = 0; i < count; i++)
         if (search->jobs[parts[i].job].is_convicted)
             return false;
     for (size_t i = 0; i < count; i++) {
-        Job *job = &search->jobs[parts[i].job];
+        SuspectJob *job = &search->jobs[parts[i].job];
         job->pixel = job->is_suspected ? job->pixel : pixel;
         job->is_suspected = true;
     }
@@ -287,7 +287,7 @@ static PictureBlame weigh(Search *search)
     }
 
     Suspects *suspects = &blame.suspects;
-    for (const Job *job = search->jobs;
+    for (const SuspectJob *job = search->jobs;
          job < search->jobs + search->job_count && !suspects->is_named; job++) {
         if (job->is_convicted || (job->is_suspected && !suspects->other_count))
             shown = job->pixel;
@@ -313,8 +313,8 @@ bool picture_find_suspects(Replay *replay, ColorBuffer buffer, const Bitmap *our
         .tolerance = tolerance,
         .base = (uint32_t)bitmap_pixel_address(sst, buffer, 0, 0),
         .row_bytes = MAX(sst_layout(sst).row_bytes, 1),
-        .stacks = alloc_zeroed((size_t)ours->width * ours->height * sizeof(Stack)),
-        .jobs = alloc_zeroed(sizeof(Job)),
+        .stacks = alloc_zeroed((size_t)ours->width * ours->height * sizeof(LayerStack)),
+        .jobs = alloc_zeroed(sizeof(SuspectJob)),
         .job_count = NO_JOB + 1,
         .job_room = NO_JOB + 1,
     };

@@ -85,12 +85,12 @@ typedef struct Reference {
     uint32_t to, from;
 } Reference;
 
-typedef struct References {
+typedef struct ImageReferences {
     Reference *list; /* sorted, with one entry for each target */
     size_t count, room;
-} References;
+} ImageReferences;
 
-static void add_reference(References *references, uint32_t to, uint32_t from)
+static void add_reference(ImageReferences *references, uint32_t to, uint32_t from)
 {
     if (references->count == references->room) {
         references->room = 2 * references->room + 256;
@@ -107,7 +107,7 @@ static int by_target(const void *one, const void *other)
     return (a->from > b->from) - (a->from < b->from);
 }
 
-static void keep_distinct_targets(References *references)
+static void keep_distinct_targets(ImageReferences *references)
 {
     if (!references->count)
         return;
@@ -120,9 +120,9 @@ static void keep_distinct_targets(References *references)
 }
 
 /* Every byte that looks like a direct call, whether or not an instruction starts there. */
-static References find_calls(const MemoryCopy *memory, const GuestProgram *program)
+static ImageReferences find_calls(const MemoryCopy *memory, const GuestProgram *program)
 {
-    References calls = {0};
+    ImageReferences calls = {0};
     for (size_t at = 0; at + 5 <= memory->size; at++) {
         const uint8_t *code = memory->bytes + at;
         uint32_t from = memory->start + (uint32_t)at, to;
@@ -166,7 +166,7 @@ static void choose_voters(Voters *voters, const GuestProgram *program, unsigned 
  * Each pair of a reference and a symbol votes for the base that makes them equal. Loaders align a
  * base to a paragraph or more. Returns the winner's share of the symbols.
  */
-static double vote(const GuestProgram *program, unsigned object, const References *references,
+static double vote(const GuestProgram *program, unsigned object, const ImageReferences *references,
                    int64_t lowest, int64_t highest, uint32_t *winner)
 {
     Voters voters = {0};
@@ -212,14 +212,14 @@ static bool calls_function(const CodeSearch *search, const Reference *call)
  * that other code would call so many of these addresses. It also takes probes of the matching
  * calls.
  */
-static double weigh_base(CodeSearch *search, const References *calls)
+static double weigh_base(CodeSearch *search, const ImageReferences *calls)
 {
     const GuestProgram *program = search->program;
     double functions[PARAGRAPH] = {0}, bits = 0;
     for (size_t i = 0; i < program->symbol_count; i++)
         functions[program->symbols[i].address % PARAGRAPH] += program->symbols[i].is_code;
 
-    References matches = {0};
+    ImageReferences matches = {0};
     size_t targets = 0;
     for (size_t i = 0; i < calls->count; i++) {
         const Reference *call = &calls->list[i];
@@ -245,7 +245,7 @@ static double weigh_base(CodeSearch *search, const References *calls)
 static bool find_by_calls(CodeSearch *search)
 {
     const GuestProgram *program = search->program;
-    References calls = find_calls(&search->memory, program);
+    ImageReferences calls = find_calls(&search->memory, program);
     bool is_linked_absolutely = !program->is_16_bit && !program->code_object;
     bool found =
         calls.count &&
@@ -264,7 +264,7 @@ void placement_find_data(const GuestProgram *program, const Cpu *cpu, ProgramPla
         return;
     int64_t code = (uint32_t)(placement->bases[program->code_object] + program->code_start);
     MemoryCopy memory = copy_memory(cpu, code, code + program->code_bytes);
-    References operands = {0};
+    ImageReferences operands = {0};
     for (size_t at = 0; at + 4 <= memory.size; at++) {
         uint32_t value = load_le32(memory.bytes + at);
         /* Small numbers are constants, and no extender loads below 64 KiB. */

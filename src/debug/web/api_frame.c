@@ -58,15 +58,15 @@ static json_t *part_json(const Rerun *rerun, json_t *items)
                      rerun->ended, "items", items);
 }
 
-typedef struct CommandList {
+typedef struct FrameCommands {
     SstProgress counts;
     json_t *items;
-} CommandList;
+} FrameCommands;
 
 /* A command has a number and a name. The end of one's drawing has only a clock. */
 static void add_command(void *user, const SstEvent *event)
 {
-    CommandList *list = user;
+    FrameCommands *list = user;
     if (event->kind == SST_EVENT_END)
         json_array_append_new(list->items, json_pack("{sI}", "clock", JSON_INT(event->clock)));
     if (event->kind != SST_EVENT_COMMAND)
@@ -84,7 +84,7 @@ json_t *api_commands(ApiCall *call)
     Rerun rerun;
     if (!begin_part(call, 0, &rerun))
         return NULL;
-    CommandList list = {sst_progress(target_sst(rerun.twin)), json_array()};
+    FrameCommands list = {sst_progress(target_sst(rerun.twin)), json_array()};
     /* The reset button puts another Voodoo in place, so each slice attaches anew. */
     do
         sst_observe_front(target_sst(rerun.twin), (SstObserver){&list, .event = add_command});

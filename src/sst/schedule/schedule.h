@@ -69,7 +69,8 @@ typedef struct LineRun {
 typedef struct CacheRuns {
     int unfetched;                /* the first that has no fill */
     int filling[MAX_FILLS];       /* by fill slot */
-    int occupant[MAX_READ_LINES]; /* by cache index, plus Schedule.runs_dropped */
+    /* The run that each cache line holds. Runs that have left the table keep their numbers. */
+    int occupant[MAX_READ_LINES];
 } CacheRuns;
 
 /* The last clock in which events.c ran a unit, and what the unit did in it. */
@@ -106,7 +107,7 @@ typedef struct Schedule {
     int credits;
     uint32_t base[BUFFER_KINDS];
     uint32_t room;     /* offsets below this are in memory, and keep the two buffers apart */
-    uint32_t rob_bias; /* from an entry to its slot in the reorder buffer */
+    uint32_t rob_bias; /* added to an entry's index, it gives its reorder buffer slot */
 
     Clock origin;
     RelClock now;        /* the first clock not carried out */
@@ -129,7 +130,7 @@ typedef struct Schedule {
     /* account.c and write_back.c: the clocks that they have reached, and the state at `counted`. */
     RelClock counted, written_back;
     int next[PIXEL_STEPS], issued; /* the first entries that have not passed each step */
-    int located;                   /* the first whose ROB slot has no addresses */
+    int located;                   /* the first whose texel addresses write_back.c has yet to store */
     int write_backs;
     uint32_t unwalked; /* candidates that the FBI's walker has not been moved over */
 
