@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .dos import DosProgram, goldens_path
-from .process import Command, Failed, Skipped, Usage, run, settled_core_share
+from .process import Command, Failed, Skipped, Usage, run, settled_core_share, virtual_screen
 
 CLOCK_HZ = 100_000_000
 RAM_MIB = 16
@@ -53,6 +53,12 @@ class Z486xl(Emulator):
 
     def report(self, folder: Path, *words: str | Path) -> tuple[Usage, Report]:
         usage = run([self.binary, *words, *self.options, "--headless", "--report=-"], folder)
+        return usage, json.loads(usage.output)
+
+    def report_from_window(self, folder: Path, *words: str | Path) -> tuple[Usage, Report]:
+        with virtual_screen(need_command("Xvfb", "xvfb"), folder) as display:
+            desktop = ["env", f"DISPLAY={display}", "SDL_VIDEODRIVER=x11"]
+            usage = run([*desktop, self.binary, *words, *self.options, "--report=-"], folder)
         return usage, json.loads(usage.output)
 
     def run_to_halt(self, folder: Path, *words: str | Path) -> Sample:

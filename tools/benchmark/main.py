@@ -9,6 +9,9 @@ What is missing is skipped and listed. Ctrl+C prints what has been measured.
   dzzee, demo            5 s of Dzzee's game and of the demo's cave, from a saved state
   cave, lightmap,        traces, from Z486XL_GOLDENS. Their real time is that of the RTL's clocks
   fill_tex, fill_zblend
+  level, level_zipped    30 frames of Tomb Raider, likewise: unpacked first, and as it is stored
+  demo_window            the demo's cave in a window, on Xvfb. A window never passes real time
+  demo_upscaled          the same with --upscale 2
   idle                   the share of a core that a DOS prompt takes, in a window
   start                  from the start to the demo's menu
 """

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from .dos import DosProgram, goldens_path
 from .emulators import CLOCK_HZ, Emulator, Sample, Z486xl
-from .process import Failed, expect
+from .process import Failed, Skipped, expect, run
 
 SCENE_S = 5
 RAISED_MHZ = 200
+LEVEL_CRC = "6205d3c4"
 
 # A "wait" holds the commands after it back for a frame. "quit" asks first, except in the console.
 # Without "startdemos", Quake looks for a next demo at this one's end, and prints no result.
@@ -60,11 +61,14 @@ def idle(emulator: Emulator, folder: Path) -> Sample:
     return sample
 
 
+def unpack(packed: str, folder: Path, name: str) -> None:
+    with gzip.open(goldens_path(packed)) as source, (folder / name).open("wb") as unpacked:
+        shutil.copyfileobj(source, unpacked)
+
+
 def trace(name: str, emulator: Z486xl, folder: Path) -> Sample:
     row = golden_row("sst/golden.tsv", "trace", name)
-    packed = goldens_path(f"sst/traces/{name}.bin.gz")
-    with gzip.open(packed) as source, (folder / "trace.bin").open("wb") as unpacked:
-        shutil.copyfileobj(source, unpacked)
+    unpack(f"sst/traces/{name}.bin.gz", folder, "trace.bin")
     usage, report = emulator.report(folder, "replay", "trace.bin")
     timed = ["clocks"] if "--timing=exact" in emulator.options else []
     for column in ["crc_color0", "crc_color1", "crc_aux", "pixelsIn", *timed]:
@@ -73,11 +77,35 @@ def trace(name: str, emulator: Z486xl, folder: Path) -> Sample:
     return Sample(usage, int(row["clocks"]) / CLOCK_HZ, (int(row["pixelsIn"]) / 1e6, "M pixels"))
 
 
-def scene(emulator: Z486xl, folder: Path, way_in: str, triangles: int, *disk: Path) -> Sample:
-    """Times the seconds that follow a script. Each frame has at least so many triangles."""
+def level(emulator: Z486xl, folder: Path, *, zipped: bool = False) -> Sample:
+    """The RTL has not drawn this trace, so the check is the picture of version 0.1.0."""
+    for name in () if zipped else ("trace.bin", "state.bin"):
+        unpack(f"sst/level/{name}.gz", folder, name)
+    usage, report = emulator.report(folder, "replay", goldens_path("sst/level") if zipped else ".")
+    if report["crc_display"] != LEVEL_CRC:
+        raise Failed(f"crc_display is {report['crc_display']}, not {LEVEL_CRC}")
+    return Sample(usage, work=(report["pixelsIn"] / 1e6, "M pixels"))
+
+
+def scene(
+    emulator: Z486xl,
+    folder: Path,
+    way_in: str,
+    triangles: int,
+    *disk: Path,
+    shown: tuple[str, ...] | None = None,
+) -> Sample:
+    """Times the seconds that follow a script. Each frame has at least so many triangles.
+
+    With `shown`, they run in a window, with these options.
+    """
     (folder / "script").write_text(way_in)
     _, before = emulator.report(folder, *disk, "--script=script", "--save-state=state")
-    usage, after = emulator.report(folder, "--load-state=state", f"--stop-after={SCENE_S}s")
+    words = ("--load-state=state", f"--stop-after={SCENE_S}s")
+    if shown is None:
+        usage, after = emulator.report(folder, *words)
+    else:
+        usage, after = emulator.report_from_window(folder, *words, *shown)
     frames, drawn = (after[key] - before[key] for key in ("swaps", "triangles"))
     on_voodoo = before["display"] == after["display"] == "voodoo"
     if not on_voodoo or frames < SCENE_S or drawn < triangles * frames:
@@ -92,6 +120,18 @@ def dzzee(emulator: Z486xl, folder: Path) -> Sample:
 
 def demo_cave(emulator: Z486xl, folder: Path) -> Sample:
     return scene(emulator, folder, "wait 4s\n", 1000)
+
+
+def demo_window(emulator: Z486xl, folder: Path) -> Sample:
+    return scene(emulator, folder, "wait 4s\n", 1000, shown=())
+
+
+def demo_upscaled(emulator: Z486xl, folder: Path) -> Sample:
+    if "--timing=fast" not in emulator.options:
+        raise Skipped("--upscale needs fast timing")
+    if "--upscale" not in run([emulator.binary, "--help"], folder).output:
+        raise Skipped("this version has no --upscale")
+    return scene(emulator, folder, "wait 4s\n", 1000, shown=("--upscale=2",))
 
 
 def start(emulator: Z486xl, folder: Path) -> Sample:
@@ -126,6 +166,10 @@ WORKLOADS: dict[str, Workload] = {
     "quake": Shared(partial(timedemo, QUAKE, 969, "{} frames")),
     "dzzee": OursAlone(dzzee, NO_DAC_CLOCK),
     "demo": OursAlone(demo_cave, NO_DAC_CLOCK, raised=True),
+    "demo_window": OursAlone(demo_window, NO_DAC_CLOCK),
+    "demo_upscaled": OursAlone(demo_upscaled, NO_DAC_CLOCK, raised=True),
+    "level": OursAlone(level, NO_TRACES),
+    "level_zipped": OursAlone(partial(level, zipped=True), NO_TRACES),
     **{
         name: OursAlone(partial(trace, name), NO_TRACES)
         for name in ("cave", "lightmap", "fill_tex", "fill_zblend")
