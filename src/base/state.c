@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 
 enum { MAX_PATH = 192, MAX_DEPTH = 8, MAX_RECORDS = 1 << 16, NAME_HEAD = 2, VALUES_HEAD = 5 };
 
@@ -170,7 +170,7 @@ static void put(State *state, const void *data, size_t size)
     if (size == 0)
         return;
     if (state->role == HASHER) {
-        state->crc = (uint32_t)crc32_z(state->crc, data, size);
+        state->crc = gzip_crc(state->crc, data, size);
         return;
     }
     if (state->role == STREAM) {

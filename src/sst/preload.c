@@ -19,13 +19,6 @@ void sst_write_memory(Sst *sst, uint32_t address, const uint8_t *data, size_t si
         memcpy(sst->draw.memory + address, data, size);
 }
 
-void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
-                        size_t tmu_bytes)
-{
-    sst_write_memory(sst, 0, fbi, MIN(fbi_bytes, SST_FBI_BYTES));
-    sst_write_memory(sst, SST_FBI_BYTES, tmu, MIN(tmu_bytes, SST_TMU_BYTES));
-}
-
 void sst_preload_displayed(Sst *sst, unsigned buffer)
 {
     sst->video.displayed = MIN(buffer, sst_layout(sst).aux - 1);

@@ -163,16 +163,13 @@ SstReason sst_reason(const Sst *sst, SstStage stage);
 
 /*
  * The card's contents as SpinalVoodoo's state.bin holds them. Preloading is for a device that has
- * not run yet: it takes no clocks and moves no counter. Commands are skipped, and memory past the
- * end is dropped.
+ * not run yet: it takes no clocks and moves no counter. Commands are skipped.
  */
 typedef struct SstRegisterWrite {
     uint32_t offset, data;
 } SstRegisterWrite;
 
 void sst_preload_register(Sst *sst, SstRegisterWrite write);
-void sst_preload_memory(Sst *sst, const uint8_t *fbi, size_t fbi_bytes, const uint8_t *tmu,
-                        size_t tmu_bytes);
 void sst_preload_displayed(Sst *sst, unsigned buffer);
 
 /* Lists writes that give a new device this idle one's registers and tables. Returns how many. */

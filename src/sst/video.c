@@ -1,9 +1,9 @@
 #include "sst/video.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 
 enum { MAX_BUFFER_BYTES = 512 * 4096 };
 
@@ -89,7 +89,7 @@ void video_complete_swap(SstVideo *video, const Registers *registers, const uint
 uint32_t video_shown_crc(SstVideo *video)
 {
     if (video->shown_bytes)
-        video->shown_crc = (uint32_t)crc32_z(0, video->shown, video->shown_bytes);
+        video->shown_crc = gzip_crc(0, video->shown, video->shown_bytes);
     video->shown_bytes = 0;
     return video->shown_crc;
 }

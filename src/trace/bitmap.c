@@ -1,9 +1,9 @@
 #include "trace/bitmap.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 #include "sst/inspect/history.h"
 
 /* The colours of a difference picture. */
@@ -56,8 +56,7 @@ Bitmap bitmap_of_buffer_upscaled(Sst *sst, ColorBuffer buffer)
 
 uint32_t bitmap_crc(const Bitmap *image)
 {
-    return (uint32_t)crc32_z(0, (const Bytef *)image->pixels,
-                             sizeof *image->pixels * image->width * image->height);
+    return gzip_crc(0, image->pixels, sizeof *image->pixels * image->width * image->height);
 }
 
 bool bitmap_equal(const Bitmap *a, const Bitmap *b)

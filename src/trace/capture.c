@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 #include "base/host/folders.h"
 #include "base/path.h"
 #include "trace/bitmap.h"
@@ -125,7 +125,7 @@ static bool write_frame(Capture *capture, Sst *sst)
     const FrameEntry *last = &capture->frames[capture->frame_count - 1];
     const uint8_t *shown = sst_fbi_memory(sst) + (size_t)layout.displayed * layout.buffer_bytes;
     if (layout.width != last->width || layout.height != last->height ||
-        crc32_z(0, shown, layout.buffer_bytes) != sst_crc_display(sst)) {
+        gzip_crc(0, shown, layout.buffer_bytes) != sst_crc_display(sst)) {
         log_line(capture->log,
                  "%s: has no frame.bmp to check a replay by, since the guest changed the picture "
                  "after its last swap",

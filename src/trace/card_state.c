@@ -57,22 +57,31 @@ static bool load_registers(InputFile *input, const StateHeader *header, Sst *sst
     return true;
 }
 
+/* Without `sst`, the bytes are passed over. */
+static bool load_chip(InputFile *input, uint32_t size, Sst *sst, uint32_t address, const char *what,
+                      Error *error)
+{
+    uint8_t block[64 << 10];
+    for (uint32_t at = 0; at < size; at += sizeof block) {
+        size_t bytes = MIN(size - at, sizeof block);
+        if (!trace_input_read_all(input, block, bytes, what, error))
+            return false;
+        bool is_blank = !block[0] && memcmp(block, block + 1, bytes - 1) == 0;
+        if (sst && !is_blank) /* the host spends nothing on pages that are never touched */
+            sst_write_memory(sst, address + at, block, bytes);
+    }
+    return true;
+}
+
 static bool load_memory(InputFile *input, const StateHeader *header, Sst *sst, Error *error)
 {
-    uint8_t *memory = alloc_zeroed(SST_FBI_BYTES + SST_TMU_BYTES), *tmu = memory + SST_FBI_BYTES;
-    bool ok = trace_input_read_all(input, memory, header->frame_buffer_bytes, "the frame buffer",
-                                   error) &&
-              (!header->tmu_count || trace_input_read_all(input, tmu, header->texture_bytes,
-                                                          "the texture memory", error));
-    if (ok)
-        sst_preload_memory(sst, memory, header->frame_buffer_bytes, tmu, header->texture_bytes);
-    /* The board has one TMU. */
-    for (uint32_t other = 1; ok && other < header->tmu_count; other++)
-        ok = trace_input_read_all(input, tmu, header->texture_bytes, "the texture memory", error);
-    size_t extra = 0;
-    ok = ok && trace_input_read(input, memory, 1, &extra, error);
-    free(memory);
-    return ok && (!extra || error_set(error, "%s: longer than its header says", input->path));
+    bool ok = load_chip(input, header->frame_buffer_bytes, sst, 0, "the frame buffer", error);
+    for (uint32_t tmu = 0; ok && tmu < header->tmu_count; tmu++) /* the board has only the first */
+        ok = load_chip(input, header->texture_bytes, tmu ? NULL : sst, SST_FBI_BYTES,
+                       "the texture memory", error);
+    return ok && (trace_input_at_end(input)
+                      ? trace_input_ok(input, error)
+                      : error_set(error, "%s: longer than its header says", input->path));
 }
 
 char *card_state_beside(const char *trace_file)

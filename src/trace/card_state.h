@@ -9,7 +9,7 @@
 /* The state.bin in the folder of a trace's file, or NULL. free() it. */
 char *card_state_beside(const char *trace_file);
 
-/* Loads into a Voodoo at clock 0, and gives the last value that the state wrote to fbzMode. */
+/* Loads into a new Voodoo, and gives the last value that the state wrote to fbzMode. */
 bool card_state_load(const char *path, Sst *sst, uint32_t *fbz_mode, Error *error);
 
 /* The Voodoo must be idle. */

@@ -100,7 +100,7 @@ static bool blame_line(FileSource *file, Error *error)
 
 static bool check_line(FileSource *file, const char *line, unsigned skipped, Error *error)
 {
-    if (!strchr(line, '\n') && !gzeof(file->input.file))
+    if (!strchr(line, '\n') && !trace_input_at_end(&file->input))
         return error_set(error, "not text, or longer than the limit of %d bytes", MAX_LINE_BYTES);
     return skipped < MAX_LINES_BETWEEN_EVENTS ||
            error_set(error, "no event within the limit of %d lines", MAX_LINES_BETWEEN_EVENTS);
@@ -111,7 +111,7 @@ static bool read_ahead(FileSource *file, Error *error)
     char line[MAX_LINE_BYTES + sizeof "\n"];
     LoggedEvent *event = &file->ahead;
     Clock before = file->began ? event->clock : 0;
-    for (unsigned skipped = 0; gzgets(file->input.file, line, sizeof line); skipped++) {
+    for (unsigned skipped = 0; trace_input_line(&file->input, line, sizeof line); skipped++) {
         file->line_number++;
         if (!check_line(file, line, skipped, error))
             return blame_line(file, error);
@@ -158,8 +158,7 @@ static bool find_kinds(FileSource *file, Error *error)
     }
     file->began = false;
     file->line_number = 0;
-    return (gzrewind(file->input.file) == 0 || error_from_errno(error, file->input.path)) &&
-           read_ahead(file, error);
+    return trace_input_rewind(&file->input, error) && read_ahead(file, error);
 }
 
 EventSource *event_source_from_file(const char *path, Error *error)

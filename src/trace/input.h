@@ -1,13 +1,20 @@
 /* Reading the files that come with traces. Any of them may be gzipped. */
 #pragma once
 
-#include <zlib.h>
+#include <stdio.h>
 
 #include "base/file.h"
+#include "base/gzip.h"
 
 typedef struct InputFile {
-    gzFile file;
+    FILE *file;
     char *path;
+    bool is_zipped;
+    Inflater *member;       /* NULL between two members of a gzip file */
+    uint8_t *buffers;       /* for the two ranges */
+    ByteRange stored, text; /* read ahead: as the file holds it, and unzipped */
+    const char *damage;
+    int failure; /* an errno */
 } InputFile;
 
 /* Refuses an empty file, and a Git LFS pointer. */
@@ -19,6 +26,12 @@ bool trace_input_read(InputFile *input, void *to, size_t size, size_t *got, Erro
 
 /* Fails, saying that the file ends inside `what`, unless all of it is there. */
 bool trace_input_read_all(InputFile *input, void *to, size_t size, const char *what, Error *error);
+
+/* As fgets(), of a `size` above 1. If it returns false, trace_input_ok() tells the end from a
+ * fault. */
+bool trace_input_line(InputFile *input, char *line, size_t size);
+bool trace_input_at_end(InputFile *input);
+bool trace_input_rewind(InputFile *input, Error *error);
 
 /* Whether reading has met no fault so far. */
 bool trace_input_ok(InputFile *input, Error *error);

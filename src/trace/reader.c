@@ -22,7 +22,7 @@ static bool read_header(TraceReader *reader, Error *error)
         return error_set(error, "%s: trace version %" PRIu32 ", but only version %d is known", path,
                          header->version, TRACE_VERSION);
 
-    reader->crc = (uint32_t)crc32_z(0, (const Bytef *)header, sizeof *header);
+    reader->crc = gzip_crc(0, header, sizeof *header);
     reader->records_read = 0;
     reader->at_end = false;
     if (!trace_reader_refill(reader, error))
@@ -46,10 +46,12 @@ static bool open_input(InputFile *input, const char *path, Error *error)
 bool trace_is_meant(const char *path)
 {
     uint32_t magic = 0;
-    gzFile file = file_is_special(path) ? NULL : gzopen(path, "rb");
-    bool is_trace =
-        file && gzread(file, &magic, sizeof magic) == sizeof magic && magic == TRACE_MAGIC;
-    gzclose(file);
+    InputFile input = {0};
+    Error unused;
+    bool is_trace = !file_is_special(path) && trace_input_open(&input, path, &unused) &&
+                    trace_input_read_all(&input, &magic, sizeof magic, "the header", &unused) &&
+                    magic == TRACE_MAGIC;
+    trace_input_close(&input);
     size_t length = strlen(path);
     return is_trace || file_is_folder(path) || path_stem_length(path, length, ".bin.gz") < length ||
            path_stem_length(path, length, "trace.bin") < length;
@@ -91,7 +93,7 @@ bool trace_reader_refill(TraceReader *reader, Error *error)
     size_t got;
     if (!trace_input_read(&reader->input, reader->batch, sizeof reader->batch, &got, error))
         return false;
-    reader->crc = (uint32_t)crc32_z(reader->crc, (const Bytef *)reader->batch, got);
+    reader->crc = gzip_crc(reader->crc, reader->batch, got);
     reader->records_read += got / sizeof(TraceRecord);
     reader->at_end = got < sizeof reader->batch;
     if (reader->at_end && !check_end(reader, got % sizeof(TraceRecord), error))
@@ -109,9 +111,7 @@ uint64_t trace_reader_position(const TraceReader *reader)
 bool trace_reader_seek(TraceReader *reader, uint64_t position, Error *error)
 {
     if (position < reader->records_read - (uint64_t)(reader->end - reader->batch)) {
-        if (gzrewind(reader->input.file) != 0)
-            return error_from_errno(error, reader->input.path);
-        if (!read_header(reader, error))
+        if (!trace_input_rewind(&reader->input, error) || !read_header(reader, error))
             return false;
     }
     while (position > reader->records_read) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/path.h"
@@ -131,7 +132,7 @@ static void note_answer(Replay *replay, uint32_t dword)
     uint32_t reg = host_register(replay->access.offset);
     bool timed = reg == HOST_STATUS || reg == HOST_V_RETRACE;
     uint32_t *crc = timed ? &replay->crc_status : &replay->crc_reads;
-    *crc = (uint32_t)crc32_z(*crc, (const Bytef *)&data, sizeof data);
+    *crc = gzip_crc(*crc, &data, sizeof data);
 }
 
 static void note_write(Replay *replay)
@@ -351,18 +352,6 @@ void replay_serialize(Replay *replay, State *state)
     state_leave(state);
 }
 
-/* Most of the card's memory is never written, and zeros only multiply a CRC by a constant. */
-static uint32_t crc_of(uint32_t crc, const uint8_t *data, size_t size)
-{
-    enum { BLOCK = 4096 };
-    static const uint8_t zeros[BLOCK];
-    size_t used = size;
-    while (used >= BLOCK && memcmp(data + used - BLOCK, zeros, BLOCK) == 0)
-        used -= BLOCK;
-    uint32_t remainder = ~(uint32_t)crc32_z(crc, data, used);
-    return ~(uint32_t)crc32_combine(remainder, 0, (z_off_t)(size - used));
-}
-
 /* The three buffers lie at the start of the FBI's memory, so each byte is read only once. */
 static void put_memory_crcs(Sst *sst, size_t buffer_bytes, const Counters *counters)
 {
@@ -371,13 +360,13 @@ static void put_memory_crcs(Sst *sst, size_t buffer_bytes, const Counters *count
     uLong whole = 0;
     size_t covered = 0;
     for (size_t i = 0; i < COUNT_OF(buffers); i++, covered += buffer_bytes) {
-        uint32_t crc = crc_of(0, memory + covered, buffer_bytes);
+        uint32_t crc = gzip_crc(0, memory + covered, buffer_bytes);
         counters_put(counters, crc, "%s", buffers[i]);
         whole = crc32_combine(whole, crc, (z_off_t)buffer_bytes);
     }
-    counters_put(counters, crc_of((uint32_t)whole, memory + covered, SST_FBI_BYTES - covered),
+    counters_put(counters, gzip_crc((uint32_t)whole, memory + covered, SST_FBI_BYTES - covered),
                  "crc_fbi_mem");
-    counters_put(counters, crc_of(0, sst_tmu_memory(sst), TMU_CRC_BYTES), "crc_tmu_mem");
+    counters_put(counters, gzip_crc(0, sst_tmu_memory(sst), TMU_CRC_BYTES), "crc_tmu_mem");
 }
 
 void replay_counters(Replay *replay, const Counters *counters)

@@ -94,8 +94,8 @@ static Pair pair_create(uint64_t seed, SstConfig config, unsigned threads, Vecto
     uint8_t *texels = malloc(bytes);
     for (size_t i = 0; i < bytes; i += 8)
         store_le64(texels + i, random_next(&pair.random));
-    sst_preload_memory(pair.scalar->sst, NULL, 0, texels, bytes);
-    sst_preload_memory(fast, NULL, 0, texels, bytes);
+    sst_write_memory(pair.scalar->sst, SST_FBI_BYTES, texels, bytes);
+    sst_write_memory(fast, SST_FBI_BYTES, texels, bytes);
     free(texels);
 
     set_layout(&pair, 2 * WIDTH, PAGES, false);

@@ -196,8 +196,8 @@ static void listed_registers_and_memory_preload_a_twin(UNUSED void **state)
     for (size_t i = 0; i < count; i++)
         sst_preload_register(twin->sst, writes[i]);
     sst_preload_register(twin->sst, (SstRegisterWrite){4 * REG_FASTFILL_CMD, 0});
-    sst_preload_memory(twin->sst, sst_fbi_memory(host->sst), 3 * BUFFER_BYTES,
-                       sst_tmu_memory(host->sst), 4 << 20);
+    sst_write_memory(twin->sst, 0, sst_fbi_memory(host->sst), 3 * BUFFER_BYTES);
+    sst_write_memory(twin->sst, SST_FBI_BYTES, sst_tmu_memory(host->sst), 4 << 20);
     sst_preload_displayed(twin->sst, sst_layout(host->sst).displayed);
     assert_int_equal(sst_list_registers(twin->sst, again), count);
     assert_memory_equal(writes, again, count * sizeof *writes);

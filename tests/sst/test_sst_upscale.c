@@ -251,7 +251,7 @@ static void load_atlas(Host *host, uint16_t even, uint16_t odd, uint16_t foreign
         for (unsigned s = 0; s < 256; s++)
             texels[t][s] = MAX(s, t) >= CELL_SIDE ? foreign : (s + t) % 2 ? odd : even;
     host_wait(host);
-    sst_preload_memory(host->sst, NULL, 0, (const uint8_t *)texels, sizeof texels);
+    sst_write_memory(host->sst, SST_FBI_BYTES, (const uint8_t *)texels, sizeof texels);
     host_write(host, REG_START + PARAMETER_W, 1 << 30);
     host_write(host, REG_FBZ_COLOR_PATH, SHOWS_TEXTURE | CORRECTS);
 }
@@ -374,7 +374,7 @@ AT_EVERY_SCALE(the_lod_follows_the_smaller_pixel)
     for (unsigned level = 0, at = 0; level < MIP_LEVELS; level++)
         for (unsigned i = 0; i < 256u * 256 >> 2 * level; i++)
             texels[at++] = (uint16_t)level;
-    sst_preload_memory(host->sst, NULL, 0, (const uint8_t *)texels, sizeof texels);
+    sst_write_memory(host->sst, SST_FBI_BYTES, (const uint8_t *)texels, sizeof texels);
     host_write(host, REG_FBZ_COLOR_PATH, SHOWS_TEXTURE);
     host_write(host, REG_TEXTURE_MODE, RGB565_TEXTURE);
     host_write(host, REG_T_LOD, 32 << 6);

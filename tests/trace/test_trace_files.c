@@ -1,6 +1,7 @@
 /* Every kind of file that comes with a trace: whole, as people save it, and damaged. */
 #include <math.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "files.h"
 #include "trace/reader.h"
@@ -12,13 +13,32 @@ static void assert_unplayable(Path path, const char *cause)
     assert_contains(error.message, cause);
 }
 
+/* As `cat` joins gzipped pieces, and a tape pads them. There are more than the reader buffers. */
+static Path put_in_members(const char *name, const char *trace)
+{
+    Bytes bytes = unzipped(trace);
+    Path path = put_text(name, "");
+    for (size_t at = 0, size = 0; at < bytes.size; at += size, size = (size + 1) % 5) {
+        size = MIN(size, bytes.size - at);
+        gzFile member = gzopen(path.text, "ab");
+        gzfwrite(bytes.data + at, 1, size, member);
+        assert_int_equal(gzclose(member), Z_OK);
+    }
+    FILE *file = fopen(path.text, "ab");
+    fwrite((uint8_t[100]){0}, 1, 100, file);
+    fclose(file);
+    assert_true(file_size(path.text) > 32 << 10);
+    free(bytes.data);
+    return path;
+}
+
 static void every_form_of_a_trace_plays_alike(UNUSED void **state)
 {
     ReplayConfig config = bench(TIMING_FAST, HOST_EAGER);
     put_copy("folder/trace.bin", TRACE("d05_gouraud"));
     put_copy("shouted/TRACE.BIN", TRACE("d05_gouraud"));
     Path forms[] = {put_copy("plain.trc", TRACE("d05_gouraud")), scratch_path("folder"),
-                    scratch_path("shouted/")};
+                    scratch_path("shouted/"), put_in_members("joined.gz", TRACE("d05_gouraud"))};
     Replay *zipped = played(TRACE("d05_gouraud"), config);
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         Replay *other = played(forms[i].text, config);

@@ -58,9 +58,9 @@ static bool read_line(StageLog *log)
     char text[MAX_LINE_BYTES + sizeof "\n"];
     json_decref(log->line);
     log->line = NULL;
-    while (gzgets(log->input.file, text, sizeof text)) {
+    while (trace_input_line(&log->input, text, sizeof text)) {
         log->line_number++;
-        if (!strchr(text, '\n') && !gzeof(log->input.file))
+        if (!strchr(text, '\n') && !trace_input_at_end(&log->input))
             return refuse(log, "not text, or longer than the limit of ",
                           phrase("%d bytes", MAX_LINE_BYTES).text);
         const char *start = text + byte_order_mark_bytes(text);
@@ -282,9 +282,7 @@ static bool begin(StageLog *log)
         ;
     log->has_samples = log->line;
     log->line_number = 0;
-    return !log->failed &&
-           (gzrewind(log->input.file) == 0 || error_from_errno(log->error, log->input.path)) &&
-           read_line(log) &&
+    return !log->failed && trace_input_rewind(&log->input, log->error) && read_line(log) &&
            (is_stage(log, "triangle") || refuse(log, "the log does not begin with a ", "triangle"));
 }
 

@@ -1,6 +1,6 @@
 #include "sst/frontend/frontend.h"
 
-#include <zlib.h>
+#include "base/gzip.h"
 
 /* Bits of initEnable, in PCI configuration space. */
 enum { ENABLE_INIT_WRITES = 0, ENABLE_DAC_REMAP = 2 };
@@ -160,8 +160,7 @@ static void start_command(Frontend *frontend, Clock now, bool lost)
     EMIT_EVENT(frontend->ports.observers, now, SST_EVENT_COMMAND, command->number,
                command->reg * 4u);
     uint32_t clock = (uint32_t)now;
-    frontend->command_clocks_crc =
-        (uint32_t)crc32_z(frontend->command_clocks_crc, (const Bytef *)&clock, sizeof clock);
+    frontend->command_clocks_crc = gzip_crc(frontend->command_clocks_crc, &clock, sizeof clock);
     frontend->commands++;
     frontend->has_command = false;
 

@@ -1,0 +1,27 @@
+/*
+ * gzip's checksum and its decompression. ISA-L does the first ten times as fast as zlib and the
+ * second twice as fast, but not every host has it.
+ */
+#pragma once
+
+#include "base/bits.h"
+
+/* Continues a CRC-32, which begins as 0. */
+uint32_t gzip_crc(uint32_t crc, const void *data, size_t size);
+
+/* Unzips one member of a gzip file, and checks its CRC. */
+typedef struct Inflater Inflater;
+
+Inflater *inflater_create(void);
+void inflater_destroy(Inflater *inflater);
+
+/* The bytes that are still to be read, or the room that is still to be filled. */
+typedef struct ByteRange {
+    uint8_t *next;
+    uint32_t left;
+} ByteRange;
+
+typedef enum { INFLATE_GOES_ON, INFLATE_ENDED, INFLATE_DAMAGED } InflateResult;
+
+/* Goes on until one of the two is used up, or the member has ended. */
+InflateResult inflater_run(Inflater *inflater, ByteRange *in, ByteRange *out);

@@ -1,0 +1,43 @@
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/gzip.h"
+
+struct Inflater {
+    struct inflate_state state;
+};
+
+uint32_t gzip_crc(uint32_t crc, const void *data, size_t size)
+{
+    return crc32_gzip_refl(crc, data, size);
+}
+
+Inflater *inflater_create(void)
+{
+    Inflater *inflater = alloc_zeroed(sizeof *inflater);
+    isal_inflate_init(&inflater->state);
+    inflater->state.crc_flag = ISAL_GZIP;
+    return inflater;
+}
+
+void inflater_destroy(Inflater *inflater)
+{
+    free(inflater);
+}
+
+InflateResult inflater_run(Inflater *inflater, ByteRange *in, ByteRange *out)
+{
+    struct inflate_state *state = &inflater->state;
+    state->next_in = in->next;
+    state->avail_in = in->left;
+    state->next_out = out->next;
+    state->avail_out = out->left;
+    int result = isal_inflate(state);
+    *in = (ByteRange){state->next_in, state->avail_in};
+    *out = (ByteRange){state->next_out, state->avail_out};
+    return result < 0                                ? INFLATE_DAMAGED
+           : state->block_state == ISAL_BLOCK_FINISH ? INFLATE_ENDED
+                                                     : INFLATE_GOES_ON;
+}
