@@ -29,15 +29,17 @@ function(use_optional target name)
     endif()
 endfunction()
 
-# use_on_demand(TARGET NAME WITH SOURCE WITHOUT SOURCE) does not link the library. The source loads it
-# when it is first needed (base/host/library.h), by the name that LIBRARY_FILE gives.
+# use_on_demand(TARGET NAME WITH SOURCE... [WITHOUT SOURCE...]) does not link the library. The sources
+# load it when it is first needed (base/host/library.h), by the name that LIBRARY_FILE gives.
 function(use_on_demand target name)
-    cmake_parse_arguments(source "" "WITH;WITHOUT" "" ${ARGN})
+    cmake_parse_arguments(source "" "" "WITH;WITHOUT" ${ARGN})
     if(NOT TARGET PkgConfig::${name})
         target_sources(${target} PRIVATE ${source_WITHOUT})
         return()
     endif()
+    # On Windows, SDL's list begins with the compiler's start-up code.
     get_target_property(libraries PkgConfig::${name} INTERFACE_LINK_LIBRARIES)
+    list(FILTER libraries EXCLUDE REGEX "mingw32|SDL2main")
     list(GET libraries 0 library)
     file(REAL_PATH ${library} library)
     if(WIN32) # the import library names the DLL
@@ -48,8 +50,7 @@ function(use_on_demand target name)
     cmake_path(GET library FILENAME file)
     string(REGEX REPLACE "([.]so[.][0-9]+).*" "\\1" file ${file})
     if(APPLE) # Homebrew's folders are not searched
-        set(file ${${name}_LINK_LIBRARIES})
-        list(GET file 0 file)
+        list(GET libraries 0 file)
     endif()
     set_property(GLOBAL APPEND PROPERTY Z486XL_LIBRARIES_ON_DEMAND ${file})
     target_sources(${target} PRIVATE ${source_WITH})

@@ -26,6 +26,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, innoextract, xdg-utils")
 # It cannot see those that are loaded on demand.
 get_property(on_demand GLOBAL PROPERTY Z486XL_LIBRARIES_ON_DEMAND)
+list(REMOVE_DUPLICATES on_demand)
 list(TRANSFORM on_demand PREPEND "*/")
 execute_process(COMMAND dpkg-query --search ${on_demand} OUTPUT_VARIABLE owners ERROR_QUIET)
 string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")

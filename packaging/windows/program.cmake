@@ -1,7 +1,6 @@
 # A Windows program either has a console or has none, so it is installed twice. A double click starts
 # z486xl.exe, which has none. A command line prefers z486xl.com, waits for it and gets its output.
 target_sources(z486xl PRIVATE $<TARGET_OBJECTS:windows_manifest>)
-target_link_options(z486xl PRIVATE -mconsole) # SDL asks for the other kind
 
 set(desktop ${CMAKE_CURRENT_BINARY_DIR}/z486xl.exe)
 add_custom_command(OUTPUT ${desktop} DEPENDS z486xl

@@ -1,8 +1,8 @@
 #include "app/playback.h"
 
-#include <SDL.h>
 #include <stdlib.h>
 
+#include "app/sdl.h"
 #include "app/stretcher.h"
 #include "base/alloc.h"
 
@@ -20,6 +20,11 @@ static void fill_device(void *stretcher, Uint8 *stream, int bytes)
 
 Playback *playback_open(Log *log)
 {
+    Error error;
+    if (!sdl_load(&error)) {
+        log_alert(log, "%s, so nothing will be heard", error.message);
+        return NULL;
+    }
     Playback *playback = alloc_zeroed(sizeof *playback);
     SDL_AudioSpec format = {.freq = Z486XL_SOUND_HZ,
                             .format = AUDIO_S16SYS,
@@ -27,25 +32,25 @@ Playback *playback_open(Log *log)
                             .samples = DEVICE_FRAMES,
                             .callback = fill_device,
                             .userdata = &playback->stretcher};
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
-        !(playback->device = SDL_OpenAudioDevice(NULL, false, &format, NULL, 0))) {
-        log_alert(log, "there is no sound device (%s), so nothing will be heard", SDL_GetError());
+    if (sdl.InitSubSystem(SDL_INIT_AUDIO) != 0 ||
+        !(playback->device = sdl.OpenAudioDevice(NULL, false, &format, NULL, 0))) {
+        log_alert(log, "there is no sound device (%s), so nothing will be heard", sdl.GetError());
         free(playback);
         return NULL;
     }
-    SDL_PauseAudioDevice(playback->device, false);
+    sdl.PauseAudioDevice(playback->device, false);
     return playback;
 }
 
 void playback_close(Playback *playback)
 {
-    SDL_CloseAudioDevice(playback->device);
+    sdl.CloseAudioDevice(playback->device);
     free(playback);
 }
 
 void playback_write(Playback *playback, const int16_t *samples, size_t frames)
 {
-    SDL_LockAudioDevice(playback->device);
+    sdl.LockAudioDevice(playback->device);
     stretcher_write(&playback->stretcher, samples, frames);
-    SDL_UnlockAudioDevice(playback->device);
+    sdl.UnlockAudioDevice(playback->device);
 }

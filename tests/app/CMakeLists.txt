@@ -28,6 +28,7 @@ z486xl_test(pacer ${PROJECT_SOURCE_DIR}/src/app/window/pacer.c)
 if(TARGET PkgConfig::SDL2)
     z486xl_test(gamepad ../machine/looping_machine.c ${PROJECT_SOURCE_DIR}/src/app/window/gamepad.c
                         ${PROJECT_SOURCE_DIR}/src/app/play_options.c)
+    use_on_demand(test_gamepad SDL2 WITH ${PROJECT_SOURCE_DIR}/src/app/sdl.c)
     target_link_libraries(test_gamepad PRIVATE PkgConfig::SDL2)
 endif()
 

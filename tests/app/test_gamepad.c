@@ -19,6 +19,7 @@ static void open_bench(Bench *bench, const char *option, const char *value)
     *bench = (Bench){.session.machine = looping_machine(option, value)};
     bench->session.recording = open_memstream(&bench->recorded, &bench->recorded_bytes);
 
+    assert_true(sdl_load(&(Error){0}));
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
     if (SDL_NumJoysticks() > 0)
         skip_because("a real controller is plugged in");

@@ -1,34 +1,31 @@
-#include "app/mkdisk/mkdisk.h"
-
-#ifdef HAVE_LIBARCHIVE
-#include <archive.h>
-#include <archive_entry.h>
 #include <stdlib.h>
 
+#include "app/libarchive.h"
+#include "app/mkdisk/mkdisk.h"
 #include "base/alloc.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
 static const char *cause_of(struct archive *zip)
 {
-    const char *cause = archive_error_string(zip);
+    const char *cause = libarchive.error_string(zip);
     return cause ? cause : "truncated";
 }
 
 /* `room` is what may still be unpacked from this zip. */
 static void unpack(struct archive *zip, struct archive_entry *entry, Node *file, uint64_t *room)
 {
-    uint64_t size = archive_entry_size(entry);
+    uint64_t size = libarchive.entry_size(entry);
     if (size > *room) {
         node_set_problem(file, "too large: a zip may yield 128 MiB");
         return;
     }
     *room -= size;
     file->size = size;
-    file->modified = archive_entry_mtime(entry);
+    file->modified = libarchive.entry_mtime(entry);
     /* The checksum is compared on reading past the end. */
     file->data = alloc_zeroed(size + 1);
-    if (archive_read_data(zip, file->data, size + 1) != (la_ssize_t)size)
+    if (libarchive.read_data(zip, file->data, size + 1) != (la_ssize_t)size)
         node_set_problem(file, cause_of(zip));
 }
 
@@ -36,11 +33,12 @@ static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted, uin
 {
     struct archive_entry *entry;
     int status;
-    while ((status = archive_read_next_header(zip, &entry)) == ARCHIVE_OK ||
+    while ((status = libarchive.read_next_header(zip, &entry)) == ARCHIVE_OK ||
            status == ARCHIVE_WARN) {
-        const char *path = archive_entry_pathname(entry), *slash = path ? strrchr(path, '/') : NULL;
+        const char *path = libarchive.entry_pathname(entry),
+                   *slash = path ? strrchr(path, '/') : NULL;
         const char *name = slash ? slash + 1 : path;
-        if (!name || archive_entry_filetype(entry) != AE_IFREG || !wanted(name))
+        if (!name || libarchive.entry_filetype(entry) != AE_IFREG || !wanted(name))
             continue;
         char *origin = alloc_printf("%s/%s", tree->origin, path);
         unpack(zip, entry, node_append(tree, node_create(name, origin, false)), room);
@@ -51,11 +49,13 @@ static bool read_entries(struct archive *zip, Node *tree, ZipFilter *wanted, uin
 
 Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Error *error)
 {
-    struct archive *zip = archive_read_new();
-    archive_read_support_format_zip_seekable(zip);
-    archive_read_support_format_iso9660(zip);
-    int status = file->data ? archive_read_open_memory(zip, file->data, file->size)
-                            : archive_read_open_filename(zip, file->origin, BLOCK_BYTES);
+    if (!libarchive_load(error))
+        return NULL;
+    struct archive *zip = libarchive.read_new();
+    libarchive.read_support_format_zip_seekable(zip);
+    libarchive.read_support_format_iso9660(zip);
+    int status = file->data ? libarchive.read_open_memory(zip, file->data, file->size)
+                            : libarchive.read_open_filename(zip, file->origin, BLOCK_BYTES);
     Node *tree = node_create(file->name, file->origin, true);
     uint64_t room = MAX_UNPACKED_BYTES;
     if (status != ARCHIVE_OK || !read_entries(zip, tree, wanted, &room)) {
@@ -64,17 +64,6 @@ Node *zip_read(const Node *file, ZipFilter *wanted, uint64_t *unpacked_bytes, Er
         tree = NULL;
     }
     *unpacked_bytes += MAX_UNPACKED_BYTES - room;
-    archive_read_free(zip);
+    libarchive.read_free(zip);
     return tree;
 }
-#else
-Node *zip_read(const Node *file, UNUSED ZipFilter *wanted, UNUSED uint64_t *unpacked_bytes,
-               Error *error)
-{
-    error_set(error,
-              "%s: built without libarchive, so zips cannot be read; unpack it, or install "
-              "libarchive-dev and build again",
-              file->origin);
-    return NULL;
-}
-#endif

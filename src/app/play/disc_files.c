@@ -1,8 +1,7 @@
 /* libarchive reads the ISO 9660 volume in a disc's first track, with the names that DOS sees. */
-#include <archive.h>
-#include <archive_entry.h>
 #include <stdlib.h>
 
+#include "app/libarchive.h"
 #include "app/play/source.h"
 #include "base/path.h"
 
@@ -39,14 +38,15 @@ static bool visit_entries(struct archive *volume, DiscVisitor visitor)
 {
     struct archive_entry *entry;
     int status;
-    while ((status = archive_read_next_header(volume, &entry)) == ARCHIVE_OK ||
+    while ((status = libarchive.read_next_header(volume, &entry)) == ARCHIVE_OK ||
            status == ARCHIVE_WARN) {
-        const char *path = archive_entry_pathname(entry);
-        if (!path || archive_entry_filetype(entry) != AE_IFREG || !visitor.wanted(path_name(path)))
+        const char *path = libarchive.entry_pathname(entry);
+        if (!path || libarchive.entry_filetype(entry) != AE_IFREG ||
+            !visitor.wanted(path_name(path)))
             continue;
-        size_t room = (size_t)MIN(MAX(archive_entry_size(entry), 0), MAX_PROGRAM_BYTES);
+        size_t room = (size_t)MIN(MAX(libarchive.entry_size(entry), 0), MAX_PROGRAM_BYTES);
         uint8_t *data = alloc_zeroed(room + 1);
-        la_ssize_t size = archive_read_data(volume, data, room);
+        la_ssize_t size = libarchive.read_data(volume, data, room);
         visitor.visit(visitor.user, path, (Bytes){data, MAX(size, 0)});
         free(data);
     }
@@ -56,20 +56,20 @@ static bool visit_entries(struct archive *volume, DiscVisitor visitor)
 bool disc_visit_files(const char *path, DiscVisitor visitor, Error *error)
 {
     Log quiet = {0};
-    Track track = {.cd = cd_open(path, &quiet, error)};
+    Track track = {.cd = libarchive_load(error) ? cd_open(path, &quiet, error) : NULL};
     if (!track.cd)
         return false;
     track.lba = first_track(&track)->start;
-    struct archive *volume = archive_read_new();
-    archive_read_support_format_iso9660(volume);
-    archive_read_set_options(volume, "!joliet,!rockridge");
-    bool ok =
-        archive_read_open2(volume, &track, NULL, read_sector, skip_sectors, NULL) == ARCHIVE_OK &&
-        visit_entries(volume, visitor);
+    struct archive *volume = libarchive.read_new();
+    libarchive.read_support_format_iso9660(volume);
+    libarchive.read_set_options(volume, "!joliet,!rockridge");
+    bool ok = libarchive.read_open2(volume, &track, NULL, read_sector, skip_sectors, NULL) ==
+                  ARCHIVE_OK &&
+              visit_entries(volume, visitor);
     if (!ok)
         error_set(error, "%s: its files cannot be listed (%s)", path,
-                  archive_error_string(volume) ? archive_error_string(volume) : "truncated");
-    archive_read_free(volume);
+                  libarchive.error_string(volume) ? libarchive.error_string(volume) : "truncated");
+    libarchive.read_free(volume);
     cd_close(track.cd);
     return ok;
 }

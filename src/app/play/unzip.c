@@ -2,11 +2,10 @@
  * Unpacks a zip into a new folder. It makes only ordinary files and folders, never links, and each
  * name is checked, so nothing can land outside that folder.
  */
-#include <archive.h>
-#include <archive_entry.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/libarchive.h"
 #include "app/play/source.h"
 #include "app/words.h"
 #include "base/cp437.h"
@@ -26,7 +25,7 @@ typedef struct Unzip {
 
 static bool damaged(const Unzip *job, Error *error)
 {
-    const char *cause = archive_error_string(job->zip);
+    const char *cause = libarchive.error_string(job->zip);
     return error_set(error, "%s: cannot be unpacked: %s", job->path, cause ? cause : "truncated");
 }
 
@@ -60,7 +59,7 @@ static bool stays_inside(const char *name)
 static bool copy_data(Unzip *job, FILE *file, const char *target, Error *error)
 {
     uint8_t block[BLOCK_BYTES];
-    for (la_ssize_t size; (size = archive_read_data(job->zip, block, sizeof block)) != 0;) {
+    for (la_ssize_t size; (size = libarchive.read_data(job->zip, block, sizeof block)) != 0;) {
         if (size < 0)
             return damaged(job, error);
         if ((job->done_bytes += size) > job->total_bytes)
@@ -91,11 +90,11 @@ static bool write_file(Unzip *job, const char *target, time_t modified, Error *e
 static bool check_entry(Unzip *job, struct archive_entry *entry, const char *name, Error *error)
 {
     const uint64_t limit = (uint64_t)MAX_GIB << 30;
-    job->total_bytes += MIN((uint64_t)archive_entry_size(entry), limit + 1);
+    job->total_bytes += MIN((uint64_t)libarchive.entry_size(entry), limit + 1);
     if (!stays_inside(name))
         return error_set(error, "%s: the name \"%s\" leads outside the game's folder", job->path,
                          name);
-    if (archive_entry_is_encrypted(entry))
+    if (libarchive.entry_is_encrypted(entry))
         return error_set(error, "%s: needs a password; unpack it, and play the folder", job->path);
     return (++job->entries <= TREE_MAX_NODES && job->total_bytes <= limit) ||
            error_set(error, "%s: past the limit of %d files, or of %d GiB unpacked", job->path,
@@ -104,17 +103,17 @@ static bool check_entry(Unzip *job, struct archive_entry *entry, const char *nam
 
 static bool take_entry(Unzip *job, struct archive_entry *entry, Error *error)
 {
-    const char *raw = archive_entry_pathname(entry);
+    const char *raw = libarchive.entry_pathname(entry);
     if (!raw)
         return damaged(job, error);
     char *name = decode_name(raw), *target = path_join(job->folder, name);
     bool ok = true;
     if (job->dry_run)
         ok = check_entry(job, entry, name, error);
-    else if (archive_entry_filetype(entry) == AE_IFDIR || !*path_name(name))
+    else if (libarchive.entry_filetype(entry) == AE_IFDIR || !*path_name(name))
         ok = folder_make(target, error);
-    else if (archive_entry_filetype(entry) == AE_IFREG)
-        ok = write_file(job, target, archive_entry_mtime(entry), error);
+    else if (libarchive.entry_filetype(entry) == AE_IFREG)
+        ok = write_file(job, target, libarchive.entry_mtime(entry), error);
     free(target);
     free(name);
     return ok;
@@ -122,20 +121,22 @@ static bool take_entry(Unzip *job, struct archive_entry *entry, Error *error)
 
 static bool read_zip(Unzip *job, Error *error)
 {
-    job->zip = archive_read_new();
-    archive_read_support_format_zip_seekable(job->zip);
-    bool ok = archive_read_open_filename(job->zip, job->path, BLOCK_BYTES) == ARCHIVE_OK ||
+    job->zip = libarchive.read_new();
+    libarchive.read_support_format_zip_seekable(job->zip);
+    bool ok = libarchive.read_open_filename(job->zip, job->path, BLOCK_BYTES) == ARCHIVE_OK ||
               error_set(error, "%s: a truncated or damaged zip; download it again", job->path);
     struct archive_entry *entry;
-    for (int status; ok && (status = archive_read_next_header(job->zip, &entry)) != ARCHIVE_EOF;)
+    for (int status; ok && (status = libarchive.read_next_header(job->zip, &entry)) != ARCHIVE_EOF;)
         ok = status == ARCHIVE_OK || status == ARCHIVE_WARN ? take_entry(job, entry, error)
                                                             : damaged(job, error);
-    archive_read_free(job->zip);
+    libarchive.read_free(job->zip);
     return ok;
 }
 
 bool unzip(const char *path, const char *folder, Prompter *prompter, Error *error)
 {
+    if (!libarchive_load(error))
+        return false;
     Unzip job = {path, folder, prompter, .dry_run = true};
     /* libarchive gives names in the locale's encoding, and none that it cannot convert. */
     host_use_utf8(true);

@@ -44,13 +44,13 @@ static bool step(Window *window)
     static const uint32_t backdrop = 0x203050;
     window_show(window, &(Frame){1, 1, &backdrop}, "");
     bool acted = menu_input_poll_gamepad(window);
-    for (SDL_Event event; menu_is_open(&window->menu) && SDL_PollEvent(&event);) {
+    for (SDL_Event event; menu_is_open(&window->menu) && sdl.PollEvent(&event);) {
         input_take_common(window, &event);
         acted |= menu_input_take(window, &event);
         if (event.type == SDL_DROPFILE) {
             free(window->next_game);
             window->next_game = alloc_string(event.drop.file);
-            SDL_free(event.drop.file);
+            sdl.free(event.drop.file);
         }
         if (event.type == SDL_QUIT || event.type == SDL_DROPFILE) {
             window->leaving = true;
@@ -63,13 +63,13 @@ static bool step(Window *window)
 int window_ask(Window *window, const Question *question)
 {
     Dialog dialog = {question, MENU_NO_PROGRESS, NO_ANSWER};
-    Uint32 began = SDL_GetTicks();
+    Uint32 began = sdl.GetTicks();
     bool waits = !question->patience_s;
     open_dialog(window, &dialog);
     while (menu_is_open(&window->menu) && !host_caught_signal() &&
-           (waits || SDL_GetTicks() - began < question->patience_s * 1000)) {
+           (waits || sdl.GetTicks() - began < question->patience_s * 1000)) {
         waits |= step(window);
-        SDL_Delay(PAUSED_SLEEP_MS);
+        sdl.Delay(PAUSED_SLEEP_MS);
     }
     menu_close(&window->menu);
     return dialog.answer;

@@ -1,8 +1,8 @@
 #include "app/window/display.h"
 
-#include <SDL.h>
 #include <stdlib.h>
 
+#include "app/sdl.h"
 #include "base/alloc.h"
 
 enum { ASPECT_WIDTH = 4, ASPECT_HEIGHT = 3, BASE_WIDTH = 320, BASE_HEIGHT = 240, USUAL_HZ = 60 };
@@ -25,7 +25,7 @@ static int scale_of(const PlayOptions *options)
     if (options->window_scale)
         return (int)options->window_scale;
     SDL_Rect desktop;
-    int fits = SDL_GetDisplayUsableBounds(0, &desktop) == 0
+    int fits = sdl.GetDisplayUsableBounds(0, &desktop) == 0
                    ? MIN(desktop.w / BASE_WIDTH, desktop.h * 9 / 10 / BASE_HEIGHT)
                    : 0;
     return MIN(MAX(fits, 2), 4);
@@ -38,28 +38,28 @@ Display *display_open(const PlayOptions *options, Error *error)
     display->window_scale = options->window_scale;
     int scale = scale_of(options);
     display->window =
-        SDL_CreateWindow("z486xl", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+        sdl.CreateWindow("z486xl", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                          scale * BASE_WIDTH, scale * BASE_HEIGHT,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                              (options->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
     /* No vsync: waiting for it would take the guest's time. */
     if (display->window)
-        display->renderer = SDL_CreateRenderer(display->window, -1, SDL_RENDERER_TARGETTEXTURE);
+        display->renderer = sdl.CreateRenderer(display->window, -1, SDL_RENDERER_TARGETTEXTURE);
     if (!display->renderer) {
-        error_set(error, "cannot open a window: %s", SDL_GetError());
+        error_set(error, "cannot open a window: %s", sdl.GetError());
         display_close(display);
         return NULL;
     }
-    SDL_SetWindowMinimumSize(display->window, BASE_WIDTH, BASE_HEIGHT);
+    sdl.SetWindowMinimumSize(display->window, BASE_WIDTH, BASE_HEIGHT);
     return display;
 }
 
 void display_close(Display *display)
 {
     if (display->renderer)
-        SDL_DestroyRenderer(display->renderer);
+        sdl.DestroyRenderer(display->renderer);
     if (display->window)
-        SDL_DestroyWindow(display->window);
+        sdl.DestroyWindow(display->window);
     free(display->pixels);
     free(display);
 }
@@ -69,11 +69,11 @@ static bool size_texture(Display *display, SDL_Texture **texture, Uint32 format,
                          int width, int height)
 {
     int old_width, old_height;
-    if (*texture && SDL_QueryTexture(*texture, NULL, NULL, &old_width, &old_height) == 0 &&
+    if (*texture && sdl.QueryTexture(*texture, NULL, NULL, &old_width, &old_height) == 0 &&
         old_width == width && old_height == height)
         return false;
-    SDL_DestroyTexture(*texture);
-    *texture = SDL_CreateTexture(display->renderer, format, access, width, height);
+    sdl.DestroyTexture(*texture);
+    *texture = sdl.CreateTexture(display->renderer, format, access, width, height);
     return true;
 }
 
@@ -86,7 +86,7 @@ static bool update_picture(Display *display, const Frame *frame)
         return false;
     display->pixels = memcpy(alloc_resize(display->pixels, bytes), frame->pixels, bytes);
     display->pixel_bytes = bytes;
-    SDL_UpdateTexture(display->picture, NULL, frame->pixels,
+    sdl.UpdateTexture(display->picture, NULL, frame->pixels,
                       (int)(frame->width * sizeof *frame->pixels));
     return true;
 }
@@ -105,24 +105,24 @@ static void update_panel(Display *display, const Canvas *canvas, bool changed)
                             SDL_TEXTUREACCESS_STREAMING, canvas->pixel_width, canvas->pixel_height);
     if (!changed)
         return;
-    SDL_UpdateTexture(display->panel, &part,
+    sdl.UpdateTexture(display->panel, &part,
                       canvas->pixels + (size_t)part.y * canvas->pixel_width + part.x,
                       canvas->pixel_width * (int)sizeof(Colour));
-    SDL_SetTextureBlendMode(display->panel, SDL_BLENDMODE_BLEND);
+    sdl.SetTextureBlendMode(display->panel, SDL_BLENDMODE_BLEND);
 }
 
 bool display_fit(const Display *display, Canvas *canvas)
 {
     int width, height;
-    SDL_GetRendererOutputSize(display->renderer, &width, &height);
+    sdl.GetRendererOutputSize(display->renderer, &width, &height);
     return canvas_resize(canvas, MAX(width, 1), MAX(height, 1));
 }
 
 void display_to_pixels(const Display *display, int *x, int *y)
 {
     int width, height, pixel_width, pixel_height;
-    SDL_GetWindowSize(display->window, &width, &height);
-    SDL_GetRendererOutputSize(display->renderer, &pixel_width, &pixel_height);
+    sdl.GetWindowSize(display->window, &width, &height);
+    sdl.GetRendererOutputSize(display->renderer, &pixel_width, &pixel_height);
     *x = *x * pixel_width / MAX(width, 1);
     *y = *y * pixel_height / MAX(height, 1);
 }
@@ -130,7 +130,7 @@ void display_to_pixels(const Display *display, int *x, int *y)
 static SDL_Rect picture_area(const Display *display)
 {
     int width, height;
-    SDL_GetRendererOutputSize(display->renderer, &width, &height);
+    sdl.GetRendererOutputSize(display->renderer, &width, &height);
     int unit = MIN(width / ASPECT_WIDTH, height / ASPECT_HEIGHT);
     SDL_Rect area = {.w = unit * ASPECT_WIDTH, .h = unit * ASPECT_HEIGHT};
     area.x = (width - area.w) / 2;
@@ -140,8 +140,8 @@ static SDL_Rect picture_area(const Display *display)
 
 static void copy(Display *display, SDL_Texture *texture, SDL_ScaleMode mode, const SDL_Rect *to)
 {
-    SDL_SetTextureScaleMode(texture, mode);
-    SDL_RenderCopy(display->renderer, texture, NULL, to);
+    sdl.SetTextureScaleMode(texture, mode);
+    sdl.RenderCopy(display->renderer, texture, NULL, to);
 }
 
 /*
@@ -160,9 +160,9 @@ static void draw_picture(Display *display, const Frame *frame, const SDL_Rect *a
     } else {
         size_texture(display, &display->enlarged, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
                      sharp_width, sharp_height);
-        SDL_SetRenderTarget(display->renderer, display->enlarged);
+        sdl.SetRenderTarget(display->renderer, display->enlarged);
         copy(display, display->picture, SDL_ScaleModeNearest, NULL);
-        SDL_SetRenderTarget(display->renderer, NULL);
+        sdl.SetRenderTarget(display->renderer, NULL);
         copy(display, display->enlarged, SDL_ScaleModeLinear, area);
     }
 }
@@ -171,7 +171,7 @@ bool display_show(Display *display, const Frame *frame, const Canvas *canvas, bo
 {
     static const uint32_t black;
     const Frame blank = {1, 1, &black};
-    if (SDL_GetWindowFlags(display->window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) {
+    if (sdl.GetWindowFlags(display->window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) {
         display_invalidate(display);
         return false;
     }
@@ -182,42 +182,42 @@ bool display_show(Display *display, const Frame *frame, const Canvas *canvas, bo
     update_panel(display, canvas, canvas_changed);
 
     SDL_Rect area = picture_area(display), part = drawn_part(canvas);
-    SDL_SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
-    SDL_RenderClear(display->renderer);
+    sdl.SetRenderDrawColor(display->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
+    sdl.RenderClear(display->renderer);
     draw_picture(display, frame, &area);
     if (!SDL_RectEmpty(&part))
-        SDL_RenderCopy(display->renderer, display->panel, &part, &part);
-    SDL_RenderPresent(display->renderer);
+        sdl.RenderCopy(display->renderer, display->panel, &part, &part);
+    sdl.RenderPresent(display->renderer);
     return true;
 }
 
 void display_invalidate(Display *display)
 {
-    SDL_DestroyTexture(display->picture);
-    SDL_DestroyTexture(display->enlarged);
-    SDL_DestroyTexture(display->panel);
+    sdl.DestroyTexture(display->picture);
+    sdl.DestroyTexture(display->enlarged);
+    sdl.DestroyTexture(display->panel);
     display->picture = display->enlarged = display->panel = NULL;
 }
 
 void display_set_title(Display *display, const char *title)
 {
-    if (strcmp(SDL_GetWindowTitle(display->window), title) != 0)
-        SDL_SetWindowTitle(display->window, title);
+    if (strcmp(sdl.GetWindowTitle(display->window), title) != 0)
+        sdl.SetWindowTitle(display->window, title);
 }
 
 bool display_is_fullscreen(const Display *display)
 {
-    return SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
+    return sdl.GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
 }
 
 void display_follow(Display *display, const PlayOptions *options)
 {
     if (options->fullscreen != display_is_fullscreen(display))
-        SDL_SetWindowFullscreen(display->window,
+        sdl.SetWindowFullscreen(display->window,
                                 options->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     if (options->window_scale != display->window_scale) {
         int scale = scale_of(options);
-        SDL_SetWindowSize(display->window, scale * BASE_WIDTH, scale * BASE_HEIGHT);
+        sdl.SetWindowSize(display->window, scale * BASE_WIDTH, scale * BASE_HEIGHT);
     }
     if (options->scaling != display->scaling)
         display_invalidate(display);
@@ -227,13 +227,13 @@ void display_follow(Display *display, const PlayOptions *options)
 
 void display_grab_keyboard(Display *display, bool grabbed)
 {
-    SDL_SetWindowKeyboardGrab(display->window, grabbed);
-    SDL_ShowCursor(!grabbed);
+    sdl.SetWindowKeyboardGrab(display->window, grabbed);
+    sdl.ShowCursor(!grabbed);
 }
 
 unsigned display_refresh_hz(const Display *display)
 {
     SDL_DisplayMode mode;
-    bool known = SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode) == 0;
+    bool known = sdl.GetCurrentDisplayMode(sdl.GetWindowDisplayIndex(display->window), &mode) == 0;
     return known && mode.refresh_rate > 0 ? (unsigned)mode.refresh_rate : USUAL_HZ;
 }

@@ -19,18 +19,18 @@ static const struct {
 
 void gamepad_rescan(Gamepad *pad)
 {
-    if (pad->controller && !SDL_GameControllerGetAttached(pad->controller)) {
-        SDL_GameControllerClose(pad->controller);
+    if (pad->controller && !sdl.GameControllerGetAttached(pad->controller)) {
+        sdl.GameControllerClose(pad->controller);
         pad->controller = NULL;
     }
-    for (int i = 0; !pad->controller && i < SDL_NumJoysticks(); i++)
-        if (SDL_IsGameController(i))
-            pad->controller = SDL_GameControllerOpen(i);
+    for (int i = 0; !pad->controller && i < sdl.NumJoysticks(); i++)
+        if (sdl.IsGameController(i))
+            pad->controller = sdl.GameControllerOpen(i);
 }
 
 static bool is_held(const Gamepad *pad, PadButton button)
 {
-    return SDL_GameControllerGetButton(pad->controller, (SDL_GameControllerButton)button);
+    return sdl.GameControllerGetButton(pad->controller, (SDL_GameControllerButton)button);
 }
 
 static bool is_pressed(const Gamepad *pad, PadButton button, bool was_pressed)
@@ -38,7 +38,7 @@ static bool is_pressed(const Gamepad *pad, PadButton button, bool was_pressed)
     if (!pad->controller)
         return false;
     int tilt =
-        axes[button].direction * SDL_GameControllerGetAxis(pad->controller, axes[button].axis);
+        axes[button].direction * sdl.GameControllerGetAxis(pad->controller, axes[button].axis);
     return tilt > (was_pressed ? RELEASE_AT : PRESS_AT) ||
            (button <= PAD_RIGHT && is_held(pad, button));
 }
@@ -47,7 +47,7 @@ static int tilt_of(const Gamepad *pad, PadButton towards_minimum, PadButton towa
 {
     if (is_held(pad, towards_minimum) != is_held(pad, towards_maximum))
         return is_held(pad, towards_minimum) ? INT16_MIN : INT16_MAX;
-    return SDL_GameControllerGetAxis(pad->controller, axes[towards_minimum].axis);
+    return sdl.GameControllerGetAxis(pad->controller, axes[towards_minimum].axis);
 }
 
 static void poll_joystick(Gamepad *pad, Session *session, bool active)

@@ -2,9 +2,8 @@
  * Its left stick doubles the d-pad. */
 #pragma once
 
-#include <SDL.h>
-
 #include "app/play_options.h"
+#include "app/sdl.h"
 #include "session/session.h"
 
 typedef struct Gamepad {

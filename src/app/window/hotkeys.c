@@ -13,7 +13,7 @@ static void open_menu(Window *window)
 static void toggle_pause(Window *window)
 {
     window->paused = !window->paused;
-    SDL_SetRelativeMouseMode(SDL_FALSE);
+    sdl.SetRelativeMouseMode(SDL_FALSE);
 }
 
 static void toggle_fast_forward(Window *window)

@@ -38,13 +38,13 @@ void input_let_go(Window *window)
 {
     for (int key = 0; key < KEY_CODES; key++)
         move_key(window, key, false);
-    SDL_SetRelativeMouseMode(SDL_FALSE);
+    sdl.SetRelativeMouseMode(SDL_FALSE);
 }
 
 static void take_host_key(Window *window, bool down)
 {
     if (!down && window->host_key_down && !window->host_key_used) {
-        SDL_SetRelativeMouseMode(SDL_FALSE);
+        sdl.SetRelativeMouseMode(SDL_FALSE);
         window->keyboard_freed = true;
         if (display_is_fullscreen(window->display) && is_playing(window))
             window_notify(window, "The desktop has its keys again, until you click");
@@ -79,11 +79,11 @@ static void take_button(Window *window, const SDL_MouseButtonEvent *event)
                       : event->button == SDL_BUTTON_MIDDLE ? Z486XL_MOUSE_MIDDLE
                                                            : 0;
     bool down = event->state == SDL_PRESSED;
-    if (SDL_GetRelativeMouseMode()) {
+    if (sdl.GetRelativeMouseMode()) {
         move_mouse(window, 0, 0, down ? window->buttons | button : window->buttons & ~button);
     } else if (down && button == Z486XL_MOUSE_RIGHT && may_open_menu(window)) {
         menu_input_open(window, main_page);
-    } else if (down && is_playing(window) && SDL_SetRelativeMouseMode(SDL_TRUE) == 0) {
+    } else if (down && is_playing(window) && sdl.SetRelativeMouseMode(SDL_TRUE) == 0) {
         window->keyboard_freed = false;
         window_notify(window, HOST_KEY_NAME " frees the mouse and the keyboard");
     }
@@ -159,12 +159,12 @@ static void take_event(Window *window, const SDL_Event *event)
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: take_button(window, &event->button); break;
     case SDL_MOUSEMOTION:
-        if (SDL_GetRelativeMouseMode())
+        if (sdl.GetRelativeMouseMode())
             move_mouse(window, event->motion.xrel, event->motion.yrel, window->buttons);
         break;
     case SDL_DROPFILE:
         take_dropped_file(window, event->drop.file);
-        SDL_free(event->drop.file);
+        sdl.free(event->drop.file);
         menu_refresh(&window->menu);
         window->redraws = true;
         break;
@@ -176,15 +176,15 @@ static void take_event(Window *window, const SDL_Event *event)
 static bool wants_keyboard(const Window *window)
 {
     return is_playing(window) &&
-           (SDL_GetRelativeMouseMode() ||
+           (sdl.GetRelativeMouseMode() ||
             (display_is_fullscreen(window->display) && !window->keyboard_freed));
 }
 
 void input_take(Window *window)
 {
-    for (SDL_Event event; SDL_PollEvent(&event);)
+    for (SDL_Event event; sdl.PollEvent(&event);)
         take_event(window, &event);
-    if (!SDL_GetRelativeMouseMode())
+    if (!sdl.GetRelativeMouseMode())
         move_mouse(window, 0, 0, 0);
     if (window->focused && may_open_menu(window))
         menu_input_poll_gamepad(window);

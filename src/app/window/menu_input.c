@@ -123,7 +123,7 @@ bool menu_input_poll_gamepad(Window *window)
         [PAD_B] = MENU_BACK,
         [PAD_BACK] = MENU_BACK,
     };
-    PadButton button = gamepad_next_press(&window->gamepad, SDL_GetTicks());
+    PadButton button = gamepad_next_press(&window->gamepad, sdl.GetTicks());
     if (button == PAD_BUTTONS)
         return false;
     Player *player = window->player;

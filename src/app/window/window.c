@@ -68,27 +68,32 @@ static void show_alert(void *window, const char *line)
 
 static bool start_sdl(Error *error)
 {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    SDL_SetHint(SDL_HINT_ALLOW_ALT_TAB_WHILE_GRABBED, "0");
+    sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    sdl.SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    sdl.SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    sdl.SetHint(SDL_HINT_ALLOW_ALT_TAB_WHILE_GRABBED, "0");
     if (host_video_drivers())
-        SDL_SetHint("SDL_VIDEODRIVER", host_video_drivers());
-    if (SDL_Init(SDL_INIT_VIDEO) != 0)
-        return error_set(error, "cannot open a window (%s); use --headless", SDL_GetError());
+        sdl.SetHint("SDL_VIDEODRIVER", host_video_drivers());
+    if (sdl.Init(SDL_INIT_VIDEO) != 0)
+        return error_set(error, "cannot open a window (%s); use --headless", sdl.GetError());
     /* SDL's last resort is a window that nobody can see. */
-    if (strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0 && !getenv("SDL_VIDEODRIVER"))
+    if (strcmp(sdl.GetCurrentVideoDriver(), "offscreen") == 0 && !getenv("SDL_VIDEODRIVER"))
         return error_set(error, "there is no display to open a window on; use --headless");
-    SDL_StopTextInput();
-    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* play goes on without */
+    sdl.StopTextInput();
+    sdl.InitSubSystem(SDL_INIT_GAMECONTROLLER); /* play goes on without */
     return true;
 }
 
 Window *window_open(const PlayOptions *options, Error *error)
 {
+    Error cause;
+    if (!sdl_load(&cause)) {
+        error_set(error, "cannot open a window (%s); use --headless", cause.message);
+        return NULL;
+    }
     Display *display = start_sdl(error) ? display_open(options, error) : NULL;
     if (!display) {
-        SDL_Quit();
+        sdl.Quit();
         return NULL;
     }
     Window *window = alloc_zeroed(sizeof *window);
@@ -102,7 +107,7 @@ void window_close(Window *window)
     if (!window)
         return;
     display_close(window->display);
-    SDL_Quit();
+    sdl.Quit();
     canvas_free(&window->canvas);
     free(window->drawn_text);
     free(window->next_game);
@@ -136,7 +141,7 @@ void window_detach(Window *window)
         window->next_game = alloc_string(window->player->dropped);
     session_log(window->session)->alert = NULL;
     menu_close(&window->menu);
-    SDL_SetRelativeMouseMode(SDL_FALSE);
+    sdl.SetRelativeMouseMode(SDL_FALSE);
     display_grab_keyboard(window->display, false);
     memset(window->keys, 0, sizeof window->keys);
     window->buttons = 0;
@@ -178,7 +183,7 @@ static void show_title(Window *window)
     else if (!is_paused(window))
         snprintf(speed, sizeof speed, "%u%% speed", window->pacer.speed_pct);
     snprintf(title, sizeof title, "z486xl - %s - %s", speed,
-             SDL_GetRelativeMouseMode() ? HOST_KEY_NAME " frees the mouse"
+             sdl.GetRelativeMouseMode() ? HOST_KEY_NAME " frees the mouse"
                                         : "hold " HOST_KEY_NAME " for help");
     display_set_title(window->display, title);
 }
@@ -283,7 +288,8 @@ void window_idle(Window *window)
 
 void window_listen(Window *window)
 {
-    if (SDL_QuitRequested())
+    sdl.PumpEvents();
+    if (sdl.HasEvent(SDL_QUIT))
         session_stop(window->session, STOP_QUIT);
 }
 
@@ -297,7 +303,7 @@ Clock window_grant(Window *window)
     if (now >= window->next_frame)
         show_frame(window, now);
     if (is_paused(window)) {
-        SDL_Delay(PAUSED_SLEEP_MS);
+        sdl.Delay(PAUSED_SLEEP_MS);
         pacer_restart(&window->pacer, host_time(), elapsed);
         return 0;
     }
@@ -306,6 +312,6 @@ Clock window_grant(Window *window)
     Clock granted = pacer_grant(&window->pacer, host_time(), elapsed, hurries);
     advise_once(window);
     if (!granted)
-        SDL_Delay(window->still_frames == STILL_FRAMES ? STILL_SLEEP_MS : AHEAD_SLEEP_MS);
+        sdl.Delay(window->still_frames == STILL_FRAMES ? STILL_SLEEP_MS : AHEAD_SLEEP_MS);
     return granted;
 }
