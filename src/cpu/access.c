@@ -92,6 +92,9 @@ static ALWAYS_INLINE AccessParts begin_access(Cpu *cpu, uint32_t linear, unsigne
         parts.second = locate(cpu, linear + parts.first_size, write, user);
     if (UNLIKELY(cpu->debug_checks))
         cpu_breakpoints_check_data(cpu, linear, size, write);
+    if (is_filtered(cpu))
+        cpu->exit_block |= cpu_filter_matches(&cpu->observation.filter,
+                                              write ? WATCH_WRITES : WATCH_READS, linear, size);
     trace_access(cpu, linear, parts.first, size, write);
     return parts;
 }

@@ -115,6 +115,7 @@ struct Cpu {
     bool jumped;
     bool exit_block; /* return to the run loop after this instruction */
     uint64_t cycle_limit;
+    Clock run_end; /* of cpu_run(); an observer can bring it forward */
     Entering entering;
     Exception exception, raised;
     sigjmp_buf abort_point;
@@ -141,6 +142,19 @@ void cpu_mode_changed(Cpu *cpu);
 static inline bool is_observed(const Cpu *cpu)
 {
     return UNLIKELY(cpu->observation.observer.step != NULL);
+}
+
+/* The observer is told of only a few steps, so the fast paths stay. */
+static inline bool is_filtered(const Cpu *cpu)
+{
+    return UNLIKELY(cpu->observation.filter.is_on);
+}
+
+/* For what has just run. Ports, the Voodoo, loads of CS and watched memory all end a block. */
+static ALWAYS_INLINE bool passes_filter(const Cpu *cpu)
+{
+    return cpu->exit_block ||
+           filter_has_code(&cpu->observation.filter, cpu->segments[CS].base + cpu->eip, 1);
 }
 
 static inline bool is_pentium(const Cpu *cpu)

@@ -80,7 +80,8 @@ void cpu_serialize(Cpu *cpu, State *state);
 
 /*
  * Runs until the scheduler stands at `until`, and returns true. With `stop_on_halt` it returns
- * false at the clock at which the CPU has halted with interrupts off.
+ * false at the clock at which the CPU has halted with interrupts off. It also does where an
+ * observer ends the run sooner.
  */
 bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt);
 

@@ -57,6 +57,18 @@ CpuStatus cpu_status(const Cpu *cpu)
     return status;
 }
 
+bool cpu_queued_voodoo_write(const Cpu *cpu, unsigned index, uint32_t *offset)
+{
+    const Devices *devices = &cpu->devices;
+    for (const DeviceAccess *access = devices->queue; access < devices->queue + devices->queued;
+         access++)
+        if (access->kind == DEVICE_WINDOW_WRITE && !index--) {
+            *offset = access->address;
+            return true;
+        }
+    return false;
+}
+
 /* False where the address leads to no byte of Memory.ram. */
 static bool locate(const Cpu *cpu, uint32_t linear, Physical *place)
 {

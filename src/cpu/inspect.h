@@ -39,6 +39,9 @@ typedef struct CpuStatus {
 
 CpuStatus cpu_status(const Cpu *cpu);
 
+/* The offset of each write to the Voodoo that has yet to be made. False past the last. */
+bool cpu_queued_voodoo_write(const Cpu *cpu, unsigned index, uint32_t *offset);
+
 /* Through the page tables. It stops where there is no RAM or ROM, and returns how far it came. */
 size_t cpu_peek(const Cpu *cpu, uint32_t linear, uint8_t *to, size_t size);
 /* All or nothing. */

@@ -126,12 +126,23 @@ static Physical translate(Cpu *cpu, TlbEntry *entry, HostTlbEntry *const host_tl
     return physical;
 }
 
+static void hide_watched_page(const StepFilter *filter, HostTlbEntry *host, uint32_t page)
+{
+    if (cpu_filter_matches(filter, WATCH_READS, page, PAGE_BYTES))
+        host->read_tag = 0;
+    if (cpu_filter_matches(filter, WATCH_WRITES, page, PAGE_BYTES))
+        host->write_tag = host->device_tag = 0;
+}
+
 Physical cpu_translate_data(Cpu *cpu, uint32_t linear, bool write, bool user)
 {
     Paging *paging = &cpu->paging;
     unsigned i = (linear >> PAGE_BITS) % TLB_ENTRIES;
     HostTlbEntry *host_tlb[2] = {&paging->host_data_tlb[0][i], &paging->host_data_tlb[1][i]};
-    return translate(cpu, &paging->data[i], host_tlb, linear, write, user);
+    Physical physical = translate(cpu, &paging->data[i], host_tlb, linear, write, user);
+    if (is_filtered(cpu))
+        hide_watched_page(&cpu->observation.filter, host_tlb[user], page_of(linear));
+    return physical;
 }
 
 Physical cpu_translate_code(Cpu *cpu, uint32_t linear)

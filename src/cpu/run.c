@@ -71,6 +71,14 @@ static bool may_go_on(const Cpu *cpu)
     return !cpu->exit_block && cpu->cycles < cpu->cycle_limit;
 }
 
+static ALWAYS_INLINE void charge(Cpu *cpu, const Insn *insn)
+{
+    if (is_observed(cpu))
+        cpu_observe_insn(cpu, insn);
+    else
+        cpu_timing_charge_one(cpu, insn);
+}
+
 static void step(Cpu *cpu, const Insn *insn)
 {
     cpu->untimed = insn;
@@ -79,22 +87,19 @@ static void step(Cpu *cpu, const Insn *insn)
         cpu_observe_position(cpu, insn);
     cpu_execute(cpu, insn);
     cpu->instructions += !cpu->repeating;
-    if (is_observed(cpu))
-        cpu_observe_insn(cpu, insn);
-    else
-        cpu_timing_charge_one(cpu, insn);
+    charge(cpu, insn);
 }
 
 static void repeat(Cpu *cpu, const Insn *insn)
 {
-    bool quickly = !is_observed(cpu);
+    bool quickly = !is_observed(cpu) || is_filtered(cpu);
     while (cpu->repeating && may_go_on(cpu)) {
         if (quickly && cpu->config.timing == TIMING_FAST) {
             uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
             cpu->cycles += (uint64_t)insn->fixed_cycles * cpu_repeat_in_bulk(cpu, insn, room);
         }
         while (quickly && may_go_on(cpu) && cpu_repeat_element(cpu, insn))
-            cpu_timing_charge_one(cpu, insn);
+            charge(cpu, insn);
         if (may_go_on(cpu))
             step(cpu, insn);
     }
@@ -112,12 +117,19 @@ static NEVER_INLINE void step_block(Cpu *cpu, const Block *block)
         repeat(cpu, block->insns);
 }
 
-static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged)
+static ALWAYS_INLINE bool holds_watched_code(const Cpu *cpu, const Block *block)
+{
+    return filter_has_code(&cpu->observation.filter, cpu->segments[CS].base + cpu->eip,
+                           block->bytes);
+}
+
+static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged, bool filtered)
 {
     uint64_t until = MIN(cpu->cycle_limit,
                          cpu->idle.next_check > cpu->cycles ? cpu->idle.next_check : UINT64_MAX);
     for (const Block *block = current_block(cpu);;) {
-        if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit)) {
+        if (UNLIKELY(cpu->cycles + block->worst_cycles >= cpu->cycle_limit) ||
+            (filtered && holds_watched_code(cpu, block))) {
             step_block(cpu, block);
             if (cpu->exit_block || cpu->cycles >= until)
                 return;
@@ -126,7 +138,11 @@ static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged)
         }
         const Insn *last = block->insns->run(cpu, block->insns);
         cpu->instructions += last->number + 1u;
+        if (filtered && cpu->exit_block)
+            cpu_observe_accesses(cpu);
         cpu_timing_charge_block(cpu, timing, paged, last);
+        if (filtered && passes_filter(cpu))
+            cpu_observe_block(cpu);
         if (UNLIKELY(cpu->exit_block || cpu->cycles >= until))
             return;
         block = following_block(cpu, last);
@@ -138,17 +154,22 @@ static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged)
 
 RUN_LOOP run_fast(Cpu *cpu)
 {
-    run_blocks(cpu, TIMING_FAST, false);
+    run_blocks(cpu, TIMING_FAST, false, false);
 }
 
 RUN_LOOP run_exact(Cpu *cpu)
 {
-    run_blocks(cpu, TIMING_EXACT, false);
+    run_blocks(cpu, TIMING_EXACT, false, false);
 }
 
 RUN_LOOP run_exact_paged(Cpu *cpu)
 {
-    run_blocks(cpu, TIMING_EXACT, true);
+    run_blocks(cpu, TIMING_EXACT, true, false);
+}
+
+RUN_LOOP run_filtered(Cpu *cpu)
+{
+    run_blocks(cpu, cpu->config.timing, cpu->code_mode & MODE_PAGED, true);
 }
 
 /* One instruction, with the checks that a whole block skips: RF, TF and code breakpoints. */
@@ -205,6 +226,8 @@ static void recover(Cpu *cpu, AbortCause cause)
         cpu_timing_drop_trace(cpu);
         return;
     }
+    if (is_filtered(cpu))
+        cpu_observe_position(cpu, NULL);
     cpu->instructions += cpu->insn && cpu->entering == ENTERING_NOTHING;
     cpu_enter_exception(cpu);
     finish_entering(cpu, cpu->exception.vector);
@@ -243,10 +266,12 @@ static void advance(Cpu *cpu)
         bool interruptible = cpu->interrupt_line && cpu->eflags & FLAG_IF;
         if (!cpu->debug_checks && !interruptible && cpu->block != cpu->blocks.uncached)
             repeat(cpu, cpu->block->insns);
-    } else if (is_observed(cpu)) {
+    } else if (is_observed(cpu) && !is_filtered(cpu)) {
         step_block(cpu, current_block(cpu));
     } else if (cpu->cycles >= cpu->idle.next_check && !cpu->interrupt_line && !cpu->config.plain) {
         cpu_idle_skip(cpu, step_with_checks);
+    } else if (is_filtered(cpu)) {
+        run_filtered(cpu);
     } else if (cpu->config.timing == TIMING_FAST) {
         run_fast(cpu);
     } else if (cpu->code_mode & MODE_PAGED) {
@@ -257,29 +282,31 @@ static void advance(Cpu *cpu)
 }
 
 /* Separate from cpu_run(), because compilers barely optimise a function that calls sigsetjmp(). */
-static NEVER_INLINE bool run_until(Cpu *cpu, Clock until, bool stop_on_halt)
+static NEVER_INLINE bool run_to_end(Cpu *cpu, bool stop_on_halt)
 {
     Scheduler *scheduler = cpu->scheduler;
-    while ((!cpu->devices.queued || cpu_devices_drain(cpu, until)) && cpu_clock(cpu) < until) {
+    while ((!cpu->devices.queued || cpu_devices_drain(cpu, cpu->run_end)) &&
+           cpu_clock(cpu) < cpu->run_end) {
         scheduler_advance(scheduler, cpu_clock(cpu));
         if (stop_on_halt && cpu->halted && !(cpu->eflags & FLAG_IF))
             return false;
         /* A limit in the far future must not overflow when it is scaled or added to. */
-        Clock limit = MIN(MIN(until, scheduler->deadline), scheduler->now + CLOCK_HZ);
+        Clock limit = MIN(MIN(cpu->run_end, scheduler->deadline), scheduler->now + CLOCK_HZ);
         cpu->cycle_limit = cycle_of_clock(cpu, limit);
         advance(cpu);
     }
-    scheduler_advance(scheduler, until);
+    scheduler_advance(scheduler, cpu->run_end);
     return true;
 }
 
 bool cpu_run(Cpu *cpu, Clock until, bool stop_on_halt)
 {
+    cpu->run_end = until;
     switch (sigsetjmp(cpu->abort_point, 0)) {
     case ABORTED_BY_FAULT: recover(cpu, ABORTED_BY_FAULT); break;
     case ABORTED_FOR_READ: recover(cpu, ABORTED_FOR_READ); break;
     case ABORTED_FOR_X87: recover(cpu, ABORTED_FOR_X87); break;
     default: break;
     }
-    return run_until(cpu, until, stop_on_halt);
+    return run_to_end(cpu, stop_on_halt) && cpu->run_end == until;
 }

@@ -3,7 +3,7 @@ target_sources(libz486xl PRIVATE
     gdb/packet.c gdb/server.c gdb/stub.c
     history/past.c history/past_misses.c history/snapshot.c history/timeline.c
     stepping/stop.c stepping/backwards.c stepping/breakpoints.c stepping/expression.c
-    stepping/motion.c stepping/scanner.c
+    stepping/expression_code.c stepping/horizon.c stepping/motion.c stepping/scanner.c
     symbols/call_stack.c symbols/placement.c symbols/program.c symbols/read_coff.c
     symbols/read_elf.c symbols/read_text.c symbols/symbols.c
     views/backtrace.c views/code.c views/cpu_stages.c views/devices.c views/disassembly.c

@@ -19,7 +19,8 @@ target_sources(libz486xl PRIVATE ${clocked_sources}
     upscale/picture.c upscale/samples.c upscale/texturing.c upscale/triangle.c
     inspect/explain.c inspect/explain_memory.c inspect/explain_misses.c
     inspect/history.c inspect/history_properties.c inspect/register_fields.c
-    inspect/names.c inspect/pictures.c inspect/start_up.c inspect/triangles.c inspect/views.c)
+    inspect/names.c inspect/pictures.c inspect/start_up.c inspect/triangles.c inspect/views.c
+    inspect/watch.c)
 target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86-64, once more for AVX2: see pixel/vector_passes.h.

@@ -14,7 +14,9 @@ typedef struct Observers {
     SstObserver observer;
     SstIntervalObserver intervals;
     SstFragmentObserver fragments;
-    bool front_only;     /* see sst_observe_front() */
+    bool front_only;              /* see sst_observe_front() */
+    const struct SstWatch *watch; /* see sst_observe_watched() */
+    void (*watched_store)(void *user, uint64_t access, uint32_t address, uint16_t value);
     uint32_t held_kinds; /* one bit for each event of the latest clock that is not delivered yet */
     SstEvent held[SST_EVENT_KINDS];
 } Observers;

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "sst/device.h"
 #include "sst/fast/render.h"
+#include "sst/inspect/watch.h"
 #include "sst/upscale/picture.h"
 
 enum { BOARD_MHZ = CLOCKS_PER_US, LONG_WAIT_CLK = CLOCK_HZ / 2 };
@@ -41,6 +42,8 @@ static void start_job(void *device, Clock now, const RenderJob *job)
 {
     Sst *sst = device;
     const SstAccess *access = job->access;
+    if (UNLIKELY(sst->observers.watch))
+        sst_watch_job(sst, job);
     sst->fbi_working |= job->kind != JOB_UPLOAD;
     if (job->kind == JOB_LFB_WRITE)
         sst->draw.counts[COUNT_OUT] += lfb_raw_pixels_counted(job->registers, access->lanes);
@@ -364,6 +367,7 @@ void sst_observe(Sst *sst, SstObserver observer)
 {
     sst->observers.observer = observer;
     sst->observers.front_only = false;
+    sst->observers.watch = NULL;
     sst->frontend.quiet.until = 0;
 }
 

@@ -1,6 +1,6 @@
 add_library(test_rig STATIC rig.c)
 target_link_libraries(test_rig PUBLIC test_program)
-foreach(name cpu_observer recording steps breakpoints history why why_voodoo_misses views mistakes)
+foreach(name cpu_observer recording steps breakpoints horizon history why why_voodoo_misses views mistakes)
     z486xl_test(${name})
     target_link_libraries(test_${name} PRIVATE test_rig)
 endforeach()

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "debug/stepping/expression.h"
-
 enum { REGISTER_ADDRESSES = 0x400 };
 
 static const char *const kind_names[] = {"code", "read",     "write", "access",   "port",
@@ -93,11 +91,8 @@ static bool take_place(const char **at, const Target *target, Breakpoint *to, Er
 static bool take_condition(const char *text, const Target *target, Breakpoint *breakpoint,
                            Error *error)
 {
-    text += strspn(text, BLANKS);
-    breakpoint->condition = phrase("%s", text);
-    if (strlen(text) >= sizeof(Phrase))
-        return error_set(error, "a condition may have %zu characters", sizeof(Phrase) - 1);
-    return debug_expression_check(text, target, error);
+    return debug_condition_parse(text + strspn(text, BLANKS), target, &breakpoint->condition,
+                                 error);
 }
 
 bool debug_breakpoint_parse(const char *text, const Target *target, Breakpoint *breakpoint,
@@ -132,7 +127,7 @@ Phrase debug_breakpoint_describe(const Breakpoint *breakpoint)
     Phrase text = phrase("%s", kind_names[breakpoint->kind]);
     const char *name = sst_register_name(breakpoint->first);
     if (breakpoint->kind == BREAK_CONDITION)
-        return phrase("if %s", breakpoint->condition.text);
+        return phrase("if %s", breakpoint->condition.source.text);
     if (breakpoint->kind == BREAK_PIXEL)
         phrase_add(&text, " %" PRIu32 ",%" PRIu32, breakpoint->x, breakpoint->y);
     else if (breakpoint->kind == BREAK_TRIANGLE)
@@ -145,8 +140,8 @@ Phrase debug_breakpoint_describe(const Breakpoint *breakpoint)
         phrase_add(&text, " 0x%" PRIX32, breakpoint->first);
     if (breakpoint->count > 1)
         phrase_add(&text, " %" PRIu32, breakpoint->count);
-    if (*breakpoint->condition.text)
-        phrase_add(&text, " if %s", breakpoint->condition.text);
+    if (*breakpoint->condition.source.text)
+        phrase_add(&text, " if %s", breakpoint->condition.source.text);
     return text;
 }
 
@@ -178,8 +173,9 @@ bool debug_breakpoints_add(Breakpoints *breakpoints, Breakpoint *breakpoint, con
         return error_set(error, "there may be %d breakpoints; delete one", MAX_BREAKPOINTS);
     /* On a trace, a condition that names the CPU would never hold. */
     if (!can_stop(breakpoint, target, error) ||
-        (!target->machine && *breakpoint->condition.text &&
-         !debug_expression_evaluate(breakpoint->condition.text, target, &(uint64_t){0}, error)))
+        (!target->machine && *breakpoint->condition.source.text &&
+         !debug_expression_evaluate(breakpoint->condition.source.text, target, &(uint64_t){0},
+                                    error)))
         return false;
     breakpoint->number = ++breakpoints->last_number;
     breakpoints->list[breakpoints->count++] = *breakpoint;

@@ -1,7 +1,7 @@
 /* Breakpoints: their kinds and their syntax. scanner.c tests them during a run. */
 #pragma once
 
-#include "debug/symbols/symbols.h"
+#include "debug/stepping/expression.h"
 #include "session/words.h"
 
 typedef enum {
@@ -24,8 +24,13 @@ typedef struct Breakpoint {
     uint32_t x, y;
     Phrase name; /* of the symbol that stands in for `first`; empty if there is none */
     SymbolAddress symbol;
-    Phrase condition; /* empty if there is none */
+    BreakCondition condition;
 } Breakpoint;
+
+static inline bool breakpoint_is_on_voodoo(const Breakpoint *breakpoint)
+{
+    return breakpoint->kind >= BREAK_REGISTER && breakpoint->kind <= BREAK_TRIANGLE;
+}
 
 enum { MAX_BREAKPOINTS = 64 };
 

@@ -4,45 +4,22 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "debug/symbols/symbols.h"
+#include "base/alloc.h"
 #include "session/words.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define LETTERS    HEX_DIGITS "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_"
 
-enum { MAX_NESTING = 64 };
-
 typedef struct ExpressionParser {
-    const char *at;
-    const Target *target; /* NULL where the value does not matter */
-    Error *error;
-    unsigned nesting;
-    bool searches;       /* all of memory, for a program that is not placed yet */
+    const char *text, *at;
     const Target *names; /* whose symbols may be named. With NULL, any name passes */
+    ExpressionOp *ops;   /* with room for one for each character */
+    size_t count;
+    unsigned nesting;
+    Error *error;
 } ExpressionParser;
 
-/* An operator comes before any that is a prefix of it. */
-typedef enum {
-    OR,
-    AND,
-    EQ,
-    NE,
-    LE,
-    GE,
-    SHL,
-    SHR,
-    LT,
-    GT,
-    BIT_OR,
-    XOR,
-    BIT_AND,
-    ADD,
-    SUB,
-    MUL,
-    DIV,
-    MOD
-} ExpressionOperator;
-
+/* By ExpressionOpKind. */
 static const struct {
     const char *text;
     unsigned precedence;
@@ -50,45 +27,22 @@ static const struct {
                  {"<<", 8}, {">>", 8}, {"<", 7},  {">", 7},  {"|", 3},  {"^", 4},
                  {"&", 5},  {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
 
-enum {
-    NAME_16 = CPU_GENERAL_REGISTERS,
-    NAME_8 = 2 * CPU_GENERAL_REGISTERS,
-    NAME_SEGMENT = 3 * CPU_GENERAL_REGISTERS,
-    NAME_EIP = NAME_SEGMENT + SEGMENT_COUNT,
-    NAME_EFLAGS,
-    NAME_PC,
-    NAME_CLOCK,
-    NAME_COMMANDS,
-    NAME_TRIANGLES,
-    NAME_SWAPS,
-};
-
 const char *debug_expression_names(size_t index)
 {
     static const char *const bytes[] = {"al", "cl", "dl", "bl", "ah", "ch", "dh", "bh"};
     static const char *const others[] = {"eip",      "eflags",    "pc",   "clock",
                                          "commands", "triangles", "swaps"};
-    return index < NAME_16        ? cpu_general_names[index]
-           : index < NAME_8       ? cpu_general_names[index - NAME_16] + 1
-           : index < NAME_SEGMENT ? bytes[index - NAME_8]
-           : index < NAME_EIP     ? cpu_segment_names[index - NAME_SEGMENT]
-                                  : CHOICE_IN(others, index - NAME_EIP);
+    return index < EXPR_NAME_16        ? cpu_general_names[index]
+           : index < EXPR_NAME_8       ? cpu_general_names[index - EXPR_NAME_16] + 1
+           : index < EXPR_NAME_SEGMENT ? bytes[index - EXPR_NAME_8]
+           : index < EXPR_NAME_EIP     ? cpu_segment_names[index - EXPR_NAME_SEGMENT]
+                                       : CHOICE_IN(others, index - EXPR_NAME_EIP);
 }
 
-static uint64_t value_of(const Target *target, size_t name)
+static bool emit(ExpressionParser *parser, ExpressionOpKind kind, uint64_t number)
 {
-    if (name >= NAME_CLOCK) {
-        SstProgress progress = sst_progress(target_sst(target));
-        return (uint64_t[]){target_clock(target), progress.commands, progress.triangles,
-                            progress.swaps}[name - NAME_CLOCK];
-    }
-    CpuRegisters cpu = cpu_registers(target_cpu(target));
-    return name < NAME_16        ? cpu.general[name]
-           : name < NAME_8       ? (uint16_t)cpu.general[name - NAME_16]
-           : name < NAME_SEGMENT ? (uint8_t)(cpu.general[name % 4] >> (bit(name, 2) ? 8 : 0))
-           : name < NAME_EIP     ? cpu.selectors[name - NAME_SEGMENT]
-           : name == NAME_EFLAGS ? cpu.eflags
-                                 : cpu.eip + (name == NAME_PC ? cpu.bases[CS] : 0);
+    parser->ops[parser->count++] = (ExpressionOp){kind, .number = number};
+    return true;
 }
 
 static bool skip(ExpressionParser *parser, const char *text)
@@ -99,34 +53,22 @@ static bool skip(ExpressionParser *parser, const char *text)
     return there;
 }
 
-static bool binary(ExpressionParser *parser, unsigned precedence, uint64_t *value);
-static bool operand(ExpressionParser *parser, uint64_t *value);
+static bool binary(ExpressionParser *parser, unsigned precedence);
+static bool operand(ExpressionParser *parser);
 
-static bool enclosed(ExpressionParser *parser, const char *closing, uint64_t *value)
+static bool enclosed(ExpressionParser *parser, const char *closing)
 {
-    return binary(parser, 1, value) &&
+    return binary(parser, 1) &&
            (skip(parser, closing) || error_set(parser->error, "a %s is missing", closing));
 }
 
-static bool has_cpu(const ExpressionParser *parser)
+static bool memory(ExpressionParser *parser, size_t size)
 {
-    return !parser->target || target_require_cpu(parser->target, parser->error);
-}
-
-static bool memory(ExpressionParser *parser, size_t size, uint64_t *value)
-{
-    uint8_t bytes[4] = {0};
-    if (!enclosed(parser, "]", value) || !has_cpu(parser))
-        return false;
-    if (parser->target &&
-        cpu_peek(target_cpu(parser->target), (uint32_t)*value, bytes, size) < size)
-        return error_set(parser->error, "there is no RAM at 0x%" PRIX64, *value);
-    *value = load_le32(bytes);
-    return true;
+    return enclosed(parser, "]") && emit(parser, EXPR_MEMORY, size);
 }
 
 /* As the views print it: both halves in hexadecimal. */
-static bool far_address(ExpressionParser *parser, uint64_t *value)
+static bool far_address(ExpressionParser *parser)
 {
     char *end;
     uint64_t selector = strtoull(parser->at, &end, 16);
@@ -134,162 +76,123 @@ static bool far_address(ExpressionParser *parser, uint64_t *value)
     if (selector > UINT16_MAX || !digits || digits > 8)
         return error_set(parser->error,
                          "an address is SEGMENT:OFFSET in hexadecimal, as F000:FFF0");
-    uint32_t base = 0, offset = (uint32_t)strtoull(end + 1, &end, 16);
+    emit(parser, EXPR_NUMBER, (uint32_t)strtoull(end + 1, &end, 16));
     parser->at = end;
-    if (!has_cpu(parser))
-        return false;
-    if (parser->target && !cpu_segment_base(target_cpu(parser->target), (uint16_t)selector, &base))
-        return error_set(parser->error, "selector %04" PRIX64 " names no descriptor", selector);
-    *value = base + offset;
-    return true;
+    return emit(parser, EXPR_IN_SELECTOR, selector);
 }
 
-static bool number(ExpressionParser *parser, const Phrase *word, uint64_t *value)
+static bool number(ExpressionParser *parser, const Phrase *word)
 {
     char *end;
     errno = 0;
-    *value = strtoull(word->text, &end, (word->text[1] | ' ') == 'x' ? 16 : 10);
+    emit(parser, EXPR_NUMBER, strtoull(word->text, &end, (word->text[1] | ' ') == 'x' ? 16 : 10));
     return (!*end && !errno) ||
            error_set(parser->error, "\"%s\" is not a number; hexadecimal begins with 0x",
                      word->text);
 }
 
 /* A function, a variable, or FILE:LINE. */
-static bool symbol(ExpressionParser *parser, const Phrase *word, uint64_t *value)
+static bool symbol(ExpressionParser *parser, const Phrase *word, const char *start)
 {
-    SymbolAddress address;
-    uint32_t linear = 0;
-    if (!parser->names)
-        return true;
-    Symbols *symbols = parser->names->symbols;
-    if (!symbols_find(symbols, word->text, &address))
+    ExpressionOp op = {EXPR_SYMBOL,
+                       .name = {(uint32_t)(start - parser->text), (uint32_t)strlen(word->text)}};
+    if (parser->names && !symbols_find(parser->names->symbols, word->text, &op.symbol))
         return strchr(word->text, ':')
                    ? error_set(parser->error, "the symbols have no code for %s", word->text)
                    : word_choose(word->text, debug_expression_names, "name", &(size_t){0},
                                  parser->error);
-    if (parser->target && !symbols_linear(symbols, address, &linear)) {
-        if (parser->searches)
-            symbols_search(symbols, target_cpu(parser->target));
-        if (!symbols_linear(symbols, address, &linear))
-            return error_set(parser->error, "%s is not in memory; `show symbols` says more",
-                             word->text);
-    }
-    *value = linear;
+    parser->ops[parser->count++] = op;
     return true;
 }
 
-static bool named(ExpressionParser *parser, const Phrase *word, uint64_t *value)
+static bool named(ExpressionParser *parser, const Phrase *word, const char *start)
 {
     size_t name;
     if ((word_is(word, "byte") || word_is(word, "word")) && skip(parser, "["))
-        return memory(parser, word_is(word, "byte") ? 1 : 2, value);
+        return memory(parser, word_is(word, "byte") ? 1 : 2);
     if (!word_find(word->text, debug_expression_names, &name))
-        return symbol(parser, word, value);
-    if (name < NAME_CLOCK && !has_cpu(parser))
-        return false;
-    if (name < NAME_SEGMENT || name >= NAME_EIP || !skip(parser, ":")) {
-        *value = parser->target ? value_of(parser->target, name) : 0;
-        return true;
-    }
-    if (!operand(parser, value))
-        return false;
-    if (parser->target)
-        *value = (uint32_t)(*value +
-                            cpu_registers(target_cpu(parser->target)).bases[name - NAME_SEGMENT]);
-    return true;
+        return symbol(parser, word, start);
+    if (name < EXPR_NAME_SEGMENT || name >= EXPR_NAME_EIP || !skip(parser, ":"))
+        return emit(parser, EXPR_NAME, name);
+    return operand(parser) && emit(parser, EXPR_IN_SEGMENT, name - EXPR_NAME_SEGMENT);
 }
 
-static bool plain_operand(ExpressionParser *parser, uint64_t *value)
+static bool plain_operand(ExpressionParser *parser)
 {
     if (skip(parser, "("))
-        return enclosed(parser, ")", value);
+        return enclosed(parser, ")");
     if (skip(parser, "["))
-        return memory(parser, 4, value);
-    size_t length = strspn(parser->at, LETTERS);
+        return memory(parser, 4);
+    const char *start = parser->at;
+    size_t length = strspn(start, LETTERS);
     if (!length)
         return error_set(parser->error, "a number or a name is missing%s%s",
-                         *parser->at ? " before " : "", parser->at);
-    if (parser->at[length] == ':' && strspn(parser->at, HEX_DIGITS) == length)
-        return far_address(parser, value);
+                         *start ? " before " : "", start);
+    if (start[length] == ':' && strspn(start, HEX_DIGITS) == length)
+        return far_address(parser);
     /* Compilers put dots in names, as in draw.part.0, and a file's name has one before its line. */
-    if (*parser->at > '9' && parser->at[length] == '.') {
-        length = strspn(parser->at, LETTERS ".");
-        length += parser->at[length] == ':' ? 1 + strspn(parser->at + length + 1, "0123456789") : 0;
+    if (*start > '9' && start[length] == '.') {
+        length = strspn(start, LETTERS ".");
+        length += start[length] == ':' ? 1 + strspn(start + length + 1, "0123456789") : 0;
     }
-    Phrase word = phrase("%.*s", (int)length, parser->at);
+    Phrase word = phrase("%.*s", (int)length, start);
     parser->at += length;
-    return *word.text <= '9' ? number(parser, &word, value) : named(parser, &word, value);
+    return *word.text <= '9' ? number(parser, &word) : named(parser, &word, start);
 }
 
-static bool operand(ExpressionParser *parser, uint64_t *value)
+static bool operand(ExpressionParser *parser)
 {
-    *value = 0;
-    if (++parser->nesting > MAX_NESTING)
-        return error_set(parser->error, "the expression nests deeper than %d", MAX_NESTING);
-    int sign = skip(parser, "!") ? '!' : skip(parser, "~") ? '~' : skip(parser, "-") ? '-' : 0;
-    bool ok = sign ? operand(parser, value) : plain_operand(parser, value);
-    *value = sign == '!' ? !*value : sign == '~' ? ~*value : sign == '-' ? -*value : *value;
+    if (++parser->nesting > EXPR_MAX_NESTING)
+        return error_set(parser->error, "the expression nests deeper than %d", EXPR_MAX_NESTING);
+    bool ok = skip(parser, "!")   ? operand(parser) && emit(parser, EXPR_NOT, 0)
+              : skip(parser, "~") ? operand(parser) && emit(parser, EXPR_INVERT, 0)
+              : skip(parser, "-") ? operand(parser) && emit(parser, EXPR_NEGATE, 0)
+                                  : plain_operand(parser);
     parser->nesting--;
     return ok;
 }
 
-static uint64_t apply(ExpressionOperator sign, uint64_t a, uint64_t b)
+static bool binary(ExpressionParser *parser, unsigned precedence)
 {
-    switch (sign) {
-    case OR: return a || b;
-    case AND: return a && b;
-    case EQ: return a == b;
-    case NE: return a != b;
-    case LE: return a <= b;
-    case GE: return a >= b;
-    case SHL: return b < 64 ? a << b : 0;
-    case SHR: return b < 64 ? a >> b : 0;
-    case LT: return a < b;
-    case GT: return a > b;
-    case BIT_OR: return a | b;
-    case XOR: return a ^ b;
-    case BIT_AND: return a & b;
-    case ADD: return a + b;
-    case SUB: return a - b;
-    case MUL: return a * b;
-    case DIV: return b ? a / b : 0;
-    default: return b ? a % b : 0;
-    }
-}
-
-static bool binary(ExpressionParser *parser, unsigned precedence, uint64_t *value)
-{
-    if (!operand(parser, value))
+    if (!operand(parser))
         return false;
     for (;;) {
         const char *before = parser->at;
-        ExpressionOperator sign = 0;
+        ExpressionOpKind sign = 0;
         while (sign < COUNT_OF(operators) && !skip(parser, operators[sign].text))
             sign++;
         if (sign == COUNT_OF(operators) || operators[sign].precedence < precedence) {
             parser->at = before;
             return true;
         }
-        /* As in C, a right side that cannot matter reads no memory. */
-        const Target *target = parser->target;
-        if (sign == (*value ? OR : AND))
-            parser->target = NULL;
-        uint64_t right;
-        if (!binary(parser, operators[sign].precedence + 1, &right))
+        size_t skip_at = parser->count;
+        if (sign <= EXPR_AND)
+            emit(parser, sign == EXPR_OR ? EXPR_SKIP_IF_TRUE : EXPR_SKIP_IF_FALSE, 0);
+        if (!binary(parser, operators[sign].precedence + 1))
             return false;
-        if (parser->target && !right && sign >= DIV)
-            return error_set(parser->error, "the expression divides by zero");
-        parser->target = target;
-        *value = apply(sign, *value, right);
+        if (sign <= EXPR_AND)
+            parser->ops[skip_at].number = parser->count;
+        emit(parser, sign, 0);
     }
+}
+
+/* Runs the expression on `target`, unless `value` is NULL. */
+static bool take(const char **at, const Target *target, uint64_t *value, Error *error)
+{
+    ExpressionOp *ops = alloc_zeroed((strlen(*at) + 1) * sizeof *ops);
+    ExpressionParser parser = {*at, *at, target, ops, .error = error};
+    bool ok = binary(&parser, 1) &&
+              (!value || debug_expression_run(&(ExpressionCode){*at, ops, parser.count, true},
+                                              target, value, error));
+    *at = parser.at;
+    free(ops);
+    return ok;
 }
 
 bool debug_expression_take(const char **at, const Target *target, uint64_t *value, Error *error)
 {
-    ExpressionParser parser = {*at, target, error, .searches = true, .names = target};
-    bool ok = binary(&parser, 1, value);
-    *at = parser.at;
-    return ok;
+    *value = 0;
+    return take(at, target, value, error);
 }
 
 bool debug_expression_evaluate(const char *text, const Target *target, uint64_t *value,
@@ -300,15 +203,29 @@ bool debug_expression_evaluate(const char *text, const Target *target, uint64_t 
 
 bool debug_expression_check(const char *text, const Target *target, Error *error)
 {
-    ExpressionParser parser = {text, NULL, error, .names = target};
-    return binary(&parser, 1, &(uint64_t){0}) && words_end(parser.at, error);
+    return take(&text, target, NULL, error) && words_end(text, error);
 }
 
-bool debug_expression_holds(const char *text, const Target *target)
+bool debug_condition_parse(const char *text, const Target *target, BreakCondition *condition,
+                           Error *error)
 {
+    *condition = (BreakCondition){.source = phrase("%s", text)};
+    if (strlen(text) >= sizeof(Phrase))
+        return error_set(error, "a condition may have %zu characters", sizeof(Phrase) - 1);
+    ExpressionParser parser = {text, text, target, condition->ops, .error = error};
+    if (!binary(&parser, 1) || !words_end(parser.at, error))
+        return false;
+    condition->count = parser.count;
+    for (const ExpressionOp *op = parser.ops; op < parser.ops + parser.count; op++)
+        condition->reads_counts |= op->kind == EXPR_NAME && op->number >= EXPR_NAME_CLOCK;
+    return true;
+}
+
+bool debug_condition_holds(const BreakCondition *condition, const Target *target)
+{
+    ExpressionCode code = {condition->source.text, condition->ops, condition->count, false};
     uint64_t value;
-    Error unused;
-    return binary(&(ExpressionParser){text, target, &unused, .names = target}, 1, &value) && value;
+    return !code.count || (debug_expression_run(&code, target, &value, NULL) && value);
 }
 
 bool debug_expression_take_up_to(const char **at, const Target *target, const char *what,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "session/target.h"
+#include "debug/stepping/expression_code.h"
 
 /* For completion. */
 const char *debug_expression_names(size_t index);
@@ -21,8 +21,20 @@ bool debug_expression_evaluate(const char *text, const Target *target, uint64_t 
 
 /* Checks the syntax, and that the target, if there is one, has the symbols that are named. */
 bool debug_expression_check(const char *text, const Target *target, Error *error);
-/* For a condition. One that cannot be evaluated, such as one on unmapped memory, is false. */
-bool debug_expression_holds(const char *text, const Target *target);
+
+/* Zeroed, it is empty and always holds. */
+typedef struct BreakCondition {
+    Phrase source;
+    bool reads_counts; /* the clock, or one of the Voodoo's */
+    size_t count;
+    ExpressionOp ops[sizeof(Phrase)];
+} BreakCondition;
+
+/* Checks as debug_expression_check() does. */
+bool debug_condition_parse(const char *text, const Target *target, BreakCondition *condition,
+                           Error *error);
+/* One that cannot be evaluated, such as one on unmapped memory, is false. */
+bool debug_condition_holds(const BreakCondition *condition, const Target *target);
 
 /* As debug_expression_take(), for a value that must not exceed `most`. `what` names it. */
 bool debug_expression_take_up_to(const char **at, const Target *target, const char *what,

@@ -1,17 +1,11 @@
 #include "debug/stepping/scanner.h"
 
-#include "debug/stepping/expression.h"
+#include "debug/stepping/horizon.h"
 #include "debug/symbols/call_stack.h"
-
-#define FOR_EACH_BREAKPOINT(scanner, breakpoint)                                                   \
-    for (const Breakpoint *(breakpoint) = (scanner)->breakpoints->list;                            \
-         (breakpoint) < (scanner)->breakpoints->list + (scanner)->breakpoints->count;              \
-         (breakpoint)++)
 
 static bool condition_holds(const Scanner *scanner, const Breakpoint *breakpoint)
 {
-    return !*breakpoint->condition.text ||
-           debug_expression_holds(breakpoint->condition.text, scanner->target);
+    return debug_condition_holds(&breakpoint->condition, scanner->target);
 }
 
 static void trigger(const Scanner *scanner, ScanHit *hit, const Breakpoint *breakpoint,
@@ -75,7 +69,6 @@ static void on_step(void *user, const CpuStep *step)
     const Motion *motion = &scanner->motion;
     if (step->kind == CPU_STEP_WAIT)
         return;
-    scanner->in_step = true;
     if (unit_follows_calls(motion->unit))
         scanner->depth += depth_change(step);
     for (CpuReason reason = 0; motion->stalls.cpu_reasons >> reason; reason++)
@@ -84,6 +77,11 @@ static void on_step(void *user, const CpuStep *step)
             count_stall(&scanner->seen, PLACE_CPU, reason);
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     check_step(scanner, breakpoint, step);
+    if (scanner->skips && !debug_horizon_needs_look(scanner, step))
+        return;
+    scanner->in_step = true;
+    scanner->run_end = MIN(scanner->run_end, step->clock + 1);
+    cpu_end_run_at(target_cpu(scanner->target), scanner->run_end);
 }
 
 static void on_event(void *user, const SstEvent *event)
@@ -106,13 +104,36 @@ static void on_store(void *user, UNUSED uint64_t access, uint32_t address, uint1
             trigger(scanner, &scanner->seen, breakpoint, address, value);
 }
 
-static void listen(Scanner *scanner, bool on)
+static void listen_to_cpu(Scanner *scanner)
 {
-    if (scanner->follows_cpu)
-        cpu_observe(target_cpu(scanner->target), (CpuObserver){scanner, on ? on_step : NULL});
-    if (scanner->observes_voodoo)
-        sst_observe(target_sst(scanner->target),
-                    on ? (SstObserver){scanner, on_event, .store = on_store} : (SstObserver){0});
+    Cpu *cpu = target_cpu(scanner->target);
+    scanner->has_moved = false;
+    if (cpu && scanner->skips && !scanner->has_conditions)
+        cpu_observe_filtered(cpu, (CpuObserver){scanner, on_step}, scanner->watchpoints,
+                             debug_horizon_watch_cpu(scanner));
+    else if (scanner->follows_cpu)
+        cpu_observe(cpu, (CpuObserver){scanner, on_step});
+}
+
+static void listen(Scanner *scanner)
+{
+    SstWatch *watch = &scanner->voodoo;
+    listen_to_cpu(scanner);
+    scanner->progress = sst_progress(target_sst(scanner->target));
+    debug_horizon_watch_voodoo(scanner);
+    if (watch->has_registers || watch->pixel_count)
+        sst_observe_watched(
+            target_sst(scanner->target),
+            (SstObserver){scanner, watch->has_registers ? on_event : NULL, on_store}, watch);
+}
+
+static void stop_listening(Scanner *scanner)
+{
+    Cpu *cpu = target_cpu(scanner->target);
+    if (cpu && (scanner->follows_cpu || scanner->skips))
+        cpu_observe(cpu, (CpuObserver){0});
+    if (scanner->voodoo.has_registers || scanner->voodoo.pixel_count)
+        sst_observe(target_sst(scanner->target), (SstObserver){0});
 }
 
 static void follow_stall(Scanner *scanner, unsigned place, unsigned reason, uint32_t wanted,
@@ -140,6 +161,8 @@ static void poll_voodoo(Scanner *scanner, ScanHit *hit)
     if (breakpoint->kind == BREAK_TRIANGLE && triangles < breakpoint->first &&
         breakpoint->first <= scanner->progress.triangles)
         trigger(scanner, hit, breakpoint, 0, 0);
+    if (scanner->voodoo.triangle && scanner->voodoo.triangle <= scanner->progress.triangles)
+        debug_horizon_watch_voodoo(scanner);
     if (motion->unit == UNIT_FRAME) {
         uint64_t flips = target_flips(scanner->target).count;
         hit->counts |= flips > scanner->flips && target_shows_vga(scanner->target);
@@ -181,7 +204,7 @@ static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, ScanHit *hit)
         hit->data = scanner->at_end.data;
     }
     scanner->at_end.breakpoint = NULL;
-    if (scanner->watches_symbols)
+    if (scanner->watches_symbols && !scanner->skips)
         symbols_watch(scanner->target->symbols, target_cpu(scanner->target),
                       debug_next_place(target_cpu(scanner->target)));
     poll_conditions(scanner, hit);
@@ -196,29 +219,6 @@ static void poll_cpu(Scanner *scanner, const CpuStatus *cpu, ScanHit *hit)
         trigger(scanner, hit, breakpoint, cpu->linear, 0);
 }
 
-/* At most one triangle begins in a clock, so a distant one needs no look at each clock. */
-static Clock clocks_to_triangle(const Scanner *scanner)
-{
-    Clock clocks = CLOCK_HZ;
-    FOR_EACH_BREAKPOINT(scanner, breakpoint)
-    if (breakpoint->kind == BREAK_TRIANGLE && breakpoint->first > scanner->progress.triangles)
-        clocks = MIN(clocks, breakpoint->first - scanner->progress.triangles);
-    return clocks;
-}
-
-static Clock next_of_interest(const Scanner *scanner, const CpuStatus *cpu, Clock now)
-{
-    const Target *target = scanner->target;
-    if (scanner->only_counts_triangles)
-        return MAX(MIN(now + clocks_to_triangle(scanner), input_log_next(target->inputs)), now + 1);
-    if (!target->machine || (scanner->follows_voodoo && !scanner->progress.at_rest))
-        return now + 1;
-    Clock next = cpu->busy_until;
-    if (next <= now && cpu->asleep && cpu->waits == scanner->runs[PLACE_CPU].reason)
-        next = MIN(machine_next_event(target->machine), scanner->runs[PLACE_CPU].due);
-    return MAX(MIN(next, input_log_next(target->inputs)), now + 1);
-}
-
 static CpuStatus status_of(const Target *target)
 {
     return target->machine ? cpu_status(target_cpu(target)) : (CpuStatus){0};
@@ -230,13 +230,13 @@ bool debug_scanner_run(Scanner *scanner, Clock until, ScanHit *hit)
     CpuStatus cpu = status_of(target);
     bool going = true;
     *hit = (ScanHit){.clock = target_clock(target)};
-    listen(scanner, true);
+    listen(scanner);
     while (going && hit->clock < until && !hit->counts && !hit->breakpoint) {
         size_t given = target->inputs->given;
         scanner->seen = (ScanHit){0};
-        going = target_run(target, MIN(next_of_interest(scanner, &cpu, hit->clock), until));
-        if (given != target->inputs->given)
-            listen(scanner, true); /* the reset button puts in a new Voodoo */
+        scanner->run_end = MIN(debug_horizon(scanner, &cpu, hit->clock), until);
+        Clock planned = scanner->run_end;
+        going = target_run(target, planned) || scanner->run_end < planned;
         *hit = scanner->seen;
         hit->clock = target_clock(target);
         cpu = status_of(target);
@@ -246,8 +246,11 @@ bool debug_scanner_run(Scanner *scanner, Clock until, ScanHit *hit)
             poll_cpu(scanner, &cpu, hit);
         else
             poll_conditions(scanner, hit);
+        /* The reset button puts in a new Voodoo. */
+        if (given != target->inputs->given || scanner->has_moved)
+            listen(scanner);
     }
-    listen(scanner, false);
+    stop_listening(scanner);
     hit->depth = scanner->depth;
     return going;
 }
@@ -275,20 +278,18 @@ void debug_scanner_begin(Scanner *scanner, Target *target, const Motion *motion,
             motion->unit == UNIT_STALL ? motion->stalls.stages : motion->unit >= UNIT_COMMAND,
         .progress = sst_progress(sst),
         .flips = target_flips(target).count,
-        .only_counts_triangles = motion->unit == UNIT_CLOCK,
+        .cs = -1,
         .in_step = cpu.busy_until > target_clock(target),
     };
     FOR_EACH_BREAKPOINT(scanner, breakpoint)
     {
-        bool on_event = breakpoint->kind == BREAK_REGISTER || breakpoint->kind == BREAK_PIXEL;
-        bool on_voodoo = on_event || breakpoint->kind == BREAK_TRIANGLE;
-        scanner->observes_voodoo |= on_event;
-        scanner->only_counts_triangles &= breakpoint->kind == BREAK_TRIANGLE;
+        bool on_voodoo = breakpoint_is_on_voodoo(breakpoint);
         scanner->watches_symbols |=
-            target->symbols && (*breakpoint->name.text || *breakpoint->condition.text);
+            target->symbols && (*breakpoint->name.text || breakpoint->condition.count);
         scanner->follows_voodoo |= on_voodoo || !target->machine;
         scanner->follows_cpu |= !on_voodoo && target->machine;
     }
+    debug_horizon_begin(scanner);
     /* A twin starts earlier than the live machine, perhaps before a program was loaded. */
     if (scanner->watches_symbols)
         symbols_update(target->symbols, target_cpu(target), cpu.linear);

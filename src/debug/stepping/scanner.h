@@ -1,11 +1,13 @@
 /*
  * Runs a target until a step completes or a breakpoint triggers. It advances only to the next clock
- * at which either could happen, so it never overshoots. A reverse step scans the past the same way.
+ * at which either could happen (horizon.h), so it never overshoots. A reverse step scans the past
+ * the same way.
  */
 #pragma once
 
 #include "debug/stepping/breakpoints.h"
 #include "debug/stepping/motion.h"
+#include "sst/inspect/watch.h"
 
 typedef struct ScanHit {
     Clock clock;
@@ -26,14 +28,23 @@ typedef struct Scanner {
     Target *target;
     Motion motion;
     const Breakpoints *breakpoints;
-    bool follows_cpu, follows_voodoo, observes_voodoo, watches_symbols, only_counts_triangles;
+    bool follows_cpu, follows_voodoo, watches_symbols;
+
+    /* For horizon.c. */
+    bool skips; /* or else it looks at each instruction, and each clock of a busy Voodoo */
+    bool has_conditions, tests_step_ends;
+    bool has_moved; /* a program may have, since the watchpoints were set */
+    int cs;         /* that the symbols were last checked for */
+    Clock run_end;  /* of this advance */
+    CpuWatchpoint watchpoints[MAX_BREAKPOINTS];
+    SstWatch voodoo;
 
     SstProgress progress;
     uint64_t flips;
     StallRun runs[PLACE_CPU + 1];
     uint64_t true_conditions; /* a bit for each breakpoint */
     int depth;
-    bool in_step;   /* the CPU has begun a step whose end has not been handled */
+    bool in_step;   /* the CPU has begun a step whose end needs a look */
     ScanHit seen;   /* by the observers, in this advance */
     ScanHit at_end; /* a breakpoint that stops when the step is over */
 } Scanner;

@@ -159,10 +159,10 @@ void symbols_update(Symbols *symbols, const Cpu *cpu, uint32_t linear)
         update_file(symbols, &symbols->files[i], cpu, linear);
 }
 
-void symbols_watch(Symbols *symbols, const Cpu *cpu, CodePlace place)
+bool symbols_watch(Symbols *symbols, const Cpu *cpu, CodePlace place)
 {
     if (!symbols || place.cs == symbols->cs)
-        return;
+        return false;
     symbols->cs = place.cs;
     /* Programs from one compiler start alike, so the hash covers more than their first bytes. */
     uint8_t code[64] = {0};
@@ -172,9 +172,10 @@ void symbols_watch(Symbols *symbols, const Cpu *cpu, CodePlace place)
         hash = (hash ^ hash >> 32 ^ load_le64(code + at)) * UINT64_C(0x9E3779B97F4A7C15);
     uint64_t *seen = &symbols->seen_targets[hash >> (64 - SEEN_TARGET_BITS)];
     if (*seen == hash)
-        return;
+        return false;
     symbols_update(symbols, cpu, place.linear);
     *seen = hash;
+    return true;
 }
 
 void symbols_search(Symbols *symbols, const Cpu *cpu)

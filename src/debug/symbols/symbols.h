@@ -19,9 +19,10 @@ void symbols_destroy(Symbols *symbols);
 void symbols_update(Symbols *symbols, const Cpu *cpu, uint32_t linear);
 /*
  * The same, but free unless the place is the target of a far jump that has not been seen. Every
- * program is entered by one, so a caller that passes each instruction misses none.
+ * program is entered by one, so a caller that passes each instruction misses none. Returns
+ * whether a program may have moved.
  */
-void symbols_watch(Symbols *symbols, const Cpu *cpu, CodePlace place);
+bool symbols_watch(Symbols *symbols, const Cpu *cpu, CodePlace place);
 /* Looks in all of memory for the programs that are not placed. It takes tens of milliseconds. */
 void symbols_search(Symbols *symbols, const Cpu *cpu);
 
