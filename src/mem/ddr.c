@@ -77,21 +77,27 @@ Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats)
     return now + wait + next_latency(&ddr->params, &ddr->ports[DDR_SCANOUT]) + beats + 1;
 }
 
-/* Not inlined: with one copy of its loops, the host predicts them better. */
-NEVER_INLINE void ddr_begin_burst(Ddr *ddr, Clock now)
+DdrRead ddr_take_read(Ddr *ddr, Clock now)
 {
-    DdrRead *reads = ddr->waiting;
-    unsigned count = --ddr->waiting_count, newest_due = 0;
-    for (unsigned i = 1; i <= count; i++)
-        newest_due = reads[i].due <= now ? i : newest_due;
-    DdrRead chosen = reads[newest_due];
+    DdrRead *place = &ddr->waiting[--ddr->waiting_count], chosen = *place;
     Clock first_due = CLOCK_NEVER;
-    for (unsigned i = 0; i < count; i++) {
-        reads[i] = reads[i + (i >= newest_due)];
-        first_due = MIN(first_due, reads[i].due);
+    while (chosen.due > now) {
+        DdrRead newer = chosen;
+        first_due = MIN(first_due, newer.due);
+        chosen = *--place;
+        *place = newer;
+    }
+    while (place > ddr->waiting) {
+        place--;
+        first_due = MIN(first_due, place->due);
     }
     ddr->first_due = first_due;
-    ddr->burst = chosen;
+    return chosen;
+}
+
+void ddr_begin_burst(Ddr *ddr, Clock now)
+{
+    ddr->burst = ddr_take_read(ddr, now);
     ddr->burst.due = now;
 }
 

@@ -70,6 +70,9 @@ Clock ddr_scanout_read(Ddr *ddr, Clock now, unsigned beats);
 /* Begins the burst of the newest read that is due. There must be one, and no burst under way. */
 void ddr_begin_burst(Ddr *ddr, Clock now);
 
+/* For a fast path that looks only when that burst is over: it takes the read out of the DDR. */
+DdrRead ddr_take_read(Ddr *ddr, Clock now);
+
 static inline Clock ddr_next_event(const Ddr *ddr)
 {
     return ddr->burst.beats ? ddr->burst.due + ddr->burst.beats : ddr->first_due;

@@ -36,6 +36,18 @@ FillSlots *arbiter_fills(const Arbiter *arbiter, unsigned tag)
     }
 }
 
+void arbiter_end_burst(Arbiter *arbiter, Clock now, const DdrRead *read)
+{
+    if (tag_kind(read->tag) != TAG_TEXTURE_FILL)
+        copy_beats(arbiter, read, read->beats);
+    arbiter->beats_copied = 0;
+    arbiter->reads_done++;
+    arbiter->beats += read->beats;
+    FillSlots *fills = arbiter_fills(arbiter, read->tag);
+    if (fills) /* the counter drops now, but the slot is not free until the next clock */
+        queue_pop(&fills->count, now);
+}
+
 unsigned arbiter_receive(Arbiter *arbiter, SstTick *tick)
 {
     Ddr *ddr = arbiter->ports.ddr;
@@ -48,15 +60,7 @@ unsigned arbiter_receive(Arbiter *arbiter, SstTick *tick)
     DdrRead finished = ddr_serve(ddr, tick->now);
     if (!finished.beats)
         return 0;
-
-    if (tag_kind(finished.tag) != TAG_TEXTURE_FILL)
-        copy_beats(arbiter, &finished, finished.beats);
-    arbiter->beats_copied = 0;
-    arbiter->reads_done++;
-    arbiter->beats += finished.beats;
-    FillSlots *fills = arbiter_fills(arbiter, finished.tag);
-    if (fills) /* the counter drops now, but the slot is not free until the next clock */
-        queue_pop(&fills->count, tick->now);
+    arbiter_end_burst(arbiter, tick->now, &finished);
     tick_changed(tick);
     return finished.tag;
 }
@@ -113,13 +117,17 @@ static bool send_fill(Arbiter *arbiter, SstTick *tick, FillSlots *fills, unsigne
     return true;
 }
 
+static bool send_texture_fill(Arbiter *arbiter, SstTick *tick, FillSlots *fills)
+{
+    return send_fill(arbiter, tick, fills, TAG_TEXTURE_FILL + __builtin_ctz(fills->unsent),
+                     SST_FBI_BYTES);
+}
+
 static bool send_for_tmu(Arbiter *arbiter, SstTick *tick, Tmu *tmu)
 {
     TextureUpload *upload = &tmu->upload;
-    FillSlots *fills = &tmu->cache.fills;
     if (LIKELY(!upload->lanes))
-        return send_fill(arbiter, tick, fills, TAG_TEXTURE_FILL + __builtin_ctz(fills->unsent),
-                         SST_FBI_BYTES);
+        return send_texture_fill(arbiter, tick, &tmu->cache.fills);
     if (!send_write(arbiter, tick, TAG_UPLOAD, SST_FBI_BYTES + beat_address(upload->address),
                     upload->lanes << upload->address % DDR_BEAT_BYTES))
         return false;
@@ -239,6 +247,13 @@ void arbiter_send_uncontested(Arbiter *arbiter, Clock now, WriteCombiner *combin
     scanout_run(arbiter->ports.scanout, now + 1);
     send_line(arbiter, &(SstTick){.now = now}, combiner);
     arbiter->tmu_went_last = false;
+}
+
+void arbiter_send_texture_uncontested(Arbiter *arbiter, Clock now, FillSlots *fills)
+{
+    scanout_run(arbiter->ports.scanout, now + 1);
+    send_texture_fill(arbiter, &(SstTick){.now = now}, fills);
+    arbiter->tmu_went_last = true;
 }
 
 void arbiter_serialize(Arbiter *arbiter, State *state)

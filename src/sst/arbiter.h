@@ -62,8 +62,12 @@ unsigned arbiter_receive(Arbiter *arbiter, SstTick *tick);
 void arbiter_send(Arbiter *arbiter, SstTick *tick);
 void arbiter_deliver(Arbiter *arbiter, unsigned tag);
 
-/* arbiter_send() for a fast path that knows that only this combiner asks, and the DDR has room. */
+/* The part of arbiter_receive() that follows the DDR's. */
+void arbiter_end_burst(Arbiter *arbiter, Clock now, const DdrRead *read);
+
+/* arbiter_send() for a fast path that knows that only this unit asks, and the DDR has room. */
 void arbiter_send_uncontested(Arbiter *arbiter, Clock now, WriteCombiner *combiner);
+void arbiter_send_texture_uncontested(Arbiter *arbiter, Clock now, FillSlots *fills);
 
 bool arbiter_has_requests(const Arbiter *arbiter);
 

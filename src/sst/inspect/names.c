@@ -63,7 +63,7 @@ uint32_t inspect_missing_line(const Sst *sst, const RobSlot *slot)
 {
     for (size_t texel = 0; texel < COUNT_OF(slot->fetch.address); texel++) {
         uint32_t line = slot->fetch.address[texel] / LINE_BYTES;
-        if (!sst->tmu.cache.holds[line])
+        if (sst->tmu.cache.presence[line] != LINE_HELD)
             return line;
     }
     return NO_LINE;

@@ -26,7 +26,7 @@ void schedule_retract(Schedule *s, int first)
 
 static void plan_texture(Schedule *s, const TextureCache *cache, RelClock now)
 {
-    s->texture_due = cache->retry ? now + 1 : schedule_next_lookup(s);
+    s->texture_due = MAX(now + 1, cache->retry ? 0 : s->lookup_due);
 }
 
 /*
@@ -43,9 +43,8 @@ static void enter_texel(Schedule *s, unsigned rob_slot, RelClock now)
             MIN(s->solve_due, ready + (schedule_owes_fill(s) ? 0 : PIXEL_PIPELINE_CLK - 1));
 }
 
-/* An untextured triangle can come here too, for a prefetch that the previous one left. */
-static ALWAYS_INLINE void clock_texture_cache(Schedule *s, TextureCache *cache, RelClock now,
-                                              bool offers)
+static ALWAYS_INLINE bool clock_texture_cache_with(Schedule *s, TextureCache *cache, RelClock now,
+                                                   bool offers)
 {
     const int entry = s->looked_up;
     const bool was_waiting = !queue_empty(&cache->replays);
@@ -59,9 +58,8 @@ static ALWAYS_INLINE void clock_texture_cache(Schedule *s, TextureCache *cache, 
     if (result.accepted) {
         s->time[AT_LOOKUP][entry] = now;
         s->hits_reported = s->looked_up = entry + 1;
+        s->lookup_due = s->time[AT_DISPATCH][entry + 1] + TMU_FRONT_CLK;
     }
-    if (cache->retry) /* a fill may have started */
-        s->requesting |= cache->fills.unsent != 0;
 
     /* The clocks skipped since the last event were stalls too. The table has the look-ups. */
     bool works = result.accepted || result.read != NO_SAMPLE;
@@ -74,23 +72,17 @@ static ALWAYS_INLINE void clock_texture_cache(Schedule *s, TextureCache *cache, 
     if (texture_cache_is_quiet(cache))
         s->solve_due = now;
     plan_texture(s, cache, now);
+    return result.fills;
 }
 
-/* Clocks the texture cache for as long as nothing else happens. Returns the last of those clocks.
+/*
+ * Returns whether a fill has started. An untextured triangle can come here too, for a prefetch that
+ * the previous one left.
  */
-static RelClock run_texture_cache(Schedule *s, RelClock other_due)
+static ALWAYS_INLINE bool clock_texture_cache(Schedule *s, TextureCache *cache, RelClock now)
 {
-    TextureCache *cache = &s->tmu->cache;
-    RelClock now;
-    do {
-        /* Without a retry, the event must be a look-up, and most of the call folds away. */
-        now = s->texture_due;
-        if (!cache->retry)
-            clock_texture_cache(s, cache, now, true);
-        else
-            clock_texture_cache(s, cache, now, schedule_next_lookup(s) <= now);
-    } while (s->texture_due < MIN(other_due, s->solve_due) && !s->requesting);
-    return now;
+    return s->lookup_due <= now ? clock_texture_cache_with(s, cache, now, true)
+                                : clock_texture_cache_with(s, cache, now, false);
 }
 
 /* ---- The write combiners. Only the pixel that closes a line can be refused. ---- */
@@ -155,16 +147,20 @@ static void close_lines(Schedule *s, RelClock now)
     plan_write(s);
 }
 
-/* Closes lines and sends them in the next clocks, while nothing else happens before `other_due`. */
-static void write_uncontested(Schedule *s, RelClock other_due)
+/*
+ * Closes lines and sends them in the next clocks, while no other unit acts before `other_due`.
+ * Returns whether there were any.
+ */
+static bool write_uncontested(Schedule *s, RelClock other_due)
 {
     const bool *writes = s->fbi->draw.shade.writes;
     const int lines = writes[BUFFER_COLOR] + writes[BUFFER_AUX];
-    while (s->write_due + lines <= other_due) {
+    const int first = s->write;
+    while (s->write_due + lines <= other_due && !s->refetches) {
         const WriteRun *run = &s->writes[s->write];
         RelClock now = s->write_due, next = s->time[AT_RETIRE][run[1].closer];
         if (now + lines > next || !ddr_can_write(s->ddr, schedule_clock(s, now + 1), BUFFER_KINDS))
-            return;
+            break;
         s->write++;
         s->write_due = next;
 #pragma GCC unroll 2
@@ -179,39 +175,73 @@ static void write_uncontested(Schedule *s, RelClock other_due)
         stages_charge(s->stages->clocks, SST_STAGE_MEMORY, SST_WORKING, lines);
         s->memory = (LastEvent){now, SST_WORKING};
     }
+    return s->write != first;
 }
 
-/* ---- The arbiter. Every read is of a whole line, and only the end of its burst is an event. ----
- */
+/* ---- The arbiter. Every read is of a whole line, and only a burst's end is an event. ---- */
+
+static RelClock next_burst_begins(const Schedule *s)
+{
+    const Ddr *ddr = s->ddr;
+    if (UNLIKELY(ddr->burst.beats))
+        return (RelClock)(ddr->burst.due - s->origin);
+    return MAX((RelClock)MIN(ddr->first_due - s->origin, NOT_YET), s->burst_ended);
+}
 
 static void plan_memory(Schedule *s)
 {
-    Clock begins = s->ddr->burst.beats ? s->ddr->burst.due : s->ddr->first_due;
-    s->memory_due = (RelClock)MIN(begins - s->origin, NOT_YET) + LINE_BEATS;
+    s->memory_due = next_burst_begins(s) + LINE_BEATS;
 }
 
-static void begin_overdue_burst(Schedule *s, RelClock now)
+/* The DDR chooses a burst only when it ends, unless something looks at it sooner. */
+static NEVER_INLINE void begin_overdue_burst(Schedule *s, RelClock now)
 {
-    if (!s->ddr->burst.beats && s->ddr->first_due < schedule_clock(s, now))
-        ddr_begin_burst(s->ddr, s->ddr->first_due);
+    RelClock begins = next_burst_begins(s);
+    if (!s->ddr->burst.beats && begins < now)
+        ddr_begin_burst(s->ddr, schedule_clock(s, begins));
 }
 
 static unsigned receive(Schedule *s, RelClock now)
 {
-    begin_overdue_burst(s, now);
-    unsigned tag = arbiter_receive(s->arbiter, &(SstTick){.now = schedule_clock(s, now)});
+    Ddr *ddr = s->ddr;
+    DdrRead read;
+    if (UNLIKELY(ddr->burst.beats)) {
+        read = ddr->burst;
+        ddr->burst = (DdrRead){0};
+    } else {
+        read = ddr_take_read(ddr, schedule_clock(s, now - LINE_BEATS));
+    }
+    read.beats = LINE_BEATS;
+    arbiter_end_burst(s->arbiter, schedule_clock(s, now), &read);
+    s->burst_ended = now;
     plan_memory(s);
-    return tag;
+    return read.tag;
+}
+
+static void deliver(Schedule *s, const TextureCache *cache, unsigned tag, RelClock now)
+{
+    arbiter_deliver(s->arbiter, tag);
+    if (tag_kind(tag) == TAG_TEXTURE_FILL)
+        plan_texture(s, cache, now);
+    else
+        schedule_line_arrived(s, tag, now);
+}
+
+static void count_send(Schedule *s, RelClock now, SstReason reason)
+{
+    s->memory = (LastEvent){now, reason};
+    stages_charge(s->stages->clocks, SST_STAGE_MEMORY, reason, 1);
+    plan_memory(s);
 }
 
 static void send(Schedule *s, RelClock now)
 {
     SstTick tick = {.now = schedule_clock(s, now)};
+    if (UNLIKELY(s->refetches))
+        begin_overdue_burst(s, now + 1);
     arbiter_send(s->arbiter, &tick);
-    s->memory = (LastEvent){now, reason_in(tick.reasons, SST_STAGE_MEMORY)};
-    stages_charge(s->stages->clocks, SST_STAGE_MEMORY, s->memory.reason, 1);
+    count_send(s, now, reason_in(tick.reasons, SST_STAGE_MEMORY));
     s->requesting = arbiter_has_requests(s->arbiter);
-    plan_memory(s);
 }
 
 /* ---- The event loop. ---- */
@@ -221,6 +251,7 @@ static NEVER_INLINE void solve(Schedule *s, RelClock now)
 {
     PASS_FOR(s->vectors, schedule_solve)(s);
     s->solve_due = NOT_YET;
+    s->lookup_due = schedule_next_lookup(s);
     plan_texture(s, &s->tmu->cache, now);
     schedule_plan_reads(s, now);
     plan_write(s);
@@ -231,13 +262,13 @@ static NEVER_INLINE void solve(Schedule *s, RelClock now)
 }
 
 /* The counterpart of clock_units() in pipeline.c. */
-static void run_clock(Schedule *s, RelClock now)
+static void run_clock(Schedule *s, TextureCache *cache, RelClock now)
 {
     unsigned arrived = s->memory_due <= now ? receive(s, now) : 0;
     if (s->requesting)
         send(s, now);
     if (s->texture_due <= now)
-        run_texture_cache(s, now);
+        s->requesting |= clock_texture_cache(s, cache, now);
     if (s->write_due <= now)
         close_lines(s, now);
     if (s->read_due <= now) {
@@ -245,51 +276,69 @@ static void run_clock(Schedule *s, RelClock now)
             solve(s, now);
         schedule_clock_reads(s, now);
     }
-    if (arrived) {
-        arbiter_deliver(s->arbiter, arrived);
-        if (tag_kind(arrived) == TAG_TEXTURE_FILL)
-            s->texture_due = now + 1;
-        else
-            schedule_line_arrived(s, arrived, now);
-    }
+    if (arrived)
+        deliver(s, cache, arrived, now);
     if (s->solve_due <= now)
         solve(s, now);
 }
 
 /*
- * Returns the next clock after `now` that needs run_clock(). On the way it carries out those in
- * which only one unit acts, in loops of their own, whose branches the host predicts better.
+ * The same for the clocks before `end`, in which only lines arrive and the texture cache acts. With
+ * nobody to contend with, a fill is sent as soon as it starts. If it cannot be, this returns its
+ * clock, and otherwise NOT_YET.
  */
-static RelClock next_clock(Schedule *s, RelClock now)
+static RelClock run_texturing(Schedule *s, TextureCache *cache, RelClock end)
+{
+    for (RelClock now; (now = MIN(s->texture_due, s->memory_due)) < end && now <= s->solve_due;) {
+        unsigned arrived = s->memory_due == now ? receive(s, now) : 0;
+        bool fills = s->texture_due == now && clock_texture_cache(s, cache, now);
+        if (arrived) {
+            deliver(s, cache, arrived, now);
+            end = MIN(end, s->read_due);
+        }
+        if (!fills)
+            continue;
+        if (UNLIKELY(now + 1 >= s->until || !ddr_can_read(s->ddr)))
+            return now;
+        arbiter_send_texture_uncontested(s->arbiter, schedule_clock(s, now + 1), &cache->fills);
+        count_send(s, now + 1, SST_WORKING);
+    }
+    return NOT_YET;
+}
+
+/* While nobody has a request: returns the next clock that needs run_clock(). */
+static RelClock run_uncontested(Schedule *s, TextureCache *cache)
 {
     for (;;) {
-        RelClock due = MIN(MIN(s->memory_due, s->until), MIN(s->read_due, s->solve_due));
-        if (s->requesting) {
-            due = MIN(MIN(due, s->texture_due), s->write_due);
-            if (++now == due)
-                return now;
-            send(s, now);
+        RelClock now = run_texturing(s, cache, MIN(s->until, MIN(s->read_due, s->write_due)));
+        if (UNLIKELY(now != NOT_YET)) {
+            if (s->solve_due <= now)
+                solve(s, now);
+            s->requesting = true;
+            return now + 1;
+        }
+        RelClock due = MIN(s->until, s->read_due);
+        if (s->solve_due < MIN(due, s->write_due)) {
+            solve(s, s->solve_due);
             continue;
         }
-        write_uncontested(s, MIN(MIN(due, s->texture_due), s->until - 1));
-        due = MIN(due, s->write_due);
-        if (due <= s->texture_due)
-            return due;
-        now = run_texture_cache(s, due);
-        if (s->solve_due == now)
-            solve(s, now);
+        RelClock others = MIN(MIN(s->texture_due, s->memory_due + 1), s->solve_due);
+        if (!write_uncontested(s, MIN(MIN(others, s->read_due), s->until - 1)))
+            return MIN(due, s->write_due);
     }
 }
 
 FLATTEN void schedule_run_events(Schedule *restrict s, RelClock until)
 {
+    TextureCache *cache = &s->tmu->cache;
     RelClock now = s->now - 1;
     s->until = until;
+    s->burst_ended = 0;
     s->requesting = arbiter_has_requests(s->arbiter);
     plan_memory(s);
     solve(s, now);
-    while ((now = next_clock(s, now)) < s->until)
-        run_clock(s, now);
+    while ((now = s->requesting ? now + 1 : run_uncontested(s, cache)) < s->until)
+        run_clock(s, cache, now);
 
     s->now = s->until;
     begin_overdue_burst(s, s->now);

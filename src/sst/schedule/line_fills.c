@@ -87,6 +87,7 @@ static NEVER_INLINE void evict(Schedule *s, BufferKind kind, int victim, RelCloc
     if (waiter == run[1].first)
         return;
     count_before_eviction(s, kind, victim, now);
+    s->refetches = true;
     run->fetched &= ~(1 << kind);
     run->waiter[kind] = (uint8_t)(waiter - run->first);
     run->evicted[kind] = s->solve_due = now;

@@ -77,7 +77,7 @@ bool schedule_begin(Schedule *s, Clock now)
     ahead->rest = (SstSpan){0, -1};
     ahead->candidates = ahead->uncovered = 0;
     ahead->stipple = s->fbi->ports.state->stipple;
-    ahead->done = s->gives_up = false;
+    ahead->done = s->gives_up = s->refetches = false;
     batch_plan(&s->plan, draw, clipped_side(triangle->columns, triangle->clip_columns),
                clipped_side(triangle->rows, triangle->clip_rows), s->vectors);
     return s->in_use = PASS_FOR(s->vectors, schedule_prepare)(s);

@@ -67,8 +67,8 @@ typedef struct LineRun {
 
 /* Which LineRuns a read cache is working for. */
 typedef struct CacheRuns {
-    int unfetched;                /* the first that has no fill */
-    int filling[MAX_FILLS];       /* by fill slot */
+    int unfetched;          /* the first that has no fill */
+    int filling[MAX_FILLS]; /* by fill slot */
     /* The run that each cache line holds. Runs that have left the table keep their numbers. */
     int occupant[MAX_READ_LINES];
 } CacheRuns;
@@ -119,6 +119,9 @@ typedef struct Schedule {
 
     /* events.c: when each kind of event is next due, and where the run stops. */
     RelClock solve_due, texture_due, read_due, write_due, memory_due, until;
+    RelClock lookup_due; /* of the next entry, unless a replay takes the data port then */
+    RelClock burst_ended;
+    bool refetches;  /* a read cache has lost a line, so a write may meet its second fill */
     bool requesting; /* a unit has a request for the arbiter */
     LastEvent texture, memory;
     uint32_t texture_stalls, texture_replays; /* clocks that account.c has yet to collect */
@@ -130,7 +133,7 @@ typedef struct Schedule {
     /* account.c and write_back.c: the clocks that they have reached, and the state at `counted`. */
     RelClock counted, written_back;
     int next[PIXEL_STEPS], issued; /* the first entries that have not passed each step */
-    int located;                   /* the first whose texel addresses write_back.c has yet to store */
+    int located; /* the first whose texel addresses write_back.c has yet to store */
     int write_backs;
     uint32_t unwalked; /* candidates that the FBI's walker has not been moved over */
 

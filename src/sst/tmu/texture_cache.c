@@ -2,13 +2,15 @@
 
 static void index_tags(TextureCache *cache)
 {
-    memset(cache->holds, 0, sizeof cache->holds);
+    memset(cache->presence, LINE_ABSENT, sizeof cache->presence);
     for (unsigned set = 0; set < MAX_TEXTURE_SETS; set++) {
         const uint32_t *ways = cache->tags[set];
         cache->filling[set] = (ways[0] | ways[1]) & LINE_FILLING;
-        for (unsigned way = 0; way < TEXTURE_WAYS; way++)
-            if (ways[way] < TEXTURE_LINES)
-                cache->holds[ways[way]] = true;
+        for (unsigned way = 0; way < TEXTURE_WAYS; way++) {
+            uint32_t line = ways[way] & ~LINE_FILLING;
+            if (line < TEXTURE_LINES)
+                cache->presence[line] = line == ways[way] ? LINE_HELD : LINE_COMING;
+        }
     }
 }
 
@@ -26,7 +28,7 @@ void texture_cache_configure(TextureCache *cache, const SstParams *params)
     index_tags(cache);
 }
 
-/* The first missing line whose fill can start now, or NO_LINE. A set has one fill at a time. */
+/* The first absent line whose fill can start now, or NO_LINE. A set has one fill at a time. */
 static ALWAYS_INLINE uint32_t line_to_fill(const TextureCache *cache, const TexelLines *lines)
 {
     /* A mask, since the host would often mispredict a branch for each texel. */
@@ -34,17 +36,17 @@ static ALWAYS_INLINE uint32_t line_to_fill(const TextureCache *cache, const Texe
 #pragma GCC unroll 4
     for (unsigned texel = COUNT_OF(lines->line); texel-- > 0;) {
         uint32_t line = lines->line[texel];
-        skipped = 2 * skipped + (cache->holds[line] | cache->filling[line & cache->set_mask]);
+        skipped = 4 * skipped + (cache->presence[line] | cache->filling[line & cache->set_mask]);
     }
-    if (skipped == 0xF || !fills_have_room(&cache->fills))
-        return NO_LINE;
-    return lines->line[__builtin_ctz(~skipped)];
+    unsigned wanted = ~skipped & 0x55;
+    return wanted && fills_have_room(&cache->fills) ? lines->line[__builtin_ctz(wanted) / 2]
+                                                    : NO_LINE;
 }
 
 static void evict_way(TextureCache *cache, uint32_t *way)
 {
     if (*way < TEXTURE_LINES)
-        cache->holds[*way] = false;
+        cache->presence[*way] = LINE_ABSENT;
     *way = NO_LINE;
 }
 
@@ -56,24 +58,22 @@ static void allocate_way(TextureCache *cache, Clock now, uint32_t line)
     bool way = (ways[0] != NO_LINE) & ((ways[1] == NO_LINE) | cache->victim[set]);
     evict_way(cache, &ways[way]);
     ways[way] = line | LINE_FILLING;
+    cache->presence[line] = LINE_COMING;
     cache->filling[set] = true;
     texture_cache_use(cache, line, false);
     fills_start(&cache->fills, now, line);
 }
 
-/* Starts the pending prefetch, or drops it if its line is there already, or leaves it to wait. */
-static void try_prefetch(TextureCache *cache, Clock now)
+/* Returns the pending prefetch if it can start. It is dropped if its line is there already. */
+static uint32_t take_prefetch(TextureCache *cache)
 {
-    uint32_t line = cache->prefetch, set = line & cache->set_mask;
-    const uint32_t *ways = cache->tags[set];
-    if ((ways[0] & ~LINE_FILLING) != line && (ways[1] & ~LINE_FILLING) != line) {
-        if (cache->filling[set] || !fills_have_room(&cache->fills))
-            return;
-        allocate_way(cache, now, line);
-        cache->prefetches++;
-    }
+    uint32_t line = cache->prefetch;
+    bool is_absent = cache->presence[line] == LINE_ABSENT;
+    if (is_absent && (cache->filling[line & cache->set_mask] || !fills_have_room(&cache->fills)))
+        return NO_LINE;
     cache->prefetch = NO_LINE;
-    cache->retry = true;
+    cache->prefetches += is_absent;
+    return is_absent ? line : NO_LINE;
 }
 
 /*
@@ -84,10 +84,10 @@ static void try_prefetch(TextureCache *cache, Clock now)
 static TextureLookup *replay(TextureCache *cache, Clock now, uint32_t *fill)
 {
     TextureLookup *first = &cache->replay[queue_head(&cache->replays)];
-    bool hits = texture_cache_hits(cache, &first->lines);
-    if (!hits)
+    LinePresence presence = texture_cache_probe(cache, &first->lines);
+    if (presence == LINE_ABSENT)
         *fill = line_to_fill(cache, &first->lines);
-    if (hits || first->served) {
+    if (presence == LINE_HELD || first->served) {
         queue_pop(&cache->replays, now);
         cache->retry = true;
         return first->served ? NULL : first;
@@ -97,11 +97,15 @@ static TextureLookup *replay(TextureCache *cache, Clock now, uint32_t *fill)
     return (waits & texture_cache_hits(cache, &second->lines)) ? second : NULL;
 }
 
-/* A clock has one data read and one allocation. Each goes to a replay before a new look-up. */
+/*
+ * A clock has one data read and one allocation. Each goes to a replay before a new look-up, and the
+ * prefetch comes last. The RTL probes for what waits in every clock, but that can only succeed
+ * after the queue's head has left, a demand fill has started or a line has arrived.
+ */
 TextureCacheResult texture_cache_clock(TextureCache *cache, SstTick *tick, const TexelLines *lines,
                                        unsigned slot)
 {
-    TextureCacheResult result = {false, NO_SAMPLE};
+    TextureCacheResult result = {.read = NO_SAMPLE};
     uint32_t waiting = queue_level(&cache->replays), fill = NO_LINE;
     bool retry = cache->retry;
     cache->retry = false;
@@ -116,33 +120,35 @@ TextureCacheResult texture_cache_clock(TextureCache *cache, SstTick *tick, const
         TICK_EVENT(tick, SST_EVENT_TEXTURE_REPLAY);
     }
 
-    if (lines && !texture_cache_hits(cache, lines)) {
-        if (fill == NO_LINE)
+    LinePresence presence = lines ? texture_cache_probe(cache, lines) : LINE_HELD;
+    if (presence != LINE_HELD) {
+        if (presence == LINE_ABSENT && fill == NO_LINE)
             fill = line_to_fill(cache, lines);
         result.accepted = waiting < cache->replay_slots;
         if (result.accepted) {
             cache->replay[queue_push(&cache->replays, tick->now)] =
                 (TextureLookup){*lines, slot, false};
-            cache->retry |= queue_level(&cache->replays) <= 2;
             TICK_EVENT(tick, SST_EVENT_TEXTURE_MISS);
         }
     } else if (lines && !replayed) {
         texture_cache_read(cache, lines);
-        result = (TextureCacheResult){true, slot};
+        result = (TextureCacheResult){.accepted = true, .read = slot};
         TICK_EVENT(tick, SST_EVENT_TEXTURE_HIT);
     }
 
     if (fill != NO_LINE) {
-        allocate_way(cache, tick->now, fill);
         cache->prefetch =
             cache->prefetch_lines ? (fill + cache->prefetch_lines) % TEXTURE_LINES : NO_LINE;
         cache->retry = true;
     } else if (retry && cache->prefetch != NO_LINE) {
-        try_prefetch(cache, tick->now);
+        fill = take_prefetch(cache);
     }
+    result.fills = fill != NO_LINE;
+    if (result.fills)
+        allocate_way(cache, tick->now, fill);
     if (replayed || result.accepted)
         tick_worked(tick, SST_STAGE_TEXTURE_CACHE);
-    if (cache->retry)
+    if (cache->retry || result.fills)
         tick_changed(tick);
     return result;
 }
@@ -152,8 +158,9 @@ void texture_cache_filled(TextureCache *cache, uint32_t line)
     unsigned set = line & cache->set_mask;
     cache->tags[set][0] &= ~LINE_FILLING;
     cache->tags[set][1] &= ~LINE_FILLING;
-    cache->holds[line] = cache->retry = true;
+    cache->presence[line] = LINE_HELD;
     cache->filling[set] = false;
+    cache->retry |= !texture_cache_is_quiet(cache);
 }
 
 /* An upload empties its set, whatever the tags. A fill under way stays: it reads memory later. */
@@ -163,7 +170,7 @@ void texture_cache_invalidate(TextureCache *cache, uint32_t address)
     for (unsigned way = 0; way < TEXTURE_WAYS; way++)
         if (!(ways[way] & LINE_FILLING))
             evict_way(cache, &ways[way]);
-    cache->retry = true;
+    cache->retry |= !texture_cache_is_quiet(cache);
 }
 
 /* The state format has the replay queue in the TMU's section, so tmu_serialize() saves that. */

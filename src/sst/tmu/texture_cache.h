@@ -31,9 +31,12 @@ typedef struct TextureLookup {
     bool served;  /* it has read its texels, but is still in the replay queue */
 } TextureLookup;
 
+/* The AND of several is the worst of them. */
+typedef enum __attribute__((packed)) { LINE_ABSENT, LINE_COMING = 1, LINE_HELD = 3 } LinePresence;
+
 typedef struct TextureCache {
     uint32_t set_mask, prefetch_lines, replay_slots;
-    bool retry;        /* the tags or the queue's head have changed, so what waits must try again */
+    bool retry;        /* what waits may now get further, so it must try again */
     uint32_t prefetch; /* the line to prefetch next, or NO_LINE */
     uint64_t prefetches, replayed;
     FillSlots fills;
@@ -44,11 +47,12 @@ typedef struct TextureCache {
 
     /* Derived from the tags, because these are quicker to probe. */
     bool filling[MAX_TEXTURE_SETS];
-    bool holds[TEXTURE_LINES];
+    LinePresence presence[TEXTURE_LINES];
 } TextureCache;
 
 typedef struct TextureCacheResult {
     bool accepted; /* the look-up was taken, as a hit or as a miss */
+    bool fills;    /* a fill has started */
     unsigned read; /* the slot of the sample that reads its texels in this clock, or NO_SAMPLE */
 } TextureCacheResult;
 
@@ -64,10 +68,15 @@ void texture_cache_invalidate(TextureCache *cache, uint32_t address);
 
 /* The rest is inline because the schedule runs it for every pixel, in code built for AVX2. */
 
+static inline LinePresence texture_cache_probe(const TextureCache *cache, const TexelLines *lines)
+{
+    return cache->presence[lines->line[0]] & cache->presence[lines->line[1]] &
+           cache->presence[lines->line[2]] & cache->presence[lines->line[3]];
+}
+
 static inline bool texture_cache_hits(const TextureCache *cache, const TexelLines *lines)
 {
-    return cache->holds[lines->line[0]] & cache->holds[lines->line[1]] &
-           cache->holds[lines->line[2]] & cache->holds[lines->line[3]];
+    return texture_cache_probe(cache, lines) == LINE_HELD;
 }
 
 /* The replacement policy, told of every use of a line. It is FIFO: a hit protects nothing. */
