@@ -14,7 +14,7 @@ enum {
 Vectors batch_best_vectors(void)
 {
 #ifdef Z486XL_HAS_AVX2_PASS
-    if (__builtin_cpu_supports("avx2"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return VECTORS_AVX2;
 #endif
     return VECTORS_BASELINE;
@@ -80,6 +80,12 @@ static void plan_sampling(BatchPlan *plan, SstSpan columns, SstSpan rows)
         far.lod >> 8 == plan->level && mode->bilinear[far.magnified] == plan->bilinear;
 }
 
+static bool same_ramp(const BatchPlan *plan, Parameter first, Parameter second)
+{
+    const Ramp *a = &plan->ramps[first], *b = &plan->ramps[second];
+    return !((a->corner ^ b->corner) | (a->per_x ^ b->per_x) | (a->per_y ^ b->per_y));
+}
+
 void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows, Vectors vectors)
 {
     const ShadeMode *mode = &draw->shade;
@@ -108,9 +114,9 @@ void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows
                  (parameter == PARAMETER_TMU_W && plan->needs_tmu_w))
             plan->fits &= ramp_fits(ramp, columns, rows, W_BITS, WIDE_STEP_BITS);
     }
-    plan->shares_w =
-        mode->needs_w_depth &&
-        memcmp(&plan->ramps[PARAMETER_W], &plan->ramps[PARAMETER_TMU_W], sizeof(Ramp)) == 0;
+    plan->is_gray =
+        same_ramp(plan, PARAMETER_R, PARAMETER_G) && same_ramp(plan, PARAMETER_R, PARAMETER_B);
+    plan->shares_w = !mode->needs_w_depth || same_ramp(plan, PARAMETER_W, PARAMETER_TMU_W);
     if (plan->fits && mode->textured)
         plan_sampling(plan, columns, rows);
 }

@@ -16,6 +16,8 @@ enum { LANES = 4 };
 #define WITH_AVX2(avx2, portable) (portable)
 #endif
 
+enum { HALVES = 2 * LANES };
+
 /* Sums and products are unsigned, so that they wrap. A mask is all ones or all zeros in a lane. */
 typedef uint32_t Lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t SignedLanes __attribute__((vector_size(4 * LANES)));
@@ -55,7 +57,20 @@ static ALWAYS_INLINE Lanes lanes_if(bool condition)
 
 static ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes if_set, Lanes if_clear)
 {
-    return (if_set & mask) | (if_clear & ~mask);
+    return WITH_AVX2((Lanes)_mm256_blendv_epi8((__m256i)if_clear, (__m256i)if_set, (__m256i)mask),
+                     (if_set & mask) | (if_clear & ~mask));
+}
+
+/* Only AVX2 leaves the product unrounded, so that must not matter to the caller. */
+static ALWAYS_INLINE Doubles doubles_multiply_add(Doubles a, Doubles b, Doubles addend)
+{
+    return WITH_AVX2((Doubles)_mm256_fmadd_pd((__m256d)a, (__m256d)b, (__m256d)addend),
+                     a * b + addend);
+}
+
+static ALWAYS_INLINE Doubles doubles_of(double value)
+{
+    return value - (Doubles){0};
 }
 
 static ALWAYS_INLINE Lanes lanes_equal(Lanes a, Lanes b)
@@ -131,6 +146,33 @@ static ALWAYS_INLINE uint32_t lanes_or_all(Lanes value)
     return all;
 }
 
+static ALWAYS_INLINE bool lanes_any(Lanes value)
+{
+    return WITH_AVX2(!_mm256_testz_si256((__m256i)value, (__m256i)value), lanes_or_all(value));
+}
+
+static ALWAYS_INLINE Halves halves_load(const void *from)
+{
+    return (Halves)lanes_load(from);
+}
+
+static ALWAYS_INLINE void halves_store(void *to, Halves value)
+{
+    lanes_store(to, (Lanes)value);
+}
+
+static ALWAYS_INLINE Halves halves_numbers(void)
+{
+    static const uint16_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return halves_load(numbers);
+}
+
+/* A mask of the first so many. */
+static ALWAYS_INLINE Halves halves_first(unsigned count)
+{
+    return (Halves)((SignedHalves)halves_numbers() < (int16_t)count);
+}
+
 /* The sum must fit 16 bits. */
 static ALWAYS_INLINE uint16_t halves_sum(Halves value)
 {
@@ -174,6 +216,27 @@ static ALWAYS_INLINE void lanes_store16(uint16_t *to, Lanes value)
     memcpy(to, &narrow, sizeof narrow);
 }
 
+/* Takes the lanes as signed, and clamps them. */
+static ALWAYS_INLINE void lanes_store16_clamped(uint16_t *to, Lanes value)
+{
+    lanes_store16(to, WITH_AVX2(value, lanes_clamp(value, lanes_of(0xFFFF))));
+}
+
+/* The lanes of `first` and then of `second`, with each half, which must fit, cut to a byte. */
+static ALWAYS_INLINE Halves halves_narrow(Halves first, Halves second)
+{
+#ifdef __AVX2__
+    return (Halves)_mm256_permute4x64_epi64(_mm256_packus_epi16((__m256i)first, (__m256i)second),
+                                            _MM_SHUFFLE(3, 1, 2, 0));
+#else
+    typedef uint16_t Both __attribute__((vector_size(2 * sizeof(Halves))));
+    typedef uint8_t Narrow __attribute__((vector_size(sizeof(Halves))));
+    Both both;
+    memcpy(&both, (Halves[]){first, second}, sizeof both);
+    return (Halves) __builtin_convertvector(both, Narrow);
+#endif
+}
+
 /* Not AVX2's gather, which many hosts run slower than this. */
 #define LANES_LOOK_UP(table, index)                                                                \
     WITH_AVX2(((Lanes){(table)[(index)[0]], (table)[(index)[1]], (table)[(index)[2]],              \
@@ -188,6 +251,16 @@ static ALWAYS_INLINE Lanes lanes_look_up16(const uint8_t table[16], Lanes index)
                          _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)),
                          (__m256i)(index | 0x80808000)),
                      LANES_LOOK_UP(table, index));
+}
+
+static ALWAYS_INLINE Halves halves_look_up16(const uint8_t table[16], Halves index)
+{
+    Lanes both = (Lanes)index;
+    return WITH_AVX2(
+        (Halves)_mm256_shuffle_epi8(
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)),
+            (__m256i)(both | 0x80008000)),
+        (Halves)(lanes_look_up16(table, both & 15) | lanes_look_up16(table, both >> 16) << 16));
 }
 
 /* 64 bits a pixel take two vectors. Only these functions know which pixel is in which. */
@@ -224,6 +297,35 @@ static ALWAYS_INLINE Lanes wide_high_words(WideLanes wide)
     Lanes a = (Lanes)wide.part[0], b = (Lanes)wide.part[1];
     return WITH_AVX2((Lanes)_mm256_shuffle_ps((__m256)a, (__m256)b, _MM_SHUFFLE(3, 1, 3, 1)),
                      ((Lanes){a[1], a[3], b[1], b[3]}));
+}
+
+/* A word's bytes 0 and 2, and its bytes 1 and 3, each widened to a half. */
+typedef struct SplitBytes {
+    Halves even, odd;
+} SplitBytes;
+
+static ALWAYS_INLINE SplitBytes lanes_split_bytes(Lanes words)
+{
+    return (SplitBytes){(Halves)words & 255, (Halves)words >> 8};
+}
+
+/* Byte by byte: so many times the high word, plus the rest of 16 times the low word. */
+static ALWAYS_INLINE SplitBytes wide_mix_bytes(WideLanes wide, Lanes sixteenths)
+{
+#ifdef __AVX2__
+    const __m256i order = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 4, 2, 6, 1, 5, 3, 7, 8, 12, 10, 14, 9, 13, 11, 15));
+    WideLanes paired = {{(Doubles)_mm256_shuffle_epi8((__m256i)wide.part[0], order),
+                         (Doubles)_mm256_shuffle_epi8((__m256i)wide.part[1], order)}};
+    __m256i shares = (__m256i)(halves_of(sixteenths) * 255 + 16);
+    return (SplitBytes){(Halves)_mm256_maddubs_epi16((__m256i)wide_low_words(paired), shares),
+                        (Halves)_mm256_maddubs_epi16((__m256i)wide_high_words(paired), shares)};
+#else
+    SplitBytes low = lanes_split_bytes(wide_low_words(wide));
+    SplitBytes high = lanes_split_bytes(wide_high_words(wide));
+    Halves share = halves_of(sixteenths), rest = 16 - share;
+    return (SplitBytes){low.even * rest + high.even * share, low.odd * rest + high.odd * share};
+#endif
 }
 
 /* table[index] as the low word and table[index + 1] as the high one. */

@@ -18,10 +18,9 @@ typedef struct Colors {
 typedef struct LaneGroups {
     unsigned count;
     Lanes x[GROUPS], y[GROUPS]; /* from the plan's corner */
-    Lanes tile[GROUPS];         /* the place in the 4 x 4 dither matrix */
     WideLanes wide_x[GROUPS], wide_y[GROUPS];
     Lanes w[GROUPS]; /* from w_at(): the FBI's, and then the TMU's */
-    Lanes w_depth[GROUPS], depth[GROUPS], verdict[GROUPS];
+    uint16_t w_depth[BATCH_PIXELS], depth[BATCH_PIXELS];
     Lanes s[GROUPS], t[GROUPS], lod[GROUPS], bilinear[GROUPS];
     Colors texel[GROUPS], color[GROUPS], fogged[GROUPS];
 } LaneGroups;
@@ -37,19 +36,28 @@ static ALWAYS_INLINE Lanes ramp_at(const Ramp *ramp, const LaneGroups *groups, u
            groups->y[i] * (uint32_t)ramp->per_y;
 }
 
-/* Every term is an integer that a double holds, so nothing is rounded. */
-static ALWAYS_INLINE Doubles wide_ramp_at(const Ramp *ramp, const LaneGroups *groups, unsigned i,
-                                          unsigned part)
+/* Every term is a number that a double holds, so nothing is rounded. */
+static ALWAYS_INLINE Doubles wide_ramp_at(const Ramp *ramp, double added, const LaneGroups *groups,
+                                          unsigned i, unsigned part)
 {
-    return (double)ramp->corner + groups->wide_x[i].part[part] * (double)ramp->per_x +
-           groups->wide_y[i].part[part] * (double)ramp->per_y;
+    Doubles in_row =
+        doubles_multiply_add(groups->wide_x[i].part[part], doubles_of((double)ramp->per_x),
+                             doubles_of((double)ramp->corner + added));
+    return doubles_multiply_add(groups->wide_y[i].part[part], doubles_of((double)ramp->per_y),
+                                in_row);
+}
+
+/* The places in the 4 x 4 dither matrix. */
+static ALWAYS_INLINE Lanes tile_at(const PixelBatch *batch, unsigned i)
+{
+    return (lanes_load16(&batch->y[i * LANES]) & 3) << 2 | (lanes_load16(&batch->x[i * LANES]) & 3);
 }
 
 /* 1/W as a double's high word: sign, exponent and 20 bits. */
 static ALWAYS_INLINE Lanes w_at(const Ramp *ramp, const LaneGroups *groups, unsigned i)
 {
     return wide_high_words(
-        (WideLanes){{wide_ramp_at(ramp, groups, i, 0), wide_ramp_at(ramp, groups, i, 1)}});
+        (WideLanes){{wide_ramp_at(ramp, 0, groups, i, 0), wide_ramp_at(ramp, 0, groups, i, 1)}});
 }
 
 static ALWAYS_INLINE Colors colors_of(Color color)

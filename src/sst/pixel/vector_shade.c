@@ -8,20 +8,6 @@ static void pad(uint16_t *values, unsigned count)
     memcpy(values + count, &last, sizeof last);
 }
 
-static void place(const BatchPlan *restrict plan, LaneGroups *restrict groups,
-                  PixelBatch *restrict batch)
-{
-    pad((uint16_t *)batch->x, batch->count);
-    pad((uint16_t *)batch->y, batch->count);
-    groups->count = (batch->count + LANES - 1) / LANES;
-    for (unsigned i = 0; i < groups->count; i++) {
-        Lanes x = lanes_load16(&batch->x[i * LANES]), y = lanes_load16(&batch->y[i * LANES]);
-        groups->x[i] = (x - (uint32_t)plan->left) & 0xFFFF;
-        groups->y[i] = (y - (uint32_t)plan->top) & 0xFFFF;
-        groups->tile[i] = (y & 3) << 2 | (x & 3);
-    }
-}
-
 static ALWAYS_INLINE WideLanes widen(Lanes value)
 {
     WideLanes wide = wide_from_words(
@@ -29,38 +15,63 @@ static ALWAYS_INLINE WideLanes widen(Lanes value)
     return (WideLanes){{wide.part[0] - 0x1p52, wide.part[1] - 0x1p52}};
 }
 
-static void widen_places(LaneGroups *groups)
-{
-    for (unsigned i = 0; i < groups->count; i++) {
-        groups->wide_x[i] = widen(groups->x[i]);
-        groups->wide_y[i] = widen(groups->y[i]);
-    }
-}
-
-/* The W depth is a float already: the double's exponent and top twelve bits, counted backwards. */
-static void float_w(const BatchPlan *restrict plan, LaneGroups *restrict groups)
+/*
+ * The W depth is a float already: the double's exponent and top twelve bits, counted backwards. The
+ * result is still to be clamped.
+ */
+static ALWAYS_INLINE Lanes w_depth_of(Lanes w)
 {
     enum { ONE = (DOUBLE_BIAS + 30) << 12, FARTHEST = (DOUBLE_BIAS + 14) << 12 };
+    Lanes top = w >> (HIGH_WORD_FRACTION_BITS - 12); /* with a sign, it is larger than ONE */
+    return lanes_select(lanes_less(top, lanes_of(FARTHEST)), lanes_of(0xF001), ONE - top);
+}
+
+static ALWAYS_INLINE Lanes distances(const int16_t *positions, int from)
+{
+    NarrowLanes narrow;
+    memcpy(&narrow, positions, sizeof narrow);
+    narrow -= (uint16_t)from;
+    return lanes_load16(&narrow);
+}
+
+static void place(const BatchPlan *restrict plan, LaneGroups *restrict groups,
+                  PixelBatch *restrict batch)
+{
+    const bool needs_w_depth = plan->draw->shade.needs_w_depth;
+    pad((uint16_t *)batch->x, batch->count);
+    pad((uint16_t *)batch->y, batch->count);
+    groups->count = (batch->count + LANES - 1) / LANES;
     for (unsigned i = 0; i < groups->count; i++) {
-        groups->w[i] = w_at(&plan->ramps[PARAMETER_W], groups, i);
-        Lanes w = lanes_shift_down(groups->w[i], HIGH_WORD_FRACTION_BITS - 12);
-        Lanes depth = lanes_select(lanes_less(w, lanes_of(FARTHEST)), lanes_of(0xF001),
-                                   lanes_clamp(ONE - w, lanes_of(0xFFFF)));
-        groups->w_depth[i] = depth & ~lanes_less(w, lanes_of(0));
+        groups->x[i] = distances(&batch->x[i * LANES], plan->left);
+        groups->y[i] = distances(&batch->y[i * LANES], plan->top);
+        if (!needs_w_depth && !plan->needs_tmu_w)
+            continue;
+        groups->wide_x[i] = widen(groups->x[i]);
+        groups->wide_y[i] = widen(groups->y[i]);
+        groups->w[i] = w_at(&plan->ramps[needs_w_depth ? PARAMETER_W : PARAMETER_TMU_W], groups, i);
+        if (needs_w_depth)
+            lanes_store16_clamped(&groups->w_depth[i * LANES], w_depth_of(groups->w[i]));
     }
 }
 
-static ALWAYS_INLINE Lanes compare(unsigned passes, Lanes value, Lanes reference)
+/* Gives `failure` where the comparison fails, and otherwise 0. */
+static ALWAYS_INLINE Halves compare(unsigned passes, Halves value, Halves reference,
+                                    uint16_t failure)
 {
-    return (lanes_less(value, reference) & lanes_if(passes & COMPARE_LESS)) |
-           (lanes_equal(value, reference) & lanes_if(passes & COMPARE_EQUAL)) |
-           (lanes_less(reference, value) & lanes_if(passes & COMPARE_GREATER));
+    uint16_t if_less = passes & COMPARE_LESS ? 0 : failure;
+    uint16_t if_equal = passes & COMPARE_EQUAL ? 0 : failure;
+    uint16_t if_greater = passes & COMPARE_GREATER ? 0 : failure;
+    SignedHalves a = (SignedHalves)(value ^ 0x8000), b = (SignedHalves)(reference ^ 0x8000);
+    return ((Halves)(a < b) & (uint16_t)(if_less ^ if_equal)) ^
+           ((Halves)(a > b) & (uint16_t)(if_greater ^ if_equal)) ^ if_equal;
 }
 
 /* An earlier test's verdict stands. */
-static ALWAYS_INLINE void fail(Lanes *verdict, Lanes failed, SstVerdict reason)
+static ALWAYS_INLINE void fail(PixelBatch *batch, unsigned i, Lanes failed, SstVerdict reason)
 {
-    *verdict |= failed & lanes_equal(*verdict, lanes_of(SST_PIXEL_PASSED)) & (uint32_t)reason;
+    Lanes verdict = lanes_load16(&batch->verdict[i * LANES]);
+    failed &= lanes_equal(verdict, lanes_of(SST_PIXEL_PASSED));
+    lanes_store16(&batch->verdict[i * LANES], verdict | (failed & (uint32_t)reason));
 }
 
 static ALWAYS_INLINE Lanes iterated_at(const BatchPlan *plan, Parameter parameter,
@@ -70,29 +81,43 @@ static ALWAYS_INLINE Lanes iterated_at(const BatchPlan *plan, Parameter paramete
                        lanes_of(highest));
 }
 
-/* Returns whether any pixel passed. */
+static const uint16_t *find_depths(const BatchPlan *restrict plan, LaneGroups *restrict groups)
+{
+    const ShadeMode *mode = &plan->draw->shade;
+    const uint16_t *depths = mode->w_buffer ? groups->w_depth : groups->depth;
+    for (unsigned i = 0; !mode->w_buffer && i < groups->count; i++)
+        lanes_store16_clamped(&groups->depth[i * LANES],
+                              lanes_shift_down(ramp_at(&plan->ramps[PARAMETER_Z], groups, i), 12));
+    uint32_t bias = mode->w_buffer ? mode->w_bias : mode->depth_bias;
+    for (unsigned i = 0; bias && i < groups->count * LANES; i += LANES)
+        lanes_store16_clamped(&groups->depth[i], lanes_load16(&depths[i]) + bias);
+    return bias ? groups->depth : depths;
+}
+
+/* Gives every pixel its first verdict, and its depth. Returns whether any passed. */
 static bool test_depth(const BatchPlan *restrict plan, LaneGroups *restrict groups,
-                       const PixelBatch *restrict batch)
+                       PixelBatch *restrict batch)
 {
     const ShadeMode *mode = &plan->draw->shade;
     if (!mode->reads[BUFFER_AUX] && !mode->writes[BUFFER_AUX]) {
-        memset(groups->verdict, SST_PIXEL_PASSED, groups->count * sizeof(Lanes));
+        memset(batch->verdict, SST_PIXEL_PASSED, groups->count * sizeof(NarrowLanes));
         return true;
     }
-    Lanes any = {0}, bias = lanes_of(mode->w_buffer ? mode->w_bias : mode->depth_bias);
-    for (unsigned i = 0; i < groups->count; i++) {
-        Lanes depth = mode->w_buffer ? groups->w_depth[i]
-                                     : iterated_at(plan, PARAMETER_Z, groups, i, 12, 0xFFFF);
-        depth = lanes_clamp(depth + bias, lanes_of(0xFFFF));
-        Lanes passed =
-            compare(mode->depth_compare,
-                    mode->compare_constant_depth ? lanes_of(mode->constant_depth) : depth,
-                    lanes_load16(&batch->stored[BUFFER_AUX][i * LANES]));
-        groups->depth[i] = depth;
-        groups->verdict[i] = ~passed & SST_PIXEL_DEPTH;
+    const uint16_t *depths = find_depths(plan, groups);
+    const Halves constant = (Halves){0} + (uint16_t)mode->constant_depth;
+    const bool compares_constant = mode->compare_constant_depth;
+    const unsigned passes = mode->depth_compare, count = batch->count;
+    Halves any = {0}, passed = {0};
+    for (unsigned i = 0; i < count; i += HALVES) {
+        Halves depth = halves_load(&depths[i]);
+        Halves verdict = compare(passes, compares_constant ? constant : depth,
+                                 halves_load(&batch->stored[BUFFER_AUX][i]), SST_PIXEL_DEPTH);
+        halves_store(&batch->value[BUFFER_AUX][i], depth);
+        halves_store(&batch->verdict[i], verdict);
         any |= passed;
+        passed = verdict ^ SST_PIXEL_DEPTH;
     }
-    return lanes_or_all(any);
+    return lanes_any((Lanes)(any | (passed & halves_first((count - 1) % HALVES + 1))));
 }
 
 static ALWAYS_INLINE Lanes z_byte(const BatchPlan *plan, const LaneGroups *groups, unsigned i)
@@ -104,8 +129,8 @@ static ALWAYS_INLINE Colors iterated_color(const BatchPlan *plan, const LaneGrou
                                            unsigned i, bool with_alpha)
 {
     Lanes blue = iterated_at(plan, PARAMETER_B, groups, i, 12, 255);
-    Lanes green = iterated_at(plan, PARAMETER_G, groups, i, 12, 255);
-    Lanes red = iterated_at(plan, PARAMETER_R, groups, i, 12, 255);
+    Lanes green = plan->is_gray ? blue : iterated_at(plan, PARAMETER_G, groups, i, 12, 255);
+    Lanes red = plan->is_gray ? blue : iterated_at(plan, PARAMETER_R, groups, i, 12, 255);
     Lanes alpha = with_alpha ? iterated_at(plan, PARAMETER_A, groups, i, 12, 255) : lanes_of(0);
     return (Colors){(Halves)(blue | green << 16), (Halves)(red | alpha << 16)};
 }
@@ -116,8 +141,14 @@ static ALWAYS_INLINE Colors local_of(const ShadeMode *mode, Colors iterated, uns
                      colors_of(mode->local_constant[choice]));
 }
 
-/* Whether the colour unit only scales `other` by `local` or by 1, and alpha goes nowhere. */
-static bool only_modulates(const BatchPlan *plan)
+/* The usual settings of the colour unit, which get loops of their own. */
+typedef enum {
+    COMBINES_ANYHOW,
+    MODULATES,      /* it only scales `other` by `local` or by 1, and alpha goes nowhere */
+    LIGHTS_TEXTURE, /* the same, of the texel by the iterated colour */
+} Combination;
+
+static Combination combination_of(const BatchPlan *plan)
 {
     const ShadeMode *mode = &plan->draw->shade;
     const CombineUnit *unit = &mode->combine;
@@ -125,37 +156,44 @@ static bool only_modulates(const BatchPlan *plan)
                  unit->add_local_alpha | unit->invert;
     for (CombineFactor factor = FACTOR_LOCAL + 1; factor < FACTORS; factor++)
         more |= unit->factor[factor];
-    return !plan->needs_alpha && !mode->local_is_unusual && !(more[RED] & 255);
+    if (plan->needs_alpha || mode->local_is_unusual || more[RED] & 255)
+        return COMBINES_ANYHOW;
+    Color lights = mode->other_texture & mode->local_iterated[0] & unit->factor[FACTOR_LOCAL] &
+                   ~unit->complement_factor;
+    return lights[RED] ? LIGHTS_TEXTURE : MODULATES;
 }
 
 static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan,
-                                         LaneGroups *restrict groups, bool modulates)
+                                         LaneGroups *restrict groups, PixelBatch *restrict batch,
+                                         Combination combination)
 {
     const ShadeMode *mode = &plan->draw->shade;
     const CombineUnit *unit = &mode->combine;
+    const bool modulates = combination != COMBINES_ANYHOW, lights = combination == LIGHTS_TEXTURE;
     for (unsigned i = 0; i < groups->count; i++) {
         Colors texel = groups->texel[i], iterated = iterated_color(plan, groups, i, !modulates);
-        Colors other = colors_or(colors_or(colors_and(iterated, mode->other_iterated),
-                                           colors_and(texel, mode->other_texture)),
-                                 colors_of(mode->other_constant));
+        Colors other = lights ? texel
+                              : colors_or(colors_or(colors_and(iterated, mode->other_iterated),
+                                                    colors_and(texel, mode->other_texture)),
+                                          colors_of(mode->other_constant));
         if (mode->chroma_keyed) {
             Colors off =
                 colors_and(colors_xor(other, colors_of(mode->chroma_key)), color_mask(true, false));
-            fail(&groups->verdict[i],
-                 lanes_equal((Lanes)(off.blue_green | off.red_alpha), lanes_of(0)),
+            fail(batch, i, lanes_equal((Lanes)(off.blue_green | off.red_alpha), lanes_of(0)),
                  SST_PIXEL_CHROMA);
         }
 
         Colors local = local_of(mode, iterated, 0);
         if (modulates) {
-            Colors factor = colors_xor(colors_and(local, unit->factor[FACTOR_LOCAL]),
-                                       colors_of(unit->complement_factor));
+            Colors factor = lights ? iterated
+                                   : colors_xor(colors_and(local, unit->factor[FACTOR_LOCAL]),
+                                                colors_of(unit->complement_factor));
             groups->color[i] =
                 colors_shift_down(colors_add(colors_multiply(other, factor), other), 8);
             continue;
         }
         if (mode->other_alpha_masked)
-            fail(&groups->verdict[i], ~lanes_sign_extend(colors_alpha(other), 1), SST_PIXEL_ALPHA);
+            fail(batch, i, ~lanes_sign_extend(colors_alpha(other), 1), SST_PIXEL_ALPHA);
         if (mode->local_is_unusual) {
             local = colors_select(lanes_less(colors_alpha(texel), lanes_of(128)), local,
                                   local_of(mode, iterated, 1));
@@ -168,13 +206,15 @@ static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan,
     }
 }
 
-static void test_alpha(const ShadeMode *restrict mode, LaneGroups *restrict groups)
+static void test_alpha(const ShadeMode *restrict mode, const LaneGroups *restrict groups,
+                       PixelBatch *restrict batch)
 {
     for (unsigned i = 0; i < groups->count; i++) {
         Lanes alpha = colors_alpha(groups->color[i]);
         Lanes masked = lanes_if(mode->alpha_masked) & ~lanes_sign_extend(alpha, 1);
-        Lanes passed = compare(mode->alpha_compare, alpha, lanes_of(mode->alpha_reference));
-        fail(&groups->verdict[i], masked | ~passed, SST_PIXEL_ALPHA);
+        Halves failed = compare(mode->alpha_compare, (Halves)alpha,
+                                (Halves)lanes_of(mode->alpha_reference), UINT16_MAX);
+        fail(batch, i, masked | (Lanes)failed, SST_PIXEL_ALPHA);
     }
 }
 
@@ -185,7 +225,7 @@ static ALWAYS_INLINE Lanes fog_factor(const BatchPlan *plan, const LaneGroups *g
         return z_byte(plan, groups, i) + 1;
     if (mode->fog == FOG_BY_ALPHA)
         return iterated_at(plan, PARAMETER_A, groups, i, 12, 255) + 1;
-    Lanes w_depth = groups->w_depth[i], index = w_depth >> 10;
+    Lanes w_depth = lanes_load16(&groups->w_depth[i * LANES]), index = w_depth >> 10;
     Lanes entry = LANES_LOOK_UP(mode->fog_table, index);
     return (entry >> 8) + (lanes_small_product(entry & 255, w_depth >> 2 & 255) >> 10) + 1;
 }
@@ -245,7 +285,7 @@ static void blend(const ShadeMode *restrict mode, LaneGroups *groups, const Colo
         Colors source = sources[i], before_fog = groups->color[i];
         Colors stored = destination(mode, lanes_load16(&batch->stored[BUFFER_COLOR][i * LANES]),
                                     lanes_load16(&batch->stored[BUFFER_AUX][i * LANES]),
-                                    lanes_look_up16(dither, groups->tile[i]));
+                                    lanes_look_up16(dither, tile_at(batch, i)));
         Colors saturation =
             colors_gray(lanes_min(colors_alpha(source), 255 - colors_alpha(stored)));
         groups->color[i] = colors_clamp(colors_add(
@@ -254,24 +294,30 @@ static void blend(const ShadeMode *restrict mode, LaneGroups *groups, const Colo
     }
 }
 
-static void pack(const ShadeMode *restrict mode, const LaneGroups *groups, const Colors *colors,
-                 PixelBatch *restrict batch, const uint8_t *restrict dither)
+/* From eight bits to `width`. */
+static ALWAYS_INLINE Halves cut(Halves channel, int width, bool dithered, Halves dither)
 {
-    for (unsigned i = 0; i < groups->count; i++) {
-        Colors sixteenths = colors_multiply(colors[i], colors_of(color_of(2, 4, 2, 0)));
-        if (mode->dithered) {
-            Colors shrunk =
-                colors_subtract(colors_shift_down(sixteenths, 8), colors_shift_down(colors[i], 4));
-            sixteenths = colors_add(colors_add(sixteenths, shrunk),
-                                    colors_gray(lanes_look_up16(dither, groups->tile[i])));
-        }
-        Colors fields = colors_multiply(colors_shift_down(sixteenths, 4),
-                                        colors_of(color_of(1 << 11, 1 << 5, 1, 0)));
-        Lanes both = (Lanes)(fields.blue_green | fields.red_alpha);
-        lanes_store16(&batch->value[BUFFER_COLOR][i * LANES], (both | both << 16) >> 16);
-        if (mode->writes[BUFFER_AUX])
-            lanes_store16(&batch->value[BUFFER_AUX][i * LANES],
-                          mode->alpha_planes ? colors_alpha(colors[i]) : groups->depth[i]);
+    if (!dithered)
+        return channel >> (8 - width);
+    return ((channel << (width - 4)) - (channel >> 4) + (channel >> (12 - width)) + dither) >> 4;
+}
+
+/* Two groups at a time, with a vector for each channel. */
+static void pack(const ShadeMode *restrict mode, const LaneGroups *groups, const Colors *colors,
+                 PixelBatch *restrict batch, const uint8_t *restrict levels)
+{
+    const bool dithered = mode->dithered;
+    for (unsigned i = 0, at = 0; i < groups->count; i += 2, at += HALVES) {
+        Halves blue_green = halves_narrow(colors[i].blue_green, colors[i + 1].blue_green);
+        Halves red_alpha = halves_narrow(colors[i].red_alpha, colors[i + 1].red_alpha);
+        Halves tile = (halves_load(&batch->y[at]) & 3) << 2 | (halves_load(&batch->x[at]) & 3);
+        Halves dither = halves_look_up16(levels, tile);
+        halves_store(&batch->value[BUFFER_COLOR][at],
+                     cut(red_alpha & 255, 5, dithered, dither) << 11 |
+                         cut(blue_green >> 8, 6, dithered, dither) << 5 |
+                         cut(blue_green & 255, 5, dithered, dither));
+        if (mode->alpha_planes)
+            halves_store(&batch->value[BUFFER_AUX][at], red_alpha >> 8);
     }
 }
 
@@ -283,12 +329,13 @@ static void color_pixels(const BatchPlan *plan, LaneGroups *groups, PixelBatch *
     else
         for (unsigned i = 0; i < groups->count; i++)
             groups->texel[i] = colors_of(plan->draw->stale_texel);
-    if (only_modulates(plan))
-        combine_colors(plan, groups, true);
-    else
-        combine_colors(plan, groups, false);
+    switch (combination_of(plan)) {
+    case LIGHTS_TEXTURE: combine_colors(plan, groups, batch, LIGHTS_TEXTURE); break;
+    case MODULATES: combine_colors(plan, groups, batch, MODULATES); break;
+    default: combine_colors(plan, groups, batch, COMBINES_ANYHOW);
+    }
     if (mode->alpha_tested)
-        test_alpha(mode, groups);
+        test_alpha(mode, groups, batch);
 
     uint8_t dither[16];
     for (unsigned tile = 0; tile < COUNT_OF(dither); tile++)
@@ -310,13 +357,7 @@ void THIS_PASS(vector_shade)(const BatchPlan *plan, PixelBatch *batch)
     const ShadeMode *mode = &plan->draw->shade;
     LaneGroups groups;
     place(plan, &groups, batch);
-    if (plan->needs_tmu_w || mode->needs_w_depth)
-        widen_places(&groups);
-    if (mode->needs_w_depth)
-        float_w(plan, &groups);
     bool owes_addresses = mode->textured && !plan->decoded.texels;
     if (test_depth(plan, &groups, batch) || owes_addresses)
         color_pixels(plan, &groups, batch);
-    for (unsigned i = 0; i < groups.count; i++)
-        lanes_store16(&batch->verdict[i * LANES], groups.verdict[i]);
 }

@@ -15,34 +15,38 @@ static ALWAYS_INLINE Lanes table_index_of(Lanes w)
 }
 
 /* DivideTables.reciprocal. No quotient lies so near a half that a float would round it wrongly. */
-static ALWAYS_INLINE Lanes reciprocal_entry(Lanes index)
+static ALWAYS_INLINE Lanes reciprocal_entry(Floats divisor)
 {
-    Floats divisor = __builtin_convertvector((SignedLanes)(index + 256), Floats);
     return (Lanes) __builtin_convertvector(0x1p24f / divisor + 0.5f, SignedLanes);
+}
+
+/* The reciprocal, divided by 2 to the power of W's top bit. It fits a double's high word. */
+static ALWAYS_INLINE WideLanes scale_of(Lanes w)
+{
+    enum { FLOAT_BIAS = 127, FLOAT_FRACTION_BITS = 23 };
+    const uint32_t exponent = 0x7FF << HIGH_WORD_FRACTION_BITS;
+    Floats divisor = __builtin_convertvector((SignedLanes)(table_index_of(w) + 256), Floats);
+    Lanes between = w >> (HIGH_WORD_FRACTION_BITS - 16) & 255;
+    Lanes entry = reciprocal_entry(divisor), fall = entry - reciprocal_entry(divisor + 1);
+    Floats reciprocal = __builtin_convertvector(
+        (SignedLanes)(entry - (lanes_small_product(fall, between) >> 8)), Floats);
+    Lanes high = ((Lanes)reciprocal >> (FLOAT_FRACTION_BITS - HIGH_WORD_FRACTION_BITS)) +
+                 ((2 * DOUBLE_BIAS - FLOAT_BIAS) << HIGH_WORD_FRACTION_BITS) - (w & exponent);
+    return wide_from_words(lanes_of(0), high & ~lanes_equal(w, lanes_of(0)));
 }
 
 static void divide(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
+    /* It adds an eighth to a quarter to the integer product, rounded or not. So ties round up. */
+    const double nudge = 0x1p-18;
     for (unsigned i = 0; i < groups->count; i++) {
-        Lanes w = groups->w[i], index = table_index_of(w);
-        Lanes between = w >> (HIGH_WORD_FRACTION_BITS - 16) & 255;
-        Lanes entry = reciprocal_entry(index), fall = entry - reciprocal_entry(index + 1);
-        Lanes reciprocal = entry - (lanes_small_product(fall, between) >> 8);
-        Lanes nonzero = ~lanes_equal(w, lanes_of(0));
-
-        /* Under this exponent, a double's low word counts in units of 2 to the -top. */
-        Lanes exponent = (DOUBLE_BIAS + DOUBLE_FRACTION_BITS - (top_bit_of(w) & nonzero))
-                         << HIGH_WORD_FRACTION_BITS;
-        WideLanes with = wide_from_words(reciprocal & nonzero, exponent);
-        WideLanes without = wide_from_words(lanes_of(0), exponent), s, t;
+        WideLanes scale = scale_of(groups->w[i]), s, t;
 #pragma GCC unroll 2
         for (unsigned part = 0; part < 2; part++) {
-            Doubles scale = with.part[part] - without.part[part];
-            Doubles nudge = without.part[part] * 0x1p-54; /* a quarter unit, so ties round up */
-            s.part[part] =
-                wide_ramp_at(&plan->ramps[PARAMETER_S], groups, i, part) * scale + nudge + ROUNDER;
-            t.part[part] =
-                wide_ramp_at(&plan->ramps[PARAMETER_T], groups, i, part) * scale + nudge + ROUNDER;
+            Doubles s_over_w = wide_ramp_at(&plan->ramps[PARAMETER_S], nudge, groups, i, part);
+            Doubles t_over_w = wide_ramp_at(&plan->ramps[PARAMETER_T], nudge, groups, i, part);
+            s.part[part] = doubles_multiply_add(s_over_w, scale.part[part], doubles_of(ROUNDER));
+            t.part[part] = doubles_multiply_add(t_over_w, scale.part[part], doubles_of(ROUNDER));
         }
         groups->s[i] = wide_low_words(s);
         groups->t[i] = wide_low_words(t);
@@ -66,7 +70,8 @@ static void limit(Lanes *coordinates, unsigned count, SstSpan limits)
 }
 
 /* Fills in `lod` and `bilinear`, and returns the level if it is the same for all, or else -1. */
-static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict groups)
+static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict groups,
+                       const PixelBatch *restrict batch)
 {
     const TextureMode *mode = &plan->draw->texture;
     uint8_t dither[16];
@@ -82,13 +87,13 @@ static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict grou
         }
         groups->bilinear[i] = lanes_select(lanes_less(lod, lowest), lanes_if(mode->bilinear[true]),
                                            lanes_if(mode->bilinear[false]));
-        lod += lanes_look_up16(dither, groups->tile[i]);
+        lod += lanes_look_up16(dither, tile_at(batch, i));
         groups->lod[i] =
             lanes_select(lanes_less(lod, lowest), lowest, lanes_min(lod, lanes_of(mode->lod_max))) &
             (uint32_t)mode->lod_mask;
         differences |= groups->lod[i] ^ groups->lod[0][0];
     }
-    return lanes_or_all(differences) >> 8 ? -1 : MIN((int)groups->lod[0][0] >> 8, MIP_LEVELS - 1);
+    return lanes_any(differences >> 8) ? -1 : MIN((int)groups->lod[0][0] >> 8, MIP_LEVELS - 1);
 }
 
 /* A Mip for each lane. `start` is in the decoded texels if there are any. */
@@ -107,7 +112,7 @@ static ALWAYS_INLINE Mips mips_of_lods(const BatchPlan *plan, Lanes lod)
 {
     Lanes levels = lanes_min(lod >> 8, lanes_of(MIP_LEVELS - 1));
     Mips mips = mips_of_level(plan, levels[0]);
-    if (!lanes_or_all(levels ^ levels[0]))
+    if (!lanes_any(levels ^ levels[0]))
         return mips;
     for (int level = plan->levels.first; level <= plan->levels.last; level++) {
         Mips one = mips_of_level(plan, level);
@@ -188,22 +193,17 @@ static void address_memory(const BatchPlan *restrict plan, LaneGroups *restrict 
 
 static ALWAYS_INLINE Colors colors_from_decoded(Lanes texels)
 {
-    return (Colors){(Halves)texels & 255, (Halves)texels >> 8};
+    SplitBytes bytes = lanes_split_bytes(texels);
+    return (Colors){bytes.even, bytes.odd};
 }
 
-/* The upper left and right texels, and then the lower ones. */
-static ALWAYS_INLINE Colors filter(const LaneGroups *groups, unsigned i, const Lanes texels[4])
+/* Each row has the left texels in its low words, and the right ones in its high words. */
+static ALWAYS_INLINE Colors filter(Lanes s, Lanes t, WideLanes upper_row, WideLanes lower_row)
 {
-    Halves s = halves_of(groups->s[i]), t = halves_of(groups->t[i]);
-    Halves lower_right = s * t, upper_right = (s << 4) - lower_right;
-    Halves shares[] = {256 - (t << 4) - upper_right, upper_right, (t << 4) - lower_right,
-                       lower_right};
-    Colors sum = {{0}, {0}};
-#pragma GCC unroll 4
-    for (unsigned corner = 0; corner < 4; corner++)
-        sum = colors_add(sum, colors_multiply(colors_from_decoded(texels[corner]),
-                                              (Colors){shares[corner], shares[corner]}));
-    return colors_shift_down(sum, 8);
+    SplitBytes upper = wide_mix_bytes(upper_row, s), lower = wide_mix_bytes(lower_row, s);
+    Halves share = halves_of(t), rest = 16 - share;
+    return (Colors){(upper.even * rest + lower.even * share) >> 8,
+                    (upper.odd * rest + lower.odd * share) >> 8};
 }
 
 static ALWAYS_INLINE void decode(const TextureMode *restrict mode, const uint32_t *addresses,
@@ -233,9 +233,9 @@ static void filter_memory(const TextureMode *restrict mode, LaneGroups *restrict
     for (unsigned i = 0, at = 0; i < groups->count; i++, at += LANES)
         groups->texel[i] =
             mode->ever_bilinear
-                ? filter(groups, i,
-                         (Lanes[]){lanes_load(&texels[0][at]), lanes_load(&texels[1][at]),
-                                   lanes_load(&texels[2][at]), lanes_load(&texels[3][at])})
+                ? filter(groups->s[i], groups->t[i],
+                         wide_from_words(lanes_load(&texels[0][at]), lanes_load(&texels[1][at])),
+                         wide_from_words(lanes_load(&texels[2][at]), lanes_load(&texels[3][at])))
                 : colors_from_decoded(lanes_load(&texels[0][at]));
 }
 
@@ -251,14 +251,16 @@ static ALWAYS_INLINE Lanes wrap_decoded(Lanes corner, Lanes last, bool clamp)
     return lanes_clamp(corner, last << 4) | (corner & highest & 15);
 }
 
-/* Leaves the fractions in `s` and `t`, and the indices of the left texels in `rows`. */
+/*
+ * Leaves the fractions in `s` and `t`, and the indices of the left texels in `rows`. At one level,
+ * the lower row is left out.
+ */
 static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan,
                                           LaneGroups *restrict groups,
                                           uint32_t rows[restrict 2][BATCH_PIXELS], bool alike,
                                           int level)
 {
     bool clamp_s = plan->draw->texture.clamp_s, clamp_t = plan->draw->texture.clamp_t;
-    const uint32_t *texels = plan->decoded.texels;
     Sampling of_all = sampling_of(plan, groups, 0, true, alike ? level : plan->levels.first);
     for (unsigned i = 0; i < groups->count; i++) {
         Sampling sampling = alike ? of_all : sampling_of(plan, groups, i, false, level);
@@ -267,18 +269,29 @@ static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan,
         Lanes t = wrap_decoded(corner_of(groups->t[i], sampling), mips.last_row, clamp_t);
         Lanes pitch = mips.last_column + 2;
         Lanes upper = mips.start + lanes_small_product(t >> 4, pitch) + (s >> 4);
-        Lanes lower = upper + pitch;
-        memcpy(&rows[0][i * LANES], &upper, sizeof upper);
-        memcpy(&rows[1][i * LANES], &lower, sizeof lower);
+        lanes_store(&rows[0][i * LANES], upper);
+        if (!alike && level < 0)
+            lanes_store(&rows[1][i * LANES], upper + pitch);
         groups->s[i] = s & 15;
         groups->t[i] = t & 15;
-        /* Neighbours mostly share their cache lines. */
-#pragma GCC unroll 2
-        for (unsigned lane = 0; lane < LANES; lane += 4) {
-            __builtin_prefetch(texels + upper[lane]);
-            __builtin_prefetch(texels + lower[lane + 2]);
-        }
     }
+}
+
+static ALWAYS_INLINE void filter_rows(LaneGroups *restrict groups, const uint32_t *upper_texels,
+                                      const uint32_t *upper, const uint32_t *lower_texels,
+                                      const uint32_t *lower)
+{
+    /* Neighbours mostly share their cache lines. */
+    for (unsigned i = 0; i < groups->count * LANES; i += LANES) {
+        __builtin_prefetch(upper_texels + upper[i]);
+        __builtin_prefetch(lower_texels + lower[i + 2]);
+        __builtin_prefetch(upper_texels + upper[i + LANES - 3]);
+        __builtin_prefetch(lower_texels + lower[i + LANES - 1]);
+    }
+    for (unsigned i = 0; i < groups->count; i++)
+        groups->texel[i] =
+            filter(groups->s[i], groups->t[i], wide_look_up(upper_texels, &upper[i * LANES]),
+                   wide_look_up(lower_texels, &lower[i * LANES]));
 }
 
 static void filter_decoded(const BatchPlan *restrict plan, LaneGroups *restrict groups, int level)
@@ -289,19 +302,15 @@ static void filter_decoded(const BatchPlan *restrict plan, LaneGroups *restrict 
     else
         address_decoded(plan, groups, rows, false, level);
 
+    const TextureMode *mode = &plan->draw->texture;
     const uint32_t *texels = plan->decoded.texels;
-    if (!(plan->samples_alike ? plan->bilinear : plan->draw->texture.ever_bilinear)) {
+    if (!(plan->samples_alike ? plan->bilinear : mode->ever_bilinear))
         for (unsigned i = 0; i < groups->count; i++)
             groups->texel[i] = colors_from_decoded(LANES_LOOK_UP(texels, &rows[0][i * LANES]));
-        return;
-    }
-    for (unsigned i = 0; i < groups->count; i++) {
-        WideLanes upper = wide_look_up(texels, &rows[0][i * LANES]);
-        WideLanes lower = wide_look_up(texels, &rows[1][i * LANES]);
-        groups->texel[i] = filter(groups, i,
-                                  (Lanes[]){wide_low_words(upper), wide_high_words(upper),
-                                            wide_low_words(lower), wide_high_words(lower)});
-    }
+    else if (level >= 0)
+        filter_rows(groups, texels, rows[0], texels + mode->mips[level].last_column + 2, rows[0]);
+    else
+        filter_rows(groups, texels, rows[0], texels, rows[1]);
 }
 
 static void combine_texels(const TextureMode *restrict mode, LaneGroups *restrict groups)
@@ -331,7 +340,7 @@ void THIS_PASS(vector_texture)(const BatchPlan *plan, LaneGroups *groups, PixelB
         limit(groups->s, groups->count, plan->draw->coordinate_limits[0]);
         limit(groups->t, groups->count, plan->draw->coordinate_limits[1]);
     }
-    int level = plan->samples_alike ? plan->level : choose_lods(plan, groups);
+    int level = plan->samples_alike ? plan->level : choose_lods(plan, groups, batch);
     if (plan->decoded.texels) {
         filter_decoded(plan, groups, level);
     } else {
