@@ -265,15 +265,6 @@ void sst_yield_ddr(Sst *sst, Clock at)
     scanout_run(&sst->scanout, at + 1);
 }
 
-static ALWAYS_INLINE SstAccess access_at(const Sst *sst, uint32_t offset, uint32_t data,
-                                         unsigned lanes)
-{
-    offset %= WINDOW_BYTES;
-    unsigned reg = offset < LFB_WINDOW ? registers_decode(&sst->frontend.registers, offset)
-                                       : offset / 4 % REG_COUNT;
-    return (SstAccess){0, offset, data, lanes & ALL_LANES, (uint8_t)reg};
-}
-
 /* Takes the front end's fast path as far as it goes. Returns whether that was any clock at all. */
 static ALWAYS_INLINE bool step_quiet(Sst *sst, HostRequest *request, Clock offered, Clock limit)
 {
@@ -332,15 +323,37 @@ static ALWAYS_INLINE bool offer(Sst *sst, HostRequest *request, Clock offered, C
 Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t data,
                 unsigned lanes)
 {
-    HostRequest request = {access_at(sst, offset, data, lanes), .is_write = true};
+    HostRequest request = {frontend_access(&sst->frontend, offset, data, lanes), .is_write = true};
     return offer(sst, &request, offered, limit) ? sst->now - 1 : stop_at_limit(sst);
+}
+
+size_t sst_write_burst(Sst *sst, Clock *offered, Clock limit, const SstRegisterWrite *writes,
+                       size_t count)
+{
+    Frontend *frontend = &sst->frontend;
+    size_t done = 0;
+    while (done < count && *offered < limit) {
+        Clock accepted =
+            sst_write(sst, *offered, limit, writes[done].offset, writes[done].data, ALL_LANES);
+        if (accepted == CLOCK_NEVER)
+            break;
+        done++;
+        if (done < count && frontend_head_is_simple(frontend) && is_quiet(sst)) {
+            size_t more =
+                frontend_quiet_burst(frontend, sst->now, limit, writes + done, count - done);
+            follow_quiet(sst, sst->now + more);
+            done += more;
+        }
+        *offered = sst->now;
+    }
+    return done;
 }
 
 Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *data)
 {
     HostRead *read = &sst->frontend.read;
     bool resumed = read->open && read->offset == offset % WINDOW_BYTES;
-    HostRequest request = {.access = access_at(sst, offset, 0, 0)};
+    HostRequest request = {.access = frontend_access(&sst->frontend, offset, 0, 0)};
     if (!resumed && !offer(sst, &request, offered, limit))
         return stop_at_limit(sst);
     while (sst->now < limit && sst->now <= read->answered)

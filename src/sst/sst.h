@@ -74,6 +74,17 @@ Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t 
                 unsigned lanes);
 Clock sst_read(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t *data);
 
+typedef struct SstRegisterWrite {
+    uint32_t offset, data;
+} SstRegisterWrite;
+
+/*
+ * sst_write() for several whole dwords, each offered in the clock after the one before it was
+ * accepted. Returns how many were accepted, and moves `*offered` on past the last of those.
+ */
+size_t sst_write_burst(Sst *sst, Clock *offered, Clock limit, const SstRegisterWrite *writes,
+                       size_t count);
+
 /* Whether a read has been accepted, and sst_read() has yet to return its answer. */
 bool sst_read_is_open(const Sst *sst);
 
@@ -165,10 +176,6 @@ SstReason sst_reason(const Sst *sst, SstStage stage);
  * The card's contents as SpinalVoodoo's state.bin holds them. Preloading is for a device that has
  * not run yet: it takes no clocks and moves no counter. Commands are skipped.
  */
-typedef struct SstRegisterWrite {
-    uint32_t offset, data;
-} SstRegisterWrite;
-
 void sst_preload_register(Sst *sst, SstRegisterWrite write);
 void sst_preload_displayed(Sst *sst, unsigned buffer);
 

@@ -109,9 +109,8 @@ static bool fetch(Replay *replay, Error *error)
     }
 }
 
-static bool must_wait(const Replay *replay)
+static ALWAYS_INLINE bool waits_for_idle(const Replay *replay, const HostAccess *access)
 {
-    const HostAccess *access = &replay->access;
     bool patient = replay->config.host == HOST_PATIENT;
     if (access->offset >= WINDOW_LFB)
         return patient;
@@ -176,6 +175,37 @@ static Clock offer(Replay *replay, Clock until)
     return clock;
 }
 
+/* Whether an access is a write of a dword that needs no wait, and that note_write() passes over. */
+static ALWAYS_INLINE bool is_plain_write(const Replay *replay, const HostAccess *access)
+{
+    uint32_t reg = host_register(access->offset);
+    return !access->is_read && access->lanes == LANES_ALL && !waits_for_idle(replay, access) &&
+           !host_register_is_command(reg) && reg != HOST_FBZ_MODE;
+}
+
+/* The fast path for the plain writes that come next. Returns whether the card took any. */
+static bool offer_burst(Replay *replay, Clock until)
+{
+    enum { MOST_WRITES = 64 };
+    TraceReader *reader = &replay->reader;
+    const TraceRecord *records = reader->next;
+    SstRegisterWrite writes[MOST_WRITES];
+    size_t count = 0, most = MIN((size_t)(reader->end - records), MOST_WRITES);
+    for (HostAccess access; count < most && records[count].repetitions <= 1 &&
+                            trace_record_access(&records[count], &access) &&
+                            is_plain_write(replay, &access);)
+        writes[count++] = (SstRegisterWrite){access.offset, access.data};
+
+    count = sst_write_burst(replay->sst, &replay->now, until, writes, count);
+    if (!count)
+        return false;
+    trace_record_access(&records[count - 1], &replay->access);
+    reader->next += count;
+    replay->accesses += count;
+    replay->after_command = false;
+    return true;
+}
+
 static bool wait_until_idle(Replay *replay, Clock until)
 {
     Clock idle = sst_run_until_idle(replay->sst, replay->now, until);
@@ -185,17 +215,20 @@ static bool wait_until_idle(Replay *replay, Clock until)
 
 bool replay_run(Replay *replay, Clock until, Error *error)
 {
+    const bool takes_bursts = !replay->config.sst.plain;
     while (replay->now < until && !replay->done) {
         if (replay->trace_ended) {
             replay->done = wait_until_idle(replay, until);
             continue;
         }
         if (replay->repetitions_left == 0) {
+            if (takes_bursts && offer_burst(replay, until) && replay->now >= until)
+                break;
             if (!fetch(replay, error))
                 return false;
             if (replay->trace_ended)
                 continue;
-            replay->waiting = must_wait(replay);
+            replay->waiting = waits_for_idle(replay, &replay->access);
         }
         if (replay->waiting && !wait_until_idle(replay, until))
             break;
@@ -206,7 +239,7 @@ bool replay_run(Replay *replay, Clock until, Error *error)
             break;
         }
         replay->now = clock + 1;
-        replay->waiting = replay->repetitions_left > 0 && must_wait(replay);
+        replay->waiting = replay->repetitions_left > 0 && waits_for_idle(replay, &replay->access);
     }
     sst_run(replay->sst, replay->now);
     return true;

@@ -74,13 +74,9 @@ void frontend_set_straps(Frontend *frontend, SstStraps straps)
     set_video_timing(frontend);
 }
 
-void frontend_write_register(Frontend *frontend, const SstAccess *write)
+static NEVER_INLINE void apply_side_effects(Frontend *frontend, const SstAccess *write)
 {
     const FrontendPorts *ports = &frontend->ports;
-    registers_write_chips(&frontend->registers, write->reg, write->offset, write->data,
-                          write->lanes);
-    if (write->reg < REG_STIPPLE) /* most writes; nothing below this address has a side effect */
-        return;
     if (write->reg == REG_STIPPLE)
         ports->draw->stipple = frontend->registers.word[REG_STIPPLE];
     else if (write->reg == REG_CLUT_DATA)
@@ -92,6 +88,19 @@ void frontend_write_register(Frontend *frontend, const SstAccess *write)
                            write->lanes);
     if (register_traits[write->reg] & REG_IS_DIRECT)
         set_video_timing(frontend);
+}
+
+static ALWAYS_INLINE void write_register(Frontend *frontend, const SstAccess *write)
+{
+    registers_write_chips(&frontend->registers, write->reg, write->offset, write->data,
+                          write->lanes);
+    if (write->reg >= REG_STIPPLE) /* most writes lie below, where there are none */
+        apply_side_effects(frontend, write);
+}
+
+void frontend_write_register(Frontend *frontend, const SstAccess *write)
+{
+    write_register(frontend, write);
 }
 
 static SstReason interlock_reason(Interlocks locks)
@@ -326,11 +335,12 @@ void frontend_expect_quiet(Frontend *frontend, Interlocks locks, Clock until)
     frontend->quiet = (QuietInterval){command == SST_WORKING ? 0 : until, locks, command};
 }
 
-/* Whether the FIFO's head only sets a register. It then leaves whatever the interlocks say. */
-static ALWAYS_INLINE bool head_is_simple(const Frontend *frontend)
+static ALWAYS_INLINE void pop_simple(Frontend *frontend)
 {
-    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(&frontend->fifo)) &&
-           !(register_traits[fifo_head(&frontend->fifo)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
+    const SstAccess *head = fifo_head(&frontend->fifo);
+    if (register_selected(head->reg, head->offset))
+        write_register(frontend, head);
+    fifo_pop(&frontend->fifo);
 }
 
 static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstReason fifo,
@@ -346,12 +356,9 @@ static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstRea
 /* One clock if the FIFO's head leaves, and otherwise all those before `until`. */
 static ALWAYS_INLINE Clock quiet_step(Frontend *frontend, Clock now, SstReason host, Clock until)
 {
-    if (head_is_simple(frontend)) {
+    if (frontend_head_is_simple(frontend)) {
         count_quiet(frontend, host, SST_WORKING, 1);
-        const SstAccess *head = fifo_head(&frontend->fifo);
-        if (register_selected(head->reg, head->offset))
-            frontend_write_register(frontend, head);
-        fifo_pop(&frontend->fifo);
+        pop_simple(frontend);
         return now + 1;
     }
     SstReason fifo = fifo_reason(frontend, frontend->quiet.locks, false);
@@ -381,7 +388,7 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
     const SstAccess *write = &request->access;
     if (!goes_through_fifo(write) || !run_quiet(frontend, &now, SST_IDLE, offered, limit))
         return now;
-    if (!fifo_has_room(frontend, write, head_is_simple(frontend)) &&
+    if (!fifo_has_room(frontend, write, frontend_head_is_simple(frontend)) &&
         fifo_reason(frontend, frontend->quiet.locks, false) != SST_WORKING)
         return quiet_step(frontend, now, SST_FIFO_FULL, MIN(limit, frontend->quiet.until));
     now = quiet_step(frontend, now, SST_WORKING, now + 1);
@@ -390,6 +397,24 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
     fifo_push(&frontend->fifo, (SstAccess){frontend->accesses++, write->offset, write->data,
                                            write->lanes, write->reg});
     return now;
+}
+
+size_t frontend_quiet_burst(Frontend *frontend, Clock now, Clock limit,
+                            const SstRegisterWrite *writes, size_t count)
+{
+    size_t done = 0, most = MIN(count, MIN(limit, frontend->quiet.until) - now);
+    for (; done < most && frontend_head_is_simple(frontend); done++) {
+        SstAccess write =
+            frontend_access(frontend, writes[done].offset, writes[done].data, ALL_LANES);
+        if (!goes_through_fifo(&write))
+            break;
+        write.number = frontend->accesses++;
+        pop_simple(frontend);
+        fifo_push(&frontend->fifo, write);
+    }
+    if (done)
+        count_quiet(frontend, SST_WORKING, SST_WORKING, done);
+    return done;
 }
 
 Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,

@@ -98,12 +98,35 @@ Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, 
 Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
                           Clock limit);
 
+/*
+ * The same for writes in the clocks that follow an accepted write, while in each of them the FIFO's
+ * head only sets a register. Returns how many it took, which is also the number of clocks.
+ */
+size_t frontend_quiet_burst(Frontend *frontend, Clock now, Clock limit,
+                            const SstRegisterWrite *writes, size_t count);
+
 /* The same while the host offers nothing. It may await a read, and this stops at the answer. */
 Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit);
 
 static inline uint32_t frontend_fifo_level(const Frontend *frontend)
 {
     return fifo_level(&frontend->fifo);
+}
+
+static ALWAYS_INLINE SstAccess frontend_access(const Frontend *frontend, uint32_t offset,
+                                               uint32_t data, unsigned lanes)
+{
+    offset %= WINDOW_BYTES;
+    unsigned reg = offset < LFB_WINDOW ? registers_decode(&frontend->registers, offset)
+                                       : offset / 4 % REG_COUNT;
+    return (SstAccess){0, offset, data, lanes & ALL_LANES, (uint8_t)reg};
+}
+
+/* Whether the FIFO's head only sets a register. It then leaves whatever the interlocks say. */
+static ALWAYS_INLINE bool frontend_head_is_simple(const Frontend *frontend)
+{
+    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(&frontend->fifo)) &&
+           !(register_traits[fifo_head(&frontend->fifo)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
 }
 
 static inline bool frontend_busy(const Frontend *frontend, Interlocks locks)

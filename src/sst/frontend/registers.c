@@ -113,8 +113,8 @@ void registers_write(Registers *registers, unsigned number, uint32_t data, unsig
         registers->word[number] = merge_lanes(registers->word[number], data, lanes);
 }
 
-void registers_write_chips(Registers *registers, unsigned number, uint32_t offset, uint32_t data,
-                           unsigned lanes)
+FLATTEN void registers_write_chips(Registers *registers, unsigned number, uint32_t offset,
+                                   uint32_t data, unsigned lanes)
 {
     unsigned fixed = number % REG_FLOAT_ALIAS;
     if (number >= REG_FTRIANGLE_CMD || fixed < REG_START ||
