@@ -262,6 +262,8 @@ static void syslinux_reaches_its_menu_from_a_floppy_and_a_cd(UNUSED void **state
     need_command("xorriso", "xorriso");
     if (shell("cp /usr/lib/ISOLINUX/isolinux.bin .").status != 0)
         skip_because("needs the package isolinux");
+    if (shell("test -e /usr/lib/syslinux/modules/bios/menu.c32").status != 0)
+        skip_because("needs the package syslinux-common");
     write_text("syslinux.cfg", "UI menu.c32\nLABEL one\nMENU LABEL First entry\nLOCALBOOT -1\n");
     assert_done(
         shell("set -e; mkdir files; cp syslinux.cfg files; for name in menu libutil ldlinux;"

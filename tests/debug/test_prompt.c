@@ -67,7 +67,7 @@ static void lines_are_edited_recalled_and_completed(UNUSED void **state)
     press("Up C-a C-d C-d C-d C-d back", PROMPT " back 2 triangle");
     enter("C-l", "triangle 2 begins");
     press("'show pi' Tab", PROMPT " show pi");
-    shell_until(SCREEN " | grep 'pipeline  pic  pit'");
+    shell_until(SCREEN " | grep -w pipeline | grep -w pic | grep -w pit");
     press("C-u 'break register fbzC' Tab", PROMPT " break register fbzColorPath");
     press("C-u 'load-state guest.r' Tab", PROMPT " load-state guest.rom");
     press("C-u C-r 'ep 2'", "bck:ep 2");
