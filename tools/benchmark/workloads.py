@@ -115,7 +115,7 @@ def scene(
 
 def dzzee(emulator: Z486xl, folder: Path) -> Sample:
     disk = DZZEE.make_disk(emulator.binary, folder, stop=False)
-    return scene(emulator, folder, "wait 12s\nkey space\nwait 1s\n", 100, disk)
+    return scene(emulator, folder, "wait 24s\nkey space\nwait 2s\n", 100, disk)
 
 
 def demo_cave(emulator: Z486xl, folder: Path) -> Sample:
