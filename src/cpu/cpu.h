@@ -21,6 +21,7 @@ typedef enum { CPU_486, CPU_PENTIUM } CpuModel;
 typedef struct CpuParams {
     uint32_t l1_code_kib, l1_data_kib, tlb_entries, store_queue;
     uint32_t l2_kib, l2_hit, l2_miss, bus_extra, rmw_reread;
+    uint32_t wide_decode, predict_jumps, no_interlocks, one_step, x87_direct, x87_one_step;
     uint32_t rules_off; /* for tests, with no option: rules (timing/rules.h) to leave out */
 } CpuParams;
 

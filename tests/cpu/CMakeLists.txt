@@ -1,7 +1,7 @@
 add_library(cpu_bench STATIC bench.c)
 target_link_libraries(cpu_bench PUBLIC test_support)
 
-foreach(name exceptions cpu_fast_paths memory_path pentium pusha x87_timing)
+foreach(name exceptions cpu_fast_paths memory_path pentium pusha what_if x87_timing)
     z486xl_test(${name})
     target_link_libraries(test_${name} PRIVATE cpu_bench)
 endforeach()

@@ -17,6 +17,8 @@ enum {
 
 #define BENCH_WINDOW 0xE0000000u
 
+#define LE32(value) (value) & 0xFF, (value) >> 8 & 0xFF, (value) >> 16 & 0xFF, (value) >> 24
+
 typedef struct Bench {
     Cpu *cpu;
     Memory memory;

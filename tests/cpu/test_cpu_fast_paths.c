@@ -22,8 +22,6 @@ enum {
     SPARE_BODY = 0x4000,
 };
 
-#define LE32(value) (value) & 0xFF, (value) >> 8 & 0xFF, (value) >> 16 & 0xFF, (value) >> 24
-
 /* Every fault and interrupt repairs the program and starts it again, with the registers it left. */
 static const uint8_t handler32[] = {
     0xBC,       LE32(0x9000),           /* mov esp, 9000h */
@@ -293,6 +291,15 @@ static void nothing_changes_under_the_measured_profile(UNUSED void **unused)
     check(config, 1000);
 }
 
+static void nothing_changes_under_the_what_if_rules(UNUSED void **unused)
+{
+    CpuConfig config = bench_config(TIMING_EXACT);
+    CpuParams *params = &config.params;
+    params->wide_decode = params->predict_jumps = params->no_interlocks = params->one_step =
+        params->x87_direct = params->x87_one_step = 1;
+    check(config, 3000);
+}
+
 static void nothing_changes_under_fast_timing_at_another_rate(UNUSED void **unused)
 {
     CpuConfig config = bench_config(TIMING_FAST);
@@ -434,6 +441,7 @@ int main(void)
         cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),
         cmocka_unit_test(nothing_changes_under_the_measured_profile),
+        cmocka_unit_test(nothing_changes_under_the_what_if_rules),
         cmocka_unit_test(nothing_changes_under_fast_timing_at_another_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,12 @@ typedef struct IdealCost {
 } IdealCost;
 
 static const IdealCost costs[] = {
+    {"microcode", "cpu.one_step=1", true},
+    {"branches", "cpu.predict_jumps=1", true},
+    {"decode", "cpu.wide_decode=1", true},
+    {"interlocks", "cpu.no_interlocks=1", true},
+    {"x87_handshake", "cpu.x87_direct=1", true},
+    {"x87", "cpu.x87_direct=1 cpu.x87_one_step=1", true},
     {"code_l1", "cpu.l1_code_kib=256", true},
     {"data_l1", "cpu.l1_data_kib=256", true},
     {"tlb", "cpu.tlb_entries=1024", true},

@@ -130,6 +130,13 @@ static void describe_hardwired(DecodeEntry *entry, const Insn *insn, RtlRules ru
         entry->modrm_registers | entry->data_registers | (entry->uses_stack ? set_of(ESP) : 0);
 }
 
+static void widen(DecodeEntry *entry)
+{
+    entry->prefixes = 0;
+    entry->structure_bytes = entry->first_literal_bytes = entry->length;
+    entry->has_sib = entry->second_d2_clock = entry->split_ea = false;
+}
+
 DecodeEntry cpu_decode_entry(const Insn *insn, RtlRules rules)
 {
     if (insn->op == OP_TOO_LONG)
@@ -156,6 +163,8 @@ DecodeEntry cpu_decode_entry(const Insn *insn, RtlRules rules)
         .uses_stack = insn->op == OP_PUSH || insn->op == OP_POP || insn->op == OP_PUSH_SEGMENT ||
                       insn->op == OP_CALL || insn->op == OP_RET,
     };
+    if (rules & RULE_WIDE_DECODE)
+        widen(&entry);
     entry.hardwired = is_hardwired(insn, rules) && !entry.fast_rmw;
     if (entry.hardwired)
         describe_hardwired(&entry, insn, rules);

@@ -111,6 +111,16 @@ static void receive_line(PipelineSim *sim)
     fetcher->missed = false;
 }
 
+/* As if the queue had been filled from the target in good time, whatever that took. */
+static void fill_from_prediction(PipelineSim *sim)
+{
+    enum { DECODED_BEFORE_CLK = 2 };
+    PipelineTimes *at = &sim->pipeline.at;
+    sim->pipeline.fetcher.queue_end += 2 * L1_LINE_BYTES;
+    at->decoded = at->issued = at->issued_before = at->older_line = at->newer_line =
+        sim->now - DECODED_BEFORE_CLK;
+}
+
 /* Empties the queue at a jump. A 32-bit relative branch refills it from the target buffer. */
 static void flush(PipelineSim *sim)
 {
@@ -123,7 +133,9 @@ static void flush(PipelineSim *sim)
     pipeline->at.decoded = pipeline->at.issued = pipeline->at.issued_before = sim->now;
     sim->next_upcoming = COUNT_OF(sim->upcoming);
 
-    if (sim->targeting && fetcher->target_valid)
+    if (sim->rules & RULE_PREDICT_JUMPS)
+        fill_from_prediction(sim);
+    else if (sim->targeting && fetcher->target_valid)
         add_to_queue(sim);
     if (fetcher->stage == FETCH_IDLE)
         return;

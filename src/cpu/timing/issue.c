@@ -117,7 +117,7 @@ static CpuReason chain_obstacle(const PipelineSim *sim, const DecodeEntry *next)
     if (hazards->is_shift && next->prestarts && next->result != hazards->result &&
         decoding.decoded < decided)
         return REASON_EXECUTING;
-    if (has_hazard(hazards, next))
+    if (has_hazard(hazards, next) && !(sim->rules & RULE_NO_INTERLOCKS))
         return REASON_INTERLOCK;
     bool in_time = hazards->kind == CHAIN_AFTER_SINGLE
                        ? decoding.whole && decoding.decoded < decided

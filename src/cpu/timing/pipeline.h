@@ -202,6 +202,7 @@ void cpu_pipeline_enter_handler(PipelineSim *sim, uint32_t handler_linear);
 /* Before `next`, if it is pending from that clock on. Spoils the simulation. */
 bool cpu_pipeline_takes_interrupt(PipelineSim *sim, const DecodeEntry *next, RelativeClock pending);
 void cpu_reach_step(PipelineSim *sim, char step);
+void cpu_run_step(PipelineSim *sim, char step);
 void cpu_run_steps(PipelineSim *sim, const char *steps);
 
 /* issue.c. Runs from the last step of one instruction to the clock in which the next issues. */

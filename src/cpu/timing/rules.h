@@ -20,6 +20,14 @@ typedef enum {
     RULE_REP_INTERRUPT = 1 << 13,  /* an interrupt can come within a REP */
     RULE_LITERAL_WINDOW = 1 << 14, /* literals that come after D1 take D2 a clock to capture */
     RULES_ALL = (1 << 15) - 1,
+
+    /* No revision has these. They tell what a change would gain: see cpu_params. */
+    RULE_WIDE_DECODE = 1 << 15,
+    RULE_PREDICT_JUMPS = 1 << 16,
+    RULE_NO_INTERLOCKS = 1 << 17,
+    RULE_ONE_STEP = 1 << 18,
+    RULE_X87_DIRECT = 1 << 19,
+    RULE_X87_ONE_STEP = 1 << 20,
 } RtlRule;
 
 typedef uint32_t RtlRules;

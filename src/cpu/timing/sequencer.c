@@ -78,6 +78,22 @@ static void note_decision(PipelineSim *sim)
     sim->shifts_at_decision = hazards->late_shifts;
 }
 
+void cpu_run_step(PipelineSim *sim, char step)
+{
+    note_decision(sim);
+    sim->pipeline.hazards.last = (uint8_t)step;
+    run_step(sim, step);
+}
+
+/* The what-if rules leave out steps that neither make an access nor wait for one. */
+static bool is_left_out(const PipelineSim *sim, char step)
+{
+    bool shortened = (sim->rules & RULE_ONE_STEP && sim->steps > 0) ||
+                     (sim->rules & RULE_PREDICT_JUMPS && sim->flushing);
+    return shortened &&
+           (step == STEP_PLAIN || (step == STEP_WAIT && sim->pipeline.port.stage == PORT_IDLE));
+}
+
 /* A delay slot is left in Hazards.slot, since the next instruction may chain and take its place. */
 void cpu_run_steps(PipelineSim *sim, const char *steps)
 {
@@ -94,11 +110,8 @@ void cpu_run_steps(PipelineSim *sim, const char *steps)
         } else if (step == STEP_ALSO_JUMP) {
             sim->flushing = true;
         } else {
-            while (times--) {
-                note_decision(sim);
-                pipeline->hazards.last = (uint8_t)step;
-                run_step(sim, step);
-            }
+            while (times-- && !is_left_out(sim, step))
+                cpu_run_step(sim, step);
         }
     }
 }
@@ -157,8 +170,8 @@ static void set_branch_target(PipelineSim *sim, const Insn *insn, const BlockExi
 {
     const Fetcher *fetcher = &sim->pipeline.fetcher;
     uint32_t following = fetcher->next_insn + (sim->issuing ? insn->length : 0);
-    sim->targeting =
-        insn->size == 4 && (insn->op == OP_JCC || insn->op == OP_JMP || insn->op == OP_CALL);
+    sim->targeting = insn->size == 4 && !(sim->rules & RULE_PREDICT_JUMPS) &&
+                     (insn->op == OP_JCC || insn->op == OP_JMP || insn->op == OP_CALL);
     sim->target = exit && exit->jumped ? exit->next_linear
                   : sim->targeting     ? following + insn->immediate
                                        : following;

@@ -125,6 +125,19 @@ static Routine routine_of(const Insn *insn, unsigned mode, X87Command command, X
     }
 }
 
+/* RULE_X87_DIRECT queues an instruction as the direct path does. NULL if it keeps its routine. */
+static const char *queued_steps(X87Command command)
+{
+    if (command.work >= WORK_CLEAR && !bit(ARITHMETIC_WORK, command.work))
+        return NULL;
+    if (command.format == FORMAT_NONE)
+        return "u|.";
+    unsigned bytes = format_bytes(command.format);
+    if (command.work == WORK_STORE)
+        return bytes <= 4 ? "uqW|d" : bytes == 8 ? "uqWdW|d" : "uqWdWdW|d";
+    return bytes <= 4 ? "Lu|." : bytes == 8 ? "LdRu|." : "LdRdRu|.";
+}
+
 static RelativeClock converting_clocks(X87Steps steps)
 {
     return steps.converting ? (RelativeClock)steps.converting + X87_HAND_OVER_CLK : 0;
@@ -229,11 +242,11 @@ static bool poll_succeeds(const Handshake *x87, char poll)
 static void run_poll(Handshake *x87, char poll, unsigned loop_steps)
 {
     PipelineSim *sim = x87->sim;
-    cpu_run_steps(sim, ".");
+    cpu_run_step(sim, STEP_PLAIN);
     while (!poll_succeeds(x87, poll) && cpu_pipeline_alive(sim))
         for (unsigned i = 0; i < loop_steps; i++) {
             sim->reason = REASON_X87;
-            cpu_run_steps(sim, ".");
+            cpu_run_step(sim, STEP_PLAIN);
         }
 }
 
@@ -270,7 +283,7 @@ static void run_handshake(Handshake *x87, const char *steps)
         case POLL_REQUEST: run_poll(x87, step, times); break;
         default:
             while (times--)
-                cpu_run_steps(x87->sim, (char[]){step, 0});
+                cpu_run_step(x87->sim, step);
         }
     }
     cpu_run_steps(x87->sim, steps);
@@ -284,6 +297,10 @@ void x87_timing_run(PipelineSim *sim, const Insn *insn, unsigned mode)
                     ? x87_unpack_steps(x87.command, cpu_probe(sim, PROBE_DYNAMIC, insn->number))
                     : x87_typical_steps(x87.command);
     Routine routine = routine_of(insn, mode, x87.command, x87.steps);
+    if (sim->rules & RULE_X87_DIRECT && insn->op == OP_X87 && queued_steps(x87.command))
+        routine = one_part(queued_steps(x87.command));
+    if (sim->rules & RULE_X87_ONE_STEP)
+        x87.steps = (X87Steps){.computing = 1};
     for (unsigned i = 0; i < routine.count; i++)
         for (unsigned done = 0; done < routine.parts[i].times; done++)
             run_handshake(&x87, routine.parts[i].steps);
