@@ -82,9 +82,9 @@ configure_bare() {
     configure "$@" "${off[@]}"
 }
 
-# build FOLDER [TARGET]: standard output is kept for results.
+# build FOLDER [TARGET...]: standard output is kept for results.
 build() {
-    cmake --build "$root/$1" --parallel "$(nproc)" --target "${2-all}" >&2
+    cmake --build "$root/$1" --parallel "$(nproc)" --target "${2-all}" "${@:3}" >&2
 }
 
 # run_tests FOLDER [CTEST-OPTION...]: ends with the tests that were skipped, and why.

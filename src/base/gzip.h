@@ -1,6 +1,6 @@
 /*
- * gzip's checksum and its decompression. ISA-L does the first ten times as fast as zlib and the
- * second twice as fast, but not every host has it.
+ * gzip's checksum, compression and decompression. ISA-L does each several times as fast as zlib,
+ * but not every host has it.
  */
 #pragma once
 
@@ -25,3 +25,12 @@ typedef enum { INFLATE_GOES_ON, INFLATE_ENDED, INFLATE_DAMAGED } InflateResult;
 
 /* Goes on until one of the two is used up, or the member has ended. */
 InflateResult inflater_run(Inflater *inflater, ByteRange *in, ByteRange *out);
+
+/* Zips one member, quickly rather than tightly. */
+typedef struct Deflater Deflater;
+
+Deflater *deflater_create(void);
+void deflater_destroy(Deflater *deflater);
+
+/* `ends` if no more follows `in`. False if it must be called again, with more room. */
+bool deflater_run(Deflater *deflater, ByteRange *in, ByteRange *out, bool ends);

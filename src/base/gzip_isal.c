@@ -41,3 +41,38 @@ InflateResult inflater_run(Inflater *inflater, ByteRange *in, ByteRange *out)
            : state->block_state == ISAL_BLOCK_FINISH ? INFLATE_ENDED
                                                      : INFLATE_GOES_ON;
 }
+
+struct Deflater {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
+};
+
+Deflater *deflater_create(void)
+{
+    Deflater *deflater = alloc_zeroed(sizeof *deflater);
+    isal_deflate_init(&deflater->stream);
+    deflater->stream.gzip_flag = IGZIP_GZIP;
+    deflater->stream.level = 2;
+    deflater->stream.level_buf = deflater->tables;
+    deflater->stream.level_buf_size = sizeof deflater->tables;
+    return deflater;
+}
+
+void deflater_destroy(Deflater *deflater)
+{
+    free(deflater);
+}
+
+bool deflater_run(Deflater *deflater, ByteRange *in, ByteRange *out, bool ends)
+{
+    struct isal_zstream *stream = &deflater->stream;
+    stream->next_in = in->next;
+    stream->avail_in = in->left;
+    stream->next_out = out->next;
+    stream->avail_out = out->left;
+    stream->end_of_stream = ends;
+    isal_deflate(stream);
+    *in = (ByteRange){stream->next_in, stream->avail_in};
+    *out = (ByteRange){stream->next_out, stream->avail_out};
+    return ends ? stream->internal_state.state == ZSTATE_END : !in->left;
+}

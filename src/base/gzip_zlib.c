@@ -44,3 +44,47 @@ InflateResult inflater_run(Inflater *inflater, ByteRange *in, ByteRange *out)
            : result == Z_OK || result == Z_BUF_ERROR ? INFLATE_GOES_ON
                                                      : INFLATE_DAMAGED;
 }
+
+struct Deflater {
+    z_stream stream;
+};
+
+static void *allocate(UNUSED void *user, unsigned count, unsigned size)
+{
+    return alloc_zeroed((size_t)count * size);
+}
+
+static void release(UNUSED void *user, void *block)
+{
+    free(block);
+}
+
+Deflater *deflater_create(void)
+{
+    enum { USUAL_MEMORY_LEVEL = 8 };
+    Deflater *deflater = alloc_zeroed(sizeof *deflater);
+    deflater->stream = (z_stream){.zalloc = allocate, .zfree = release};
+    deflateInit2(&deflater->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER,
+                 USUAL_MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+    return deflater;
+}
+
+void deflater_destroy(Deflater *deflater)
+{
+    if (deflater)
+        deflateEnd(&deflater->stream);
+    free(deflater);
+}
+
+bool deflater_run(Deflater *deflater, ByteRange *in, ByteRange *out, bool ends)
+{
+    z_stream *stream = &deflater->stream;
+    stream->next_in = in->next;
+    stream->avail_in = in->left;
+    stream->next_out = out->next;
+    stream->avail_out = out->left;
+    int result = deflate(stream, ends ? Z_FINISH : Z_NO_FLUSH);
+    *in = (ByteRange){stream->next_in, stream->avail_in};
+    *out = (ByteRange){stream->next_out, stream->avail_out};
+    return ends ? result == Z_STREAM_END : !in->left;
+}

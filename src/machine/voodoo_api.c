@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "machine/config.h"
 #include "trace/card_state.h"
+#include "trace/event_log.h"
 
 enum { DWORD_OFFSET_MASK = 0xFFFFFC };
 
@@ -74,9 +75,10 @@ bool z486xl_voodoo_load_state(Z486xlVoodoo *voodoo, const char *path, Z486xlErro
 static void forward_event(void *user, const SstEvent *event)
 {
     const Z486xlVoodoo *voodoo = user;
-    char text[SST_EVENT_TEXT_BYTES];
-    sst_event_text(event, text);
-    const char *values = strchr(strchr(text, '\t') + 1, '\t');
+    LoggedEvent logged = {.kind = event->kind};
+    sst_event_values(event, logged.values);
+    LogLine line = logged_event_text(&logged, '\t');
+    const char *values = strchr(line.text, '\t');
     voodoo->event(voodoo->event_user, event->clock, sst_event_name(event->kind),
                   values ? values + 1 : "");
 }

@@ -1,8 +1,6 @@
 #include "sst/observer.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
+#include "base/digits.h"
 #include "sst/frontend/registers.h"
 
 void observers_deliver(Observers *observers)
@@ -10,15 +8,6 @@ void observers_deliver(Observers *observers)
     for (; observers->held_kinds; observers->held_kinds &= observers->held_kinds - 1)
         observers->observer.event(observers->observer.user,
                                   &observers->held[__builtin_ctz(observers->held_kinds)]);
-}
-
-void observers_hold(Observers *observers, const SstEvent *event)
-{
-    if (observers->held_kinds &&
-        observers->held[__builtin_ctz(observers->held_kinds)].clock != event->clock)
-        observers_deliver(observers);
-    observers->held[event->kind] = *event;
-    observers->held_kinds |= 1u << event->kind;
 }
 
 static const char *command_name(uint32_t address)
@@ -32,17 +21,12 @@ static const char *command_name(uint32_t address)
     }
 }
 
-static void retire_text(const SstEvent *event, char *text, size_t room)
+static void put_stored(char *to, int value)
 {
-    static const char *const verdicts[] = {"pass", "chroma", "depth", "alpha", "other"};
-    size_t length = (size_t)snprintf(text, room, "\t%s", verdicts[event->verdict]);
-    if (event->verdict != SST_PIXEL_PASSED)
-        return;
-    const int values[] = {event->color, event->aux};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        length += (size_t)(values[i] < 0 ? snprintf(text + length, room - length, "\t-")
-                                         : snprintf(text + length, room - length, "\t%04x",
-                                                    (uint16_t)values[i]));
+    if (value < 0)
+        memcpy(to, "-", sizeof "-");
+    else
+        put_hex(to, (uint16_t)value, 4);
 }
 
 const char *sst_event_name(SstEventKind kind)
@@ -54,32 +38,39 @@ const char *sst_event_name(SstEventKind kind)
     return names[kind];
 }
 
-void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES])
+void sst_event_values(const SstEvent *event, char values[SST_EVENT_VALUES][SST_EVENT_VALUE_BYTES])
 {
-    int length = snprintf(text, SST_EVENT_TEXT_BYTES, "%" PRIu64 "\t%s", event->clock,
-                          sst_event_name(event->kind));
-    char *rest = text + length;
-    size_t room = SST_EVENT_TEXT_BYTES - (size_t)length;
+    static const char verdicts[][8] = {"pass", "chroma", "depth", "alpha", "other"};
+    char *a = values[0], *b = values[1], *c = values[2];
+    *a = *b = *c = 0;
     switch (event->kind) {
-    case SST_EVENT_SHOW: snprintf(rest, room, "\t%u", event->value); break;
-    case SST_EVENT_ANSWER:
-        snprintf(rest, room, "\t%" PRIu64 "\t%08x", event->access, event->value);
+    case SST_EVENT_SHOW: put_decimal(a, event->value); break;
+    case SST_EVENT_ANSWER ... SST_EVENT_LFB:
+        put_decimal(a, event->access);
+        if (event->kind == SST_EVENT_ANSWER)
+            put_hex(b, event->value, 8);
+        if (event->kind == SST_EVENT_COMMAND)
+            stpcpy(b, command_name(event->value));
         break;
-    case SST_EVENT_HOST:
-    case SST_EVENT_POP:
-    case SST_EVENT_LFB: snprintf(rest, room, "\t%" PRIu64, event->access); break;
-    case SST_EVENT_COMMAND:
-        snprintf(rest, room, "\t%" PRIu64 "\t%s", event->access, command_name(event->value));
+    case SST_EVENT_ISSUE:
+        put_signed(a, event->x);
+        put_signed(b, event->y);
         break;
-    case SST_EVENT_ISSUE: snprintf(rest, room, "\t%d\t%d", event->x, event->y); break;
-    case SST_EVENT_RETIRE: retire_text(event, rest, room); break;
-    case SST_EVENT_WRITE:
-        snprintf(rest, room, "\t%02x\t%06x\t%04x", event->tag, event->address, event->value);
+    case SST_EVENT_RETIRE:
+        memcpy(a, verdicts[event->verdict], sizeof *verdicts);
+        if (event->verdict == SST_PIXEL_PASSED) {
+            put_stored(b, event->color);
+            put_stored(c, event->aux);
+        }
         break;
-    case SST_EVENT_READ:
-        snprintf(rest, room, "\t%02x\t%06x\t%u", event->tag, event->address, event->value);
+    case SST_EVENT_WRITE ... SST_EVENT_BEAT:
+        put_hex(a, event->tag, 2);
+        put_hex(b, event->address, 6);
+        if (event->kind == SST_EVENT_WRITE)
+            put_hex(c, event->value, 4);
+        if (event->kind == SST_EVENT_READ)
+            put_decimal(c, event->value);
         break;
-    case SST_EVENT_BEAT: snprintf(rest, room, "\t%02x\t%06x", event->tag, event->address); break;
     default: break;
     }
 }

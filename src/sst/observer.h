@@ -17,19 +17,31 @@ typedef struct Observers {
     bool front_only;              /* see sst_observe_front() */
     const struct SstWatch *watch; /* see sst_observe_watched() */
     void (*watched_store)(void *user, uint64_t access, uint32_t address, uint16_t value);
-    uint32_t held_kinds; /* one bit for each event of the latest clock that is not delivered yet */
+    Clock held_clock;
+    uint32_t held_kinds; /* one bit for each event of that clock that is not delivered yet */
     SstEvent held[SST_EVENT_KINDS];
 } Observers;
 
-void observers_hold(Observers *observers, const SstEvent *event);
 void observers_deliver(Observers *observers);
+
+/* Returns the place for the event. */
+static ALWAYS_INLINE SstEvent *observers_hold(Observers *observers, Clock clock, SstEventKind kind)
+{
+    if (observers->held_kinds && observers->held_clock != clock)
+        observers_deliver(observers);
+    observers->held_clock = clock;
+    observers->held_kinds |= 1u << kind;
+    return &observers->held[kind];
+}
 
 /* Takes the clock, the kind and other members of an SstEvent; they are evaluated only for an
  * observer. */
-#define EMIT_EVENT(observers, ...)                                                                 \
+#define EMIT_EVENT(observers, when, what, ...)                                                     \
     do {                                                                                           \
-        if (UNLIKELY((observers)->observer.event))                                                 \
-            observers_hold(observers, &(SstEvent){.clock = __VA_ARGS__});                          \
+        if (UNLIKELY((observers)->observer.event)) {                                               \
+            SstEvent *held = observers_hold(observers, when, what);                                \
+            *held = (SstEvent){.clock = (when), (what), __VA_ARGS__};                              \
+        }                                                                                          \
     } while (0)
 
 static inline void observers_flush(Observers *observers)

@@ -243,6 +243,6 @@ void sst_observe(Sst *sst, SstObserver observer);
 
 const char *sst_event_name(SstEventKind kind);
 
-/* The event as a line of an event log: clock, name and values, between tabs, with no line end. */
-enum { SST_EVENT_TEXT_BYTES = 80 };
-void sst_event_text(const SstEvent *event, char text[SST_EVENT_TEXT_BYTES]);
+/* The event's values as an event log spells them. Those that it does not have are empty. */
+enum { SST_EVENT_VALUES = 3, SST_EVENT_VALUE_BYTES = 24 };
+void sst_event_values(const SstEvent *event, char values[SST_EVENT_VALUES][SST_EVENT_VALUE_BYTES]);

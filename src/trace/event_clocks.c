@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <zlib.h>
 
+#include "base/digits.h"
 #include "trace/event_log.h"
 #include "trace/output.h"
 
@@ -59,35 +60,48 @@ static bool gather(Gatherer *gatherer, ClockEvents *group, Error *error)
             return false;
         size_t kept = 0;
         for (size_t i = 0; i < group->count; i++)
-            if (is_wanted(gatherer, &group->events[i]))
-                group->events[kept++] = group->events[i];
+            if (is_wanted(gatherer, &group->events[i]) && kept++ < i)
+                group->events[kept - 1] = group->events[i];
         group->count = kept;
     } while (group->count == 0 && group->clock != CLOCK_NEVER);
     return true;
+}
+
+static bool write_clock(const ClockEvents *group, OutputFile *output)
+{
+    _Static_assert(LOG_MAX_EVENTS_PER_CLOCK * (LOG_VALUE_BYTES + sizeof(LogLine)) <=
+                       OUTPUT_PIECE_BYTES,
+                   "a clock's lines are one piece");
+    char clock[LOG_VALUE_BYTES] = {0}, *end = trace_output_reserve(output);
+    size_t digits = (size_t)(put_decimal(clock, group->clock) - clock);
+    clock[digits] = '\t';
+    for (size_t i = 0; i < group->count; i++) {
+        memcpy(end, clock, sizeof clock);
+        end = logged_event_put(end + digits + 1, &group->events[i], '\t');
+        *end++ = '\n';
+    }
+    return trace_output_commit(output, end);
 }
 
 static bool write_events(EventSource *source, OutputFile *output, Error *error)
 {
     Gatherer gatherer = {.source = source, .kinds = source->kinds};
     ClockEvents group;
-    bool written = trace_output_printf(output, "clock\tevent\ta\tb\tc\n");
+    trace_output_printf(output, "clock\tevent\ta\tb\tc\n");
     do {
         if (!gather(&gatherer, &group, error))
             return false;
-        for (size_t i = 0; i < group.count; i++)
-            written = trace_output_printf(output, "%" PRIu64 "\t%s\n", group.clock,
-                                          logged_event_text(&group.events[i], '\t').text);
-    } while (group.count > 0 && written);
+    } while (group.count > 0 && write_clock(&group, output));
     return true;
 }
 
 bool event_log_write(EventSource *source, const char *path, Error *error)
 {
-    OutputFile output;
-    if (!trace_output_open(&output, path, error))
+    OutputFile *output = trace_output_open(path, error);
+    if (!output)
         return false;
-    bool ok = write_events(source, &output, error);
-    return trace_output_close(&output, ok, error) && ok;
+    bool ok = write_events(source, output, error);
+    return trace_output_close(output, ok, error) && ok;
 }
 
 /* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */

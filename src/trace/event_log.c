@@ -46,14 +46,28 @@ bool log_kinds_parse(const char *text, LogKinds *kinds, Error *error)
     return ok;
 }
 
+/* These texts are so short that a call of stpcpy() costs more. */
+static char *put_text(char *to, const char *text)
+{
+    while ((*to = *text++))
+        to++;
+    return to;
+}
+
+char *logged_event_put(char *to, const LoggedEvent *event, char separator)
+{
+    to = put_text(to, kind_name(event->kind));
+    for (size_t i = 0; i < LOG_VALUES && event->values[i][0]; i++) {
+        *to++ = separator;
+        to = put_text(to, event->values[i]);
+    }
+    return to;
+}
+
 LogLine logged_event_text(const LoggedEvent *event, char separator)
 {
     LogLine line;
-    char *end = stpcpy(line.text, kind_name(event->kind));
-    for (size_t i = 0; i < LOG_VALUES && event->values[i][0]; i++) {
-        *end++ = separator;
-        end = stpcpy(end, event->values[i]);
-    }
+    logged_event_put(line.text, event, separator);
     return line;
 }
 

@@ -21,7 +21,7 @@ enum {
 /* Takes names separated by commas; "brief" and "all" name those sets. */
 bool log_kinds_parse(const char *text, LogKinds *kinds, Error *error);
 
-enum { LOG_VALUES = 3, LOG_VALUE_BYTES = 24 };
+enum { LOG_VALUES = SST_EVENT_VALUES, LOG_VALUE_BYTES = SST_EVENT_VALUE_BYTES };
 
 typedef struct LoggedEvent {
     Clock clock; /* CLOCK_NEVER after the last event */
@@ -33,8 +33,9 @@ typedef struct LogLine {
     char text[128];
 } LogLine;
 
-/* The event's name and values, without its clock. */
+/* The event's name and values, without its clock. The second returns the text's end. */
 LogLine logged_event_text(const LoggedEvent *event, char separator);
+char *logged_event_put(char *to, const LoggedEvent *event, char separator);
 
 /* From one line of a log, which it cuts up. `event` is left alone if the line holds none. */
 typedef enum { LINE_EVENT, LINE_SKIPPED, LINE_BAD } LineKind;

@@ -43,9 +43,11 @@ static bool next_from_replay(EventSource *source, LoggedEvent *event, Error *err
             return false;
     }
     if (live->taken < live->count) {
-        char line[SST_EVENT_TEXT_BYTES];
-        sst_event_text(&live->queue[live->taken++], line);
-        return logged_event_parse(line, event, error) == LINE_EVENT;
+        const SstEvent *next = &live->queue[live->taken++];
+        event->clock = next->clock;
+        event->kind = next->kind;
+        sst_event_values(next, event->values);
+        return true;
     }
     bool say_done = replay_done(replay) && bit(source->kinds, LOG_DONE) && !live->said_done;
     *event =

@@ -7,6 +7,7 @@ function(trace_test name)
 endfunction()
 
 trace_test(trace_files)
+trace_test(trace_output)
 trace_test(replay)
 trace_test(capture)
 trace_test(event_log)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sst/inspect/history.h"
+#include "trace/event_log.h"
 #include "trace/frames.h"
 #include "trace/writer.h"
 
@@ -178,11 +179,12 @@ typedef struct LogWriter {
 
 static void put_event(LogWriter *writer, SstEvent event, SstEventKind kind)
 {
-    char line[SST_EVENT_TEXT_BYTES];
+    LoggedEvent logged = {.kind = kind};
     event.kind = kind;
     event.clock = writer->clock += 3;
-    sst_event_text(&event, line);
-    fprintf(writer->file, "%s\n", line);
+    sst_event_values(&event, logged.values);
+    fprintf(writer->file, "%ju\t%s\n", (uintmax_t)event.clock,
+            logged_event_text(&logged, '\t').text);
 }
 
 static void put_pixels(LogWriter *writer, size_t left)

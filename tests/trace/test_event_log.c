@@ -93,6 +93,13 @@ static void a_damaged_trace_leaves_the_old_log_whole(UNUSED void **state)
     free(trace.data);
 }
 
+static void a_reader_that_leaves_ends_the_replay(UNUSED void **state)
+{
+    Run run = run_program("replay '" TRACE("formats") "' --events - | head -n 1");
+    assert_string_equal(run.out, "clock\tevent\ta\tb\tc\n");
+    assert_contains(run.err, "Broken pipe");
+}
+
 static uint16_t pixel_after(ReplayConfig config, uint64_t command, unsigned x, unsigned y)
 {
     config.last_command = command;
@@ -143,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_damaged_log_is_refused_with_its_line),
         cmocka_unit_test(a_replays_log_is_the_rtls_byte_for_byte),
         cmocka_unit_test(a_damaged_trace_leaves_the_old_log_whole),
+        cmocka_unit_test(a_reader_that_leaves_ends_the_replay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 # All that differs between hosts. The headers are the interface. The sources here serve every host,
 # and build on those in posix/ or windows/.
-target_sources(libz486xl PRIVATE file.c folders.c paths.c)
+target_sources(libz486xl PRIVATE file.c folders.c handoff.c paths.c)
 
 set(parts file.c folders.c library.c pages.c paths.c process.c signals.c socket.c system.c text.c)
 if(WIN32)

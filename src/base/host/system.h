@@ -31,7 +31,7 @@ bool host_is_desktop_program(void);
 /* Prints the program's last words, or shows them if standard error leads nowhere. */
 void host_report_failure(const char *message);
 
-/* A descriptor for standard output that may be closed, as zlib wants one. */
+/* A descriptor for standard output that may be closed. */
 int host_duplicate_output(void);
 
 bool host_is_terminal(FILE *stream);

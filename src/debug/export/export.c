@@ -9,7 +9,7 @@ Export *export_open(const ExportFormat *format, const char *path, const Target *
 {
     Export *export = alloc_zeroed(format->bytes);
     *export = (Export){.format = format, .target = target, .length = length};
-    if (trace_output_open(&export->file, path, error))
+    if ((export->file = trace_output_open(path, error)))
         return export;
     free(export);
     return NULL;
@@ -57,7 +57,7 @@ bool export_close(Export *export, bool keep, Error *error)
         return true;
     if (export->has_begun)
         export->format->end(export);
-    bool ok = trace_output_close(&export->file, keep, error);
+    bool ok = trace_output_close(export->file, keep, error);
     free(export);
     return ok;
 }

@@ -21,7 +21,7 @@ typedef struct ExportFormat {
 
 struct Export {
     const ExportFormat *format;
-    OutputFile file;
+    OutputFile *file;
     const Target *target;
     Clock length; /* the most clocks that the file may cover */
     Clock began, now;
@@ -38,4 +38,4 @@ SpanListener export_listener(Export *export);
 /* Unless `keep`, a file of that name stays as it was. Takes NULL too. */
 bool export_close(Export *export, bool keep, Error *error);
 
-#define PUT(export, ...) trace_output_printf(&(export)->file, __VA_ARGS__)
+#define PUT(export, ...) trace_output_printf((export)->file, __VA_ARGS__)
