@@ -14,11 +14,11 @@ uint32_t gzip_crc(uint32_t crc, const void *data, size_t size)
     return crc32_gzip_refl(crc, data, size);
 }
 
-Inflater *inflater_create(void)
+Inflater *inflater_create(ZipWrapper wrapper)
 {
     Inflater *inflater = alloc_zeroed(sizeof *inflater);
     isal_inflate_init(&inflater->state);
-    inflater->state.crc_flag = ISAL_GZIP;
+    inflater->state.crc_flag = wrapper == WRAPPER_GZIP ? ISAL_GZIP : ISAL_ZLIB;
     return inflater;
 }
 
@@ -47,11 +47,11 @@ struct Deflater {
     uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
 };
 
-Deflater *deflater_create(void)
+Deflater *deflater_create(ZipWrapper wrapper)
 {
     Deflater *deflater = alloc_zeroed(sizeof *deflater);
     isal_deflate_init(&deflater->stream);
-    deflater->stream.gzip_flag = IGZIP_GZIP;
+    deflater->stream.gzip_flag = wrapper == WRAPPER_GZIP ? IGZIP_GZIP : IGZIP_ZLIB;
     deflater->stream.level = 2;
     deflater->stream.level_buf = deflater->tables;
     deflater->stream.level_buf_size = sizeof deflater->tables;

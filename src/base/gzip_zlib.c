@@ -4,8 +4,6 @@
 #include "base/alloc.h"
 #include "base/gzip.h"
 
-enum { WITH_GZIP_HEADER = 16 };
-
 struct Inflater {
     z_stream stream;
 };
@@ -15,11 +13,17 @@ uint32_t gzip_crc(uint32_t crc, const void *data, size_t size)
     return (uint32_t)crc32_z(crc, data, size);
 }
 
+static int window_bits(ZipWrapper wrapper)
+{
+    enum { WITH_GZIP_HEADER = 16 };
+    return MAX_WBITS + (wrapper == WRAPPER_GZIP ? WITH_GZIP_HEADER : 0);
+}
+
 /* Without memory the stream stays unusable, and inflate() refuses it. */
-Inflater *inflater_create(void)
+Inflater *inflater_create(ZipWrapper wrapper)
 {
     Inflater *inflater = alloc_zeroed(sizeof *inflater);
-    inflateInit2(&inflater->stream, MAX_WBITS + WITH_GZIP_HEADER);
+    inflateInit2(&inflater->stream, window_bits(wrapper));
     return inflater;
 }
 
@@ -59,12 +63,12 @@ static void release(UNUSED void *user, void *block)
     free(block);
 }
 
-Deflater *deflater_create(void)
+Deflater *deflater_create(ZipWrapper wrapper)
 {
     enum { USUAL_MEMORY_LEVEL = 8 };
     Deflater *deflater = alloc_zeroed(sizeof *deflater);
     deflater->stream = (z_stream){.zalloc = allocate, .zfree = release};
-    deflateInit2(&deflater->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER,
+    deflateInit2(&deflater->stream, Z_BEST_SPEED, Z_DEFLATED, window_bits(wrapper),
                  USUAL_MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
     return deflater;
 }

@@ -9,6 +9,7 @@
 #include "base/gzip.h"
 
 enum { MAX_PATH = 192, MAX_DEPTH = 8, MAX_RECORDS = 1 << 16, NAME_HEAD = 2, VALUES_HEAD = 5 };
+enum { PAGE_BYTES = 4096 };
 
 typedef enum { SAVER, HASHER, STREAM, VISITOR, LOADER } Role;
 
@@ -218,13 +219,21 @@ static const Record *find(State *state)
     return NULL;
 }
 
+/* Much of a large array stays zero, and the host need not back those pages with memory. */
+static void copy_changes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    for (size_t at = 0; at < size; at += PAGE_BYTES)
+        if (memcmp(to + at, from + at, MIN(size - at, PAGE_BYTES)) != 0)
+            memcpy(to + at, from + at, MIN(size - at, PAGE_BYTES));
+}
+
 static void load(const Record *record, uint8_t *first, size_t stride, bool boolean)
 {
     if (boolean)
         for (size_t i = 0; i < record->count; i++)
             first[i * stride] = record->values[i] != 0;
     else if (stride == record->width)
-        memcpy(first, record->values, record->width * record->count);
+        copy_changes(first, record->values, record->width * record->count);
     else
         for (size_t i = 0; i < record->count; i++)
             memcpy(first + i * stride, record->values + i * record->width, record->width);

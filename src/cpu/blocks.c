@@ -33,8 +33,9 @@ void cpu_blocks_init(Blocks *blocks, uint32_t ram_bytes)
 {
     memset(blocks->buckets, 0, sizeof blocks->buckets);
     blocks->granules = alloc_zeroed(granule_count(ram_bytes) * sizeof(Block *));
+    blocks->code_map_bytes = ram_bytes + (1u << 20); /* it is read a word at a time */
     /* Mostly never written, and so never backed by the host's memory. */
-    blocks->code_map = alloc_zeroed((size_t)ram_bytes + sizeof(uint64_t));
+    blocks->code_map = alloc_pages(blocks->code_map_bytes);
     blocks->arena = alloc_pages(ARENA_BYTES);
     empty_arena(blocks);
     blocks->uncached = (Block *)(blocks->arena + ARENA_ALIGNMENT);
@@ -43,7 +44,7 @@ void cpu_blocks_init(Blocks *blocks, uint32_t ram_bytes)
 void cpu_blocks_free(Blocks *blocks)
 {
     free(blocks->granules);
-    free(blocks->code_map);
+    free_pages(blocks->code_map, blocks->code_map_bytes);
     free_pages(blocks->arena, ARENA_BYTES);
 }
 

@@ -43,6 +43,7 @@ typedef struct Blocks {
     Block *buckets[BLOCK_BUCKETS];
     Block **granules;  /* the blocks that begin in each GRANULE_BYTES of RAM */
     uint8_t *code_map; /* one for each byte of RAM: not 0 if a block may hold that byte */
+    size_t code_map_bytes;
     uint8_t *arena;
     size_t arena_used;
     uint64_t built;

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 #include "base/output_kind.h"
 #include "base/path.h"
 #include "machine/internal.h"
@@ -19,50 +19,56 @@ enum {
     HEADER_BYTES = LENGTH_AT + 4,
     MAX_STATE_BYTES = 1 << 30,
     CHUNK_BYTES = 1 << 16,
+    MIB = 1 << 20,
+    MOST_DEFLATE_RATIO = 1032,
 };
 
 static bool write_records(const char *path, Bytes records, Error *error)
 {
     if (records.size > MAX_STATE_BYTES)
         return error_set(error, "%s: the state would exceed the limit of 1 GiB", path);
-    uLongf packed = compressBound(records.size);
-    uint8_t *file = alloc_zeroed(HEADER_BYTES + packed);
-    memcpy(file, MAGIC, VERSION_AT);
-    store_le32(file + VERSION_AT, FORMAT_VERSION);
-    store_le32(file + LENGTH_AT, (uint32_t)records.size);
-    int result = compress2(file + HEADER_BYTES, &packed, records.data, records.size, Z_BEST_SPEED);
-    bool ok = result == Z_OK ? file_replace(path, file, HEADER_BYTES + packed, error)
-                             : error_set(error, "%s: %s", path, zError(result));
-    free(file);
+    Bytes file = {alloc_zeroed(HEADER_BYTES), HEADER_BYTES};
+    memcpy(file.data, MAGIC, VERSION_AT);
+    store_le32(file.data + VERSION_AT, FORMAT_VERSION);
+    store_le32(file.data + LENGTH_AT, (uint32_t)records.size);
+
+    Deflater *deflater = deflater_create(WRAPPER_ZLIB);
+    ByteRange rest = {records.data, (uint32_t)records.size};
+    for (bool done = false; !done;) {
+        file.data = alloc_resize(file.data, file.size + MIB);
+        ByteRange room = {file.data + file.size, MIB};
+        done = deflater_run(deflater, &rest, &room, true);
+        file.size += MIB - room.left;
+    }
+    deflater_destroy(deflater);
+    bool ok = file_replace(path, file.data, file.size, error);
+    free(file.data);
     return ok;
 }
 
-/* Memory grows with what the file yields, not with what its header claims. */
-static bool inflate_records(FILE *file, size_t size, Bytes *records)
+/* One byte more than the header claims shows that the claim is wrong. */
+static size_t room_for(size_t size)
 {
-    uint8_t packed[CHUNK_BYTES];
-    z_stream stream = {0};
-    size_t room = 0;
-    int result = inflateInit(&stream);
-    while (result == Z_OK && stream.total_in <= compressBound(size)) {
-        if (!stream.avail_in) {
-            stream.next_in = packed;
-            stream.avail_in = fread(packed, 1, sizeof packed, file);
-        }
-        if (!stream.avail_out) {
-            room = MIN(MAX(2 * room, CHUNK_BYTES), size + 1);
-            records->data = alloc_resize(records->data, room);
-            stream.next_out = records->data + stream.total_out;
-            stream.avail_out = room - stream.total_out;
-        }
-        result = inflate(&stream, Z_NO_FLUSH);
-    }
-    records->size = stream.total_out;
-    inflateEnd(&stream);
-    return result == Z_STREAM_END && records->size == size;
+    return (size / MIB + 1) * MIB;
 }
 
-static bool unpack(FILE *file, Bytes *records, Error *error)
+static bool inflate_records(FILE *file, Bytes records)
+{
+    uint8_t packed[CHUNK_BYTES];
+    ByteRange room = {records.data, (uint32_t)records.size + 1};
+    Inflater *inflater = inflater_create(WRAPPER_ZLIB);
+    InflateResult result = INFLATE_GOES_ON;
+    /* A stream may hold any number of empty blocks, but no real one is this long. */
+    for (size_t read = 0; result == INFLATE_GOES_ON && room.left && read < 2 * records.size + MIB;
+         read += sizeof packed) {
+        ByteRange stored = {packed, (uint32_t)fread(packed, 1, sizeof packed, file)};
+        result = stored.left ? inflater_run(inflater, &stored, &room) : INFLATE_DAMAGED;
+    }
+    inflater_destroy(inflater);
+    return result == INFLATE_ENDED && room.left == 1;
+}
+
+static bool unpack(FILE *file, uint64_t file_bytes, Bytes *records, Error *error)
 {
     uint8_t header[HEADER_BYTES];
     size_t got = fread(header, 1, sizeof header, file);
@@ -75,7 +81,10 @@ static bool unpack(FILE *file, Bytes *records, Error *error)
         return error_set(error, "saved in format %" PRIu32 ", which needs a later z486xl", version);
     if (size > MAX_STATE_BYTES)
         return error_set(error, "the saved state is damaged, or larger than the limit of 1 GiB");
-    return inflate_records(file, size, records) ||
+    /* No memory is taken for more than the file could yield. */
+    if (size <= file_bytes * MOST_DEFLATE_RATIO)
+        *records = (Bytes){alloc_pages(room_for(size)), size};
+    return (records->data && inflate_records(file, *records)) ||
            error_set(error, "the saved state is truncated or damaged");
 }
 
@@ -91,14 +100,14 @@ static bool with_state(const char *path,
     if (!file)
         return error_from_errno(error, path);
     Bytes records = {0};
-    bool ok = unpack(file, &records, error);
+    bool ok = unpack(file, file_size(path), &records, error);
     fclose(file);
     if (ok) {
         State *state = state_create_loader(records.data, records.size);
         ok = state_ok(state, error) && use(target, path, state, error);
         state_destroy(state);
     }
-    free(records.data);
+    free_pages(records.data, room_for(records.size));
     return ok || error_set(error, "%s: %s", path, error->message);
 }
 

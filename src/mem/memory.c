@@ -1,7 +1,5 @@
 #include "mem/memory.h"
 
-#include <stdlib.h>
-
 #include "base/alloc.h"
 
 enum { A20 = 1 << 20, ROM_COPY_START = 0xFC0000 };
@@ -10,7 +8,7 @@ void memory_init(Memory *memory, uint32_t ram_bytes, const uint8_t rom[MEMORY_RO
                  VgaPort vga)
 {
     *memory = (Memory){
-        .ram = alloc_zeroed(ram_bytes), .ram_bytes = ram_bytes, .a20_mask = UINT32_MAX, .vga = vga};
+        .ram = alloc_pages(ram_bytes), .ram_bytes = ram_bytes, .a20_mask = UINT32_MAX, .vga = vga};
     memcpy(memory->ram + MEMORY_ROM_START, rom, MEMORY_ROM_BYTES);
     /* The board's reset loader leaves this copy behind. */
     if (ram_bytes >= ROM_COPY_START + MEMORY_ROM_BYTES)
@@ -19,7 +17,7 @@ void memory_init(Memory *memory, uint32_t ram_bytes, const uint8_t rom[MEMORY_RO
 
 void memory_free(Memory *memory)
 {
-    free(memory->ram);
+    free_pages(memory->ram, memory->ram_bytes);
 }
 
 static void announce_map(const Memory *memory)

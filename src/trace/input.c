@@ -34,7 +34,7 @@ static bool start_member(InputFile *input)
 {
     top_up_stored(input);
     if (input->stored.left >= 2 && memcmp(input->stored.next, "\x1F\x8B", 2) == 0)
-        input->member = inflater_create();
+        input->member = inflater_create(WRAPPER_GZIP);
     return input->member;
 }
 

@@ -88,7 +88,7 @@ OutputFile *trace_output_open(const char *path, Error *error)
         return NULL;
     }
     if (path_stem_length(path, strlen(path), ".gz") < strlen(path))
-        output->deflater = deflater_create();
+        output->deflater = deflater_create(WRAPPER_GZIP);
     output->filling = output->buffers;
     /* A second thread takes no signals, and the signal of a broken pipe ends a run. */
     output->handoff = handoff_create(output->draft ? BUFFERS : 1, write_buffer, output);
