@@ -211,7 +211,19 @@ void debugger_return_to(Debugger *debugger, Clock clock)
     if (clock == now)
         return;
     session_goes_back(debugger->session, now - clock);
-    timeline_go_back(&debugger->timeline, clock);
+    timeline_revisit(&debugger->timeline, clock);
+}
+
+/* As far as the target has been before, there are snapshots to skip to. */
+static void go_forwards(Debugger *debugger, Clock clock)
+{
+    Clock now = target_clock(debugger_target(debugger));
+    Clock known = MAX(MIN(clock, debugger->timeline.frontier), now);
+    if (known > now && session_going(debugger->session)) {
+        debugger->session->elapsed += known - now;
+        timeline_revisit(&debugger->timeline, known);
+    }
+    session_run(debugger->session, clock - known);
 }
 
 void debugger_go_to(Debugger *debugger, Clock clock)
@@ -224,7 +236,7 @@ void debugger_go_to(Debugger *debugger, Clock clock)
     if (clock < now)
         debugger_return_to(debugger, MAX(clock, start));
     else
-        session_run(debugger->session, clock - now);
+        go_forwards(debugger, clock);
     debugger_arrive(debugger, target_clock(target) == clock ? ARRIVAL_DONE
                               : clock < start               ? ARRIVAL_START
                                                             : cut_short(debugger));

@@ -19,12 +19,13 @@ void input_log_free(InputLog *log)
     *log = (InputLog){0};
 }
 
-bool input_log_resets(const InputLog *log, size_t first, Clock until)
+Clock input_log_last_reset(const InputLog *log, Clock until)
 {
-    for (size_t i = first; i < log->count && log->entries[i].clock <= until; i++)
+    Clock last = 0;
+    for (size_t i = 0; i < log->count && log->entries[i].clock <= until; i++)
         if (log->entries[i].input.kind == INPUT_RESET)
-            return true;
-    return false;
+            last = log->entries[i].clock;
+    return last;
 }
 
 bool input_log_run(InputLog *log, Machine *machine, Clock until, bool stop_on_halt)

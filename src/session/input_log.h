@@ -22,8 +22,8 @@ void input_log_free(InputLog *log);
 /* As z486xl_machine_run(), with each input given at its clock, those at `until` too. */
 bool input_log_run(InputLog *log, Machine *machine, Clock until, bool stop_on_halt);
 
-/* Whether the reset button is pressed by a clock, from one of the entries on. */
-bool input_log_resets(const InputLog *log, size_t first, Clock until);
+/* When the reset button is last pressed, up to a clock; 0 if never. */
+Clock input_log_last_reset(const InputLog *log, Clock until);
 
 /* CLOCK_NEVER if all have been given. */
 static inline Clock input_log_next(const InputLog *log)

@@ -14,6 +14,12 @@ bool target_has_halted(const Target *target)
     return cpu.waits == REASON_HALTED && cpu.interrupts_off;
 }
 
+FrameEnds target_frame_ends(const Target *target)
+{
+    return (FrameEnds){MAX(target->restored_ends.swap, sst_progress(target_sst(target)).last_swap),
+                       MAX(target->restored_ends.flip, target_flips(target).last)};
+}
+
 void target_serialize(Target *target, State *state)
 {
     if (target->machine)

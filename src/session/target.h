@@ -8,6 +8,11 @@
 
 typedef struct Symbols Symbols; /* debug/symbols/symbols.h */
 
+/* The clocks of the Voodoo's latest swap and the VGA's latest flip; 0 for none. */
+typedef struct FrameEnds {
+    Clock swap, flip;
+} FrameEnds;
+
 typedef struct Target {
     Machine *machine; /* or else a replay */
     Replay *replay;
@@ -16,6 +21,7 @@ typedef struct Target {
     bool stops_on_halt;
     bool failed; /* the trace turned out damaged, and `failure` says how */
     Error failure;
+    FrameEnds restored_ends; /* a state does not hold these, so whoever restores one sets them */
 } Target;
 
 /* Going back, and the reset button, put new blocks in the place of these. A trace has no CPU. */
@@ -30,6 +36,8 @@ static inline Cpu *target_cpu(const Target *target)
 }
 
 /* A trace has none. */
+FrameEnds target_frame_ends(const Target *target);
+
 static inline VgaFlips target_flips(const Target *target)
 {
     return target->machine ? machine_vga_flips(target->machine) : (VgaFlips){0};

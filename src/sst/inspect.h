@@ -12,6 +12,7 @@ typedef struct SstProgress {
     uint64_t commands, triangles; /* begun */
     uint64_t pixels;              /* retired from the streamed path, so none under fast timing */
     uint64_t swaps;               /* completed */
+    Clock last_swap;              /* 0 if none has completed since a state was loaded */
     bool at_rest;                 /* nothing will change until the host makes an access */
 } SstProgress;
 

@@ -106,6 +106,29 @@ static void the_disk_gets_what_was_written_by_the_last_clock_only(UNUSED void **
     assert_done(shell("echo continue >>script && %s && cmp -n 512 disk.img guest.rom 512", debug));
 }
 
+static void a_goto_skips_forwards_to_the_same_machine_and_disk(UNUSED void **state)
+{
+    write_guest_rom("writing");
+    assert_done(shell("truncate -s 1M skipped.img unwritten.img"));
+    Rig *rig = rig_on_guest("writing", phrase("disk=%s", scratch_path("skipped.img").text).text);
+    Timeline *timeline = &rig->session.debugger->timeline;
+    say(rig, "break %u\ncontinue\ndelete\nkey-down a", guest_symbol("written"));
+    timeline->kept_ns = 0; /* as if the host had taken long */
+    say(rig, "wait 2ms");
+    Clock end = clock_of(rig);
+    uint32_t crc = crc_of(rig);
+
+    say(rig, "goto 100");
+    assert_done(shell("cmp skipped.img unwritten.img"));
+    assert_true(timeline_snapshot_at(timeline, end)->clock > 100);
+    say(rig, "goto %u", (unsigned)end);
+    assert_int_equal(crc_of(rig), crc);
+    assert_int_equal(rig->session.elapsed, end);
+    assert_done(shell("cmp -n 512 skipped.img guest.rom 512"));
+    assert_contains(say(rig, "goto 100\ngoto 9ms"), "Clock 900000:");
+    rig_close(rig);
+}
+
 static void input_in_the_past_begins_a_new_future(UNUSED void **state)
 {
     Rig *rig = rig_on_guest("mixed", "");
@@ -146,6 +169,7 @@ int main(void)
         IN_BOTH_TIMINGS(a_machine_ends_as_it_does_without_the_debugger),
         cmocka_unit_test(a_trace_ends_as_its_replay_does),
         cmocka_unit_test(the_disk_gets_what_was_written_by_the_last_clock_only),
+        cmocka_unit_test(a_goto_skips_forwards_to_the_same_machine_and_disk),
         cmocka_unit_test(input_in_the_past_begins_a_new_future),
         cmocka_unit_test(snapshots_are_thinned_to_their_budget_and_every_clock_stays_in_reach),
     };

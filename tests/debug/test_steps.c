@@ -185,7 +185,8 @@ static void going_back_finds_each_swap_that_going_forwards_did(UNUSED void **sta
         say(rig, "wait 90us");
     }
     for (size_t steps = 3; steps < COUNT_OF(shown); steps += 5) {
-        say(rig, "goto %u\nback %zu swaps", (unsigned)shown[COUNT_OF(shown) - 1], steps);
+        say(rig, "goto %u\nback %zu %s", (unsigned)shown[COUNT_OF(shown) - 1], steps,
+            steps % 2 ? "swaps" : "frames");
         assert_int_equal(clock_of(rig), shown[COUNT_OF(shown) - 1 - steps]);
     }
     assert_contains(say(rig, "back 9 swaps"), "Clock 0: the history begins here");

@@ -92,12 +92,12 @@ static void take_bytes(void *user, const uint8_t *data, size_t size)
 
 Snapshot history_snapshot_take(Target *target, const Snapshot *neighbour, size_t *stored_bytes)
 {
-    SnapshotPacker packer = {.snapshot = {target_clock(target), target->inputs->given,
-                                          sst_progress(target_sst(target)), .pieces = NULL},
-                             .stored_bytes = stored_bytes,
-                             .other = neighbour ? neighbour->pieces : NULL,
-                             .others_end =
-                                 neighbour ? neighbour->pieces + neighbour->piece_count : NULL};
+    SnapshotPacker packer = {
+        .snapshot = {target_clock(target), target->inputs->given, sst_progress(target_sst(target)),
+                     target_frame_ends(target), .pieces = NULL},
+        .stored_bytes = stored_bytes,
+        .other = neighbour ? neighbour->pieces : NULL,
+        .others_end = neighbour ? neighbour->pieces + neighbour->piece_count : NULL};
     State *state = state_create_stream(take_bytes, &packer);
     target_snapshot(target, state);
     state_destroy(state);

@@ -12,6 +12,7 @@ typedef struct Snapshot {
     Clock clock;
     size_t inputs_given;
     SstProgress progress;
+    FrameEnds frame_ends;
     size_t bytes; /* of the whole state */
     SnapshotPiece *pieces;
     size_t piece_count;

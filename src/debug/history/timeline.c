@@ -28,19 +28,27 @@ const Snapshot *timeline_snapshot_at(const Timeline *timeline, Clock clock)
 static void drop(Timeline *timeline, size_t index)
 {
     Snapshot *snapshot = &timeline->snapshots[index];
+    if (timeline->unpacked_clock == snapshot->clock)
+        timeline->unpacked_clock = CLOCK_NEVER;
     history_snapshot_free(snapshot, &timeline->stored_bytes);
     memmove(snapshot, snapshot + 1, (--timeline->count - index) * sizeof *snapshot);
 }
 
-/* The one that leaves the smallest gap for its distance. The first and the last always stay. */
+/*
+ * The one that leaves the smallest gap for its distance. Beyond a small part of the history, all
+ * distances count alike, which bounds the time of a far `goto`. The first and the last always stay.
+ */
 static size_t least_needed(const Timeline *timeline, Clock present)
 {
+    enum { NEAR_PARTS = 32 };
+    Clock far =
+        (timeline->snapshots[timeline->count - 1].clock - timeline_start(timeline)) / NEAR_PARTS;
     size_t best = 1;
     double least = 0;
     for (size_t i = 1; i + 1 < timeline->count; i++) {
         const Snapshot *at = &timeline->snapshots[i];
         Clock distance = MAX(at->clock, present) - MIN(at->clock, present);
-        double need = (double)(at[1].clock - at[-1].clock) / (double)(distance + 1);
+        double need = (double)(at[1].clock - at[-1].clock) / (double)(MIN(distance, far) + 1);
         if (i == 1 || need < least) {
             best = i;
             least = need;
@@ -90,29 +98,42 @@ bool timeline_run(Timeline *timeline, Target *target, Clock until)
     }
 }
 
-static void restore(Timeline *timeline, Target *target, Clock clock)
+/* The queries about one stop mostly start from the same snapshot. */
+static Bytes unpack(Timeline *timeline, const Snapshot *snapshot)
 {
-    const Snapshot *snapshot = timeline_snapshot_at(timeline, clock);
     Bytes *unpacked = &timeline->unpacked;
     if (unpacked->size < snapshot->bytes)
         *unpacked = (Bytes){alloc_resize(unpacked->data, snapshot->bytes), snapshot->bytes};
-    history_snapshot_unpack(snapshot, unpacked->data);
-    target_restore(target, (Bytes){unpacked->data, snapshot->bytes});
+    if (timeline->unpacked_clock != snapshot->clock)
+        history_snapshot_unpack(snapshot, unpacked->data);
+    timeline->unpacked_clock = snapshot->clock;
+    return (Bytes){unpacked->data, snapshot->bytes};
+}
+
+static void restore(Timeline *timeline, Target *target, Clock clock)
+{
+    const Snapshot *snapshot = timeline_snapshot_at(timeline, clock);
+    target_restore(target, unpack(timeline, snapshot));
     target->inputs->given = snapshot->inputs_given;
+    target->restored_ends = snapshot->frame_ends;
 
     mark(timeline, snapshot->clock);
     timeline_run(timeline, target, clock);
     keep_after(timeline, target, KEEP_AFTER_RERUN_NS);
 }
 
-void timeline_go_back(Timeline *timeline, Clock clock)
+void timeline_revisit(Timeline *timeline, Clock clock)
 {
     Target *live = &timeline->live;
     timeline->frontier = MAX(timeline->frontier, target_clock(live));
     /* The sound and the log of this interval have been output once already. */
     if (live->machine)
         machine_mute(live->machine, true);
-    restore(timeline, live, clock);
+    Clock now = target_clock(live);
+    if (now < clock && timeline_snapshot_at(timeline, clock)->clock <= now)
+        timeline_run(timeline, live, clock);
+    else
+        restore(timeline, live, clock);
     if (live->machine) {
         machine_mute(live->machine, false);
         machine_go_live(live->machine);
@@ -147,7 +168,8 @@ void timeline_input(Timeline *timeline, Input input)
 
 bool timeline_open(Timeline *timeline, Target live, Error *error)
 {
-    *timeline = (Timeline){.live = live, .budget_bytes = BUDGET_BYTES};
+    *timeline =
+        (Timeline){.live = live, .budget_bytes = BUDGET_BYTES, .unpacked_clock = CLOCK_NEVER};
     Target *twin = &timeline->twin;
     twin->symbols = live.symbols;
     twin->inputs = &timeline->twin_inputs;

@@ -9,7 +9,7 @@
 
 #include "debug/history/snapshot.h"
 
-enum { TIMELINE_MAX_SNAPSHOTS = 256, TIMELINE_SLICE_CLK = CLOCKS_PER_MS };
+enum { TIMELINE_MAX_SNAPSHOTS = 2048, TIMELINE_SLICE_CLK = CLOCKS_PER_MS };
 
 typedef struct Timeline {
     Target live;
@@ -25,6 +25,7 @@ typedef struct Timeline {
     Clock kept_clock; /* of the snapshot that the running target passed last, */
     uint64_t kept_ns; /* and the host's time then */
     Bytes unpacked;
+    Clock unpacked_clock; /* of the snapshot in it, or CLOCK_NEVER */
 } Timeline;
 
 /* It begins at the target's present. It borrows all that the target points to. */
@@ -44,8 +45,9 @@ bool timeline_run(Timeline *timeline, Target *target, Clock until);
 /* Whoever calls target_run() instead calls this about every TIMELINE_SLICE_CLK. */
 void timeline_keep(Timeline *timeline, Target *target);
 
+/* Moves the live target to a clock at which it has been, in silence. */
+void timeline_revisit(Timeline *timeline, Clock clock);
 /* For a clock from the start to the present. */
-void timeline_go_back(Timeline *timeline, Clock clock);
 Target *timeline_twin_at(Timeline *timeline, Clock clock);
 
 /* At the present. In the past it begins a new future, and the old one is forgotten. */

@@ -1,8 +1,8 @@
 /*
  * Reverse steps. The twin machine scans an interval that ends at the present, then longer ones
  * until it has enough hits. Units that the Voodoo counts, such as triangles, need no earlier
- * context, so their search goes from snapshot to snapshot. The live target moves once the clock is
- * known.
+ * context, so their search goes from snapshot to snapshot. The machine knows when its last frame
+ * ended, so that search goes straight there. The live target moves once the clock is known.
  */
 #include <stdlib.h>
 
@@ -19,8 +19,16 @@ typedef struct HitList {
     ScanHit breakpoint; /* the last */
     Clock before;       /* hits from this clock on are ignored */
     bool retraces;      /* it undoes a sequence of steps over calls, one for one */
+    /* As the latest scan found them at its start. */
     uint64_t units_at_start;
+    Clock last_frame_end;
 } HitList;
+
+static Clock last_frame_end(const Target *target, StepUnit unit)
+{
+    FrameEnds last = target_frame_ends(target);
+    return unit == UNIT_FRAME ? MAX(last.swap, last.flip) : last.swap;
+}
 
 /* What lies inside a call that has since returned is stepped over. */
 static void leave_calls(HitList *list, StepUnit unit, int depth)
@@ -53,6 +61,7 @@ static bool scan(Debugger *debugger, Clock start, Clock end, HitList *list)
     Scanner scanner;
     debug_scanner_begin(&scanner, twin, &debugger->motion, &debugger->breakpoints);
     list->units_at_start = units_in(&scanner.progress, debugger->motion.unit);
+    list->last_frame_end = last_frame_end(twin, debugger->motion.unit);
     Clock slice_end = start;
     for (bool going = true; going && target_clock(twin) < end;) {
         if (target_clock(twin) == slice_end) {
@@ -91,32 +100,15 @@ static const StepOrigin *origin_before(const Debugger *debugger, Clock clock)
 static Clock skip_same_count(Debugger *debugger, Clock end, Clock floor, uint64_t units)
 {
     const StepOrigin *origin = origin_before(debugger, end);
+    Clock reset = input_log_last_reset(debugger_target(debugger)->inputs, end);
     while (end > floor) {
         const Snapshot *earlier = timeline_snapshot_at(&debugger->timeline, end - 1);
         if (units_in(&earlier->progress, debugger->motion.unit) != units ||
-            input_log_resets(debugger_target(debugger)->inputs, earlier->inputs_given, end) ||
-            (origin && earlier->clock <= origin->clock))
+            (reset && reset >= earlier->clock) || (origin && earlier->clock <= origin->clock))
             break;
         end = earlier->clock;
     }
     return end;
-}
-
-/* Swaps are rare, so a coarse run first finds the end of the short interval with the last one. */
-static Clock bound_last_swap(Timeline *timeline, Clock start, Clock end)
-{
-    Target *twin = timeline_twin_at(timeline, start);
-    Clock bound = start;
-    for (Clock clock = start; clock < end;) {
-        uint64_t swaps = sst_progress(target_sst(twin)).swaps;
-        size_t given = twin->inputs->given;
-        clock = MIN(clock + FIRST_SPAN_CLK, end);
-        timeline_run(timeline, twin, clock);
-        if (sst_progress(target_sst(twin)).swaps != swaps ||
-            input_log_resets(twin->inputs, given, clock))
-            bound = clock;
-    }
-    return bound;
 }
 
 /* The next scan's length, once all from `*end` on has been seen. It may move `*end` back. */
@@ -128,21 +120,34 @@ static Clock next_counted_span(Debugger *debugger, Clock *end, Clock floor, uint
     const StepOrigin *origin = origin_before(debugger, *end);
     Clock start = MAX(timeline_snapshot_at(&debugger->timeline, *end - 1)->clock,
                       origin ? origin->clock : floor);
-    if (debugger->motion.unit != UNIT_SWAP)
-        return MIN(*end - start, COUNTED_SPAN_CLK);
-    *end = MAX(bound_last_swap(&debugger->timeline, start, *end), start + 1);
-    return MIN(*end - start, FIRST_SPAN_CLK);
+    return MIN(*end - start, COUNTED_SPAN_CLK);
+}
+
+/* The same for swaps and flips. A flip's step stops at the end of its instruction, a little later.
+ */
+static Clock next_frame_span(Debugger *debugger, Clock *end, Clock floor, Clock frame_end)
+{
+    const StepOrigin *origin = origin_before(debugger, *end);
+    Clock latest = MAX(frame_end, origin ? origin->clock : floor);
+    /* The reset button makes the Voodoo forget its swaps. */
+    latest = MAX(latest, input_log_last_reset(debugger_target(debugger)->inputs, *end));
+    *end = MIN(*end, latest + TIMELINE_SLICE_CLK);
+    return *end - MIN(latest, *end) + FIRST_SPAN_CLK;
 }
 
 /* Leaves the hit in the debugger. It looks no further back than `floor`. */
 static Arrival search(Debugger *debugger, Clock floor, HitList *list)
 {
-    bool by_count = unit_is_counted(debugger->motion.unit) && !debugger->breakpoints.count;
+    StepUnit unit = debugger->motion.unit;
+    bool by_frame = (unit == UNIT_SWAP || unit == UNIT_FRAME) && !debugger->breakpoints.count;
+    bool by_count = unit_is_counted(unit) && !debugger->breakpoints.count && !by_frame;
     Clock end = list->before = target_clock(debugger_target(debugger));
+    list->last_frame_end = last_frame_end(debugger_target(debugger), unit);
     for (Clock span = FIRST_SPAN_CLK; end > floor;) {
+        if (by_frame)
+            span = next_frame_span(debugger, &end, floor, list->last_frame_end);
         const StepOrigin *origin = origin_before(debugger, end);
-        list->retraces =
-            unit_follows_calls(debugger->motion.unit) && origin && end <= origin->reached;
+        list->retraces = unit_follows_calls(unit) && origin && end <= origin->reached;
         Clock start = list->retraces ? origin->clock
                                      : end - MIN(span, end - (origin ? origin->clock : floor));
         bool from_origin = origin && start == origin->clock;
@@ -161,7 +166,7 @@ static Arrival search(Debugger *debugger, Clock floor, HitList *list)
             return found->breakpoint ? ARRIVAL_BREAKPOINT : ARRIVAL_DONE;
         }
         span *= GROWTH;
-        if (from_origin || start == floor || by_count) {
+        if (from_origin || start == floor || by_count || by_frame) {
             list->wanted -= list->count;
             list->before = start + !from_origin;
             end = start;

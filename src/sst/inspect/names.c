@@ -42,6 +42,7 @@ SstProgress sst_progress(const Sst *sst)
         .triangles = frontend->triangles,
         .pixels = sst->fbi.credits.out,
         .swaps = sst->video.swaps,
+        .last_swap = sst->video.last_swap,
         .at_rest = !frontend_fifo_level(&sst->frontend) && !frontend->has_command &&
                    pipeline_idle(sst) && !video_swap_pending(&sst->video),
     };
