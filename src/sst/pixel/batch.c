@@ -116,7 +116,7 @@ void batch_plan(BatchPlan *plan, const Draw *draw, SstSpan columns, SstSpan rows
     }
     plan->is_gray =
         same_ramp(plan, PARAMETER_R, PARAMETER_G) && same_ramp(plan, PARAMETER_R, PARAMETER_B);
-    plan->shares_w = !mode->needs_w_depth || same_ramp(plan, PARAMETER_W, PARAMETER_TMU_W);
+    plan->shares_w = mode->needs_w_depth && same_ramp(plan, PARAMETER_W, PARAMETER_TMU_W);
     if (plan->fits && mode->textured)
         plan_sampling(plan, columns, rows);
 }

@@ -50,7 +50,7 @@ typedef struct BatchPlan {
     Ramp ramps[PARAMETER_TMU_W + 1];
     bool needs_tmu_w, needs_alpha;
     bool is_gray;       /* red, green and blue are iterated alike */
-    bool shares_w;      /* the TMU can use the first 1/W to be computed */
+    bool shares_w;      /* the TMU can reuse the 1/W computed for the W depth */
     SstSpan levels;     /* that the LOD can reach */
     bool samples_alike; /* all pixels have the same filter and level, and a positive W */
     bool bilinear;

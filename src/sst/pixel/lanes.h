@@ -192,10 +192,19 @@ static ALWAYS_INLINE Halves halves_clamp8(Halves value)
                      (Halves)((v & (v > 0)) | (v > 255)) & 255);
 }
 
-/* A lane's low half, in both of its halves. */
+#define EACH_LANE_SHUFFLED(value, bytes)                                                           \
+    (Halves) _mm256_shuffle_epi8((__m256i)(value),                                                 \
+                                 (__m256i)((lane_numbers() & 3) * 0x04040404 + (bytes)))
+
+/* A lane's low half, in both of its halves. The high half must be 0. */
 static ALWAYS_INLINE Halves halves_of(Lanes value)
 {
-    return (Halves)(value | value << 16);
+    return WITH_AVX2(EACH_LANE_SHUFFLED(value, 0x01000100), (Halves)(value | value << 16));
+}
+
+static ALWAYS_INLINE Halves halves_of_high(Lanes value)
+{
+    return WITH_AVX2(EACH_LANE_SHUFFLED(value, 0x03020302), halves_of(value >> 16));
 }
 
 static ALWAYS_INLINE Lanes lanes_load16(const void *from)

@@ -37,19 +37,19 @@ static ALWAYS_INLINE Lanes distances(const int16_t *positions, int from)
 static void place(const BatchPlan *restrict plan, LaneGroups *restrict groups,
                   PixelBatch *restrict batch)
 {
-    const bool needs_w_depth = plan->draw->shade.needs_w_depth;
+    const int left = plan->left, top = plan->top;
     pad((uint16_t *)batch->x, batch->count);
     pad((uint16_t *)batch->y, batch->count);
     groups->count = (batch->count + LANES - 1) / LANES;
-    for (unsigned i = 0; i < groups->count; i++) {
-        groups->x[i] = distances(&batch->x[i * LANES], plan->left);
-        groups->y[i] = distances(&batch->y[i * LANES], plan->top);
-        if (!needs_w_depth && !plan->needs_tmu_w)
-            continue;
+    for (size_t i = 0; i < groups->count; i++) {
+        groups->x[i] = distances(&batch->x[i * LANES], left);
+        groups->y[i] = distances(&batch->y[i * LANES], top);
         groups->wide_x[i] = widen(groups->x[i]);
         groups->wide_y[i] = widen(groups->y[i]);
-        groups->w[i] = w_at(&plan->ramps[needs_w_depth ? PARAMETER_W : PARAMETER_TMU_W], groups, i);
-        if (needs_w_depth)
+    }
+    if (plan->draw->shade.needs_w_depth) {
+        iterate_w(&plan->ramps[PARAMETER_W], groups);
+        for (size_t i = 0; i < groups->count; i++)
             lanes_store16_clamped(&groups->w_depth[i * LANES], w_depth_of(groups->w[i]));
     }
 }
@@ -67,7 +67,7 @@ static ALWAYS_INLINE Halves compare(unsigned passes, Halves value, Halves refere
 }
 
 /* An earlier test's verdict stands. */
-static ALWAYS_INLINE void fail(PixelBatch *batch, unsigned i, Lanes failed, SstVerdict reason)
+static ALWAYS_INLINE void fail(PixelBatch *batch, size_t i, Lanes failed, SstVerdict reason)
 {
     Lanes verdict = lanes_load16(&batch->verdict[i * LANES]);
     failed &= lanes_equal(verdict, lanes_of(SST_PIXEL_PASSED));
@@ -75,7 +75,7 @@ static ALWAYS_INLINE void fail(PixelBatch *batch, unsigned i, Lanes failed, SstV
 }
 
 static ALWAYS_INLINE Lanes iterated_at(const BatchPlan *plan, Parameter parameter,
-                                       const LaneGroups *groups, unsigned i, int shift, int highest)
+                                       const LaneGroups *groups, size_t i, int shift, int highest)
 {
     return lanes_clamp(lanes_shift_down(ramp_at(&plan->ramps[parameter], groups, i), shift),
                        lanes_of(highest));
@@ -85,11 +85,11 @@ static const uint16_t *find_depths(const BatchPlan *restrict plan, LaneGroups *r
 {
     const ShadeMode *mode = &plan->draw->shade;
     const uint16_t *depths = mode->w_buffer ? groups->w_depth : groups->depth;
-    for (unsigned i = 0; !mode->w_buffer && i < groups->count; i++)
+    for (size_t i = 0; !mode->w_buffer && i < groups->count; i++)
         lanes_store16_clamped(&groups->depth[i * LANES],
                               lanes_shift_down(ramp_at(&plan->ramps[PARAMETER_Z], groups, i), 12));
     uint32_t bias = mode->w_buffer ? mode->w_bias : mode->depth_bias;
-    for (unsigned i = 0; bias && i < groups->count * LANES; i += LANES)
+    for (size_t i = 0; bias && i < groups->count * LANES; i += LANES)
         lanes_store16_clamped(&groups->depth[i], lanes_load16(&depths[i]) + bias);
     return bias ? groups->depth : depths;
 }
@@ -108,7 +108,7 @@ static bool test_depth(const BatchPlan *restrict plan, LaneGroups *restrict grou
     const bool compares_constant = mode->compare_constant_depth;
     const unsigned passes = mode->depth_compare, count = batch->count;
     Halves any = {0}, passed = {0};
-    for (unsigned i = 0; i < count; i += HALVES) {
+    for (size_t i = 0; i < count; i += HALVES) {
         Halves depth = halves_load(&depths[i]);
         Halves verdict = compare(passes, compares_constant ? constant : depth,
                                  halves_load(&batch->stored[BUFFER_AUX][i]), SST_PIXEL_DEPTH);
@@ -120,13 +120,13 @@ static bool test_depth(const BatchPlan *restrict plan, LaneGroups *restrict grou
     return lanes_any((Lanes)(any | (passed & halves_first((count - 1) % HALVES + 1))));
 }
 
-static ALWAYS_INLINE Lanes z_byte(const BatchPlan *plan, const LaneGroups *groups, unsigned i)
+static ALWAYS_INLINE Lanes z_byte(const BatchPlan *plan, const LaneGroups *groups, size_t i)
 {
     return iterated_at(plan, PARAMETER_Z, groups, i, 20, 255);
 }
 
 static ALWAYS_INLINE Colors iterated_color(const BatchPlan *plan, const LaneGroups *groups,
-                                           unsigned i, bool with_alpha)
+                                           size_t i, bool with_alpha)
 {
     Lanes blue = iterated_at(plan, PARAMETER_B, groups, i, 12, 255);
     Lanes green = plan->is_gray ? blue : iterated_at(plan, PARAMETER_G, groups, i, 12, 255);
@@ -170,7 +170,7 @@ static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan,
     const ShadeMode *mode = &plan->draw->shade;
     const CombineUnit *unit = &mode->combine;
     const bool modulates = combination != COMBINES_ANYHOW, lights = combination == LIGHTS_TEXTURE;
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Colors texel = groups->texel[i], iterated = iterated_color(plan, groups, i, !modulates);
         Colors other = lights ? texel
                               : colors_or(colors_or(colors_and(iterated, mode->other_iterated),
@@ -200,16 +200,16 @@ static ALWAYS_INLINE void combine_colors(const BatchPlan *restrict plan,
             if (mode->local_alpha_is_z)
                 local = colors_with_alpha(local, z_byte(plan, groups, i));
         }
-        groups->color[i] = colors_combine(unit, other, local,
-                                          colors_and(colors_gray(colors_alpha(texel)),
-                                                     unit->factor[FACTOR_TEXTURE_ALPHA_OR_DETAIL]));
+        groups->color[i] = colors_combine(
+            unit, other, local,
+            colors_and(colors_all_alpha(texel), unit->factor[FACTOR_TEXTURE_ALPHA_OR_DETAIL]));
     }
 }
 
 static void test_alpha(const ShadeMode *restrict mode, const LaneGroups *restrict groups,
                        PixelBatch *restrict batch)
 {
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Lanes alpha = colors_alpha(groups->color[i]);
         Lanes masked = lanes_if(mode->alpha_masked) & ~lanes_sign_extend(alpha, 1);
         Halves failed = compare(mode->alpha_compare, (Halves)alpha,
@@ -218,32 +218,49 @@ static void test_alpha(const ShadeMode *restrict mode, const LaneGroups *restric
     }
 }
 
-static ALWAYS_INLINE Lanes fog_factor(const BatchPlan *plan, const LaneGroups *groups, unsigned i)
+static void find_fog_factors(const BatchPlan *restrict plan, const LaneGroups *restrict groups,
+                             Lanes *restrict factors)
 {
     const ShadeMode *mode = &plan->draw->shade;
-    if (mode->fog == FOG_BY_Z)
-        return z_byte(plan, groups, i) + 1;
-    if (mode->fog == FOG_BY_ALPHA)
-        return iterated_at(plan, PARAMETER_A, groups, i, 12, 255) + 1;
-    Lanes w_depth = lanes_load16(&groups->w_depth[i * LANES]), index = w_depth >> 10;
-    Lanes entry = LANES_LOOK_UP(mode->fog_table, index);
-    return (entry >> 8) + (lanes_small_product(entry & 255, w_depth >> 2 & 255) >> 10) + 1;
+    for (size_t i = 0; mode->fog == FOG_BY_Z && i < groups->count; i++)
+        factors[i] = z_byte(plan, groups, i) + 1;
+    for (size_t i = 0; mode->fog == FOG_BY_ALPHA && i < groups->count; i++)
+        factors[i] = iterated_at(plan, PARAMETER_A, groups, i, 12, 255) + 1;
+    for (size_t i = 0; mode->fog == FOG_BY_TABLE && i < groups->count; i++) {
+        Lanes w_depth = lanes_load16(&groups->w_depth[i * LANES]), index = w_depth >> 10;
+        /* Neighbours mostly share their entry. */
+        unsigned first = groups->w_depth[i * LANES] >> 10;
+        Lanes entry = lanes_any(index ^ first) ? LANES_LOOK_UP(mode->fog_table, index)
+                                               : lanes_of(mode->fog_table[first]);
+        factors[i] =
+            (entry >> 8) + (lanes_small_product(entry & 255, w_depth >> 2 & 255) >> 10) + 1;
+    }
+}
+
+static ALWAYS_INLINE Colors mix_fog(Colors pixel, Colors fog_color, Lanes factor)
+{
+    Lanes over = lanes_less(lanes_of(256), factor);
+    if (LIKELY(!lanes_any(over)))
+        return colors_mix(pixel, fog_color, colors_gray(factor));
+    Colors mixed = colors_mix(pixel, fog_color, colors_gray(factor - (over & 256)));
+    return colors_clamp(
+        colors_select(over, colors_add(mixed, colors_subtract(fog_color, pixel)), mixed));
 }
 
 static void fog(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
     const ShadeMode *mode = &plan->draw->shade;
-    Colors fog_color = colors_of(mode->fog_color);
-    for (unsigned i = 0; i < groups->count; i++) {
-        Colors color = groups->color[i], fogged = colors_add(color, fog_color);
-        if (mode->fog != FOG_CONSTANT) {
-            Colors pixel = colors_and(color, mode->fog_keeps_pixel);
-            Lanes factor = fog_factor(plan, groups, i), over = lanes_less(lanes_of(256), factor);
-            fogged = colors_mix(pixel, fog_color, colors_gray(factor - (over & 256)));
-            fogged =
-                colors_select(over, colors_add(fogged, colors_subtract(fog_color, pixel)), fogged);
-        }
-        groups->fogged[i] = colors_with_alpha(colors_clamp(fogged), colors_alpha(color));
+    const Colors fog_color = colors_of(mode->fog_color);
+    const Color keeps_pixel = mode->fog_keeps_pixel;
+    const bool is_constant = mode->fog == FOG_CONSTANT;
+    Lanes factors[GROUPS];
+    find_fog_factors(plan, groups, factors);
+    for (size_t i = 0; i < groups->count; i++) {
+        Colors color = groups->color[i];
+        Colors fogged = is_constant
+                            ? colors_clamp(colors_add(color, fog_color))
+                            : mix_fog(colors_and(color, keeps_pixel), fog_color, factors[i]);
+        groups->fogged[i] = colors_with_alpha(fogged, colors_alpha(color));
     }
 }
 
@@ -269,8 +286,8 @@ static ALWAYS_INLINE Colors blend_terms(const BlendFactor *factor, Colors value,
                                         Colors stored, Colors opposite, Colors special)
 {
     Colors scale = colors_or(
-        colors_or(colors_and(colors_gray(colors_alpha(source)), factor->source_alpha),
-                  colors_and(colors_gray(colors_alpha(stored)), factor->destination_alpha)),
+        colors_or(colors_and(colors_all_alpha(source), factor->source_alpha),
+                  colors_and(colors_all_alpha(stored), factor->destination_alpha)),
         colors_or(colors_and(opposite, factor->opposite), colors_and(special, factor->special)));
     Colors product = colors_multiply(value, colors_xor(scale, colors_of(factor->complement)));
     Colors rounding = colors_add(colors_shift_down(product, 8), colors_of(color_gray(1)));
@@ -281,7 +298,7 @@ static ALWAYS_INLINE Colors blend_terms(const BlendFactor *factor, Colors value,
 static void blend(const ShadeMode *restrict mode, LaneGroups *groups, const Colors *sources,
                   const PixelBatch *restrict batch, const uint8_t *restrict dither)
 {
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Colors source = sources[i], before_fog = groups->color[i];
         Colors stored = destination(mode, lanes_load16(&batch->stored[BUFFER_COLOR][i * LANES]),
                                     lanes_load16(&batch->stored[BUFFER_AUX][i * LANES]),
@@ -307,7 +324,7 @@ static void pack(const ShadeMode *restrict mode, const LaneGroups *groups, const
                  PixelBatch *restrict batch, const uint8_t *restrict levels)
 {
     const bool dithered = mode->dithered;
-    for (unsigned i = 0, at = 0; i < groups->count; i += 2, at += HALVES) {
+    for (size_t i = 0, at = 0; i < groups->count; i += 2, at += HALVES) {
         Halves blue_green = halves_narrow(colors[i].blue_green, colors[i + 1].blue_green);
         Halves red_alpha = halves_narrow(colors[i].red_alpha, colors[i + 1].red_alpha);
         Halves tile = (halves_load(&batch->y[at]) & 3) << 2 | (halves_load(&batch->x[at]) & 3);
@@ -327,7 +344,7 @@ static void color_pixels(const BatchPlan *plan, LaneGroups *groups, PixelBatch *
     if (mode->textured)
         THIS_PASS(vector_texture)(plan, groups, batch);
     else
-        for (unsigned i = 0; i < groups->count; i++)
+        for (size_t i = 0; i < groups->count; i++)
             groups->texel[i] = colors_of(plan->draw->stale_texel);
     switch (combination_of(plan)) {
     case LIGHTS_TEXTURE: combine_colors(plan, groups, batch, LIGHTS_TEXTURE); break;

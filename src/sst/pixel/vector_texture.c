@@ -20,33 +20,46 @@ static ALWAYS_INLINE Lanes reciprocal_entry(Floats divisor)
     return (Lanes) __builtin_convertvector(0x1p24f / divisor + 0.5f, SignedLanes);
 }
 
-/* The reciprocal, divided by 2 to the power of W's top bit. It fits a double's high word. */
-static ALWAYS_INLINE WideLanes scale_of(Lanes w)
+/* Between two of the table's entries. */
+static ALWAYS_INLINE Lanes reciprocal_of(Lanes w)
 {
-    enum { FLOAT_BIAS = 127, FLOAT_FRACTION_BITS = 23 };
-    const uint32_t exponent = 0x7FF << HIGH_WORD_FRACTION_BITS;
     Floats divisor = __builtin_convertvector((SignedLanes)(table_index_of(w) + 256), Floats);
     Lanes between = w >> (HIGH_WORD_FRACTION_BITS - 16) & 255;
     Lanes entry = reciprocal_entry(divisor), fall = entry - reciprocal_entry(divisor + 1);
-    Floats reciprocal = __builtin_convertvector(
-        (SignedLanes)(entry - (lanes_small_product(fall, between) >> 8)), Floats);
-    Lanes high = ((Lanes)reciprocal >> (FLOAT_FRACTION_BITS - HIGH_WORD_FRACTION_BITS)) +
+    return entry - (lanes_small_product(fall, between) >> 8);
+}
+
+/* The reciprocal, divided by 2 to the power of W's top bit, as a double's high word. */
+static ALWAYS_INLINE Lanes scale_of(Lanes w, Lanes reciprocal)
+{
+    enum { FLOAT_BIAS = 127, FLOAT_FRACTION_BITS = 23 };
+    const uint32_t exponent = 0x7FF << HIGH_WORD_FRACTION_BITS;
+    Lanes as_float = (Lanes) __builtin_convertvector((SignedLanes)reciprocal, Floats);
+    Lanes high = (as_float >> (FLOAT_FRACTION_BITS - HIGH_WORD_FRACTION_BITS)) +
                  ((2 * DOUBLE_BIAS - FLOAT_BIAS) << HIGH_WORD_FRACTION_BITS) - (w & exponent);
-    return wide_from_words(lanes_of(0), high & ~lanes_equal(w, lanes_of(0)));
+    return high & ~lanes_equal(w, lanes_of(0));
 }
 
 static void divide(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
+    Lanes scales[GROUPS];
+    for (size_t i = 0; i < groups->count; i++)
+        scales[i] = reciprocal_of(groups->w[i]);
+    for (size_t i = 0; i < groups->count; i++)
+        scales[i] = scale_of(groups->w[i], scales[i]);
+
     /* It adds an eighth to a quarter to the integer product, rounded or not. So ties round up. */
     const double nudge = 0x1p-18;
-    for (unsigned i = 0; i < groups->count; i++) {
-        WideLanes scale = scale_of(groups->w[i]), s, t;
+    const WideRamp s_over_w = wide_ramp_of(&plan->ramps[PARAMETER_S], nudge);
+    const WideRamp t_over_w = wide_ramp_of(&plan->ramps[PARAMETER_T], nudge);
+    for (size_t i = 0; i < groups->count; i++) {
+        WideLanes scale = wide_from_words(lanes_of(0), scales[i]), s, t;
 #pragma GCC unroll 2
         for (unsigned part = 0; part < 2; part++) {
-            Doubles s_over_w = wide_ramp_at(&plan->ramps[PARAMETER_S], nudge, groups, i, part);
-            Doubles t_over_w = wide_ramp_at(&plan->ramps[PARAMETER_T], nudge, groups, i, part);
-            s.part[part] = doubles_multiply_add(s_over_w, scale.part[part], doubles_of(ROUNDER));
-            t.part[part] = doubles_multiply_add(t_over_w, scale.part[part], doubles_of(ROUNDER));
+            s.part[part] = doubles_multiply_add(wide_ramp_at(s_over_w, groups, i, part),
+                                                scale.part[part], doubles_of(ROUNDER));
+            t.part[part] = doubles_multiply_add(wide_ramp_at(t_over_w, groups, i, part),
+                                                scale.part[part], doubles_of(ROUNDER));
         }
         groups->s[i] = wide_low_words(s);
         groups->t[i] = wide_low_words(t);
@@ -55,7 +68,7 @@ static void divide(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 
 static void iterate(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 {
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         groups->s[i] = ramp_at(&plan->ramps[PARAMETER_S], groups, i) >> (32 - COORDINATE_BITS);
         groups->t[i] = ramp_at(&plan->ramps[PARAMETER_T], groups, i) >> (32 - COORDINATE_BITS);
     }
@@ -63,7 +76,7 @@ static void iterate(const BatchPlan *restrict plan, LaneGroups *restrict groups)
 
 static void limit(Lanes *coordinates, unsigned count, SstSpan limits)
 {
-    for (unsigned i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         coordinates[i] = lanes_min(
             lanes_max(lanes_sign_extend(coordinates[i], COORDINATE_BITS), lanes_of(limits.first)),
             lanes_of(limits.last));
@@ -78,7 +91,7 @@ static int choose_lods(const BatchPlan *restrict plan, LaneGroups *restrict grou
     for (unsigned tile = 0; tile < COUNT_OF(dither); tile++)
         dither[tile] = (uint8_t)mode->lod_dither[bit(tile, 2) * 2 + bit(tile, 0)];
     Lanes lowest = lanes_of(mode->lod_min), differences = {0};
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Lanes lod = lanes_of(mode->lod_base);
         if (mode->perspective) {
             Lanes w = groups->w[i], index = table_index_of(w);
@@ -131,8 +144,8 @@ typedef struct Sampling {
     Lanes bilinear, behind_eye;
 } Sampling;
 
-static ALWAYS_INLINE Sampling sampling_of(const BatchPlan *plan, const LaneGroups *groups,
-                                          unsigned i, bool alike, int level)
+static ALWAYS_INLINE Sampling sampling_of(const BatchPlan *plan, const LaneGroups *groups, size_t i,
+                                          bool alike, int level)
 {
     if (alike)
         return (Sampling){mips_of_level(plan, level), lanes_if(plan->bilinear), lanes_of(0)};
@@ -167,7 +180,7 @@ static void address_memory(const BatchPlan *restrict plan, LaneGroups *restrict 
                            PixelBatch *restrict batch, int level)
 {
     const TextureMode *mode = &plan->draw->texture;
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Sampling sampling = sampling_of(plan, groups, i, plan->samples_alike, level);
         Mips mips = sampling.mips;
         Lanes bilinear = sampling.bilinear;
@@ -230,7 +243,7 @@ static void filter_memory(const TextureMode *restrict mode, LaneGroups *restrict
         else
             decode(mode, batch->texel_address[corner], texels[corner], groups->count, false);
     }
-    for (unsigned i = 0, at = 0; i < groups->count; i++, at += LANES)
+    for (size_t i = 0, at = 0; i < groups->count; i++, at += LANES)
         groups->texel[i] =
             mode->ever_bilinear
                 ? filter(groups->s[i], groups->t[i],
@@ -262,7 +275,7 @@ static ALWAYS_INLINE void address_decoded(const BatchPlan *restrict plan,
 {
     bool clamp_s = plan->draw->texture.clamp_s, clamp_t = plan->draw->texture.clamp_t;
     Sampling of_all = sampling_of(plan, groups, 0, true, alike ? level : plan->levels.first);
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Sampling sampling = alike ? of_all : sampling_of(plan, groups, i, false, level);
         Mips mips = sampling.mips;
         Lanes s = wrap_decoded(corner_of(groups->s[i], sampling), mips.last_column, clamp_s);
@@ -282,13 +295,13 @@ static ALWAYS_INLINE void filter_rows(LaneGroups *restrict groups, const uint32_
                                       const uint32_t *lower)
 {
     /* Neighbours mostly share their cache lines. */
-    for (unsigned i = 0; i < groups->count * LANES; i += LANES) {
+    for (size_t i = 0; i < groups->count * LANES; i += LANES) {
         __builtin_prefetch(upper_texels + upper[i]);
         __builtin_prefetch(lower_texels + lower[i + 2]);
         __builtin_prefetch(upper_texels + upper[i + LANES - 3]);
         __builtin_prefetch(lower_texels + lower[i + LANES - 1]);
     }
-    for (unsigned i = 0; i < groups->count; i++)
+    for (size_t i = 0; i < groups->count; i++)
         groups->texel[i] =
             filter(groups->s[i], groups->t[i], wide_look_up(upper_texels, &upper[i * LANES]),
                    wide_look_up(lower_texels, &lower[i * LANES]));
@@ -305,7 +318,7 @@ static void filter_decoded(const BatchPlan *restrict plan, LaneGroups *restrict 
     const TextureMode *mode = &plan->draw->texture;
     const uint32_t *texels = plan->decoded.texels;
     if (!(plan->samples_alike ? plan->bilinear : mode->ever_bilinear))
-        for (unsigned i = 0; i < groups->count; i++)
+        for (size_t i = 0; i < groups->count; i++)
             groups->texel[i] = colors_from_decoded(LANES_LOOK_UP(texels, &rows[0][i * LANES]));
     else if (level >= 0)
         filter_rows(groups, texels, rows[0], texels + mode->mips[level].last_column + 2, rows[0]);
@@ -316,7 +329,7 @@ static void filter_decoded(const BatchPlan *restrict plan, LaneGroups *restrict 
 static void combine_texels(const TextureMode *restrict mode, LaneGroups *restrict groups)
 {
     const CombineUnit *unit = &mode->combine;
-    for (unsigned i = 0; i < groups->count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         Lanes lod = groups->lod[i];
         Lanes detail = ((uint32_t)mode->detail_bias - (lod >> 8)) * (uint32_t)mode->detail_scale;
         detail = lanes_clamp(lanes_sign_extend(detail, 13), lanes_of(mode->detail_max));
@@ -333,8 +346,7 @@ void THIS_PASS(vector_texture)(const BatchPlan *plan, LaneGroups *groups, PixelB
 {
     const TextureMode *mode = &plan->draw->texture;
     if (plan->needs_tmu_w && !plan->shares_w)
-        for (unsigned i = 0; i < groups->count; i++)
-            groups->w[i] = w_at(&plan->ramps[PARAMETER_TMU_W], groups, i);
+        iterate_w(&plan->ramps[PARAMETER_TMU_W], groups);
     (mode->perspective ? divide : iterate)(plan, groups);
     if (plan->draw->limits_coordinates) {
         limit(groups->s, groups->count, plan->draw->coordinate_limits[0]);
