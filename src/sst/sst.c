@@ -25,11 +25,16 @@ void device_configure(Sst *sst)
         scanout_stop(&sst->scanout);
 }
 
-void device_sync(Sst *sst)
+static void sync_pipeline(Sst *sst)
 {
     sst->frontend.quiet.until = 0;
     pipeline_catch_up(sst, sst->now);
     schedule_sync(&sst->schedule);
+}
+
+void device_sync(Sst *sst)
+{
+    sync_pipeline(sst);
     rasterizer_flush(sst->raster);
 }
 
@@ -144,6 +149,14 @@ static ALWAYS_INLINE void announce_end(Sst *sst)
     }
 }
 
+static void complete_swap(Sst *sst)
+{
+    const Registers *registers = &sst->frontend.registers;
+    sync_pipeline(sst);
+    video_complete_swap(&sst->video, registers);
+    rasterizer_copy_buffer(sst->raster, registers, sst->video.displayed, sst->video.shown);
+}
+
 /* Carries out the present clock. If the front end is blocked, goes on until it may not be. */
 static void step(Sst *sst, HostRequest *request, Clock limit)
 {
@@ -173,8 +186,7 @@ static void step(Sst *sst, HostRequest *request, Clock limit)
         device_report_interval(sst, now);
     announce_end(sst);
     if (swaps) {
-        device_sync(sst);
-        video_complete_swap(&sst->video, &sst->frontend.registers, sst->draw.memory);
+        complete_swap(sst);
         EMIT_EVENT(&sst->observers, until, SST_EVENT_SHOW, .value = sst->video.displayed);
     }
     observers_flush(&sst->observers);
@@ -327,23 +339,37 @@ Clock sst_write(Sst *sst, Clock offered, Clock limit, uint32_t offset, uint32_t 
     return offer(sst, &request, offered, limit) ? sst->now - 1 : stop_at_limit(sst);
 }
 
+/* Whether only the last upload's time keeps the FIFO's head waiting. */
+static bool only_uploads(const Sst *sst)
+{
+    return sst->config.timing == TIMING_FAST && !sst->fbi_working && !sst->frontend.has_command &&
+           !video_swap_pending(&sst->video) && sst->frontend.quiet.locks.writes_idle;
+}
+
+/* Takes as many of the writes that follow an accepted one as the front end's bursts can. */
+static size_t continue_burst(Sst *sst, Clock limit, const SstRegisterWrite *writes, size_t count)
+{
+    Frontend *frontend = &sst->frontend;
+    if (!frontend_fifo_level(frontend) || !is_quiet(sst))
+        return 0;
+    Clock now = sst->now;
+    size_t done = frontend_quiet_burst(frontend, now, limit, writes, count);
+    now += done;
+    if (!done && only_uploads(sst))
+        done = frontend_upload_burst(frontend, &now, &sst->busy_until, limit, writes, count);
+    follow_quiet(sst, now);
+    return done;
+}
+
 size_t sst_write_burst(Sst *sst, Clock *offered, Clock limit, const SstRegisterWrite *writes,
                        size_t count)
 {
-    Frontend *frontend = &sst->frontend;
     size_t done = 0;
-    while (done < count && *offered < limit) {
-        Clock accepted =
-            sst_write(sst, *offered, limit, writes[done].offset, writes[done].data, ALL_LANES);
-        if (accepted == CLOCK_NEVER)
-            break;
-        done++;
-        if (done < count && frontend_head_is_simple(frontend) && is_quiet(sst)) {
-            size_t more =
-                frontend_quiet_burst(frontend, sst->now, limit, writes + done, count - done);
-            follow_quiet(sst, sst->now + more);
-            done += more;
-        }
+    while (done < count && *offered < limit &&
+           sst_write(sst, *offered, limit, writes[done].offset, writes[done].data, ALL_LANES) !=
+               CLOCK_NEVER) {
+        if (++done < count)
+            done += continue_burst(sst, limit, writes + done, count - done);
         *offered = sst->now;
     }
     return done;
@@ -420,5 +446,6 @@ const uint8_t *sst_tmu_memory(Sst *sst)
 
 uint32_t sst_crc_display(Sst *sst)
 {
+    rasterizer_flush(sst->raster);
     return video_shown_crc(&sst->video);
 }

@@ -74,7 +74,7 @@ void video_request_swap(SstVideo *video, const Registers *registers, Clock now, 
             : now + 1;
 }
 
-void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory)
+void video_complete_swap(SstVideo *video, const Registers *registers)
 {
     video->last_swap = video->swap_due;
     video->swap_due = CLOCK_NEVER;
@@ -83,7 +83,6 @@ void video_complete_swap(SstVideo *video, const Registers *registers, const uint
     video->swaps++;
     video->shown_crc = 0;
     video->shown_bytes = layout.buffer_bytes;
-    memcpy(video->shown, memory + video->displayed * video->shown_bytes, video->shown_bytes);
 }
 
 uint32_t video_shown_crc(SstVideo *video)

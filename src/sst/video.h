@@ -43,7 +43,8 @@ void video_set_timing(SstVideo *video, const Registers *registers, uint32_t cloc
 
 /* swapbufferCMD is accepted in clock `now`. */
 void video_request_swap(SstVideo *video, const Registers *registers, Clock now, uint32_t command);
-void video_complete_swap(SstVideo *video, const Registers *registers, const uint8_t *memory);
+/* The caller then copies the displayed buffer to `shown`. */
+void video_complete_swap(SstVideo *video, const Registers *registers);
 uint32_t video_shown_crc(SstVideo *video);
 
 void video_write_gamma(SstVideo *video, const Registers *registers, uint32_t data);

@@ -175,25 +175,35 @@ static Clock offer(Replay *replay, Clock until)
     return clock;
 }
 
-/* Whether an access is a write of a dword that needs no wait, and that note_write() passes over. */
-static ALWAYS_INLINE bool is_plain_write(const Replay *replay, const HostAccess *access)
+/*
+ * Whether a record is one write of a dword, which needs no wait unless a command came last, and
+ * which note_write() passes over. With the type known, the compiler decodes it.
+ */
+static ALWAYS_INLINE bool is_plain_write(const Replay *replay, const TraceRecord *record,
+                                         HostAccess *access)
 {
-    uint32_t reg = host_register(access->offset);
-    return !access->is_read && access->lanes == LANES_ALL && !waits_for_idle(replay, access) &&
-           !host_register_is_command(reg) && reg != HOST_FBZ_MODE;
+    if (record->repetitions > 1)
+        return false;
+    if (record->type == RECORD_REGISTER_WRITE_32 && trace_record_access(record, access)) {
+        uint32_t reg = host_register(access->offset);
+        return !host_register_is_command(reg) && reg != HOST_FBZ_MODE &&
+               !trace_access_needs_idle(access);
+    }
+    return record->type == RECORD_TEXTURE_WRITE && trace_record_access(record, access) &&
+           !waits_for_idle(replay, access);
 }
 
 /* The fast path for the plain writes that come next. Returns whether the card took any. */
 static bool offer_burst(Replay *replay, Clock until)
 {
     enum { MOST_WRITES = 64 };
+    if (replay->config.host == HOST_PATIENT && replay->after_command)
+        return false;
     TraceReader *reader = &replay->reader;
     const TraceRecord *records = reader->next;
     SstRegisterWrite writes[MOST_WRITES];
     size_t count = 0, most = MIN((size_t)(reader->end - records), MOST_WRITES);
-    for (HostAccess access; count < most && records[count].repetitions <= 1 &&
-                            trace_record_access(&records[count], &access) &&
-                            is_plain_write(replay, &access);)
+    for (HostAccess access; count < most && is_plain_write(replay, &records[count], &access);)
         writes[count++] = (SstRegisterWrite){access.offset, access.data};
 
     count = sst_write_burst(replay->sst, &replay->now, until, writes, count);

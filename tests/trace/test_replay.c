@@ -52,6 +52,43 @@ static void saving_loading_and_running_on_equals_never_stopping(UNUSED void **st
     }
 }
 
+static void assert_same_state(Replay *a, Replay *b)
+{
+    assert_same_results(a, b);
+    assert_int_equal(crc_of_state(serialize, a), crc_of_state(serialize, b));
+}
+
+static void bursts_of_writes_leave_the_plain_paths_state(UNUSED void **state)
+{
+    static const char *const busy[] = {TRACE("d06_float_registers"), TRACE("d22_swap"),
+                                       TRACE("d28_texture_mipmap"), TRACE("d34_fifo_full"),
+                                       TRACE("d36_race_texture")};
+    enum { VARIANTS = 4, STOPS = 3 };
+    Random random = {3};
+    for (size_t i = 0; i < VARIANTS * COUNT_OF(busy); i++) {
+        unsigned variant = i % VARIANTS;
+        ReplayConfig config =
+            bench(variant ? TIMING_FAST : TIMING_EXACT, variant == 1 ? HOST_PATIENT : HOST_EAGER);
+        if (variant == 2) {
+            config.sst.mhz = 30 + random_below(&random, 200);
+            config.sst.params.fifo = 1 + random_below(&random, 8);
+            config.sst.threads = 2;
+        }
+        Replay *quick = opened(busy[i / VARIANTS], config);
+        config.sst.plain = true;
+        Replay *plain = opened(busy[i / VARIANTS], config);
+        for (unsigned stop = 0; stop <= STOPS; stop++) {
+            Clock until =
+                stop < STOPS ? replay_clock(plain) + random_below(&random, 3000) : CLOCK_NEVER;
+            run_to(quick, until);
+            run_to(plain, until);
+            assert_same_state(quick, plain);
+        }
+        replay_close(quick);
+        replay_close(plain);
+    }
+}
+
 static void a_replay_can_end_with_a_given_frame_or_command(UNUSED void **state)
 {
     ReplayConfig config = bench(TIMING_EXACT, HOST_EAGER);
@@ -108,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stopping_at_any_clock_changes_nothing),
         cmocka_unit_test(saving_loading_and_running_on_equals_never_stopping),
+        cmocka_unit_test(bursts_of_writes_leave_the_plain_paths_state),
         cmocka_unit_test(a_replay_can_end_with_a_given_frame_or_command),
         cmocka_unit_test(a_trace_with_a_state_ends_on_the_frame_that_the_rtl_gave),
         cmocka_unit_test(the_public_interface_plays_a_trace),

@@ -19,8 +19,18 @@
 #include "sst/fragment.h"
 #include "sst/upscale/triangle.h"
 
+enum { FILLED_PER_DRAWN = 16 }; /* pixels in the same time */
+
+typedef enum { RASTER_TRIANGLE, RASTER_FILL, RASTER_COPY } RasterJobKind;
+
+typedef struct BufferCopy {
+    const uint8_t *from;
+    uint8_t *to;
+    uint32_t bytes, band_bytes;
+} BufferCopy;
+
 typedef struct RasterJob {
-    bool is_fill;
+    RasterJobKind kind;
     const SampleBuffers *samples; /* if the fill goes to these too, or the triangle only to these */
     SstSpan rows;                 /* a triangle's y, or a fill's rows in memory */
     uint32_t stipple;
@@ -28,6 +38,7 @@ typedef struct RasterJob {
     SpanJob target;
     union {
         Draw draw;
+        BufferCopy copy;
         struct {
             Fill fill;
             Surface surface;
@@ -102,12 +113,24 @@ static void fill_rows(const RasterJob *job, SstSpan rows)
     fill_samples(job, rows);
 }
 
+/* The last band takes all that lies below it too, where no thread draws. */
+static void copy_band(const BufferCopy *copy, unsigned band)
+{
+    uint32_t start = MIN(band * copy->band_bytes, copy->bytes);
+    uint32_t end = band == BANDS - 1 ? copy->bytes : MIN(start + copy->band_bytes, copy->bytes);
+    memcpy(copy->to + start, copy->from + start, end - start);
+}
+
 static void draw_band(void *user, unsigned slot, unsigned band)
 {
     Rasterizer *raster = user;
     const RasterJob *job = &raster->jobs[slot];
     SstSpan rows = {(int)band * BAND_ROWS, (int)(band + 1) * BAND_ROWS - 1};
-    if (job->is_fill) {
+    if (job->kind == RASTER_COPY) {
+        copy_band(&job->copy, band);
+        return;
+    }
+    if (job->kind == RASTER_FILL) {
         fill_rows(job, span_intersect(rows, job->rows));
         return;
     }
@@ -229,10 +252,12 @@ void rasterizer_upload(Rasterizer *raster, TextureUpload upload)
     textures_note_write(&raster->textures, upload.address);
 }
 
-static RasterJob *start_job(Rasterizer *raster, bool is_fill)
+static RasterJob *start_job(Rasterizer *raster, RasterJobKind kind)
 {
     RasterJob *job = &raster->jobs[raster->workers ? workers_free_slot(raster->workers) : 0];
-    job->is_fill = is_fill;
+    job->kind = kind;
+    if (kind != RASTER_TRIANGLE)
+        job->modes_serial = 0;
     job->samples = NULL;
     job->target.memory = raster->state->memory;
     return raster->job = job;
@@ -275,11 +300,9 @@ static void fill_one_by_one(Rasterizer *raster, const RenderJob *command, const 
 
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill)
 {
-    enum { FILLED_PER_DRAWN = 16 }; /* pixels in the same time */
     if (fill->rows == 0)
         return;
-    RasterJob *job = start_job(raster, true);
-    job->modes_serial = 0;
+    RasterJob *job = start_job(raster, RASTER_FILL);
     job->fill = *fill;
     job->surface = surface_decode(command->registers);
     job->displayed = command->displayed;
@@ -299,6 +322,21 @@ void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *f
     }
 }
 
+void rasterizer_copy_buffer(Rasterizer *raster, const Registers *registers, unsigned buffer,
+                            uint8_t *to)
+{
+    Surface surface = surface_decode(registers);
+    BufferCopy copy = {raster->state->memory + buffer * surface.buffer_bytes, to,
+                       surface.buffer_bytes, BAND_ROWS * surface.row_bytes};
+    if (!raster->has_backlog) {
+        memcpy(to, copy.from, copy.bytes);
+        return;
+    }
+    start_job(raster, RASTER_COPY)->copy = copy;
+    submit(raster, &surface, (SstSpan){0, BANDS * BAND_ROWS - 1},
+           copy.bytes / 2 / FILLED_PER_DRAWN);
+}
+
 const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, uint32_t command)
 {
     DrawState *state = raster->state;
@@ -313,7 +351,7 @@ const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, ui
         raster->modes_serial++;
     }
 
-    RasterJob *job = start_job(raster, false);
+    RasterJob *job = start_job(raster, RASTER_TRIANGLE);
     if (job->modes_serial != raster->modes_serial)
         job->draw = raster->modes;
     job->modes_serial = raster->modes_serial;

@@ -36,6 +36,10 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill);
 void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
 
+/* Copies a buffer as it is after the commands so far. `to` has it after rasterizer_flush(). */
+void rasterizer_copy_buffer(Rasterizer *raster, const Registers *registers, unsigned buffer,
+                            uint8_t *to);
+
 /* Takes the scale of the larger picture, which only fast timing has. */
 void rasterizer_set_upscale(Rasterizer *raster, const SstConfig *config);
 const SampleBuffers *rasterizer_samples(const Rasterizer *raster);

@@ -44,6 +44,11 @@ static inline bool access_is_lfb(const SstAccess *access)
     return access->offset >= LFB_WINDOW && access->offset < TEXTURE_WINDOW;
 }
 
+static inline bool access_is_texture(const SstAccess *access)
+{
+    return access->offset >= TEXTURE_WINDOW;
+}
+
 static inline bool access_is_swap(const SstAccess *access)
 {
     return access->reg == REG_SWAPBUFFER_CMD && access_is_register(access) &&

@@ -335,12 +335,22 @@ void frontend_expect_quiet(Frontend *frontend, Interlocks locks, Clock until)
     frontend->quiet = (QuietInterval){command == SST_WORKING ? 0 : until, locks, command};
 }
 
-static ALWAYS_INLINE void pop_simple(Frontend *frontend)
+/* Whether a write only sets a register. It then leaves the FIFO whatever the interlocks say. */
+static ALWAYS_INLINE bool is_simple(const SstAccess *write)
 {
-    const SstAccess *head = fifo_head(&frontend->fifo);
-    if (register_selected(head->reg, head->offset))
-        write_register(frontend, head);
-    fifo_pop(&frontend->fifo);
+    return access_is_register(write) &&
+           !(register_traits[write->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
+}
+
+static ALWAYS_INLINE bool head_is_simple(const Frontend *frontend)
+{
+    return frontend_fifo_level(frontend) > 0 && is_simple(fifo_head(&frontend->fifo));
+}
+
+static ALWAYS_INLINE void write_simple(Frontend *frontend, const SstAccess *write)
+{
+    if (register_selected(write->reg, write->offset))
+        write_register(frontend, write);
 }
 
 static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstReason fifo,
@@ -356,9 +366,10 @@ static ALWAYS_INLINE void count_quiet(Frontend *frontend, SstReason host, SstRea
 /* One clock if the FIFO's head leaves, and otherwise all those before `until`. */
 static ALWAYS_INLINE Clock quiet_step(Frontend *frontend, Clock now, SstReason host, Clock until)
 {
-    if (frontend_head_is_simple(frontend)) {
+    if (head_is_simple(frontend)) {
         count_quiet(frontend, host, SST_WORKING, 1);
-        pop_simple(frontend);
+        write_simple(frontend, fifo_head(&frontend->fifo));
+        fifo_pop(&frontend->fifo);
         return now + 1;
     }
     SstReason fifo = fifo_reason(frontend, frontend->quiet.locks, false);
@@ -382,38 +393,72 @@ static ALWAYS_INLINE bool run_quiet(Frontend *frontend, Clock *now, SstReason ho
     return false;
 }
 
+static ALWAYS_INLINE void push(Frontend *frontend, const SstAccess *write)
+{
+    fifo_push(&frontend->fifo, (SstAccess){frontend->accesses++, write->offset, write->data,
+                                           write->lanes, write->reg});
+}
+
 Clock frontend_quiet_write(Frontend *frontend, Clock now, HostRequest *request, Clock offered,
                            Clock limit)
 {
     const SstAccess *write = &request->access;
     if (!goes_through_fifo(write) || !run_quiet(frontend, &now, SST_IDLE, offered, limit))
         return now;
-    if (!fifo_has_room(frontend, write, frontend_head_is_simple(frontend)) &&
+    if (!fifo_has_room(frontend, write, head_is_simple(frontend)) &&
         fifo_reason(frontend, frontend->quiet.locks, false) != SST_WORKING)
         return quiet_step(frontend, now, SST_FIFO_FULL, MIN(limit, frontend->quiet.until));
     now = quiet_step(frontend, now, SST_WORKING, now + 1);
     request->accepted = true;
     frontend->read.open = false;
-    fifo_push(&frontend->fifo, (SstAccess){frontend->accesses++, write->offset, write->data,
-                                           write->lanes, write->reg});
+    push(frontend, write);
     return now;
 }
 
-size_t frontend_quiet_burst(Frontend *frontend, Clock now, Clock limit,
-                            const SstRegisterWrite *writes, size_t count)
+static ALWAYS_INLINE SstAccess access_of(const Frontend *frontend, SstRegisterWrite write)
 {
+    return frontend_access(frontend, write.offset, write.data, ALL_LANES);
+}
+
+FLATTEN size_t frontend_quiet_burst(Frontend *frontend, Clock now, Clock limit,
+                                    const SstRegisterWrite *writes, size_t count)
+{
+    WriteFifo *fifo = &frontend->fifo;
     size_t done = 0, most = MIN(count, MIN(limit, frontend->quiet.until) - now);
-    for (; done < most && frontend_head_is_simple(frontend); done++) {
-        SstAccess write =
-            frontend_access(frontend, writes[done].offset, writes[done].data, ALL_LANES);
+    for (; done < most && is_simple(fifo_head(fifo)); done++) {
+        SstAccess write = access_of(frontend, writes[done]);
         if (!goes_through_fifo(&write))
             break;
-        write.number = frontend->accesses++;
-        pop_simple(frontend);
-        fifo_push(&frontend->fifo, write);
+        write_simple(frontend, fifo_head(fifo));
+        fifo_pop(fifo);
+        push(frontend, &write);
     }
     if (done)
         count_quiet(frontend, SST_WORKING, SST_WORKING, done);
+    return done;
+}
+
+size_t frontend_upload_burst(Frontend *frontend, Clock *now, const Clock *busy_until, Clock limit,
+                             const SstRegisterWrite *writes, size_t count)
+{
+    WriteFifo *fifo = &frontend->fifo;
+    size_t done = 0;
+    Clock from = *now, starts;
+    for (; done < count && (starts = MAX(*now, *busy_until)) < limit; done++) {
+        SstAccess write = access_of(frontend, writes[done]);
+        if (!access_is_texture(fifo_head(fifo)) || !access_is_texture(&write) ||
+            fifo_has_room(frontend, &write, false))
+            break;
+        start_job(frontend, starts, JOB_UPLOAD, fifo_head(fifo));
+        fifo_pop(fifo);
+        push(frontend, &write);
+        *now = starts + 1;
+    }
+    if (done) {
+        count_quiet(frontend, SST_FIFO_FULL, SST_PIPELINE_BUSY, *now - from - done);
+        count_quiet(frontend, SST_WORKING, SST_WORKING, done);
+        frontend->quiet.until = 0;
+    }
     return done;
 }
 

@@ -99,11 +99,15 @@ Clock frontend_quiet_read(Frontend *frontend, Clock now, HostRequest *request, C
                           Clock limit);
 
 /*
- * The same for writes in the clocks that follow an accepted write, while in each of them the FIFO's
- * head only sets a register. Returns how many it took, which is also the number of clocks.
+ * The same for writes that follow an accepted one without a pause, while the FIFO is not empty.
+ * Both return how many they took. The first goes on while the FIFO's head only sets a register,
+ * which takes a clock. The second is for fast timing, with no command or swap under way. It goes on
+ * while the FIFO is full of uploads, each of which moves `*busy_until`.
  */
 size_t frontend_quiet_burst(Frontend *frontend, Clock now, Clock limit,
                             const SstRegisterWrite *writes, size_t count);
+size_t frontend_upload_burst(Frontend *frontend, Clock *now, const Clock *busy_until, Clock limit,
+                             const SstRegisterWrite *writes, size_t count);
 
 /* The same while the host offers nothing. It may await a read, and this stops at the answer. */
 Clock frontend_quiet_drain(Frontend *frontend, Clock now, Clock limit);
@@ -120,13 +124,6 @@ static ALWAYS_INLINE SstAccess frontend_access(const Frontend *frontend, uint32_
     unsigned reg = offset < LFB_WINDOW ? registers_decode(&frontend->registers, offset)
                                        : offset / 4 % REG_COUNT;
     return (SstAccess){0, offset, data, lanes & ALL_LANES, (uint8_t)reg};
-}
-
-/* Whether the FIFO's head only sets a register. It then leaves whatever the interlocks say. */
-static ALWAYS_INLINE bool frontend_head_is_simple(const Frontend *frontend)
-{
-    return frontend_fifo_level(frontend) > 0 && access_is_register(fifo_head(&frontend->fifo)) &&
-           !(register_traits[fifo_head(&frontend->fifo)->reg] & (REG_IS_SYNC | REG_IS_COMMAND));
 }
 
 static inline bool frontend_busy(const Frontend *frontend, Interlocks locks)

@@ -56,51 +56,55 @@ bool register_selected(unsigned number, uint32_t offset)
 
 typedef struct FixedFormat {
     uint8_t width, fraction;
+    bool is_wide; /* a float sets all 64 bits of the iterator's value */
 } FixedFormat;
 
-static FixedFormat format_of(unsigned number)
-{
-    static const FixedFormat vertex = {16, 4};
-    static const FixedFormat parameters[PARAMETER_COUNT] = {
-        [PARAMETER_R] = {24, 12}, [PARAMETER_G] = {24, 12}, [PARAMETER_B] = {24, 12},
-        [PARAMETER_Z] = {32, 12}, [PARAMETER_A] = {24, 12}, [PARAMETER_S] = {32, 18},
-        [PARAMETER_T] = {32, 18}, [PARAMETER_W] = {32, 30},
-    };
-    return number < REG_START ? vertex : parameters[number % PARAMETER_COUNT];
-}
+/* In the order of the Parameters: R, G, B, Z, A, S, T, W. */
+#define PARAMETER_FORMATS                                                                          \
+    {24, 12, false}, {24, 12, false}, {24, 12, false}, {32, 12, false}, {24, 12, false},           \
+        {32, 18, true}, {32, 18, true},                                                            \
+    {                                                                                              \
+        32, 30, true                                                                               \
+    }
+
+static const FixedFormat formats[REG_TRIANGLE_CMD] = {[0 ... REG_START - 1] = {16, 4, false},
+                                                      PARAMETER_FORMATS,
+                                                      PARAMETER_FORMATS,
+                                                      PARAMETER_FORMATS};
 
 unsigned register_fraction_bits(unsigned number)
 {
-    return format_of(number).fraction;
+    return formats[number].fraction;
 }
 
 int64_t fixed_from_float(uint32_t ieee, unsigned fraction_bits)
 {
-    enum { BIAS = 127, MANTISSA_BITS = 23, WIDEST_SHIFT = 39 };
-    bool negative = bit(ieee, 31);
-    int shift = (int)bits(ieee, 30, 23) - BIAS - MANTISSA_BITS + (int)fraction_bits;
-    if (shift > WIDEST_SHIFT)
-        return negative ? -(INT64_C(1) << 32) : (int64_t)UINT32_MAX;
-    int64_t mantissa = bits(ieee, 22, 0) | 1u << MANTISSA_BITS;
-    int64_t magnitude = shift >= 0 ? mantissa << shift : mantissa >> MIN(-shift, 63);
-    return negative ? -magnitude : magnitude;
+    enum { BIAS = 127 };
+    if (UNLIKELY(bits(ieee, 30, 23) + fraction_bits >= BIAS + 63))
+        return bit(ieee, 31) ? -(INT64_C(1) << 32) : (int64_t)UINT32_MAX;
+    uint32_t power = (BIAS + fraction_bits) << 23;
+    float value, scale;
+    memcpy(&value, &ieee, sizeof value);
+    memcpy(&scale, &power, sizeof scale);
+    return (int64_t)(value * scale); /* a power of two rounds nothing */
 }
 
 static void write_fixed(Registers *registers, unsigned number, uint32_t data, unsigned lanes)
 {
     uint32_t *word = &registers->word[number];
-    *word = merge_lanes(*word, (uint32_t)sign_extend(data, format_of(number).width), lanes);
+    *word = merge_lanes(*word, (uint32_t)sign_extend(data, formats[number].width), lanes);
     if (number >= REG_START)
         registers->wide[number - REG_START] = (int32_t)*word;
 }
 
 static void write_float(Registers *registers, unsigned number, uint32_t data)
 {
-    int64_t value = fixed_from_float(data, format_of(number).fraction);
+    const FixedFormat format = formats[number];
+    int64_t value = fixed_from_float(data, format.fraction), cut = sign_extend(value, format.width);
     registers->word[number + REG_FLOAT_ALIAS] = data;
-    write_fixed(registers, number, (uint32_t)value, ALL_LANES);
-    if (number >= REG_START && parameter_is_wide(number % PARAMETER_COUNT))
-        registers->wide[number - REG_START] = value;
+    registers->word[number] = (uint32_t)cut;
+    if (number >= REG_START)
+        registers->wide[number - REG_START] = format.is_wide ? value : cut;
 }
 
 void registers_write(Registers *registers, unsigned number, uint32_t data, unsigned lanes)
@@ -113,15 +117,10 @@ void registers_write(Registers *registers, unsigned number, uint32_t data, unsig
         registers->word[number] = merge_lanes(registers->word[number], data, lanes);
 }
 
-FLATTEN void registers_write_chips(Registers *registers, unsigned number, uint32_t offset,
-                                   uint32_t data, unsigned lanes)
+static FLATTEN NEVER_INLINE void write_w(Registers *registers, unsigned number, uint32_t offset,
+                                         uint32_t data, unsigned lanes)
 {
     unsigned fixed = number % REG_FLOAT_ALIAS;
-    if (number >= REG_FTRIANGLE_CMD || fixed < REG_START ||
-        fixed % PARAMETER_COUNT != PARAMETER_W) {
-        registers_write(registers, number, data, lanes);
-        return;
-    }
     bool to_both = !(offset & CHIP_FIELD) || !has_fix(registers, SST_FIX_SEPARATE_W);
     int64_t *fbi_w = &registers->wide[fixed - REG_START], before = *fbi_w;
     registers_write(registers, number, data, lanes);
@@ -131,6 +130,16 @@ FLATTEN void registers_write_chips(Registers *registers, unsigned number, uint32
         *fbi_w = before;
         registers->word[fixed] = (uint32_t)before;
     }
+}
+
+FLATTEN void registers_write_chips(Registers *registers, unsigned number, uint32_t offset,
+                                   uint32_t data, unsigned lanes)
+{
+    if (number % PARAMETER_COUNT == PARAMETER_W && number < REG_FTRIANGLE_CMD &&
+        number % REG_FLOAT_ALIAS >= REG_START)
+        write_w(registers, number, offset, data, lanes);
+    else
+        registers_write(registers, number, data, lanes);
 }
 
 static int64_t corrected(const Registers *registers, const int64_t *start, size_t to_gradient)
