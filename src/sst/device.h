@@ -45,7 +45,7 @@ void device_configure(Sst *sst);
 void device_sync(Sst *sst);
 
 /* Sends the interval observer the clocks from `from` to the present. */
-void device_report_interval(Sst *sst, Clock from);
+void device_report_interval(Sst *sst, Clock from, Clock until);
 
 /*
  * Runs the FBI, the TMU and the arbiter for at least one clock, and returns the first clock not

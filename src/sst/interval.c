@@ -43,16 +43,16 @@ const char *sst_cause_name(VoodooCause cause)
                                     : names[cause - CAUSE_EMPTY_WALK];
 }
 
-void device_report_interval(Sst *sst, Clock from)
+void sst_describe_interval(const Sst *sst, Clock from, Clock until, SstInterval *interval)
 {
     const Fbi *fbi = &sst->fbi;
     const Tmu *tmu = &sst->tmu;
     const Surface *surface = &fbi->draw.surface;
     uint64_t dispatched = fbi->credits.in - fbi->issuing;
     uint64_t before_lookup = fbi_streaming(fbi) ? tmu->rob.in - tmu->lookups : 0;
-    SstInterval interval = {
+    *interval = (SstInterval){
         .clock = from,
-        .until = sst->now,
+        .until = until,
         .work = work_of(fbi),
         .swap_pending = video_swap_pending(&sst->video),
         .draws_back = surface->draws_back,
@@ -68,7 +68,14 @@ void device_report_interval(Sst *sst, Clock from)
     };
 #pragma GCC unroll 16
     for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        interval.reasons[stage] = stages_last(&sst->stages, stage);
-    observers_flush(&sst->observers);
-    sst->observers.intervals.interval(sst->observers.intervals.user, &interval);
+        interval->reasons[stage] = stages_last(&sst->stages, stage);
+}
+
+void device_report_interval(Sst *sst, Clock from, Clock until)
+{
+    Observers *observers = &sst->observers;
+    observers->intervals.interval(observers->intervals.user, from, until, observers->held_kinds,
+                                  observers->held);
+    observers->held_kinds = 0;
+    observers->reported_until = until;
 }

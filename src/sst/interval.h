@@ -33,11 +33,18 @@ typedef struct SstInterval {
     uint64_t triangles;                 /* begun since power-on */
 } SstInterval;
 
-/* Called after the events of the interval's first clock, and before END and SHOW at its end. */
+/*
+ * Called at the end of each interval, before its END and SHOW. The events of its first clock come
+ * here in place of the observer of events: `kinds` has a bit for each, and `events` is by kind.
+ */
 typedef struct SstIntervalObserver {
     void *user;
-    void (*interval)(void *user, const SstInterval *interval); /* NULL to stop */
+    void (*interval)(void *user, Clock from, Clock until, uint32_t kinds,
+                     const SstEvent *events); /* NULL to stop */
 } SstIntervalObserver;
+
+/* For that observer, during its call. */
+void sst_describe_interval(const Sst *sst, Clock from, Clock until, SstInterval *interval);
 
 /* For exact timing, beside an observer of events. It changes nothing in a run. */
 void sst_observe_intervals(Sst *sst, SstIntervalObserver observer);

@@ -13,6 +13,7 @@ typedef struct SstFragmentObserver {
 typedef struct Observers {
     SstObserver observer;
     SstIntervalObserver intervals;
+    Clock reported_until;
     SstFragmentObserver fragments;
     bool front_only;              /* see sst_observe_front() */
     const struct SstWatch *watch; /* see sst_observe_watched() */

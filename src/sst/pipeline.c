@@ -30,25 +30,32 @@ static ALWAYS_INLINE void clock_units(Sst *sst, SstTick *tick, bool streaming)
         fbi_controller_clock(fbi, tick, flushed, need_met_by(arrived));
     arbiter_deliver(&sst->arbiter, arrived);
     tick_reached(tick, ddr_next_event(sst->ddr));
+    if (tick->observers && sst->ddr->burst.beats) /* each beat is an event */
+        tick_changed(tick);
 }
 
 /* Also stops when the FBI starts or stops streaming, so that the path can be chosen again. */
 static ALWAYS_INLINE Clock run_clocks(Sst *sst, SstTick tick, Clock until, bool streaming)
 {
-    const bool every_clock = tick.observers || sst->config.plain;
+    const bool every_clock = sst->config.plain;
     const bool tmu_alone = sst->fbi.phase == FBI_IDLE;
-    do {
-        if (!streaming && !every_clock && sst->fbi.phase == FBI_FILL)
+    for (;;) {
+        if (!streaming && !every_clock && !tick.observers && sst->fbi.phase == FBI_FILL)
             tick.now = fill_beats(&sst->fbi, &sst->arbiter, &sst->stages, tick.now, until);
+        Clock from = tick.now;
         tick.wake = every_clock ? tick.now + 1 : until;
         tick.reasons = 0;
         clock_units(sst, &tick, streaming);
         stages_count_pipeline(&sst->stages, tick.reasons, tick.wake - tick.now);
+        sst->stages.pipeline = tick.reasons;
         tick.now = tick.wake;
-    } while (tick.now < until && fbi_streaming(&sst->fbi) == streaming &&
-             (tmu_alone ? !tmu_idle(&sst->tmu) : sst->fbi.phase != FBI_IDLE));
-    sst->stages.pipeline = tick.reasons;
-    return tick.now;
+        if (tick.now >= until || fbi_streaming(&sst->fbi) != streaming ||
+            (tmu_alone ? tmu_idle(&sst->tmu) : sst->fbi.phase == FBI_IDLE))
+            return tick.now;
+        /* The caller reports the last interval. */
+        if (tick.observers && tick.observers->intervals.interval)
+            device_report_interval(sst, from, tick.now);
+    }
 }
 
 /* The loop is compiled for each of these cases, which drops the tests that they decide. */
@@ -56,7 +63,8 @@ static FLATTEN NEVER_INLINE Clock run_plain(Sst *sst, Clock from, Clock until, O
 {
     bool streaming = fbi_streaming(&sst->fbi);
     if (observers)
-        return run_clocks(sst, (SstTick){from, .observers = observers}, until, streaming);
+        return streaming ? run_clocks(sst, (SstTick){from, .observers = observers}, until, true)
+                         : run_clocks(sst, (SstTick){from, .observers = observers}, until, false);
     return streaming ? run_clocks(sst, (SstTick){.now = from}, until, true)
                      : run_clocks(sst, (SstTick){.now = from}, until, false);
 }
@@ -86,8 +94,9 @@ Clock pipeline_run(Sst *sst, Clock from, Clock until)
 {
     Schedule *schedule = &sst->schedule;
     Observers *all = &sst->observers;
-    bool observed = (all->observer.event || observers_watch_pixels(all)) && !all->front_only;
-    if (observed || all->intervals.interval || sst->config.plain) {
+    bool observed = ((all->observer.event || observers_watch_pixels(all)) && !all->front_only) ||
+                    all->intervals.interval;
+    if (observed || sst->config.plain) {
         pipeline_catch_up(sst, from);
         schedule_end(schedule);
     } else if (schedule->in_use ||

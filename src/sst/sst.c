@@ -163,7 +163,7 @@ static void step(Sst *sst, HostRequest *request, Clock limit)
     Clock now = sst->now;
     Interlocks locks = interlocks_of(sst);
     bool busy = frontend_busy(&sst->frontend, locks), swaps = now >= sst->video.swap_due;
-    bool working = !pipeline_idle(sst), reports = sst->observers.intervals.interval;
+    bool working = !pipeline_idle(sst);
 
     /* An idle TMU may still start a prefetch. That comes before any job that it is given now. */
     bool prefetches = !working && sst->tmu.cache.retry;
@@ -171,7 +171,7 @@ static void step(Sst *sst, HostRequest *request, Clock limit)
         pipeline_run(sst, now, now + 1);
 
     bool moved = frontend_clock(&sst->frontend, now, locks, request);
-    bool one_clock = moved || swaps || prefetches || (working && reports);
+    bool one_clock = moved || swaps || prefetches;
     Clock until = one_clock ? now + 1 : next_change(sst, limit);
     if (working)
         until = pipeline_run(sst, now, until);
@@ -182,8 +182,8 @@ static void step(Sst *sst, HostRequest *request, Clock limit)
     sst->now = until;
     if (!sst->schedule.in_use)
         scanout_run(&sst->scanout, until);
-    if (UNLIKELY(reports))
-        device_report_interval(sst, now);
+    if (UNLIKELY(sst->observers.intervals.interval))
+        device_report_interval(sst, MAX(now, sst->observers.reported_until), until);
     announce_end(sst);
     if (swaps) {
         complete_swap(sst);

@@ -9,6 +9,7 @@ enum { MOST_SPANS = 1 << 16 };
 
 struct SpanCollector {
     Target *target;
+    const Sst *sst; /* the one that is observed */
     SpanListener listeners[COLLECTOR_MAX_LISTENERS];
     size_t listener_count;
     Clock delivered, slice_began;
@@ -29,66 +30,89 @@ struct SpanCollector {
     bool miss_pending;
 };
 
+static ALWAYS_INLINE void note_events(VoodooSpan *span, uint32_t kinds, const SstEvent *events)
+{
+    span->events |= kinds;
+    span->x = (int16_t)events[SST_EVENT_ISSUE].x;
+    span->y = (int16_t)events[SST_EVENT_ISSUE].y;
+    span->verdict = events[SST_EVENT_RETIRE].verdict;
+    span->command = events[SST_EVENT_COMMAND].value;
+    span->offset = events[SST_EVENT_HOST].offset;
+    span->host_reads = !events[SST_EVENT_HOST].lanes;
+}
+
+/* Those that come between intervals have no values that a span keeps. */
 static void on_event(void *user, const SstEvent *event)
 {
     SpanCollector *collector = user;
-    VoodooSpan *span = &collector->voodoo[collector->voodoo_count];
-    span->events |= 1u << event->kind;
-    if (event->kind == SST_EVENT_ISSUE) {
-        span->x = (int16_t)event->x;
-        span->y = (int16_t)event->y;
-    } else if (event->kind == SST_EVENT_RETIRE) {
-        span->verdict = event->verdict;
-    } else if (event->kind == SST_EVENT_COMMAND) {
-        span->command = event->value;
-    } else if (event->kind == SST_EVENT_HOST) {
-        span->offset = event->offset;
-        span->host_reads = !event->lanes;
-    }
+    collector->voodoo[collector->voodoo_count].events |= 1u << event->kind;
 }
 
-static void on_interval(void *user, const SstInterval *interval)
+static void on_interval(void *user, Clock from, Clock until, uint32_t kinds, const SstEvent *events)
 {
     SpanCollector *collector = user;
-    collector->lost |=
-        collector->voodoo_count + 1 == MOST_SPANS || interval->clock > collector->voodoo_until;
+    collector->lost |= collector->voodoo_count + 1 == MOST_SPANS || from > collector->voodoo_until;
     /* After the reset button, a new card catches up from clock 0. */
-    if (collector->lost || interval->until <= collector->voodoo_until)
+    if (collector->lost || until <= collector->voodoo_until)
         return;
     VoodooSpan *span = &collector->voodoo[collector->voodoo_count++];
-    span->interval = *interval;
-    if (interval->flip_height)
-        span->y = (int16_t)(interval->flip_height - 1 - span->y);
+    sst_describe_interval(collector->sst, from, until, &span->interval);
+    note_events(span, kinds, events);
+    if (span->interval.flip_height)
+        span->y = (int16_t)(span->interval.flip_height - 1 - span->y);
     span[1].events = 0;
-    collector->voodoo_until = interval->until;
+    collector->voodoo_until = until;
 }
 
 /* Extends the CPU's spans. A long wait may already have spans from earlier slices. */
-static void add_span(SpanCollector *collector, Clock until, CpuReason reason)
+static ALWAYS_INLINE void add_span(SpanCollector *collector, CpuSpan *step, Clock until,
+                                   CpuReason reason)
 {
-    collector->lost |= collector->cpu_count == MOST_SPANS;
-    if (collector->lost || until <= collector->step.until)
+    if (until <= step->until)
         return;
-    collector->step.until = until;
-    collector->step.reason = reason;
-    collector->cpu[collector->cpu_count++] = collector->step;
-    collector->step.first = false;
+    step->until = until;
+    step->reason = reason;
+    if (LIKELY(collector->cpu_count < MOST_SPANS))
+        collector->cpu[collector->cpu_count++] = *step;
+    else
+        collector->lost = true;
+    step->first = false;
 }
 
 /*
  * A load retires before its data arrives, and the next step stalls instead. This moves that stall
  * out of `counts` and marks it as the load's. If the step misses too, the misses share it equally.
  */
-static Clock add_load_wait(SpanCollector *collector, Clock clock, uint32_t counts[CPU_COUNTERS])
+static ALWAYS_INLINE Clock add_load_wait(SpanCollector *collector, CpuSpan *step, Clock clock,
+                                         uint32_t counts[CPU_COUNTERS])
 {
-    collector->step.load_wait = true;
+    step->load_wait = true;
     for (CpuReason reason = REASON_L1_MISS; reason <= REASON_L2_MISS; reason++) {
         uint32_t clocks = counts[reason] / MAX(counts[CPU_COUNT_DATA_MISSES], 1);
         counts[reason] -= clocks;
-        add_span(collector, clock += clocks, reason);
+        add_span(collector, step, clock += clocks, reason);
     }
-    collector->step.load_wait = false;
+    step->load_wait = false;
     return clock;
+}
+
+/* The timing model gives an instruction's clocks by reason, not their order. */
+static ALWAYS_INLINE void add_stalls(SpanCollector *collector, CpuSpan *span, const CpuStep *step)
+{
+    Clock clock = step->clock;
+    uint32_t counts[CPU_COUNTERS], reasons = 0;
+    memcpy(counts, step->counts, sizeof counts);
+    if (collector->miss_pending)
+        clock = add_load_wait(collector, span, clock, counts);
+    span->x87_wait = true;
+    add_span(collector, span, clock += step->x87_wait, REASON_X87);
+    span->x87_wait = false;
+    counts[REASON_X87] -= step->x87_wait;
+#pragma GCC unroll 16
+    for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
+        reasons |= (uint32_t)(counts[reason] != 0) << reason;
+    for (; reasons; reasons &= reasons - 1)
+        add_span(collector, span, clock += counts[__builtin_ctz(reasons)], __builtin_ctz(reasons));
 }
 
 static void follow_calls(SpanCollector *collector, const CpuStep *step)
@@ -106,45 +130,33 @@ static void on_step(void *user, const CpuStep *step)
 {
     SpanCollector *collector = user;
     /* Covers the instruction that was in progress when collection began. */
-    add_span(collector, step->clock, REASON_EXECUTING);
+    add_span(collector, &collector->step, step->clock, REASON_EXECUTING);
     bool is_insn = step->kind == CPU_STEP_INSN;
     /* A wait to read comes before its instruction's step, and other waits come after. */
     bool same_place = step->kind == CPU_STEP_WAIT && !step->counts[REASON_VOODOO_READ];
     if (!same_place)
         call_stack_arrive(&collector->calls, step->linear);
-    collector->step =
-        (CpuSpan){.until = collector->step.until,
-                  .place = same_place ? collector->step.place : step_place(step),
-                  .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
-                  .kind = step->kind,
-                  .first = true,
-                  .counts = is_insn && !step->unfinished,
-                  .transfer = same_place ? TRANSFER_NONE : collector->transfer,
-                  .depth = same_place ? collector->step.depth : (uint8_t)collector->calls.depth,
-                  .leads_x87 = step->leads_x87,
-                  .port = step->port};
+    CpuSpan span = {.until = collector->step.until,
+                    .place = same_place ? collector->step.place : step_place(step),
+                    .vector = (int16_t)(is_insn ? CPU_NO_VECTOR : step->vector),
+                    .kind = step->kind,
+                    .first = true,
+                    .counts = is_insn && !step->unfinished,
+                    .transfer = same_place ? TRANSFER_NONE : collector->transfer,
+                    .depth = same_place ? collector->step.depth : (uint8_t)collector->calls.depth,
+                    .leads_x87 = step->leads_x87,
+                    .port = step->port};
     if (step->kind != CPU_STEP_WAIT)
         follow_calls(collector, step);
     else if (!same_place)
         collector->transfer = TRANSFER_NONE;
 
-    /* The timing model gives an instruction's clocks by reason, not their order. */
-    Clock clock = step->clock, end = step->clock + step->clocks;
-    uint32_t counts[CPU_COUNTERS];
-    memcpy(counts, step->counts, sizeof counts);
-    if (collector->miss_pending)
-        clock = add_load_wait(collector, clock, counts);
+    if (step->counts[REASON_EXECUTING] != step->clocks)
+        add_stalls(collector, &span, step);
+    add_span(collector, &span, step->clock + step->clocks,
+             step->kind == CPU_STEP_WAIT ? span.reason : REASON_EXECUTING);
     collector->miss_pending = step->miss_pending;
-    collector->step.x87_wait = true;
-    add_span(collector, clock += step->x87_wait, REASON_X87);
-    collector->step.x87_wait = false;
-    counts[REASON_X87] -= step->x87_wait;
-    if (counts[REASON_EXECUTING] != step->clocks)
-        for (CpuReason reason = REASON_EXECUTING + 1; reason < REASON_COUNT; reason++)
-            if (counts[reason])
-                add_span(collector, clock += counts[reason], reason);
-    add_span(collector, end,
-             step->kind == CPU_STEP_WAIT ? collector->step.reason : REASON_EXECUTING);
+    collector->step = span;
 }
 
 static void on_cpu_clock(void *user, const CpuClock *clock)
@@ -171,6 +183,7 @@ static void watch_cpu(SpanCollector *collector, bool on)
 static void observe(SpanCollector *collector, bool on)
 {
     Sst *sst = target_sst(collector->target);
+    collector->sst = sst;
     sst_observe(sst, (SstObserver){.user = collector, .event = on ? on_event : NULL});
     sst_observe_intervals(sst, (SstIntervalObserver){collector, on ? on_interval : NULL});
     if (target_cpu(collector->target))
@@ -220,9 +233,8 @@ Clock profile_collector_slice(const SpanCollector *collector)
     return MIN(COLLECTOR_SLICE_CLK, MAX(next_input - target_clock(target), 1));
 }
 
-static void deliver_span(SpanCollector *collector, ProfileSpan *span)
+static void deliver_span(SpanCollector *collector, const ProfileSpan *span)
 {
-    profile_span_classify(span, &collector->polls);
     for (size_t i = 0; i < collector->listener_count; i++)
         collector->listeners[i].on_span(collector->listeners[i].user, span);
 }
@@ -231,22 +243,26 @@ static void merge(SpanCollector *collector, Clock until, bool has_cpu)
 {
     VoodooSpan *voodoo = collector->voodoo;
     CpuSpan *cpu = collector->cpu;
-    ProfileSpan span = {0};
-    while (collector->delivered < until) {
-        Clock end = MIN(MIN(until, voodoo->interval.until), has_cpu ? cpu->until : CLOCK_NEVER);
-        span = (ProfileSpan){.clock = collector->delivered,
-                             .clocks = (uint32_t)(end - collector->delivered),
-                             .events = voodoo->events,
-                             .voodoo = voodoo,
-                             .cpu = has_cpu ? cpu : NULL,
-                             .step_begins = cpu->first};
+    ProfileSpan span = {.voodoo_begins = true, .flipped_at = target_flips(collector->target).last};
+    for (Clock clock = collector->delivered, end; clock < until; clock = end) {
+        end = MIN(MIN(until, voodoo->interval.until), has_cpu ? cpu->until : CLOCK_NEVER);
+        if (span.voodoo_begins || span.events)
+            span.cause = profile_cause_of(voodoo);
+        span.clock = clock;
+        span.clocks = (uint32_t)(end - clock);
+        span.events = voodoo->events;
+        span.voodoo = voodoo;
+        span.cpu = has_cpu ? cpu : NULL;
+        span.step_begins = cpu->first;
+        profile_span_classify(&span, &collector->polls);
         deliver_span(collector, &span);
-        collector->delivered = end;
         voodoo->events = 0;
         cpu->first = false;
-        voodoo += voodoo->interval.until == end;
+        span.voodoo_begins = voodoo->interval.until == end;
+        voodoo += span.voodoo_begins;
         cpu += has_cpu && cpu->until == end;
     }
+    collector->delivered = MAX(collector->delivered, until);
     if (span.voodoo)
         collector->latest = *span.voodoo;
     collector->voodoo_count -= (size_t)(voodoo - collector->voodoo);
@@ -265,7 +281,7 @@ bool profile_collector_deliver(SpanCollector *collector)
         CpuReason reason = cpu_status(cpu).waits;
         if (reason == REASON_VOODOO_READ)
             collector->step.place = debug_next_place(cpu);
-        add_span(collector, now, reason);
+        add_span(collector, &collector->step, now, reason);
     }
     if (!collector->lost)
         merge(collector, now, cpu);
@@ -281,12 +297,14 @@ void profile_collector_close(SpanCollector *collector)
         /* A trace ends in the very clock in which its last swap shows. */
         uint32_t endings = 1u << SST_EVENT_END | 1u << SST_EVENT_SHOW;
         collector->step.first = false;
-        deliver_span(
-            collector,
-            &(ProfileSpan){.clock = collector->delivered,
-                           .events = collector->voodoo->events & endings,
-                           .voodoo = &collector->latest,
-                           .cpu = target_cpu(collector->target) ? &collector->step : NULL});
+        ProfileSpan last = {.clock = collector->delivered,
+                            .events = collector->voodoo->events & endings,
+                            .voodoo = &collector->latest,
+                            .cpu = target_cpu(collector->target) ? &collector->step : NULL,
+                            .flipped_at = target_flips(collector->target).last,
+                            .cause = profile_cause_of(&collector->latest)};
+        profile_span_classify(&last, &collector->polls);
+        deliver_span(collector, &last);
     }
     observe(collector, false);
     free(collector->voodoo);

@@ -151,6 +151,13 @@ static void follow_step(Hotspots *hotspots, const ProfileSpan *span)
         sites[index].generation != symbols_generation(hotspots->target->symbols))
         index = sites[before].next = find_site(hotspots, cpu->place);
     ControlTransfer transfer = span->step_begins ? cpu->transfer : TRANSFER_NONE;
+    /* Most steps stay in their routine, and so change nothing below. */
+    if (!transfer && index && sites[index].routine == sites[before].routine &&
+        hotspots->call_count <= cpu->depth + 1u) {
+        sites[index].place = cpu->place;
+        hotspots->current = index;
+        return;
+    }
     if (index && (index != before || transfer)) {
         sites[index].place = cpu->place;
         assign_routine(hotspots, index, transfer);

@@ -175,14 +175,20 @@ static bool frame_is_overdue(const Profiler *profiler, Clock now)
     return clocks >= LONG_PERIOD_CLK || !(flips || machine_shows_voodoo(machine));
 }
 
-/* The machine is up to a slice ahead of the spans. */
-static bool reaches_flip(Profiler *profiler, Clock now)
+static bool reaches_flip(Profiler *profiler, const ProfileSpan *span)
 {
-    Clock flipped_at = target_flips(profiler->target).last;
-    if (flipped_at <= profiler->flipped_at || flipped_at > now)
+    if (span->flipped_at <= profiler->flipped_at || span->flipped_at > span->clock)
         return false;
-    profiler->flipped_at = flipped_at;
+    profiler->flipped_at = span->flipped_at;
     return !machine_shows_voodoo(profiler->target->machine);
+}
+
+static ALWAYS_INLINE void count_stages(Profiler *profiler)
+{
+#pragma GCC unroll 16
+    for (SstStage stage = 0; stage < SST_STAGES; stage++)
+        profiler->stages[stage][profiler->reasons[stage]] += profiler->interval_clocks;
+    profiler->interval_clocks = 0;
 }
 
 static void count(Profiler *profiler, const ProfileSpan *span)
@@ -193,13 +199,15 @@ static void count(Profiler *profiler, const ProfileSpan *span)
     sums->clocks += span->clocks;
     sums->shares[span->share] += span->clocks;
     sums->voodoo[span->cause] += span->clocks;
-    sums->pixels += span_has_event(span, SST_EVENT_ISSUE);
-    sums->texture_misses += span_has_event(span, SST_EVENT_TEXTURE_MISS);
-    sums->buffer_misses +=
-        span_has_event(span, SST_EVENT_COLOR_MISS) + span_has_event(span, SST_EVENT_AUX_MISS);
-#pragma GCC unroll 16
-    for (SstStage stage = 0; stage < SST_STAGES; stage++)
-        profiler->stages[stage][span->voodoo->interval.reasons[stage]] += span->clocks;
+    if (span->voodoo_begins) {
+        count_stages(profiler);
+        memcpy(profiler->reasons, span->voodoo->interval.reasons, sizeof profiler->reasons);
+        sums->pixels += span_has_event(span, SST_EVENT_ISSUE);
+        sums->texture_misses += span_has_event(span, SST_EVENT_TEXTURE_MISS);
+        sums->buffer_misses +=
+            span_has_event(span, SST_EVENT_COLOR_MISS) + span_has_event(span, SST_EVENT_AUX_MISS);
+    }
+    profiler->interval_clocks += span->clocks;
     if (!span->cpu)
         return;
     sums->cpu[span->cpu->reason] += span->clocks;
@@ -213,15 +221,17 @@ static void on_span(void *user, const ProfileSpan *span)
     Profiler *profiler = user;
     if (profiler->in_triangle && span_has_event(span, SST_EVENT_END))
         end_triangle(profiler);
-    FrameEnd ending = span_has_event(span, SST_EVENT_SHOW)  ? ENDED_BY_SWAP
-                      : reaches_flip(profiler, span->clock) ? ENDED_BY_FLIP
-                                                            : ENDED_BY_TIME;
+    FrameEnd ending = span_has_event(span, SST_EVENT_SHOW) ? ENDED_BY_SWAP
+                      : reaches_flip(profiler, span)       ? ENDED_BY_FLIP
+                                                           : ENDED_BY_TIME;
     if (profiler->frame.sums.clocks &&
         (ending != ENDED_BY_TIME || frame_is_overdue(profiler, span->clock)))
         end_frame(profiler, ending);
     if (!span->clocks || profiler_is_full(profiler))
         return;
     count(profiler, span);
+    if (!span->events && !profiler->in_triangle && !cause_is_stall(span->cause))
+        return;
     follow_triangle(profiler, span);
     profile_heat_add_span(profiler->frame_heat, &profiler->flight, span);
 }
@@ -236,6 +246,7 @@ void profiler_finish(Profiler *profiler)
     const Replay *replay = profiler->target->replay;
     const ProfileCounts *rest = &profiler->frame.sums;
     bool trace_ended = replay && replay_done(replay);
+    count_stages(profiler);
     if (trace_ended && profiler->row_count && rest->shares[SHARE_CPU_ONLY] == rest->clocks) {
         /* Host accesses after a trace's last swap are added to the last frame. */
         profile_counts_add(&profiler->rows[profiler->row_count - 1].sums, rest);

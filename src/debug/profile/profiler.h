@@ -42,6 +42,10 @@ typedef struct Profiler {
     HeatMap *busiest_heat;
     Bitmap busiest_picture;
 
+    /* The Voodoo's interval under way, which `stages` does not have yet. */
+    uint8_t reasons[SST_STAGES];
+    Clock interval_clocks;
+
     /* The frame under way. */
     ProfileFrame frame;
     Clock flipped_at; /* the latest flip that has been dealt with */

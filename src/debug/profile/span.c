@@ -105,6 +105,5 @@ void profile_span_classify(ProfileSpan *span, PollDetectors *polls)
         note_polls(span, polls);
         span->polling = span->clock < MAX(polls->voodoo.until, polls->vga.until);
     }
-    span->cause = profile_cause_of(span->voodoo);
     span->share = share_of(span);
 }

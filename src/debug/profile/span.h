@@ -15,7 +15,7 @@ typedef enum {
     SHARES
 } ProfileShare;
 
-/* One of the Voodoo's intervals, with the events of its first clock. */
+/* One of the Voodoo's intervals, with the events of its first clock and their values. */
 typedef struct VoodooSpan {
     SstInterval interval;
     uint32_t events;  /* a bit for each SstEventKind */
@@ -49,8 +49,10 @@ typedef struct ProfileSpan {
     uint32_t events; /* the Voodoo's, unless an earlier span has had them */
     const VoodooSpan *voodoo;
     const CpuSpan *cpu; /* NULL in a trace */
+    Clock flipped_at;   /* the VGA's latest flip, which can be up to a slice later than this */
     bool step_begins;
-    bool polling; /* the CPU reads a status register over and over */
+    bool voodoo_begins; /* false only if the span before had the same interval */
+    bool polling;       /* the CPU reads a status register over and over */
     ProfileShare share;
     VoodooCause cause;
 } ProfileSpan;
@@ -95,5 +97,5 @@ typedef struct PollDetectors {
     PollDetector voodoo, vga;
 } PollDetectors;
 
-/* Fills in `polling`, `share` and `cause`. Spans must come in order. */
+/* Fills in `polling` and `share`. Spans must come in order. */
 void profile_span_classify(ProfileSpan *span, PollDetectors *polls);
