@@ -11,6 +11,7 @@
     X(SDL_, CreateWindow) X(SDL_, Delay) X(SDL_, DestroyRenderer) X(SDL_, DestroyTexture) \
     X(SDL_, DestroyWindow) X(SDL_, GameControllerClose) X(SDL_, GameControllerGetAttached) \
     X(SDL_, GameControllerGetAxis) X(SDL_, GameControllerGetButton) X(SDL_, GameControllerOpen) \
+    X(SDL_, GL_GetCurrentContext) X(SDL_, GL_GetProcAddress) \
     X(SDL_, GetCurrentDisplayMode) X(SDL_, GetCurrentVideoDriver) X(SDL_, GetDisplayUsableBounds) \
     X(SDL_, GetError) X(SDL_, GetRelativeMouseMode) X(SDL_, GetRendererOutputSize) \
     X(SDL_, GetTicks) X(SDL_, GetWindowDisplayIndex) X(SDL_, GetWindowFlags) \

@@ -47,8 +47,6 @@ void start_desktop(Desktop *desktop)
     shell_until("test $(wc -l <server.out) = 1");
     setenv("DISPLAY", shell("printf :%%s $(cat server.out)").out, true);
     setenv("SDL_VIDEODRIVER", "x11", true);
-    setenv("SDL_RENDER_DRIVER", "software", true);
-    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);
     desktop->manager =
         shell_start("manager", "env HOME=\"$PWD\" openbox --sm-disable --startup 'touch ready'");
     shell_until("test -e ready");

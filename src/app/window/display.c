@@ -31,6 +31,31 @@ static int scale_of(const PlayOptions *options)
     return MIN(MAX(fits, 2), 4);
 }
 
+/* Of the renderer that was made last. These are the names of Mesa's drivers that use the CPU. */
+static bool opengl_is_emulated(void)
+{
+    enum { GL_RENDERER = 0x1F01 };
+    const char *(*get_string)(unsigned) =
+        sdl.GL_GetCurrentContext() ? sdl.GL_GetProcAddress("glGetString") : NULL;
+    const char *name = get_string ? get_string(GL_RENDERER) : NULL;
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
+/*
+ * No vsync: waiting for it would take the guest's time. Without a graphics card, SDL's own renderer
+ * shows a frame in a quarter to a twentieth of OpenGL's time, but only X11 lets it do without.
+ */
+static SDL_Renderer *create_renderer(SDL_Window *window)
+{
+    SDL_Renderer *renderer = sdl.CreateRenderer(window, -1, SDL_RENDERER_TARGETTEXTURE);
+    if (!renderer || strcmp(sdl.GetCurrentVideoDriver(), "x11") != 0 ||
+        getenv(SDL_HINT_RENDER_DRIVER) || !opengl_is_emulated())
+        return renderer;
+    sdl.DestroyRenderer(renderer);
+    sdl.SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    return sdl.CreateRenderer(window, -1, SDL_RENDERER_SOFTWARE | SDL_RENDERER_TARGETTEXTURE);
+}
+
 Display *display_open(const PlayOptions *options, Error *error)
 {
     Display *display = alloc_zeroed(sizeof *display);
@@ -42,9 +67,8 @@ Display *display_open(const PlayOptions *options, Error *error)
                          scale * BASE_WIDTH, scale * BASE_HEIGHT,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
                              (options->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
-    /* No vsync: waiting for it would take the guest's time. */
     if (display->window)
-        display->renderer = sdl.CreateRenderer(display->window, -1, SDL_RENDERER_TARGETTEXTURE);
+        display->renderer = create_renderer(display->window);
     if (!display->renderer) {
         error_set(error, "cannot open a window: %s", sdl.GetError());
         display_close(display);

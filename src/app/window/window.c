@@ -12,7 +12,7 @@
 /* In case an installer has changed the start-up files, and the launcher never runs. */
 #define LONGEST_DOS_START_CLK (4 * CLOCK_HZ)
 
-/* Without a graphics card drawing is slow, and frames are then dropped to leave the guest time. */
+/* Where drawing is slow, frames are dropped to leave the guest time. */
 enum { FRAME_TIME_SHARE = 5, AHEAD_SLEEP_MS = 1 };
 
 /* A picture that stands still cannot judder, so the guest may run in fewer and cheaper slices. */
