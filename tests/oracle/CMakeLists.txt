@@ -1,4 +1,8 @@
-z486xl_test(oracle_host generator.c host.c LABEL system)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    z486xl_test(oracle_host generator.c host.c LABEL system)
+else()
+    z486xl_test(oracle_host generator.c no_host.c LABEL system)
+endif()
 z486xl_test(oracle_80286 generator.c moo.c LABEL system)
 z486xl_test(oracle_test386 LABEL system)
 

@@ -1,9 +1,5 @@
 #include "oracle/host.h"
 
-#include "support/test.h"
-
-#if defined(__x86_64__) && defined(__linux__)
-
 #include <asm/ldt.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -12,6 +8,7 @@
 #include <unistd.h>
 
 #include "cpu/interrupt.h"
+#include "support/test.h"
 
 enum { CODE16, CODE32, STACK16, STACK32, DATA_DS, DATA_ES, DATA_GS };
 
@@ -121,23 +118,3 @@ int host_step(Context *context, const uint8_t *bytes, unsigned length, bool bran
     memset(code, OPCODE_HLT, length);
     return (branch ? host.vector == VECTOR_DEBUG : context->eip == next) ? NO_FAULT : host.vector;
 }
-
-#else
-
-uint8_t *host_open(void)
-{
-    skip_because("the host is not x86-64 Linux");
-    return NULL;
-}
-
-void host_close(void)
-{
-}
-
-int host_step(UNUSED Context *context, UNUSED const uint8_t *bytes, UNUSED unsigned length,
-              UNUSED bool branch)
-{
-    return NO_FAULT;
-}
-
-#endif
