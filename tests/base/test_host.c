@@ -48,6 +48,25 @@ static void names_are_unicode_and_bytes_stay_as_they_are(UNUSED void **state)
     assert_false(file_exists(scratch_path(ACCENTED).text));
 }
 
+static void a_name_that_the_host_allows_makes_a_file(UNUSED void **state)
+{
+    static const char *const names[] = {"aux", "NUL", "lpt1", "a:b", "why?", "Icon\r", "auxiliary"};
+    assert_true(host_allows_path("a b/" ACCENTED ".txt"));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Path folder = scratch_path("names");
+        char *path = path_join(folder.text, names[i]);
+        assert_true(folder_make(folder.text, &error));
+        if (host_allows_path(names[i])) {
+            assert_true(file_replace(path, "data", 4, &error));
+            char **listed = folder_list(folder.text);
+            assert_string_equal(listed[0], names[i]);
+            name_list_free(listed);
+        }
+        folder_remove(folder.text);
+        free(path);
+    }
+}
+
 static void a_writer_locks_out_all_others_and_readers_share(UNUSED void **state)
 {
     Path path = scratch_path("locked");
@@ -131,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_unicode_and_bytes_stay_as_they_are),
+        cmocka_unit_test(a_name_that_the_host_allows_makes_a_file),
         cmocka_unit_test(a_writer_locks_out_all_others_and_readers_share),
         cmocka_unit_test(a_draft_replaces_a_file_that_is_open),
         cmocka_unit_test(a_file_reaches_past_4_gib),

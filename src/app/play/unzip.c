@@ -110,6 +110,8 @@ static bool take_entry(Unzip *job, struct archive_entry *entry, Error *error)
     bool ok = true;
     if (job->dry_run)
         ok = check_entry(job, entry, name, error);
+    else if (!host_allows_path(name))
+        ok = true; /* DOS could not hold it either */
     else if (libarchive.entry_filetype(entry) == AE_IFDIR || !*path_name(name))
         ok = folder_make(target, error);
     else if (libarchive.entry_filetype(entry) == AE_IFREG)

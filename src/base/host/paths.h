@@ -24,6 +24,8 @@ bool file_status_same(const FileStatus *one, const FileStatus *other);
 extern const char host_separators[];
 /* The length of the "/", "C:\" or the like that a path begins with; 0 if it is relative. */
 size_t host_root_length(const char *path);
+/* Whether a file can have this relative path. Windows keeps some characters, and names like AUX. */
+bool host_allows_path(const char *path);
 
 /* A name beside `path` that no other process uses, for a file or folder in the making. free() it.
  */

@@ -19,6 +19,11 @@ size_t host_root_length(const char *path)
     return *path == '/';
 }
 
+bool host_allows_path(UNUSED const char *path)
+{
+    return true;
+}
+
 bool posix_status(int folder, const char *path, int flags, FileStatus *status)
 {
     struct stat found;

@@ -61,13 +61,40 @@ static bool move(const char *from, const char *to)
     return windows_check(MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH));
 }
 
-/* An open file cannot be replaced, but it can be moved aside. A failure puts it back. */
+/* Replaces an open file in one step. Only NTFS can. */
+static bool move_as_posix(const char *from, const char *to)
+{
+    enum { RENAME_WITH_FLAGS = 22, REPLACE_IF_EXISTS = 1, POSIX_SEMANTICS = 2, PATH_UNITS = 4096 };
+    struct {
+        DWORD flags;
+        HANDLE folder;
+        DWORD name_bytes;
+        WCHAR name[PATH_UNITS];
+    } request = {.flags = REPLACE_IF_EXISTS | POSIX_SEMANTICS}; /* FILE_RENAME_INFO */
+    char full[PATH_UNITS];
+    DWORD length = GetFullPathNameA(to, sizeof full, full, NULL);
+    if (!length || length >= sizeof full)
+        return false;
+    request.name_bytes =
+        sizeof(WCHAR) * MultiByteToWideChar(CP_ACP, 0, full, (int)length, request.name, PATH_UNITS);
+    HANDLE file = windows_open(from, DELETE, WINDOWS_SHARE_ALL, 0);
+    if (!file)
+        return false;
+    bool ok = SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)RENAME_WITH_FLAGS,
+                                         &request, sizeof request);
+    CloseHandle(file);
+    return ok;
+}
+
+/* Elsewhere an open file can only be moved aside. A failure puts it back. */
 static bool move_over_open_file(const char *from, const char *to)
 {
+    if (move_as_posix(from, to))
+        return true;
     char *aside = alloc_printf("%s.%lu-%llu.old", to, GetCurrentProcessId(), GetTickCount64());
     bool moved = move(to, aside), ok = moved && move(from, to);
     if (ok)
-        DeleteFileA(aside);
+        remove(aside);
     else if (moved)
         MoveFileA(aside, to);
     free(aside);

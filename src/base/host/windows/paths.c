@@ -19,6 +19,27 @@ size_t host_root_length(const char *path)
     return drive + (path[drive] == '/' || path[drive] == '\\');
 }
 
+/* The full path of a device is like \\.\AUX. */
+static bool is_device(const char *name)
+{
+    char full[MAX_PATH] = "";
+    GetFullPathNameA(name, sizeof full, full, NULL);
+    return strncmp(full, "\\\\.\\", 4) == 0;
+}
+
+bool host_allows_path(const char *path)
+{
+    for (const char *c = path; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\"*:<>?|", *c))
+            return false;
+    char *names = alloc_string(path);
+    bool allowed = true;
+    for (char *rest = names; allowed && rest;)
+        allowed = !is_device(strsep(&rest, host_separators));
+    free(names);
+    return allowed;
+}
+
 static HostFileKind kind_of(HANDLE file, DWORD attributes)
 {
     /* Files in the cloud are reparse points too, but are no links. */
