@@ -13,4 +13,6 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
 endforeach()
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/lib/pkgconfig)
-link_directories(${libraries}/lib) # Zydis asks for Zycore by name alone
+# No DLL is to need libgcc's. Zydis asks for Zycore by name alone.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-static-libgcc -L\"${libraries}/lib\"")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT ${CMAKE_EXE_LINKER_FLAGS_INIT})
