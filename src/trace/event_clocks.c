@@ -107,7 +107,7 @@ bool event_log_write(EventSource *source, const char *path, Error *error)
 /* Numbers may be spelled with or without 0x and leading zeros, in either letter case. */
 static const char *significant(const char *value)
 {
-    if (strncasecmp(value, "0x", 2) == 0)
+    if (value[0] == '0' && tolower((unsigned char)value[1]) == 'x')
         value += 2;
     while (value[0] == '0' && value[1])
         value++;
@@ -138,6 +138,11 @@ bool event_log_digest(EventSource *source, uint32_t *digest, Error *error)
     return true;
 }
 
+static bool values_equal(const char *a, const char *b)
+{
+    return (!*a && !*b) || strcmp(a, b) == 0 || strcasecmp(significant(a), significant(b)) == 0;
+}
+
 static bool groups_equal(const ClockEvents *a, const ClockEvents *b)
 {
     if (a->clock != b->clock || a->count != b->count)
@@ -147,7 +152,7 @@ static bool groups_equal(const ClockEvents *a, const ClockEvents *b)
         if (x->kind != y->kind)
             return false;
         for (size_t v = 0; v < LOG_VALUES; v++)
-            if (strcasecmp(significant(x->values[v]), significant(y->values[v])) != 0)
+            if (!values_equal(x->values[v], y->values[v]))
                 return false;
     }
     return true;

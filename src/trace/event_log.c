@@ -18,10 +18,11 @@ static const char *kind_name(LogKind kind)
 
 static LogKind find_kind(const char *name)
 {
-    LogKind kind = 0;
-    while (kind < LOG_KIND_COUNT && strcasecmp(kind_name(kind), name) != 0)
-        kind++;
-    return kind;
+    int first = tolower((unsigned char)*name);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++)
+        if (*kind_name(kind) == first && strcasecmp(kind_name(kind), name) == 0)
+            return kind;
+    return LOG_KIND_COUNT;
 }
 
 bool log_kinds_parse(const char *text, LogKinds *kinds, Error *error)
@@ -85,8 +86,44 @@ static bool parse_cells(const char *const *cells, size_t count, LoggedEvent *eve
     return true;
 }
 
-LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error)
+/* Copies a cell that needs no cleaning. Returns its end, or NULL if it does need some. */
+static const char *take_plain_cell(const char *at, char cell[LOG_VALUE_BYTES])
 {
+    size_t length = 0;
+    for (; at[length] > '"' && length < LOG_VALUE_BYTES - 1; length++)
+        cell[length] = at[length];
+    cell[length] = 0;
+    return at[length] == '\t' || at[length] == '\n' ? at + length : NULL;
+}
+
+/* A log has millions of lines, and nearly all are spelled as we write them. */
+static bool parse_plain_line(const char *at, LoggedEvent *event)
+{
+    enum { MOST_DIGITS = 18 };
+    Clock clock = 0;
+    const char *line = at;
+    while (isdigit((unsigned char)*at) && at - line < MOST_DIGITS)
+        clock = 10 * clock + (Clock)(*at++ - '0');
+    char name[LOG_VALUE_BYTES];
+    if (at == line || *at != '\t' || !(at = take_plain_cell(at + 1, name)))
+        return false;
+    event->clock = clock;
+    event->kind = find_kind(name);
+    for (size_t i = 0; i < LOG_VALUES; i++) {
+        event->values[i][0] = 0;
+        if (*at == '\t' && !(at = take_plain_cell(at + 1, event->values[i])))
+            return false;
+    }
+    return *at == '\n' && event->kind < LOG_KIND_COUNT;
+}
+
+typedef enum { LINE_EVENT, LINE_SKIPPED, LINE_BAD } LineKind;
+
+/* It cuts the line up. */
+static LineKind parse_line(char *line, LoggedEvent *event, Error *error)
+{
+    if (parse_plain_line(line, event))
+        return LINE_EVENT;
     const char *cells[2 + LOG_VALUES];
     size_t count = table_split_cells(line + byte_order_mark_bytes(line), cells, COUNT_OF(cells));
     if (count == 0 || strcasecmp(cells[0], "clock") == 0)
@@ -130,7 +167,7 @@ static bool read_ahead(FileSource *file, Error *error)
         if (!check_line(file, line, skipped, error))
             return blame_line(file, error);
         bool is_banner = !file->began && !isdigit((unsigned char)line[strspn(line, " \"")]);
-        LineKind kind = logged_event_parse(line, event, error);
+        LineKind kind = parse_line(line, event, error);
         if (kind == LINE_SKIPPED || (kind == LINE_BAD && is_banner))
             continue;
         file->began = true;

@@ -37,10 +37,6 @@ typedef struct LogLine {
 LogLine logged_event_text(const LoggedEvent *event, char separator);
 char *logged_event_put(char *to, const LoggedEvent *event, char separator);
 
-/* From one line of a log, which it cuts up. `event` is left alone if the line holds none. */
-typedef enum { LINE_EVENT, LINE_SKIPPED, LINE_BAD } LineKind;
-LineKind logged_event_parse(char *line, LoggedEvent *event, Error *error);
-
 /* Gives events in the order of their clocks, and within a clock in any order. */
 typedef struct EventSource EventSource;
 struct EventSource {
