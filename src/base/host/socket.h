@@ -18,9 +18,8 @@ bool host_socket_peer_is_user(HostSocket socket);
 /* Whether a read or an accept would return at once. Waits that long for it. */
 bool host_socket_ready(HostSocket socket, unsigned wait_ms);
 
-/* The next byte, or EOF once the other end has gone. A peek leaves the byte there. */
-int host_socket_byte(HostSocket socket);
-int host_socket_peek(HostSocket socket);
+/* Waits for at least a byte. Returns how many, or 0 once the other end has gone. */
+size_t host_socket_receive(HostSocket socket, void *data, size_t room);
 
 /* A failure shows at the next read. */
 void host_socket_send(HostSocket socket, const void *data, size_t size);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
+
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 
 static uint8_t checksum_of(const char *data, size_t length)
@@ -60,7 +62,7 @@ void gdb_hex_encode(char *to, const void *from, size_t size)
 {
     *to = 0;
     for (size_t i = 0; i < size; i++)
-        snprintf(to + 2 * i, 3, "%02x", ((const uint8_t *)from)[i]);
+        put_hex(to + 2 * i, ((const uint8_t *)from)[i], 2);
 }
 
 bool gdb_hex_decode(void *to, const char *from, size_t size)

@@ -3,7 +3,8 @@
 
 #include "base/bits.h"
 
-enum { GDB_PACKET_BYTES = 4096, GDB_INTERRUPT = 3 };
+/* Each packet that writes memory begins a new history, so they are large. */
+enum { GDB_PACKET_BYTES = 0x8000, GDB_INTERRUPT = 3 };
 
 /* Zeroed, it stands between packets. */
 typedef struct GdbReader {

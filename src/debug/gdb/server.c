@@ -10,7 +10,25 @@ typedef struct GdbConnection {
     HostSocket socket;
     Session *session;
     SessionHost host;
+    size_t taken, count;
+    uint8_t received[4096];
 } GdbConnection;
+
+static bool is_ready(const GdbConnection *connection, unsigned wait_ms)
+{
+    return connection->taken < connection->count || host_socket_ready(connection->socket, wait_ms);
+}
+
+/* The next byte, or EOF once GDB has gone. The caller counts it as taken, or leaves it there. */
+static int peek(GdbConnection *connection)
+{
+    if (connection->taken == connection->count) {
+        connection->count = host_socket_receive(connection->socket, connection->received,
+                                                sizeof connection->received);
+        connection->taken = 0;
+    }
+    return connection->count ? connection->received[connection->taken] : EOF;
+}
 
 static void send_bytes(void *user, const char *bytes, size_t count)
 {
@@ -20,12 +38,12 @@ static void send_bytes(void *user, const char *bytes, size_t count)
 /* While it waits for an answer, GDB sends nothing but acknowledgements and Ctrl+C. */
 static void poll_interrupt(GdbConnection *connection)
 {
-    while (host_socket_ready(connection->socket, 0)) {
-        int byte = host_socket_peek(connection->socket);
+    while (is_ready(connection, 0)) {
+        int byte = peek(connection);
         connection->session->interrupted |= byte == EOF || byte == GDB_INTERRUPT;
         if (byte != '+')
             return;
-        host_socket_byte(connection->socket);
+        connection->taken++;
     }
 }
 
@@ -44,9 +62,10 @@ static void listen_to_both(void *context)
         connection->host.listen(connection->host.context);
 }
 
-static bool await(Session *session, HostSocket socket)
+static bool await(const GdbConnection *connection)
 {
-    while (!session->closing && !host_socket_ready(socket, SESSION_IDLE_MS)) {
+    Session *session = connection->session;
+    while (!session->closing && !is_ready(connection, SESSION_IDLE_MS)) {
         session_idle(session);
         session->interrupted = false;
     }
@@ -59,8 +78,8 @@ static void serve_connection(GdbConnection *connection)
     Session *session = connection->session;
     GdbStub *stub = gdb_stub_create(session, (GdbLink){connection, send_bytes, debugger_run_line});
     int byte;
-    for (bool going = true; going && await(session, connection->socket) &&
-                            (byte = host_socket_byte(connection->socket)) != EOF;) {
+    for (bool going = true; going && await(connection) && (byte = peek(connection)) != EOF;) {
+        connection->taken++;
         session->host = (SessionHost){connection, grant, NULL, listen_to_both};
         going = gdb_stub_feed(stub, (uint8_t)byte);
         session->host = connection->host;
@@ -79,10 +98,9 @@ static bool is_the_users(const GdbConnection *connection)
 }
 
 /* A web page can make a browser post packets to a port here, but not without a method first. */
-static bool speaks_as_gdb(const GdbConnection *connection)
+static bool speaks_as_gdb(GdbConnection *connection)
 {
-    int first =
-        await(connection->session, connection->socket) ? host_socket_peek(connection->socket) : EOF;
+    int first = await(connection) ? peek(connection) : EOF;
     return first == '+' || first == '$' || first == GDB_INTERRUPT;
 }
 
@@ -93,8 +111,9 @@ bool gdb_serve(uint16_t port, Session *session, Error *error)
         return false;
     log_line(session_log(session), "waiting for GDB: target remote 127.0.0.1:%u",
              host_socket_port(listener));
-    for (bool served = false; !served && await(session, listener);) {
-        GdbConnection connection = {host_socket_accept(listener), session, session->host};
+    const GdbConnection waiting = {listener, .session = session};
+    for (bool served = false; !served && await(&waiting);) {
+        GdbConnection connection = {host_socket_accept(listener), session, .host = session->host};
         if (connection.socket == HOST_NO_SOCKET)
             continue;
         served = is_the_users(&connection) && speaks_as_gdb(&connection);

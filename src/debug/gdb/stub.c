@@ -363,7 +363,7 @@ static const struct {
 } packets[] = {
     {"?", .answer = TRAPPED},
     {"qSupported",
-     .answer = "PacketSize=1000;qXfer:features:read+;swbreak+;ReverseStep+;ReverseContinue+"},
+     .answer = "PacketSize=8000;qXfer:features:read+;swbreak+;ReverseStep+;ReverseContinue+"},
     {"qAttached", .answer = "1"},
     {"H", .answer = "OK"},
     {"qXfer:features:read:target.xml:", .run = describe_target},
@@ -385,7 +385,7 @@ static const struct {
     {"", .answer = UNSUPPORTED},
 };
 
-_Static_assert(GDB_PACKET_BYTES == 0x1000, "qSupported says so");
+_Static_assert(GDB_PACKET_BYTES == 0x8000, "qSupported says so");
 
 static void handle_packet(GdbStub *stub, const char *data)
 {

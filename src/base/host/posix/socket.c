@@ -59,20 +59,10 @@ bool host_socket_ready(HostSocket socket, unsigned wait_ms)
     return poll(&(struct pollfd){.fd = (int)socket, .events = POLLIN}, 1, (int)wait_ms) > 0;
 }
 
-static int receive_byte(HostSocket socket, int flags)
+size_t host_socket_receive(HostSocket socket, void *data, size_t room)
 {
-    uint8_t byte;
-    return recv((int)socket, &byte, 1, flags) == 1 ? byte : EOF;
-}
-
-int host_socket_byte(HostSocket socket)
-{
-    return receive_byte(socket, 0);
-}
-
-int host_socket_peek(HostSocket socket)
-{
-    return receive_byte(socket, MSG_PEEK);
+    ssize_t got = recv((int)socket, data, room, 0);
+    return got > 0 ? (size_t)got : 0;
 }
 
 void host_socket_send(HostSocket socket, const void *data, size_t size)
