@@ -54,6 +54,12 @@ typedef enum {
 Z486xlTraceStep z486xl_trace_next(Z486xlTrace *trace, Z486xlVoodooAccess *access,
                                   Z486xlError *error);
 
+/*
+ * Plays a whole trace on a Voodoo, from its state.bin if it has one, until the card is idle. If the
+ * trace turns out damaged, the accesses before that place have been made.
+ */
+bool z486xl_trace_play(const char *path, Z486xlVoodoo *voodoo, Z486xlError *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -109,3 +109,27 @@ Z486xlTraceStep z486xl_trace_next(Z486xlTrace *trace, Z486xlVoodooAccess *access
     *access = (Z486xlVoodooAccess){!next->is_read, next->lanes, next->offset, next->data};
     return trace_access_needs_idle(next) ? Z486XL_TRACE_ACCESS_WHEN_IDLE : Z486XL_TRACE_ACCESS;
 }
+
+static bool play_accesses(Z486xlTrace *trace, Z486xlVoodoo *voodoo, Error *error)
+{
+    Z486xlVoodooAccess access;
+    Z486xlTraceStep step;
+    while ((step = z486xl_trace_next(trace, &access, error)) > Z486XL_TRACE_END) {
+        if (step == Z486XL_TRACE_ACCESS_WHEN_IDLE)
+            z486xl_voodoo_run_until_idle(voodoo);
+        z486xl_voodoo_access(voodoo, &access);
+    }
+    return step == Z486XL_TRACE_END;
+}
+
+bool z486xl_trace_play(const char *path, Z486xlVoodoo *voodoo, Z486xlError *error)
+{
+    Z486xlTrace *trace = z486xl_trace_open(path, error);
+    bool ok = trace &&
+              (!trace->state_path || z486xl_voodoo_load_state(voodoo, trace->state_path, error)) &&
+              play_accesses(trace, voodoo, error);
+    if (ok)
+        z486xl_voodoo_run_until_idle(voodoo);
+    z486xl_trace_close(trace);
+    return ok;
+}

@@ -129,7 +129,6 @@ static uint32_t complete(Z486xlVoodoo *voodoo, const Z486xlVoodooAccess *access)
     voodoo->now = 1 + (access->write ? sst_write(voodoo->sst, now, CLOCK_NEVER, offset,
                                                  access->data, access->lanes)
                                      : sst_read(voodoo->sst, now, CLOCK_NEVER, offset, &answer));
-    sst_run(voodoo->sst, voodoo->now);
     return answer;
 }
 

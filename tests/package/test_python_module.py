@@ -84,6 +84,7 @@ class VoodooTest(unittest.TestCase):
             cut.flush()
             with self.assertRaisesRegex(z486xl.Error, "truncated"):
                 list(z486xl.Trace(cut.name))
+            self.assertRaisesRegex(z486xl.Error, "truncated", z486xl.Voodoo().play, cut.name)
         voodoo = z486xl.Voodoo()
         voodoo.close()
         self.assertRaisesRegex(Exception, "closed", voodoo.reset)

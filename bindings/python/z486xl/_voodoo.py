@@ -21,7 +21,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ._base import Config, CounterFn, Handle, Option, Path, fallible, function, in_range
-from ._trace import Access, CAccess, Trace
+from ._trace import Access, CAccess
 
 
 class Memory(IntEnum):
@@ -80,6 +80,7 @@ _tick = function("voodoo_tick", _CReply, c_void_p, POINTER(CAccess))
 _access = function("voodoo_access", c_uint32, c_void_p, POINTER(CAccess))
 _run = function("voodoo_run", None, c_void_p, c_uint64)
 _run_until_idle = function("voodoo_run_until_idle", None, c_void_p)
+_play = fallible("trace_play", c_bool, c_char_p, c_void_p)
 _read_memory = fallible("voodoo_read_memory", c_bool, *_MEMORY_ARGUMENTS)
 _write_memory = fallible("voodoo_write_memory", c_bool, *_MEMORY_ARGUMENTS)
 _observe = function("voodoo_observe", None, c_void_p, _EventFn, c_void_p)
@@ -145,12 +146,10 @@ class Voodoo(Handle):
 
     def play(self, path: Path) -> None:
         """Plays a whole trace, from its state.bin if it has one, until the card is idle."""
-        with Trace(path) as trace:
-            if trace.state_path:
-                self.load_state(trace.state_path)
-            for access in trace:
-                self.access(access)
-        self.run_until_idle()
+        try:
+            _play(os.fsencode(path), self)
+        finally:
+            self._raise_failure()
 
     def observe(self, observer: Callable[[Event], object] | None) -> None:
         """Calls the observer with each event. It must not use this Voodoo."""
