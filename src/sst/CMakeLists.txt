@@ -20,7 +20,7 @@ target_sources(libz486xl PRIVATE ${clocked_sources}
     inspect/explain.c inspect/explain_memory.c inspect/explain_misses.c
     inspect/history.c inspect/history_properties.c inspect/register_fields.c
     inspect/names.c inspect/pictures.c inspect/start_up.c inspect/triangles.c inspect/views.c
-    inspect/watch.c)
+    inspect/slots.c inspect/watch.c)
 target_link_libraries(libz486xl PRIVATE Threads::Threads)
 
 # Compiled for the baseline and, on x86-64, once more for AVX2: see pixel/vector_passes.h.

@@ -64,13 +64,22 @@ typedef struct SstOccupancy {
 
 SstOccupancy sst_occupancy(const Sst *sst, SstStage stage);
 
-typedef struct SstRobEntry {
-    Phrase pixel, state;
-    bool is_done, has_missed;
-} SstRobEntry;
+typedef enum {
+    SST_SLOT_EMPTY,
+    SST_SLOT_WORKING,
+    SST_SLOT_MISSED, /* it waits for the DDR */
+    SST_SLOT_READY,
+} SstSlotState;
 
-/* The oldest is at place 0. False past the newest. */
-bool sst_rob_entry(const Sst *sst, unsigned place, SstRobEntry *entry);
+/* `view` is the one that `show` prints the group in. */
+typedef struct SstSlotVisitor {
+    void *user;
+    void (*group)(void *user, const char *view, const char *name);
+    void (*slot)(void *user, SstSlotState state, const char *text);
+} SstSlotVisitor;
+
+/* Every slot of the ROB, the replay queue, the fills, the caches and the write combiners. */
+void sst_list_slots(const Sst *sst, const SstSlotVisitor *to);
 
 const char *sst_ddr_port_name(DdrPortName port);
 

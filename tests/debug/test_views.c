@@ -106,13 +106,13 @@ static unsigned count_pixels(const char *name, uint16_t color)
 
 static void pictures_show_a_buffer_as_far_as_it_is_drawn(UNUSED void **state)
 {
-    enum { WHITE = 0xFFFF, GREEN = 0x07E0, SCREEN = 64 * 64 };
+    enum { WHITE = 0xFFFF, PURE_GREEN = 0x07E0, SCREEN = 64 * 64 };
     Rig *rig = rig_on_guest("painting", "");
     say(rig, "step 60 pixels\npicture drawn \"%s\"", scratch_path("half.png").text);
     say(rig, "step triangle\npicture back \"%s\"", scratch_path("back.png").text);
     say(rig, "picture front \"%s\"", scratch_path("front.png").text);
-    assert_in_range(count_pixels("half.png", GREEN), 40, 60);
-    assert_int_equal(count_pixels("back.png", GREEN), 136);
+    assert_in_range(count_pixels("half.png", PURE_GREEN), 40, 60);
+    assert_int_equal(count_pixels("back.png", PURE_GREEN), 136);
     assert_int_equal(count_pixels("back.png", WHITE), SCREEN - 136);
     assert_int_equal(count_pixels("front.png", 0), SCREEN);
     rig_close(rig);

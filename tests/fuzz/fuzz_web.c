@@ -23,9 +23,10 @@ static void prepare(Seeds *seeds)
                   CALL("backtrace", "{}") CALL("memory", "{\"address\":\"ds:si\"}")
                   CALL("why", "{\"stage\":\"cpu\"}") CALL("sender", "{\"access\":0}"));
     seed_add_text(seeds, ON_TRACE,
-                  CALL("timeline", "{\"from\":90,\"bucket\":4,\"buckets\":50}")
+                  CALL("timeline", "{\"from\":90,\"bucket\":4,\"buckets\":50,\"cpuStages\":true}")
                   CALL("commands", "{\"from\":0,\"clocks\":900}") CALL("pipeline", "{}")
-                  CALL("heat", "{\"from\":10,\"clocks\":900}") CALL("show", "{\"view\":\"rob\"}"));
+                  CALL("heat", "{\"from\":10,\"clocks\":900}") CALL("show", "{\"view\":\"rob\"}")
+                  CALL("slots", "{}"));
     seed_add_text(seeds, ON_TRACE | FAST,
                   "GET /k localhost - \n" CALL("picture", "{\"which\":\"depth\"}")
                   CALL("pixel", "{\"x\":5,\"y\":5,\"which\":\"front\"}") CALL("stop", "{}")

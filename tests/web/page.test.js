@@ -64,6 +64,19 @@ test("the tutorial's story ends as it does at the prompt", async (t) => {
   assert.equal(await page.getAttribute("#box-walker", "data-link"), "1");
   assert.equal(await page.getAttribute("#box-join", "data-link"), "2");
 
+  const used = (box) => page.locator(`${box} .slots i:not(.slot-empty)`).count();
+  const [replays, fills] = [await used("#box-replay"), await used("#box-texture_cache")];
+  assert.ok(replays > 0);
+  assertHolds(printed, `${replays} to replay, ${fills} of 8 fills`);
+  await user.click("#box-texture_cache");
+  const line = await page.locator("#inspector .slot-missed").first().getAttribute("title");
+  assertHolds(unwrap(await user.say("show fills")), line.replace(":", ""));
+
+  await user.click("#cpu-lanes");
+  const lanes = await page.locator("#lanes").boundingBox();
+  await page.hover("#lanes", { position: { x: lanes.width / 2, y: lanes.height - 3 } });
+  assert.equal(await page.textContent("#tip b"), "x87");
+
   await user.press("3");
   assertHolds(
     printed,

@@ -67,6 +67,8 @@ static void note_stamped_uses(CpuMissSearch *search)
 {
     const CpuCache *cache = &search->caches[search->name];
     size_t count = 0;
+    if (*cache->latest_stamp == search->stamp)
+        return;
     for (uint32_t slot = 0; slot < cache->slots; slot++)
         if (UNLIKELY(cache->stamps[slot] > search->stamp))
             search->uses[count++] =

@@ -18,7 +18,7 @@ typedef struct ApiCall {
 typedef json_t *ApiFunction(ApiCall *call);
 
 ApiFunction api_run, api_stop, api_progress, api_state, api_complete, api_show;
-ApiFunction api_pipeline, api_why;
+ApiFunction api_pipeline, api_slots, api_why;
 ApiFunction api_timeline;
 ApiFunction api_picture, api_commands, api_heat;
 ApiFunction api_pixel, api_sender;

@@ -1,4 +1,4 @@
-/* What `show pipeline`, `show rob` and `why` print, as data. */
+/* What `show pipeline`, the views of queues and caches, and `why` print, as data. */
 #include "debug/views/cpu_stages.h"
 #include "debug/views/why.h"
 #include "debug/web/api.h"
@@ -31,17 +31,6 @@ static json_t *list_cpu_stages(Debugger *debugger)
     return list;
 }
 
-static json_t *list_rob(const Sst *sst)
-{
-    json_t *list = json_array();
-    SstRobEntry entry;
-    for (unsigned place = 0; sst_rob_entry(sst, place, &entry); place++)
-        json_array_append_new(list, json_pack("{ss ss sb sb}", "pixel", entry.pixel.text, "state",
-                                              entry.state.text, "done", entry.is_done, "missed",
-                                              entry.has_missed));
-    return list;
-}
-
 static json_t *list_ports(const Sst *sst)
 {
     json_t *list = json_array();
@@ -68,10 +57,31 @@ json_t *api_pipeline(ApiCall *call)
                                                  sst_cause_name(sst_stage_cause(sst, stage)),
                                                  sst_is_stall(sst_reason(sst, stage)), &holds));
     }
-    return json_pack(
-        "{so so so so}", "stages", stages, "cpuStages",
-        exact && call->target->machine ? list_cpu_stages(call->debugger) : json_array(), "rob",
-        exact ? list_rob(sst) : json_array(), "ports", exact ? list_ports(sst) : json_array());
+    return json_pack("{so so so}", "stages", stages, "cpuStages",
+                     exact && call->target->machine ? list_cpu_stages(call->debugger)
+                                                    : json_array(),
+                     "ports", exact ? list_ports(sst) : json_array());
+}
+
+static void add_group(void *groups, const char *view, const char *name)
+{
+    json_array_append_new(groups, json_pack("{ss ss s[]}", "view", view, "name", name, "slots"));
+}
+
+static void add_slot(void *groups, SstSlotState state, const char *text)
+{
+    static const char *const states[] = {"empty", "working", "missed", "ready"};
+    json_t *group = json_array_get(groups, json_array_size(groups) - 1);
+    json_array_append_new(json_object_get(group, "slots"), json_pack("[ss]", states[state], text));
+}
+
+json_t *api_slots(ApiCall *call)
+{
+    const Sst *sst = target_sst(call->target);
+    json_t *groups = json_array();
+    if (sst_timing(sst) == TIMING_EXACT)
+        sst_list_slots(sst, &(SstSlotVisitor){groups, add_group, add_slot});
+    return groups;
 }
 
 static void add_paragraph(void *list, const char *label, const char *text)

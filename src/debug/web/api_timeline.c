@@ -136,9 +136,9 @@ json_t *api_timeline(ApiCall *call)
     tile->bucket_clk = bucket_clk;
     tile->deadline_ns = host_thread_time_ns() + BUDGET_NS;
     tile->swaps = json_array(), tile->triangles = json_array(), tile->insns = json_array();
-    /* The page has room for the CPU's stages while the Voodoo is unused. They are slow to count. */
+    /* The CPU's stages are slow to count. */
     bool has_cpu_stages = call->target->machine && bucket_clk <= LABELLED_CLK &&
-                          !sst_progress(target_sst(tile->rerun.twin)).commands;
+                          json_is_true(json_object_get(call->arguments, "cpuStages"));
     if (tile->rerun.from < tile->rerun.until)
         rerun_spans(&tile->rerun,
                     (SpanListener){tile, .on_span = add_span,

@@ -53,6 +53,7 @@ static const Route routes[] = {
     {"api/complete", WEB_VIEW, api_complete},
     {"api/show", WEB_VIEW, api_show},
     {"api/pipeline", WEB_VIEW, api_pipeline},
+    {"api/slots", WEB_VIEW, api_slots},
     {"api/why", WEB_VIEW, api_why},
     {"api/timeline", WEB_VIEW, api_timeline},
     {"api/picture", WEB_VIEW, api_picture},

@@ -28,6 +28,13 @@ uint32_t inspect_missing_line(const Sst *sst, const RobSlot *slot);
 /* The renderer's read of an address, waiting or under way, or NULL. */
 const DdrRead *inspect_ddr_read(const Sst *sst, uint32_t address);
 
+typedef struct RobEntry {
+    Phrase pixel, state;
+    SstSlotState kind;
+} RobEntry;
+
+RobEntry inspect_rob_entry(const Sst *sst, unsigned slot);
+
 bool inspect_has_triangle(const Sst *sst);
 
 void describe_vertices(const Registers *registers, Properties *to);
@@ -36,6 +43,8 @@ double parameter_value(Parameter parameter, int64_t fixed);
 const char *name_comparison(unsigned comparison);
 
 Phrase name_pixel(const FbiPixel *pixel);
+/* NULL stands for a read that has not been sent. */
+Phrase name_read_state(const Sst *sst, const DdrRead *read);
 Phrase name_access(const SstAccess *access);
 /* What the FBI is doing, or did last. */
 Phrase name_work(const Sst *sst);

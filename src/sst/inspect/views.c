@@ -124,33 +124,10 @@ void sst_show_fifo(const Sst *sst, FILE *out)
         fprintf(out, "  and %u more\n", level - shown);
 }
 
-static SstRobEntry describe_slot(const Sst *sst, unsigned index)
-{
-    const Tmu *tmu = &sst->tmu;
-    const RobSlot *slot = &tmu->slots[index];
-    bool looked_up = (index - tmu->rob.out) % QUEUE_SLOTS < tmu->lookups - tmu->rob.out;
-    uint32_t line = inspect_missing_line(sst, slot);
-    Phrase state = slot->done <= sst->now      ? phrase("done")
-                   : slot->done != CLOCK_NEVER ? phrase("filtering")
-                   : !looked_up                ? phrase("before its look-up")
-                   : line == NO_LINE           ? phrase("waits for its replay")
-                                               : phrase("waits for line 0x%X", line * LINE_BYTES);
-    return (SstRobEntry){name_pixel(inspect_slot_pixel(sst, index)), state, slot->done <= sst->now,
-                         looked_up && slot->done == CLOCK_NEVER};
-}
-
-bool sst_rob_entry(const Sst *sst, unsigned place, SstRobEntry *entry)
-{
-    if (place >= queue_level(&sst->tmu.rob))
-        return false;
-    *entry = describe_slot(sst, (sst->tmu.rob.out + place) % QUEUE_SLOTS);
-    return true;
-}
-
 static void show_slot(const Sst *sst, unsigned index, FILE *out)
 {
     const RobSlot *slot = &sst->tmu.slots[index];
-    SstRobEntry entry = describe_slot(sst, index);
+    RobEntry entry = inspect_rob_entry(sst, index);
     fprintf(out, "  %-18s level %u  texel 0x%06X  %s\n", entry.pixel.text, slot->fetch.lod >> 8,
             slot->fetch.address[0], entry.state.text);
 }
@@ -172,14 +149,6 @@ void sst_show_replay(const Sst *sst, FILE *out)
         show_slot(sst, tmu->cache.replay[number % QUEUE_SLOTS].slot, out);
 }
 
-static Phrase read_state(const Sst *sst, const DdrRead *read)
-{
-    return !read                      ? phrase("waits for the memory port")
-           : read == &sst->ddr->burst ? phrase("arriving")
-           : read->due < sst->now     ? phrase("due, and waits for the data bus")
-                                      : phrase("due at clock %" PRIu64, read->due);
-}
-
 static void show_fills(const Sst *sst, const char *name, const FillSlots *fills, uint32_t base,
                        FILE *out)
 {
@@ -188,7 +157,7 @@ static void show_fills(const Sst *sst, const char *name, const FillSlots *fills,
         uint32_t address = fills->line[slot] * LINE_BYTES;
         if (bit(fills->used, slot))
             fprintf(out, "  slot %-2u line 0x%06X  %s\n", slot, address,
-                    read_state(sst, inspect_ddr_read(sst, base + address)).text);
+                    name_read_state(sst, inspect_ddr_read(sst, base + address)).text);
     }
 }
 
@@ -259,7 +228,7 @@ static void show_read(const Sst *sst, const DdrRead *read, FILE *out)
             : kind == TAG_AUX_FILL   ? "aux"
             : kind == TAG_COLOR_FILL ? "color"
                                      : "one beat",
-            read_state(sst, read).text);
+            name_read_state(sst, read).text);
 }
 
 const char *sst_ddr_port_name(DdrPortName port)

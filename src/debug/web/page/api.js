@@ -25,9 +25,10 @@
  * @typedef {{ label: string, text: string }} Paragraph
  * @typedef {{ name: string, state: string, stalled: boolean, level: number, room: number,
  *     holds: string }} Stage
- * @typedef {{ pixel: string, state: string, done: boolean, missed: boolean }} RobEntry
+ * @typedef {[state: "empty" | "working" | "missed" | "ready", text: string]} Slot
+ * @typedef {{ view: string, name: string, slots: Slot[] }} SlotGroup
  * @typedef {{ name: string, reads: number, writes: number, active: boolean }} Port
- * @typedef {{ stages: Stage[], cpuStages: Stage[], rob: RobEntry[], ports: Port[] }} Pipeline
+ * @typedef {{ stages: Stage[], cpuStages: Stage[], ports: Port[] }} Pipeline
  */
 
 /**
@@ -64,6 +65,7 @@
  * @property {State} state
  * @property {{ begun: string, words: string[] }} complete
  * @property {Pipeline} pipeline
+ * @property {SlotGroup[]} slots
  * @property {Paragraph[]} why
  * @property {Buckets} timeline
  * @property {ArrayBuffer} picture

@@ -3,6 +3,7 @@
 import { byId, element, find } from "./dom.js";
 import { openPanel } from "./layout.js";
 import { addPanel, ask, listeners, Priority, state } from "./session.js";
+import { slotGrid } from "./slots.js";
 
 const panel = byId("inspector");
 const menu = find("view", HTMLSelectElement);
@@ -17,10 +18,16 @@ export function inspect(names) {
 
 async function draw() {
   const parts = [];
+  const groups = await ask("slots");
   for (const view of views) {
     const { lines, error } = await ask("show", { view });
     parts.push(
       element("h3", "", `show ${view}`),
+      ...groups
+        .filter((group) => group.view === view)
+        .map((group) =>
+          element("div", "grid", element("span", "note", group.name), slotGrid(group)),
+        ),
       element("pre", error ? "words" : "", error || lines.join("\n")),
     );
   }

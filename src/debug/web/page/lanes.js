@@ -12,12 +12,13 @@ import {
 } from "./tiles.js";
 
 /** @import { Mark } from "./api.js" */
-/** @import { Tile } from "./tiles.js" */
+/** @import { Level, Tile } from "./tiles.js" */
 /** @typedef {{ from: number, span: number }} Range */
 
 export const GUTTER = 96;
 const AXIS = 17;
 const LONGEST_STAGED_BUCKET = 256; // the server counts the CPU's stages only up to this
+const HEIGHT_FOR_BOTH = 250;
 const CPU_STAGES = ["fetch", "d1", "d2", "execute", "data_port", "store_queue", "x87"];
 const STAGES = [
   "host",
@@ -33,6 +34,13 @@ const STAGES = [
   "memory",
 ];
 
+/**
+ * Whose stages have lanes, where the user has chosen. Otherwise those of the chip that is in use
+ * have them, or those of both if there is room.
+ * @type {{ cpu?: boolean, voodoo?: boolean }}
+ */
+export const chosen = {};
+
 /** Where things are on the canvas, in CSS pixels. */
 export class Geometry {
   /** @param {HTMLCanvasElement} canvas @param {Range} range */
@@ -45,10 +53,20 @@ export class Geometry {
     this.bucket = 1;
     while (this.bucket * this.scale < 0.7 && this.bucket < LONGEST_BUCKET)
       this.bucket *= LEVEL_FACTOR;
-    const cpuStages = this.bucket <= LONGEST_STAGED_BUCKET ? CPU_STAGES : [];
+    this.hasRoomForBoth = this.height >= HEIGHT_FOR_BOTH;
+    this.shows = {
+      cpu: state.hasCpu && (chosen.cpu ?? (!usesVoodoo() || this.hasRoomForBoth)),
+      voodoo: chosen.voodoo ?? usesVoodoo(),
+    };
+    /** @type {Level} */
+    this.level = {
+      bucket: this.bucket,
+      cpuStages: this.shows.cpu && this.bucket <= LONGEST_STAGED_BUCKET,
+    };
     this.rows = [
       ...(state.hasCpu ? ["instruction", "cpu"] : []),
-      ...(usesVoodoo() ? ["triangle", ...STAGES] : cpuStages),
+      ...(this.level.cpuStages ? CPU_STAGES : []),
+      ...(this.shows.voodoo ? ["triangle", ...STAGES] : []),
     ];
     this.rowHeight = (this.height - AXIS) / this.rows.length;
   }
@@ -193,7 +211,7 @@ class Painter {
  */
 export function paintLanes(canvas, at) {
   const painter = new Painter(canvas, at);
-  const tiles = knownTiles(at.bucket, at.from, at.until);
+  const tiles = knownTiles(at.level, at.from, at.until);
   const known = tiles.reduce(
     (sum, tile) =>
       sum +
@@ -214,7 +232,7 @@ export function paintLanes(canvas, at) {
 
   for (const tile of others
     .filter((bucket) => bucket >= 1)
-    .flatMap((bucket) => knownTiles(bucket, at.from, at.until)))
+    .flatMap((bucket) => knownTiles({ ...at.level, bucket }, at.from, at.until)))
     for (const name of Object.keys(tile.lanes)) painter.lane(tile, name, false);
   for (const tile of tiles)
     for (const name of Object.keys(tile.lanes)) painter.lane(tile, name, true);

@@ -7,9 +7,10 @@ import { openTab } from "./layout.js";
 import { loadPicture } from "./picture.js";
 import { meaningOf, tinted } from "./reasons.js";
 import { addPanel, ask, Priority, run, state } from "./session.js";
+import { slotGrid } from "./slots.js";
 import { explain } from "./why.js";
 
-/** @import { Port, RobEntry, Stage } from "./api.js" */
+/** @import { Port, SlotGroup, Stage } from "./api.js" */
 
 const diagram = byId("diagram");
 const preview = element("canvas", "");
@@ -79,18 +80,17 @@ function fillCpu(stages) {
   fill("caches", "plain", "", element("span", "parts", ...stages.filter(isMemory).map(part)));
 }
 
-/** @param {RobEntry[]} entries @param {number} room */
-function fillRob(entries, room) {
-  const slots = Array.from({ length: room }, (_, place) => {
-    const entry = entries[place];
-    if (!entry) return element("i", "");
-    const slot = element("i", {
-      className: entry.done || entry.missed ? "used" : "used early",
-      title: `${entry.pixel}: ${entry.state}`,
-    });
-    return tinted(slot, entry.missed ? "texture_miss" : "working");
-  });
-  fill("rob", "plain", "oldest first", element("span", "slots", ...slots));
+/** The caches' lines are too many for the diagram. @param {SlotGroup[]} groups */
+function fillSlots(groups) {
+  const combiners = element("span", "strip");
+  for (const group of groups) {
+    const { view, name } = group;
+    if (view === "rob" || view === "replay") fill(view, "plain", "oldest first", slotGrid(group));
+    if (view === "fills")
+      boxes.get(`${name}_cache`)?.append(element("span", "strip", slotGrid(group)));
+    if (view === "combiners") combiners.append(slotGrid(group));
+  }
+  boxes.get("retire")?.append(combiners);
 }
 
 /** @param {Port[]} ports */
@@ -107,13 +107,13 @@ function fillDdr(ports) {
 }
 
 async function drawStages() {
-  const { stages, cpuStages, rob, ports } = await ask("pipeline");
+  const [{ stages, cpuStages, ports }, groups] = [await ask("pipeline"), await ask("slots")];
   const shown = new Set(stages.map(({ name }) => name));
   stages.forEach(fillStage);
   if (state.exact) {
-    fillRob(rob, stages.find(({ name }) => name === "texture_cache")?.room ?? 0);
+    fillSlots(groups);
     fillDdr(ports);
-    shown.add("rob").add("ddr");
+    shown.add("rob").add("replay").add("ddr");
   }
   if (state.exact && state.hasCpu) {
     fillCpu(cpuStages);

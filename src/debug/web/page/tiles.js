@@ -5,7 +5,8 @@ import { HistoryCache } from "./cache.js";
 import { ask, state } from "./session.js";
 
 /** @import { Buckets } from "./api.js" */
-/** @typedef {Omit<Buckets, "ended"> & { from: number, bucket: number }} Tile */
+/** @typedef {{ bucket: number, cpuStages: boolean }} Level */
+/** @typedef {Omit<Buckets, "ended"> & Level & { from: number }} Tile */
 
 export const LEVEL_FACTOR = 4;
 export const LONGEST_BUCKET = 4 ** 9;
@@ -26,17 +27,27 @@ function tileStarts(bucket, from, until) {
   return starts;
 }
 
-/** @param {number} bucket @param {number} from @param {number} until */
-export function knownTiles(bucket, from, until) {
-  return tileStarts(bucket, from, until).flatMap((start) => cache.get(`${bucket} ${start}`) ?? []);
+/** @param {Level} level @param {number} start */
+const keyOf = ({ bucket, cpuStages }, start) => `${bucket} ${cpuStages} ${start}`;
+
+/** @param {Level} level @param {number} from @param {number} until */
+export function knownTiles(level, from, until) {
+  return tileStarts(level.bucket, from, until).flatMap(
+    (start) => cache.get(keyOf(level, start)) ?? [],
+  );
 }
 
 /** Asks for the buckets from the tile's last, which may be incomplete. @param {Tile} tile @param {number} until */
 async function extend(tile, until) {
-  const { bucket } = tile;
+  const { bucket, cpuStages } = tile;
   const kept = Math.floor((tile.reached - tile.from) / bucket);
   const from = tile.from + kept * bucket;
-  const more = await ask("timeline", { from, bucket, buckets: Math.ceil((until - from) / bucket) });
+  const more = await ask("timeline", {
+    from,
+    bucket,
+    cpuStages,
+    buckets: Math.ceil((until - from) / bucket),
+  });
   for (const [name, { reasons, cells }] of Object.entries(more.lanes)) {
     const before = tile.lanes[name]?.cells ?? new Array(kept * CELLS_PER_BUCKET).fill(0);
     tile.lanes[name] = { reasons, cells: before.slice(0, kept * CELLS_PER_BUCKET).concat(cells) };
@@ -46,21 +57,22 @@ async function extend(tile, until) {
   tile.insns = tile.insns.filter(([clock]) => clock < from).concat(more.insns);
   tile.reached = Math.max(tile.reached, more.reached);
   if (more.ended) cache.end = more.reached;
-  cache.set(`${bucket} ${tile.from}`, tile);
+  cache.set(keyOf(tile, tile.from), tile);
 }
 
 /**
  * Loads some of what an interval lacks, nearest to the present first. False if it lacks nothing.
- * @param {number} bucket @param {number} from @param {number} until
+ * @param {Level} level @param {number} from @param {number} until
  */
-export async function loadTile(bucket, from, until) {
+export async function loadTile(level, from, until) {
+  const { bucket } = level;
   const length = bucket * BUCKETS;
   /** @param {number} start */
   const distance = (start) => Math.abs(start + length / 2 - state.clock);
   for (const start of tileStarts(bucket, from, until).sort((a, b) => distance(a) - distance(b))) {
-    const tile = cache.get(`${bucket} ${start}`) ?? {
+    const tile = cache.get(keyOf(level, start)) ?? {
+      ...level,
       from: start,
-      bucket,
       reached: Math.max(start, state.start),
       lanes: {},
       swaps: [],

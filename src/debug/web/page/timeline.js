@@ -1,7 +1,7 @@
 // The timeline's range, and the pointer on it.
 
 import { byId, clamp, CLOCK_HZ, counted, element, find, grouped, isShown } from "./dom.js";
-import { Geometry, GUTTER, paintLanes } from "./lanes.js";
+import { chosen, Geometry, GUTTER, paintLanes } from "./lanes.js";
 import { meaningOf, tinted } from "./reasons.js";
 import { addView, listeners, Priority, run, state, updateViews } from "./session.js";
 import { CELLS_PER_BUCKET, knownTiles, loadTile } from "./tiles.js";
@@ -12,6 +12,10 @@ const PRESENT_AT = 0.8; // of the width, since a machine's future is blank
 const LEGEND_REASONS = 6;
 const DRAG_PIXELS = 4;
 
+const CHIPS = /** @type {const} */ (["cpu", "voodoo"]);
+
+/** @param {string} chip */
+const chipButton = (chip) => byId(`${chip}-lanes`);
 const canvas = find("lanes", HTMLCanvasElement);
 const tip = byId("tip");
 const range = { from: 0, span: 400 };
@@ -25,7 +29,10 @@ const key = (reason) =>
 function paint() {
   frameRequest = 0;
   if (!state || !isShown(canvas)) return;
-  const stalls = [...paintLanes(canvas, geometry())].sort((a, b) => b[1] - a[1]);
+  const at = geometry();
+  for (const chip of CHIPS) chipButton(chip).ariaPressed = String(at.shows[chip]);
+  byId("chips").hidden = !state.hasCpu;
+  const stalls = [...paintLanes(canvas, at)].sort((a, b) => b[1] - a[1]);
   byId("legend").replaceChildren(
     key("working"),
     ...stalls.slice(0, LEGEND_REASONS).map(([reason]) => key(reason)),
@@ -61,7 +68,7 @@ export const pan = (widths) => setRange(range.from + range.span * widths, range.
 
 /** @param {Geometry} at @param {string} row @param {number} clock @returns {(Node | string)[]} */
 function describe(at, row, clock) {
-  const [tile] = knownTiles(at.bucket, clock, clock + 1);
+  const [tile] = knownTiles(at.level, clock, clock + 1);
   if (!tile || clock >= tile.reached || clock < state.start) return [];
   if (!tile.lanes[row]) {
     const mark = (row === "triangle" ? tile.triangles : tile.insns).findLast(
@@ -143,6 +150,14 @@ for (const [label, span] of Object.entries({
     ),
   );
 
+for (const chip of CHIPS)
+  chipButton(chip).onclick = () => {
+    const { shows, hasRoomForBoth } = geometry();
+    if (hasRoomForBoth) chosen[chip] = !shows[chip];
+    else for (const each of CHIPS) chosen[each] = each === chip;
+    setRange(range.from, range.span);
+  };
+
 listeners.stop.push(() => {
   const place = (state.clock - range.from) / range.span;
   if (place <= 0 || place > 0.98) showPresent(range.span);
@@ -153,7 +168,7 @@ new ResizeObserver(repaint).observe(canvas);
 addView(Priority.BACKGROUND, async () => {
   if (!state.exact || !isShown(canvas)) return false;
   const at = geometry();
-  const loaded = await loadTile(at.bucket, at.from, at.until);
+  const loaded = await loadTile(at.level, at.from, at.until);
   if (loaded) repaint();
   return loaded;
 });
