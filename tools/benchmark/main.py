@@ -2,7 +2,8 @@
 
 Times are by the wall clock, from the program's start to its end, with no sound and no real
 display. Every run's result is checked; a wrong one is not timed, and makes the exit status 1.
-What is missing is skipped and listed. Ctrl+C prints what has been measured.
+A run that takes over 15 s is not repeated. What is missing is skipped and listed.
+Ctrl+C prints what has been measured.
 
   speed_int, speed_x87   test ROMs, from Z486XL_GOLDENS
   doom, quake            the timedemos with DOS's boot, from Z486XL_SOFTWARE (docs/compatibility.md)
@@ -14,12 +15,18 @@ What is missing is skipped and listed. Ctrl+C prints what has been measured.
   demo_upscaled          the same with --upscale 2
   idle                   the share of a core that a DOS prompt takes, in a window
   start                  from the start to the demo's menu
+  events                 the trace cave, with its event log zipped
+  profile                the profile of 0.5 s of the demo's cave, from a saved state
+  breakpoint             1 s of that cave in the debugger, with a breakpoint that is not hit
+  back_swap              a step back by a swap there; the mean of five
+  far_goto               a far goto in two minutes of Doom's demos; the mean of five
 """
 
 import argparse
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -29,7 +36,10 @@ from . import table
 from .dos import ROOT
 from .emulators import Sample, Z486xl, peers
 from .process import Failed, Skipped
-from .workloads import RAISED_MHZ, WORKLOADS, Shared
+from .targets import TARGETS, Target
+from .workloads import RAISED_CLOCKS, RAISED_MHZ, WORKLOADS, Shared
+
+LONG_RUN_S = 15
 
 Runs = dict[str, Callable[[Path], Sample]]  # by emulator
 
@@ -67,6 +77,11 @@ def parse_arguments() -> argparse.Namespace:
         help="an earlier z486xl, to run beside each of ours. Version 0.1.0 needs the packages "
         "bochsbios and vgabios",
     )
+    parser.add_argument(
+        "--targets",
+        action="store_true",
+        help="run only what has a target, with its own options, beside --release and no other peer",
+    )
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")
@@ -89,7 +104,7 @@ class Bench:
         threads = [f"--threads={self.args.threads}"] if self.args.threads else []
         programs = {table.OURS: self.args.bin, table.RELEASE: self.args.release}
         return [
-            Z486xl(f"{title} {name}", program.resolve(), [*options, *threads])
+            Z486xl(f"{title} {name}".strip(), program.resolve(), [*threads, *options])
             for title, program in programs.items()
             if program
         ]
@@ -103,17 +118,20 @@ class Bench:
         if others:
             self.left_out.setdefault(f"Without peers, since {workload.why}", []).append(name)
         if workload.raised and "fast" in self.args.timings:
-            clocks = (f"--{chip}-mhz={RAISED_MHZ}" for chip in ("cpu", "sst"))
-            ours += self.ours(f"fast, {RAISED_MHZ} MHz", "--timing=fast", *clocks)
+            ours += self.ours(f"fast, {RAISED_MHZ} MHz", "--timing=fast", *RAISED_CLOCKS)
         return {each.name: partial(workload.run, each) for each in ours}
 
-    def measure(self, workload: str) -> None:
+    def plan_target(self, target: Target) -> Runs:
+        run = WORKLOADS[target.workload].run
+        return {each.name: partial(run, each) for each in self.ours("", *target.options)}
+
+    def measure(self, workload: str, runs: Runs) -> None:
         """Emulators take turns, so that a change in the host's load falls on all of them."""
-        runs = self.plan(workload)
         results = self.results.setdefault(workload, {})
         for _ in range(self.args.runs):
             for emulator, run in list(runs.items()):
                 what = f"{workload} on {emulator}"
+                began = time.perf_counter()
                 try:
                     with tempfile.TemporaryDirectory() as folder:
                         sample = run(Path(folder))
@@ -128,17 +146,28 @@ class Bench:
                 else:
                     results.setdefault(emulator, []).append(sample)
                     print(f"{what}: {sample.usage.seconds:.2f} s", file=sys.stderr)
+                    if time.perf_counter() - began > LONG_RUN_S:
+                        del runs[emulator]
 
 
 def main() -> int:
     bench = Bench(parse_arguments())
-    heading = f"{table.host()}, load {os.getloadavg()[0]:.1f}. Runs of each: {bench.args.runs}."
+    args = bench.args
+    heading = f"{table.host()}, load {os.getloadavg()[0]:.1f}. Runs of each: up to {args.runs}."
     try:
-        for workload in bench.args.workloads:
-            bench.measure(workload)
+        if args.targets:
+            for target in TARGETS:
+                if target.workload in args.workloads:
+                    bench.measure(target.name, bench.plan_target(target))
+        else:
+            for workload in args.workloads:
+                bench.measure(workload, bench.plan(workload))
     except KeyboardInterrupt:
         heading += " Interrupted, so the last workload has fewer."
-    print(f"{heading}\n\n{table.markdown(bench.results)}\n")
+    goals = {target.name: target.goal for target in TARGETS}
+    results = bench.results
+    figures = table.against_targets(results, goals) if args.targets else table.markdown(results)
+    print(f"{heading}\n\n{figures}\n")
     for reason, names in bench.left_out.items():
         print(f"- {reason}: {', '.join(names)}")
     return int(bench.failed)

@@ -28,6 +28,7 @@ class Failed(Exception):
 @dataclass
 class Usage:
     seconds: float
+    processor_seconds: float  # of all its threads
     peak_mib: float  # never under this script's own, which Linux counts from before the exec
     output: str
     core_share: float | None = None
@@ -38,7 +39,9 @@ def expect(wanted: str, text: str) -> None:
         raise Failed(f"expected {wanted!r}, but the output ends {text[-200:]!r}")
 
 
-def start(command: Command, folder: Path) -> subprocess.Popen[bytes]:
+def start(
+    command: Command, folder: Path, stdin: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
     """With no real display or sound, and none of the user's settings."""
     apart = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "HOME": str(folder)}
     with (folder / "errors").open("wb") as errors:
@@ -46,10 +49,14 @@ def start(command: Command, folder: Path) -> subprocess.Popen[bytes]:
             command,
             cwd=folder,
             env=os.environ | apart | {"XDG_CONFIG_HOME": str(folder)},
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=errors,
         )
+
+
+def last_errors(folder: Path) -> str:
+    return (folder / "errors").read_text(errors="replace").strip()[-200:]
 
 
 @contextmanager
@@ -95,9 +102,11 @@ def run(
             process.kill()
     seconds = time.perf_counter() - began
     if process.returncode != (-signal.SIGKILL if ended_here else status):
-        said = (folder / "errors").read_text(errors="replace").strip()[-200:]
+        said = last_errors(folder)
         raise Failed(f"exit status {process.returncode} after {seconds:.0f} s: {said!r}")
-    return Usage(seconds, resources.ru_maxrss / 1024, output.decode(errors="replace"), core_share)
+    busy = resources.ru_utime + resources.ru_stime
+    text = output.decode(errors="replace")
+    return Usage(seconds, busy, resources.ru_maxrss / 1024, text, core_share)
 
 
 def cpu_seconds(pid: int) -> float:

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,17 @@ COLUMNS = (
     "Times real time",
     f"Times {YARDSTICK}",
     "Times the release",
+    "Peak MiB",
+)
+TARGET_COLUMNS = (
+    "Workload",
+    "Target",
+    "The release",
+    "z486xl",
+    "Times the release",
+    "By processor time",
+    "Rate",
+    "Times real time",
     "Peak MiB",
 )
 
@@ -50,10 +62,33 @@ def cells(samples: list[Sample], *others: list[Sample] | None) -> list[str]:
     ]
 
 
+def lay_out(columns: Sequence[str], text_columns: int, rows: list[list[str]]) -> str:
+    rule = ["---"] * text_columns + ["--:"] * (len(columns) - text_columns)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [columns, rule, *rows])
+
+
+def against_targets(results: Results, goals: dict[str, str]) -> str:
+    """Processor time is the steadier measure on a busy host, but gives threads no credit."""
+
+    def busy(samples: list[Sample]) -> float:
+        return median(sample.usage.processor_seconds for sample in samples)
+
+    rows = []
+    for name, by_emulator in results.items():
+        if ours := by_emulator.get(OURS):
+            release = by_emulator.get(RELEASE)
+            seconds, _, rate, real_time, ratio, peak = cells(ours, release)
+            theirs = cells(release)[0] if release else ""
+            busy_ratio = f"{busy(release) / busy(ours):.2f}" if release else ""
+            row = [theirs, seconds, ratio, busy_ratio, rate, real_time, peak]
+            rows.append([name, goals[name], *row])
+    return lay_out(TARGET_COLUMNS, 2, rows)
+
+
 def markdown(results: Results) -> str:
-    rows = [list(COLUMNS), ["---"] * 2 + ["--:"] * (len(COLUMNS) - 2)]
+    rows = []
     for workload, by_emulator in results.items():
         for emulator, samples in by_emulator.items():
             release = by_emulator.get(RELEASE + emulator.removeprefix(OURS))
             rows.append([workload, emulator, *cells(samples, by_emulator.get(YARDSTICK), release)])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return lay_out(COLUMNS, 2, rows)

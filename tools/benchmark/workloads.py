@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from . import tool_workloads
 from .dos import DosProgram, goldens_path
 from .emulators import CLOCK_HZ, Emulator, Sample, Z486xl
 from .process import Failed, Skipped, expect, run
 
 SCENE_S = 5
 RAISED_MHZ = 200
+RAISED_CLOCKS = [f"--{chip}-mhz={RAISED_MHZ}" for chip in ("cpu", "sst")]
 LEVEL_CRC = "6205d3c4"
 
 # A "wait" holds the commands after it back for a frame. "quit" asks first, except in the console.
@@ -157,6 +159,7 @@ class OursAlone:
 Workload = Shared | OursAlone
 
 NO_DAC_CLOCK = "only Bochs has a Voodoo, and it stops unless the guest sets the DAC's clock first"
+OUR_TOOLS = "they time our profiler and debugger"
 NO_TRACES = "no peer replays traces"
 
 WORKLOADS: dict[str, Workload] = {
@@ -176,4 +179,9 @@ WORKLOADS: dict[str, Workload] = {
     },
     "idle": Shared(idle),
     "start": OursAlone(start, "it is the start of our own demo"),
+    "events": OursAlone(tool_workloads.events, NO_TRACES),
+    "profile": OursAlone(tool_workloads.profile, OUR_TOOLS),
+    "breakpoint": OursAlone(tool_workloads.breakpoint_not_hit, OUR_TOOLS),
+    "back_swap": OursAlone(tool_workloads.back_swap, OUR_TOOLS),
+    "far_goto": OursAlone(tool_workloads.far_goto, OUR_TOOLS),
 }
