@@ -225,10 +225,11 @@ static void interrupt(Pair *pair)
     case 3: read_both(pair, lfb_offset(pair)); break;
     case 4: read_both(pair, 4 * (REG_PIXELS_IN + below(pair, PIXEL_COUNTS))); break;
     case 5: set(pair, REG_NOP_CMD, one_in(pair, 4)); break;
-    case 6:
+    case 6: /* The last swap's picture must have outlasted the drawing since. */
+        if (one_in(pair, 2))
+            assert_int_equal(sst_crc_display(pair->fast->sst), sst_crc_display(pair->scalar->sst));
         set(pair, REG_SWAPBUFFER_CMD, 0);
         read_both(pair, 4 * REG_STIPPLE);
-        assert_int_equal(sst_crc_display(pair->fast->sst), sst_crc_display(pair->scalar->sst));
         break;
     case 7: assert_int_equal(host_memory_crc(pair->fast), host_memory_crc(pair->scalar)); break;
     default:

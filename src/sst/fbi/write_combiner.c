@@ -6,7 +6,10 @@ bool combiner_close(WriteCombiner *combiner, PixelLine *line)
 {
     if (combiner->slot.present)
         return false;
-    combiner->slot = *line;
+    /* By members, since the host stalls on a wide load of a line that was just put together. */
+    combiner->slot.address = line->address;
+    combiner->slot.present = line->present;
+    memcpy(combiner->slot.pixels, line->pixels, sizeof line->pixels);
     line->present = 0;
     return true;
 }
