@@ -31,7 +31,7 @@ function paint() {
   if (!state || !isShown(canvas)) return;
   const at = geometry();
   for (const chip of CHIPS) chipButton(chip).ariaPressed = String(at.shows[chip]);
-  byId("chips").hidden = !state.hasCpu;
+  byId("chips").hidden = !state.hasCpu || !state.exact;
   const stalls = [...paintLanes(canvas, at)].sort((a, b) => b[1] - a[1]);
   byId("legend").replaceChildren(
     key("working"),
