@@ -17,7 +17,7 @@ add_subdirectory(web)
 
 target_sources(libz486xl PRIVATE
     profile/frame.c profile/verdict.c profile/gauge.c profile/heat.c profile/hotspots.c
-    profile/call_tree.c profile/profiler.c profile/span.c profile/collector.c
+    profile/call_tree.c profile/merger.c profile/profiler.c profile/span.c profile/collector.c
     export/export.c export/konata.c export/perfetto.c export/vcd.c)
 
 if(Z486XL_DISASSEMBLER)

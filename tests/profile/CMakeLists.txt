@@ -1,6 +1,6 @@
 add_library(test_planted STATIC planted.c ../media/files.c)
 target_link_libraries(test_planted PUBLIC test_program)
-foreach(name profile profile_files exports sweep)
+foreach(name profile profile_thread profile_files exports sweep)
     z486xl_test(${name})
     target_link_libraries(test_${name} PRIVATE test_planted)
 endforeach()

@@ -89,10 +89,18 @@ static void begin_profile(Profiling *run)
     profiler->frame_limit = run->options->frames;
     profiler->listener = (FrameListener){run, frame_ended};
     run->results.profiler = run->profiler = profiler;
+    bool exports = false;
     for (ExportName name = 0; name < EXPORTS; name++)
-        if (run->exports[name])
+        if (run->exports[name]) {
             profile_collector_add_listener(run->collector, export_listener(run->exports[name]));
+            exports = true;
+        }
     profile_collector_add_listener(run->collector, profiler_listener(profiler));
+
+    /* Exports look at the target all the time. A script's debugger would move the symbols. */
+    bool may_debug = *run->options->boot.script && run->target.symbols;
+    if (!exports && !may_debug && run->results.config->threads != 1)
+        profile_collector_use_thread(run->collector, profiler_needs_target, profiler);
 }
 
 static Clock grant(void *context)

@@ -63,6 +63,14 @@ unsigned handoff_submit(Handoff *handoff)
     return (unsigned)(handoff->submitted % handoff->buffers);
 }
 
+void handoff_wait(Handoff *handoff)
+{
+    pthread_mutex_lock(&handoff->lock);
+    while (handoff->done < handoff->submitted)
+        pthread_cond_wait(&handoff->changed, &handoff->lock);
+    pthread_mutex_unlock(&handoff->lock);
+}
+
 void handoff_destroy(Handoff *handoff)
 {
     pthread_mutex_lock(&handoff->lock);

@@ -14,5 +14,8 @@ Handoff *handoff_create(unsigned buffers, HandoffWork *work, void *user);
 /* Hands the owner's buffer over. Returns its next one, once that is free. */
 unsigned handoff_submit(Handoff *handoff);
 
-/* Waits for all that was handed over. */
+/* Waits for all that was handed over. The owner may then touch whatever the work does. */
+void handoff_wait(Handoff *handoff);
+
+/* It waits too. */
 void handoff_destroy(Handoff *handoff);

@@ -3,26 +3,28 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/host/handoff.h"
 
 /* Enough for a slice plus the longest instruction that can begin in it. */
 enum { MOST_SPANS = 1 << 16 };
 
+enum { BATCHES = 4 };
+
 struct SpanCollector {
     Target *target;
     const Sst *sst; /* the one that is observed */
-    SpanListener listeners[COLLECTOR_MAX_LISTENERS];
-    size_t listener_count;
-    Clock delivered, slice_began;
+    Clock slice_began;
     bool lost;
-    PollDetectors polls;
 
-    VoodooSpan *voodoo; /* the one after the last collects events until its interval is reported */
-    size_t voodoo_count;
+    SpanMerger *merger;
+    SpanBatch batches[BATCHES], *batch; /* without a thread, only the first is used */
+    Handoff *handoff;                   /* NULL without one */
+    SliceTest *needs_target;
+    void *test_user;
+
     Clock voodoo_until;
-    VoodooSpan latest; /* that was delivered */
+    uint32_t events; /* the kinds in this slice */
 
-    CpuSpan *cpu;
-    size_t cpu_count;
     CpuSpan step;             /* the latest, and how far the spans reach */
     ControlTransfer transfer; /* at the next step */
     CallStack calls;
@@ -45,19 +47,21 @@ static ALWAYS_INLINE void note_events(VoodooSpan *span, uint32_t kinds, const Ss
 static void on_event(void *user, const SstEvent *event)
 {
     SpanCollector *collector = user;
-    collector->voodoo[collector->voodoo_count].events |= 1u << event->kind;
+    collector->batch->voodoo[collector->batch->voodoo_count].events |= 1u << event->kind;
 }
 
 static void on_interval(void *user, Clock from, Clock until, uint32_t kinds, const SstEvent *events)
 {
     SpanCollector *collector = user;
-    collector->lost |= collector->voodoo_count + 1 == MOST_SPANS || from > collector->voodoo_until;
+    collector->lost |=
+        collector->batch->voodoo_count + 1 == MOST_SPANS || from > collector->voodoo_until;
     /* After the reset button, a new card catches up from clock 0. */
     if (collector->lost || until <= collector->voodoo_until)
         return;
-    VoodooSpan *span = &collector->voodoo[collector->voodoo_count++];
+    VoodooSpan *span = &collector->batch->voodoo[collector->batch->voodoo_count++];
     sst_describe_interval(collector->sst, from, until, &span->interval);
     note_events(span, kinds, events);
+    collector->events |= span->events;
     if (span->interval.flip_height)
         span->y = (int16_t)(span->interval.flip_height - 1 - span->y);
     span[1].events = 0;
@@ -72,8 +76,8 @@ static ALWAYS_INLINE void add_span(SpanCollector *collector, CpuSpan *step, Cloc
         return;
     step->until = until;
     step->reason = reason;
-    if (LIKELY(collector->cpu_count < MOST_SPANS))
-        collector->cpu[collector->cpu_count++] = *step;
+    if (LIKELY(collector->batch->cpu_count < MOST_SPANS))
+        collector->batch->cpu[collector->batch->cpu_count++] = *step;
     else
         collector->lost = true;
     step->first = false;
@@ -115,11 +119,19 @@ static ALWAYS_INLINE void add_stalls(SpanCollector *collector, CpuSpan *span, co
         add_span(collector, span, clock += counts[__builtin_ctz(reasons)], __builtin_ctz(reasons));
 }
 
+static void wait_for_listeners(SpanCollector *collector)
+{
+    if (collector->handoff)
+        handoff_wait(collector->handoff);
+}
+
 static void follow_calls(SpanCollector *collector, const CpuStep *step)
 {
     const Target *target = collector->target;
-    if (step->cs != collector->cs)
+    if (step->cs != collector->cs && target->symbols) {
+        wait_for_listeners(collector); /* they read the symbols, which may move here */
         symbols_watch(target->symbols, target_cpu(target), step_place(step));
+    }
     collector->cs = step->cs;
     collector->transfer = call_stack_transfer(step);
     if (collector->transfer != TRANSFER_NONE)
@@ -162,8 +174,8 @@ static void on_step(void *user, const CpuStep *step)
 static void on_cpu_clock(void *user, const CpuClock *clock)
 {
     SpanCollector *collector = user;
-    for (size_t i = 0; i < collector->listener_count; i++) {
-        SpanListener *listener = &collector->listeners[i];
+    for (size_t i = 0; i < collector->merger->listener_count; i++) {
+        SpanListener *listener = &collector->merger->listeners[i];
         if (listener->on_cpu_clock && !listener->on_cpu_clock(listener->user, clock))
             listener->on_cpu_clock = NULL;
     }
@@ -172,8 +184,8 @@ static void on_cpu_clock(void *user, const CpuClock *clock)
 static void watch_cpu(SpanCollector *collector, bool on)
 {
     bool wanted = false;
-    for (size_t i = 0; i < collector->listener_count; i++)
-        wanted |= on && collector->listeners[i].on_cpu_clock;
+    for (size_t i = 0; i < collector->merger->listener_count; i++)
+        wanted |= on && collector->merger->listeners[i].on_cpu_clock;
     if (target_cpu(collector->target))
         cpu_watch_clocks(target_cpu(collector->target),
                          (CpuClockWatcher){collector, wanted ? on_cpu_clock : NULL});
@@ -191,19 +203,24 @@ static void observe(SpanCollector *collector, bool on)
     watch_cpu(collector, on);
 }
 
+static void allocate_batch(SpanBatch *batch, const Target *target)
+{
+    batch->voodoo = alloc_zeroed(MOST_SPANS * sizeof *batch->voodoo);
+    batch->cpu = target->machine ? alloc_zeroed(MOST_SPANS * sizeof *batch->cpu) : NULL;
+}
+
 SpanCollector *profile_collector_open(Target *target)
 {
     SpanCollector *collector = alloc_zeroed(sizeof *collector);
     collector->target = target;
-    collector->voodoo = alloc_zeroed(MOST_SPANS * sizeof *collector->voodoo);
-    collector->cpu = alloc_zeroed(MOST_SPANS * sizeof *collector->cpu);
+    collector->merger = alloc_zeroed(sizeof *collector->merger);
+    collector->batch = collector->batches;
+    allocate_batch(collector->batch, target);
     collector->slice_began = target_clock(target);
-    collector->delivered = MAX(collector->slice_began, sst_progress(target_sst(target)).clock);
-    collector->voodoo_until = collector->delivered;
-    collector->step = (CpuSpan){.until = collector->delivered,
-                                .vector = CPU_NO_VECTOR,
-                                .kind = CPU_STEP_WAIT,
-                                .port = CPU_NO_PORT};
+    Clock first = MAX(collector->slice_began, sst_progress(target_sst(target)).clock);
+    collector->batch->from = collector->voodoo_until = first;
+    collector->step = (CpuSpan){
+        .until = first, .vector = CPU_NO_VECTOR, .kind = CPU_STEP_WAIT, .port = CPU_NO_PORT};
     if (target_cpu(target)) {
         symbols_search(target->symbols, target_cpu(target));
         call_stack_recover(&collector->calls, target_cpu(target), target->symbols);
@@ -221,8 +238,23 @@ const CallStack *profile_collector_calls(const SpanCollector *collector)
 
 void profile_collector_add_listener(SpanCollector *collector, SpanListener listener)
 {
-    collector->listeners[collector->listener_count++] = listener;
+    collector->merger->listeners[collector->merger->listener_count++] = listener;
     watch_cpu(collector, true);
+}
+
+static void merge_batch(void *user, unsigned batch)
+{
+    SpanCollector *collector = user;
+    profile_merge(collector->merger, &collector->batches[batch]);
+}
+
+void profile_collector_use_thread(SpanCollector *collector, SliceTest *needs_target, void *user)
+{
+    for (unsigned i = 1; i < BATCHES; i++)
+        allocate_batch(&collector->batches[i], collector->target);
+    collector->needs_target = needs_target;
+    collector->test_user = user;
+    collector->handoff = handoff_create(BATCHES, merge_batch, collector);
 }
 
 /* An input ends a slice, since the reset button takes the Voodoo and its observer away. */
@@ -233,42 +265,22 @@ Clock profile_collector_slice(const SpanCollector *collector)
     return MIN(COLLECTOR_SLICE_CLK, MAX(next_input - target_clock(target), 1));
 }
 
-static void deliver_span(SpanCollector *collector, const ProfileSpan *span)
+static void end_batch(SpanCollector *collector, Clock now)
 {
-    for (size_t i = 0; i < collector->listener_count; i++)
-        collector->listeners[i].on_span(collector->listeners[i].user, span);
-}
-
-static void merge(SpanCollector *collector, Clock until, bool has_cpu)
-{
-    VoodooSpan *voodoo = collector->voodoo;
-    CpuSpan *cpu = collector->cpu;
-    ProfileSpan span = {.voodoo_begins = true, .flipped_at = target_flips(collector->target).last};
-    for (Clock clock = collector->delivered, end; clock < until; clock = end) {
-        end = MIN(MIN(until, voodoo->interval.until), has_cpu ? cpu->until : CLOCK_NEVER);
-        if (span.voodoo_begins || span.events)
-            span.cause = profile_cause_of(voodoo);
-        span.clock = clock;
-        span.clocks = (uint32_t)(end - clock);
-        span.events = voodoo->events;
-        span.voodoo = voodoo;
-        span.cpu = has_cpu ? cpu : NULL;
-        span.step_begins = cpu->first;
-        profile_span_classify(&span, &collector->polls);
-        deliver_span(collector, &span);
-        voodoo->events = 0;
-        cpu->first = false;
-        span.voodoo_begins = voodoo->interval.until == end;
-        voodoo += span.voodoo_begins;
-        cpu += has_cpu && cpu->until == end;
+    SpanBatch *batch = collector->batch;
+    batch->until = MAX(batch->from, now);
+    batch->flipped_at = target_flips(collector->target).last;
+    if (collector->handoff &&
+        !collector->needs_target(collector->test_user, batch, collector->events)) {
+        collector->batch = &collector->batches[handoff_submit(collector->handoff)];
+    } else {
+        wait_for_listeners(collector);
+        profile_merge(collector->merger, batch);
     }
-    collector->delivered = MAX(collector->delivered, until);
-    if (span.voodoo)
-        collector->latest = *span.voodoo;
-    collector->voodoo_count -= (size_t)(voodoo - collector->voodoo);
-    collector->cpu_count -= (size_t)(cpu - collector->cpu);
-    memmove(collector->voodoo, voodoo, (collector->voodoo_count + 1) * sizeof *voodoo);
-    memmove(collector->cpu, cpu, collector->cpu_count * sizeof *cpu);
+    profile_batch_carry_over(batch, collector->batch);
+    collector->events = 0;
+    for (size_t i = 0; i < collector->batch->voodoo_count; i++)
+        collector->events |= collector->batch->voodoo[i].events;
 }
 
 bool profile_collector_deliver(SpanCollector *collector)
@@ -284,7 +296,7 @@ bool profile_collector_deliver(SpanCollector *collector)
         add_span(collector, &collector->step, now, reason);
     }
     if (!collector->lost)
-        merge(collector, now, cpu);
+        end_batch(collector, now);
     observe(collector, !collector->lost);
     return !collector->lost;
 }
@@ -293,21 +305,16 @@ void profile_collector_close(SpanCollector *collector)
 {
     if (!collector)
         return;
-    if (profile_collector_deliver(collector)) {
-        /* A trace ends in the very clock in which its last swap shows. */
-        uint32_t endings = 1u << SST_EVENT_END | 1u << SST_EVENT_SHOW;
-        collector->step.first = false;
-        ProfileSpan last = {.clock = collector->delivered,
-                            .events = collector->voodoo->events & endings,
-                            .voodoo = &collector->latest,
-                            .cpu = target_cpu(collector->target) ? &collector->step : NULL,
-                            .flipped_at = target_flips(collector->target).last,
-                            .cause = profile_cause_of(&collector->latest)};
-        profile_span_classify(&last, &collector->polls);
-        deliver_span(collector, &last);
-    }
+    bool is_whole = profile_collector_deliver(collector);
+    if (collector->handoff)
+        handoff_destroy(collector->handoff);
+    if (is_whole)
+        profile_merge_end(collector->merger, collector->batch, &collector->step);
     observe(collector, false);
-    free(collector->voodoo);
-    free(collector->cpu);
+    for (unsigned i = 0; i < BATCHES; i++) {
+        free(collector->batches[i].voodoo);
+        free(collector->batches[i].cpu);
+    }
+    free(collector->merger);
     free(collector);
 }

@@ -4,24 +4,24 @@
  */
 #pragma once
 
-#include "debug/profile/span.h"
+#include "debug/profile/merger.h"
 #include "session/target.h"
 
-enum { COLLECTOR_SLICE_CLK = 5000, COLLECTOR_MAX_LISTENERS = 8 };
-
-typedef struct SpanListener {
-    void *user;
-    void (*on_span)(void *user,
-                    const ProfileSpan *span); /* between runs, so it may look at the target */
-    /* May be NULL. It is called as the CPU runs, ahead of the spans, until it returns false. */
-    bool (*on_cpu_clock)(void *user, const CpuClock *clock);
-} SpanListener;
+enum { COLLECTOR_SLICE_CLK = 5000 };
 
 typedef struct SpanCollector SpanCollector;
 
 /* Borrows the target, which must have exact timing. It changes nothing in a run. */
 SpanCollector *profile_collector_open(Target *target);
 void profile_collector_add_listener(SpanCollector *collector, SpanListener listener);
+
+/*
+ * Lets a second thread serve the listeners while the target runs on. It does so for each slice of
+ * which `needs_target` says that they will look at nothing of the target but its symbols. `events`
+ * are the kinds that the Voodoo had in it. Call this once, before the first slice.
+ */
+typedef bool SliceTest(void *user, const SpanBatch *slice, uint32_t events);
+void profile_collector_use_thread(SpanCollector *collector, SliceTest *needs_target, void *user);
 
 /* The calls in progress at the latest step. */
 const CallStack *profile_collector_calls(const SpanCollector *collector);

@@ -31,6 +31,7 @@ Profiler *profiler_create(Target *target, const DdrParams *ddr, const SpanCollec
     profiler->frame_heat = alloc_zeroed(sizeof(HeatMap));
     profiler->frame = (ProfileFrame){.frame = 1, .is_partial = target_clock(target) > 0};
     profiler->flipped_at = target_flips(target).last;
+    profiler->frame_began = target_clock(target);
     note_ports(profiler);
     return profiler;
 }
@@ -162,6 +163,7 @@ static void end_frame(Profiler *profiler, FrameEnd ending)
     profiler->verdicts[profile_verdict(&frame->sums, profiler->hotspots).bottleneck]++;
     if (profiler->listener.ended)
         profiler->listener.ended(profiler->listener.user, frame);
+    profiler->frame_began = end;
     *frame = (ProfileFrame){.frame = frame->frame + 1, .is_partial = ending == ENDED_BY_TIME};
 }
 
@@ -234,6 +236,14 @@ static void on_span(void *user, const ProfileSpan *span)
         return;
     follow_triangle(profiler, span);
     profile_heat_add_span(profiler->frame_heat, &profiler->flight, span);
+}
+
+/* It looks at the target only where a frame may end. Only there do these two members change. */
+bool profiler_needs_target(void *user, const SpanBatch *slice, uint32_t events)
+{
+    const Profiler *profiler = user;
+    return bit(events, SST_EVENT_SHOW) || slice->flipped_at > profiler->flipped_at ||
+           (slice->cpu && slice->until - profiler->frame_began >= SHORT_PERIOD_CLK);
 }
 
 SpanListener profiler_listener(Profiler *profiler)

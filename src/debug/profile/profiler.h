@@ -48,6 +48,7 @@ typedef struct Profiler {
 
     /* The frame under way. */
     ProfileFrame frame;
+    Clock frame_began;
     Clock flipped_at; /* the latest flip that has been dealt with */
     Clock triangle_clocks;
     HeatMap *frame_heat;
@@ -64,6 +65,7 @@ Profiler *profiler_create(Target *target, const DdrParams *ddr, const SpanCollec
 void profiler_destroy(Profiler *profiler);
 
 SpanListener profiler_listener(Profiler *profiler);
+SliceTest profiler_needs_target; /* takes the profiler */
 
 static inline bool profiler_is_full(const Profiler *profiler)
 {

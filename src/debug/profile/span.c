@@ -12,20 +12,20 @@ bool profile_span_starts_triangle(const ProfileSpan *span)
 }
 
 /* The walker is idle. */
-static unsigned cause_between_commands(const VoodooSpan *voodoo)
+static unsigned cause_between_commands(const SstInterval *interval, uint32_t events)
 {
-    const uint8_t *reasons = voodoo->interval.reasons;
+    const uint8_t *reasons = interval->reasons;
     SstReason fifo = reasons[SST_STAGE_FIFO], command = reasons[SST_STAGE_COMMAND];
     if (reasons[SST_STAGE_MEMORY] == SST_WRITE_BACKPRESSURE)
         return SST_WRITE_BACKPRESSURE;
-    if (bit(voodoo->events, SST_EVENT_WRITE))
+    if (bit(events, SST_EVENT_WRITE))
         return CAUSE_UPLOAD;
     if (fifo == SST_WRITE_DRAIN || command == SST_WRITE_DRAIN)
         return SST_WRITE_DRAIN;
     if (fifo == SST_PIPELINE_BUSY || command == SST_PIPELINE_BUSY ||
-        (reasons[SST_STAGE_HOST] == SST_PIPELINE_BUSY && !voodoo->interval.swap_pending))
+        (reasons[SST_STAGE_HOST] == SST_PIPELINE_BUSY && !interval->swap_pending))
         return SST_PIPELINE_BUSY;
-    if (voodoo->interval.swap_pending)
+    if (interval->swap_pending)
         return SST_SWAP_PENDING;
     return fifo != SST_IDLE || command != SST_IDLE ? CAUSE_HOST_WRITES : SST_IDLE;
 }
@@ -40,14 +40,13 @@ static SstReason cause_downstream(const uint8_t *reasons)
     return reasons[SST_STAGE_WALKER];
 }
 
-VoodooCause profile_cause_of(const VoodooSpan *voodoo)
+VoodooCause profile_cause_of(const SstInterval *interval, uint32_t events)
 {
-    const uint8_t *reasons = voodoo->interval.reasons;
+    const uint8_t *reasons = interval->reasons;
     switch (reasons[SST_STAGE_WALKER]) {
-    case SST_IDLE: return cause_between_commands(voodoo);
+    case SST_IDLE: return cause_between_commands(interval, events);
     case SST_WORKING:
-    case SST_LATENCY:
-        return sst_cause_of_work(voodoo->interval.work, bit(voodoo->events, SST_EVENT_ISSUE));
+    case SST_LATENCY: return sst_cause_of_work(interval->work, bit(events, SST_EVENT_ISSUE));
     case SST_NO_CREDIT:
     case SST_ISSUE_FULL:
     case SST_PIXEL_DRAIN: return (VoodooCause)cause_downstream(reasons);

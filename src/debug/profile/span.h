@@ -65,7 +65,7 @@ static inline bool span_has_event(const ProfileSpan *span, SstEventKind kind)
 bool profile_span_starts_triangle(const ProfileSpan *span);
 
 /* What the Voodoo as a whole does. For a stall, that is the reason at its root. */
-VoodooCause profile_cause_of(const VoodooSpan *voodoo);
+VoodooCause profile_cause_of(const SstInterval *interval, uint32_t events);
 
 /* Whether the FBI or the TMU has work. */
 static inline bool cause_is_busy(VoodooCause cause)
