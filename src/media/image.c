@@ -1,9 +1,9 @@
 #include "media/image.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/alloc.h"
+#include "base/gzip.h"
 
 enum { SECTOR = IMAGE_SECTOR_BYTES, MAX_SECTORS = (1 << 28) - 1, SECTORS_PER_READ = 128 };
 
@@ -147,7 +147,7 @@ uint64_t image_sector_term(uint32_t lba, const uint8_t *sector)
     if (sector_is_zeros(sector))
         return 0;
     uint64_t hash =
-        ((uint64_t)(lba + 1) << 32 | crc32(0, sector, SECTOR)) * UINT64_C(0x9E3779B97F4A7C15);
+        ((uint64_t)(lba + 1) << 32 | gzip_crc(0, sector, SECTOR)) * UINT64_C(0x9E3779B97F4A7C15);
     return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
 }
 

@@ -2,9 +2,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
-#include <zlib.h>
 
 #include "base/digits.h"
+#include "base/gzip.h"
 #include "trace/event_log.h"
 #include "trace/output.h"
 
@@ -118,23 +118,23 @@ bool event_log_digest(EventSource *source, uint32_t *digest, Error *error)
 {
     Gatherer gatherer = {.source = source, .kinds = source->kinds};
     ClockEvents group;
-    uLong crc = 0;
+    *digest = 0;
     do {
         if (!gather(&gatherer, &group, error))
             return false;
         for (const LoggedEvent *event = group.events; event < group.events + group.count; event++) {
-            uint64_t head[] = {event->clock, event->kind};
-            crc = crc32_z(crc, (const Bytef *)head, sizeof head);
+            struct {
+                uint64_t clock, kind;
+                char values[LOG_VALUES][LOG_VALUE_BYTES];
+            } plain = {event->clock, event->kind, {""}};
             for (size_t i = 0; i < LOG_VALUES; i++) {
-                Bytef value[LOG_VALUE_BYTES] = {0};
                 const char *text = significant(event->values[i]);
                 for (size_t k = 0; text[k]; k++)
-                    value[k] = (Bytef)tolower((unsigned char)text[k]);
-                crc = crc32_z(crc, value, sizeof value);
+                    plain.values[i][k] = (char)tolower((unsigned char)text[k]);
             }
+            *digest = gzip_crc(*digest, &plain, sizeof plain);
         }
     } while (group.count);
-    *digest = (uint32_t)crc;
     return true;
 }
 

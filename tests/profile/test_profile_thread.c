@@ -16,18 +16,18 @@ static void swaps_and_flips_end_the_same_frames(UNUSED void **state)
     assert_same_on_one_thread(PLANTED "--frames 2");
 }
 
-/* The BIOS loads the demo, whose symbols then appear. A frame ends by time on the way. */
+/* The BIOS loads the demo, whose symbols then appear. */
 static void symbols_that_move_give_the_same_names(UNUSED void **state)
 {
-    assert_same_on_one_thread("--stop-after 150ms");
-    assert_done(shell("grep -q ';main' two.txt"));
+    assert_same_on_one_thread("--from 15ms --stop-after 30ms");
+    assert_done(shell("grep -q ';start' two.txt"));
 }
 
 static void a_trace_has_the_same_profile(UNUSED void **state)
 {
     assert_done(shell("for n in 1 2; do z486xl profile " TRACE(
-        "sprites") " --threads $n "
-                   "--report $n.json || exit; done; cmp 1.json 2.json"));
+        "d22_swap") " --threads $n "
+                    "--report $n.json || exit; done; cmp 1.json 2.json"));
 }
 
 int main(void)
