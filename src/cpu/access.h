@@ -85,11 +85,19 @@ static ALWAYS_INLINE void store_value(uint8_t *to, uint32_t value, unsigned size
     }
 }
 
+/* In bytes, which takes one shift where an index takes two. */
+static ALWAYS_INLINE const HostTlbEntry *host_tlb_entry(const HostTlbEntry *host_tlb,
+                                                        uint32_t linear)
+{
+    size_t offset = linear / (PAGE_BYTES / sizeof *host_tlb) & (TLB_ENTRIES - 1) * sizeof *host_tlb;
+    return (const HostTlbEntry *)((const uint8_t *)host_tlb + offset);
+}
+
 /* True, with the physical address, if the bytes lie in one page of plain RAM that allows this. */
 static ALWAYS_INLINE bool host_tlb_lookup(const HostTlbEntry *host_tlb, uint32_t linear,
                                           unsigned size, bool write, uint32_t *physical)
 {
-    const HostTlbEntry *host = &host_tlb[(linear >> PAGE_BITS) % TLB_ENTRIES];
+    const HostTlbEntry *host = host_tlb_entry(host_tlb, linear);
     *physical = linear + host->to_physical;
     /* The first byte selects the entry and the last is compared, so crossing a page misses. */
     return (write ? host->write_tag : host->read_tag) == ((linear + size - 1) | PAGE_OFFSET);

@@ -26,7 +26,9 @@ static void empty_arena(Blocks *blocks)
 {
     ((Block *)blocks->arena)->linkable_at = NOT_LINKABLE;
     blocks->arena_used = ARENA_ALIGNMENT + block_size(1);
-    blocks->built++;
+    memset(blocks->dropped, 0, sizeof blocks->dropped);
+    for (PatchSite *site = blocks->sites; site < blocks->sites + PATCH_SITES; site++)
+        site->known = false;
 }
 
 void cpu_blocks_init(Blocks *blocks, uint32_t ram_bytes)
@@ -69,13 +71,13 @@ static bool needs_own_block(const Insn *insn, unsigned mode)
            (insn->op == OP_ENTER && insn->second_immediate);
 }
 
-static void append(Block *block)
+static void append(const Cpu *cpu, Block *block)
 {
     Insn *insn = &block->insns[block->count];
     insn->number = block->count++;
     insn->offset = block->bytes;
     block->bytes += insn->length;
-    cpu_thread_insn(insn, block_mode(block));
+    cpu_thread_insn(insn, block_mode(block), cpu->config.timing);
 }
 
 /* The z486 stops fetching once it has decoded a jump, so timing needs to see that far ahead. */
@@ -113,6 +115,44 @@ static void finish(Cpu *cpu, Block *block, bool stepped)
     cpu_timing_prepare(cpu, block, stepped);
 }
 
+static Block **dropped_set(Blocks *blocks, const Block *block)
+{
+    return blocks->dropped[block_physical(block) % DROPPED_SETS];
+}
+
+/* A link is only a hint, and a MOV may have changed its handler. */
+static bool same_insn(Insn a, Insn b)
+{
+    a.run = a.op == OP_MOV ? b.run : a.run;
+    a.link = insn_is(&a, OP_JUMPS) ? b.link : a.link;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): cpu_decode() clears the padding
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static bool same_code(const Block *a, const Block *b)
+{
+    bool same = a->key == b->key && a->count == b->count && a->watched_bytes == b->watched_bytes &&
+                memcmp(a->ahead, b->ahead, sizeof a->ahead) == 0;
+    for (unsigned i = 0; same && i < a->count; i++)
+        same = same_insn(a->insns[i], b->insns[i]);
+    return same;
+}
+
+/* Code often changes back to what it was. Its old block is then better, since the memo knows it. */
+static Block *take_dropped(Blocks *blocks, const Block *like)
+{
+    Block **set = dropped_set(blocks, like);
+    for (unsigned way = 0; way < DROPPED_WAYS; way++) {
+        Block *block = set[way];
+        if (block && same_code(block, like)) {
+            memmove(set + way, set + way + 1, (DROPPED_WAYS - 1 - way) * sizeof(Block *));
+            set[DROPPED_WAYS - 1] = NULL;
+            return block;
+        }
+    }
+    return NULL;
+}
+
 /* Returns NULL if even the first instruction runs out of the page. */
 static Block *build(Cpu *cpu, uint32_t physical)
 {
@@ -120,7 +160,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
     if (blocks->arena_used + block_size(BLOCK_MAX_INSNS) > ARENA_BYTES)
         cpu_blocks_drop_all(cpu);
     Block *block = (Block *)(blocks->arena + blocks->arena_used);
-    *block = (Block){.key = block_key(physical, cpu->code_mode), .linkable_at = physical};
+    *block = (Block){.key = block_key(physical, cpu->code_mode)};
 
     unsigned room = MIN(PAGE_BYTES - physical % PAGE_BYTES, BLOCK_MAX_BYTES);
     bool alone = false;
@@ -134,7 +174,7 @@ static Block *build(Cpu *cpu, uint32_t physical)
                 break;
             alone = true;
         }
-        append(block);
+        append(cpu, block);
         if (alone || insn_is(insn, OP_ALWAYS_JUMPS))
             break;
     }
@@ -142,9 +182,14 @@ static Block *build(Cpu *cpu, uint32_t physical)
         return NULL;
     finish(cpu, block, alone);
     cpu_thread_together(block->insns, block->count);
-    blocks->built++;
 
-    blocks->arena_used += block_size(block->count);
+    Block *same = take_dropped(blocks, block);
+    if (same)
+        block = same;
+    else
+        blocks->arena_used += block_size(block->count);
+    block->linkable_at = physical;
+    cpu_blocks_forget_sites(blocks, block);
     block->next_in_granule = blocks->granules[physical / GRANULE_BYTES];
     blocks->granules[physical / GRANULE_BYTES] = block;
     memset(blocks->code_map + physical, 1, block->watched_bytes);
@@ -175,7 +220,7 @@ static Block *decode_uncached(Cpu *cpu, uint32_t physical)
     do {
         bytes[count] = fetch_byte(cpu, (uint64_t)cpu->eip + count);
     } while (!cpu_decode(block->insns, bytes, ++count, cpu->code_mode));
-    append(block);
+    append(cpu, block);
     finish(cpu, block, true);
     return block;
 }
@@ -219,4 +264,7 @@ void cpu_blocks_drop(Blocks *blocks, Block *block)
 {
     take_from_bucket(blocks, block->key);
     block->linkable_at = NOT_LINKABLE;
+    Block **set = dropped_set(blocks, block);
+    memmove(set + 1, set, (DROPPED_WAYS - 1) * sizeof(Block *));
+    set[0] = block;
 }

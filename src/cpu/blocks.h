@@ -29,15 +29,17 @@ typedef struct Block {
     Insn insns[]; /* and one more, whose handler ends the block */
 } Block;
 
-enum { PATCH_SITES = 64, PATCH_MAX_COPIES = 60 };
+enum { PATCH_SITES = 512, PATCH_MAX_COPIES = 60 };
 
 /* A dword of code that the guest has rewritten, and that is a constant in each block that holds it.
  */
 typedef struct PatchSite {
     uint32_t address, count;
-    uint64_t blocks_built;             /* when it was found. A newer block may hold another copy */
+    bool known;
     uint32_t copies[PATCH_MAX_COPIES]; /* where the decoded constant is, as offsets in the arena */
 } PatchSite;
+
+enum { DROPPED_SETS = 1021, DROPPED_WAYS = 8 };
 
 typedef struct Blocks {
     Block *buckets[BLOCK_BUCKETS];
@@ -46,7 +48,7 @@ typedef struct Blocks {
     size_t code_map_bytes;
     uint8_t *arena;
     size_t arena_used;
-    uint64_t built;
+    Block *dropped[DROPPED_SETS][DROPPED_WAYS]; /* the latest first, or NULL */
     PatchSite sites[PATCH_SITES];
     Block *uncached; /* holds one instruction that cannot be cached */
 } Blocks;
@@ -60,7 +62,7 @@ Block *cpu_blocks_find(Cpu *cpu);
 /* Only between blocks. */
 void cpu_blocks_drop_all(Cpu *cpu);
 
-/* Stops a block from being found. Its memory stays until cpu_blocks_drop_all(). */
+/* Stops a block from being found, unless its code returns. Only cpu_blocks_drop_all() frees it. */
 void cpu_blocks_drop(Blocks *blocks, Block *block);
 
 /* What the decoder sees after a block. Returns the bytes of the block and of those together. */
@@ -68,6 +70,9 @@ unsigned cpu_blocks_look_ahead(const Cpu *cpu, const Block *block, DecodeEntry a
 
 /* Bytes that are set in the code map have just been written. See patches.c. */
 void cpu_blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size);
+
+/* For a new block, which may hold one more copy of a site. */
+void cpu_blocks_forget_sites(Blocks *blocks, const Block *block);
 
 static inline uint64_t block_key(uint32_t physical, unsigned mode)
 {

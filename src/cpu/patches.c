@@ -62,18 +62,19 @@ static bool patch(Cpu *cpu, const Block *block, Insn *insn, CodeStore *store)
     return true;
 }
 
-/* Timing looks at the instructions after a block, but not at their constants. */
-static bool is_constant_ahead(const Block *block, const CodeStore *store)
+/* Timing looks at two instructions after a block, but not at their constants, nor further. */
+static bool is_ignored_ahead(const Block *block, const CodeStore *store)
 {
     uint32_t address = block_physical(block) + block->bytes;
     for (const DecodeEntry *entry = block->ahead; entry < block->ahead + LOOK_AHEAD; entry++) {
+        if (!entry->length || entry->length >= MAX_INSN_BYTES)
+            return false;
         if (store->address >= address + entry->structure_bytes + entry->has_sib &&
-            store->address + store->size <= address + entry->length &&
-            entry->length < MAX_INSN_BYTES)
+            store->address + store->size <= address + entry->length)
             return true;
         address += entry->length;
     }
-    return false;
+    return store->address >= address;
 }
 
 static bool patch_block(Cpu *cpu, Block *block, CodeStore *store)
@@ -82,7 +83,7 @@ static bool patch_block(Cpu *cpu, Block *block, CodeStore *store)
     for (Insn *insn = block->insns; insn < block->insns + block->count; insn++)
         if (overlaps(start + insn->offset, insn->length, store) && !patch(cpu, block, insn, store))
             return false;
-    if (store->address + store->size <= start + block->bytes || is_constant_ahead(block, store))
+    if (store->address + store->size <= start + block->bytes || is_ignored_ahead(block, store))
         return true;
     store->site = NULL;
     DecodeEntry ahead[LOOK_AHEAD];
@@ -116,7 +117,7 @@ static bool patch_or_drop_blocks(Cpu *cpu, CodeStore *store)
 static bool patch_known_site(Cpu *cpu, const PatchSite *site, uint32_t address)
 {
     Blocks *blocks = &cpu->blocks;
-    if (site->address != address || site->blocks_built != blocks->built)
+    if (site->address != address || !site->known)
         return false;
     uint32_t value = load_le32(cpu->ram + address);
     for (unsigned i = 0; i < site->count; i++) {
@@ -128,20 +129,37 @@ static bool patch_known_site(Cpu *cpu, const PatchSite *site, uint32_t address)
     return true;
 }
 
+static PatchSite *site_of(Blocks *blocks, uint32_t address)
+{
+    return &blocks->sites[address / sizeof(uint32_t) % PATCH_SITES];
+}
+
+void cpu_blocks_forget_sites(Blocks *blocks, const Block *block)
+{
+    enum { DWORD = sizeof(uint32_t) };
+    uint32_t start = block_physical(block);
+    for (int offset = -DWORD; offset < block->watched_bytes + DWORD; offset += DWORD) {
+        PatchSite *site = site_of(blocks, start + (uint32_t)offset);
+        site->known &=
+            !overlaps(start, block->watched_bytes, &(CodeStore){site->address, DWORD, NULL});
+    }
+}
+
 void cpu_blocks_code_written(Cpu *cpu, uint32_t address, uint32_t size)
 {
     Blocks *blocks = &cpu->blocks;
     CodeStore store = {address, size, NULL};
     if (size == sizeof(uint32_t)) {
-        store.site = &blocks->sites[address / size % PATCH_SITES];
+        store.site = site_of(blocks, address);
         if (patch_known_site(cpu, store.site, address))
             return;
-        store.site->blocks_built = store.site->count = 0;
+        store.site->known = false;
+        store.site->count = 0;
     }
     if (!patch_or_drop_blocks(cpu, &store)) {
         memset(blocks->code_map + address, 0, size);
     } else if (store.site) {
         store.site->address = address;
-        store.site->blocks_built = blocks->built;
+        store.site->known = true;
     }
 }

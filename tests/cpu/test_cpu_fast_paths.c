@@ -353,13 +353,38 @@ static void the_plain_path_builds_no_block_and_records_no_path(UNUSED void **unu
         CpuConfig config = bench_config(TIMING_EXACT);
         config.plain = plain;
         Bench *bench = start(config, 1);
-        uint64_t built = bench->cpu->blocks.built;
+        size_t used = bench->cpu->blocks.arena_used;
         cpu_run(bench->cpu, RUN_CLOCKS / 100, false);
-        assert_int_equal(bench->cpu->blocks.built == built, plain);
+        assert_int_equal(bench->cpu->blocks.arena_used == used, plain);
         assert_int_equal(bench->cpu->timing.memo.state_count == 1, plain);
         assert_int_equal(memcmp(bench->cpu->paging.host_data_tlb, empty, sizeof empty) == 0, plain);
         bench_destroy(bench);
     }
+}
+
+static void code_that_changes_back_gets_its_old_block(UNUSED void **unused)
+{
+    static const uint8_t code[] = {
+        0xE8, 0x08, 0x00,             /* again: call count */
+        0x80, 0x36, 0x0B, 0x10, 0x01, /* xor byte [count], 1 */
+        0xE2, 0xF6, 0xF4,             /* loop again; hlt */
+        0x42, 0xC3,                   /* count: inc dx, or inc bx; ret */
+    };
+    size_t used[2];
+    for (unsigned longer = 0; longer < 2; longer++) {
+        unsigned passes = longer ? 1000 : 100;
+        Bench *bench = bench_create(bench_config(TIMING_EXACT), NULL);
+        bench_load(bench, code, sizeof code);
+        bench->cpu->ecx = passes;
+        bench->cpu->edx = bench->cpu->ebx = 0;
+        bench->cpu->idle.next_check = UINT64_MAX;
+        bench_run_to_halt(bench, 1000000);
+        assert_int_equal(bench->cpu->edx, passes / 2);
+        assert_int_equal(bench->cpu->ebx, passes / 2);
+        used[longer] = bench->cpu->blocks.arena_used;
+        bench_destroy(bench);
+    }
+    assert_int_equal(used[0], used[1]);
 }
 
 static void a_loop_that_waits_is_skipped_to_the_clock(UNUSED void **unused)
@@ -437,6 +462,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_sees_the_tables_of_its_own_time),
         cmocka_unit_test(the_plain_path_builds_no_block_and_records_no_path),
+        cmocka_unit_test(code_that_changes_back_gets_its_old_block),
         cmocka_unit_test(a_loop_that_polls_is_skipped_to_the_clock),
         cmocka_unit_test(a_loop_that_waits_is_skipped_to_the_clock),
         cmocka_unit_test(nothing_changes_under_exact_timing),

@@ -55,7 +55,8 @@ void cpu_exec_x87(Cpu *cpu, const Insn *insn)
     if (!form.control)
         note_x87_instruction(cpu, insn, memory, offset);
 
-    trace_x87_steps(cpu, insn, operand);
+    if (cpu->config.timing == TIMING_EXACT)
+        trace_x87_steps(cpu, insn, operand);
     X87Operation *run = cpu->config.plain && form.general ? form.general : form.run;
     bool was_pending = x87_exception_pending(&cpu->x87),
          completed = run(&cpu->x87, opcode, operand);

@@ -57,7 +57,5 @@ static ALWAYS_INLINE void note_x87_instruction(Cpu *cpu, const Insn *insn, bool 
 /* Before the instruction runs, and only if its cost is wanted. */
 static ALWAYS_INLINE void trace_x87_steps(Cpu *cpu, const Insn *insn, const uint8_t *operand)
 {
-    if (cpu->trace.loads.end)
-        trace_dynamic_of(cpu, insn->number,
-                         x87_pack_steps(&cpu->x87, insn_x87_opcode(insn), operand));
+    trace_dynamic_of(cpu, insn->number, x87_pack_steps(&cpu->x87, insn_x87_opcode(insn), operand));
 }

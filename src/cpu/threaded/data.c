@@ -14,13 +14,17 @@ static OperandForm form_of(const Insn *insn)
     return insn->src == MEMORY ? FORM_RM : insn->src == IMMEDIATE ? FORM_RI : FORM_RR;
 }
 
+static Handler *pick_move(const Insn *insn);
+
 /* Games of this age write most of their pixels, and all their triangles, this way. */
-NEVER_INLINE const Insn *cpu_move_to_device(Cpu *cpu, const Insn *insn)
+static ALWAYS_INLINE const Insn *move_to_device(Cpu *cpu, const Insn *insn, unsigned size)
 {
-    unsigned size = insn->size;
     MappedAddress address;
-    if (!resolve_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size, &address))
+    if (UNLIKELY(!resolve_device(cpu, segment_of(cpu, insn), effective_address(cpu, insn), size,
+                                 &address))) {
+        ((Insn *)insn)->run = pick_move(insn);
         return cpu_run_general(cpu, insn);
+    }
     store_to_device(cpu, insn, address,
                     insn->src == IMMEDIATE ? insn->immediate : read_register(cpu, insn->src, size),
                     size);
@@ -30,13 +34,25 @@ NEVER_INLINE const Insn *cpu_move_to_device(Cpu *cpu, const Insn *insn)
     return insn;
 }
 
+// clang-format off
+HANDLER(to_device_1, move_to_device, 1) HANDLER(to_device_2, move_to_device, 2) HANDLER(to_device_4, move_to_device, 4)
+    // clang-format on
+
+    /* A MOV that did not store to RAM expects a device from then on, until it finds none. */
+    static NEVER_INLINE const Insn *expect_device(Cpu *cpu, const Insn *insn)
+{
+    static Handler *const by_size[] = BY_SIZE(to_device);
+    ((Insn *)insn)->run = by_size[insn->size / 2];
+    return insn->run(cpu, insn);
+}
+
 /* The commonest instructions of all have forms for an address with no index. */
 static ALWAYS_INLINE const Insn *based_move(Cpu *cpu, const Insn *insn, bool stores, unsigned size)
 {
     uint32_t offset = (read_register(cpu, insn->base, 4) + insn->displacement) & insn->address_mask;
     MappedAddress address;
     if (!resolve(cpu, segment_of(cpu, insn), offset, size, stores, &address))
-        return stores ? cpu_move_to_device(cpu, insn) : cpu_run_general(cpu, insn);
+        return stores ? expect_device(cpu, insn) : cpu_run_general(cpu, insn);
     if (stores)
         store(cpu, insn, address, read_register(cpu, insn->src, size), size);
     else
@@ -52,7 +68,7 @@ static ALWAYS_INLINE const Insn *binary(Cpu *cpu, const Insn *insn, unsigned var
     MappedAddress address = {0};
     if ((to_memory || form == FORM_RM) &&
         !resolve_operand(cpu, insn, size, to_memory && writes, &address))
-        return to_memory && variant == BINARY_MOVE ? cpu_move_to_device(cpu, insn)
+        return to_memory && variant == BINARY_MOVE ? expect_device(cpu, insn)
                                                    : cpu_run_general(cpu, insn);
 
     uint32_t value = form == FORM_RM                      ? load(cpu, insn, address, size)

@@ -10,14 +10,11 @@ Handler cpu_run_general;
 Handler *cpu_pick_data_handler(const Insn *insn);
 Handler *cpu_pick_flow_handler(const Insn *insn);
 Handler *cpu_pick_string_handler(const Insn *insn);
-Handler *cpu_pick_x87_handler(Insn *insn, unsigned mode);
+Handler *cpu_pick_x87_handler(Insn *insn, unsigned mode, Timing timing);
 /* The same, but leaving the flags alone. */
 Handler *cpu_pick_no_flags_handler(const Insn *insn);
 /* One that also does the conditional jump that follows. */
 Handler *cpu_pick_fused_handler(const Insn *insn);
-
-/* A MOV store that was not to RAM. */
-Handler cpu_move_to_device;
 
 /* Compilers make this call a jump. Where one does not, a block's length bounds the depth. */
 static ALWAYS_INLINE const Insn *next(Cpu *cpu, const Insn *insn)
@@ -62,7 +59,7 @@ static ALWAYS_INLINE bool resolve_device(const Cpu *cpu, const Segment *segment,
                                          unsigned size, MappedAddress *address)
 {
     address->linear = segment->base + offset;
-    const HostTlbEntry *host = &cpu->host_data_tlb[(address->linear >> PAGE_BITS) % TLB_ENTRIES];
+    const HostTlbEntry *host = host_tlb_entry(cpu->host_data_tlb, address->linear);
     address->physical = address->linear + host->to_physical;
     return host->device_tag == (address->linear | PAGE_OFFSET) &&
            !crosses_dword(address->linear, size) && within_segment(segment, offset, size, true);

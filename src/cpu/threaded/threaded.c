@@ -12,19 +12,19 @@ const Insn *cpu_end_block(Cpu *cpu, const Insn *insn)
     return insn - 1;
 }
 
-static Handler *pick_handler(Insn *insn, unsigned mode)
+static Handler *pick_handler(Insn *insn, unsigned mode, Timing timing)
 {
     if (insn->op == OP_X87)
-        return cpu_pick_x87_handler(insn, mode);
+        return cpu_pick_x87_handler(insn, mode, timing);
     Handler *handler =
         insn_is(insn, OP_IS_STRING) ? cpu_pick_string_handler(insn) : cpu_pick_flow_handler(insn);
     return handler ? handler : cpu_pick_data_handler(insn);
 }
 
-void cpu_thread_insn(Insn *insn, unsigned mode)
+void cpu_thread_insn(Insn *insn, unsigned mode, Timing timing)
 {
     insn->segment_at = (uint8_t)(insn->segment * sizeof(Segment));
-    insn->run = pick_handler(insn, mode);
+    insn->run = pick_handler(insn, mode, timing);
     if (!insn->run)
         insn->run = cpu_run_general;
 }

@@ -6,10 +6,11 @@
  */
 #pragma once
 
+#include "cpu/cpu.h"
 #include "cpu/insn.h"
 
 /* Sets Insn.run. */
-void cpu_thread_insn(Insn *insn, unsigned mode);
+void cpu_thread_insn(Insn *insn, unsigned mode, Timing timing);
 
 /* Improves the handlers of a block that will run from its start, by what follows each. */
 void cpu_thread_together(Insn *insns, unsigned count);
