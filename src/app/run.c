@@ -13,7 +13,7 @@
 #include "debug/web/server.h"
 
 /* Short enough for Ctrl+C to feel immediate. */
-#define HEADLESS_SLICE_CLK (10 * CLOCKS_PER_MS)
+#define HEADLESS_SLICE_CLK (40 * CLOCKS_PER_MS)
 
 /* The run then ends as any other does, outputs and all. */
 static void listen_for_signals(Boot *boot)

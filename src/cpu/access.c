@@ -4,7 +4,7 @@
 #include "cpu/interrupt.h"
 #include "cpu/segments.h"
 
-void cpu_write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
+NEVER_INLINE void cpu_write_ram(Cpu *cpu, uint32_t address, uint32_t value, unsigned size)
 {
     bool changes = load_value(cpu->ram + address, size) != (value & size_mask(size));
     bool changes_code = changes && load_value(cpu->blocks.code_map + address, size);
@@ -90,6 +90,8 @@ static ALWAYS_INLINE AccessParts begin_access(Cpu *cpu, uint32_t linear, unsigne
                          .first_size = MIN(size, 4 - linear % 4)};
     if (parts.first_size < size)
         parts.second = locate(cpu, linear + parts.first_size, write, user);
+    /* A block's worst case allows for one access that crosses a page. */
+    cpu->exit_block |= size_in_page(linear, size) < size;
     if (UNLIKELY(cpu->debug_checks))
         cpu_breakpoints_check_data(cpu, linear, size, write);
     if (is_filtered(cpu))
@@ -138,14 +140,23 @@ static ALWAYS_INLINE uint32_t read_linear(Cpu *cpu, uint32_t linear, unsigned si
                : read_parts(cpu, linear, size, user);
 }
 
+/* Whether cpu_write_ram() has more to do than to store. Uncached code is not in the code map. */
+static ALWAYS_INLINE bool is_store_watched(const Cpu *cpu, uint32_t physical, unsigned size)
+{
+    return load_value(cpu->blocks.code_map + physical, size) || cpu->idle.watching ||
+           cpu->block == cpu->blocks.uncached;
+}
+
 static ALWAYS_INLINE void write_linear(Cpu *cpu, uint32_t linear, uint32_t value, unsigned size,
                                        bool user)
 {
     uint32_t physical;
-    if (LIKELY(begin_whole(cpu, linear, size, true, user, &physical)))
+    if (UNLIKELY(!begin_whole(cpu, linear, size, true, user, &physical)))
+        write_parts(cpu, linear, value, size, user);
+    else if (UNLIKELY(is_store_watched(cpu, physical, size)))
         cpu_write_ram(cpu, physical, value & size_mask(size), size);
     else
-        write_parts(cpu, linear, value, size, user);
+        store_value(cpu->ram + physical, value, size);
 }
 
 uint32_t cpu_read_system(Cpu *cpu, uint32_t linear, unsigned size)
@@ -244,7 +255,7 @@ void cpu_write_bytes(Cpu *cpu, SegmentRegister segment, uint32_t offset, const u
     }
 }
 
-static uint32_t stack_top(Cpu *cpu, const Stack *stack, unsigned size, bool write)
+static ALWAYS_INLINE uint32_t stack_top(Cpu *cpu, const Stack *stack, unsigned size, bool write)
 {
     uint32_t offset = stack->esp & stack->mask;
     if (!segment_allows(cpu, stack->segment, offset, size, write))
@@ -254,15 +265,29 @@ static uint32_t stack_top(Cpu *cpu, const Stack *stack, unsigned size, bool writ
     return stack->segment->base + offset;
 }
 
-void cpu_stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size)
+static ALWAYS_INLINE void push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size)
 {
     stack_skip(stack, -size);
     write_linear(cpu, stack_top(cpu, stack, size, true), value, size, stack->user);
 }
 
-uint32_t cpu_stack_pop(Cpu *cpu, Stack *stack, unsigned size)
+static ALWAYS_INLINE uint32_t pop(Cpu *cpu, Stack *stack, unsigned size)
 {
     uint32_t value = read_linear(cpu, stack_top(cpu, stack, size, false), size, stack->user);
     stack_skip(stack, size);
     return value;
+}
+
+/* A constant size halves the work. */
+void cpu_stack_push(Cpu *cpu, Stack *stack, uint32_t value, unsigned size)
+{
+    if (size == 4)
+        push(cpu, stack, value, 4);
+    else
+        push(cpu, stack, value, 2);
+}
+
+uint32_t cpu_stack_pop(Cpu *cpu, Stack *stack, unsigned size)
+{
+    return size == 4 ? pop(cpu, stack, 4) : pop(cpu, stack, 2);
 }

@@ -9,6 +9,9 @@ enum { MAX_ITERATION_INSNS = 1500, MIN_BACKOFF = 1 << 13, MAX_BACKOFF = 1 << 23 
  */
 enum { POLLS_TO_CHECK = 8 };
 
+/* A check steps, at about this many times the cost of running. It must skip more to be worth it. */
+enum { STEP_COST = 4 };
+
 typedef struct LoopIteration {
     uint64_t cycles, instructions;
     uint64_t counts[CPU_COUNTERS];
@@ -119,7 +122,9 @@ void cpu_idle_skip(Cpu *cpu, void (*step)(Cpu *cpu))
     idle->polled = false;
     idle->watching = true;
     LoopIteration iteration = {0};
+    uint64_t before = cpu->instructions;
     bool found = find_iteration(cpu, step, &iteration);
+    uint64_t stepped = cpu->instructions - before;
     idle->watching = false;
     if (!found)
         return;
@@ -134,7 +139,7 @@ void cpu_idle_skip(Cpu *cpu, void (*step)(Cpu *cpu))
         cpu->timing.memo.totals[what] += iterations * iteration.counts[what];
     if (idle->polled) {
         idle->polls = 0;
-    } else {
+    } else if (iterations * iteration.instructions >= STEP_COST * stepped) {
         idle->backoff = 0;
         idle->next_check = cpu->cycle_limit;
     }

@@ -9,7 +9,7 @@
 
 static ALWAYS_INLINE bool fits_segment(const Cpu *cpu, const Block *block)
 {
-    return LIKELY((uint64_t)cpu->eip + block->bytes <= (uint64_t)cpu->segments[CS].limit + 1);
+    return LIKELY((uint64_t)cpu->eip + block->bytes - 1 <= cpu->segments[CS].limit);
 }
 
 /* The fast path of cpu_blocks_find(). Returns NULL if it does not apply. */
@@ -48,13 +48,12 @@ static ALWAYS_INLINE Block *current_block(Cpu *cpu)
 }
 
 /* Cpu.exit_block is clear, so the mode, CS and the mapping of this page are as they were. */
-static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Insn *last)
+static ALWAYS_INLINE Block *following_block(Cpu *cpu, const Block *block, const Insn *last)
 {
-    const Block *block = cpu->block;
     Insn *exit = (Insn *)last + !cpu->jumped;
     Block *next = (Block *)(cpu->blocks.arena + exit->link);
     uint32_t in_this_page = block_physical(block) + (cpu->eip - cpu->block_eip);
-    if (next->linkable_at == in_this_page && fits_segment(cpu, next))
+    if (LIKELY(next->linkable_at == in_this_page) && fits_segment(cpu, next))
         return enter(cpu, next);
 
     next = known_block(cpu);
@@ -90,6 +89,15 @@ static void step(Cpu *cpu, const Insn *insn)
     charge(cpu, insn);
 }
 
+/* With link-time optimisation, flattening inlines the memo's replay into each loop. */
+#define RUN_LOOP static NEVER_INLINE FLATTEN void
+
+RUN_LOOP repeat_simply(Cpu *cpu, const Insn *insn)
+{
+    while (may_go_on(cpu) && cpu_repeat_element(cpu, insn))
+        charge(cpu, insn);
+}
+
 static void repeat(Cpu *cpu, const Insn *insn)
 {
     bool quickly = !is_observed(cpu) || is_filtered(cpu);
@@ -98,8 +106,8 @@ static void repeat(Cpu *cpu, const Insn *insn)
             uint64_t room = (cpu->cycle_limit - cpu->cycles - 1) / insn->fixed_cycles;
             cpu->cycles += (uint64_t)insn->fixed_cycles * cpu_repeat_in_bulk(cpu, insn, room);
         }
-        while (quickly && may_go_on(cpu) && cpu_repeat_element(cpu, insn))
-            charge(cpu, insn);
+        if (quickly)
+            repeat_simply(cpu, insn);
         if (may_go_on(cpu))
             step(cpu, insn);
     }
@@ -145,12 +153,9 @@ static ALWAYS_INLINE void run_blocks(Cpu *cpu, Timing timing, bool paged, bool f
             cpu_observe_block(cpu);
         if (UNLIKELY(cpu->exit_block || cpu->cycles >= until))
             return;
-        block = following_block(cpu, last);
+        block = following_block(cpu, block, last);
     }
 }
-
-/* With link-time optimisation, flattening inlines the memo's replay into each loop. */
-#define RUN_LOOP static NEVER_INLINE __attribute__((flatten)) void
 
 RUN_LOOP run_fast(Cpu *cpu)
 {

@@ -172,6 +172,11 @@ static ALWAYS_INLINE void merge_bytes(uint32_t *cell, uint32_t offset, unsigned 
     merge(cell, value << shift, UINT32_MAX >> (32 - 8 * size) << shift);
 }
 
+static ALWAYS_INLINE void write_planes(const VgaAccess *access, uint32_t offset, uint8_t value)
+{
+    merge(cell_at(access, access->write_base, offset), value * EVERY_PLANE, access->map_mask);
+}
+
 static NEVER_INLINE void write_general(Vga *vga, uint32_t offset, unsigned size, uint32_t value)
 {
     const VgaAccess *access = &vga->access;
@@ -194,11 +199,9 @@ void vga_memory_write(void *context, uint32_t offset, unsigned size, uint32_t va
     if (offset >= MEMORY_LFB_START) {
         merge_bytes(linear_cell(vga, offset), offset, size, value);
     } else if (access->path == VGA_WRITE_PLAIN_PLANAR) {
-        do {
-            merge(cell_at(access, access->write_base, offset++), (uint8_t)value * EVERY_PLANE,
-                  access->map_mask);
-            value >>= 8;
-        } while (--size > 0);
+        write_planes(access, offset, (uint8_t)value);
+        while (UNLIKELY(--size > 0))
+            write_planes(access, ++offset, (uint8_t)(value >>= 8));
     } else if (access->path == VGA_WRITE_PLAIN_CHAINED) {
         merge_bytes(cell_at(access, access->write_base, offset), offset, size, value);
     } else {

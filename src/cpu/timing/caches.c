@@ -282,7 +282,7 @@ static uint32_t ddr_latency(Cpu *cpu, uint32_t argument, bool write)
                         argument % 8);
 }
 
-NEVER_INLINE uint32_t cpu_caches_probe(Cpu *cpu, ProbeKind kind, uint32_t argument)
+NEVER_INLINE FLATTEN uint32_t cpu_caches_probe(Cpu *cpu, ProbeKind kind, uint32_t argument)
 {
     Caches *caches = &cpu->timing.caches;
     caches->stamp++;

@@ -16,9 +16,9 @@ static uint32_t line_of(uint32_t linear)
 RelativeClock cpu_byte_visible(const CpuPipeline *pipeline, uint32_t linear)
 {
     int32_t beyond = (int32_t)(linear - pipeline->fetcher.queue_end);
-    return beyond >= 0                ? NEVER
-           : beyond >= -L1_LINE_BYTES ? pipeline->at.newer_line
-                                      : pipeline->at.older_line;
+    /* A table, since the host would mispredict the branches. */
+    const RelativeClock times[] = {pipeline->at.older_line, pipeline->at.newer_line, NEVER};
+    return times[(beyond >= -L1_LINE_BYTES) + (beyond >= 0)];
 }
 
 static void start_lookup(PipelineSim *sim, uint32_t outcome, RelativeClock when)

@@ -15,9 +15,9 @@ typedef struct DecodeTimes {
 } DecodeTimes;
 
 /* `issued` and `issued_before` are the issue clocks of the two instructions before it. */
-static DecodeTimes decoding_of(const PipelineSim *sim, const DecodeEntry *entry, uint32_t linear,
-                               RelativeClock decoded_before, RelativeClock issued,
-                               RelativeClock issued_before)
+static ALWAYS_INLINE DecodeTimes decoding_of(const PipelineSim *sim, const DecodeEntry *entry,
+                                             uint32_t linear, RelativeClock decoded_before,
+                                             RelativeClock issued, RelativeClock issued_before)
 {
     const CpuPipeline *pipeline = &sim->pipeline;
     RelativeClock clock = decoded_before + 1;

@@ -2,7 +2,8 @@
 #include "base/alloc.h"
 #include "cpu/timing/memo_tree.h"
 
-enum { ARENA_BYTES = 40 << 20 };
+/* The host backs only the pages that are used, so the trees, states and counts share a budget. */
+enum { ARENA_BYTES = 64 << 20, BUDGET_BYTES = 100 << 20 };
 
 void cpu_memo_init(Memo *memo)
 {
@@ -72,7 +73,12 @@ void cpu_memo_clear(Memo *memo)
 
 bool cpu_memo_has_room(const Memo *memo)
 {
-    return memo->arena_used + (MAX_PROBES + 2) * sizeof(PathNode) <= ARENA_BYTES &&
+    const MemoTables *tables = memo->tables;
+    size_t used = memo->arena_used +
+                  memo->state_count * (sizeof *tables->states + sizeof *tables->buckets) +
+                  memo->counts_count * (sizeof *tables->counts + sizeof *tables->count_uses);
+    return used < BUDGET_BYTES &&
+           memo->arena_used + (MAX_PROBES + 2) * sizeof(PathNode) <= ARENA_BYTES &&
            memo->state_count < MAX_STATES && memo->counts_count < MAX_COUNTS;
 }
 

@@ -61,7 +61,7 @@ typedef struct PathTree {
     _Alignas(MemoKey) PathNode nodes[]; /* the path that was recorded first */
 } PathTree;
 
-enum { MAX_STATES = 1 << 17, MAX_COUNTS = 1 << 17, BUCKET_BITS = 3, ALTERNATIVE_CACHE_BITS = 16 };
+enum { MAX_STATES = 1 << 18, MAX_COUNTS = 1 << 18, BUCKET_BITS = 3, ALTERNATIVE_CACHE_BITS = 16 };
 
 /* A replay mostly waits for the host's memory, so what it reads is kept together, at the start. */
 typedef struct MemoTables {

@@ -76,7 +76,7 @@ static unsigned first_slot(const Tags *tags, uint32_t key)
     return (key & tags->set_mask) * TAG_WAYS;
 }
 
-static int find(const Tags *tags, uint32_t key)
+static ALWAYS_INLINE int find(const Tags *tags, uint32_t key)
 {
     if (!tags_hold(tags, key))
         return NO_SLOT;

@@ -123,7 +123,7 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
         REFETCH_LINES = 3
     };
     const CpuParams *params = &cpu->config.params;
-    unsigned steps = block->bytes, accesses = 0, lookups = block->bytes / L1_LINE_BYTES + 4;
+    unsigned steps = block->bytes, second_halves = 0, lookups = block->bytes / L1_LINE_BYTES + 4;
     bool uses_x87 = false;
     for (const Insn *insn = block->insns; insn < block->insns + block->count; insn++) {
         RoutineInputs longest = {.mode = block_mode(block), .dynamic = 32, .flags_unsettled = true};
@@ -137,16 +137,18 @@ static uint32_t worst_cycles(const Cpu *cpu, const Block *block)
             uses_x87 = true;
         }
         steps += size.steps + DECODE_AND_RETRY_CLK;
-        accesses += size.accesses * (insn->size == 1 ? 1 : 2);
-        lookups += insn->op == OP_JCC;
+        second_halves += insn->size > 1 ? size.accesses : 0;
+        lookups += size.accesses + (insn->op == OP_JCC);
         if (insn->op == OP_CLI || insn->op == OP_STI || insn->op == OP_LOOP)
             lookups += REFETCH_LINES;
     }
     /* The access that the block before left unfinished counts too. */
-    lookups += accesses + 2;
-    bool paged = block_mode(block) & MODE_PAGED;
-    unsigned bus_cycles = lookups * (paged ? 1 + BUS_CYCLES_A_WALK : 1) + params->store_queue + 1;
-    return steps + lookups * (ACCESS_CLK + (paged ? WALK_CLK : 0)) +
+    lookups += 2;
+    /* A second half walks only in another page, and such an access ends the block. */
+    unsigned walks = block_mode(block) & MODE_PAGED ? lookups + 1 : 0;
+    lookups += second_halves;
+    unsigned bus_cycles = lookups + walks * BUS_CYCLES_A_WALK + params->store_queue + 1;
+    return steps + lookups * ACCESS_CLK + walks * WALK_CLK +
            bus_cycles * cpu_bus_worst_clk(params, cpu->pins.ddr.worst_clk) +
            (uses_x87 ? X87_LONGEST_CLK : 0);
 }
