@@ -33,7 +33,7 @@ typedef struct RobEntry {
     SstSlotState kind;
 } RobEntry;
 
-RobEntry inspect_rob_entry(const Sst *sst, unsigned slot);
+RobEntry inspect_rob_entry(const Sst *sst, unsigned index);
 
 bool inspect_has_triangle(const Sst *sst);
 
