@@ -40,4 +40,7 @@ if(Z486XL_HOST_IS_X86_64)
     target_compile_definitions(sst_avx2 PRIVATE Z486XL_HAS_AVX2_PASS Z486XL_AVX2_PASS)
     target_compile_definitions(libz486xl PRIVATE Z486XL_HAS_AVX2_PASS)
     target_sources(libz486xl PRIVATE $<TARGET_OBJECTS:sst_avx2>)
+    # A prefetch for writing, which the hosts that lack it pass over.
+    set_source_files_properties(fast/rasterizer.c TARGET_DIRECTORY libz486xl PROPERTIES
+                                COMPILE_OPTIONS -mprfchw)
 endif()

@@ -25,17 +25,12 @@ void device_configure(Sst *sst)
         scanout_stop(&sst->scanout);
 }
 
-static void sync_pipeline(Sst *sst)
+void device_sync(Sst *sst)
 {
     sst->frontend.quiet.until = 0;
     pipeline_catch_up(sst, sst->now);
     schedule_sync(&sst->schedule);
-}
-
-void device_sync(Sst *sst)
-{
-    sync_pipeline(sst);
-    rasterizer_flush(sst->raster);
+    rasterizer_sync(sst->raster);
 }
 
 static void sync_port(void *device)
@@ -151,10 +146,15 @@ static ALWAYS_INLINE void announce_end(Sst *sst)
 
 static void complete_swap(Sst *sst)
 {
-    const Registers *registers = &sst->frontend.registers;
-    sync_pipeline(sst);
-    video_complete_swap(&sst->video, registers);
-    rasterizer_copy_buffer(sst->raster, registers, sst->video.displayed, sst->video.shown);
+    SstVideo *video = &sst->video;
+    bool is_exact = sst->config.timing == TIMING_EXACT;
+    if (is_exact)
+        device_sync(sst);
+    video_complete_swap(video, &sst->frontend.registers);
+    uint32_t bytes = (uint32_t)video->shown_bytes;
+    rasterizer_snapshot(sst->raster, video->displayed * bytes, bytes, video->shown);
+    if (is_exact) /* its units write the memory behind the rasterizer's back */
+        rasterizer_sync(sst->raster);
 }
 
 /* Carries out the present clock. If the front end is blocked, goes on until it may not be. */
@@ -446,6 +446,6 @@ const uint8_t *sst_tmu_memory(Sst *sst)
 
 uint32_t sst_crc_display(Sst *sst)
 {
-    rasterizer_flush(sst->raster);
+    rasterizer_sync(sst->raster);
     return video_shown_crc(&sst->video);
 }

@@ -23,7 +23,7 @@ typedef struct SstVideo {
     uint32_t gamma[GAMMA_ENTRIES];
     uint32_t shown_crc;
 
-    /* Copying a buffer at each swap is much cheaper than a CRC that nobody may ask for. */
+    /* Keeping a buffer at each swap is much cheaper than a CRC that nobody may ask for. */
     uint8_t *shown;
     size_t shown_bytes; /* 0 once shown_crc is up to date */
     uint32_t *picture;

@@ -19,18 +19,8 @@
 #include "sst/fragment.h"
 #include "sst/upscale/triangle.h"
 
-enum { FILLED_PER_DRAWN = 16 }; /* pixels in the same time */
-
-typedef enum { RASTER_TRIANGLE, RASTER_FILL, RASTER_COPY } RasterJobKind;
-
-typedef struct BufferCopy {
-    const uint8_t *from;
-    uint8_t *to;
-    uint32_t bytes, band_bytes;
-} BufferCopy;
-
 typedef struct RasterJob {
-    RasterJobKind kind;
+    bool is_fill;
     const SampleBuffers *samples; /* if the fill goes to these too, or the triangle only to these */
     SstSpan rows;                 /* a triangle's y, or a fill's rows in memory */
     uint32_t stipple;
@@ -38,7 +28,6 @@ typedef struct RasterJob {
     SpanJob target;
     union {
         Draw draw;
-        BufferCopy copy;
         struct {
             Fill fill;
             Surface surface;
@@ -53,6 +42,13 @@ typedef struct BandCounters {
     SpanCounters counters;
     uint8_t padding[128];
 } BandCounters;
+
+/* A copy of the card's memory, which is made only if that is about to change or the copy is read.
+ */
+typedef struct Snapshot {
+    uint32_t start, bytes; /* no bytes once it is made */
+    uint8_t *to;
+} Snapshot;
 
 struct Rasterizer {
     DrawState *state;
@@ -71,6 +67,7 @@ struct Rasterizer {
     Registers modes_of;
     uint64_t table_version, modes_serial;
 
+    Snapshot snapshot;
     SampleBuffers samples;
     DecodedTextures textures;
     BandCounters bands[BANDS];
@@ -113,12 +110,18 @@ static void fill_rows(const RasterJob *job, SstSpan rows)
     fill_samples(job, rows);
 }
 
-/* The last band takes all that lies below it too, where no thread draws. */
-static void copy_band(const BufferCopy *copy, unsigned band)
+/*
+ * The next job was written, or last read, by another core. Waiting for its lines one by one would
+ * take about as long as drawing a small triangle.
+ */
+static ALWAYS_INLINE void prefetch_next_job(const Rasterizer *raster, unsigned slot, bool to_write)
 {
-    uint32_t start = MIN(band * copy->band_bytes, copy->bytes);
-    uint32_t end = band == BANDS - 1 ? copy->bytes : MIN(start + copy->band_bytes, copy->bytes);
-    memcpy(copy->to + start, copy->from + start, end - start);
+    enum { HOST_LINE_BYTES = 64 };
+    if (!raster->workers)
+        return;
+    const char *job = (const char *)&raster->jobs[(slot + 1) % WORKER_SLOTS];
+    for (size_t at = 0; at < offsetof(RasterJob, upscaled); at += HOST_LINE_BYTES)
+        to_write ? __builtin_prefetch(job + at, 1) : __builtin_prefetch(job + at);
 }
 
 static void draw_band(void *user, unsigned slot, unsigned band)
@@ -126,11 +129,8 @@ static void draw_band(void *user, unsigned slot, unsigned band)
     Rasterizer *raster = user;
     const RasterJob *job = &raster->jobs[slot];
     SstSpan rows = {(int)band * BAND_ROWS, (int)(band + 1) * BAND_ROWS - 1};
-    if (job->kind == RASTER_COPY) {
-        copy_band(&job->copy, band);
-        return;
-    }
-    if (job->kind == RASTER_FILL) {
+    prefetch_next_job(raster, slot, false);
+    if (job->is_fill) {
         fill_rows(job, span_intersect(rows, job->rows));
         return;
     }
@@ -189,6 +189,28 @@ void rasterizer_flush(Rasterizer *raster)
     raster->has_backlog = false;
 }
 
+void rasterizer_sync(Rasterizer *raster)
+{
+    Snapshot *snapshot = &raster->snapshot;
+    rasterizer_flush(raster);
+    if (snapshot->bytes)
+        memcpy(snapshot->to, raster->state->memory + snapshot->start, snapshot->bytes);
+    snapshot->bytes = 0;
+}
+
+void rasterizer_snapshot(Rasterizer *raster, uint32_t start, uint32_t bytes, uint8_t *to)
+{
+    raster->snapshot = (Snapshot){start, bytes, to};
+}
+
+static void before_write(Rasterizer *raster, uint32_t start, uint32_t bytes)
+{
+    const Snapshot *snapshot = &raster->snapshot;
+    if (UNLIKELY(snapshot->bytes && start < snapshot->start + snapshot->bytes &&
+                 snapshot->start < start + bytes))
+        rasterizer_sync(raster);
+}
+
 static void forget_textures(Rasterizer *raster)
 {
     rasterizer_flush(raster);
@@ -235,6 +257,7 @@ const Observers *rasterizer_observers(const Rasterizer *raster)
 
 void rasterizer_store(Rasterizer *raster, uint64_t access, uint32_t address, uint16_t value)
 {
+    before_write(raster, address, sizeof value);
     store_le16(raster->state->memory + address, value);
     if (UNLIKELY(address >= SST_FBI_BYTES))
         textures_note_write(&raster->textures, address - SST_FBI_BYTES);
@@ -252,12 +275,12 @@ void rasterizer_upload(Rasterizer *raster, TextureUpload upload)
     textures_note_write(&raster->textures, upload.address);
 }
 
-static RasterJob *start_job(Rasterizer *raster, RasterJobKind kind)
+static RasterJob *start_job(Rasterizer *raster, bool is_fill)
 {
-    RasterJob *job = &raster->jobs[raster->workers ? workers_free_slot(raster->workers) : 0];
-    job->kind = kind;
-    if (kind != RASTER_TRIANGLE)
-        job->modes_serial = 0;
+    unsigned slot = raster->workers ? workers_free_slot(raster->workers) : 0;
+    prefetch_next_job(raster, slot, true);
+    RasterJob *job = &raster->jobs[slot];
+    job->is_fill = is_fill;
     job->samples = NULL;
     job->target.memory = raster->state->memory;
     return raster->job = job;
@@ -300,9 +323,11 @@ static void fill_one_by_one(Rasterizer *raster, const RenderJob *command, const 
 
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill)
 {
+    enum { FILLED_PER_DRAWN = 16 }; /* pixels in the same time */
     if (fill->rows == 0)
         return;
-    RasterJob *job = start_job(raster, RASTER_FILL);
+    RasterJob *job = start_job(raster, true);
+    job->modes_serial = 0;
     job->fill = *fill;
     job->surface = surface_decode(command->registers);
     job->displayed = command->displayed;
@@ -313,28 +338,20 @@ void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *f
         rasterizer_flush(raster);
         fill_one_by_one(raster, command, fill, &job->surface);
         fill_samples(job, job->rows);
-    } else if (raster->workers) {
+        return;
+    }
+
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        if (fill->writes[kind])
+            before_write(raster, fill_address(fill, &job->surface, kind, job->displayed, 0),
+                         fill->rows * job->surface.row_bytes - 2 * fill->columns.first);
+    if (raster->workers) {
         unsigned copies = 1 + (job->samples ? samples_count(job->samples) : 0);
         submit(raster, &job->surface, job->rows,
                copies * fill->rows * span_length(fill->columns) / FILLED_PER_DRAWN);
     } else {
         fill_rows(job, job->rows);
     }
-}
-
-void rasterizer_copy_buffer(Rasterizer *raster, const Registers *registers, unsigned buffer,
-                            uint8_t *to)
-{
-    Surface surface = surface_decode(registers);
-    BufferCopy copy = {raster->state->memory + buffer * surface.buffer_bytes, to,
-                       surface.buffer_bytes, BAND_ROWS * surface.row_bytes};
-    if (!raster->has_backlog) {
-        memcpy(to, copy.from, copy.bytes);
-        return;
-    }
-    start_job(raster, RASTER_COPY)->copy = copy;
-    submit(raster, &surface, (SstSpan){0, BANDS * BAND_ROWS - 1},
-           copy.bytes / 2 / FILLED_PER_DRAWN);
 }
 
 const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, uint32_t command)
@@ -351,7 +368,7 @@ const Draw *rasterizer_set_up(Rasterizer *raster, const Registers *registers, ui
         raster->modes_serial++;
     }
 
-    RasterJob *job = start_job(raster, RASTER_TRIANGLE);
+    RasterJob *job = start_job(raster, false);
     if (job->modes_serial != raster->modes_serial)
         job->draw = raster->modes;
     job->modes_serial = raster->modes_serial;
@@ -457,6 +474,11 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 
     job->target.is_on_screen = on_screen;
     plan(raster, command, coverage);
+    if (!on_screen)
+        rasterizer_sync(raster);
+    for (BufferKind kind = 0; kind < BUFFER_KINDS; kind++)
+        if (draw->shade.writes[kind])
+            before_write(raster, job->target.bases[kind], draw->surface.buffer_bytes);
     /* A rotating stipple ties each pixel to all those before it. */
     bool rotates = !draw->shade.stipple_is_pattern;
     if (raster->workers && on_screen && !(rotates && draw->shade.stippled))

@@ -22,8 +22,17 @@ Rasterizer *rasterizer_create(DrawState *state, const Observers *observers, cons
                               Vectors vectors);
 void rasterizer_destroy(Rasterizer *raster);
 
-/* Waits for the threads. Outside fast/, device_sync() does this. */
+/* Waits for the threads. */
 void rasterizer_flush(Rasterizer *raster);
+
+/*
+ * Copies part of the FBI's memory as the commands so far leave it, at the latest in
+ * rasterizer_sync(). The next call cancels the copy, so it must have the same `to`.
+ */
+void rasterizer_snapshot(Rasterizer *raster, uint32_t start, uint32_t bytes, uint8_t *to);
+
+/* Flushes, and completes the snapshot. Outside fast/, device_sync() does this. */
+void rasterizer_sync(Rasterizer *raster);
 
 /* Must come after anything else has written the memory. */
 void rasterizer_forget_memory(Rasterizer *raster);
@@ -35,10 +44,6 @@ void rasterizer_triangle(Rasterizer *raster, const RenderJob *command, const Cov
 
 void rasterizer_fill(Rasterizer *raster, const RenderJob *command, const Fill *fill);
 void rasterizer_upload(Rasterizer *raster, TextureUpload upload);
-
-/* Copies a buffer as it is after the commands so far. `to` has it after rasterizer_flush(). */
-void rasterizer_copy_buffer(Rasterizer *raster, const Registers *registers, unsigned buffer,
-                            uint8_t *to);
 
 /* Takes the scale of the larger picture, which only fast timing has. */
 void rasterizer_set_upscale(Rasterizer *raster, const SstConfig *config);
