@@ -88,7 +88,7 @@ static void a_damaged_trace_leaves_the_old_log_whole(UNUSED void **state)
     assert_outcome(run_program("replay cut.bin --events old.tsv --events-only cmd"), 2,
                    "truncated");
     Bytes old = unzipped(scratch_path("old.tsv").text);
-    assert_string_equal(old.data, LOG);
+    assert_string_equal((char *)old.data, LOG);
     free(old.data);
     free(trace.data);
 }

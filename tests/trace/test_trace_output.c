@@ -55,7 +55,7 @@ static void a_write_that_fails_is_reported_and_leaves_the_old_file(UNUSED void *
     assert_false(ok);
     assert_contains(error.message, "old.gz: File too large");
     Bytes old = unzipped(path.text);
-    assert_string_equal(old.data, "old");
+    assert_string_equal((char *)old.data, "old");
     free(old.data);
 }
 
