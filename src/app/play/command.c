@@ -200,7 +200,7 @@ static bool ask_for_game(Prompter *prompter, char **path, Error *error)
 }
 
 /* Someone who came from a file manager has no terminal to read. */
-static void show_failure(const Invocation *invocation, Prompter *prompter, const Error *error)
+static void show_failure(const Invocation *invocation, Prompter *prompter, Error *error)
 {
     static const Answer close = {.label = {"Close"}};
     const BootOptions *options = invocation->options;
@@ -209,6 +209,10 @@ static void show_failure(const Invocation *invocation, Prompter *prompter, const
         return;
     Question question = {"The game cannot start", error->message, &close, 1, FAILURE_PATIENCE_S};
     prompter_tell(prompter, &question);
+    if (*prompter->window) { /* or Windows would show it again, in a message box */
+        fprintf(stderr, "z486xl: %s\n", error->message);
+        *error->message = 0;
+    }
 }
 
 static Status run_play(Invocation *invocation, Error *error)
