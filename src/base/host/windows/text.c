@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <io.h>
+#include <locale.h>
 
 #include "base/alloc.h"
 #include "base/host/windows/errors.h"
@@ -21,9 +22,10 @@ ptrdiff_t host_from_utf16(const uint16_t *units, size_t count, char *text, size_
     return length || !count ? length : -1;
 }
 
-/* The program's manifest has seen to that. */
-void host_use_utf8(UNUSED bool on)
+/* Only UCRT has this locale. For msvcrt, tools/windows-libraries adapts libarchive. */
+void host_use_utf8(bool on)
 {
+    setlocale(LC_CTYPE, on ? ".UTF8" : "C");
 }
 
 /* If the pattern's first item takes this byte, returns the rest of the pattern. */
