@@ -90,7 +90,7 @@ static Exchange *begin_exchange(const WebServer *server, struct MHD_Connection *
         .path = path,
         .host = api->lookup_connection_value(connection, MHD_HEADER_KIND, "Host"),
         .origin = api->lookup_connection_value(connection, MHD_HEADER_KIND, "Origin"),
-        .body = {exchange->body},
+        .body = {.data = exchange->body},
         /* Only the ticket depends on it, and finding out is slow. */
         .from_user = *server->site.ticket.text && strstr(path, server->site.ticket.text) &&
                      host_socket_peer_is_user(socket),
@@ -228,7 +228,7 @@ bool web_is_built_in(void)
 
 bool web_serve(const WebOptions *options, Session *session, Error *error)
 {
-    WebServer server = {.site = {session, options->title}};
+    WebServer server = {.site = {.session = session, .title = options->title}};
     if (!start(&server, options->port, error))
         return false;
     fprintf(session->output, "The debugger is at http://127.0.0.1:%u/%s/\n", server.port,
