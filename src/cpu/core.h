@@ -200,10 +200,16 @@ static ALWAYS_INLINE uint32_t read_register(const Cpu *cpu, Operand name, unsign
 static ALWAYS_INLINE void write_register(Cpu *cpu, Operand name, uint32_t value, unsigned size)
 {
     uint8_t *at = (uint8_t *)cpu->registers + name;
-    if (size == 1 && UNLIKELY(name & AH))
-        store_le32(at - 1, (load_le32(at - 1) & ~0xFF00u) | (value & 0xFF) << 8);
-    else
-        store_le32(at, (load_le32(at) & ~size_mask(size)) | (value & size_mask(size)));
+    if (size == 1 && UNLIKELY(name & AH)) {
+        at--;
+        value = (load_le32(at) & ~0xFF00u) | (value & 0xFF) << 8;
+    } else {
+        value = (load_le32(at) & ~size_mask(size)) | (value & size_mask(size));
+    }
+    /* Otherwise the compiler sees which bytes stay, and stores only the others. */
+    if (size < 4)
+        OPAQUE(value);
+    store_le32(at, value);
 }
 
 /* Adds to the part of an index, count or stack register that the mask says is in use. */
