@@ -98,7 +98,13 @@ static ALWAYS_INLINE bool host_tlb_lookup(const HostTlbEntry *host_tlb, uint32_t
                                           unsigned size, bool write, uint32_t *physical)
 {
     const HostTlbEntry *host = host_tlb_entry(host_tlb, linear);
-    *physical = linear + host->to_physical;
+    *physical = linear;
+    /* Most games run without paging. The host then predicts this, and does not wait for the entry.
+     */
+    if (UNLIKELY(host->to_physical)) {
+        *physical += host->to_physical;
+        OPAQUE(*physical);
+    }
     /* The first byte selects the entry and the last is compared, so crossing a page misses. */
     return (write ? host->write_tag : host->read_tag) == ((linear + size - 1) | PAGE_OFFSET);
 }
