@@ -3,7 +3,7 @@
 #include "cpu/timing/memo_tree.h"
 
 /* The host backs only the pages that are used, so the trees, states and counts share a budget. */
-enum { ARENA_BYTES = 64 << 20, BUDGET_BYTES = 100 << 20 };
+enum { ARENA_BYTES = 64 << 20, BUDGET_BYTES = 92 << 20 };
 
 void cpu_memo_init(Memo *memo)
 {
