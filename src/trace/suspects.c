@@ -171,9 +171,9 @@ static size_t list_parts(const Search *search, size_t pixel, JobShare parts[MAX_
         const Layer *layer = &stack->later[i];
         bool same = theirs_is(search, pixel, layer->color);
         count = add_part(parts, count,
-                         layer->is_drawn
-                             ? (JobShare){layer->job, ROLE_DRAWN, true, same, true}
-                             : (JobShare){layer->job, ROLE_REJECTED, .fits = same || is_blended_over});
+                         layer->is_drawn ? (JobShare){layer->job, ROLE_DRAWN, true, same, true}
+                                         : (JobShare){layer->job, ROLE_REJECTED,
+                                                      .fits = same || is_blended_over});
         is_blended_over |= layer->is_drawn;
     }
     bool is_undrawn = theirs_is(search, pixel, stack->opaque.color);
