@@ -10,7 +10,7 @@ enum { PORT_MARKER = 0x80, PORT_TEXT = 0xE9, PORT_POST = 0x190 };
 static uint32_t on_port_read(void *context, uint16_t port, UNUSED unsigned size)
 {
     Bench *bench = context;
-    if (port != BENCH_SLOW_PORT)
+    if (port != BENCH_SLOW_PORT || !bench->has_slow_port)
         return UINT32_MAX;
     bench->polls++;
     bench->last_poll = bench->scheduler.now;

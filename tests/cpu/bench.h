@@ -31,7 +31,8 @@ typedef struct Bench {
     Clock markers[BENCH_MAX_MARKERS]; /* when port 80 was written */
     unsigned marker_count;
 
-    unsigned polls; /* of the slow port */
+    bool has_slow_port; /* otherwise every port reads as all ones */
+    unsigned polls;
     Clock last_poll;
 
     Event timer; /* raises the interrupt line, every timer_period clocks */

@@ -434,6 +434,7 @@ static Bench *run_polling(Timing timing, uint32_t mhz, bool plain)
     config.mhz = mhz;
     config.plain = plain;
     Bench *bench = bench_create(config, NULL);
+    bench->has_slow_port = true;
     bench_load(bench, code, sizeof code);
     cpu_run(bench->cpu, 500000, false);
     return bench;

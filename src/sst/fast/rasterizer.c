@@ -43,12 +43,11 @@ typedef struct BandCounters {
     uint8_t padding[128];
 } BandCounters;
 
-/* A copy of the card's memory, which is made only if that is about to change or the copy is read.
- */
-typedef struct Snapshot {
+/* A copy of the card's memory. It is made only when that is about to change, or it is read. */
+typedef struct DeferredCopy {
     uint32_t start, bytes; /* no bytes once it is made */
     uint8_t *to;
-} Snapshot;
+} DeferredCopy;
 
 struct Rasterizer {
     DrawState *state;
@@ -67,7 +66,7 @@ struct Rasterizer {
     Registers modes_of;
     uint64_t table_version, modes_serial;
 
-    Snapshot snapshot;
+    DeferredCopy snapshot;
     SampleBuffers samples;
     DecodedTextures textures;
     BandCounters bands[BANDS];
@@ -191,7 +190,7 @@ void rasterizer_flush(Rasterizer *raster)
 
 void rasterizer_sync(Rasterizer *raster)
 {
-    Snapshot *snapshot = &raster->snapshot;
+    DeferredCopy *snapshot = &raster->snapshot;
     rasterizer_flush(raster);
     if (snapshot->bytes)
         memcpy(snapshot->to, raster->state->memory + snapshot->start, snapshot->bytes);
@@ -200,12 +199,12 @@ void rasterizer_sync(Rasterizer *raster)
 
 void rasterizer_snapshot(Rasterizer *raster, uint32_t start, uint32_t bytes, uint8_t *to)
 {
-    raster->snapshot = (Snapshot){start, bytes, to};
+    raster->snapshot = (DeferredCopy){start, bytes, to};
 }
 
 static void before_write(Rasterizer *raster, uint32_t start, uint32_t bytes)
 {
-    const Snapshot *snapshot = &raster->snapshot;
+    const DeferredCopy *snapshot = &raster->snapshot;
     if (UNLIKELY(snapshot->bytes && start < snapshot->start + snapshot->bytes &&
                  snapshot->start < start + bytes))
         rasterizer_sync(raster);
