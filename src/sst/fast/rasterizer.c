@@ -120,7 +120,10 @@ static ALWAYS_INLINE void prefetch_next_job(const Rasterizer *raster, unsigned s
         return;
     const char *job = (const char *)&raster->jobs[(slot + 1) % WORKER_SLOTS];
     for (size_t at = 0; at < offsetof(RasterJob, upscaled); at += HOST_LINE_BYTES)
-        to_write ? __builtin_prefetch(job + at, 1) : __builtin_prefetch(job + at);
+        if (to_write)
+            __builtin_prefetch(job + at, 1);
+        else
+            __builtin_prefetch(job + at);
 }
 
 static void draw_band(void *user, unsigned slot, unsigned band)
