@@ -67,8 +67,8 @@ static void the_stack_pointer_is_linear_in_real_mode(void **state)
     if (shell("gdb -nx -batch -ex 'set architecture i386'").status)
         skip_because("needs a gdb that knows the i386");
     /* At the reset vector: mov ax, 0x1234; mov ss, ax; mov sp, 0x10; push ax; hlt */
-    static uint8_t rom[0x10000];
-    memcpy(rom + 0xFFF0, "\xB8\x34\x12\x8E\xD0\xBC\x10\x00\x50\xF4", 10);
+    static const uint8_t rom[0x10000] = {
+        [0xFFF0] = 0xB8, 0x34, 0x12, 0x8E, 0xD0, 0xBC, 0x10, 0x00, 0x50, 0xF4};
     write_scratch("stack.rom", rom, sizeof rom);
     assert_done(shell("rm -f stub.err"));
     *(pid_t *)*state = shell_start(

@@ -70,11 +70,11 @@ static void prepare(Seeds *seeds)
     cpu_poke(machine_cpu(machine), 0x1000, (const uint8_t *)CODE, sizeof CODE);
     static const char *const texts[] = {
         "00001000 0000000c T main\r\n         U puts\n00001010 t helper\n00002000 B x\ta.c:3\n",
-        "|   Segments   |\n_TEXT CODE AUTO 0001:00000000 00000020\n"
-        "_BSS BSS DGROUP 0002:00000000 00000010\n"
-        "|   Memory Map   |\n0001:00000000  main_\n0001:00000010s helper_\n0002:00000004+ _x\n",
-        "|   Segments   |\n_TEXT CODE AUTO 0000:0000 00000020\n|   Memory Map   |\n0001:0000* "
-        "main_\n",
+        ("|   Segments   |\n_TEXT CODE AUTO 0001:00000000 00000020\n"
+         "_BSS BSS DGROUP 0002:00000000 00000010\n"
+         "|   Memory Map   |\n0001:00000000  main_\n0001:00000010s helper_\n0002:00000004+ _x\n"),
+        ("|   Segments   |\n_TEXT CODE AUTO 0000:0000 00000020\n"
+         "|   Memory Map   |\n0001:0000* main_\n"),
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         seed_begin(seeds);

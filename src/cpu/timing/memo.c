@@ -73,10 +73,10 @@ void cpu_memo_clear(Memo *memo)
 
 bool cpu_memo_has_room(const Memo *memo)
 {
-    const MemoTables *tables = memo->tables;
-    size_t used = memo->arena_used +
-                  memo->state_count * (sizeof *tables->states + sizeof *tables->buckets) +
-                  memo->counts_count * (sizeof *tables->counts + sizeof *tables->count_uses);
+    size_t per_state = sizeof *memo->tables->states + sizeof *memo->tables->buckets;
+    size_t per_counts = sizeof *memo->tables->counts + sizeof *memo->tables->count_uses;
+    size_t used =
+        memo->arena_used + memo->state_count * per_state + memo->counts_count * per_counts;
     return used < BUDGET_BYTES &&
            memo->arena_used + (MAX_PROBES + 2) * sizeof(PathNode) <= ARENA_BYTES &&
            memo->state_count < MAX_STATES && memo->counts_count < MAX_COUNTS;

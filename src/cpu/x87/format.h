@@ -25,9 +25,10 @@ enum {
     FLOAT80_SIGN = 0x8000,
 };
 
+/* FORMAT_COUNT stands for no operand. */
 static inline unsigned format_bytes(X87Format format)
 {
-    static const uint8_t bytes[FORMAT_COUNT] = {4, 4, 8, 2, 8, 10, FLOAT80_BYTES};
+    static const uint8_t bytes[FORMAT_COUNT + 1] = {4, 4, 8, 2, 8, 10, FLOAT80_BYTES, 0};
     return bytes[format];
 }
 

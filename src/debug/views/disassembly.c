@@ -14,9 +14,8 @@ static void add_operand_name(const ZydisDecodedInstruction *insn,
     uint32_t base = place.linear - place.eip;
     if (operand->type == ZYDIS_OPERAND_TYPE_POINTER && base == place.cs * 16u)
         offset = operand->ptr.segment * 16u + operand->ptr.offset - base;
-    else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && !place.code32)
-        return;
-    else if (!ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(insn, operand, place.eip, &offset)))
+    else if ((operand->type == ZYDIS_OPERAND_TYPE_MEMORY && !place.code32) ||
+             !ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(insn, operand, place.eip, &offset)))
         return;
     uint32_t linear = base + (uint32_t)offset;
     SymbolPlace symbol = symbols_at(symbols, linear);
