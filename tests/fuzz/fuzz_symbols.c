@@ -65,8 +65,7 @@ static void seed_coff(Seeds *seeds)
 static void prepare(Seeds *seeds)
 {
     guest_prepare();
-    Config config = guest_config(TIMING_FAST, false);
-    machine = guest_create(&config);
+    machine = guest_until_exit();
     cpu_poke(machine_cpu(machine), 0x1000, (const uint8_t *)CODE, sizeof CODE);
     static const char *const texts[] = {
         "00001000 0000000c T main\r\n         U puts\n00001010 t helper\n00002000 B x\ta.c:3\n",

@@ -15,8 +15,7 @@ static Machine *machine; /* which a recording is compared with; it never runs */
 static void prepare(Seeds *seeds)
 {
     guest_prepare();
-    Config config = guest_config(TIMING_FAST, false);
-    machine = guest_create(&config);
+    machine = guest_until_exit();
     seed_add_text(seeds, SCRIPT,
                   "\xEF\xBB\xBFwait 1.5ms # a remark\r\nwait-text \"C:\\\\>\" 30s\n"
                   "type \"Dir\\r\\n\\t\"\rkey ctrl+alt+del 2min\nscreenshot a.png\n"

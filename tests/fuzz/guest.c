@@ -71,6 +71,21 @@ Machine *guest_create(const Config *config)
     return machine;
 }
 
+static Machine *lasting;
+
+static void destroy_lasting(void)
+{
+    z486xl_machine_destroy(lasting);
+}
+
+Machine *guest_until_exit(void)
+{
+    Config config = guest_config(TIMING_FAST, false);
+    lasting = guest_create(&config);
+    atexit(destroy_lasting);
+    return lasting;
+}
+
 static void save_if_small(void *saver, const StateField *field)
 {
     if (field->width * field->count < LARGE_BYTES)

@@ -30,6 +30,8 @@ void vary_params(const Param *table, void *values, uint64_t choices);
 
 /* At power-on, with its CPU about to halt, and the screen off to save drawing it. */
 Machine *guest_create(const Config *config);
+/* One machine for all of a target's runs. It is destroyed in time for the leak checker. */
+Machine *guest_until_exit(void);
 
 /* The records of a state, less the large memories, which would take most of a run's time. */
 Bytes guest_fields(SerializeFn *serialize, void *block);

@@ -19,9 +19,6 @@ static Block blocks[64];
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *start, size_t size), *__wrap_realloc(void *start, size_t size);
 void __real_free(void *start), __wrap_free(void *start);
-/* Without these, the leak checker would not see the pointers that a block holds. */
-void __lsan_register_root_region(const void *start, size_t size) __attribute__((weak));
-void __lsan_unregister_root_region(const void *start, size_t size) __attribute__((weak));
 
 static Block *find(const void *start)
 {
@@ -43,8 +40,6 @@ void *__wrap_calloc(size_t count, size_t size)
         return NULL;
     *block = (Block){mapping + GAP_BYTES + (pages - size) / ALIGNMENT * ALIGNMENT, mapping, size,
                      mapped};
-    if (__lsan_register_root_region)
-        __lsan_register_root_region(block->start, size);
     return block->start;
 }
 
@@ -55,8 +50,6 @@ void __wrap_free(void *start)
         __real_free(start);
         return;
     }
-    if (__lsan_unregister_root_region)
-        __lsan_unregister_root_region(block->start, block->size);
     munmap(block->mapping, block->mapped);
     *block = (Block){0};
 }
