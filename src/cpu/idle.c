@@ -20,12 +20,12 @@ typedef struct LoopIteration {
 /* Everything that an instruction can change but memory, and the pipeline's state. */
 typedef struct LoopStart {
     uint8_t visible[offsetof(Cpu, cycles)];
-    uint32_t state;
+    uint32_t eip, state;
 } LoopStart;
 
 static bool is_back(const Cpu *cpu, const LoopStart *start)
 {
-    return cpu->timing.memo.state == start->state &&
+    return cpu->eip == start->eip && cpu->timing.memo.state == start->state &&
            memcmp(cpu, start->visible, sizeof start->visible) == 0;
 }
 
@@ -36,6 +36,13 @@ static bool may_step(const Cpu *cpu)
            !cpu->observation.watch.watcher.clock;
 }
 
+static void add_counts(uint64_t *restrict sums, const uint32_t *restrict counts)
+{
+#pragma GCC unroll 32
+    for (unsigned what = 0; what < CPU_COUNTERS; what++)
+        sums[what] += counts[what];
+}
+
 /* Runs until the CPU is back at `start`, and adds the cost to `iteration`. */
 static bool run_iteration(Cpu *cpu, void (*step)(Cpu *cpu), const LoopStart *start,
                           LoopIteration *iteration)
@@ -44,8 +51,8 @@ static bool run_iteration(Cpu *cpu, void (*step)(Cpu *cpu), const LoopStart *sta
     uint64_t cycles = cpu->cycles, instructions = cpu->instructions;
     for (unsigned i = 0; i < MAX_ITERATION_INSNS && may_step(cpu); i++) {
         step(cpu);
-        for (unsigned what = 0; what < CPU_COUNTERS && exact; what++)
-            iteration->counts[what] += cpu_memo_counts(&cpu->timing.memo)[what];
+        if (exact)
+            add_counts(iteration->counts, cpu_memo_counts(&cpu->timing.memo));
         if (is_back(cpu, start)) {
             iteration->cycles += cpu->cycles - cycles;
             iteration->instructions += cpu->instructions - instructions;
@@ -69,7 +76,7 @@ static bool find_iteration(Cpu *cpu, void (*step)(Cpu *cpu), LoopIteration *iter
     const Caches *caches = &cpu->timing.caches;
     const Tags *tags[] = {&caches->code, &caches->data, &caches->tlb};
     size_t tag_count = cpu->config.timing == TIMING_EXACT ? COUNT_OF(tags) : 0;
-    LoopStart start = {.state = cpu->timing.memo.state};
+    LoopStart start = {.eip = cpu->eip, .state = cpu->timing.memo.state};
     memcpy(start.visible, cpu, sizeof start.visible);
     if (!run_iteration(cpu, step, &start, &(LoopIteration){0}))
         return false;
