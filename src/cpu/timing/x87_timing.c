@@ -65,13 +65,12 @@ static Routine load_routine(X87Command command, X87Steps steps)
 /* 16 bits 544, 32 bits 53C, 64 bits 540, 80 bits 538. */
 static Routine store_routine(X87Format format)
 {
-    static const char *const by_bytes[FLOAT80_BYTES + 1] = {
-        [2] = ".d5.6b..d.dcd4.gdWd.|d",
-        [4] = ".d3.6b..d.dcd4.gdWd.|d",
-        [8] = ".d3.6b..d.dcd4.gdW.d.gdWd.|d",
-        [FLOAT80_BYTES] = ".d4.6b..d.dcd4.gdW.d.gdWd..gdW|d",
-    };
-    return one_part(by_bytes[format_bytes(format)]);
+    switch (format_bytes(format)) {
+    case 2: return one_part(".d5.6b..d.dcd4.gdWd.|d");
+    case 4: return one_part(".d3.6b..d.dcd4.gdWd.|d");
+    case 8: return one_part(".d3.6b..d.dcd4.gdW.d.gdWd.|d");
+    default: return one_part(".d4.6b..d.dcd4.gdW.d.gdWd..gdW|d");
+    }
 }
 
 /* FLDENV 459, FRSTOR 45C. */
