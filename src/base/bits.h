@@ -18,6 +18,9 @@
 #define UNUSED                     __attribute__((unused))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+/* The host's cache line, which one prefetch brings. */
+enum { HOST_LINE_BYTES = 64 };
+
 /* Hides a value's origin, where a compiler would work it out again at greater cost. */
 #define OPAQUE(value) __asm__("" : "+r"(value))
 

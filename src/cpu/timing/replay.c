@@ -6,7 +6,7 @@
  */
 #include "cpu/timing/memo_tree.h"
 
-enum { HOST_LINE_BYTES = 64, MAX_TREES_IN_BUCKET = 128 };
+enum { MAX_TREES_IN_BUCKET = 128 };
 
 /* What every probe changes, copied to where the compiler can keep it in registers. */
 typedef struct ProbeCursor {

@@ -295,9 +295,9 @@ void x87_timing_run(PipelineSim *sim, const Insn *insn, unsigned mode)
     x87.steps = x87_steps_vary(x87.command)
                     ? x87_unpack_steps(x87.command, cpu_probe(sim, PROBE_DYNAMIC, insn->number))
                     : x87_typical_steps(x87.command);
-    Routine routine = routine_of(insn, mode, x87.command, x87.steps);
-    if (sim->rules & RULE_X87_DIRECT && insn->op == OP_X87 && queued_steps(x87.command))
-        routine = one_part(queued_steps(x87.command));
+    const char *queued =
+        sim->rules & RULE_X87_DIRECT && insn->op == OP_X87 ? queued_steps(x87.command) : NULL;
+    Routine routine = queued ? one_part(queued) : routine_of(insn, mode, x87.command, x87.steps);
     if (sim->rules & RULE_X87_ONE_STEP)
         x87.steps = (X87Steps){.computing = 1};
     for (unsigned i = 0; i < routine.count; i++)

@@ -115,7 +115,6 @@ static void fill_rows(const RasterJob *job, SstSpan rows)
  */
 static ALWAYS_INLINE void prefetch_next_job(const Rasterizer *raster, unsigned slot, bool to_write)
 {
-    enum { HOST_LINE_BYTES = 64 };
     if (!raster->workers)
         return;
     const char *job = (const char *)&raster->jobs[(slot + 1) % WORKER_SLOTS];
