@@ -36,13 +36,14 @@ static ALWAYS_INLINE const Insn *move_to_device(Cpu *cpu, const Insn *insn, unsi
 
 // clang-format off
 HANDLER(to_device_1, move_to_device, 1) HANDLER(to_device_2, move_to_device, 2) HANDLER(to_device_4, move_to_device, 4)
-    // clang-format on
 
-    /* A MOV that did not store to RAM expects a device from then on, until it finds none. */
-    static NEVER_INLINE const Insn *expect_device(Cpu *cpu, const Insn *insn)
+static Handler *const device_moves[] = BY_SIZE(to_device);
+// clang-format on
+
+/* A MOV that did not store to RAM expects a device from then on, until it finds none. */
+static NEVER_INLINE const Insn *expect_device(Cpu *cpu, const Insn *insn)
 {
-    static Handler *const by_size[] = BY_SIZE(to_device);
-    ((Insn *)insn)->run = by_size[insn->size / 2];
+    ((Insn *)insn)->run = device_moves[insn->size / 2];
     return insn->run(cpu, insn);
 }
 

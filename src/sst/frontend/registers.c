@@ -60,12 +60,11 @@ typedef struct FixedFormat {
 } FixedFormat;
 
 /* In the order of the Parameters: R, G, B, Z, A, S, T, W. */
-#define PARAMETER_FORMATS                                                                          \
-    {24, 12, false}, {24, 12, false}, {24, 12, false}, {32, 12, false}, {24, 12, false},           \
-        {32, 18, true}, {32, 18, true},                                                            \
-    {                                                                                              \
-        32, 30, true                                                                               \
-    }
+// clang-format off
+#define PARAMETER_FORMATS \
+    {24, 12, false}, {24, 12, false}, {24, 12, false}, {32, 12, false}, \
+    {24, 12, false}, {32, 18, true}, {32, 18, true}, {32, 30, true}
+// clang-format on
 
 static const FixedFormat formats[REG_TRIANGLE_CMD] = {[0 ... REG_START - 1] = {16, 4, false},
                                                       PARAMETER_FORMATS,
